@@ -1,0 +1,146 @@
+//! Errors and remarks, and the places in a source text that they point at.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// A byte offset into the input. Every IR instruction, node and machine instruction carries the offset of the IR
+/// instruction that it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Location(pub(crate) u32);
+
+impl Location {
+    /// The location of code that no line of the input asked for.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
+    pub(crate) fn offset(self) -> Option<usize> {
+        (self != Self::NONE).then_some(self.0 as usize)
+    }
+}
+
+impl Default for Location {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+/// An error in the input: something malformed, unsupported, or past a limit. Boxed, so that results stay small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    location: Location,
+    help: Option<String>,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(location: Location, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { message: message.into(), location, help: None }))
+    }
+
+    /// Adds the way forward.
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Gives the error a location if it has none.
+    pub(crate) fn or_at(mut self, location: Location) -> Self {
+        if self.0.location == Location::NONE {
+            self.0.location = location;
+        }
+        self
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        self.0.location
+    }
+
+    /// The message, with the file, line, column and a caret.
+    pub(crate) fn render(&self, path: &str, text: &str) -> String {
+        let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(self.message()));
+        if let Some(offset) = self.0.location.offset().filter(|&offset| text.is_char_boundary(offset)) {
+            let caret = AnnotationKind::Primary.span(offset..offset);
+            group = group.element(Snippet::source(text).path(path).annotation(caret));
+        }
+        if let Some(help) = &self.0.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        Renderer::plain().render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Whether the transformation that a remark is about took place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Taken,
+    Missed,
+}
+
+/// A decision that a user would ask about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Remark {
+    /// A short fixed name for the decision, such as `merge` or `spill`.
+    pub kind: &'static str,
+    pub outcome: Outcome,
+    pub location: Location,
+    pub message: String,
+    /// The other instruction that caused the decision, if any.
+    pub cause: Location,
+}
+
+/// Collects remarks. While it is off, no message is formatted.
+#[derive(Debug, Default)]
+pub(crate) struct Remarks {
+    enabled: bool,
+    list: Vec<Remark>,
+}
+
+impl Remarks {
+    pub fn new(enabled: bool) -> Self {
+        Self { enabled, list: Vec::new() }
+    }
+
+    pub fn enabled(&self) -> bool {
+        self.enabled
+    }
+
+    pub fn taken(&mut self, kind: &'static str, location: Location, message: impl FnOnce() -> String) {
+        if self.enabled {
+            self.push(Remark { kind, outcome: Outcome::Taken, location, message: message(), cause: Location::NONE });
+        }
+    }
+
+    /// `cause` is the instruction that stood in the way, or [`Location::NONE`].
+    pub fn missed(&mut self, kind: &'static str, location: Location, cause: Location, message: impl FnOnce() -> String) {
+        if self.enabled {
+            self.push(Remark { kind, outcome: Outcome::Missed, location, message: message(), cause });
+        }
+    }
+
+    fn push(&mut self, remark: Remark) {
+        tracing::info!(kind = remark.kind, outcome = ?remark.outcome, "{}", remark.message);
+        self.list.push(remark);
+    }
+
+    pub fn into_list(self) -> Vec<Remark> {
+        self.list
+    }
+}

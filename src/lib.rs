@@ -1,0 +1,3 @@
+//! An instruction selector for AMD GPUs.
+
+mod diagnostic;
