@@ -129,7 +129,13 @@ impl Remarks {
     }
 
     /// `cause` is the instruction that stood in the way, or [`Location::NONE`].
-    pub fn missed(&mut self, kind: &'static str, location: Location, cause: Location, message: impl FnOnce() -> String) {
+    pub fn missed(
+        &mut self,
+        kind: &'static str,
+        location: Location,
+        cause: Location,
+        message: impl FnOnce() -> String,
+    ) {
         if self.enabled {
             self.push(Remark { kind, outcome: Outcome::Missed, location, message: message(), cause });
         }

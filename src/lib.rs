@@ -1,3 +1,4 @@
 //! An instruction selector for AMD GPUs.
 
+mod cfg;
 mod diagnostic;

@@ -1,0 +1,208 @@
+//! Dominator trees by Semi-NCA, numbered in preorder so that a dominance test is two comparisons.
+//!
+//! The immediate dominator of a block is the nearest common ancestor of its parent in the depth-first tree and its
+//! semidominator. Each tree node has a skew-binary jump pointer, which bounds the climb to an ancestor by a logarithm.
+
+use smallvec::smallvec;
+
+use super::{BlockId, Graph, NONE, Table};
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    parent: u32,
+    /// An ancestor: the parent, or one further up.
+    jump: u32,
+    /// The subtree is `preorder[first..end]`. It is empty for a block that the entry does not reach.
+    first: u32,
+    end: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dominators {
+    nodes: Table<Node>,
+    preorder: Table<BlockId>,
+}
+
+/// A block during the computation. The links are depth-first numbers.
+#[derive(Clone, Copy)]
+struct Vertex {
+    block: BlockId,
+    /// The depth-first parent, then the immediate dominator.
+    parent: u32,
+    /// The compressed link towards the root, and the least semidominator on the part of the path that it skips.
+    ancestor: u32,
+    least: u32,
+    semidominator: u32,
+    jump: u32,
+    depth: u32,
+    size: u32,
+}
+
+impl Dominators {
+    pub fn new(graph: &Graph) -> Self {
+        let (mut vertices, numbers) = depth_first(graph);
+        find_semidominators(graph, &mut vertices, &numbers);
+        find_immediate_dominators(&mut vertices);
+        Self::number(graph.block_count(), &mut vertices)
+    }
+
+    fn number(block_count: usize, vertices: &mut [Vertex]) -> Self {
+        for number in (1..vertices.len()).rev() {
+            vertices[vertices[number].parent as usize].size += vertices[number].size;
+        }
+        let mut nodes: Table<Node> = smallvec![Node { parent: NONE, jump: NONE, first: NONE, end: 0 }; block_count];
+        let mut preorder: Table<BlockId> = smallvec![BlockId::ENTRY; vertices.len()];
+        nodes[0] = Node { parent: NONE, jump: 0, first: 0, end: 1 };
+        // A node's `end` grows as its children take their places.
+        for vertex in &vertices[1..] {
+            let parent = vertices[vertex.parent as usize].block;
+            let first = nodes[parent.index()].end;
+            nodes[parent.index()].end += vertex.size;
+            let jump = vertices[vertex.jump as usize].block.0;
+            nodes[vertex.block.index()] = Node { parent: parent.0, jump, first, end: first + 1 };
+            preorder[first as usize] = vertex.block;
+        }
+        Self { nodes, preorder }
+    }
+
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.nodes[block.index()].first != NONE
+    }
+
+    /// None for the entry and for unreachable blocks.
+    pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
+        let parent = self.nodes[block.index()].parent;
+        (parent != NONE).then_some(BlockId(parent))
+    }
+
+    /// A block dominates itself. False if either block is unreachable.
+    pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
+        let node = self.nodes[dominator.index()];
+        (node.first..node.end).contains(&self.nodes[block.index()].first)
+    }
+
+    /// The nearest block that dominates both, which must be reachable.
+    pub fn common(&self, mut first: BlockId, second: BlockId) -> BlockId {
+        while !self.dominates(first, second) {
+            let node = self.nodes[first.index()];
+            first = BlockId(if self.dominates(BlockId(node.jump), second) { node.parent } else { node.jump });
+        }
+        first
+    }
+
+    /// The reachable blocks, each followed by those that it dominates.
+    pub fn preorder(&self) -> &[BlockId] {
+        &self.preorder
+    }
+
+    /// The place of a reachable block in [`Self::preorder`].
+    pub fn preorder_index(&self, block: BlockId) -> usize {
+        self.nodes[block.index()].first as usize
+    }
+
+    pub fn children(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let node = self.nodes[block.index()];
+        let at = move |index: u32| (index < node.end).then(|| self.preorder[index as usize]);
+        std::iter::successors(at(node.first.saturating_add(1)), move |child| at(self.nodes[child.index()].end))
+    }
+}
+
+/// The reachable blocks in depth-first order, and each block's number in that order.
+fn depth_first(graph: &Graph) -> (Table<Vertex>, Table<u32>) {
+    let mut vertices: Table<Vertex> = Table::with_capacity(graph.block_count());
+    let mut numbers: Table<u32> = smallvec![NONE; graph.block_count()];
+    let mut stack: Table<(BlockId, u32)> = smallvec![(BlockId::ENTRY, 0)];
+    while let Some((block, parent)) = stack.pop() {
+        if numbers[block.index()] != NONE {
+            continue;
+        }
+        let own = vertices.len() as u32;
+        numbers[block.index()] = own;
+        vertices.push(Vertex {
+            block,
+            parent,
+            ancestor: parent,
+            least: own,
+            semidominator: own,
+            jump: 0,
+            depth: 0,
+            size: 1,
+        });
+        stack.extend(graph.successors(block).iter().rev().map(|&next| (next, own)));
+    }
+    (vertices, numbers)
+}
+
+fn find_semidominators(graph: &Graph, vertices: &mut [Vertex], numbers: &[u32]) {
+    let mut path: Table<usize> = Table::new();
+    for number in (1..vertices.len()).rev() {
+        let mut semidominator = vertices[number].parent;
+        for predecessor in graph.predecessors(vertices[number].block) {
+            let start = numbers[predecessor.index()];
+            if start == NONE {
+                continue;
+            }
+            let mut top = start as usize;
+            while vertices[top].ancestor as usize > number {
+                path.push(top);
+                top = vertices[top].ancestor as usize;
+            }
+            while let Some(below) = path.pop() {
+                vertices[below].least = vertices[below].least.min(vertices[top].least);
+                vertices[below].ancestor = vertices[top].ancestor;
+                top = below;
+            }
+            semidominator = semidominator.min(vertices[top].least);
+        }
+        vertices[number].semidominator = semidominator;
+        vertices[number].least = semidominator;
+    }
+}
+
+fn find_immediate_dominators(vertices: &mut [Vertex]) {
+    for number in 1..vertices.len() {
+        let Vertex { mut parent, semidominator, .. } = vertices[number];
+        while parent > semidominator {
+            let above = vertices[parent as usize];
+            parent = if above.jump > semidominator { above.jump } else { above.parent };
+        }
+        let above = vertices[parent as usize];
+        let middle = vertices[above.jump as usize];
+        let equal_leaps = above.depth - middle.depth == middle.depth - vertices[middle.jump as usize].depth;
+        let vertex = &mut vertices[number];
+        (vertex.parent, vertex.depth) = (parent, above.depth + 1);
+        vertex.jump = if equal_leaps { middle.jump } else { parent };
+    }
+}
+
+/// The dominators of the reversed graph, entered through one more block that leads to every block without successors.
+#[derive(Clone, Debug)]
+pub struct PostDominators(Dominators);
+
+impl PostDominators {
+    pub fn new(graph: &Graph) -> Self {
+        let exits: Table<BlockId> = graph.blocks().filter(|&block| graph.successors(block).is_empty()).collect();
+        Self(Dominators::new(&Graph::new(graph.block_count() + 1, |block| {
+            let row = Self::original(block).map_or(&exits[..], |block| graph.predecessors(block));
+            row.iter().copied().map(Self::shifted)
+        })))
+    }
+
+    fn shifted(block: BlockId) -> BlockId {
+        BlockId(block.0 + 1)
+    }
+
+    fn original(block: BlockId) -> Option<BlockId> {
+        block.0.checked_sub(1).map(BlockId)
+    }
+
+    /// None if the paths from the block end in different exits, or never end.
+    pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
+        self.0.immediate(Self::shifted(block)).and_then(Self::original)
+    }
+
+    /// Whether every path from `block` to an exit passes `post_dominator`. False if there is no such path.
+    pub fn post_dominates(&self, post_dominator: BlockId, block: BlockId) -> bool {
+        self.0.dominates(Self::shifted(post_dominator), Self::shifted(block))
+    }
+}
