@@ -2,3 +2,4 @@
 
 mod cfg;
 mod diagnostic;
+mod ir;

@@ -1,0 +1,256 @@
+//! A module: its functions and global variables, and the intrinsics and inline assembly that they call.
+
+use std::ops::Index;
+
+use super::{AddressSpace, Align, Body, Type, Types, index_type, keywords};
+use crate::diagnostic::Location;
+
+index_type!(FunctionId);
+index_type!(GlobalId);
+index_type!(AsmId);
+index_type!(
+    /// One distinct intrinsic name of a module. A stage resolves `Module::intrinsics` once, into a table of its own.
+    IntrinsicId
+);
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// The `target triple`, and where it stands.
+    pub triple: Option<(String, Location)>,
+    /// The module flag `amdhsa_code_object_version`, such as 500.
+    pub code_object_version: Option<u32>,
+    /// The module's `!opencl.ocl.version`.
+    pub opencl_version: Option<[u32; 2]>,
+    /// The lines of `module asm`.
+    pub assembly: Vec<String>,
+    pub types: Types,
+    /// Definitions and declarations in the order of the text. Intrinsics are not among them.
+    pub functions: Vec<Function>,
+    pub globals: Vec<Global>,
+    /// Begins with [`Intrinsic::ALWAYS_PRESENT`].
+    pub intrinsics: Vec<Intrinsic>,
+    pub inline_asm: Vec<InlineAsm>,
+    /// The strings of metadata arguments.
+    pub strings: Vec<String>,
+}
+
+macro_rules! index_by {
+    ($($id:ty => $field:ident: $output:ty,)*) => {$(
+        impl Index<$id> for Module {
+            type Output = $output;
+
+            fn index(&self, id: $id) -> &$output {
+                &self.$field[id.index()]
+            }
+        }
+    )*};
+}
+index_by! {
+    FunctionId => functions: Function,
+    GlobalId => globals: Global,
+    IntrinsicId => intrinsics: Intrinsic,
+    AsmId => inline_asm: InlineAsm,
+}
+
+keywords!(Linkage {
+    External = "external", Private = "private", Internal = "internal", AvailableExternally = "available_externally",
+    LinkOnce = "linkonce", LinkOnceOdr = "linkonce_odr", Weak = "weak", WeakOdr = "weak_odr", Common = "common",
+    Appending = "appending", ExternWeak = "extern_weak",
+});
+
+keywords!(Visibility { Default = "default", Hidden = "hidden", Protected = "protected", });
+
+/// What the linker knows of a function or variable.
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    /// Without the `@`, quotes or escapes. An unnamed symbol has its number.
+    pub name: String,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub dso_local: bool,
+    pub section: Option<String>,
+    pub location: Location,
+}
+
+impl Symbol {
+    /// Whether other modules cannot name it.
+    pub fn is_local(&self) -> bool {
+        matches!(self.linkage, Linkage::Private | Linkage::Internal)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub symbol: Symbol,
+    pub space: AddressSpace,
+    pub ty: Type,
+    /// As stated, or else the type's.
+    pub align: Align,
+    /// Never written, and not `externally_initialized`.
+    pub constant: bool,
+    pub initializer: Initializer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Initializer {
+    /// The variable is defined elsewhere.
+    External,
+    Undef,
+    Zero,
+    /// As many bytes as the type's size. They are zero where an address goes.
+    Data {
+        bytes: Vec<u8>,
+        addresses: Vec<Address>,
+    },
+}
+
+/// The address of a symbol within an initializer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// Where in the initializer it goes, and how many bytes it takes.
+    pub offset: u64,
+    pub size: u8,
+    pub symbol: SymbolId,
+    pub addend: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolId {
+    Global(GlobalId),
+    Function(FunctionId),
+}
+
+keywords!(CallingConvention {
+    C = "ccc", Fast = "fastcc", Cold = "coldcc", Gfx = "amdgpu_gfx", Kernel = "amdgpu_kernel",
+    Vertex = "amdgpu_vs", Geometry = "amdgpu_gs", Pixel = "amdgpu_ps", Compute = "amdgpu_cs",
+    Hull = "amdgpu_hs", Export = "amdgpu_es", Local = "amdgpu_ls",
+});
+
+impl CallingConvention {
+    pub fn is_shader(self) -> bool {
+        self > Self::Kernel
+    }
+
+    /// Whether the hardware starts the function: a kernel or a shader.
+    pub fn is_entry(self) -> bool {
+        self >= Self::Kernel
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub symbol: Symbol,
+    pub convention: CallingConvention,
+    /// Parameter `n` is value `n` of the body.
+    pub parameters: Vec<Parameter>,
+    pub result: Parameter,
+    pub variadic: bool,
+    pub attributes: Attributes,
+    /// `!reqd_work_group_size`.
+    pub required_workgroup_size: Option<[u32; 3]>,
+    /// `None` for a declaration.
+    pub body: Option<Body>,
+}
+
+/// A parameter or a result.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub ty: Type,
+    /// Empty if unnamed.
+    pub name: String,
+    pub flags: ParameterFlags,
+    /// The alignment of what a pointer points to.
+    pub align: Option<Align>,
+    /// The type in `byval` or `byref`.
+    pub pointee: Option<Type>,
+    /// How many high bits are zero, by the `range` attribute.
+    pub leading_zeros: u8,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct ParameterFlags: u16 {
+        const IN_REGISTER = 1 << 0;
+        const NO_ALIAS = 1 << 1;
+        /// `readonly`, or with `WRITE_ONLY`, `readnone`.
+        const READ_ONLY = 1 << 2;
+        const WRITE_ONLY = 1 << 3;
+        const BY_VALUE = 1 << 4;
+        const BY_REFERENCE = 1 << 5;
+        const ZERO_EXTEND = 1 << 6;
+        const SIGN_EXTEND = 1 << 7;
+        const STRUCT_RETURN = 1 << 8;
+        const NON_NULL = 1 << 9;
+    }
+}
+
+/// The string attributes of a function, such as `"target-cpu"="gfx900"`. A later one overrides an earlier one.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes(pub Vec<(String, String)>);
+
+impl Attributes {
+    /// The value, which is empty for an attribute that has none.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn is_true(&self, key: &str) -> bool {
+        self.get(key) == Some("true")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Intrinsic {
+    /// The whole name, with `llvm.` and any type suffixes, which say nothing that the call's types do not.
+    pub name: String,
+}
+
+impl IntrinsicId {
+    pub const MINNUM: Self = Self(0);
+    pub const MAXNUM: Self = Self(1);
+    pub const MINIMUM: Self = Self(2);
+    pub const MAXIMUM: Self = Self(3);
+    pub const IS_SHARED: Self = Self(4);
+    pub const IS_PRIVATE: Self = Self(5);
+}
+
+impl Intrinsic {
+    /// The intrinsics that a pass may call in any module, in the order of the constants of [`IntrinsicId`].
+    pub const ALWAYS_PRESENT: &[&str] = &[
+        "llvm.minnum",
+        "llvm.maxnum",
+        "llvm.minimum",
+        "llvm.maximum",
+        "llvm.amdgcn.is.shared",
+        "llvm.amdgcn.is.private",
+    ];
+
+    /// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.
+    pub fn stems(&self) -> impl Iterator<Item = &str> {
+        stems(&self.name)
+    }
+}
+
+pub(super) fn stems(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| {
+        name.rsplit_once('.').filter(|(_, suffix)| is_type_suffix(suffix)).map(|(stem, _)| stem)
+    })
+}
+
+/// Whether a part of an intrinsic's name spells a type, as `v4f32`, `p1i8` and `float` do.
+fn is_type_suffix(suffix: &str) -> bool {
+    let rest = suffix.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
+    let letters = &suffix[..suffix.len() - rest.len()];
+    match letters {
+        "i" | "f" | "bf" | "v" | "p" | "a" | "" => rest.starts_with(|digit: char| digit.is_ascii_digit()),
+        "sl" | "s" => rest.starts_with('_'),
+        _ => matches!(suffix, "half" | "float" | "double"),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct InlineAsm {
+    pub text: String,
+    pub constraints: String,
+    pub side_effects: bool,
+}
