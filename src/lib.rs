@@ -3,3 +3,4 @@
 mod cfg;
 mod diagnostic;
 mod ir;
+mod ops;

@@ -1,0 +1,81 @@
+// Floating-point operations.
+
+def fadd : Commuting<F, [F, F]>;
+def fsub : Pure<F, [F, F]>;
+def fmul : Commuting<F, [F, F]>;
+def fdiv : Pure<F, [F, F]>;
+def frem : Pure<F, [F, F]>;
+def fma : Commuting<F, [F, F, F], ["llvm.fma"]>;
+/// Fused or not, whichever is cheaper.
+def fmuladd : Commuting<F, [F, F, F], ["llvm.fmuladd"]>;
+/// A product and a sum, each rounded, with denormals flushed.
+def fmad : Commuting<F, [F, F, F], ["llvm.amdgcn.fmad.ftz"]>;
+def fneg : Pure<F, [F]>;
+def fabs : Pure<F, [F], ["llvm.fabs"]>;
+def copysign : Pure<F, [F, F], ["llvm.copysign"]>;
+def fsqrt : Pure<F, [F], ["llvm.sqrt"]>;
+def ftrunc : Pure<F, [F], ["llvm.trunc"]>;
+def rint : Pure<F, [F], ["llvm.rint", "llvm.nearbyint", "llvm.roundeven"]>;
+foreach name = ["floor", "ceil", "round", "canonicalize", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos"] in
+  def ""#name : Pure<F, [F], ["llvm."#name]>;
+def pow : Pure<F, [F, F], ["llvm.pow"]>;
+/// A NaN yields the other operand.
+def minnum : Commuting<F, [F, F], ["llvm.minnum", "llvm.minimumnum"]>;
+def maxnum : Commuting<F, [F, F], ["llvm.maxnum", "llvm.maximumnum"]>;
+/// A NaN yields NaN.
+def minimum : Commuting<F, [F, F], ["llvm.minimum"]>;
+def maximum : Commuting<F, [F, F], ["llvm.maximum"]>;
+def ldexp : Pure<F, [F, i32]>;
+/// Whether the mask has the bit for the value's class.
+def is_class : Pure<i1, [F, i32], ["llvm.is.fpclass", "llvm.amdgcn.class"]>;
+
+def fpext : Pure<F, [G]>;
+def fptrunc : Pure<F, [G]>;
+def fptoui : Pure<I, [F]>;
+def fptosi : Pure<I, [F]>;
+def fptoui_sat : Pure<I, [F], ["llvm.fptoui.sat"]>;
+def fptosi_sat : Pure<I, [F], ["llvm.fptosi.sat"]>;
+def uitofp : Pure<F, [I]>;
+def sitofp : Pure<F, [I]>;
+
+foreach name = ["foeq", "fone", "ford", "fueq", "fune", "funo"] in
+  def ""#name : Commuting<i1, [F, F]>;
+foreach name = ["folt", "fole", "fogt", "foge", "fult", "fule", "fugt", "fuge"] in
+  def ""#name : Pure<i1, [F, F]>;
+
+// Operations of the hardware.
+
+foreach name = ["rcp", "rsq", "fract"] in
+  def ""#name : Pure<F, [F], ["llvm.amdgcn."#name]>;
+def native_sqrt : Pure<F, [F], ["llvm.amdgcn.sqrt"]>;
+def native_exp2 : Pure<F, [F], ["llvm.amdgcn.exp2"]>;
+def native_log2 : Pure<F, [F], ["llvm.amdgcn.log"]>;
+/// The angle is in turns.
+def native_sin : Pure<F, [F], ["llvm.amdgcn.sin"]>;
+def native_cos : Pure<F, [F], ["llvm.amdgcn.cos"]>;
+def rcp_legacy : Pure<f32, [f32], ["llvm.amdgcn.rcp.legacy"]>;
+def rsq_legacy : Pure<f32, [f32], ["llvm.amdgcn.rsq.legacy"]>;
+def rsq_clamp : Pure<F, [F], ["llvm.amdgcn.rsq.clamp"]>;
+def fmul_legacy : Commuting<f32, [f32, f32], ["llvm.amdgcn.fmul.legacy"]>;
+def fdiv_fast : Pure<f32, [f32, f32], ["llvm.amdgcn.fdiv.fast"]>;
+/// The instructions' minimum and maximum: in IEEE mode a signalling NaN is returned, quieted.
+def native_min : Commuting<F, [F, F]>;
+def native_max : Commuting<F, [F, F]>;
+def fmed3 : Pure<F, [F, F, F], ["llvm.amdgcn.fmed3"]>;
+/// Into [0, 1]; NaN becomes 0.
+def saturate : Pure<F, [F]>;
+def frexp_mant : Pure<F, [F], ["llvm.amdgcn.frexp.mant"]>;
+def frexp_exp : Pure<i32, [F]>;
+def trig_preop : Pure<f64, [f64, i32], ["llvm.amdgcn.trig.preop"]>;
+/// Value, denominator, numerator.
+def div_scale : Pure<F, [F, F, F]>;
+def div_scale_flag : Pure<i1, [F, F, F]>;
+def div_fmas : Pure<F, [F, F, F, i1], ["llvm.amdgcn.div.fmas"]>;
+def div_fixup : Pure<F, [F, F, F], ["llvm.amdgcn.div.fixup"]>;
+foreach name = ["cubeid", "cubema", "cubesc", "cubetc"] in
+  def ""#name : Pure<f32, [f32, f32, f32], ["llvm.amdgcn."#name]>;
+def cvt_pkrtz : Operation<v2f16, [f32, f32]> { let Intrinsics = ["llvm.amdgcn.cvt.pkrtz"]; }
+def cvt_pknorm_i16 : Operation<v2i16, [f32, f32]> { let Intrinsics = ["llvm.amdgcn.cvt.pknorm.i16"]; }
+def cvt_pknorm_u16 : Operation<v2i16, [f32, f32]> { let Intrinsics = ["llvm.amdgcn.cvt.pknorm.u16"]; }
+def cvt_pk_u8 : Pure<i32, [f32, i32, i32], ["llvm.amdgcn.cvt.pk.u8"]>;
+def fdot2 : Operation<f32, [v2f16, v2f16, f32, i1]> { let Intrinsics = ["llvm.amdgcn.fdot2"]; }

@@ -1,0 +1,87 @@
+// Integer operations. Where LLVM IR gives poison, so do they.
+
+def add : Commuting<I, [I, I]>;
+def sub : Pure<I, [I, I]>;
+def mul : Commuting<I, [I, I]>;
+/// The high half of the product.
+def mulhu : Commuting<I, [I, I]>;
+def mulhs : Commuting<I, [I, I]>;
+foreach name = ["udiv", "sdiv", "urem", "srem"] in
+  def ""#name : Pure<I, [I, I]>;
+foreach name = ["and", "or", "xor"] in
+  def ""#name : Commuting<I, [I, I]>;
+foreach name = ["umin", "umax", "smin", "smax"] in
+  def ""#name : Commuting<I, [I, I], ["llvm."#name]>;
+def abs : Pure<I, [I]>;
+
+// A scalar is shifted by an i32. Each lane of a vector is shifted by a lane of its own type.
+foreach name = ["shl", "lshr", "ashr"] in
+  def ""#name : Pure<I, [I, i32]>;
+/// High part, low part, and an amount that is taken modulo the width.
+def fshl : Pure<I, [I, I, I], ["llvm.fshl"]>;
+def fshr : Pure<I, [I, I, I], ["llvm.fshr"]>;
+// Shifts of both halves of a word, each by the low four bits of its own amount.
+foreach name = ["shl", "lshr", "ashr"] in
+  def name#"_halves" : Operation<v2i16, [v2i16, v2i16]>;
+
+def uaddsat : Commuting<I, [I, I], ["llvm.uadd.sat"]>;
+def saddsat : Commuting<I, [I, I], ["llvm.sadd.sat"]>;
+def usubsat : Pure<I, [I, I], ["llvm.usub.sat"]>;
+def ssubsat : Pure<I, [I, I], ["llvm.ssub.sat"]>;
+
+// One word of a long sum or difference, and the carry or borrow out of it. The third operand is the one into it.
+def addc : Commuting<i32, [i32, i32, i1]>;
+def carry : Commuting<i1, [i32, i32, i1]>;
+def subb : Pure<i32, [i32, i32, i1]>;
+def borrow : Pure<i1, [i32, i32, i1]>;
+
+def ctpop : Pure<I, [I], ["llvm.ctpop"]>;
+/// The width, for zero.
+def ctlz : Pure<I, [I]>;
+def cttz : Pure<I, [I]>;
+/// Poison, for zero.
+def ctlz_nonzero : Pure<I, [I]>;
+def cttz_nonzero : Pure<I, [I]>;
+def bswap : Pure<I, [I], ["llvm.bswap"]>;
+def bitreverse : Pure<I, [I], ["llvm.bitreverse"]>;
+
+def trunc : Pure<I, [J]>;
+def zext : Pure<I, [J]>;
+def sext : Pure<I, [J]>;
+/// The new bits are unspecified.
+def anyext : Pure<I, [J]>;
+
+def eq : Commuting<i1, [I, I]>;
+def ne : Commuting<i1, [I, I]>;
+foreach name = ["ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"] in
+  def ""#name : Pure<i1, [I, I]>;
+
+// Operations of the hardware.
+
+/// Value, offset and width, the last two modulo 32.
+def ubfe : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.ubfe"]>;
+def sbfe : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.sbfe"]>;
+/// The second operand where the first has ones, and the third elsewhere.
+def bfi : Pure<i32, [i32, i32, i32]>;
+def perm : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.perm"]>;
+def alignbyte : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.alignbyte"]>;
+def mul_u24 : Commuting<i32, [i32, i32]>;
+def mul_i24 : Commuting<i32, [i32, i32]>;
+def mulhi_u24 : Commuting<i32, [i32, i32], ["llvm.amdgcn.mulhi.u24"]>;
+def mulhi_i24 : Commuting<i32, [i32, i32], ["llvm.amdgcn.mulhi.i24"]>;
+/// Leading zeros, trailing zeros and leading copies of the sign; -1 if no bit ends the run.
+def ffbh : Pure<i32, [I]>;
+def ffbl : Pure<i32, [I]>;
+def ffbh_signed : Pure<i32, [I], ["llvm.amdgcn.sffbh"]>;
+def lerp : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.lerp"]>;
+def sad_u8 : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.sad.u8"]>;
+def sad_hi_u8 : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.sad.hi.u8"]>;
+def sad_u16 : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.sad.u16"]>;
+def msad_u8 : Pure<i32, [i32, i32, i32], ["llvm.amdgcn.msad.u8"]>;
+def cvt_pk_i16 : Operation<v2i16, [i32, i32]> { let Intrinsics = ["llvm.amdgcn.cvt.pk.i16"]; }
+def cvt_pk_u16 : Operation<v2i16, [i32, i32]> { let Intrinsics = ["llvm.amdgcn.cvt.pk.u16"]; }
+// Dot products: two factors, an addend, and whether the sum saturates.
+foreach name = ["sdot2", "udot2"] in
+  def ""#name : Operation<i32, [v2i16, v2i16, i32, i1]> { let Intrinsics = ["llvm.amdgcn."#name]; }
+foreach name = ["sdot4", "udot4", "sdot8", "udot8"] in
+  def ""#name : Operation<i32, [i32, i32, i32, i1]> { let Intrinsics = ["llvm.amdgcn."#name]; }

@@ -1,0 +1,66 @@
+// Leaves, the parts of values, and control flow.
+
+/// The payload holds the bits. Wider and vector constants are assembled from these.
+def constant : Operation<T, []>;
+/// Any value: LLVM's undef and poison.
+def undef : Operation<T, []>;
+/// An optional operand that is left out.
+def none : Operation<i32, []>;
+/// The chain with which a block begins.
+def entry : Operation<void, []>;
+/// A block parameter.
+def parameter : Operation<T, []>;
+/// A register that holds an argument on entry. The payload is the register.
+def argument : Operation<i32, []>;
+/// A value that the hardware or the caller provides. The payload says which.
+def input : Operation<I, []>;
+/// The address of a global or of a function. The payload is its place in the function's symbols.
+def symbol : Operation<i64, []>;
+/// The private address of a callable function's frame. An entry point's frame is at 0.
+def stack_base : Operation<i32, []>;
+/// The high word of the flat addresses of LDS and of scratch, from gfx9.
+def shared_aperture : Operation<i32, []>;
+def private_aperture : Operation<i32, []>;
+
+def select : Pure<T, [i1, T, T]>;
+def freeze : Pure<T, [T]>;
+/// The same bits as another type. The first lane is lowest.
+def bitcast : Operation<T, [U]>;
+def pair : Operation<i64, [i32, i32]>;
+def lo : Operation<i32, [i64]>;
+def hi : Operation<i32, [i64]>;
+/// The low halves of two words, the first lowest.
+def pack : Operation<i32, [i32, i32]>;
+
+def build_vector : Operation<T, [U]> { let Variadic = 1; }
+/// Vector, index.
+def extract : Operation<T, [U, i32]>;
+/// Vector, element, index.
+def insert : Operation<T, [T, U, i32]>;
+
+// Terminators. Their targets, with the arguments for each, are the block's edges.
+def jump : Effect<void, []>;
+/// Takes the first edge if the uniform condition holds, else the second.
+def branch : Effect<void, [i1]>;
+/// Enters a divergent region by the first edge; the second skips it. Yields the saved mask.
+def divergent_if : Effect<I, [i1]> { let AlwaysUniform = 1; }
+def divergent_else : Effect<I, [I]> { let AlwaysUniform = 1; }
+/// Takes the first edge, to the header, while a lane is left; then the second.
+def divergent_loop : Effect<void, [I]>;
+/// The operands are the dwords of the result, in the order of the function's result registers.
+def ret : Effect<void, [i32]> { let Variadic = 1; }
+def unreachable : Effect<void, []>;
+
+/// Adds the lanes in which the condition holds to the mask of those that have left the loop.
+def if_break : Effect<I, [i1, I]> { let AlwaysUniform = 1; }
+def end_cf : Effect<void, [I]>;
+/// A value as each lane last saw it in a divergent loop.
+def leave_loop : Pure<T, [T]> { let Convergent = 1; let SourceOfDivergence = 1; }
+/// The second operand in the active lanes, and the first in the others.
+def merge_lanes : Pure<i1, [i1, i1]> { let Convergent = 1; let SourceOfDivergence = 1; }
+
+/// The payload is the statement's place in the function's inline assembly; each operand is one input, as i32, i64 or
+/// a vector of i32 (i1 for a lane mask).
+def inline_asm : Effect<void, [T]> { let Variadic = 1; }
+/// An output of the statement that is the chain. The payload is its number.
+def asm_output : Ordered<T, []>;

@@ -1,0 +1,58 @@
+// Operations across lanes, on the wave's state, and of the graphics pipeline. Lane operations take one dword.
+
+class CrossLane<Type result, list<Type> operands, list<string> intrinsics = []> : Operation<result, operands> {
+  let Intrinsics = intrinsics;
+  let Convergent = 1;
+}
+
+let AlwaysUniform = 1 in {
+  /// A mask of the wave's size.
+  def ballot : CrossLane<I, [i1], ["llvm.amdgcn.ballot"]>;
+  def readfirstlane : CrossLane<i32, [i32], ["llvm.amdgcn.readfirstlane"]>;
+  def readlane : CrossLane<i32, [i32, i32], ["llvm.amdgcn.readlane"]>;
+}
+
+let SourceOfDivergence = 1 in {
+  def mbcnt_lo : Pure<i32, [i32, i32], ["llvm.amdgcn.mbcnt.lo"]>;
+  def mbcnt_hi : Pure<i32, [i32, i32], ["llvm.amdgcn.mbcnt.hi"]>;
+  /// Value, lane, and what the other lanes keep.
+  def writelane : CrossLane<i32, [i32, i32, i32], ["llvm.amdgcn.writelane"]>;
+  /// Old value, source, control, row mask, bank mask, bound control.
+  def update_dpp : CrossLane<i32, [i32, i32, i32, i32, i32, i1], ["llvm.amdgcn.update.dpp"]>;
+  def ds_swizzle : CrossLane<i32, [i32, i32], ["llvm.amdgcn.ds.swizzle"]>;
+  def ds_permute : CrossLane<i32, [i32, i32], ["llvm.amdgcn.ds.permute"]>;
+  def ds_bpermute : CrossLane<i32, [i32, i32], ["llvm.amdgcn.ds.bpermute"]>;
+
+  def interp_p1 : Operation<f32, [f32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn.interp.p1"]; }
+  def interp_p2 : Operation<f32, [f32, f32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn.interp.p2"]; }
+  def interp_mov : Operation<f32, [i32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn.interp.mov"]; }
+}
+
+/// Target, enabled channels, four values, done, valid mask.
+def export : Effect<void, [i32, i32, T, T, T, T, i1, i1], ["llvm.amdgcn.exp"]>;
+def export_compressed : Effect<void, [i32, i32, T, T, i1, i1], ["llvm.amdgcn.exp.compr"]>;
+
+def barrier : Effect<void, [], ["llvm.amdgcn.s.barrier"]>;
+/// Orders accesses in the compiler alone.
+def wave_barrier : Effect<void, [], ["llvm.amdgcn.wave.barrier"]>;
+def sleep : Effect<void, [i32], ["llvm.amdgcn.s.sleep"]>;
+def set_priority : Effect<void, [i16], ["llvm.amdgcn.s.setprio"]>;
+def waitcnt : Effect<void, [i32], ["llvm.amdgcn.s.waitcnt"]>;
+def incperflevel : Effect<void, [i32], ["llvm.amdgcn.s.incperflevel"]>;
+def decperflevel : Effect<void, [i32], ["llvm.amdgcn.s.decperflevel"]>;
+/// Message, and the value of m0.
+def sendmsg : Effect<void, [i32, i32], ["llvm.amdgcn.s.sendmsg"]>;
+def sendmsghalt : Effect<void, [i32, i32], ["llvm.amdgcn.s.sendmsghalt"]>;
+/// Enters the trap handler with this number.
+def trap : Effect<void, [i32]>;
+/// Ends the wave, wherever it stands.
+def end_program : Effect<void, [], ["llvm.amdgcn.endpgm"]>;
+
+let AlwaysUniform = 1 in {
+  def memtime : Effect<i64, [], ["llvm.amdgcn.s.memtime", "llvm.readcyclecounter"]>;
+  def memrealtime : Effect<i64, [], ["llvm.amdgcn.s.memrealtime", "llvm.readsteadycounter"]>;
+  def getreg : Effect<i32, [i32], ["llvm.amdgcn.s.getreg"]>;
+  def getpc : Effect<i64, [], ["llvm.amdgcn.s.getpc"]>;
+  /// The payload is the register.
+  def read_register : Effect<I, []>;
+}

@@ -1,0 +1,96 @@
+// The classes that rules are written with, and the names that the compiler gives a meaning.
+
+/// Replaces what matches `from` with `to`.
+class Rule<dag from, dag to> {
+  dag From = from;
+  dag To = to;
+  /// The rule applies where all of the first and none of the second are present.
+  list<Feature> Requires = [];
+  list<Feature> Unless = [];
+  /// Conditions, in generic operations on bound constants and on facts. All must hold.
+  list<dag> When = [];
+  /// Rules that this one is tried before, whatever their size. A `defm`'s name stands for all its rules.
+  list<Rule> Before = [];
+}
+
+/// Selects instructions.
+class Pat<dag from, dag to> : Rule<from, to>;
+/// Simplifies a node as it is created, in every DAG stage.
+class Rewrite<dag from, dag to> : Rule<from, to>;
+/// A rewrite that applies only before legalization.
+class Combine<dag from, dag to> : Rule<from, to>;
+/// A rewrite that applies only in legalization, to legal types. Rewrites are tried first.
+class Expand<dag from, dag to> : Rule<from, to>;
+
+/// Each rule is tried before those that follow it.
+class Order<list<Rule> rules> {
+  list<Rule> Rules = rules;
+}
+
+/// A macro: `(name a, b)` stands for the body with `a` and `b` for the variables that `parameters` lists. A body's other
+/// variables are its own. Left of a rule, a fragment with several bodies matches any of them.
+class Fragment<dag parameters, list<dag> bodies> {
+  dag Parameters = parameters;
+  list<dag> Bodies = bodies;
+}
+
+/// `(name x)` matches what `x` matches, if the compiler finds that the node has the property.
+class Predicate {
+  /// Predicates of one group, other than "", never hold together.
+  string Group = "";
+}
+
+/// `(Name $a, $b)` hands a node to the compiler, which takes it apart into values of these types or declines. No two
+/// hooks accept the same node of the same access.
+class Hook<list<Type> results> {
+  list<Type> Results = results;
+}
+
+/// Words with a meaning of their own.
+class Keyword;
+/// Lists a fragment's parameters.
+def ins : Keyword;
+/// `imm:$c` matches a constant.
+def imm : Keyword;
+/// `(with a:$x, b:$y, result)` names values for use further right.
+def with : Keyword;
+/// `(value $x)` is `$x`, where a DAG is called for.
+def value : Keyword;
+/// `(inherit x)`: the operation `x` gets the flags of the root that was matched. Without it an operation gets only
+/// the root's fast-math flags.
+def inherit : Keyword;
+/// `(second (INSTRUCTION ...))` is the instruction's second result.
+def second : Keyword;
+/// `(scc (INSTRUCTION ...))` is the value that the instruction leaves in SCC.
+def scc : Keyword;
+/// `(clamp (INSTRUCTION ...))` sets the instruction's clamp bit.
+def clamp : Keyword;
+/// `(exec)` is the mask of active lanes, as an i1.
+def exec : Keyword;
+/// `(width $x)` is the width of the type of `$x`, as a constant of whichever integer type is called for.
+def width : Keyword;
+// Facts, for conditions. The first two have the integer type of their operand's width; the third is an i32.
+def known_zero : Keyword;
+def known_one : Keyword;
+def sign_bits : Keyword;
+
+let Group = "unit" in {
+  /// The scalar unit can compute the node: all lanes agree on it, and no operand is in a VGPR.
+  def uniform : Predicate;
+  /// The vector unit computes the node: it is per-lane, or is fed from a VGPR.
+  def divergent : Predicate;
+}
+/// Nothing else uses the node. For patterns only.
+def one_use : Predicate;
+/// Nothing uses the node's value. For patterns only.
+def unused : Predicate;
+/// The node is a constant that an instruction encodes without a literal.
+def inline_constant : Predicate;
+/// The node is known to be neither a signalling NaN nor a denormal that the mode would flush.
+def canonical : Predicate;
+
+// The node has the flag. Right of a rewrite, the new node gets it.
+class Flag : Predicate;
+foreach name = ["nuw", "nsw", "exact", "disjoint", "inbounds", "nnan", "ninf", "nsz", "arcp", "contract", "afn",
+                "reassoc", "relaxed"] in
+  def ""#name : Flag;
