@@ -1,0 +1,51 @@
+//! A machine function: blocks of instructions, in SSA form until registers are allocated.
+
+use smallvec::SmallVec;
+
+use super::instruction::{Instruction, Operand, Virtual};
+use crate::cfg::BlockId;
+use crate::target::{Bank, Interface, RegisterClass, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterInfo {
+    pub class: RegisterClass,
+    /// Lanes may disagree on the value, so it may never be read from one lane.
+    pub divergent: bool,
+    /// The value is known to be a multiple of two to this power.
+    pub trailing_zeros: u8,
+}
+
+/// Phis come first and terminators last. Until `expand`, every edge has a branch: nothing falls through.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Block {
+    pub instructions: Vec<Instruction>,
+    pub successors: SmallVec<[BlockId; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub interface: Interface,
+    pub target: Target,
+    /// In layout order, which is a reverse postorder that keeps loops and divergent regions together.
+    pub blocks: Vec<Block>,
+    /// Empty once registers are allocated.
+    pub registers: Vec<RegisterInfo>,
+}
+
+impl Function {
+    /// A new virtual register, whole. Only a vector register is taken to be divergent.
+    pub fn new_register(&mut self, class: RegisterClass) -> Operand {
+        let register = Virtual(self.registers.len() as u32);
+        self.registers.push(RegisterInfo { class, divergent: class.bank == Bank::Vector, trailing_zeros: 0 });
+        Operand::Virtual { register, first: 0, dwords: class.dwords }
+    }
+
+    /// The bank of a register operand.
+    pub fn bank_of(&self, operand: Operand) -> Option<Bank> {
+        match operand {
+            Operand::Virtual { register, .. } => Some(self.registers[register.index()].class.bank),
+            Operand::Physical { first, .. } => Some(first.bank()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Machine instructions and their operands.
+
+use smallvec::SmallVec;
+
+use crate::cfg::BlockId;
+use crate::diagnostic::Location;
+use crate::ops::MemoryAccess;
+use crate::target::{Field, InstructionInfo, Opcode, Physical, RuleId};
+
+/// A virtual register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Virtual(pub u32);
+
+impl Virtual {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// Some dwords of a virtual register. A definition covers all of them.
+    Virtual { register: Virtual, first: u8, dwords: u8 },
+    Physical { first: Physical, dwords: u8 },
+    /// Sign-extended in a 64-bit operand. A 16-bit operand takes the low half.
+    Immediate(i32),
+    /// The high word of a 64-bit constant whose low word is zero.
+    HighImmediate(u32),
+    Block(BlockId),
+    /// A place in the interface's symbols.
+    Symbol(u32),
+}
+
+impl Operand {
+    pub fn virtual_register(self) -> Option<Virtual> {
+        if let Self::Virtual { register, .. } = self { Some(register) } else { None }
+    }
+
+    pub fn immediate(self) -> Option<i32> {
+        if let Self::Immediate(value) = self { Some(value) } else { None }
+    }
+
+    pub fn is_register(self) -> bool {
+        matches!(self, Self::Virtual { .. } | Self::Physical { .. })
+    }
+
+    /// How many registers the operand names.
+    pub fn dwords(self) -> u8 {
+        match self {
+            Self::Virtual { dwords, .. } | Self::Physical { dwords, .. } => dwords,
+            _ => 0,
+        }
+    }
+
+    /// Some dwords of a register operand.
+    pub fn part(self, offset: u8, dwords: u8) -> Self {
+        match self {
+            Self::Virtual { register, first, .. } => Self::Virtual { register, first: first + offset, dwords },
+            Self::Physical { first, .. } => Self::Physical { first: first.plus(offset.into()), dwords },
+            _ => self,
+        }
+    }
+}
+
+/// The form of a vector ALU instruction. Selection gives `Long` wherever the record has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// `_e64`, and the only form of every instruction that has just one.
+    #[default]
+    Long,
+    /// `_e32`. The operands stay the same: those that the encoding implies are `vcc`, or equal to the result.
+    Short,
+    Sdwa(Sdwa),
+}
+
+/// The part of a dword that an SDWA instruction reads or writes, by the hardware's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Selector {
+    Byte0,
+    Byte1,
+    Byte2,
+    Byte3,
+    Word0,
+    Word1,
+    Dword,
+}
+
+/// The rest of the result is zeroed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sdwa {
+    pub result: Selector,
+    pub sources: [Selector; 2],
+    /// Bit n: source n is sign-extended.
+    pub signed: u8,
+}
+
+/// The modifiers of a vector ALU instruction. In each mask bit n is for source n, and zero is the neutral setting.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Modifiers {
+    /// In a packed instruction, of the low half.
+    pub negate: u8,
+    pub absolute: u8,
+    pub negate_high: u8,
+    /// The (low half of the) result is computed from the source's high half. Bit 3: the result goes to the high half.
+    pub select_high: u8,
+    /// The high half of a packed result is computed from the source's low half: the complement of `op_sel_hi`.
+    pub select_low: u8,
+    pub clamp: bool,
+    /// The hardware's `omod`.
+    pub output: u8,
+}
+
+pub type Operands = SmallVec<[Operand; 7]>;
+
+/// The operands are those of the instruction's record, results first; modifiers and implicit operands are not among
+/// them. Any further ones are registers that the instruction reads, except in these:
+///
+/// | | operands |
+/// |---|---|
+/// | `PHI` | the result; then a register and a block for each predecessor |
+/// | `REG_SEQUENCE` | the result; then its parts, lowest first, each of any size |
+/// | `INLINEASM` | its outputs; its inputs; its place in the interface |
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub opcode: Opcode,
+    /// How many of the leading operands are results.
+    pub results: u8,
+    pub encoding: Encoding,
+    pub modifiers: Modifiers,
+    pub memory: Option<MemoryAccess>,
+    pub location: Location,
+    pub rule: RuleId,
+    pub operands: Operands,
+}
+
+impl Instruction {
+    pub fn new(opcode: Opcode, operands: &[Operand], location: Location) -> Self {
+        Self {
+            opcode,
+            results: opcode.info().results,
+            encoding: Encoding::Long,
+            modifiers: Modifiers::default(),
+            memory: None,
+            location,
+            rule: RuleId::NONE,
+            operands: SmallVec::from_slice(operands),
+        }
+    }
+
+    pub fn info(&self) -> &'static InstructionInfo {
+        self.opcode.info()
+    }
+
+    pub fn definitions(&self) -> &[Operand] {
+        &self.operands[..self.results.into()]
+    }
+
+    pub fn uses(&self) -> &[Operand] {
+        &self.operands[self.results.into()..]
+    }
+
+    pub fn uses_mut(&mut self) -> &mut [Operand] {
+        &mut self.operands[self.results.into()..]
+    }
+
+    pub fn get(&self, field: Field) -> Option<Operand> {
+        self.info().position(field).map(|position| self.operands[position])
+    }
+
+    pub fn get_mut(&mut self, field: Field) -> Option<&mut Operand> {
+        self.info().position(field).map(|position| &mut self.operands[position])
+    }
+}

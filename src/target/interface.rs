@@ -1,0 +1,255 @@
+//! What a function shares with whoever starts it: its convention, inputs, results and resources.
+
+use super::registers::Physical;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    Kernel,
+    Shader(ShaderStage),
+    #[default]
+    Callable,
+    /// `amdgpu_gfx`.
+    GraphicsCallable,
+}
+
+impl Convention {
+    /// Whether the hardware starts the function.
+    pub fn is_entry(self) -> bool {
+        matches!(self, Self::Kernel | Self::Shader(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShaderStage {
+    Vertex,
+    Pixel,
+    Geometry,
+    Compute,
+    Hull,
+    Export,
+    Local,
+}
+
+/// A value that the hardware or the caller provides. A kernel's enabled scalar inputs are packed in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    ScratchDescriptor,
+    DispatchPointer,
+    QueuePointer,
+    KernargPointer,
+    DispatchId,
+    FlatScratchInit,
+    WorkgroupX,
+    WorkgroupY,
+    WorkgroupZ,
+    ScratchWaveOffset,
+    /// In a callable function this one register holds all three ids, ten bits each.
+    WorkitemX,
+    WorkitemY,
+    WorkitemZ,
+    /// Of a callable function. A kernel's implicit arguments follow its explicit ones.
+    ImplicitArgumentPointer,
+}
+
+impl Input {
+    pub const ALL: [Self; 14] = [
+        Self::ScratchDescriptor,
+        Self::DispatchPointer,
+        Self::QueuePointer,
+        Self::KernargPointer,
+        Self::DispatchId,
+        Self::FlatScratchInit,
+        Self::WorkgroupX,
+        Self::WorkgroupY,
+        Self::WorkgroupZ,
+        Self::ScratchWaveOffset,
+        Self::WorkitemX,
+        Self::WorkitemY,
+        Self::WorkitemZ,
+        Self::ImplicitArgumentPointer,
+    ];
+
+    pub fn dwords(self) -> u8 {
+        match self {
+            Self::ScratchDescriptor => 4,
+            Self::DispatchPointer
+            | Self::QueuePointer
+            | Self::KernargPointer
+            | Self::DispatchId
+            | Self::FlatScratchInit
+            | Self::ImplicitArgumentPointer => 2,
+            _ => 1,
+        }
+    }
+
+    pub fn is_per_lane(self) -> bool {
+        matches!(self, Self::WorkitemX | Self::WorkitemY | Self::WorkitemZ)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct InputSet(u16);
+
+impl InputSet {
+    pub fn contains(self, input: Input) -> bool {
+        self.0 & 1 << input as u16 != 0
+    }
+
+    pub fn insert(&mut self, input: Input) {
+        self.0 |= 1 << input as u16;
+    }
+
+    pub fn remove(&mut self, input: Input) {
+        self.0 &= !(1 << input as u16);
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Input> {
+        Input::ALL.into_iter().filter(move |&input| self.contains(input))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentKind {
+    Value,
+    /// A pointer into the address space of this number.
+    Pointer(u32),
+}
+
+/// An explicit argument, as the code object's metadata describes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KernelArgument {
+    pub name: Option<Box<str>>,
+    pub offset: u32,
+    pub bytes: u32,
+    pub kind: ArgumentKind,
+    /// The alignment of what a pointer into LDS points at.
+    pub pointee_align: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct KernelArguments {
+    pub explicit: Vec<KernelArgument>,
+    /// Where the implicit arguments begin, if the kernel reads them.
+    pub implicit_offset: Option<u32>,
+    pub bytes: u32,
+    pub align: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    #[default]
+    External,
+    Weak,
+    Internal,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    #[default]
+    Default,
+    Protected,
+    Hidden,
+}
+
+/// A global or function whose address the code takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    pub name: Box<str>,
+    /// The address is read from the global offset table.
+    pub through_got: bool,
+}
+
+/// Where an operand of inline assembly has to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constraint {
+    Scalar,
+    Vector,
+    /// In the registers that begin here.
+    Fixed(Physical),
+    /// An input in the registers of this output.
+    Tied(u8),
+    Immediate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AsmOutput {
+    pub constraint: Constraint,
+    pub dwords: u8,
+    pub early_clobber: bool,
+}
+
+/// A statement of inline assembly. `$n` in its text counts the outputs and then the inputs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlineAsm {
+    pub text: Box<str>,
+    pub outputs: Vec<AsmOutput>,
+    pub inputs: Vec<Constraint>,
+    /// Each dword that the statement overwrites.
+    pub clobbers: Vec<Physical>,
+}
+
+/// The builder fills this in; later stages add what they use.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Interface {
+    pub name: Box<str>,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub convention: Convention,
+    /// The inputs that have registers.
+    pub inputs: InputSet,
+    /// How many registers a shader's or callable function's arguments take, from the first of each bank.
+    pub argument_sgprs: u16,
+    pub argument_vgprs: u16,
+    /// Where each dword of the result goes.
+    pub results: Vec<Physical>,
+    pub kernel_arguments: KernelArguments,
+    /// The pixel-shader inputs that have registers, and those that the hardware fills.
+    pub pixel_inputs_allocated: u32,
+    pub pixel_inputs_enabled: u32,
+    pub lds_bytes: u32,
+    /// Bytes of scratch a lane: allocas, and after allocation spills too.
+    pub frame_bytes: u32,
+    pub frame_align: u32,
+    /// Bytes of a callable function's arguments that lie on the stack, below its own frame.
+    pub stack_argument_bytes: u32,
+    /// A private pointer becomes flat.
+    pub uses_flat_scratch: bool,
+    /// The most work-items in a workgroup.
+    pub workgroup_limit: u32,
+    pub required_workgroup: Option<[u32; 3]>,
+    pub uniform_workgroups: bool,
+    /// From `"amdgpu-num-sgpr"`, `"amdgpu-num-vgpr"` and the first of `"amdgpu-waves-per-eu"`.
+    pub sgpr_limit: Option<u16>,
+    pub vgpr_limit: Option<u16>,
+    pub least_waves: Option<u8>,
+    /// From `"wavesel-buffer-align"`.
+    pub buffer_align: Option<u32>,
+    /// From `"amdgpu-shrink-buggy-sbuffer-opcodes"`.
+    pub shrink_sbuffer: bool,
+    pub symbols: Vec<Symbol>,
+    pub inline_asm: Vec<InlineAsm>,
+}
+
+impl Interface {
+    /// The first register of an input that is in [`Self::inputs`].
+    pub fn register_of(&self, input: Input) -> Physical {
+        if !self.convention.is_entry() {
+            return match input {
+                Input::DispatchPointer => Physical::sgpr(4),
+                Input::QueuePointer => Physical::sgpr(6),
+                Input::ImplicitArgumentPointer => Physical::sgpr(8),
+                Input::DispatchId => Physical::sgpr(10),
+                Input::WorkgroupX => Physical::sgpr(12),
+                Input::WorkgroupY => Physical::sgpr(13),
+                Input::WorkgroupZ => Physical::sgpr(14),
+                _ if input.is_per_lane() => Physical::vgpr(31),
+                _ => Physical::sgpr(0),
+            };
+        }
+        if input.is_per_lane() {
+            return Physical::vgpr(input as u16 - Input::WorkitemX as u16);
+        }
+        let before = self.inputs.iter().take_while(|&other| other != input);
+        Physical::sgpr(self.argument_sgprs + before.map(|other| u16::from(other.dwords())).sum::<u16>())
+    }
+}

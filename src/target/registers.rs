@@ -1,0 +1,85 @@
+//! Physical registers and register classes.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bank {
+    Scalar,
+    Vector,
+}
+
+/// A lane mask is a scalar class of the wave's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegisterClass {
+    pub bank: Bank,
+    pub dwords: u8,
+}
+
+impl RegisterClass {
+    pub const SGPR: Self = Self::new(Bank::Scalar, 1);
+    pub const VGPR: Self = Self::new(Bank::Vector, 1);
+
+    pub const fn new(bank: Bank, dwords: u8) -> Self {
+        Self { bank, dwords }
+    }
+
+    /// The first register of a tuple is a multiple of this.
+    pub const fn alignment(self) -> u16 {
+        match (self.bank, self.dwords) {
+            (Bank::Vector, _) | (_, 1) => 1,
+            (_, 2) => 2,
+            _ => 4,
+        }
+    }
+}
+
+/// One dword of the register file. The numbers follow the hardware's operand codes where all GPUs agree on one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Physical(pub u16);
+
+impl Physical {
+    pub const VCC: Self = Self(106);
+    pub const FLAT_SCRATCH: Self = Self(108);
+    pub const XNACK_MASK: Self = Self(110);
+    /// Stands for the four registers of an entry point's scratch descriptor until allocation places them.
+    pub const SCRATCH_DESCRIPTOR: Self = Self(112);
+    pub const M0: Self = Self(124);
+    pub const NULL: Self = Self(125);
+    pub const EXEC: Self = Self(126);
+    pub const SHARED_BASE: Self = Self(234);
+    pub const PRIVATE_BASE: Self = Self(236);
+    pub const SCC: Self = Self(253);
+    /// A callable function's stack pointer, in bytes of the whole wave.
+    pub const STACK_POINTER: Self = Self::sgpr(32);
+    pub const RETURN_ADDRESS: Self = Self::sgpr(30);
+    /// One more than the largest number.
+    pub const COUNT: usize = 512;
+
+    pub const fn sgpr(number: u16) -> Self {
+        Self(number)
+    }
+
+    pub const fn vgpr(number: u16) -> Self {
+        Self(256 + number)
+    }
+
+    pub const fn bank(self) -> Bank {
+        if self.0 >= 256 { Bank::Vector } else { Bank::Scalar }
+    }
+
+    /// The number within the bank.
+    pub const fn number(self) -> u16 {
+        self.0 % 256
+    }
+
+    /// Whether this is a scalar register with a name of its own.
+    pub const fn is_special(self) -> bool {
+        self.0 >= Self::VCC.0 && self.0 < 256
+    }
+
+    pub const fn plus(self, dwords: u16) -> Self {
+        Self(self.0 + dwords)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
