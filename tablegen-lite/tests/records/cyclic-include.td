@@ -1,0 +1,1 @@
+include "included/back.td"
