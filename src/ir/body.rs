@@ -6,18 +6,13 @@
 use std::ops::{Index, IndexMut, Range};
 
 use super::{Flags, Op, Type, index_type};
+pub use crate::cfg::BlockId;
 use crate::diagnostic::Location;
 
 index_type!(
     /// A value of a [`Body`]. The reader puts the parameters first.
     ValueId
 );
-index_type!(BlockId);
-
-impl BlockId {
-    /// The entry block, which has no predecessors.
-    pub const ENTRY: Self = Self(0);
-}
 
 /// A run of entries in a pool.
 #[derive(Clone, Copy, Debug, Default)]

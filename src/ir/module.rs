@@ -212,6 +212,7 @@ impl IntrinsicId {
     pub const MAXIMUM: Self = Self(3);
     pub const IS_SHARED: Self = Self(4);
     pub const IS_PRIVATE: Self = Self(5);
+    pub const READ_FIRST_LANE: Self = Self(6);
 }
 
 impl Intrinsic {
@@ -223,6 +224,7 @@ impl Intrinsic {
         "llvm.maximum",
         "llvm.amdgcn.is.shared",
         "llvm.amdgcn.is.private",
+        "llvm.amdgcn.readfirstlane",
     ];
 
     /// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.

@@ -103,11 +103,27 @@ pub enum Op {
     /// `value, case constants`. Targets: `default, cases`; so operand `n` belongs to target `n`.
     Switch,
     Unreachable,
+
+    // Divergent control flow. Only `prepare` makes these, and its module comment gives their rules.
+    /// `condition`; yields the saved mask. Targets: `then, join`.
+    If,
+    /// `mask` of the `If` that joins here; yields a saved mask. Targets: `else, join`.
+    Else,
+    /// `mask` of the lanes that have left. Targets: `header, exit`.
+    Loop,
+    /// `condition, mask`; yields the mask with the active lanes added in which the condition holds.
+    IfBreak,
+    /// `mask`. Makes the lanes of the mask active again.
+    EndCf,
+    /// `value`, as each lane last saw it in a divergent loop.
+    LeaveLoop,
+    /// `old, new`, both `i1`: `new` in the active lanes and `old` in the others.
+    MergeLanes,
 }
 
 impl Op {
     pub fn is_terminator(self) -> bool {
-        matches!(self, Self::Return | Self::Jump | Self::Branch | Self::Switch | Self::Unreachable)
+        matches!(self, Self::Return | Self::Jump | Self::Branch | Self::Switch | Self::Unreachable) || matches!(self, Self::If | Self::Else | Self::Loop)
     }
 }
 
