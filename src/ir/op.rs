@@ -123,7 +123,8 @@ pub enum Op {
 
 impl Op {
     pub fn is_terminator(self) -> bool {
-        matches!(self, Self::Return | Self::Jump | Self::Branch | Self::Switch | Self::Unreachable) || matches!(self, Self::If | Self::Else | Self::Loop)
+        matches!(self, Self::Return | Self::Jump | Self::Branch | Self::Switch | Self::Unreachable)
+            || matches!(self, Self::If | Self::Else | Self::Loop)
     }
 }
 
