@@ -5,6 +5,9 @@ def load : Ordered<T, [I]>;
 /// Value, address.
 def store : Effect<void, [T, I]>;
 
+/// A load through the scalar cache. Legalization makes it.
+def scalar_load : Ordered<T, [i64]>;
+
 // Accesses of less than a dword. Legalization makes them.
 foreach size = ["u8", "i8", "u16", "i16"] in
   def "load_"#size : Ordered<i32, [I]>;
@@ -56,11 +59,3 @@ let SourceOfDivergence = 1 in {
   /// New value, expected value.
   def buffer_atomic_cmpswap : Effect<I, !listconcat([I, I], BufferPlace)>;
 }
-
-def buffer_wbinvl1 : Effect<void, [], ["llvm.amdgcn.buffer.wbinvl1"]>;
-def buffer_wbinvl1_sc : Effect<void, [], ["llvm.amdgcn.buffer.wbinvl1.sc"]>;
-def buffer_wbinvl1_vol : Effect<void, [], ["llvm.amdgcn.buffer.wbinvl1.vol"]>;
-def dcache_inv : Effect<void, [], ["llvm.amdgcn.s.dcache.inv"]>;
-def dcache_inv_vol : Effect<void, [], ["llvm.amdgcn.s.dcache.inv.vol"]>;
-def dcache_wb : Effect<void, [], ["llvm.amdgcn.s.dcache.wb"]>;
-def dcache_wb_vol : Effect<void, [], ["llvm.amdgcn.s.dcache.wb.vol"]>;

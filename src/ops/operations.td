@@ -21,6 +21,8 @@ class Operation<Type result, list<Type> operands> {
   bit HasEffects = 0;
   /// The result depends on which lanes are active, so the node stays in its block.
   bit Convergent = 0;
+  /// The payload describes an access.
+  bit AccessesMemory = 0;
   bit SourceOfDivergence = 0;
   bit AlwaysUniform = 0;
 }
@@ -43,5 +45,7 @@ class Effect<Type result, list<Type> operands, list<string> intrinsics = []> : O
 include "structure.td"
 include "integer.td"
 include "float.td"
-include "memory.td"
+let AccessesMemory = 1 in {
+  include "memory.td"
+}
 include "wave.td"

@@ -22,6 +22,10 @@ def stack_base : Operation<i32, []>;
 def shared_aperture : Operation<i32, []>;
 def private_aperture : Operation<i32, []>;
 
+/// The first operand, which is known to fit so many bits as an unsigned or a signed number.
+def assume_unsigned : Operation<I, [I, i32]>;
+def assume_signed : Operation<I, [I, i32]>;
+
 def select : Pure<T, [i1, T, T]>;
 def freeze : Pure<T, [T]>;
 /// The same bits as another type. The first lane is lowest.

@@ -56,3 +56,11 @@ let AlwaysUniform = 1 in {
   /// The payload is the register.
   def read_register : Effect<I, []>;
 }
+
+def buffer_wbinvl1 : Effect<void, [], ["llvm.amdgcn.buffer.wbinvl1"]>;
+def buffer_wbinvl1_sc : Effect<void, [], ["llvm.amdgcn.buffer.wbinvl1.sc"]>;
+def buffer_wbinvl1_vol : Effect<void, [], ["llvm.amdgcn.buffer.wbinvl1.vol"]>;
+def dcache_inv : Effect<void, [], ["llvm.amdgcn.s.dcache.inv"]>;
+def dcache_inv_vol : Effect<void, [], ["llvm.amdgcn.s.dcache.inv.vol"]>;
+def dcache_wb : Effect<void, [], ["llvm.amdgcn.s.dcache.wb"]>;
+def dcache_wb_vol : Effect<void, [], ["llvm.amdgcn.s.dcache.wb.vol"]>;
