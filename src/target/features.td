@@ -1,0 +1,83 @@
+// What tells one GPU, or one function's modes, from another. gpu.rs says which GPU has what.
+
+/// Whatever has this feature has those that it implies.
+class Feature<list<Feature> implies = []> {
+  list<Feature> Implies = implies;
+}
+
+// Generations. A GPU has exactly one of Gfx6, Gfx7, Gfx8, Gfx9 and Gfx10.
+def Gfx7Plus : Feature;
+def Gfx8Plus : Feature<[Gfx7Plus]>;
+def Gfx9Plus : Feature<[Gfx8Plus]>;
+def Gfx10Plus : Feature<[Gfx9Plus]>;
+def Gfx1030Plus : Feature<[Gfx10Plus]>;
+def Gfx6 : Feature;
+def Gfx7 : Feature<[Gfx7Plus]>;
+def Gfx8 : Feature<[Gfx8Plus]>;
+def Gfx9 : Feature<[Gfx9Plus]>;
+def Gfx10 : Feature<[Gfx10Plus]>;
+
+// Instructions.
+/// Buffer instructions take a 64-bit address in VGPRs.
+def Addr64 : Feature;
+/// v_fma_f32 is as fast as a multiplication.
+def FastFma32 : Feature;
+/// v_mad_f32, v_mac_f32, v_madak_f32 and v_madmk_f32.
+def MadMac32 : Feature;
+/// v_fmac_f32 and v_xnor_b32.
+def Fmac32 : Feature<[Gfx9Plus]>;
+def DotProducts : Feature<[Fmac32]>;
+/// v_mad_mix_f32 and its kin.
+def MadMix : Feature<[Gfx9]>;
+/// v_fma_mix_f32 and its kin.
+def FmaMix : Feature<[Gfx9Plus]>;
+/// Format accesses with 16-bit components take a register for each.
+def UnpackedD16 : Feature<[Gfx8]>;
+/// Each 16-bit result has zeros above it.
+def ZeroesHighHalf : Feature<[Gfx8]>;
+/// The long encoding takes a literal.
+def LongLiteral : Feature<[Gfx10Plus]>;
+/// 1/(2 pi) is an inline constant.
+def InlineInverseTwoPi : Feature<[Gfx8Plus]>;
+/// Scalar loads have a glc bit.
+def ScalarGlc : Feature<[Gfx8Plus]>;
+/// Typed accesses name their format with one number, not with a data format and a number format.
+def UnifiedFormats : Feature<[Gfx10Plus]>;
+/// Stores count on vscnt, not on vmcnt.
+def StoreCounter : Feature<[Gfx10Plus]>;
+def SupportsXnack : Feature;
+
+// Quirks.
+/// m0 bounds LDS addresses.
+def LdsNeedsM0 : Feature;
+/// A negative LDS base is out of range, whatever offset is added.
+def LdsBaseRangeChecked : Feature;
+/// A negative VGPR offset into scratch is out of range, whatever offset is added.
+def ScratchBaseRangeChecked : Feature;
+/// A buffer access with a scalar offset is not clamped to the buffer's range.
+def ScalarOffsetBreaksClamp : Feature;
+/// v_interp_p1_f32 may not overwrite its source.
+def SixteenLdsBanks : Feature;
+/// Every function has to declare 96 SGPRs.
+def SgprInitBug : Feature;
+/// A flat access of several dwords that reaches LDS has to be naturally aligned.
+def LdsMisalignedBug : Feature;
+
+// Modes of a function.
+def Wave32 : Feature<[Gfx10Plus]>;
+def Wave64 : Feature;
+/// A faulting access may be replayed.
+def Xnack : Feature;
+/// A workgroup stays on one compute unit.
+def CuMode : Feature;
+def Ieee : Feature;
+def F32Denormals : Feature;
+def F16F64Denormals : Feature;
+def Hsa : Feature;
+def UnalignedGlobalAccess : Feature;
+def UnalignedLdsAccess : Feature;
+def UnalignedScratchAccess : Feature;
+/// Global memory is reached with FLAT instructions.
+def FlatForGlobal : Feature<[Gfx7Plus]>;
+/// A scalar buffer load of several dwords must not span two pages.
+def BuggySbufferXn : Feature;

@@ -1,0 +1,184 @@
+//! The table of GPUs. What a family shares is in its [`Generation`].
+
+use std::ops::RangeInclusive;
+
+use super::features::Feature::*;
+use super::features::{Feature, Features};
+
+/// The numbers that the GPUs of a family share. Pairs are for wave32 and wave64.
+#[derive(Debug)]
+pub struct Generation {
+    features: Features,
+    /// How many SGPRs an instruction can name.
+    pub sgprs: u16,
+    /// The most waves on a SIMD.
+    pub waves: u8,
+    pub vgpr_pool: [u16; 2],
+    pub vgpr_granule: [u16; 2],
+    /// The unit in which a kernel descriptor counts VGPRs.
+    pub vgpr_block: [u16; 2],
+    /// The most SGPRs in all that leave room for the most waves, for one fewer, and so on.
+    pub sgpr_steps: &'static [u16],
+    /// SGPRs that count as used, with XNACK and with flat scratch. vcc is among them.
+    pub xnack_sgprs: u16,
+    pub flat_scratch_sgprs: u16,
+    pub lds_bytes: u32,
+    /// How many SGPRs and literals one vector ALU instruction reads.
+    pub constant_bus: u8,
+    /// The bytes in one unit of a scalar load's immediate offset.
+    pub scalar_offset_unit: u8,
+    /// Immediate offsets, in bytes.
+    pub(super) scalar_offsets: RangeInclusive<i32>,
+    pub(super) flat_offsets: RangeInclusive<i32>,
+    pub(super) global_offsets: RangeInclusive<i32>,
+    /// The last word of a scratch descriptor.
+    pub scratch_descriptor_word: [u32; 2],
+}
+
+const GFX6: Generation = Generation {
+    features: Features::of(&[Gfx6, LdsBaseRangeChecked]).and(BEFORE_GFX8).and(BEFORE_GFX9),
+    sgprs: 104,
+    waves: 10,
+    vgpr_pool: [256; 2],
+    vgpr_granule: [4; 2],
+    vgpr_block: [4; 2],
+    sgpr_steps: &[48, 56, 64, 72, 80],
+    xnack_sgprs: 2,
+    flat_scratch_sgprs: 4,
+    lds_bytes: 32 << 10,
+    constant_bus: 1,
+    scalar_offset_unit: 4,
+    scalar_offsets: 0..=255 * 4,
+    flat_offsets: 0..=0,
+    global_offsets: 0..=0,
+    scratch_descriptor_word: [0xe8_f000; 2],
+};
+
+const GFX7: Generation = Generation {
+    features: Features::of(&[Gfx7, Gfx7Plus]).and(BEFORE_GFX8).and(BEFORE_GFX9),
+    lds_bytes: 64 << 10,
+    ..GFX6
+};
+
+const GFX8: Generation = Generation {
+    features: Features::of(&[Gfx8, MadMac32, ZeroesHighHalf]).and(FROM_GFX8).and(BEFORE_GFX9),
+    sgprs: 102,
+    sgpr_steps: &[80, 88, 100],
+    xnack_sgprs: 4,
+    flat_scratch_sgprs: 6,
+    scalar_offset_unit: 1,
+    scalar_offsets: 0..=(1 << 20) - 1,
+    scratch_descriptor_word: [0xe8_0000; 2],
+    ..GFX7
+};
+
+const GFX9: Generation = Generation {
+    features: Features::of(&[Gfx9, MadMac32, SupportsXnack]).and(FROM_GFX8).and(FROM_GFX9),
+    scalar_offsets: -(1 << 20)..=(1 << 20) - 1,
+    flat_offsets: 0..=4095,
+    global_offsets: -4096..=4095,
+    scratch_descriptor_word: [0xe0_0000; 2],
+    ..GFX8
+};
+
+const GFX1010: Generation = Generation {
+    features: Features::of(&[MadMac32, SupportsXnack, LdsMisalignedBug]).and(FROM_GFX8).and(FROM_GFX9).and(FROM_GFX10),
+    sgprs: 106,
+    waves: 20,
+    vgpr_pool: [1024, 512],
+    vgpr_granule: [8, 4],
+    vgpr_block: [8, 4],
+    sgpr_steps: &[u16::MAX],
+    xnack_sgprs: 2,
+    flat_scratch_sgprs: 2,
+    constant_bus: 2,
+    // The field exists, but is ignored when the address turns out to be global.
+    flat_offsets: 0..=0,
+    global_offsets: -2048..=2047,
+    scratch_descriptor_word: [0x31c1_6000, 0x31e1_6000],
+    ..GFX9
+};
+
+const GFX1030: Generation = Generation {
+    features: Features::of(&[Gfx1030Plus, DotProducts]).and(FROM_GFX8).and(FROM_GFX9).and(FROM_GFX10),
+    waves: 16,
+    vgpr_granule: [16, 8],
+    flat_offsets: 0..=2047,
+    ..GFX1010
+};
+
+const BEFORE_GFX8: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp];
+const BEFORE_GFX9: &[Feature] = &[LdsNeedsM0, ScratchBaseRangeChecked];
+const FROM_GFX8: &[Feature] = &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, ScalarGlc];
+const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32];
+const FROM_GFX10: &[Feature] = &[Gfx10, Gfx10Plus, Fmac32, FmaMix, LongLiteral, UnifiedFormats, StoreCounter];
+
+#[derive(Debug)]
+pub struct Gpu {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub generation: &'static Generation,
+    pub features: Features,
+}
+
+const fn gpu(
+    name: &'static str,
+    aliases: &'static [&'static str],
+    generation: &'static Generation,
+    own: &[Feature],
+) -> Gpu {
+    Gpu { name, aliases, generation, features: generation.features.and(own) }
+}
+
+static GPUS: [Gpu; 31] = [
+    gpu("gfx600", &["tahiti"], &GFX6, &[FastFma32]),
+    gpu("gfx601", &["pitcairn", "verde"], &GFX6, &[]),
+    gpu("gfx602", &["hainan", "oland"], &GFX6, &[]),
+    gpu("gfx700", &["kaveri"], &GFX7, &[]),
+    gpu("gfx701", &["hawaii"], &GFX7, &[FastFma32]),
+    gpu("gfx702", &[], &GFX7, &[FastFma32, SixteenLdsBanks]),
+    gpu("gfx703", &["kabini", "mullins"], &GFX7, &[SixteenLdsBanks]),
+    gpu("gfx704", &["bonaire"], &GFX7, &[]),
+    gpu("gfx705", &[], &GFX7, &[SixteenLdsBanks]),
+    gpu("gfx801", &["carrizo"], &GFX8, &[UnpackedD16, FastFma32, SupportsXnack]),
+    gpu("gfx802", &["iceland", "tonga"], &GFX8, &[UnpackedD16, SgprInitBug]),
+    gpu("gfx803", &["fiji", "polaris10", "polaris11"], &GFX8, &[UnpackedD16]),
+    gpu("gfx805", &["tongapro"], &GFX8, &[UnpackedD16, SgprInitBug]),
+    gpu("gfx810", &["stoney"], &GFX8, &[SixteenLdsBanks, SupportsXnack]),
+    gpu("gfx900", &[], &GFX9, &[MadMix]),
+    gpu("gfx902", &[], &GFX9, &[MadMix]),
+    gpu("gfx904", &[], &GFX9, &[FmaMix]),
+    gpu("gfx906", &[], &GFX9, &[FmaMix, Fmac32, DotProducts]),
+    gpu("gfx909", &[], &GFX9, &[MadMix]),
+    gpu("gfx90c", &[], &GFX9, &[MadMix]),
+    gpu("gfx1010", &[], &GFX1010, &[]),
+    gpu("gfx1011", &[], &GFX1010, &[DotProducts]),
+    gpu("gfx1012", &[], &GFX1010, &[DotProducts]),
+    gpu("gfx1013", &[], &GFX1010, &[]),
+    gpu("gfx1030", &[], &GFX1030, &[]),
+    gpu("gfx1031", &[], &GFX1030, &[]),
+    gpu("gfx1032", &[], &GFX1030, &[]),
+    gpu("gfx1033", &[], &GFX1030, &[]),
+    gpu("gfx1034", &[], &GFX1030, &[]),
+    gpu("gfx1035", &[], &GFX1030, &[]),
+    gpu("gfx1036", &[], &GFX1030, &[]),
+];
+
+impl Gpu {
+    pub const DEFAULT_NAME: &str = "gfx900";
+
+    /// Oldest first.
+    pub fn all() -> &'static [Self] {
+        &GPUS
+    }
+
+    /// By number or by code name.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        GPUS.iter().find(|gpu| gpu.name == name || gpu.aliases.contains(&name))
+    }
+
+    /// The oldest GPU with all of `requires` and none of `unless`, for messages.
+    pub fn first_with(requires: Features, unless: Features) -> Option<&'static Self> {
+        GPUS.iter().find(|gpu| gpu.features.satisfies(requires, unless))
+    }
+}

@@ -1,0 +1,333 @@
+//! What the records in instructions/ say about each opcode.
+//!
+//! The tables hold indices in place of pointers, so that loading the program relocates nothing.
+
+use super::features::{Feature, Features};
+use super::memory::{Action, Addressing, AtomicKind, Half, MemoryClass, MemoryInfo};
+use super::selection::Target;
+use crate::ops::Type;
+
+// `enum Opcode` with `COUNT` and `ALL`, and the tables `INSTRUCTIONS`, `OPERANDS`, `SPELLINGS`, `RELATED`, `BY_NAME`
+// and `TEXT`.
+include!(concat!(env!("OUT_DIR"), "/instructions.rs"));
+
+/// The hardware's instruction formats. A vector ALU instruction has the format of its shortest encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Pseudo,
+    Sop1,
+    Sop2,
+    Sopk,
+    Sopc,
+    Sopp,
+    Smem,
+    Vop1,
+    Vop2,
+    Vopc,
+    Vop3,
+    Vop3p,
+    Dpp,
+    Interp,
+    Ds,
+    Mubuf,
+    Mtbuf,
+    Flat,
+    Global,
+    Export,
+}
+
+impl Format {
+    pub fn is_scalar_alu(self) -> bool {
+        matches!(self, Self::Sop1 | Self::Sop2 | Self::Sopk | Self::Sopc | Self::Sopp)
+    }
+
+    pub fn is_vector_alu(self) -> bool {
+        matches!(self, Self::Vop1 | Self::Vop2 | Self::Vopc | Self::Vop3 | Self::Vop3p | Self::Dpp | Self::Interp)
+    }
+
+    pub fn is_vector_memory(self) -> bool {
+        matches!(self, Self::Mubuf | Self::Mtbuf | Self::Flat | Self::Global)
+    }
+}
+
+/// The name of an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    /// The first result, of ALU instructions, loads and atomics alike.
+    Dst,
+    Dst2,
+    Src0,
+    Src1,
+    Src2,
+    Src3,
+    /// What the part of the result that the instruction does not write keeps.
+    Old,
+    /// The constant of a SOPK, SOPP or pseudo instruction.
+    Value,
+    /// Where a branch goes.
+    Target,
+    /// What is stored, or an atomic's operand.
+    Data,
+    Data1,
+    /// The part of an address in VGPRs. With both an index and an offset, the index is first.
+    Address,
+    /// A 64-bit address in SGPRs.
+    Base,
+    Descriptor,
+    ScalarOffset,
+    Offset,
+    /// The second offset of an LDS pair.
+    Offset1,
+    Format,
+    /// The bits of [`super::CachePolicy`].
+    Policy,
+    Swizzle,
+    Gds,
+    DppControl,
+    RowMask,
+    BankMask,
+    BoundControl,
+    Attribute,
+    Channel,
+    ExportTarget,
+    ValidMask,
+    Compressed,
+    Enable,
+    Ordering,
+    Scope,
+}
+
+/// What may stand in an operand. formats.td describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Accepts {
+    InSgpr,
+    InVgpr,
+    SgprOrInline,
+    ScalarSource,
+    VectorSource,
+    LiteralField,
+    ImmediateField,
+    BranchTarget,
+    AnyRegister,
+}
+
+impl Accepts {
+    pub fn sgpr(self) -> bool {
+        matches!(self, Self::InSgpr | Self::AnyRegister) || self.inline()
+    }
+
+    pub fn vgpr(self) -> bool {
+        matches!(self, Self::InVgpr | Self::VectorSource | Self::AnyRegister)
+    }
+
+    pub fn inline(self) -> bool {
+        matches!(self, Self::SgprOrInline | Self::ScalarSource | Self::VectorSource)
+    }
+
+    pub fn register(self) -> bool {
+        self.sgpr() || self.vgpr()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OperandInfo {
+    pub field: Field,
+    /// `i1` for a lane mask, and `void` where any size will do.
+    pub ty: Type,
+    pub accepts: Accepts,
+    /// It takes negation and, unless the instruction is packed or has a second result, absolute value.
+    pub float_modifiers: bool,
+    /// It shares the first result's registers.
+    pub tied: bool,
+}
+
+impl OperandInfo {
+    pub fn dwords(&self, target: Target) -> u8 {
+        if self.ty == Type::I1 { target.mask_dwords() } else { self.ty.dwords() as u8 }
+    }
+}
+
+bitflags::bitflags! {
+    /// Registers that an instruction reads or writes without naming them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Implicit: u8 {
+        const SCC = 1 << 0;
+        const VCC = 1 << 1;
+        const M0 = 1 << 2;
+        const EXEC = 1 << 3;
+        const MODE = 1 << 4;
+        const FLAT_SCRATCH = 1 << 5;
+    }
+
+    /// The bits of an instruction's record. formats.td describes each.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Properties: u16 {
+        const TERMINATOR = 1 << 0;
+        const BRANCH = 1 << 1;
+        const BARRIER = 1 << 2;
+        const SIDE_EFFECTS = 1 << 3;
+        const MAY_LOAD = 1 << 4;
+        const MAY_STORE = 1 << 5;
+        const CONVERGENT = 1 << 6;
+        const EARLY_CLOBBER = 1 << 7;
+        const LANE_MASK = 1 << 8;
+        const REVERSED = 1 << 9;
+        const SHORT = 1 << 10;
+        const LONG = 1 << 11;
+        const SDWA = 1 << 12;
+    }
+
+    /// The modifiers of a vector ALU instruction's long encoding.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct ModifierOperands: u8 {
+        const SOURCES = 1 << 0;
+        const CLAMP = 1 << 1;
+        const OUTPUT = 1 << 2;
+        const OP_SEL = 1 << 3;
+    }
+}
+
+/// A range of one of the tables.
+#[derive(Clone, Copy, Debug)]
+struct Run(u16, u8);
+
+impl Run {
+    fn of<T>(self, table: &'static [T]) -> &'static [T] {
+        &table[usize::from(self.0)..][..self.1.into()]
+    }
+
+    fn text(self) -> &'static str {
+        &TEXT[usize::from(self.0)..][..self.1.into()]
+    }
+}
+
+/// A name that holds on the GPUs with a feature.
+#[derive(Debug)]
+struct Spelling {
+    feature: Feature,
+    text: Run,
+    op_sel: bool,
+}
+
+#[derive(Debug)]
+pub struct InstructionInfo {
+    pub format: Format,
+    /// How many of the leading operands are results.
+    pub results: u8,
+    pub properties: Properties,
+    pub modifiers: ModifierOperands,
+    /// The implicit reads that a pattern supplies, in the order SCC, VCC, M0.
+    pub inputs: Implicit,
+    /// All implicit reads on any GPU. [`Self::reads_on`] gives those on one.
+    pub reads: Implicit,
+    pub writes: Implicit,
+    /// The opcode that does the same when the first two sources change places: this one, if it is commutative.
+    pub commuted: Option<Opcode>,
+    pub memory: Option<MemoryInfo>,
+    pub requires: Features,
+    pub unless: Features,
+    short_unless: Features,
+    name: Run,
+    mnemonic: Run,
+    spellings: Run,
+    mir_names: Run,
+    operands: Run,
+    /// The twins, or the instructions that a lane-mask record stands for.
+    related: Run,
+}
+
+impl InstructionInfo {
+    pub fn name(&self) -> &'static str {
+        self.name.text()
+    }
+
+    /// Without the suffix of an encoding. Empty for a pseudo instruction.
+    pub fn mnemonic(&self, target: Target) -> &'static str {
+        let spelling = self.spellings.of(&SPELLINGS).iter().find(|spelling| target.has(spelling.feature));
+        spelling.map_or(self.mnemonic, |spelling| spelling.text).text()
+    }
+
+    /// LLVM's name for the opcode on this GPU, without the suffix of an encoding, and its modifier operands.
+    pub fn mir_form(&self, target: Target) -> (&'static str, ModifierOperands) {
+        let op_sel = ModifierOperands::SOURCES | ModifierOperands::CLAMP | ModifierOperands::OP_SEL;
+        match self.mir_names.of(&SPELLINGS).iter().find(|spelling| target.has(spelling.feature)) {
+            Some(name) => (name.text.text(), if name.op_sel { self.modifiers | op_sel } else { self.modifiers }),
+            None => (self.name(), self.modifiers),
+        }
+    }
+
+    /// Results first, in LLVM's order, without modifiers.
+    #[inline]
+    pub fn operands(&self) -> &'static [OperandInfo] {
+        self.operands.of(&OPERANDS)
+    }
+
+    pub fn sources(&self) -> &'static [OperandInfo] {
+        &self.operands()[self.results.into()..]
+    }
+
+    #[inline]
+    pub fn position(&self, field: Field) -> Option<usize> {
+        self.operands().iter().position(|operand| operand.field == field)
+    }
+
+    /// The position of the source that shares the first result's registers.
+    pub fn tied(&self) -> Option<usize> {
+        self.operands().iter().position(|operand| operand.tied)
+    }
+
+    /// Whether it has any of these.
+    #[inline]
+    pub fn is(&self, properties: Properties) -> bool {
+        self.properties.intersects(properties)
+    }
+
+    pub fn is_terminator(&self) -> bool {
+        self.is(Properties::TERMINATOR)
+    }
+
+    pub fn exists_on(&self, target: Target) -> bool {
+        target.features.satisfies(self.requires, self.unless)
+    }
+
+    pub fn has_short(&self, target: Target) -> bool {
+        self.is(Properties::SHORT) && target.features.satisfies(Features::NONE, self.short_unless)
+    }
+
+    pub fn has_sdwa(&self, target: Target) -> bool {
+        self.is(Properties::SDWA) && target.has(Feature::Gfx8Plus) && self.has_short(target)
+    }
+
+    pub fn reads_on(&self, target: Target) -> Implicit {
+        let unbounded = self.format == Format::Ds && !target.has(Feature::LdsNeedsM0);
+        if unbounded { self.reads - Implicit::M0 } else { self.reads }
+    }
+
+    /// The vector instruction that does this scalar one's work. Its sources are swapped if it is `REVERSED`.
+    pub fn twin(&self, target: Target) -> Option<Opcode> {
+        let twins = if self.is(Properties::LANE_MASK) { &[] } else { self.related.of(&RELATED) };
+        twins.iter().copied().find(|twin| twin.info().exists_on(target))
+    }
+}
+
+impl Opcode {
+    #[inline]
+    pub const fn info(self) -> &'static InstructionInfo {
+        &INSTRUCTIONS[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.info().name()
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        BY_NAME.binary_search_by(|opcode| opcode.name().cmp(name)).ok().map(|index| BY_NAME[index])
+    }
+
+    /// The real instruction that a lane-mask record stands for. Any other opcode stands for itself.
+    #[inline]
+    pub fn for_wave(self, target: Target) -> Self {
+        let info = self.info();
+        if info.is(Properties::LANE_MASK) { info.related.of(&RELATED)[usize::from(target.mask_dwords()) - 1] } else { self }
+    }
+}

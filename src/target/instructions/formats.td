@@ -1,0 +1,248 @@
+// The classes that instructions are written with. A record's name is LLVM's, without the suffix of an encoding.
+
+/// A lane mask: one SGPR in wave32, two in wave64.
+def mask : ValueType<"int", 1>;
+
+/// What may stand in an operand.
+class Accepts;
+def InSgpr : Accepts;
+def InVgpr : Accepts;
+/// An SGPR or an inline constant.
+def SgprOrInline : Accepts;
+/// An SGPR or any constant.
+def ScalarSource : Accepts;
+/// Any register or constant, within the limits of the encoding and the constant bus.
+def VectorSource : Accepts;
+/// A constant that always takes the literal.
+def LiteralField : Accepts;
+/// A number in the instruction word.
+def ImmediateField : Accepts;
+def BranchTarget : Accepts;
+/// A register of either bank and any size.
+def AnyRegister : Accepts;
+
+/// `Name` is a `Field` of instruction.rs, in snake case.
+class Operand<string name, ValueType type, Accepts accepts> {
+  string Name = name;
+  ValueType Type = type;
+  Accepts Accepts = accepts;
+}
+class Sgpr<string name, ValueType type = i32> : Operand<name, type, InSgpr>;
+class Vgpr<string name, ValueType type = i32> : Operand<name, type, InVgpr>;
+class Immediate<string name> : Operand<name, i32, ImmediateField>;
+
+/// A register that instructions read or write without naming it.
+class Implicit;
+foreach name = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"] in
+  def ""#name : Implicit;
+
+/// The mnemonic on the GPUs that have a feature.
+class Spelling<Feature feature, string text> {
+  Feature Feature = feature;
+  string Text = text;
+}
+
+/// Another opcode that LLVM uses on the GPUs that have a feature. With `opSel` it has source modifiers, a clamp and
+/// an `op_sel`, whatever the record has.
+class MirName<Feature feature, string text, bit opSel = 0> {
+  Feature Feature = feature;
+  string Text = text;
+  bit OpSel = opSel;
+}
+
+class Instruction<string mnemonic, string format, list<Operand> results = [], list<Operand> sources = []> {
+  string Mnemonic = mnemonic;
+  /// The first that applies replaces the mnemonic.
+  list<Spelling> Spellings = [];
+  list<MirName> MirNames = [];
+  /// A `Format` of instruction.rs.
+  string Format = format;
+  list<Operand> Results = results;
+  list<Operand> Sources = sources;
+  /// The name of the source that shares the first result's registers.
+  string Tied = "";
+
+  /// The instruction exists where all of the first and none of the second are present.
+  list<Feature> Requires = [];
+  list<Feature> Unless = [];
+
+  /// The implicit reads that a pattern supplies after the sources: SCC, VCC or M0.
+  list<Implicit> Inputs = [];
+  /// The other implicit reads.
+  list<Implicit> Reads = [];
+  list<Implicit> Writes = [];
+
+  // Meanings are generic operations on the sources by name, and on $scc, $vcc and $m0 if those are inputs.
+  dag Meaning = ?;
+  dag SecondMeaning = ?;
+  dag SccMeaning = ?;
+  /// The first result when the clamp bit is set. Unset, a float result is saturated to [0, 1].
+  dag ClampMeaning = ?;
+
+  /// The first two sources may change places.
+  bit Commutative = 0;
+  /// The instruction that does the same when the first two sources change places.
+  Instruction Commuted = ?;
+  /// Vector instructions with this scalar one's first result, or its SCC if it has none. The first that exists is used.
+  list<Instruction> Twins = [];
+  /// The first two sources are in the opposite order from a scalar twin's.
+  bit Reversed = 0;
+
+  bit Terminator = 0;
+  bit Branch = 0;
+  /// Control never reaches the next instruction.
+  bit Barrier = 0;
+  bit SideEffects = 0;
+  bit MayLoad = 0;
+  bit MayStore = 0;
+  /// The result depends on other lanes, or on which are active.
+  bit Convergent = 0;
+  /// The results may not share registers with the sources.
+  bit EarlyClobber = 0;
+  /// It stands for the first of `ByWave` in wave32, and for the second in wave64.
+  bit LaneMask = 0;
+  list<Instruction> ByWave = [];
+}
+
+// The scalar ALU. Results are $dst; sources are $src0 and $src1. Giving an `SccMeaning` declares that SCC is written.
+
+class ScalarAlu<string mnemonic, string format, list<ValueType> results, list<ValueType> sources, dag meaning>
+    : Instruction<mnemonic, format, !foreach(type, results, Sgpr<"dst", type>),
+                  !foreach(n, [[], [0], [0, 1]][!size(sources)], Operand<"src"#n, sources[n], ScalarSource>)> {
+  let Meaning = meaning;
+}
+class Sop1<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type]>
+    : ScalarAlu<mnemonic, "Sop1", [type], sources, meaning>;
+class Sop2<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type, type]>
+    : ScalarAlu<mnemonic, "Sop2", [type], sources, meaning>;
+/// The meaning is that of SCC.
+class Sopc<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type, type]>
+    : ScalarAlu<mnemonic, "Sopc", [], sources, ?> {
+  let SccMeaning = meaning;
+}
+
+/// $value is the 16-bit constant, which MIR holds extended to 32 bits as the instruction extends it.
+class Sopk<string mnemonic, dag meaning> : Instruction<mnemonic, "Sopk", [Sgpr<"dst">], [Immediate<"value">]> {
+  let Meaning = meaning;
+}
+/// The result is also $src0.
+class SopkUpdate<string mnemonic, dag meaning> : Sopk<mnemonic, meaning> {
+  let Sources = [Sgpr<"src0">, Immediate<"value">];
+  let Tied = "src0";
+}
+class SopkCompare<string mnemonic, dag meaning> : Instruction<mnemonic, "Sopk", [], [Sgpr<"src0">, Immediate<"value">]> {
+  let SccMeaning = meaning;
+}
+
+class Sopp<string mnemonic, list<Operand> sources = []> : Instruction<mnemonic, "Sopp", [], sources> {
+  let SideEffects = 1;
+}
+
+/// For patterns on `i1`: one of two scalar instructions, by the size of the wave. It never appears in MIR.
+class MaskAlu<Instruction wave32, Instruction wave64, dag meaning, list<ValueType> sources = [i1, i1]>
+    : ScalarAlu<"", "Pseudo", [i1], sources, meaning> {
+  let LaneMask = 1;
+  let ByWave = [wave32, wave64];
+  let Inputs = wave64.Inputs;
+}
+
+// The vector ALU. Results are $dst and $dst2; sources are $src0 to $src2. Operands of type `i1` or `mask` are in SGPRs,
+// and in the short encoding are vcc.
+
+class VectorResult<string name, ValueType type> : Operand<name, type, !if(!eq(type.Bits, 1), InSgpr, InVgpr)>;
+class VectorOperand<string name, ValueType type> : Operand<name, type, !if(!eq(type.Bits, 1), InSgpr, VectorSource)>;
+
+class VectorAlu<string mnemonic, string format, ValueType type, list<ValueType> sources, dag meaning>
+    : Instruction<mnemonic, format, [VectorResult<"dst", type>],
+                  !foreach(n, [[], [0], [0, 1], [0, 1, 2]][!size(sources)], VectorOperand<"src"#n, sources[n]>)> {
+  let Meaning = meaning;
+  let Reads = !if(!or(FloatSource, FloatResult), [MODE, EXEC], [EXEC]);
+  bit FloatSource = !eq(sources[0].Kind, "float");
+  bit FloatResult = !eq(type.Kind, "float");
+
+  /// Which encodings exist. The short one is missing on the GPUs that have a feature of `ShortUnless`.
+  bit Short = 0;
+  bit Long = 1;
+  list<Feature> ShortUnless = [];
+  /// From gfx8, wherever the short encoding exists and no operand is wider than a dword.
+  bit Sdwa = Short;
+
+  // The modifier operands of the long encoding in MIR. Negation and absolute value apply to float sources, and to
+  // those of v_cndmask_b32.
+  bit SourceModifiers = FloatSource;
+  /// Giving a `ClampMeaning` sets this too.
+  bit Clamp = !or(FloatSource, FloatResult);
+  bit OutputModifier = FloatResult;
+  bit OpSel = 0;
+}
+class Vop1<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type]>
+    : VectorAlu<mnemonic, "Vop1", type, sources, meaning> {
+  let Short = 1;
+}
+class Vop2<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type, type]>
+    : VectorAlu<mnemonic, "Vop2", type, sources, meaning> {
+  let Short = 1;
+}
+class Vopc<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type, type]>
+    : VectorAlu<mnemonic, "Vopc", i1, sources, meaning> {
+  let Short = 1;
+}
+class Vop3<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type, type, type]>
+    : VectorAlu<mnemonic, "Vop3", type, sources, meaning>;
+class Vop3p<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type, type]>
+    : VectorAlu<mnemonic, "Vop3p", type, sources, meaning> {
+  let SourceModifiers = 1;
+  let Clamp = 1;
+  let OutputModifier = 0;
+  let OpSel = 1;
+}
+
+/// With a lane mask as second result, such as a carry.
+class Vop2Flag<string mnemonic, ValueType type, dag meaning, dag second, list<ValueType> sources = [type, type]>
+    : Vop2<mnemonic, type, meaning, sources> {
+  let Results = [Vgpr<"dst", type>, Sgpr<"dst2", i1>];
+  let SecondMeaning = second;
+  let Clamp = 1;
+}
+class Vop3Flag<string mnemonic, ValueType type, dag meaning, dag second, list<ValueType> sources = [type, type, type]>
+    : Vop3<mnemonic, type, meaning, sources> {
+  let Results = [Vgpr<"dst", type>, Sgpr<"dst2", i1>];
+  let SecondMeaning = second;
+  let Clamp = 1;
+}
+
+/// The result is also $src2.
+class Vop2Accumulate<string mnemonic, ValueType type, dag meaning, ValueType factor = type>
+    : Vop2<mnemonic, type, meaning, [factor, factor, type]> {
+  let Sources = [VectorOperand<"src0", factor>, VectorOperand<"src1", factor>, Vgpr<"src2", type>];
+  let Tied = "src2";
+  let Commutative = 1;
+  let Sdwa = 0;
+}
+
+/// One encoding, with a literal as $src1 (`place` 1, madmk) or $src2 (`place` 2, madak) and a VGPR as the other.
+class Vop2Literal<string mnemonic, ValueType type, dag meaning, int place>
+    : VectorAlu<mnemonic, "Vop2", type, [type, type, type], meaning> {
+  let Sources = !listconcat([VectorOperand<"src0", type>],
+                            !foreach(n, [1, 2], Operand<"src"#n, type, !if(!eq(n, place), LiteralField, InVgpr)>));
+  let Long = 0;
+  let SourceModifiers = 0;
+  let Clamp = 0;
+  let OutputModifier = 0;
+}
+
+// Memory. The fields are those of `MemoryInfo` in memory.rs.
+
+class Access<string space, string action, int bytes, string addressing> {
+  string MemoryClass = space;
+  /// "Load", "Store", or the kind of an atomic.
+  string Action = action;
+  int Bytes = bytes;
+  string Addressing = addressing;
+  bit Signed = 0;
+  int Components = 0;
+  string Half = "No";
+}
+
+/// The type of a register that holds so many dwords.
+defvar Tuples = [i32, i32, i64, v3i32, v4i32, ?, ?, ?, v8i32, ?, ?, ?, ?, ?, ?, ?, v16i32];

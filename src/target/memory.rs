@@ -1,0 +1,149 @@
+//! What a memory instruction does, and the way back from such a description to the opcode.
+
+use super::instruction::Opcode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MemoryClass {
+    Scalar,
+    ScalarBuffer,
+    Buffer,
+    TypedBuffer,
+    /// The format comes from the descriptor.
+    FormatBuffer,
+    Flat,
+    Global,
+    Lds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicKind {
+    Swap,
+    /// In LDS `Data` is the expected value and `Data1` the new one. Elsewhere `Data` holds both, the new one first.
+    CompareSwap,
+    Add,
+    Sub,
+    And,
+    Or,
+    Xor,
+    Smin,
+    Smax,
+    Umin,
+    Umax,
+    Inc,
+    Dec,
+    Fadd,
+    Fmin,
+    Fmax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Load,
+    Store,
+    Atomic { kind: AtomicKind, returns: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Addressing {
+    /// Scalar loads: `_IMM`, `_IMM_ci`, `_SGPR` and `_SGPR_IMM`.
+    Immediate,
+    Literal,
+    Sgpr,
+    SgprImmediate,
+    /// Buffer accesses, by their suffix.
+    Offset,
+    Offen,
+    Idxen,
+    Bothen,
+    Addr64,
+    /// The whole address is in VGPRs: flat, global and LDS accesses.
+    Vector,
+    /// `_SADDR`: a base in SGPRs and an unsigned offset in one VGPR.
+    ScalarBase,
+    /// Two elements of LDS, with offsets that count elements, or 64 elements.
+    Pair,
+    Pair64,
+}
+
+/// How an access treats the halves of registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Half {
+    No,
+    /// `_D16`: a load keeps the high half.
+    Low,
+    /// `_D16_HI`: the data is in the high half, and a load keeps the low one.
+    High,
+    /// 16-bit components, two to a register.
+    Packed,
+    /// 16-bit components, each in a register.
+    Unpacked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemoryInfo {
+    pub class: MemoryClass,
+    pub action: Action,
+    /// The size in memory; of one element for a pair. Zero for typed and format accesses.
+    pub bytes: u8,
+    /// Of typed and format accesses; zero for the others.
+    pub components: u8,
+    /// A load of less than a dword extends the sign.
+    pub signed: bool,
+    pub half: Half,
+    pub addressing: Addressing,
+}
+
+impl MemoryInfo {
+    pub const fn new(class: MemoryClass, action: Action, bytes: u8, addressing: Addressing) -> Self {
+        Self { class, action, bytes, components: 0, signed: false, half: Half::No, addressing }
+    }
+
+    /// The first place to try in [`BY_MEMORY`].
+    const fn slot(self) -> usize {
+        let action = match self.action {
+            Action::Load => 0,
+            Action::Store => 1,
+            Action::Atomic { kind, returns } => 2 + 2 * kind as u8 + returns as u8,
+        };
+        let Self { class, bytes, components, signed, half, addressing, .. } = self;
+        let key = [class as u8, action, bytes, components, signed as u8, half as u8, addressing as u8, 0];
+        (u64::from_le_bytes(key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2())) as usize
+    }
+}
+
+bitflags::bitflags! {
+    /// The bits of the `Policy` operand.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct CachePolicy: i32 {
+        const GLC = 1;
+        const SLC = 2;
+        const DLC = 4;
+    }
+}
+
+const SLOTS: usize = (2 * Opcode::COUNT).next_power_of_two();
+
+/// A hash table with linear probing, filled at compile time.
+static BY_MEMORY: [Option<Opcode>; SLOTS] = {
+    let mut table = [None; SLOTS];
+    let mut index = 0;
+    while index < Opcode::COUNT {
+        if let Some(memory) = Opcode::ALL[index].info().memory {
+            let mut slot = memory.slot();
+            while table[slot].is_some() {
+                slot = (slot + 1) % SLOTS;
+            }
+            table[slot] = Some(Opcode::ALL[index]);
+        }
+        index += 1;
+    }
+    table
+};
+
+impl Opcode {
+    /// The instruction that does this, on any GPU. [`super::InstructionInfo::exists_on`] tells whether one GPU has it.
+    pub fn find_memory(memory: MemoryInfo) -> Option<Self> {
+        let mut candidates = (memory.slot()..).map_while(|slot| BY_MEMORY[slot % SLOTS]);
+        candidates.find(|opcode| opcode.info().memory == Some(memory))
+    }
+}

@@ -1,0 +1,34 @@
+//! The GPUs: their features, registers and instructions.
+
+mod constants;
+mod features;
+mod formats;
+mod gpu;
+mod instruction;
+mod interface;
+mod memory;
+mod occupancy;
+mod registers;
+mod selection;
+
+pub use constants::{InlineFloat, inline_float, is_inline_constant};
+pub use features::{Feature, Features};
+pub use formats::{DataFormat, NumberFormat, TypedFormat};
+pub use gpu::{Generation, Gpu};
+pub use instruction::{
+    Accepts, Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, OperandInfo, Properties,
+};
+pub use interface::*;
+pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
+pub use occupancy::RegisterBudget;
+pub use registers::{Bank, Physical, RegisterClass};
+pub use selection::{Os, Target};
+
+/// Identifies a rule, built in or loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleId(pub u16);
+
+impl RuleId {
+    /// Marks what no rule made.
+    pub const NONE: Self = Self(u16::MAX);
+}

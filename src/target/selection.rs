@@ -1,0 +1,207 @@
+//! The choice of a GPU, an operating system and modes, from the names that users give.
+
+use std::ops::RangeInclusive;
+
+use super::features::{Feature, Features};
+use super::gpu::{Generation, Gpu};
+use super::memory::MemoryClass;
+use super::registers::{Bank, RegisterClass};
+use crate::diagnostic::{Error, Location, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Os {
+    None,
+    Hsa,
+    Pal,
+    Mesa,
+}
+
+impl Os {
+    pub fn from_triple(triple: &str) -> Result<Self> {
+        let mut parts = triple.split('-');
+        if parts.next() != Some("amdgcn") {
+            let error = Error::new(Location::NONE, format!("the triple `{triple}` is not supported"));
+            return Err(error.with_help("use amdgcn--, amdgcn-amd-amdhsa, amdgcn-amd-amdpal or amdgcn-mesa-mesa3d"));
+        }
+        let named = parts.find_map(|part| match part {
+            "amdhsa" => Some(Self::Hsa),
+            "amdpal" => Some(Self::Pal),
+            "mesa3d" => Some(Self::Mesa),
+            _ => None,
+        });
+        Ok(named.unwrap_or(Self::None))
+    }
+
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::None => "amdgcn--",
+            Self::Hsa => "amdgcn-amd-amdhsa",
+            Self::Pal => "amdgcn-amd-amdpal",
+            Self::Mesa => "amdgcn-mesa-mesa3d",
+        }
+    }
+}
+
+/// What one function is compiled for.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub gpu: &'static Gpu,
+    pub os: Os,
+    pub features: Features,
+}
+
+/// The names that `--mattr` acts on.
+const SWITCHES: [&str; 7] = [
+    "wavefrontsize32",
+    "wavefrontsize64",
+    "xnack",
+    "cumode",
+    "flat-for-global",
+    "unaligned-access-mode",
+    "buggy-sbuffer-xn",
+];
+
+/// Names that llc takes or once took, and that change nothing here.
+const IGNORED_SWITCHES: [&str; 20] = [
+    "code-object-v3",
+    "DumpCode",
+    "dumpcode",
+    "dx10-clamp",
+    "enable-ds128",
+    "fast-fmaf",
+    "fp-exceptions",
+    "fp16-denormals",
+    "fp32-denormals",
+    "fp64-fp16-denormals",
+    "load-store-opt",
+    "max-private-element-size-4",
+    "max-private-element-size-8",
+    "max-private-element-size-16",
+    "promote-alloca",
+    "sramecc",
+    "trap-handler",
+    "unaligned-buffer-access",
+    "unsafe-ds-offset-folding",
+    "vgpr-spilling",
+];
+
+impl Target {
+    /// With the default modes: IEEE mode on, denormals kept, and XNACK possible wherever the GPU has it.
+    pub fn new(gpu: &'static Gpu, os: Os) -> Self {
+        let has = |feature| gpu.features.contains(feature);
+        let hsa = os == Os::Hsa;
+        let flat_for_global = has(Feature::Gfx8) || hsa && has(Feature::Gfx7);
+        Self { gpu, os, features: gpu.features.and(&[Feature::Ieee, Feature::F32Denormals, Feature::F16F64Denormals]) }
+            .with(Feature::Hsa, hsa)
+            .with(Feature::Xnack, has(Feature::SupportsXnack))
+            .with(Feature::CuMode, !has(Feature::Gfx10Plus))
+            .with(Feature::FlatForGlobal, flat_for_global)
+            .with_wave32(has(Feature::Gfx10Plus))
+            .with_unaligned_access(hsa)
+    }
+
+    pub fn from_names(gpu: &str, triple: &str) -> Result<Self> {
+        let Some(found) = Gpu::find(gpu) else {
+            let names: Vec<_> = Gpu::all().iter().map(|gpu| gpu.name).collect();
+            let error = Error::new(Location::NONE, format!("the GPU `{gpu}` is not supported"));
+            return Err(error.with_help(format!("the GPUs are {}, also by code name", names.join(", "))));
+        };
+        Ok(Self::new(found, Os::from_triple(triple)?))
+    }
+
+    /// Applies a list such as `+wavefrontsize64,-xnack` from `--mattr`. An unknown name is an error.
+    pub fn with_switches(self, list: &str) -> Result<Self> {
+        switches(list).try_fold(self, |target, (name, on)| {
+            if SWITCHES.contains(&name) || IGNORED_SWITCHES.contains(&name) {
+                return target.with_switch(name, on);
+            }
+            let error = Error::new(Location::NONE, format!("the feature `{name}` is not supported"));
+            Err(error.with_help(format!("the features are {}", SWITCHES.join(", "))))
+        })
+    }
+
+    /// Applies a function's `"target-features"`. Front ends list all that the GPU has, so other names are ignored.
+    pub fn with_attribute(self, list: &str) -> Result<Self> {
+        switches(list).try_fold(self, |target, (name, on)| target.with_switch(name, on))
+    }
+
+    fn with_switch(self, name: &str, on: bool) -> Result<Self> {
+        let has_wave32 = self.has(Feature::Gfx10Plus);
+        Ok(match name {
+            "wavefrontsize32" if on && !has_wave32 => {
+                let message = format!("{} has no `wavefrontsize32`; gfx1010 and later do", self.gpu.name);
+                return Err(Error::new(Location::NONE, message));
+            }
+            "wavefrontsize32" => self.with_wave32(on),
+            "wavefrontsize64" => self.with_wave32(!on && has_wave32),
+            "xnack" => self.with(Feature::Xnack, on && self.has(Feature::SupportsXnack)),
+            "cumode" => self.with(Feature::CuMode, on || !self.has(Feature::Gfx10Plus)),
+            // Only gfx7 has both ways to reach global memory.
+            "flat-for-global" if self.has(Feature::Gfx7) => self.with(Feature::FlatForGlobal, on),
+            "unaligned-access-mode" => self.with_unaligned_access(on),
+            "buggy-sbuffer-xn" => self.with(Feature::BuggySbufferXn, on),
+            _ => self,
+        })
+    }
+
+    fn with_wave32(self, on: bool) -> Self {
+        self.with(Feature::Wave32, on).with(Feature::Wave64, !on)
+    }
+
+    fn with_unaligned_access(self, on: bool) -> Self {
+        self.with(Feature::UnalignedGlobalAccess, on && self.has(Feature::Gfx7Plus))
+            .with(Feature::UnalignedLdsAccess, on && self.has(Feature::Gfx9Plus))
+            .with(Feature::UnalignedScratchAccess, on && self.has(Feature::Gfx9Plus))
+    }
+
+    #[inline]
+    pub fn has(self, feature: Feature) -> bool {
+        self.features.contains(feature)
+    }
+
+    pub fn with(self, feature: Feature, on: bool) -> Self {
+        Self { features: self.features.with(feature, on), ..self }
+    }
+
+    pub fn generation(self) -> &'static Generation {
+        self.gpu.generation
+    }
+
+    pub fn wave_size(self) -> u32 {
+        32 * u32::from(self.mask_dwords())
+    }
+
+    #[inline]
+    pub fn mask_dwords(self) -> u8 {
+        if self.has(Feature::Wave32) { 1 } else { 2 }
+    }
+
+    pub fn mask_class(self) -> RegisterClass {
+        RegisterClass::new(Bank::Scalar, self.mask_dwords())
+    }
+
+    /// The one of a [`Generation`]'s pair that is for this wave size.
+    pub fn by_wave<T: Copy>(self, pair: [T; 2]) -> T {
+        pair[usize::from(self.mask_dwords()) - 1]
+    }
+
+    /// The immediate offsets that an access can hold, in bytes. A scalar load's operand counts units of
+    /// [`Generation::scalar_offset_unit`]; gfx7 has `_IMM_ci` for larger ones.
+    pub fn offset_range(self, class: MemoryClass) -> RangeInclusive<i32> {
+        let generation = self.generation();
+        match class {
+            MemoryClass::Scalar => generation.scalar_offsets.clone(),
+            MemoryClass::ScalarBuffer => 0..=*generation.scalar_offsets.end(),
+            MemoryClass::Buffer | MemoryClass::TypedBuffer | MemoryClass::FormatBuffer => 0..=4095,
+            MemoryClass::Flat => generation.flat_offsets.clone(),
+            MemoryClass::Global => generation.global_offsets.clone(),
+            MemoryClass::Lds => 0..=65535,
+        }
+    }
+}
+
+/// Each name of a list, and whether it is turned on.
+fn switches(list: &str) -> impl Iterator<Item = (&str, bool)> {
+    let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+    items.map(|item| (item.strip_prefix(['+', '-']).unwrap_or(item), !item.starts_with('-')))
+}
