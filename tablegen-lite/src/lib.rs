@@ -18,6 +18,7 @@ mod lex;
 mod parse;
 mod program;
 mod record;
+pub mod rules;
 mod source;
 mod syntax;
 mod value;

@@ -24,6 +24,8 @@ pub struct Records {
     pub(crate) globals: HashMap<Rc<str>, (Span, Lazy)>,
     pub(crate) entries: FrozenVec<Box<Entry>>,
     pub(crate) names: RefCell<HashMap<Rc<str>, RecordId>>,
+    /// The records that each `defm` made.
+    pub(crate) groups: RefCell<HashMap<Rc<str>, Vec<RecordId>>>,
     pub(crate) budget: Budget,
     errors: RefCell<Vec<Diagnostic>>,
 }
@@ -31,8 +33,8 @@ pub struct Records {
 impl Records {
     pub(crate) fn new(Program { sources, items, mut errors, .. }: Program) -> Self {
         let (classes, statements) = Classes::collect(items, &mut errors);
-        let (globals, entries, names, budget) = Default::default();
-        let mut records = Self { sources, classes, globals, entries, names, budget, errors: errors.into() };
+        let (globals, entries, names, groups, budget) = Default::default();
+        let mut records = Self { sources, classes, globals, entries, names, groups, budget, errors: errors.into() };
         records.run(&statements);
         for record in records.all().filter(|record| !record.in_library()) {
             records.force_record(record.id);
@@ -50,6 +52,11 @@ impl Records {
 
     pub fn get(&self, name: &str) -> Option<Record<'_>> {
         self.names.borrow().get(name).map(|&id| self.record(id))
+    }
+
+    /// The records that the `defm`s called `name` made.
+    pub fn group(&self, name: &str) -> Option<Vec<RecordId>> {
+        self.groups.borrow().get(name).cloned()
     }
 
     /// Every `def`, in the order of definition.
@@ -82,6 +89,7 @@ impl Records {
             Value::Float(number) => format!("{number:?}"),
             Value::String(text) => format!("{text:?}"),
             Value::Record(id) => self.record(*id).name().into(),
+            Value::Variable(name) => format!("${name}"),
             Value::List(elements) => {
                 format!("[{}]", elements.iter().map(|it| self.show(it)).collect::<Vec<_>>().join(", "))
             }
@@ -104,6 +112,7 @@ impl Records {
             Value::String(_) => "a string".into(),
             Value::List(_) => "a list".into(),
             Value::Dag(_) => "a DAG".into(),
+            Value::Variable(name) => format!("the variable `${name}`"),
             Value::Record(id) => match self.record(*id).entry().parents.first() {
                 Some(&class) => format!("`{}` of class `{}`", self.show(value), self.classes.list[class].name.text),
                 None => format!("the record `{}`", self.show(value)),

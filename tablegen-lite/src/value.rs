@@ -19,6 +19,8 @@ pub enum Value {
     List(Rc<[Value]>),
     Dag(Rc<Dag>),
     Record(RecordId),
+    /// `$name` where a `dag` is called for.
+    Variable(Rc<str>),
     /// The value of an expression whose error has been reported.
     Error,
 }

@@ -93,6 +93,9 @@ impl Records {
         if let Some(record) = self.get(name) {
             return Ok(Value::Record(record.id()));
         }
+        if let Some(group) = self.group(name) {
+            return self.bounded(Value::List(group.into_iter().map(Value::Record).collect()), span);
+        }
         if self.classes.broken.contains(name) {
             return Err(None);
         }
@@ -102,7 +105,9 @@ impl Records {
         }
         let fields = context.owner.iter().flat_map(|&id| self.fields(id)).map(|field| &*field.0);
         let variables = context.bindings().map(|binding| &*binding.name).chain(self.globals.keys().map(|name| &**name));
-        let candidates = variables.chain(fields).chain(self.all().map(|record| record.name()));
+        let groups = self.groups.borrow();
+        let records = self.all().map(|record| record.name()).chain(groups.keys().map(|name| &**name));
+        let candidates = variables.chain(fields).chain(records);
         self.spend(self.entries.len(), span)?;
         Err(Some(Diagnostic::new(span, format!("unknown name `{name}`")).suggest(name, candidates)))
     }

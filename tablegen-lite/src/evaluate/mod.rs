@@ -196,9 +196,15 @@ impl Records {
     fn check_type(&self, value: &Value, ty: &Type, declaration: &Declaration, span: Span) -> Evaluated<()> {
         match (ty, value) {
             (_, Value::Unset) | (Type::Bit, Value::Int(0 | 1)) | (Type::Int, Value::Int(_)) => Ok(()),
-            (Type::String, Value::String(_)) | (Type::Dag, Value::Dag(_)) => Ok(()),
+            (Type::String, Value::String(_)) => Ok(()),
+            (Type::Dag, Value::Dag(_) | Value::Variable(_) | Value::Int(_) | Value::Float(_)) => Ok(()),
             (Type::List(element), Value::List(values)) => {
-                values.iter().try_for_each(|value| self.check_type(value, element, declaration, span))
+                let check = |value| self.check_type(value, element, declaration, span);
+                values.iter().try_for_each(|value| match (&**element, value) {
+                    // The name of a `defm` stands for those of its records that are of the class.
+                    (Type::Class(_), Value::List(group)) if group.iter().any(|member| check(member).is_ok()) => Ok(()),
+                    _ => check(value),
+                })
             }
             (Type::Class(class), Value::Record(id)) if self.inherits(*id, self.classes.resolve(class)?) => Ok(()),
             (Type::Class(_), Value::Record(id))

@@ -179,14 +179,18 @@ impl Records {
             context: Context::default().with(&"NAME".into(), Lazy::known(Value::String(prefix.clone()))),
             lets: Vec::new(),
             overrides: overrides.collect(),
-            prefix: Some((prefix, anonymous)),
+            prefix: Some((prefix.clone(), anonymous)),
             outermost: Some(around.outermost.as_ref().unwrap_or(definition).clone()),
         };
+        let first = self.entries.len();
         multiclasses.into_iter().try_for_each(|(_, reference)| {
             let Multiclass { name, parameters, statements } = self.multiclass(reference)?;
             let context = bind_arguments(reference, &around.context, name, parameters, inner.context.clone())?;
             self.nested_block(reference.span, statements, Surroundings { context, ..inner.clone() })
-        })
+        })?;
+        let made = (first..self.entries.len()).filter(|&index| self.entries[index].definition.is_some());
+        self.groups.borrow_mut().entry(prefix).or_default().extend(made.map(|index| RecordId(index as u32)));
+        Ok(())
     }
 
     fn multiclass(&self, reference: &Reference) -> Evaluated<&Multiclass> {

@@ -88,6 +88,7 @@ impl Parser<'_> {
             }
             Kind::Float => text.parse().map(Value::Float).map_err(|_| invalid("a number")),
             Kind::String => Ok(Value::String(unescape(&text[1..text.len() - 1]).into())),
+            Kind::Variable => Ok(Value::Variable(text[1..].into())),
             Kind::Punctuation(b'?') => Ok(Value::Unset),
             _ => Err(self.expected("a value")),
         }
