@@ -1,1 +1,46 @@
-fn main() {}
+//! Evaluates the `.td` files and writes the tables that the library includes.
+
+mod meanings;
+mod operations;
+mod syntax;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use tablegen_lite::{Program, Records};
+
+const ROOT: &str = "src/target/target.td";
+
+/// The generated files, each with its name.
+fn generate(records: &Records) -> Vec<(&'static str, String)> {
+    let mut terms = meanings::Terms::default();
+    vec![
+        ("operations.rs", operations::generate(records, &mut terms)),
+        ("meanings.rs", meanings::of_instructions(records, &mut terms)),
+        ("terms.rs", terms.generate()),
+    ]
+}
+
+fn main() -> ExitCode {
+    let mut program = Program::default();
+    program.add_file(ROOT, &mut |path| {
+        println!("cargo::rerun-if-changed={}", path.display());
+        fs::read_to_string(path)
+    });
+    let records = program.evaluate();
+    let files = records.finish().map(|()| generate(&records)).and_then(|files| records.finish().map(|()| files));
+    match files {
+        Ok(files) => {
+            let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+            for (name, text) in files {
+                fs::write(folder.join(name), text).expect("OUT_DIR is writable");
+            }
+            ExitCode::SUCCESS
+        }
+        Err(report) => {
+            eprintln!("{report}");
+            ExitCode::FAILURE
+        }
+    }
+}

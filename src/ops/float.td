@@ -10,8 +10,8 @@ def fma : Commuting<F, [F, F, F], ["llvm.fma"]>;
 def fmuladd : Commuting<F, [F, F, F], ["llvm.fmuladd"]>;
 /// A product and a sum, each rounded, with denormals flushed.
 def fmad : Commuting<F, [F, F, F], ["llvm.amdgcn.fmad.ftz"]>;
-def fneg : Pure<F, [F]>;
-def fabs : Pure<F, [F], ["llvm.fabs"]>;
+def fneg : Pure<F, [F]> { let Free = 1; }
+def fabs : Pure<F, [F], ["llvm.fabs"]> { let Free = 1; }
 def copysign : Pure<F, [F, F], ["llvm.copysign"]>;
 def fsqrt : Pure<F, [F], ["llvm.sqrt"]>;
 def ftrunc : Pure<F, [F], ["llvm.trunc"]>;
@@ -29,8 +29,8 @@ def ldexp : Pure<F, [F, i32]>;
 /// Whether the mask has the bit for the value's class.
 def is_class : Pure<i1, [F, i32], ["llvm.is.fpclass", "llvm.amdgcn.class"]>;
 
-def fpext : Pure<F, [G]>;
-def fptrunc : Pure<F, [G]>;
+def fpext : Pure<F, [G]> { let ResultWidth = "wider"; }
+def fptrunc : Pure<F, [G]> { let ResultWidth = "narrower"; }
 def fptoui : Pure<I, [F]>;
 def fptosi : Pure<I, [F]>;
 def fptoui_sat : Pure<I, [F], ["llvm.fptoui.sat"]>;

@@ -45,11 +45,11 @@ def cttz_nonzero : Pure<I, [I]>;
 def bswap : Pure<I, [I], ["llvm.bswap"]>;
 def bitreverse : Pure<I, [I], ["llvm.bitreverse"]>;
 
-def trunc : Pure<I, [J]>;
-def zext : Pure<I, [J]>;
-def sext : Pure<I, [J]>;
+def trunc : Pure<I, [J]> { let Free = 1; let ResultWidth = "narrower"; }
+def zext : Pure<I, [J]> { let ResultWidth = "wider"; }
+def sext : Pure<I, [J]> { let ResultWidth = "wider"; }
 /// The new bits are unspecified.
-def anyext : Pure<I, [J]>;
+def anyext : Pure<I, [J]> { let Free = 1; let ResultWidth = "wider"; }
 
 def eq : Commuting<i1, [I, I]>;
 def ne : Commuting<i1, [I, I]>;

@@ -1,61 +1,64 @@
 // Memory operations. The payload of each describes the access. An address is an i32 in LDS and scratch, and else an i64.
 
+class MemoryRead<Type result, list<Type> operands> : Ordered<result, operands> { let AccessesMemory = 1; }
+class MemoryEffect<Type result, list<Type> operands> : Effect<result, operands> { let AccessesMemory = 1; }
+
 /// A volatile or atomic load has effects; a plain one has none.
-def load : Ordered<T, [I]>;
+def load : MemoryRead<T, [I]>;
 /// Value, address.
-def store : Effect<void, [T, I]>;
+def store : MemoryEffect<void, [T, I]>;
 
 /// A load through the scalar cache. Legalization makes it.
-def scalar_load : Ordered<T, [i64]>;
+def scalar_load : MemoryRead<T, [i64]>;
 
 // Accesses of less than a dword. Legalization makes them.
 foreach size = ["u8", "i8", "u16", "i16"] in
-  def "load_"#size : Ordered<i32, [I]>;
+  def "load_"#size : MemoryRead<i32, [I]>;
 foreach size = ["b8", "b16"] in
-  def "store_"#size : Effect<void, [i32, I]>;
+  def "store_"#size : MemoryEffect<void, [i32, I]>;
 
 defvar AtomicKinds = ["swap", "add", "sub", "and", "or", "xor", "smin", "smax", "umin", "umax", "inc", "dec"];
 
 let SourceOfDivergence = 1 in {
   // Value, address. They yield what was there before.
   foreach kind = AtomicKinds in
-    def "atomic_"#kind : Effect<I, [I, J]>;
+    def "atomic_"#kind : MemoryEffect<I, [I, J]>;
   foreach kind = ["fadd", "fmin", "fmax"] in
-    def "atomic_"#kind : Effect<F, [F, J]>;
+    def "atomic_"#kind : MemoryEffect<F, [F, J]>;
   /// New value, expected value, address.
-  def atomic_cmpswap : Effect<I, [I, I, J]>;
+  def atomic_cmpswap : MemoryEffect<I, [I, I, J]>;
 }
-def fence : Effect<void, []>;
+def fence : MemoryEffect<void, []>;
 
 /// Descriptor, byte offset, cache policy.
-def sbuffer_load : Ordered<T, [v4i32, i32, i32]>;
+def sbuffer_load : MemoryRead<T, [v4i32, i32, i32]>;
 
 // A buffer access ends with these operands: descriptor, index (or none), byte offset, scalar offset, cache policy (the
 // glc, slc and dlc bits that the GPU has), and 1 if the buffer may be swizzled. A typed access then has its format.
 defvar BufferPlace = [v4i32, i32, i32, i32, i32, i32];
 
-def buffer_load : Ordered<T, BufferPlace>;
-def buffer_store : Effect<void, !listconcat([T], BufferPlace)>;
+def buffer_load : MemoryRead<T, BufferPlace>;
+def buffer_store : MemoryEffect<void, !listconcat([T], BufferPlace)>;
 foreach size = ["u8", "i8", "u16", "i16"] in
-  def "buffer_load_"#size : Ordered<i32, BufferPlace>;
+  def "buffer_load_"#size : MemoryRead<i32, BufferPlace>;
 foreach size = ["b8", "b16"] in
-  def "buffer_store_"#size : Effect<void, !listconcat([i32], BufferPlace)>;
+  def "buffer_store_"#size : MemoryEffect<void, !listconcat([i32], BufferPlace)>;
 
 // The data has one to four components, of 32 or 16 bits.
-def buffer_load_format : Ordered<T, BufferPlace>;
-def buffer_store_format : Effect<void, !listconcat([T], BufferPlace)>;
-def tbuffer_load : Ordered<T, !listconcat(BufferPlace, [i32])>;
-def tbuffer_store : Effect<void, !listconcat([T], BufferPlace, [i32])>;
+def buffer_load_format : MemoryRead<T, BufferPlace>;
+def buffer_store_format : MemoryEffect<void, !listconcat([T], BufferPlace)>;
+def tbuffer_load : MemoryRead<T, !listconcat(BufferPlace, [i32])>;
+def tbuffer_store : MemoryEffect<void, !listconcat([T], BufferPlace, [i32])>;
 
 // Legalization makes these from the ones above with 16-bit components. The last operand counts the components.
-def buffer_load_d16 : Ordered<T, !listconcat(BufferPlace, [i32])>;
-def buffer_store_d16 : Effect<void, !listconcat([T], BufferPlace, [i32])>;
-def tbuffer_load_d16 : Ordered<T, !listconcat(BufferPlace, [i32, i32])>;
-def tbuffer_store_d16 : Effect<void, !listconcat([T], BufferPlace, [i32, i32])>;
+def buffer_load_d16 : MemoryRead<T, !listconcat(BufferPlace, [i32])>;
+def buffer_store_d16 : MemoryEffect<void, !listconcat([T], BufferPlace, [i32])>;
+def tbuffer_load_d16 : MemoryRead<T, !listconcat(BufferPlace, [i32, i32])>;
+def tbuffer_store_d16 : MemoryEffect<void, !listconcat([T], BufferPlace, [i32, i32])>;
 
 let SourceOfDivergence = 1 in {
   foreach kind = AtomicKinds in
-    def "buffer_atomic_"#kind : Effect<I, !listconcat([I], BufferPlace)>;
+    def "buffer_atomic_"#kind : MemoryEffect<I, !listconcat([I], BufferPlace)>;
   /// New value, expected value.
-  def buffer_atomic_cmpswap : Effect<I, !listconcat([I, I], BufferPlace)>;
+  def buffer_atomic_cmpswap : MemoryEffect<I, !listconcat([I, I], BufferPlace)>;
 }

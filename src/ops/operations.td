@@ -25,6 +25,12 @@ class Operation<Type result, list<Type> operands> {
   bit AccessesMemory = 0;
   bit SourceOfDivergence = 0;
   bit AlwaysUniform = 0;
+  /// The node holds data besides its operands, so no rule can create it.
+  bit Payload = 0;
+  /// It takes no instruction of its own, so it may stand on the right of a pattern.
+  bit Free = 0;
+  /// For a conversion: whether the result is "narrower" or "wider" than the operand, or the "same" size.
+  string ResultWidth = "";
 }
 
 class Pure<Type result, list<Type> operands, list<string> intrinsics = []> : Operation<result, operands> {
@@ -45,7 +51,5 @@ class Effect<Type result, list<Type> operands, list<string> intrinsics = []> : O
 include "structure.td"
 include "integer.td"
 include "float.td"
-let AccessesMemory = 1 in {
-  include "memory.td"
-}
+include "memory.td"
 include "wave.td"

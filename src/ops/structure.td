@@ -1,21 +1,21 @@
 // Leaves, the parts of values, and control flow.
 
 /// The payload holds the bits. Wider and vector constants are assembled from these.
-def constant : Operation<T, []>;
+def constant : Operation<T, []> { let Payload = 1; }
 /// Any value: LLVM's undef and poison.
-def undef : Operation<T, []>;
+def undef : Operation<T, []> { let Free = 1; }
 /// An optional operand that is left out.
 def none : Operation<i32, []>;
 /// The chain with which a block begins.
-def entry : Operation<void, []>;
+def entry : Operation<void, []> { let Payload = 1; }
 /// A block parameter.
-def parameter : Operation<T, []>;
+def parameter : Operation<T, []> { let Payload = 1; }
 /// A register that holds an argument on entry. The payload is the register.
-def argument : Operation<i32, []>;
+def argument : Operation<i32, []> { let Payload = 1; }
 /// A value that the hardware or the caller provides. The payload says which.
-def input : Operation<I, []>;
+def input : Operation<I, []> { let Payload = 1; }
 /// The address of a global or of a function. The payload is its place in the function's symbols.
-def symbol : Operation<i64, []>;
+def symbol : Operation<i64, []> { let Payload = 1; }
 /// The private address of a callable function's frame. An entry point's frame is at 0.
 def stack_base : Operation<i32, []>;
 /// The high word of the flat addresses of LDS and of scratch, from gfx9.
@@ -27,18 +27,18 @@ def assume_unsigned : Operation<I, [I, i32]>;
 def assume_signed : Operation<I, [I, i32]>;
 
 def select : Pure<T, [i1, T, T]>;
-def freeze : Pure<T, [T]>;
+def freeze : Pure<T, [T]> { let Free = 1; }
 /// The same bits as another type. The first lane is lowest.
-def bitcast : Operation<T, [U]>;
-def pair : Operation<i64, [i32, i32]>;
-def lo : Operation<i32, [i64]>;
-def hi : Operation<i32, [i64]>;
+def bitcast : Operation<T, [U]> { let Free = 1; let ResultWidth = "same"; }
+def pair : Operation<i64, [i32, i32]> { let Free = 1; }
+def lo : Operation<i32, [i64]> { let Free = 1; }
+def hi : Operation<i32, [i64]> { let Free = 1; }
 /// The low halves of two words, the first lowest.
 def pack : Operation<i32, [i32, i32]>;
 
-def build_vector : Operation<T, [U]> { let Variadic = 1; }
+def build_vector : Operation<T, [U]> { let Variadic = 1; let Free = 1; }
 /// Vector, index.
-def extract : Operation<T, [U, i32]>;
+def extract : Operation<T, [U, i32]> { let Free = 1; }
 /// Vector, element, index.
 def insert : Operation<T, [T, U, i32]>;
 

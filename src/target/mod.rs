@@ -6,6 +6,7 @@ mod formats;
 mod gpu;
 mod instruction;
 mod interface;
+mod meaning;
 mod memory;
 mod occupancy;
 mod registers;
@@ -19,6 +20,7 @@ pub use instruction::{
     Accepts, Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, OperandInfo, Properties,
 };
 pub use interface::*;
+pub use meaning::Meanings;
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
 pub use occupancy::RegisterBudget;
 pub use registers::{Bank, Physical, RegisterClass};

@@ -2,6 +2,7 @@
 
 include "../ops/operations.td"
 include "features.td"
+include "rules/language.td"
 include "instructions/formats.td"
 include "instructions/pseudo.td"
 include "instructions/control.td"

@@ -86,7 +86,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The types of the result and the operands of one use of an operation.
-    pub fn operation_types(&mut self, operation: Record<'a>, site: Span, operands: &[Term], span: Span) -> Checked<Vec<Unknown>> {
+    pub fn operation_types(
+        &mut self,
+        operation: Record<'a>,
+        site: Span,
+        operands: &[Term],
+        span: Span,
+    ) -> Checked<Vec<Unknown>> {
         let mut signature = signature(operation);
         if operation.bit("Variadic") {
             signature.resize(operands.len() + 1, signature[signature.len() - 1]);
@@ -131,7 +137,10 @@ impl<'a> Checker<'a> {
         self.default(open, ty);
         let (found_set, expected_set) = (self.types.set(found), self.types.set(expected));
         self.types.narrow(open, span, TypeSet::Any(Shape::sized_like(ty)), reason).map_err(|_| {
-            let error = Diagnostic::new(span, format!("type mismatch: expected a value the size of {expected_set}, found {found_set}"));
+            let error = Diagnostic::new(
+                span,
+                format!("type mismatch: expected a value the size of {expected_set}, found {found_set}"),
+            );
             error.label(reason, format!("{name} is {expected_set}"))
         })
     }
@@ -141,13 +150,19 @@ impl<'a> Checker<'a> {
         if let [Some(result), Some(operand)] = known[..]
             && !widths_agree(*operation, result, operand)
         {
-            return Err(Diagnostic::new(*span, format!("type mismatch: `{}` cannot turn {operand} into {result}", operation.name())));
+            return Err(Diagnostic::new(
+                *span,
+                format!("type mismatch: `{}` cannot turn {operand} into {result}", operation.name()),
+            ));
         }
         // One condition may choose between whole vectors.
         let operands = known[1..].iter().filter(|&&ty| ty != Some(ValueType::int(1)));
         let lanes = |ty: &Option<ValueType>| ty.map_or(1, |ty| ty.lanes);
         if operation.bit("Lanewise") && operands.map(lanes).any(|count| count != lanes(&known[0])) {
-            return Err(Diagnostic::new(*span, format!("type mismatch: `{}` mixes vectors and scalars", operation.name())));
+            return Err(Diagnostic::new(
+                *span,
+                format!("type mismatch: `{}` mixes vectors and scalars", operation.name()),
+            ));
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! Checks a term that is computed: the right of a rule, a condition, or a meaning.
 
+use super::Checked;
 use super::checker::{Checker, Draft, Named, Origin, SameSize};
 use super::machine::Slot;
 use super::step::{Fact, Step, check_literal};
 use super::term::{Form, Term, Variable, only, wrong_count};
 use super::types::{Shape, TypeSet, Unknown, ValueType};
-use super::Checked;
 use crate::{Diagnostic, Record, Span, closest};
 
 /// What is being computed, which decides what may stand in it.
@@ -47,7 +47,8 @@ impl<'a> Checker<'a> {
                 Form::Typed(ty, site, inner) if matches!(inner.form, Form::Anything) => {
                     self.compute(&Term { form: Form::Typed(*ty, *site, Box::new(both[1].clone())), span }, purpose)
                 }
-                _ => Err(Diagnostic::new(span, "only `with` names a computed value").help("write `(with value:$name, result)`")),
+                _ => Err(Diagnostic::new(span, "only `with` names a computed value")
+                    .help("write `(with value:$name, result)`")),
             },
             Form::Apply(operator, site, operands) => self.apply(*operator, *site, operands, span, purpose),
         }
@@ -81,7 +82,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Gives a step's value to what expects a type. Registers are untyped, so for them only the size counts.
-    pub fn pass(&mut self, step: usize, span: Span, expected: Unknown, by_size: bool, reason: (Span, String)) -> Checked<()> {
+    pub fn pass(
+        &mut self,
+        step: usize,
+        span: Span,
+        expected: Unknown,
+        by_size: bool,
+        reason: (Span, String),
+    ) -> Checked<()> {
         let Draft { step, ty: found, .. } = &self.drafts[step];
         if by_size || matches!(step, Step::Instruction { .. } | Step::Second(_)) {
             self.sizes.push(SameSize { found: *found, span, expected, reason });
@@ -90,7 +98,14 @@ impl<'a> Checker<'a> {
         self.types.unify(*found, span, expected)
     }
 
-    fn apply(&mut self, operator: Record<'a>, site: Span, operands: &[Term<'a>], span: Span, purpose: Purpose) -> Checked<usize> {
+    fn apply(
+        &mut self,
+        operator: Record<'a>,
+        site: Span,
+        operands: &[Term<'a>],
+        span: Span,
+        purpose: Purpose,
+    ) -> Checked<usize> {
         if operator.is_a("Operation") {
             return self.operation(operator, site, operands, span, purpose);
         }
@@ -111,26 +126,46 @@ impl<'a> Checker<'a> {
                 let ty = self.types.exactly(ValueType::int(1), span);
                 Ok(self.push(Step::Exec, ty, span, false))
             }
-            (name, Purpose::Operations) if name == "inherit" || operator.is_a("Flag") => self.flagged(operator, operand()?),
-            (_, Purpose::Instructions) if operator.is_a("Instruction") => self.instruction(operator, site, operands, span),
+            (name, Purpose::Operations) if name == "inherit" || operator.is_a("Flag") => {
+                self.flagged(operator, operand()?)
+            }
+            (_, Purpose::Instructions) if operator.is_a("Instruction") => {
+                self.instruction(operator, site, operands, span)
+            }
             (name, _) => {
-                let error = Diagnostic::new(site, format!("`{name}` cannot be computed here")).label(operator.span(), "defined here");
-                Err(if operator.is_a("Instruction") { error.help("instructions stand on the right of a `Pat`") } else { error })
+                let error = Diagnostic::new(site, format!("`{name}` cannot be computed here"))
+                    .label(operator.span(), "defined here");
+                Err(if operator.is_a("Instruction") {
+                    error.help("instructions stand on the right of a `Pat`")
+                } else {
+                    error
+                })
             }
         }
     }
 
-    fn operation(&mut self, operation: Record<'a>, site: Span, operands: &[Term<'a>], span: Span, purpose: Purpose) -> Checked<usize> {
+    fn operation(
+        &mut self,
+        operation: Record<'a>,
+        site: Span,
+        operands: &[Term<'a>],
+        span: Span,
+        purpose: Purpose,
+    ) -> Checked<usize> {
         let name = operation.name();
         if operation.bit("Chained") || operation.bit("Payload") {
-            return Err(Diagnostic::new(site, format!("a rule cannot create `{name}`, which is more than its operands")));
+            return Err(Diagnostic::new(
+                site,
+                format!("a rule cannot create `{name}`, which is more than its operands"),
+            ));
         }
         let types = self.operation_types(operation, site, operands, span)?;
         let arguments = operands.iter().map(|operand| self.compute(operand, purpose)).collect::<Checked<Vec<_>>>()?;
         let constant = !arguments.is_empty() && arguments.iter().all(|&argument| self.drafts[argument].constant);
         let selected = purpose == Purpose::Instructions && !constant;
         if selected && !operation.bit("Free") {
-            let error = Diagnostic::new(site, format!("`{name}` needs an instruction, unless its operands are constants"));
+            let error =
+                Diagnostic::new(site, format!("`{name}` needs an instruction, unless its operands are constants"));
             return Err(error.help(format!("`wavesel patterns list --operation {name}` shows how it is selected")));
         }
         for ((&argument, operand), &expected) in arguments.iter().zip(operands).zip(&types[1..]) {
@@ -140,7 +175,8 @@ impl<'a> Checker<'a> {
         if purpose == Purpose::Condition {
             types.iter().for_each(|&ty| self.types.prefer(ty, Shape { vectors: false, most: 64, ..Shape::ANY }));
         }
-        let step = Step::Operation { operation: operation.id(), ty: types[0], flags: Vec::new(), inherit: false, arguments };
+        let step =
+            Step::Operation { operation: operation.id(), ty: types[0], flags: Vec::new(), inherit: false, arguments };
         Ok(self.push(step, types[0], span, constant))
     }
 
@@ -156,7 +192,10 @@ impl<'a> Checker<'a> {
     }
 
     fn with(&mut self, operands: &[Term<'a>], span: Span, purpose: Purpose) -> Checked<usize> {
-        let malformed = |span| Diagnostic::new(span, "`with` takes named values and then a result").help("write `(with value:$name, result)`");
+        let malformed = |span| {
+            Diagnostic::new(span, "`with` takes named values and then a result")
+                .help("write `(with value:$name, result)`")
+        };
         let (result, definitions) = operands.split_last().ok_or_else(|| malformed(span))?;
         let visible = self.variables.len();
         for definition in definitions {
@@ -191,19 +230,29 @@ impl<'a> Checker<'a> {
         let input = input.ok_or_else(|| Diagnostic::new(operand.span, "facts are known only of what is matched"))?;
         let bits = match self.types.known(of) {
             Some(ty) if ty.total_bits() <= 64 => self.types.exactly(ValueType::int(ty.total_bits() as u16), span),
-            _ => self.types.narrow(of, operand.span, TypeSet::Any(Shape { vectors: false, most: 64, ..Shape::INT }), span).map(|()| of)?,
+            _ => self
+                .types
+                .narrow(of, operand.span, TypeSet::Any(Shape { vectors: false, most: 64, ..Shape::INT }), span)
+                .map(|()| of)?,
         };
         let ty = if fact == Fact::SignBits { self.types.exactly(ValueType::int(32), span) } else { bits };
         Ok(self.push(Step::Fact(fact, input, ty), ty, span, true))
     }
 
-    fn instruction(&mut self, instruction: Record<'a>, site: Span, operands: &[Term<'a>], span: Span) -> Checked<usize> {
+    fn instruction(
+        &mut self,
+        instruction: Record<'a>,
+        site: Span,
+        operands: &[Term<'a>],
+        span: Span,
+    ) -> Checked<usize> {
         let signature = self.machine.signature(instruction);
         let required = signature.inputs.iter().rposition(|input| !input.optional).map_or(0, |last| last + 1);
         if !(required..=signature.inputs.len()).contains(&operands.len()) {
             let wanted = operands.len().clamp(required, signature.inputs.len());
             let names: Vec<_> = signature.inputs.iter().map(|input| input.name.as_str()).collect();
-            return Err(wrong_count(instruction, span, wanted, operands.len()).help(format!("its operands are: {}", names.join(", "))));
+            return Err(wrong_count(instruction, span, wanted, operands.len())
+                .help(format!("its operands are: {}", names.join(", "))));
         }
         let mut arguments = Vec::new();
         for (operand, input) in operands.iter().zip(&signature.inputs) {
@@ -226,7 +275,8 @@ impl<'a> Checker<'a> {
 
     fn fill(&mut self, slot: Slot, step: usize, span: Span, (site, name): (Span, String)) -> Checked<()> {
         let Draft { ty, constant, step: made, .. } = &self.drafts[step];
-        let (ty, wrong) = (*ty, |what| Diagnostic::new(span, format!("{name} takes {what}")).label(site, "for this instruction"));
+        let (ty, wrong) =
+            (*ty, |what| Diagnostic::new(span, format!("{name} takes {what}")).label(site, "for this instruction"));
         match slot {
             Slot::Register(expected) => {
                 let expected = self.types.exactly(expected, site);
@@ -257,7 +307,9 @@ impl<'a> Checker<'a> {
                 return Ok(step);
             }
             "scc" if signature.writes_scc => (Step::Scc(step), self.types.exactly(ValueType::int(1), span)),
-            "second" if signature.results.len() > 1 => (Step::Second(step), self.result_type(signature.results.get(1), span)),
+            "second" if signature.results.len() > 1 => {
+                (Step::Second(step), self.result_type(signature.results.get(1), span))
+            }
             name => {
                 let error = Diagnostic::new(span, format!("`{name}` does not apply to `{}`", instruction.name()));
                 return Err(error.label(instruction.span(), "defined here"));

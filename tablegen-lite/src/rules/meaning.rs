@@ -9,14 +9,24 @@ use super::{Checked, Signature};
 use crate::{Field, Record, Span, Value};
 
 /// The steps of `field`, a meaning that `owner` gives. An error is reported at `owner`.
-pub fn meaning<'a>(owner: Record<'a>, field: Field<'a>, sources: &[(&str, ValueType)], result: ValueType) -> Option<Vec<Step<ValueType>>> {
+pub fn meaning<'a>(
+    owner: Record<'a>,
+    field: Field<'a>,
+    sources: &[(&str, ValueType)],
+    result: ValueType,
+) -> Option<Vec<Step<ValueType>>> {
     if matches!(field.value, Value::Error) {
         return None;
     }
     check(owner, field, sources, result).map_err(|error| owner.error(error)).ok()
 }
 
-fn check<'a>(owner: Record<'a>, field: Field<'a>, sources: &[(&str, ValueType)], result: ValueType) -> Checked<Vec<Step<ValueType>>> {
+fn check<'a>(
+    owner: Record<'a>,
+    field: Field<'a>,
+    sources: &[(&str, ValueType)],
+    result: ValueType,
+) -> Checked<Vec<Step<ValueType>>> {
     let mut checker = Checker::new(&|_: Record| Signature::default());
     for (index, &(name, ty)) in sources.iter().enumerate() {
         let (variable, ty) = (Variable { name: name.into(), scope: 0 }, checker.types.exactly(ty, owner.span()));

@@ -30,8 +30,18 @@ pub enum Step<Type, Index = u8> {
     Width(Type, Type),
     /// A fact about an input.
     Fact(Fact, Index, Type),
-    Operation { operation: RecordId, ty: Type, flags: Vec<RecordId>, inherit: bool, arguments: Vec<Index> },
-    Instruction { instruction: RecordId, clamp: bool, arguments: Vec<Index> },
+    Operation {
+        operation: RecordId,
+        ty: Type,
+        flags: Vec<RecordId>,
+        inherit: bool,
+        arguments: Vec<Index>,
+    },
+    Instruction {
+        instruction: RecordId,
+        clamp: bool,
+        arguments: Vec<Index>,
+    },
     Second(Index),
     Scc(Index),
     Exec,
@@ -94,7 +104,10 @@ pub(super) fn finish<R: Resolve>(drafts: &[Draft], last: usize, resolve: &mut R)
         };
         let position = steps.iter().position(|earlier| *earlier == step).unwrap_or(steps.len());
         if position == MOST_STEPS {
-            return Err(Diagnostic::new(drafts[last].span, format!("this takes more steps than the limit of {MOST_STEPS}")));
+            return Err(Diagnostic::new(
+                drafts[last].span,
+                format!("this takes more steps than the limit of {MOST_STEPS}"),
+            ));
         }
         if position == steps.len() {
             steps.push(step);

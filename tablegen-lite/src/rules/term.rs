@@ -55,7 +55,10 @@ pub(super) fn alternatives<'a>(records: &'a Records, field: Field<'a>) -> Checke
         (expander.next_choice, expander.scopes, expander.size) = (0, 0, 0);
         terms.push(expander.value(field.value, field.span, &Scope::default(), 0)?);
         if terms.len() > ALTERNATIVE_LIMIT {
-            return Err(Diagnostic::new(field.span, format!("this has more alternatives than the limit of {ALTERNATIVE_LIMIT}")));
+            return Err(Diagnostic::new(
+                field.span,
+                format!("this has more alternatives than the limit of {ALTERNATIVE_LIMIT}"),
+            ));
         }
         while expander.choices.pop_if(|(taken, bodies)| *taken + 1 == *bodies).is_some() {}
         let Some((taken, _)) = expander.choices.last_mut() else { return Ok(terms) };
@@ -117,7 +120,11 @@ impl<'a> Expander<'a> {
         let term = self.value(value, *span, scope, depth)?;
         let Some(name) = name else { return Ok(term) };
         let named = self.variable(name, *span, scope)?;
-        Ok(if let Form::Anything = term.form { named } else { Term { form: Form::Both(Box::new([term, named])), span: *span } })
+        Ok(if let Form::Anything = term.form {
+            named
+        } else {
+            Term { form: Form::Both(Box::new([term, named])), span: *span }
+        })
     }
 
     fn value(&mut self, value: &'a Value, span: Span, scope: &Scope<'a>, depth: usize) -> Checked<Term<'a>> {
@@ -132,7 +139,12 @@ impl<'a> Expander<'a> {
             Value::Variable(name) => return self.variable(name, span, scope),
             Value::Record(id) => return self.apply(self.records.record(*id), span, Vec::new(), span, depth),
             Value::Dag(dag) => return self.dag(dag, scope, depth),
-            _ => return Err(Diagnostic::new(span, format!("expected an operand, found {}", self.records.describe(value)))),
+            _ => {
+                return Err(Diagnostic::new(
+                    span,
+                    format!("expected an operand, found {}", self.records.describe(value)),
+                ));
+            }
         };
         Ok(Term { form, span })
     }
@@ -142,11 +154,19 @@ impl<'a> Expander<'a> {
             let found = self.records.describe(&dag.operator);
             return Err(Diagnostic::new(dag.operator_span, format!("expected an operator, found {found}")));
         };
-        let operands = dag.arguments.iter().map(|argument| self.argument(argument, scope, depth + 1)).collect::<Checked<_>>()?;
+        let operands =
+            dag.arguments.iter().map(|argument| self.argument(argument, scope, depth + 1)).collect::<Checked<_>>()?;
         self.apply(self.records.record(operator), dag.operator_span, operands, dag.span, depth)
     }
 
-    fn apply(&mut self, operator: Record<'a>, site: Span, mut operands: Vec<Term<'a>>, span: Span, depth: usize) -> Checked<Term<'a>> {
+    fn apply(
+        &mut self,
+        operator: Record<'a>,
+        site: Span,
+        mut operands: Vec<Term<'a>>,
+        span: Span,
+        depth: usize,
+    ) -> Checked<Term<'a>> {
         if operator.is_a("Fragment") {
             return self.fragment(operator, operands, span, depth);
         }
@@ -163,7 +183,13 @@ impl<'a> Expander<'a> {
         Ok(Term { form: Form::Apply(operator, site, operands), span })
     }
 
-    fn fragment(&mut self, fragment: Record<'a>, operands: Vec<Term<'a>>, span: Span, depth: usize) -> Checked<Term<'a>> {
+    fn fragment(
+        &mut self,
+        fragment: Record<'a>,
+        operands: Vec<Term<'a>>,
+        span: Span,
+        depth: usize,
+    ) -> Checked<Term<'a>> {
         if self.open.contains(&fragment) {
             let error = Diagnostic::new(span, format!("cyclic fragments: `{}` uses itself", fragment.name()));
             return Err(error.label(fragment.span(), "defined here"));
@@ -181,7 +207,8 @@ impl<'a> Expander<'a> {
         self.scopes += 1;
         let bodies: Vec<_> = fragment.field("Bodies").elements().collect();
         if bodies.is_empty() {
-            return Err(Diagnostic::new(span, format!("`{}` has no body", fragment.name())).label(fragment.span(), "defined here"));
+            return Err(Diagnostic::new(span, format!("`{}` has no body", fragment.name()))
+                .label(fragment.span(), "defined here"));
         }
         if self.next_choice == self.choices.len() {
             self.choices.push((0, bodies.len()));
