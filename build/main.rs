@@ -1,5 +1,6 @@
 //! Evaluates the `.td` files and writes the tables that the library includes.
 
+mod instructions;
 mod meanings;
 mod operations;
 mod syntax;
@@ -19,6 +20,8 @@ fn generate(records: &Records) -> Vec<(&'static str, String)> {
         ("operations.rs", operations::generate(records, &mut terms)),
         ("meanings.rs", meanings::of_instructions(records, &mut terms)),
         ("terms.rs", terms.generate()),
+        ("features.rs", instructions::features(records)),
+        ("instructions.rs", instructions::instructions(records)),
     ]
 }
 

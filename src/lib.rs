@@ -3,4 +3,6 @@
 mod cfg;
 mod diagnostic;
 mod ir;
+mod mir;
 mod ops;
+mod target;

@@ -8,7 +8,7 @@ include!(concat!(env!("OUT_DIR"), "/features.rs"));
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Features(u64);
 
-const _: () = assert!(Feature::ALL.len() <= u64::BITS as usize);
+const _: () = assert!(Feature::COUNT <= u64::BITS as usize);
 
 impl Features {
     pub const NONE: Self = Self(0);
@@ -43,7 +43,7 @@ impl Features {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Feature> {
-        Feature::ALL.into_iter().filter(move |&feature| self.contains(feature))
+        Feature::ALL.iter().copied().filter(move |&feature| self.contains(feature))
     }
 }
 

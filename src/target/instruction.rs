@@ -5,7 +5,7 @@
 use super::features::{Feature, Features};
 use super::memory::{Action, Addressing, AtomicKind, Half, MemoryClass, MemoryInfo};
 use super::selection::Target;
-use crate::ops::Type;
+use crate::ops::{Kind, Type};
 
 // `enum Opcode` with `COUNT` and `ALL`, and the tables `INSTRUCTIONS`, `OPERANDS`, `SPELLINGS`, `RELATED`, `BY_NAME`
 // and `TEXT`.

@@ -1,1 +1,78 @@
-// 
+// Branches, waits, messages, and access to the wave's state.
+
+let Terminator = 1 in {
+  let Branch = 1 in {
+    def S_BRANCH : Sopp<"s_branch", [Label]> { let Barrier = 1; }
+    foreach test = ["SCC0", "SCC1"] in
+      def S_CBRANCH_#test : Sopp<"s_cbranch_"#!tolower(test), [Label]> { let Inputs = [SCC]; }
+    foreach test = ["VCCZ", "VCCNZ"] in
+      def S_CBRANCH_#test : Sopp<"s_cbranch_"#!tolower(test), [Label]> { let Inputs = [VCC]; }
+    foreach test = ["EXECZ", "EXECNZ"] in
+      def S_CBRANCH_#test : Sopp<"s_cbranch_"#!tolower(test), [Label]> { let Reads = [EXEC]; }
+  }
+  let Barrier = 1, SideEffects = 1 in {
+    def S_ENDPGM : Sopp<"s_endpgm", [Number]>;
+    def S_SETPC_B64 : Instruction<"s_setpc_b64", "Sop1", [], [Sgpr<"src0", i64>]>;
+  }
+}
+
+foreach name = ["NOP", "WAITCNT", "SLEEP", "SETPRIO", "SETHALT", "INCPERFLEVEL", "DECPERFLEVEL", "TRAP"] in
+  def S_#name : Sopp<"s_"#!tolower(name), [Number]>;
+/// A wait that the memory model asks for. It is dropped where nothing is pending.
+def S_WAITCNT_soft : Sopp<"s_waitcnt", [Number]>;
+def S_BARRIER : Sopp<"s_barrier"> { let Convergent = 1; }
+foreach name = ["SENDMSG", "SENDMSGHALT"] in
+  def S_#name : Sopp<"s_"#!tolower(name), [Number]> {
+    let Inputs = [M0];
+    let Reads = [EXEC];
+  }
+
+let Requires = [Gfx10Plus] in {
+  foreach name = ["WAITCNT_DEPCTR", "CLAUSE", "INST_PREFETCH"] in
+    def S_#name : Sopp<"s_"#!tolower(name), [Number]>;
+  foreach name = ["DENORM_MODE", "ROUND_MODE"] in
+    def S_#name : Sopp<"s_"#!tolower(name), [Number]> {
+      let Reads = [MODE];
+      let Writes = [MODE];
+    }
+  def S_CODE_END : Sopp<"s_code_end">;
+  foreach suffix = ["", "_soft"] in
+    def S_WAITCNT_VSCNT#suffix : Instruction<"s_waitcnt_vscnt", "Sopk", [], [Sgpr<"src0">, Number]> { let SideEffects = 1; }
+}
+
+let SideEffects = 1 in {
+  def S_GETPC_B64 : Instruction<"s_getpc_b64", "Sop1", [Sgpr<"dst", i64>]>;
+  def S_SWAPPC_B64 : Instruction<"s_swappc_b64", "Sop1", [Sgpr<"dst", i64>], [Sgpr<"src0", i64>]>;
+  let Reads = [MODE] in {
+    def S_GETREG_B32 : Instruction<"s_getreg_b32", "Sopk", [Sgpr<"dst">], [Number]>;
+    let Writes = [MODE] in {
+      def S_SETREG_B32 : Instruction<"s_setreg_b32", "Sopk", [], [Sgpr<"src0">, Number]>;
+      def S_SETREG_IMM32_B32 : Instruction<"s_setreg_imm32_b32", "Sopk", [], [Operand<"src0", i32, LiteralField>, Number]>;
+    }
+  }
+}
+
+// Moves between lanes.
+
+def V_NOP : Instruction<"v_nop", "Vop1"> {
+  let Reads = [EXEC];
+  let SideEffects = 1;
+}
+
+let Convergent = 1 in {
+  def V_READFIRSTLANE_B32 : Instruction<"v_readfirstlane_b32", "Vop1", [Sgpr<"dst">], [Vgpr<"src0">]> {
+    let Reads = [EXEC];
+  }
+  def V_READLANE_B32 : Instruction<"v_readlane_b32", "Vop3", [Sgpr<"dst">], [Vgpr<"src0">, Operand<"src1", i32, SgprOrInline>]>;
+  def V_WRITELANE_B32 : Instruction<"v_writelane_b32", "Vop3", [Vgpr<"dst">],
+                                    [Operand<"src0", i32, SgprOrInline>, Operand<"src1", i32, SgprOrInline>, Vgpr<"old">]> {
+    let Tied = "old";
+  }
+  def V_MOV_B32_dpp : Instruction<"v_mov_b32_dpp", "Dpp", [Vgpr<"dst">],
+                                  [Vgpr<"old">, Vgpr<"src0">, Immediate<"dpp_control">, Immediate<"row_mask">,
+                                   Immediate<"bank_mask">, Immediate<"bound_control">]> {
+    let Tied = "old";
+    let Reads = [EXEC];
+    let Requires = [Gfx8Plus];
+  }
+}

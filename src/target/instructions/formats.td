@@ -30,6 +30,8 @@ class Operand<string name, ValueType type, Accepts accepts> {
 class Sgpr<string name, ValueType type = i32> : Operand<name, type, InSgpr>;
 class Vgpr<string name, ValueType type = i32> : Operand<name, type, InVgpr>;
 class Immediate<string name> : Operand<name, i32, ImmediateField>;
+defvar Number = Immediate<"value">;
+defvar Label = Operand<"target", void, BranchTarget>;
 
 /// A register that instructions read or write without naming it.
 class Implicit;
@@ -230,19 +232,3 @@ class Vop2Literal<string mnemonic, ValueType type, dag meaning, int place>
   let Clamp = 0;
   let OutputModifier = 0;
 }
-
-// Memory. The fields are those of `MemoryInfo` in memory.rs.
-
-class Access<string space, string action, int bytes, string addressing> {
-  string MemoryClass = space;
-  /// "Load", "Store", or the kind of an atomic.
-  string Action = action;
-  int Bytes = bytes;
-  string Addressing = addressing;
-  bit Signed = 0;
-  int Components = 0;
-  string Half = "No";
-}
-
-/// The type of a register that holds so many dwords.
-defvar Tuples = [i32, i32, i64, v3i32, v4i32, ?, ?, ?, v8i32, ?, ?, ?, ?, ?, ?, ?, v16i32];

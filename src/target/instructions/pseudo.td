@@ -1,1 +1,46 @@
-// 
+// Instructions that only the compiler knows. mir/instruction.rs lists the operands of those that have any number.
+
+class Pseudo<list<Operand> results = [], list<Operand> sources = []> : Instruction<"", "Pseudo", results, sources>;
+class Any<string name> : Operand<name, void, AnyRegister>;
+
+def COPY : Pseudo<[Any<"dst">], [Any<"src0">]>;
+def PHI : Pseudo<[Any<"dst">]>;
+def REG_SEQUENCE : Pseudo<[Any<"dst">]>;
+def IMPLICIT_DEF : Pseudo<[Any<"dst">]>;
+
+let SideEffects = 1 in {
+  def INLINEASM : Pseudo { let Convergent = 1; }
+  /// Its ordering and scope are those of the instruction's memory access.
+  def ATOMIC_FENCE : Pseudo;
+  def WAVE_BARRIER : Pseudo { let Convergent = 1; }
+}
+
+/// The address of a symbol, or of its entry in the global offset table.
+def SI_PC_ADD_REL_OFFSET : Pseudo<[Sgpr<"dst", i64>], [Immediate<"value">]> { let Writes = [SCC]; }
+
+// Divergent control flow.
+
+class MaskFlow<list<Operand> results, list<Operand> sources> : Pseudo<results, sources> {
+  let Reads = [EXEC];
+  let Writes = [EXEC, SCC];
+  let SideEffects = 1;
+}
+let Terminator = 1, Branch = 1 in {
+  /// Keeps the lanes of $src0, and yields the others. It branches if none is kept.
+  def SI_IF : MaskFlow<[Sgpr<"dst", mask>], [Sgpr<"src0", mask>, Label]>;
+  def SI_ELSE : MaskFlow<[Sgpr<"dst", mask>], [Sgpr<"src0", mask>, Label]>;
+  /// Turns off the lanes of $src0, and branches if any is left.
+  def SI_LOOP : MaskFlow<[], [Sgpr<"src0", mask>, Label]>;
+}
+def SI_END_CF : MaskFlow<[], [Sgpr<"src0", mask>]>;
+/// Adds the active lanes of $src0 to $src1.
+def SI_IF_BREAK : Pseudo<[Sgpr<"dst", mask>], [Sgpr<"src0", mask>, Sgpr<"src1", mask>]> {
+  let Writes = [SCC];
+  let Convergent = 1;
+}
+
+let Terminator = 1, Barrier = 1, SideEffects = 1 in {
+  def SI_RETURN : Pseudo;
+  /// Falls off the end of a shader, into whatever the driver puts there.
+  def SI_RETURN_TO_EPILOG : Pseudo;
+}

@@ -1,0 +1,230 @@
+//! Turns the records of features and instructions into the enums and tables of src/target.
+
+mod check;
+
+use std::collections::HashMap;
+
+use tablegen_lite::rules::ValueType;
+use tablegen_lite::{Record, Records};
+
+use crate::syntax::{camel_case, table, value_type};
+
+/// `enum Feature`.
+pub fn features(records: &Records) -> String {
+    let features: Vec<_> = records.of_class("Feature").collect();
+    let names = list(features.iter().map(|feature| format!("{:?}", feature.name())));
+    let name = format!("pub fn name(self) -> &'static str {{ [{names}][self as usize] }}");
+    format!("{}impl Feature {{ {name} }}\n", enumeration("Feature", "u8", &features))
+}
+
+/// `enum Opcode` and its tables.
+pub fn instructions(records: &Records) -> String {
+    let instructions: Vec<_> = records.of_class("Instruction").collect();
+    let mut tables = Tables { features: records.of_class("Feature").collect(), ..Tables::default() };
+    let rows: Vec<_> = instructions.iter().map(|&instruction| tables.row(instruction)).collect();
+    let mut by_name: Vec<_> = instructions.iter().map(|instruction| instruction.name()).collect();
+    by_name.sort_unstable();
+    let by_name: Vec<_> = by_name.iter().map(|name| format!("Opcode::{name}")).collect();
+
+    [
+        enumeration("Opcode", "u16", &instructions),
+        table("INSTRUCTIONS", "InstructionInfo", rows),
+        table("OPERANDS", "OperandInfo", tables.operands.rows),
+        table("SPELLINGS", "Spelling", tables.spellings.rows),
+        table("RELATED", "Opcode", tables.related.rows),
+        table("BY_NAME", "Opcode", by_name),
+        format!("static TEXT: &str = {:?};\n", tables.text),
+    ]
+    .concat()
+}
+
+fn enumeration(name: &str, representation: &str, records: &[Record]) -> String {
+    let variants = list(records.iter().map(|record| record.name().to_owned()));
+    let all = list(records.iter().map(|record| format!("Self::{}", record.name())));
+    let count = records.len();
+    format!(
+        "#[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr({representation})]
+        pub enum {name} {{ {variants} }}
+        impl {name} {{
+            pub const COUNT: usize = {count};
+            pub const ALL: &[Self; {count}] = &[{all}];
+        }}\n"
+    )
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
+
+/// A table in which equal runs of rows are stored once.
+#[derive(Default)]
+struct Pool {
+    rows: Vec<String>,
+    starts: HashMap<Vec<String>, usize>,
+}
+
+impl Pool {
+    fn run(&mut self, rows: Vec<String>) -> String {
+        let count = rows.len();
+        let start = *self.starts.entry(rows).or_insert_with_key(|rows| {
+            self.rows.extend_from_slice(rows);
+            self.rows.len() - count
+        });
+        format!("Run({start}, {count})")
+    }
+}
+
+#[derive(Default)]
+struct Tables<'a> {
+    features: Vec<Record<'a>>,
+    operands: Pool,
+    spellings: Pool,
+    related: Pool,
+    text: String,
+    text_starts: HashMap<String, usize>,
+}
+
+/// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
+const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
+const PROPERTIES: [&str; 13] = [
+    "Terminator",
+    "Branch",
+    "Barrier",
+    "SideEffects",
+    "MayLoad",
+    "MayStore",
+    "Convergent",
+    "EarlyClobber",
+    "LaneMask",
+    "Reversed",
+    "Short",
+    "Long",
+    "Sdwa",
+];
+const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
+
+impl Tables<'_> {
+    fn row(&mut self, instruction: Record) -> String {
+        check::instruction(instruction);
+        let is = |name| has_bit(instruction, name);
+        let wide = all_operands(instruction).any(|operand| type_of(operand).is_some_and(|ty| ty.int("Bits") > 32));
+        let properties = bits(PROPERTIES.map(|name| is(name) && !(name == "Sdwa" && wide)));
+        let clamps = instruction.optional("ClampMeaning").is_some();
+        let modifiers = bits(MODIFIERS.map(|name| is(name) || name == "Clamp" && clamps));
+        let inputs = implicit(instruction, "Inputs");
+        let reads = inputs | implicit(instruction, "Reads");
+        let writes = implicit(instruction, "Writes") | u64::from(instruction.optional("SccMeaning").is_some());
+        let commuted = instruction.optional("Commuted").and_then(|field| field.record());
+        let commuted = commuted.or(is("Commutative").then_some(instruction));
+        let related = records_of(instruction, if is("LaneMask") { "ByWave" } else { "Twins" });
+        let operands = all_operands(instruction).map(|operand| operand_row(instruction, operand)).collect();
+        format!(
+            "InstructionInfo {{ format: Format::{}, results: {}, properties: Properties::from_bits_retain({properties}), \
+             modifiers: ModifierOperands::from_bits_retain({modifiers}), inputs: Implicit::from_bits_retain({inputs}), \
+             reads: Implicit::from_bits_retain({reads}), writes: Implicit::from_bits_retain({writes}), commuted: {}, \
+             memory: {}, requires: {}, unless: {}, short_unless: {}, name: {}, mnemonic: {}, spellings: {}, \
+             mir_names: {}, operands: {}, related: {} }}",
+            instruction.string("Format"),
+            instruction.list("Results").len(),
+            commuted.map_or("None".into(), |other| format!("Some(Opcode::{})", other.name())),
+            if instruction.is_a("Access") { memory_row(instruction) } else { "None".into() },
+            self.feature_set(instruction, "Requires"),
+            self.feature_set(instruction, "Unless"),
+            self.feature_set(instruction, "ShortUnless"),
+            self.text(instruction.name()),
+            self.text(instruction.string("Mnemonic")),
+            self.spellings(instruction, "Spellings"),
+            self.spellings(instruction, "MirNames"),
+            self.operands.run(operands),
+            self.related.run(related.iter().map(|other| format!("Opcode::{}", other.name())).collect()),
+        )
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        let start = *self.text_starts.entry(text.to_owned()).or_insert_with(|| {
+            self.text.push_str(text);
+            self.text.len() - text.len()
+        });
+        format!("Run({start}, {})", text.len())
+    }
+
+    fn spellings(&mut self, instruction: Record, field: &str) -> String {
+        let rows = instruction.list(field).into_iter().map(|spelling| {
+            let feature = spelling.record("Feature").map_or("", Record::name);
+            let (text, op_sel) = (self.text(spelling.string("Text")), has_bit(spelling, "OpSel"));
+            format!("Spelling {{ feature: Feature::{feature}, text: {text}, op_sel: {op_sel} }}")
+        });
+        let rows = rows.collect();
+        self.spellings.run(rows)
+    }
+
+    fn feature_set(&self, instruction: Record, field: &str) -> String {
+        let named = records_of(instruction, field);
+        format!("Features::from_bits({})", bits(self.features.iter().map(|feature| named.contains(feature))))
+    }
+}
+
+fn bits(flags: impl IntoIterator<Item = bool>) -> u64 {
+    flags.into_iter().enumerate().map(|(place, flag)| u64::from(flag) << place).sum()
+}
+
+/// False if the record's classes lack the field.
+fn has_bit(record: Record, field: &str) -> bool {
+    record.optional(field).is_some_and(|field| field.bit())
+}
+
+/// Empty if the record's classes lack the field.
+fn records_of<'a>(record: Record<'a>, field: &str) -> Vec<Record<'a>> {
+    record.optional(field).map_or_else(Vec::new, |_| record.list(field))
+}
+
+fn implicit(instruction: Record, field: &str) -> u64 {
+    let named = instruction.list(field);
+    bits(IMPLICIT.map(|name| named.iter().any(|register| register.name() == name)))
+}
+
+fn all_operands(instruction: Record<'_>) -> impl Iterator<Item = Record<'_>> {
+    instruction.list("Results").into_iter().chain(instruction.list("Sources"))
+}
+
+fn type_of(operand: Record<'_>) -> Option<Record<'_>> {
+    operand.record("Type")
+}
+
+fn operand_row(instruction: Record, operand: Record) -> String {
+    let (Some(ty), Some(accepts)) = (type_of(operand), operand.record("Accepts")) else { return String::new() };
+    let name = operand.string("Name");
+    // A selection moves its sources' bits, whatever their type.
+    let selects = instruction.optional("FloatSource").is_some_and(|float| !float.bit())
+        && instruction.list("Sources").last().and_then(|&last| type_of(last)).is_some_and(|last| last.int("Bits") == 1);
+    let float_modifiers = has_bit(instruction, "SourceModifiers")
+        && name.starts_with("src")
+        && (ty.string("Kind") == "float" || selects && ty.int("Bits") > 1);
+    format!(
+        "OperandInfo {{ field: Field::{}, ty: {}, accepts: Accepts::{}, \
+         float_modifiers: {float_modifiers}, tied: {} }}",
+        camel_case(name),
+        value_type(ValueType::of(ty)),
+        accepts.name(),
+        instruction.string("Tied") == name,
+    )
+}
+
+fn memory_row(access: Record) -> String {
+    let action = match access.string("Action") {
+        plain @ ("Load" | "Store") => plain.to_owned(),
+        kind => format!("Atomic {{ kind: AtomicKind::{kind}, returns: {} }}", !access.list("Results").is_empty()),
+    };
+    format!(
+        "Some(MemoryInfo {{ class: MemoryClass::{}, action: Action::{action}, bytes: {}, components: {}, signed: {}, \
+         half: Half::{}, addressing: Addressing::{} }})",
+        access.string("MemoryClass"),
+        access.int("Bytes"),
+        access.int("Components"),
+        access.bit("Signed"),
+        access.string("Half"),
+        access.string("Addressing"),
+    )
+}
