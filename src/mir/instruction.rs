@@ -20,8 +20,15 @@ impl Virtual {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// Some dwords of a virtual register. A definition covers all of them.
-    Virtual { register: Virtual, first: u8, dwords: u8 },
-    Physical { first: Physical, dwords: u8 },
+    Virtual {
+        register: Virtual,
+        first: u8,
+        dwords: u8,
+    },
+    Physical {
+        first: Physical,
+        dwords: u8,
+    },
     /// Sign-extended in a 64-bit operand. A 16-bit operand takes the low half.
     Immediate(i32),
     /// The high word of a 64-bit constant whose low word is zero.

@@ -42,7 +42,13 @@ pub struct DataFormat {
     numbers: &'static [NumberFormat],
 }
 
-const fn layout(name: &'static str, widths: &'static [u8], code: u8, unified: u8, numbers: &'static [NumberFormat]) -> DataFormat {
+const fn layout(
+    name: &'static str,
+    widths: &'static [u8],
+    code: u8,
+    unified: u8,
+    numbers: &'static [NumberFormat],
+) -> DataFormat {
     DataFormat { name, widths, code, unified, numbers }
 }
 

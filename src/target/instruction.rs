@@ -328,6 +328,10 @@ impl Opcode {
     #[inline]
     pub fn for_wave(self, target: Target) -> Self {
         let info = self.info();
-        if info.is(Properties::LANE_MASK) { info.related.of(&RELATED)[usize::from(target.mask_dwords()) - 1] } else { self }
+        if info.is(Properties::LANE_MASK) {
+            info.related.of(&RELATED)[usize::from(target.mask_dwords()) - 1]
+        } else {
+            self
+        }
     }
 }
