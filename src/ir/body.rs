@@ -71,6 +71,10 @@ pub struct Body {
 }
 
 impl Body {
+    pub fn with_capacity(values: usize) -> Self {
+        Self { values: Vec::with_capacity(values), operands: Vec::with_capacity(values), ..Self::default() }
+    }
+
     /// Makes a value. An instruction is then put in a block by the caller.
     pub fn add(&mut self, op: Op, ty: Type, operands: &[ValueId], location: Location) -> ValueId {
         let operands = Run::push(&mut self.operands, operands);
@@ -148,6 +152,16 @@ impl Body {
     /// Every target of every value, for renumbering blocks in one sweep.
     pub fn all_targets_mut(&mut self) -> &mut [BlockId] {
         &mut self.targets
+    }
+
+    /// Moves each block to the place that `places`, a permutation, gives it.
+    pub fn reorder_blocks(&mut self, places: &[BlockId]) {
+        let mut blocks = vec![Block::default(); places.len()];
+        for (block, place) in self.blocks.drain(..).zip(places) {
+            blocks[place.index()] = block;
+        }
+        self.blocks = blocks;
+        self.targets.iter_mut().for_each(|target| *target = places[target.index()]);
     }
 
     pub fn terminator(&self, block: BlockId) -> ValueId {

@@ -9,14 +9,21 @@
 //! debug information and assumptions are gone.
 
 mod body;
+pub(crate) mod limits;
 mod module;
 mod op;
+mod parse;
+mod print;
 mod types;
+mod verify;
 
 pub(crate) use body::*;
 pub(crate) use module::*;
 pub(crate) use op::*;
+pub(crate) use parse::{decode, parse};
+pub(crate) use print::{identifier, quoted};
 pub(crate) use types::*;
+pub(crate) use verify::verify;
 
 /// Declares a dense index type.
 macro_rules! index_type {

@@ -27,11 +27,29 @@ pub struct Module {
     /// Definitions and declarations in the order of the text. Intrinsics are not among them.
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
+    /// Uses of an alias have been replaced by its target.
+    pub aliases: Vec<Alias>,
     /// Begins with [`Intrinsic::ALWAYS_PRESENT`].
     pub intrinsics: Vec<Intrinsic>,
     pub inline_asm: Vec<InlineAsm>,
     /// The strings of metadata arguments.
     pub strings: Vec<String>,
+}
+
+impl Module {
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        match id {
+            SymbolId::Global(id) => &self[id].symbol,
+            SymbolId::Function(id) => &self[id].symbol,
+        }
+    }
+
+    pub fn symbol_space(&self, id: SymbolId) -> AddressSpace {
+        match id {
+            SymbolId::Global(id) => self[id].space,
+            SymbolId::Function(_) => AddressSpace::FLAT,
+        }
+    }
 }
 
 macro_rules! index_by {
@@ -89,6 +107,14 @@ pub struct Global {
     /// Never written, and not `externally_initialized`.
     pub constant: bool,
     pub initializer: Initializer,
+}
+
+/// Another name for the address `offset` bytes into `target`.
+#[derive(Clone, Debug)]
+pub struct Alias {
+ pub symbol: Symbol,
+ pub target: SymbolId,
+ pub offset: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -232,8 +232,44 @@ bitflags::bitflags! {
         const IGNORE_DENORMAL_MODE = 1 << 19;
         /// `!noalias.addrspace` rules out that the flat pointer points to private memory.
         const NOT_PRIVATE = 1 << 20;
+        /// The format of a typed buffer access is a data format and a number format, whatever the GPU.
+        const SPLIT_FORMAT = 1 << 21;
 
         /// The value is a constant or a constant expression: it is in no block, and neither are its operands.
         const CONSTANT = 1 << 31;
     }
+}
+
+macro_rules! flag_keywords {
+    ($($word:literal => [$($flag:ident),*],)*) => {
+        impl Flags {
+            /// The words that stand between an opcode and its operands. One that implies others comes before them.
+            pub const KEYWORDS: &[(Self, &str)] = &[$((Self::empty()$(.union(Self::$flag))*, $word),)*];
+
+            pub fn from_keyword(word: &str) -> Option<Self> {
+                match word {
+                    $($word => Some(Self::empty()$(.union(Self::$flag))*),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+flag_keywords! {
+    "inbounds" => [IN_BOUNDS, NO_SIGNED_WRAP],
+    "nusw" => [NO_SIGNED_WRAP],
+    "nuw" => [NO_UNSIGNED_WRAP],
+    "nsw" => [NO_SIGNED_WRAP],
+    "exact" => [EXACT],
+    "disjoint" => [DISJOINT],
+    "nneg" => [NON_NEGATIVE],
+    "samesign" => [],
+    "fast" => [FAST],
+    "reassoc" => [REASSOCIATE],
+    "nnan" => [NO_NANS],
+    "ninf" => [NO_INFINITIES],
+    "nsz" => [NO_SIGNED_ZEROS],
+    "arcp" => [ALLOW_RECIPROCAL],
+    "contract" => [ALLOW_CONTRACT],
+    "afn" => [APPROXIMATE],
 }

@@ -4,7 +4,7 @@
 
 use hashbrown::HashMap;
 
-use super::index_type;
+use super::{index_type, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddressSpace(pub u16);
@@ -22,6 +22,11 @@ impl AddressSpace {
     pub const BUFFER_FAT_POINTER: Self = Self(7);
     pub const BUFFER_RESOURCE: Self = Self(8);
     pub const BUFFER_STRIDED_POINTER: Self = Self(9);
+
+    /// Whether a pointer is an offset into memory of the workgroup or lane. Flat null corresponds to all ones there.
+    pub fn is_segment(self) -> bool {
+        matches!(self, Self::REGION | Self::LOCAL | Self::PRIVATE)
+    }
 
     pub fn pointer_bits(self) -> u32 {
         match self {
@@ -197,6 +202,7 @@ struct Aggregate {
     align: Align,
     leaves: u64,
     depth: u32,
+    parts: u64,
 }
 
 /// The aggregate types of a module, and the layout of all types.
@@ -206,8 +212,6 @@ pub struct Types {
     by_shape: HashMap<Shape, AggregateId>,
 }
 
-/// The largest size of a type, in bytes. Sums and roundings of such sizes cannot overflow.
-pub const MAX_TYPE_BYTES: u64 = 1 << 48;
 
 impl Default for Types {
     fn default() -> Self {
@@ -225,7 +229,7 @@ impl Types {
         Type::Aggregate(AggregateId(bits.ilog2() - 3))
     }
 
-    /// `None` if the type is larger than [`MAX_TYPE_BYTES`].
+    /// `None` if the type is larger than [`limits::TYPE_BYTES`].
     pub fn intern(&mut self, shape: Shape) -> Option<Type> {
         if let Some(&id) = self.by_shape.get(&shape) {
             return Some(Type::Aggregate(id));
@@ -250,14 +254,18 @@ impl Types {
                     let field_align = if *packed { Align::ONE } else { self.align(field) };
                     let offset = field_align.round_up(size);
                     offsets.push(offset);
-                    size = Some(offset + self.size(field)).filter(|&size| size <= MAX_TYPE_BYTES)?;
+                    size = Some(offset + self.size(field)).filter(|&size| size <= limits::TYPE_BYTES)?;
                     (align, depth) = (align.max(field_align), depth.max(self.depth(field)));
                     leaves = leaves.saturating_add(self.leaf_count(field));
                 }
                 size = align.round_up(size);
             }
         }
-        (size <= MAX_TYPE_BYTES).then_some(Aggregate { shape, offsets, size, align, leaves, depth: depth + 1 })
+        let parts = match &shape {
+ Shape::Array { element, .. } => self.part_count(*element).saturating_add(1),
+ Shape::Struct { fields, .. } => fields.iter().fold(1, |sum: u64, &field| sum.saturating_add(self.part_count(field))),
+};
+(size <= limits::TYPE_BYTES).then_some(Aggregate { shape, offsets, size, align, leaves, depth: depth + 1, parts })
     }
 
     pub fn shape(&self, id: AggregateId) -> &Shape {
@@ -324,6 +332,14 @@ impl Types {
                 }
             }
             _ => visit(ty, offset),
+        }
+    }
+
+    /// How many types it takes to spell the type out.
+    pub fn part_count(&self, ty: Type) -> u64 {
+        match ty {
+            Type::Aggregate(id) => self.aggregates[id.index()].parts,
+            _ => 1,
         }
     }
 

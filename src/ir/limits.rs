@@ -1,0 +1,27 @@
+//! The limits on the input. Each is far above what compilers emit, and keeps time, memory and stack depth bounded.
+
+use crate::diagnostic::{Error, Location};
+
+pub const FILE_BYTES: u64 = 256 << 20;
+/// Of types within types, and of constants within constants.
+pub const NESTING: u64 = 128;
+pub const INTEGER_BITS: u64 = 4096;
+pub const VECTOR_LANES: u64 = 4096;
+pub const ADDRESS_SPACE: u64 = u16::MAX as u64;
+/// Sums and roundings of sizes up to this one cannot overflow.
+pub const TYPE_BYTES: u64 = 1 << 48;
+/// Of a value that instructions work on, as opposed to a variable in memory.
+pub const VALUE_BYTES: u64 = 64 << 10;
+pub const ALLOCA_BYTES: u64 = 1 << 30;
+/// Of all initializers that are not plainly zero, together.
+pub const INITIALIZER_BYTES: u64 = 256 << 20;
+
+/// Passes `amount` through if it is within the limit.
+pub fn check(amount: u64, limit: u64, what: &str, location: Location) -> Result<u64, Error> {
+    if amount <= limit { Ok(amount) } else { Err(exceeded(limit, what, location)) }
+}
+
+#[cold]
+pub fn exceeded(limit: u64, what: &str, location: Location) -> Error {
+    Error::new(location, format!("{what} is past the limit of {limit}"))
+}

@@ -1,0 +1,245 @@
+//! Reads LLVM IR text, by recursive descent with one token of lookahead.
+//!
+//! A first pass reads the top level and only notes where function bodies, initializers and metadata nodes are, which
+//! it skips at the speed of `memchr`. A second pass reads the bodies and initializers, so every symbol is known when
+//! it is used. A metadata node is read only if something that matters to code generation names it.
+
+mod attributes;
+mod calls;
+mod constants;
+mod function;
+mod initializer;
+mod instructions;
+mod lexer;
+mod memory;
+mod metadata;
+mod numbers;
+mod top_level;
+mod types;
+mod upgrade;
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+
+use self::lexer::{Kind, Lexer, Token, unescape_text};
+use super::{Body, Intrinsic, IntrinsicId, Module, SymbolId, limits};
+use crate::diagnostic::{Error, Location, Result};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The text of an input file. Bytes that are not UTF-8, as in a comment saved in Latin-1, are replaced.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let refuse = |message: &str, help: &str| Err(Error::new(Location::NONE, message).with_help(help));
+    match bytes {
+        [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
+            refuse("the input is LLVM bitcode, not IR text", "convert it with `llvm-dis`, or give clang `-S -emit-llvm`")
+        }
+        [0x7f, b'E', b'L', b'F', ..] => {
+            refuse("the input is an ELF object, not IR text", "give clang `-S -emit-llvm` to get IR text")
+        }
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => refuse("the input is encoded as UTF-16", "save it as UTF-8"),
+        _ => Ok(std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)),
+    }
+}
+
+/// Reads and verifies a module.
+pub fn parse(text: &str) -> Result<Module> {
+    limits::check(text.len() as u64, limits::FILE_BYTES, "the size of the input in bytes", Location::NONE)?;
+    let start = Location(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 });
+    let mut lexer = Lexer::new(text, start);
+    let intrinsics = Intrinsic::ALWAYS_PRESENT.iter().map(|&name| Intrinsic { name: name.into() }).collect();
+    let mut parser = Parser {
+        text,
+        token: lexer.next(),
+        lexer,
+        depth: 0,
+        module: Module { intrinsics, ..Module::default() },
+        named_types: types::NamedTypes::new(Lexer::new(text, start)),
+        last_pointer_suffix: Location::NONE,
+        symbols: HashMap::new(),
+        callees: HashMap::new(),
+        intrinsic_ids: HashMap::new(),
+        metadata: HashMap::new(),
+        statement_start: Location::NONE,
+        body: Body::default(),
+        scope: function::Scope::default(),
+    };
+    parser.top_level()?;
+    Ok(parser.module)
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    lexer: Lexer<'a>,
+    /// The next token to be consumed.
+    token: Token<'a>,
+    /// How many types or constants are open.
+    depth: u64,
+    module: Module,
+    named_types: types::NamedTypes<'a>,
+    /// Where the last `*` of the type just read starts, with its address space.
+    last_pointer_suffix: Location,
+    /// A symbol and a byte offset from it, which only an alias can have.
+    symbols: HashMap<Cow<'a, str>, (SymbolId, i64)>,
+    /// What each intrinsic name has been resolved to.
+    callees: HashMap<&'a str, calls::Builtin>,
+    intrinsic_ids: HashMap<String, IntrinsicId>,
+    /// Where each numbered metadata node is.
+    metadata: HashMap<u64, Location>,
+    /// The function being read, or the constants of an initializer.
+    body: Body,
+    scope: function::Scope<'a>,
+    /// Where the instruction being read is.
+    statement_start: Location,
+}
+
+impl<'a> Parser<'a> {
+    fn here(&self) -> Location {
+        self.token.location
+    }
+
+    fn advance(&mut self) -> Token<'a> {
+        std::mem::replace(&mut self.token, self.lexer.next())
+    }
+
+    /// The token after the next.
+    fn peek(&self) -> Token<'a> {
+        self.lexer.clone().next()
+    }
+
+    fn seek(&mut self, location: Location) {
+        self.lexer = Lexer::new(self.text, location);
+        self.advance();
+    }
+
+    /// Reads something elsewhere in the text, and comes back.
+    fn read_at<T>(&mut self, location: Location, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let saved = (self.lexer, self.token);
+        self.seek(location);
+        let result = read(self)?;
+        (self.lexer, self.token) = saved;
+        Ok(result)
+    }
+
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth = limits::check(self.depth + 1, limits::NESTING, "the depth of nesting", self.here())?;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn at(&self, mark: u8) -> bool {
+        self.token.kind == Kind::Mark(mark)
+    }
+
+    fn eat(&mut self, mark: u8) -> bool {
+        let found = self.at(mark);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn expect(&mut self, mark: u8) -> Result<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.expected_text(char::from(mark).encode_utf8(&mut [0; 4]))) }
+    }
+
+    /// The next token if it is a word, or else the empty string.
+    fn word(&self) -> &'a str {
+        if self.token.kind == Kind::Word { self.token.text } else { "" }
+    }
+
+    #[inline(always)]
+    fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.word() == word;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_text(word)) }
+    }
+
+    /// Consumes the next token if it is a word that `lookup` knows.
+    fn keyword<T>(&mut self, lookup: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let found = if self.token.kind == Kind::Word { lookup(self.token.text) } else { None }?;
+        self.advance();
+        Some(found)
+    }
+
+    fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'a>> {
+        if self.token.kind == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
+    }
+
+    fn string(&mut self) -> Result<String> {
+        Ok(unescape_text(self.expect_kind(Kind::String, "a string")?.text).into_owned())
+    }
+
+    /// An unsigned integer. One too large for 64 bits is past every limit, and reads as the largest.
+    fn unsigned(&mut self) -> Result<u64> {
+        if self.token.kind != Kind::Integer || self.token.text.starts_with('-') {
+            return Err(self.expected("an unsigned integer"));
+        }
+        Ok(self.advance().number().unwrap_or(u64::MAX))
+    }
+
+    /// Reads items separated by commas, and then `close`.
+    fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if !self.at(close) {
+            item(self)?;
+            while self.eat(b',') {
+                item(self)?;
+            }
+        }
+        self.expect(close)
+    }
+
+    /// If the next token opens a bracket, moves past the one that closes it.
+    fn skip_group(&mut self) -> Result<bool> {
+        let (open, close) = match self.token.kind {
+            Kind::Mark(b'(') => (b'(', b')'),
+            Kind::Mark(open @ (b'[' | b'{' | b'<')) => (open, open + 2),
+            _ => return Ok(false),
+        };
+        if !self.lexer.skip_group(open, close) {
+            return Err(Error::new(self.here(), format!("this `{}` is never closed", char::from(open))));
+        }
+        self.advance();
+        Ok(true)
+    }
+
+    #[cold]
+    fn expected_text(&self, text: &str) -> Error {
+        self.expected(&format!("`{text}`"))
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> Error {
+        let found = match self.token.kind {
+            Kind::End => "the end of the input".into(),
+            Kind::Mark(b'"') => "a string that is never closed".into(),
+            Kind::String => "a string".into(),
+            _ => format!("`{}`", spelling(self.token)),
+        };
+        Error::new(self.here(), format!("expected {what}, found {found}"))
+    }
+}
+
+/// A token as a message shows it.
+fn spelling(token: Token) -> String {
+    let (before, after) = match token.kind {
+        Kind::Local => ("%", ""),
+        Kind::Global => ("@", ""),
+        Kind::Comdat => ("$", ""),
+        Kind::Metadata => ("!", ""),
+        Kind::Hash => ("#", ""),
+        Kind::Label => ("", ":"),
+        _ => ("", ""),
+    };
+    let text: String = token.text.chars().take(200).collect();
+    format!("{before}{}{after}", text.escape_debug())
+}
