@@ -112,9 +112,9 @@ pub struct Global {
 /// Another name for the address `offset` bytes into `target`.
 #[derive(Clone, Debug)]
 pub struct Alias {
- pub symbol: Symbol,
- pub target: SymbolId,
- pub offset: i64,
+    pub symbol: Symbol,
+    pub target: SymbolId,
+    pub offset: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -212,7 +212,6 @@ pub struct Types {
     by_shape: HashMap<Shape, AggregateId>,
 }
 
-
 impl Default for Types {
     fn default() -> Self {
         let mut types = Self { aggregates: Vec::new(), by_shape: HashMap::new() };
@@ -262,10 +261,20 @@ impl Types {
             }
         }
         let parts = match &shape {
- Shape::Array { element, .. } => self.part_count(*element).saturating_add(1),
- Shape::Struct { fields, .. } => fields.iter().fold(1, |sum: u64, &field| sum.saturating_add(self.part_count(field))),
-};
-(size <= limits::TYPE_BYTES).then_some(Aggregate { shape, offsets, size, align, leaves, depth: depth + 1, parts })
+            Shape::Array { element, .. } => self.part_count(*element).saturating_add(1),
+            Shape::Struct { fields, .. } => {
+                fields.iter().fold(1, |sum: u64, &field| sum.saturating_add(self.part_count(field)))
+            }
+        };
+        (size <= limits::TYPE_BYTES).then_some(Aggregate {
+            shape,
+            offsets,
+            size,
+            align,
+            leaves,
+            depth: depth + 1,
+            parts,
+        })
     }
 
     pub fn shape(&self, id: AggregateId) -> &Shape {

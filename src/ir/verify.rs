@@ -3,9 +3,7 @@
 
 use hashbrown::HashSet;
 
-use super::{
-    Access, AtomicOp, BlockId, Body, CastOp, Function, Module, Op, Ordering, Scalar, Type, ValueId, limits,
-};
+use super::{Access, AtomicOp, BlockId, Body, CastOp, Function, Module, Op, Ordering, Scalar, Type, ValueId, limits};
 use crate::cfg::{Dominators, Graph};
 use crate::diagnostic::{Error, Location, Result};
 
@@ -114,7 +112,9 @@ impl TypeChecker<'_> {
             (Op::ICmp(_) | Op::FCmp(_), &[left, right]) if left == right && ty == left.with_element(Scalar::Int(1)) => {
                 match op {
                     Op::FCmp(_) => require(left.is_float(), "`fcmp` compares floating-point numbers"),
-                    _ => require(left.is_int() || left.address_space().is_some(), "`icmp` compares integers or pointers"),
+                    _ => {
+                        require(left.is_int() || left.address_space().is_some(), "`icmp` compares integers or pointers")
+                    }
                 }
             }
             (Op::Select, &[condition, if_true, if_false]) => {
@@ -141,8 +141,10 @@ impl TypeChecker<'_> {
                 require(returned == self.result, "`ret` does not match the result type of the function")
             }
             (Op::Else | Op::Loop | Op::EndCf, &[mask]) | (Op::IfBreak, &[Type::I1, mask]) if is_integer(mask) => Ok(()),
-(Op::MergeLanes, &[Type::I1, Type::I1]) => Ok(()),
-(Op::Branch | Op::If, &[condition]) => require(condition == Type::I1, "the condition of a branch is an `i1`"),
+            (Op::MergeLanes, &[Type::I1, Type::I1]) => Ok(()),
+            (Op::Branch | Op::If, &[condition]) => {
+                require(condition == Type::I1, "the condition of a branch is an `i1`")
+            }
             (Op::Switch, &[ty, ..]) => self.judge_switch(id, ty),
             (Op::Parameter(_) | Op::Jump | Op::Unreachable, _)
             | (Op::Constant(_) | Op::WideConstant | Op::Zero | Op::Undef | Op::Composite, _)
@@ -159,7 +161,8 @@ impl TypeChecker<'_> {
 
     fn judge_vector(&self, id: ValueId, types: &[Type]) -> Verdict {
         let ty = self.body[id].ty;
-        let holds = |vector: Type, element: Type| vector.is_vector() && vector.element().map(Type::Scalar) == Some(element);
+        let holds =
+            |vector: Type, element: Type| vector.is_vector() && vector.element().map(Type::Scalar) == Some(element);
         match (self.body[id].op, types) {
             (Op::ExtractElement, &[vector, index]) => {
                 require(holds(vector, ty) && is_integer(index), "`extractelement` takes a vector and an integer index")
@@ -177,7 +180,10 @@ impl TypeChecker<'_> {
                     op => op == Op::Undef,
                 };
                 let is_literal = matches!(self.body[mask].op, Op::Composite | Op::Zero | Op::Undef);
-                require(is_literal && self.body.operands(mask).iter().all(in_range), "a mask holds constant lane numbers")
+                require(
+                    is_literal && self.body.operands(mask).iter().all(in_range),
+                    "a mask holds constant lane numbers",
+                )
             }
             _ => Err("the mask of a `shufflevector` is a vector of `i32`"),
         }
@@ -227,7 +233,9 @@ fn judge_memory(op: Op, ty: Type, types: &[Type]) -> Verdict {
     };
     match (op, types) {
         (Op::Alloca { .. }, count) => require(count.iter().copied().all(is_integer), "an alloca's count is an integer"),
-        (Op::Load(access), &[pointer]) => access_to(pointer, ty, access, &[Ordering::Release, Ordering::AcquireRelease]),
+        (Op::Load(access), &[pointer]) => {
+            access_to(pointer, ty, access, &[Ordering::Release, Ordering::AcquireRelease])
+        }
         (Op::Store(access), &[value, pointer]) => {
             access_to(pointer, value, access, &[Ordering::Acquire, Ordering::AcquireRelease])
         }
@@ -249,7 +257,9 @@ fn judge_memory(op: Op, ty: Type, types: &[Type]) -> Verdict {
             is_pointer(destination) && byte == Type::I8 && is_integer(length) && ty == Type::Void,
             "`llvm.memset` takes a pointer, a byte and a length",
         ),
-        (Op::Lifetime { .. }, &[pointer]) => require(is_pointer(pointer) && ty == Type::Void, "a lifetime is a pointer's"),
+        (Op::Lifetime { .. }, &[pointer]) => {
+            require(is_pointer(pointer) && ty == Type::Void, "a lifetime is a pointer's")
+        }
         _ => Err("the types of the operands and of the result do not fit this operation"),
     }
 }
@@ -325,7 +335,10 @@ fn check_dominance(body: &Body, places: &[Option<Place>], dominators: Option<&Do
                 operands.iter().all(|&value| is_available(value, Place { block, position }))
             };
             if !valid {
-                return Err(Error::new(body[id].location, "an operand is not defined on every path to this instruction"));
+                return Err(Error::new(
+                    body[id].location,
+                    "an operand is not defined on every path to this instruction",
+                ));
             }
         }
     }

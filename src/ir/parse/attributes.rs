@@ -18,10 +18,32 @@ fn parameter_flags(word: &str) -> Option<ParameterFlags> {
         "signext" => ParameterFlags::SIGN_EXTEND,
         "sret" => ParameterFlags::STRUCT_RETURN,
         "nonnull" => ParameterFlags::NON_NULL,
-        "noundef" | "align" | "range" | "captures" | "nocapture" | "dereferenceable" | "dereferenceable_or_null"
-        | "returned" | "immarg" | "nofpclass" | "nofree" | "writable" | "initializes" | "dead_on_unwind"
-        | "dead_on_return" | "elementtype" | "nest" | "noext" | "alignstack" | "allocalign" | "allocptr"
-        | "inalloca" | "preallocated" | "swiftself" | "swifterror" | "swiftasync" => ParameterFlags::empty(),
+        "noundef"
+        | "align"
+        | "range"
+        | "captures"
+        | "nocapture"
+        | "dereferenceable"
+        | "dereferenceable_or_null"
+        | "returned"
+        | "immarg"
+        | "nofpclass"
+        | "nofree"
+        | "writable"
+        | "initializes"
+        | "dead_on_unwind"
+        | "dead_on_return"
+        | "elementtype"
+        | "nest"
+        | "noext"
+        | "alignstack"
+        | "allocalign"
+        | "allocptr"
+        | "inalloca"
+        | "preallocated"
+        | "swiftself"
+        | "swifterror"
+        | "swiftasync" => ParameterFlags::empty(),
         _ => return None,
     })
 }
@@ -162,7 +184,9 @@ impl Parser<'_> {
 
     pub(super) fn calling_convention(&mut self) -> Result<CallingConvention> {
         let (word, location) = (self.word(), self.here());
-        if let Some(convention) = self.keyword(|word| CallingConvention::from_keyword(word).or(upgrade::convention(word))) {
+        if let Some(convention) =
+            self.keyword(|word| CallingConvention::from_keyword(word).or(upgrade::convention(word)))
+        {
             Ok(convention)
         } else if self.eat_word("cc") {
             let spelling = format!("cc{}", self.unsigned()?);

@@ -20,20 +20,41 @@ pub enum Builtin {
     Marker,
     IsConstant,
     ObjectSize,
-    MemCopy { may_overlap: bool },
+    MemCopy {
+        may_overlap: bool,
+    },
     MemSet,
-    Lifetime { start: bool },
+    Lifetime {
+        start: bool,
+    },
     Old(OldIntrinsic),
 }
 
 impl Builtin {
     fn from_stem(stem: &str) -> Option<Self> {
         Some(match stem.strip_prefix("llvm.")? {
-            "dbg.declare" | "dbg.value" | "dbg.assign" | "dbg.label" | "dbg.addr" | "assume" | "donothing"
-            | "sideeffect" | "experimental.noalias.scope.decl" | "invariant.end" | "var.annotation" | "fake.use"
-            | "pseudoprobe" | "prefetch" => Self::Dropped,
-            "expect" | "expect.with.probability" | "launder.invariant.group" | "strip.invariant.group"
-            | "invariant.group.barrier" | "ssa.copy" | "annotation" | "ptr.annotation" => Self::Identity,
+            "dbg.declare"
+            | "dbg.value"
+            | "dbg.assign"
+            | "dbg.label"
+            | "dbg.addr"
+            | "assume"
+            | "donothing"
+            | "sideeffect"
+            | "experimental.noalias.scope.decl"
+            | "invariant.end"
+            | "var.annotation"
+            | "fake.use"
+            | "pseudoprobe"
+            | "prefetch" => Self::Dropped,
+            "expect"
+            | "expect.with.probability"
+            | "launder.invariant.group"
+            | "strip.invariant.group"
+            | "invariant.group.barrier"
+            | "ssa.copy"
+            | "annotation"
+            | "ptr.annotation" => Self::Identity,
             "invariant.start" => Self::Marker,
             "is.constant" => Self::IsConstant,
             "objectsize" => Self::ObjectSize,
@@ -184,7 +205,8 @@ impl<'a> Parser<'a> {
             // An unknown size is all ones, or 0 if the second argument asks for the least.
             Builtin::ObjectSize => {
                 let least = self.body.as_unsigned(*call.arguments.get(1)?)?;
-                (call.ty.is_int() && !call.ty.is_vector()).then(|| self.body.constant(call.ty, least.wrapping_sub(1)))?
+                (call.ty.is_int() && !call.ty.is_vector())
+                    .then(|| self.body.constant(call.ty, least.wrapping_sub(1)))?
             }
         };
         Some(self.emit(Op::Cast(CastOp::BitCast), call.ty, &[same_as]))

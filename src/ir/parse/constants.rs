@@ -104,7 +104,9 @@ impl Parser<'_> {
         let ty = self.sized_type()?;
         match wanted {
             Some(wanted) if wanted == ty => self.constant(ty),
-            Some(wanted) => Err(Error::new(location, format!("expected an element of type `{}`", self.type_name(wanted)))),
+            Some(wanted) => {
+                Err(Error::new(location, format!("expected an element of type `{}`", self.type_name(wanted))))
+            }
             None => Err(Error::new(location, "the constant has more elements than its type")),
         }
     }
@@ -158,7 +160,7 @@ impl Parser<'_> {
     }
 
     fn byte_string(&mut self, ty: Type) -> Result<ValueId> {
-let bytes = self.string_bytes(ty)?;
+        let bytes = self.string_bytes(ty)?;
         let mut constants = [None; 256];
         let mut constant =
             |byte: u8| *constants[usize::from(byte)].get_or_insert_with(|| self.body.constant(Type::I8, byte.into()));

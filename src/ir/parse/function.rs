@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
     fn check_early_uses(&mut self) -> Result<()> {
         for name in std::mem::take(&mut self.scope.early_uses) {
             let meaning = *self.scope.meaning(name);
-let what = match meaning {
+            let what = match meaning {
                 Meaning::Placeholder(_) => "value",
                 Meaning::Block(block) if self.scope.block_places[block.index()].is_none() => "block",
                 _ => continue,
@@ -228,7 +228,9 @@ let what = match meaning {
                 self.scope.early_uses.push(name);
                 Ok(placeholder)
             }
-            Meaning::Block(_) => Err(Error::new(name.location, format!("`{}` is a block, not a value", spelling(name)))),
+            Meaning::Block(_) => {
+                Err(Error::new(name.location, format!("`{}` is a block, not a value", spelling(name))))
+            }
         }
     }
 

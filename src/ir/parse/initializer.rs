@@ -18,7 +18,8 @@ impl Parser<'_> {
             _ => {}
         }
         let size = self.module.types.size(ty);
-        let too_large = || limits::exceeded(limits::INITIALIZER_BYTES, "the size of all initializers in bytes", location);
+        let too_large =
+            || limits::exceeded(limits::INITIALIZER_BYTES, "the size of all initializers in bytes", location);
         *budget = budget.checked_sub(size).ok_or_else(too_large)?;
         let (body, types) = (&self.body, &self.module.types);
         let mut image = Image { body, types, bytes: vec![0; size as usize], addresses: Vec::new() };

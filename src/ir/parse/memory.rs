@@ -7,9 +7,7 @@
 
 use super::{Kind, Parser};
 use crate::diagnostic::{Error, Location, Result};
-use crate::ir::{
-    Access, AddressSpace, Align, AtomicOp, Flags, Op, Ordering, Scope, Shape, Type, ValueId, limits,
-};
+use crate::ir::{Access, AddressSpace, Align, AtomicOp, Flags, Op, Ordering, Scope, Shape, Type, ValueId, limits};
 
 /// A `getelementptr` while its indices are read.
 struct Walk {
@@ -71,15 +69,15 @@ impl Parser<'_> {
     fn index_into(
         &mut self,
         walk: &mut Walk,
-is_first: bool,
+        is_first: bool,
         ty: Type,
         index: ValueId,
         location: Location,
     ) -> Result<Type> {
         let element = match ty {
-_ if is_first => ty,
-Type::Vector(element, _) => Type::Scalar(element),
-Type::Aggregate(id) => match *self.module.types.shape(id) {
+            _ if is_first => ty,
+            Type::Vector(element, _) => Type::Scalar(element),
+            Type::Aggregate(id) => match *self.module.types.shape(id) {
                 Shape::Array { element, .. } => element,
                 Shape::Struct { .. } => return self.index_into_struct(walk, ty, index, location),
             },

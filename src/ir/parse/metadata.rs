@@ -59,9 +59,9 @@ impl<'a> Parser<'a> {
             }
             Kind::Mark(b'!') | Kind::Metadata => Element::Node(self.skip_metadata()?),
             Kind::Word if self.token.text == "null" => {
-self.advance();
-Element::Other
-}
+                self.advance();
+                Element::Other
+            }
             _ => {
                 let value = self.typed_value()?;
                 self.body.as_unsigned(value).map_or(Element::Other, Element::Number)

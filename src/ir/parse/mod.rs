@@ -32,9 +32,10 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let refuse = |message: &str, help: &str| Err(Error::new(Location::NONE, message).with_help(help));
     match bytes {
-        [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-            refuse("the input is LLVM bitcode, not IR text", "convert it with `llvm-dis`, or give clang `-S -emit-llvm`")
-        }
+        [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => refuse(
+            "the input is LLVM bitcode, not IR text",
+            "convert it with `llvm-dis`, or give clang `-S -emit-llvm`",
+        ),
         [0x7f, b'E', b'L', b'F', ..] => {
             refuse("the input is an ELF object, not IR text", "give clang `-S -emit-llvm` to get IR text")
         }

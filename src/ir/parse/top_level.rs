@@ -88,7 +88,9 @@ impl<'a> Parser<'a> {
             }
             (Kind::Word, "source_filename") => _ = self.expect(b'=').and_then(|()| self.string())?,
             (Kind::Word, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order()?,
-            (Kind::Mark(b'^'), _) => while self.token.kind != Kind::End && !self.skip_group()? && self.skip_summary() {},
+            (Kind::Mark(b'^'), _) => {
+                while self.token.kind != Kind::End && !self.skip_group()? && self.skip_summary() {}
+            }
             (Kind::Global | Kind::Local | Kind::Comdat | Kind::Metadata, _) if self.eat(b'=') => {
                 return self.definition(start, deferred);
             }
@@ -171,8 +173,9 @@ impl<'a> Parser<'a> {
             deferred.initializers.push((id, self.here()));
             self.skip_constant()?;
         }
-        let has_typed_pointers = || *deferred.has_typed_pointers.get_or_insert_with(|| self.text.contains("addrspace(2)*"));
-let (space, align) = (upgrade::global_space(space, constant, has_typed_pointers), self.module.types.align(ty));
+        let has_typed_pointers =
+            || *deferred.has_typed_pointers.get_or_insert_with(|| self.text.contains("addrspace(2)*"));
+        let (space, align) = (upgrade::global_space(space, constant, has_typed_pointers), self.module.types.align(ty));
         let constant = constant && !set_from_outside;
         let mut global = Global { symbol, space, ty, align, constant, initializer: Initializer::External };
         self.global_suffix(&mut global)?;

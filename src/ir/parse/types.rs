@@ -180,7 +180,8 @@ impl<'a> Parser<'a> {
         }
         self.expect(b'(')?;
         let location = self.here();
-        let number = limits::check(self.unsigned()?, limits::ADDRESS_SPACE, "the number of an address space", location)?;
+        let number =
+            limits::check(self.unsigned()?, limits::ADDRESS_SPACE, "the number of an address space", location)?;
         self.expect(b')')?;
         Ok(Some(AddressSpace(number as u16)))
     }

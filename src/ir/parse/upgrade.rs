@@ -65,9 +65,14 @@ pub enum OldIntrinsic {
     /// `(descriptor, offset)`.
     LoadConstant,
     /// `(data..., descriptor, index, offset, glc, slc)`; an atomic has no `glc`.
-    Buffer { data_count: usize, has_glc: bool },
+    Buffer {
+        data_count: usize,
+        has_glc: bool,
+    },
     /// `(data..., descriptor, index, offset, scalar offset, immediate, data format, number format, glc, slc)`.
-    TypedBuffer { data_count: usize },
+    TypedBuffer {
+        data_count: usize,
+    },
     /// `(pointer, value)`, and perhaps `(ordering, scope, volatile)`.
     Atomic(AtomicOp),
     FromHalfBits,
@@ -165,7 +170,9 @@ impl Parser<'_> {
                 let (data, rest) = arguments.split_at_checked(data_count)?;
                 self.typed_buffer(name, call.ty, data, rest.try_into().ok()?)
             }
-            (OldIntrinsic::Atomic(op), &[pointer, value, ref rest @ ..]) => self.atomic(op, call.ty, [pointer, value], rest),
+            (OldIntrinsic::Atomic(op), &[pointer, value, ref rest @ ..]) => {
+                self.atomic(op, call.ty, [pointer, value], rest)
+            }
             (OldIntrinsic::FromHalfBits, &[bits]) => {
                 let half = self.emit(Op::Cast(CastOp::BitCast), Type::HALF, &[bits]);
                 Some(self.emit(Op::Cast(CastOp::FpExt), call.ty, &[half]))

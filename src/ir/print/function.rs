@@ -74,7 +74,10 @@ impl<'a> FunctionPrinter<'a> {
             Op::Constant(bits) => self.scalar(id, bits, out),
             Op::WideConstant => {
                 out.write_str("u0x")?;
-                operands.iter().rev().try_for_each(|&word| write!(out, "{:016X}", self.body.as_unsigned(word).unwrap_or(0)))
+                operands
+                    .iter()
+                    .rev()
+                    .try_for_each(|&word| write!(out, "{:016X}", self.body.as_unsigned(word).unwrap_or(0)))
             }
             Op::Zero => out.write_str("zeroinitializer"),
             Op::Undef => out.write_str(if ty == Type::Metadata { "!{}" } else { "undef" }),
@@ -88,8 +91,12 @@ impl<'a> FunctionPrinter<'a> {
             },
             Op::Global(id) => write!(out, "@{}", identifier(&self.module[id].symbol.name)),
             Op::Function(id) => write!(out, "@{}", identifier(&self.module[id].symbol.name)),
-            Op::MetadataString(index) => write!(out, "!{{!{}}}", quoted(self.module.strings[index as usize].as_bytes())),
-            Op::GetElementPtr { stride } => write!(out, "getelementptr{} ({}, {elements})", self.flags(id), bytes(stride)),
+            Op::MetadataString(index) => {
+                write!(out, "!{{!{}}}", quoted(self.module.strings[index as usize].as_bytes()))
+            }
+            Op::GetElementPtr { stride } => {
+                write!(out, "getelementptr{} ({}, {elements})", self.flags(id), bytes(stride))
+            }
             Op::Cast(cast) => write!(out, "{} ({elements} to {})", cast.keyword(), self.ty(id)),
             Op::Binary(op) => write!(out, "{} ({elements})", op.keyword()),
             Op::ICmp(predicate) => write!(out, "icmp {} ({elements})", predicate.keyword()),
@@ -152,16 +159,25 @@ impl<'a> FunctionPrinter<'a> {
             Op::ExtractValue(index) => write!(out, "extractvalue {all}, {index}"),
             Op::InsertValue(index) => write!(out, "insertvalue {all}, {index}"),
             Op::Phi => {
-                let incoming = operands.iter().zip(targets).map(|(&id, block)| format!("[ {}, %{block} ]", self.value(id)));
+                let incoming =
+                    operands.iter().zip(targets).map(|(&id, block)| format!("[ {}, %{block} ]", self.value(id)));
                 write!(out, "phi{flags} {ty} {}", commas(incoming))
             }
-            Op::Call(callee) => write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].symbol.name)),
-            Op::IndirectCall => write!(out, "call {ty} {}({})", self.value(operands[0]), self.all_typed(&operands[1..])),
+            Op::Call(callee) => {
+                write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].symbol.name))
+            }
+            Op::IndirectCall => {
+                write!(out, "call {ty} {}({})", self.value(operands[0]), self.all_typed(&operands[1..]))
+            }
             Op::Intrinsic(callee) => write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].name)),
             Op::InlineAsm(asm) => {
                 let asm = &self.module[asm];
                 let (text, constraints) = (quoted(asm.text.as_bytes()), quoted(asm.constraints.as_bytes()));
-                write!(out, "call {ty} asm {}{text}, {constraints}({all})", if asm.side_effects { "sideeffect " } else { "" })
+                write!(
+                    out,
+                    "call {ty} asm {}{text}, {constraints}({all})",
+                    if asm.side_effects { "sideeffect " } else { "" }
+                )
             }
             Op::Return if operands.is_empty() => out.write_str("ret void"),
             Op::Return => write!(out, "ret {all}"),
@@ -198,7 +214,12 @@ impl<'a> FunctionPrinter<'a> {
             Op::Fence(ordering, within) => return write!(out, "fence{} {}", scope(within, flags), ordering.keyword()),
             Op::Alloca { size, align } => {
                 let separator = if operands.is_empty() { "" } else { ", " };
-                return write!(out, "alloca {}{separator}{all}, align {}, addrspace(5)", bytes(size.into()), align.bytes());
+                return write!(
+                    out,
+                    "alloca {}{separator}{all}, align {}, addrspace(5)",
+                    bytes(size.into()),
+                    align.bytes()
+                );
             }
             Op::MemCopy { destination, source, may_overlap } => {
                 let (name, length) = (if may_overlap { "memmove" } else { "memcpy" }, self.typed(operands[2]));

@@ -6,7 +6,8 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use self::function::FunctionPrinter;
 use super::{
- AddressSpace, Body, CallingConvention, Function, Global, Initializer, Linkage, Module, Parameter, ParameterFlags, Scalar, Shape, Symbol, Type, Types, Visibility,
+    AddressSpace, Body, CallingConvention, Function, Global, Initializer, Linkage, Module, Parameter, ParameterFlags,
+    Scalar, Shape, Symbol, Type, Types, Visibility,
 };
 
 /// Displays whatever the closure writes.
@@ -20,7 +21,10 @@ impl<F: Fn(&mut Formatter) -> fmt::Result> Display for Lazy<F> {
 
 fn commas<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
     Lazy(move |out| {
-        items.clone().enumerate().try_for_each(|(index, item)| write!(out, "{}{item}", if index > 0 { ", " } else { "" }))
+        items
+            .clone()
+            .enumerate()
+            .try_for_each(|(index, item)| write!(out, "{}{item}", if index > 0 { ", " } else { "" }))
     })
 }
 
@@ -149,12 +153,14 @@ impl Module {
             let flags = parameter.flags;
             let mut words = PARAMETER_WORDS.iter().filter(|&&(flag, _)| flags.contains(flag));
             words.try_for_each(|(_, word)| write!(out, "{word} "))?;
-            out.write_str(match (flags.contains(ParameterFlags::READ_ONLY), flags.contains(ParameterFlags::WRITE_ONLY)) {
-                (true, true) => "readnone ",
-                (true, false) => "readonly ",
-                (false, true) => "writeonly ",
-                (false, false) => "",
-            })?;
+            out.write_str(
+                match (flags.contains(ParameterFlags::READ_ONLY), flags.contains(ParameterFlags::WRITE_ONLY)) {
+                    (true, true) => "readnone ",
+                    (true, false) => "readonly ",
+                    (false, true) => "writeonly ",
+                    (false, false) => "",
+                },
+            )?;
             if let Some(pointee) = parameter.pointee {
                 let word = if flags.contains(ParameterFlags::BY_VALUE) { "byval" } else { "byref" };
                 write!(out, "{word}({}) ", self.types.display(pointee))?;
@@ -190,7 +196,8 @@ impl Module {
             let pointer = Scalar::Pointer(self.symbol_space(address.symbol));
             let name = identifier(&self.symbol(address.symbol).name);
             pieces.push(string(&bytes[done..address.offset as usize]));
-            pieces.push((pointer.to_string(), format!("getelementptr (i8, {pointer} @{name}, i64 {})", address.addend)));
+            pieces
+                .push((pointer.to_string(), format!("getelementptr (i8, {pointer} @{name}, i64 {})", address.addend)));
             done = address.offset as usize + usize::from(address.size);
         }
         pieces.push(string(&bytes[done..]));
