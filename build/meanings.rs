@@ -69,11 +69,15 @@ pub fn of_instructions(records: &Records, terms: &mut Terms) -> String {
         let implicit = [("SCC", "scc", 1), ("VCC", "vcc", 1), ("M0", "m0", 32)];
         let implicit = implicit.iter().filter(|entry| inputs.iter().any(|input| input.name() == entry.0));
         sources.extend(implicit.map(|&(_, name, bits)| (name, ValueType::int(bits))));
+        let is_scalar = instruction.string("Format") == "Sop1";
+        let exec_type = if is_scalar { sources.first().map(|source| source.1) } else { Some(ValueType::int(1)) };
+        sources.extend(exec_type.filter(|_| is_scalar).map(|ty| ("exec", ty)));
         let result = |index: usize| instruction.list("Results").get(index).map(type_of);
         let fields = [
             ("first", "Meaning", result(0)),
             ("second", "SecondMeaning", result(1)),
             ("scc", "SccMeaning", Some(ValueType::int(1))),
+            ("exec", "ExecMeaning", exec_type),
             ("clamped", "ClampMeaning", result(0)),
         ];
         let fields = fields.map(|(name, field, ty)| format!("{name}: {}", terms.add(instruction, field, &sources, ty)));

@@ -53,15 +53,26 @@ def native_log2 : Pure<F, [F], ["llvm.amdgcn.log"]>;
 /// The angle is in turns.
 def native_sin : Pure<F, [F], ["llvm.amdgcn.sin"]>;
 def native_cos : Pure<F, [F], ["llvm.amdgcn.cos"]>;
-def rcp_legacy : Pure<f32, [f32], ["llvm.amdgcn.rcp.legacy"]>;
-def rsq_legacy : Pure<f32, [f32], ["llvm.amdgcn.rsq.legacy"]>;
+def rcp_legacy : Pure<f32, [f32], ["llvm.amdgcn.rcp.legacy"]> {
+  let Meaning = (select (foeq (fabs (rcp $src0)), (bitcast (i32 0x7f800000))), 0.0, (rcp $src0));
+}
+def rsq_legacy : Pure<f32, [f32], ["llvm.amdgcn.rsq.legacy"]> {
+  let Meaning = (select (foeq (flush $src0), 0.0), 0.0, (rsq $src0));
+}
 def rsq_clamp : Pure<F, [F], ["llvm.amdgcn.rsq.clamp"]>;
-def fmul_legacy : Commuting<f32, [f32, f32], ["llvm.amdgcn.fmul.legacy"]>;
-def fdiv_fast : Pure<f32, [f32, f32], ["llvm.amdgcn.fdiv.fast"]>;
+def fmul_legacy : Commuting<f32, [f32, f32], ["llvm.amdgcn.fmul.legacy"]> {
+  let Meaning = (select (has_zero_factor $src0, $src1), 0.0, (fmul $src0, $src1));
+}
+def fdiv_fast : Pure<f32, [f32, f32], ["llvm.amdgcn.fdiv.fast"]> {
+  let Meaning = (flush (fdiv (flush $src0), (flush $src1)));
+}
 /// The instructions' minimum and maximum: in IEEE mode a signalling NaN is returned, quieted.
 def native_min : Commuting<F, [F, F]>;
 def native_max : Commuting<F, [F, F]>;
 def fmed3 : Pure<F, [F, F, F], ["llvm.amdgcn.fmed3"]>;
+/// A denormal becomes zero, whatever the mode.
+def flush : Pure<F, [F]>;
+def fptrunc_toward_zero : Pure<F, [G]>;
 /// Into [0, 1]; NaN becomes 0.
 def saturate : Pure<F, [F]>;
 def frexp_mant : Pure<F, [F], ["llvm.amdgcn.frexp.mant"]>;
@@ -74,8 +85,25 @@ def div_fmas : Pure<F, [F, F, F, i1], ["llvm.amdgcn.div.fmas"]>;
 def div_fixup : Pure<F, [F, F, F], ["llvm.amdgcn.div.fixup"]>;
 foreach name = ["cubeid", "cubema", "cubesc", "cubetc"] in
   def ""#name : Pure<f32, [f32, f32, f32], ["llvm.amdgcn."#name]>;
-def cvt_pkrtz : Operation<v2f16, [f32, f32]> { let Intrinsics = ["llvm.amdgcn.cvt.pkrtz"]; }
-def cvt_pknorm_i16 : Operation<v2i16, [f32, f32]> { let Intrinsics = ["llvm.amdgcn.cvt.pknorm.i16"]; }
-def cvt_pknorm_u16 : Operation<v2i16, [f32, f32]> { let Intrinsics = ["llvm.amdgcn.cvt.pknorm.u16"]; }
-def cvt_pk_u8 : Pure<i32, [f32, i32, i32], ["llvm.amdgcn.cvt.pk.u8"]>;
-def fdot2 : Operation<f32, [v2f16, v2f16, f32, i1]> { let Intrinsics = ["llvm.amdgcn.fdot2"]; }
+def cvt_pkrtz : Operation<v2f16, [f32, f32]> {
+  let Intrinsics = ["llvm.amdgcn.cvt.pkrtz"];
+  let Meaning = (bitcast (halves (i16 (bitcast (f16 (fptrunc_toward_zero $src0)))),
+                                 (i16 (bitcast (f16 (fptrunc_toward_zero $src1))))));
+}
+def cvt_pknorm_i16 : Operation<v2i16, [f32, f32]> {
+  let Intrinsics = ["llvm.amdgcn.cvt.pknorm.i16"];
+  let Meaning = (bitcast (halves (to_snorm16 $src0), (to_snorm16 $src1)));
+}
+def cvt_pknorm_u16 : Operation<v2i16, [f32, f32]> {
+  let Intrinsics = ["llvm.amdgcn.cvt.pknorm.u16"];
+  let Meaning = (bitcast (halves (to_unorm16 $src0), (to_unorm16 $src1)));
+}
+def cvt_pk_u8 : Pure<i32, [f32, i32, i32], ["llvm.amdgcn.cvt.pk.u8"]> {
+  let Meaning = (bfi (shl 255, (shl (and $src1, 3), 3)),
+                     (shl (zext (i8 (fptoui_sat (rint $src0)))), (shl (and $src1, 3), 3)), $src2);
+}
+def fdot2 : Operation<f32, [v2f16, v2f16, f32, i1]> {
+  let Intrinsics = ["llvm.amdgcn.fdot2"];
+  let Meaning = (saturate_if $src3, (fma (lane_as_f32 $src0, 0), (lane_as_f32 $src1, 0),
+                                         (fma (lane_as_f32 $src0, 16), (lane_as_f32 $src1, 16), $src2)));
+}

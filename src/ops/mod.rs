@@ -1,5 +1,6 @@
 //! Value types, the generic operations, and their one evaluator.
 
+mod evaluate;
 mod expression;
 mod facts;
 mod flags;
@@ -7,6 +8,7 @@ mod memory;
 mod operation;
 mod types;
 
+pub use evaluate::{FloatMode, evaluate, float_from_f64, float_to_f64};
 pub use expression::{Arguments, Expression, Term};
 pub use facts::Facts;
 pub use flags::Flags;

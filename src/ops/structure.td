@@ -30,11 +30,13 @@ def select : Pure<T, [i1, T, T]>;
 def freeze : Pure<T, [T]> { let Free = 1; }
 /// The same bits as another type. The first lane is lowest.
 def bitcast : Operation<T, [U]> { let Free = 1; let ResultWidth = "same"; }
-def pair : Operation<i64, [i32, i32]> { let Free = 1; }
-def lo : Operation<i32, [i64]> { let Free = 1; }
-def hi : Operation<i32, [i64]> { let Free = 1; }
+let Free = 1 in {
+  def pair : Operation<i64, [i32, i32]> { let Meaning = (or (zext $src0), (shl (zext $src1), 32)); }
+  def lo : Operation<i32, [i64]> { let Meaning = (trunc $src0); }
+  def hi : Operation<i32, [i64]> { let Meaning = (trunc (lshr $src0, 32)); }
+}
 /// The low halves of two words, the first lowest.
-def pack : Operation<i32, [i32, i32]>;
+def pack : Operation<i32, [i32, i32]> { let Meaning = (or (and $src0, 0xffff), (shl $src1, 16)); }
 
 def build_vector : Operation<T, [U]> { let Variadic = 1; let Free = 1; }
 /// Vector, index.

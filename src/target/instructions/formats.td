@@ -78,6 +78,8 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   dag Meaning = ?;
   dag SecondMeaning = ?;
   dag SccMeaning = ?;
+  /// The new exec. In a scalar instruction that has one, every meaning may read the old one as $exec.
+  dag ExecMeaning = ?;
   /// The first result when the clamp bit is set. Unset, a float result is saturated to [0, 1].
   dag ClampMeaning = ?;
 
