@@ -82,12 +82,21 @@ impl Dominators {
     }
 
     /// The nearest block that dominates both, which must be reachable.
-    pub fn common(&self, mut first: BlockId, second: BlockId) -> BlockId {
-        while !self.dominates(first, second) {
-            let node = self.nodes[first.index()];
-            first = BlockId(if self.dominates(BlockId(node.jump), second) { node.parent } else { node.jump });
+    pub fn common(&self, first: BlockId, second: BlockId) -> BlockId {
+        if self.dominates(first, second) {
+            return first;
         }
-        first
+        BlockId(self.nodes[self.climb(first, |above| !self.dominates(above, second)).index()].parent)
+    }
+
+    /// Goes up the tree from `block` for as long as the next block passes a test. The test must fail for the entry,
+    /// and for the dominators of any block that it fails for.
+    pub fn climb(&self, mut block: BlockId, passes: impl Fn(BlockId) -> bool) -> BlockId {
+        while let Some(parent) = self.immediate(block).filter(|&parent| passes(parent)) {
+            let jump = BlockId(self.nodes[block.index()].jump);
+            block = if passes(jump) { jump } else { parent };
+        }
+        block
     }
 
     /// The reachable blocks, each followed by those that it dominates.

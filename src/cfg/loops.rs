@@ -132,6 +132,11 @@ impl Loops {
         (id.0..self.loops[id.index()].end).contains(&self.innermost[block.index()])
     }
 
+    /// The loops around `from` that are not around `to`, from the inside out.
+    pub fn left(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(self.innermost(from), |&id| self.parent(id)).take_while(move |&id| !self.contains(id, to))
+    }
+
     /// Whether every loop around `outer` is around `inner` too.
     pub fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
         self.innermost(outer).is_none_or(|id| self.contains(id, inner))

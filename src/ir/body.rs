@@ -149,11 +149,6 @@ impl Body {
         &mut self.operands
     }
 
-    /// Every target of every value, for renumbering blocks in one sweep.
-    pub fn all_targets_mut(&mut self) -> &mut [BlockId] {
-        &mut self.targets
-    }
-
     /// Moves each block to the place that `places`, a permutation, gives it.
     pub fn reorder_blocks(&mut self, places: &[BlockId]) {
         let mut blocks = vec![Block::default(); places.len()];

@@ -10,6 +10,7 @@
 
 mod body;
 pub(crate) mod limits;
+mod flow;
 mod module;
 mod op;
 mod parse;
@@ -18,6 +19,7 @@ mod types;
 mod verify;
 
 pub(crate) use body::*;
+pub(crate) use flow::*;
 pub(crate) use module::*;
 pub(crate) use op::*;
 pub(crate) use parse::{decode, parse};

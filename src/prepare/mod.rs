@@ -40,3 +40,178 @@
 //!   their `i1` parts taken out.
 //! - A phi at a join may be uniform if its value on the skip edge is undefined. A phi whose other operands are
 //!   undefined is not the same as its one operand, which need not dominate it.
+
+mod allocas;
+mod atomics;
+mod cursor;
+mod descriptors;
+mod division;
+mod hoist;
+mod inline;
+mod layout;
+mod loops;
+mod memory;
+mod repair;
+mod simplify;
+mod spaces;
+mod structurize;
+mod switches;
+
+use std::borrow::Cow;
+
+use crate::analysis::intrinsics::IntrinsicTraits;
+use crate::analysis::regions::Regions;
+use crate::analysis::uniformity::{Sources, Uniformity};
+use crate::diagnostic::{Remarks, Result};
+use crate::ir::{BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId};
+use cursor::{Rewritten, rewrite_all};
+
+/// An alloca that holds the address of another frees that one by going. This many levels are followed.
+const MAX_PROMOTION_ROUNDS: usize = 8;
+
+/// What matters here of the GPU.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub wave_size: u32,
+    /// Whether an instruction adds to an `f32` in LDS atomically.
+    pub lds_float_add: bool,
+}
+
+#[derive(Debug)]
+pub struct Prepared<'a> {
+    pub body: Cow<'a, Body>,
+    pub uniformity: Uniformity,
+}
+
+struct Context<'a> {
+    module: &'a Module,
+    traits: &'a IntrinsicTraits,
+    id: FunctionId,
+    function: &'a Function,
+    body: &'a Body,
+    target: &'a Target,
+}
+
+bitflags::bitflags! {
+    /// The passes that have something to do.
+    #[derive(Clone, Copy)]
+    struct Work: u8 {
+        const CALLS = 1 << 0;
+        const ALLOCAS = 1 << 1;
+        const TRANSFERS = 1 << 2;
+        const FLAT_POINTERS = 1 << 3;
+        const EXPANSIONS = 1 << 4;
+    }
+}
+
+impl Work {
+    fn of(body: &Body, function: &Function) -> Self {
+        let is_kernel = function.convention == CallingConvention::Kernel;
+        let of_value = |value: &Value| match value.op {
+            Op::Call(_) | Op::IndirectCall => Self::CALLS,
+            Op::Alloca { .. } => Self::ALLOCAS,
+            Op::MemCopy { .. } | Op::MemSet { .. } => Self::TRANSFERS,
+            Op::Cast(CastOp::AddrSpaceCast) if value.ty == spaces::FLAT => Self::FLAT_POINTERS,
+            Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,
+            Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Lifetime { .. } => Self::EXPANSIONS,
+            _ if division::is_wide(value) => Self::EXPANSIONS,
+            _ => Self::empty(),
+        };
+        body.values.iter().map(of_value).collect()
+    }
+}
+
+/// Prepares a function that has a body.
+pub fn run<'a>(
+    module: &'a Module,
+    traits: &IntrinsicTraits,
+    id: FunctionId,
+    target: &Target,
+    remarks: &mut Remarks,
+) -> Result<Prepared<'a>> {
+    let function = &module[id];
+    let body = function.body.as_ref().expect("only definitions are compiled");
+    let context = Context { module, traits, id, function, body, target };
+    let (work, sources) = (Work::of(body, function), Sources::new(module, traits, function));
+    if work.is_empty() && body.blocks.len() == 1 {
+        let uniformity = sources.analyze_straight(body);
+        let needs_loop = |&id: &ValueId| {
+            descriptors::scalar_positions(body, id, &context).any(|position| uniformity.is_divergent(body.operands(id)[position]))
+        };
+        if !body[BlockId::ENTRY].instructions.iter().any(needs_loop) {
+            return Ok(Prepared { body: Cow::Borrowed(body), uniformity });
+        }
+    }
+    let mut flow = Flow::open(body);
+    expand(&mut flow, work, &context, remarks)?;
+    let uniformity = lay_out(&mut flow, &sources, &context, remarks)?;
+    Ok(Prepared { body: Cow::Owned(flow.close()), uniformity })
+}
+
+/// Leaves only instructions that the builder knows, in a reducible graph.
+fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Remarks) -> Result<()> {
+    if work.intersects(Work::CALLS | Work::ALLOCAS) {
+        inline::run(flow, context, remarks)?;
+        work = Work::of(&flow.body, context.function);
+    }
+    if work.contains(Work::TRANSFERS) {
+        flow.sort();
+        rewrite_all(flow, |cursor, id| Ok(memory::expand(cursor, id)))?;
+    }
+    simplify::run(flow, context);
+    for _ in 0..MAX_PROMOTION_ROUNDS {
+        if !work.contains(Work::ALLOCAS) || !allocas::promote(flow, context, remarks)? {
+            break;
+        }
+        simplify::remove_dead_code(flow, context);
+        simplify::run(flow, context);
+    }
+    if work.contains(Work::FLAT_POINTERS) {
+        spaces::run(flow, context)?;
+        simplify::remove_dead_code(flow, context);
+    }
+    let count = flow.blocks.len();
+    if work.contains(Work::EXPANSIONS) {
+        rewrite_all(flow, |cursor, id| match cursor.flow[id].op {
+            Op::Lifetime { .. } => Ok(Rewritten::Removed),
+            Op::Binary(_) => Ok(division::expand(cursor, id)),
+            _ => atomics::expand(cursor, id, context.target, remarks),
+        })?;
+    }
+    if switches::run(flow) || flow.blocks.len() != count {
+        simplify::run(flow, context);
+    }
+    if loops::make_reducible(flow) {
+        switches::run(flow);
+        simplify::run(flow, context);
+    }
+    Ok(())
+}
+
+/// Finds what is divergent, and makes that part of the control flow explicit.
+fn lay_out(flow: &mut Flow, sources: &Sources, context: &Context, remarks: &mut Remarks) -> Result<Uniformity> {
+    let types = &context.module.types;
+    loops::normalize(flow, context.function.result.ty);
+    repair::expose_masks(flow, types);
+    let mut regions = Regions::new(flow.graph());
+    hoist::run(flow, &regions, context);
+    let mut uniformity = sources.analyze(flow, &regions);
+    if descriptors::run(flow, &regions, &uniformity, context, remarks)? {
+        regions = Regions::new(flow.graph());
+        uniformity = sources.analyze(flow, &regions);
+    }
+    if flow.blocks.iter().any(|block| block.edges.len() > 1 && uniformity.is_divergent(block.terminator)) {
+        let first_new = ValueId::new(flow.body.values.len());
+        structurize::run(flow, &regions, &uniformity, Type::int(context.target.wave_size));
+        repair::run(flow, types);
+        repair::classify_new_values(flow, first_new, &mut uniformity);
+        simplify::remove_needless_phis(flow);
+        flow.apply_replacements();
+        simplify::remove_dead_code(flow, context);
+    } else {
+        layout::follow_regions(flow, &regions);
+    }
+    layout::merge_neighbours(flow);
+    layout::split_critical_edges(flow);
+    Ok(uniformity)
+}

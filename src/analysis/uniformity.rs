@@ -1,0 +1,350 @@
+//! Finds the values that may differ between the active lanes of a wave, and why.
+//!
+//! Divergence spreads from its sources along uses, and through control flow in two ways: to the phis of a block that
+//! lanes reach by different edges, and to the users of a value from a loop that lanes leave at different times.
+//!
+//! Both are found by a walk over the [`Regions`] that follows the *frontier*: the blocks at which lanes wait. A
+//! divergent branch makes its targets the frontier. A region that is entered from the frontier replaces its root there
+//! by the targets of its exits, and one that is there already is a join. A frontier of one block has reconverged. A
+//! loop that ends with a frontier is divergent. The structurizer makes the same walk, so the two agree.
+
+use smallvec::SmallVec;
+
+use super::intrinsics::{IntrinsicTraits, Variation};
+use super::regions::{Regions, Step};
+use crate::cfg::{BlockId, LoopId};
+use crate::ir::{AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, InlineAsm, Module, Op, ParameterFlags, ValueId};
+
+/// After this many walks, each of which made an earlier branch divergent, every branch is taken to be.
+const MAX_WALKS: usize = 24;
+
+/// Why a value is divergent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// By its nature, as a work-item id, an argument in a VGPR or the result of an atomic is.
+    Source,
+    /// This operand is divergent.
+    Operand(ValueId),
+    /// It is a phi where lanes meet that this branch parted.
+    Join(ValueId),
+    /// It uses a value from a loop that lanes leave at different times, because of this branch.
+    AfterLoop(ValueId),
+    /// It is a branch, and the analysis reached its limit.
+    Limit,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Uniformity {
+    causes: Vec<Option<Cause>>,
+    divergent_loops: Vec<bool>,
+}
+
+impl Uniformity {
+    fn all_uniform(values: usize, loops: usize) -> Self {
+        Self { causes: vec![None; values], divergent_loops: vec![false; loops] }
+    }
+
+    /// Whether lanes may leave a loop of the analyzed [`Regions`] at different times.
+    pub fn is_divergent_loop(&self, id: LoopId) -> bool {
+        self.divergent_loops.get(id.index()) == Some(&true)
+    }
+
+    pub fn is_divergent(&self, id: ValueId) -> bool {
+        self.cause(id).is_some()
+    }
+
+    /// `None` for a uniform value.
+    pub fn cause(&self, id: ValueId) -> Option<Cause> {
+        self.causes.get(id.index()).copied().flatten()
+    }
+
+    /// Records that a value made after the analysis is divergent.
+    pub fn set(&mut self, id: ValueId, cause: Cause) {
+        if self.causes.len() <= id.index() {
+            self.causes.resize(id.index() + 1, None);
+        }
+        self.causes[id.index()] = Some(cause);
+    }
+
+    /// Makes a value divergent if one of the operands is.
+    pub fn inherit(&mut self, id: ValueId, operands: &[ValueId]) {
+        if let Some(&operand) = operands.iter().find(|&&operand| self.is_divergent(operand)) {
+            self.set(id, Cause::Operand(operand));
+        }
+    }
+}
+
+/// Where divergence comes from in one function.
+pub struct Sources<'a> {
+    module: &'a Module,
+    traits: &'a IntrinsicTraits,
+    function: &'a Function,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(module: &'a Module, traits: &'a IntrinsicTraits, function: &'a Function) -> Self {
+        Self { module, traits, function }
+    }
+
+    /// The uniformity of a body of one block.
+    pub fn analyze_straight(&self, body: &Body) -> Uniformity {
+        if self.has_one_lane() {
+            return Uniformity::default();
+        }
+        let mut uniformity = Uniformity::all_uniform(body.values.len(), 0);
+        self.divergent_parameters().for_each(|id| uniformity.set(id, Cause::Source));
+        for &id in &body[BlockId::ENTRY].instructions {
+            match self.is_divergent(body, id) {
+                Some(true) => uniformity.set(id, Cause::Source),
+                Some(false) => {}
+                None => uniformity.inherit(id, body.operands(id)),
+            }
+        }
+        uniformity
+    }
+
+    pub fn analyze(&self, flow: &Flow, regions: &Regions) -> Uniformity {
+        if self.has_one_lane() {
+            return Uniformity::default();
+        }
+        let mut analysis = Analysis::new(flow, regions, self);
+        let users = flow.blocks.iter().flat_map(|block| block.users());
+        let sources = users.filter(|&id| self.is_divergent(&flow.body, id) == Some(true));
+        self.divergent_parameters().chain(sources).for_each(|id| analysis.mark(id, Cause::Source));
+        if !(0..MAX_WALKS).any(|_| analysis.walk()) {
+            flow.blocks.iter().for_each(|block| analysis.mark(block.terminator, Cause::Limit));
+            analysis.walk();
+        }
+        analysis.uniformity
+    }
+
+    fn has_one_lane(&self) -> bool {
+        self.function.required_workgroup_size == Some([1; 3])
+            || self.function.attributes.get("amdgpu-flat-work-group-size") == Some("1,1")
+    }
+
+    fn divergent_parameters(&self) -> impl Iterator<Item = ValueId> {
+        let is_kernel = self.function.convention == CallingConvention::Kernel;
+        let parameters = self.function.parameters.iter().enumerate();
+        parameters
+            .filter(move |(_, parameter)| !is_kernel && !parameter.flags.contains(ParameterFlags::IN_REGISTER))
+            .map(|(index, _)| ValueId::new(index))
+    }
+
+    /// `None` if that depends on the operands.
+    fn is_divergent(&self, body: &Body, id: ValueId) -> Option<bool> {
+        match body[id].op {
+            // Each lane has scratch of its own, and a flat address may lie there.
+            Op::Load(_) => {
+                let space = body[body.operands(id)[0]].ty.address_space();
+                matches!(space, Some(AddressSpace::PRIVATE | AddressSpace::FLAT)).then_some(true)
+            }
+            Op::AtomicRmw(..) | Op::CmpXchg(_) => Some(true),
+            Op::InlineAsm(statement) => Some(has_vector_output(&self.module[statement])),
+            Op::Intrinsic(intrinsic) => match self.traits[intrinsic].variation {
+                Variation::Uniform => Some(false),
+                Variation::WithOperands => None,
+                Variation::Divergent => Some(true),
+                Variation::WorkItemId(dimension) => {
+                    Some(self.function.required_workgroup_size.is_none_or(|size| size[usize::from(dimension)] != 1))
+                }
+            },
+            _ => None,
+        }
+    }
+}
+
+fn has_vector_output(statement: &InlineAsm) -> bool {
+    let mut outputs = statement.constraints.split(',').filter_map(|constraint| constraint.strip_prefix('='));
+    outputs.any(|output| {
+        let register = output.trim_start_matches(['&', '{']);
+        !["s", "r", "vcc", "exec", "m0"].iter().any(|scalar| register.starts_with(scalar))
+    })
+}
+
+const NO_USE: u32 = u32::MAX;
+
+/// A link of the list of a value's users.
+struct Use {
+    user: ValueId,
+    next: u32,
+}
+
+/// The blocks at which lanes wait, the last of the walk first, and the branch that parted them most recently.
+#[derive(Default)]
+struct Frontier {
+    targets: SmallVec<[BlockId; 4]>,
+    branch: Option<ValueId>,
+}
+
+/// A region that the walk is in.
+struct Frame {
+    frontier: Frontier,
+    /// Where its edges begin in [`Analysis::whole_wave_targets`].
+    first_edge: usize,
+    /// Whether it was entered from a frontier, so that other lanes wait.
+    guarded: bool,
+}
+
+struct Analysis<'a> {
+    flow: &'a Flow,
+    regions: &'a Regions,
+    uniformity: Uniformity,
+    /// The edges into each block, until it is found to be a join.
+    incoming: Vec<SmallVec<[EdgeId; 2]>>,
+    first_use: Vec<u32>,
+    uses: Vec<Use>,
+    /// For each loop, the users after it of values from within it.
+    users_after: Vec<Vec<ValueId>>,
+    pending: Vec<ValueId>,
+    /// The targets of the edges seen so far that all the lanes of a region take together.
+    whole_wave_targets: Vec<BlockId>,
+}
+
+impl<'a> Analysis<'a> {
+    fn new(flow: &'a Flow, regions: &'a Regions, sources: &Sources) -> Self {
+        let count = flow.body.values.len();
+        let (mut first_use, mut uses) = (vec![NO_USE; count], Vec::with_capacity(2 * count));
+        let mut users_after = vec![Vec::new(); regions.loops.count()];
+        let homes = if users_after.is_empty() { Vec::new() } else { flow.homes() };
+        let mut note = |value: ValueId, user: ValueId, place: BlockId| {
+            let next = std::mem::replace(&mut first_use[value.index()], uses.len() as u32);
+            uses.push(Use { user, next });
+            if let Some(&home) = homes.get(value.index()) {
+                regions.loops.left(home, place).for_each(|left| users_after[left.index()].push(user));
+            }
+        };
+        for block in flow.block_ids() {
+            for user in flow[block].users().filter(|&id| sources.is_divergent(&flow.body, id).is_none()) {
+                flow.body.operands(user).iter().for_each(|&value| note(value, user, block));
+            }
+            for edge in &flow[block].edges {
+                let pairs = edge.arguments.iter().zip(&flow[edge.target].parameters);
+                pairs.for_each(|(&value, &parameter)| note(value, parameter, edge.target));
+            }
+        }
+        let (uniformity, incoming) = (Uniformity::all_uniform(count, regions.loops.count()), flow.incoming());
+        let (pending, whole_wave_targets) = Default::default();
+        Self { flow, regions, uniformity, incoming, first_use, uses, users_after, pending, whole_wave_targets }
+    }
+
+    /// Makes a value divergent, and all that is computed from it.
+    fn mark(&mut self, id: ValueId, cause: Cause) {
+        if self.uniformity.is_divergent(id) {
+            return;
+        }
+        self.uniformity.set(id, cause);
+        self.pending.push(id);
+        while let Some(value) = self.pending.pop() {
+            let mut link = self.first_use[value.index()];
+            while let Some(&Use { user, next }) = self.uses.get(link as usize) {
+                if !self.uniformity.is_divergent(user) {
+                    self.uniformity.set(user, Cause::Operand(value));
+                    self.pending.push(user);
+                }
+                link = next;
+            }
+        }
+    }
+
+    fn diverges_at(&self, block: BlockId) -> bool {
+        let block = &self.flow[block];
+        block.edges.len() > 1 && self.uniformity.is_divergent(block.terminator)
+    }
+
+    /// Returns whether the walk saw every branch that is divergent at its end as divergent.
+    fn walk(&mut self) -> bool {
+        let mut frames = vec![Frame { frontier: Frontier::default(), first_edge: 0, guarded: false }];
+        let mut seen = 0;
+        self.whole_wave_targets.clear();
+        for &step in &self.regions.steps {
+            match step {
+                Step::Enter(block) => {
+                    seen += usize::from(self.diverges_at(block));
+                    let frame = self.enter(block, &mut frames.last_mut().expect("the root stays").frontier);
+                    frames.push(frame);
+                }
+                Step::Leave(block) => {
+                    let frame = frames.pop().expect("the region was entered");
+                    self.leave(block, frame, &mut frames.last_mut().expect("the root stays").frontier);
+                }
+            }
+        }
+        seen == self.flow.block_ids().filter(|&block| self.diverges_at(block)).count()
+    }
+
+    fn enter(&mut self, block: BlockId, outer: &mut Frontier) -> Frame {
+        let guarded = self.search(outer, block).map(|index| outer.targets.remove(index)).is_ok();
+        let mut frame = Frame { frontier: Frontier::default(), first_edge: self.whole_wave_targets.len(), guarded };
+        let successors = self.regions.graph.successors(block);
+        if self.diverges_at(block) {
+            frame.frontier.branch = Some(self.flow[block].terminator);
+            successors.iter().for_each(|&target| _ = self.insert(&mut frame.frontier, target));
+        } else {
+            self.whole_wave_targets.extend(successors);
+        }
+        frame
+    }
+
+    fn leave(&mut self, block: BlockId, frame: Frame, outer: &mut Frontier) {
+        let mut exits = frame.frontier;
+        let divergent_loop = self.regions.loops.headed_by(block).zip(exits.branch);
+        if frame.guarded || divergent_loop.is_some() {
+            for index in frame.first_edge..self.whole_wave_targets.len() {
+                let target = self.whole_wave_targets[index];
+                if self.regions.escapes(block, target) {
+                    self.insert(&mut exits, target);
+                }
+            }
+            self.whole_wave_targets.truncate(frame.first_edge);
+        }
+        if let Some((id, branch)) = divergent_loop {
+            exits.targets.retain(|target| *target != block);
+            self.mark_divergent_loop(id, branch, &exits.targets);
+        }
+        let parted_by = outer.branch.filter(|_| frame.guarded);
+        outer.branch = exits.branch.or(outer.branch);
+        if exits.targets.len() > outer.targets.len() {
+            std::mem::swap(&mut exits.targets, &mut outer.targets);
+        }
+        for target in exits.targets {
+            if let (false, Some(branch)) = (self.insert(outer, target), parted_by) {
+                self.mark_join(target, branch);
+            }
+        }
+        if outer.targets.len() < 2 {
+            self.whole_wave_targets.extend(std::mem::take(outer).targets);
+        }
+    }
+
+    fn search(&self, frontier: &Frontier, block: BlockId) -> Result<usize, usize> {
+        frontier.targets.binary_search_by(|&other| self.regions.position(block).cmp(&self.regions.position(other)))
+    }
+
+    /// Returns whether the block is new.
+    fn insert(&self, frontier: &mut Frontier, block: BlockId) -> bool {
+        self.search(frontier, block).map_err(|index| frontier.targets.insert(index, block)).is_err()
+    }
+
+    fn mark_divergent_loop(&mut self, id: LoopId, branch: ValueId, exits: &[BlockId]) {
+        self.uniformity.divergent_loops[id.index()] = true;
+        for user in std::mem::take(&mut self.users_after[id.index()]) {
+            self.mark(user, Cause::AfterLoop(branch));
+        }
+        exits.iter().for_each(|&exit| self.mark_join(exit, branch));
+    }
+
+    /// Marks the phis whose operands differ. At a header, only the lanes that go round again meet.
+    fn mark_join(&mut self, block: BlockId, branch: ValueId) {
+        let (flow, mut edges) = (self.flow, std::mem::take(&mut self.incoming[block.index()]));
+        if let Some(id) = self.regions.loops.headed_by(block) {
+            edges.retain(|edge| self.regions.loops.contains(id, edge.source));
+        }
+        for (position, &parameter) in flow[block].parameters.iter().enumerate() {
+            let argument = |edge: EdgeId| flow[edge].arguments[position];
+            if edges.windows(2).any(|pair| !flow.body.same_value(argument(pair[0]), argument(pair[1]))) {
+                self.mark(parameter, Cause::Join(branch));
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Gives the graph the shape that the walk over regions needs: every cycle is a loop with a preheader and a way out,
+//! and one block ends the function.
+
+use smallvec::SmallVec;
+
+use super::cursor::Cursor;
+use crate::cfg::{Dominators, Graph, Loops};
+use crate::ir::{Arguments, BlockId, Edge, EdgeId, Flow, Op, Type};
+
+/// Leads the edges into each cycle with several entries through one new header, which switches on where they led.
+///
+/// The entries of such a cycle are siblings in the dominator tree. So the cycles are those of a graph in which each
+/// edge starts at the sibling of its target that dominates its source. Returns whether there were any.
+pub fn make_reducible(flow: &mut Flow) -> bool {
+    let goes_back = |block: BlockId| flow[block].edges.iter().any(|edge| edge.target <= block);
+    if !flow.block_ids().any(goes_back) {
+        return false;
+    }
+    let graph = flow.graph();
+    let dominators = Dominators::new(&graph);
+    let enters = |source: BlockId, target: BlockId| !dominators.dominates(target, source);
+    if graph.blocks().all(|block| graph.successors(block).iter().all(|&next| next > block || !enters(block, next))) {
+        return false;
+    }
+    let from_siblings = Graph::new(graph.block_count(), |block| {
+        let (dominators, parent) = (&dominators, dominators.immediate(block));
+        let sources = graph.predecessors(block).iter().filter(move |&&source| Some(source) != parent);
+        sources.map(move |&source| dominators.climb(source, |above| !dominators.dominates(above, block) || above == block))
+    });
+    let mut incoming = flow.incoming();
+    for mut cycle in from_siblings.strongly_connected_components().into_iter().filter(|cycle| cycle.len() > 1) {
+        cycle.sort();
+        cycle.iter().for_each(|&entry| incoming[entry.index()].retain(|edge| enters(edge.source, entry)));
+        add_dispatch(flow, &cycle, &incoming);
+    }
+    true
+}
+
+fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &[SmallVec<[EdgeId; 2]>]) {
+    let location = flow[flow[entries[0]].terminator].location;
+    let header = flow.add_block(location);
+    let selector = flow.add_parameter(header, Type::I32, location);
+    let onward: Vec<_> = entries.iter().map(|&target| Edge { target, arguments: flow.copy_parameters(header, target) }).collect();
+    let undefined: Arguments = flow[header].parameters.clone().iter().map(|&id| flow.body.undef(flow[id].ty)).collect();
+    let (mut operands, mut first_argument) = (Vec::new(), 1);
+    for (entry, number) in entries.iter().zip(0..) {
+        let number = flow.body.constant(Type::I32, number);
+        let own = first_argument..first_argument + flow[*entry].parameters.len();
+        for &edge in &incoming[entry.index()] {
+            let mut arguments = undefined.clone();
+            arguments[0] = number;
+            arguments[own.clone()].copy_from_slice(&flow[edge].arguments);
+            flow[edge] = Edge { target: header, arguments };
+        }
+        operands.push(number);
+        first_argument = own.end;
+    }
+    // The first entry is the default.
+    operands[0] = selector;
+    Cursor::new(flow, header, location).terminate(Op::Switch, Type::Void, &operands, onward);
+}
+
+/// Adds preheaders, one last block, and a way to it from each endless loop. The blocks must be in reverse postorder,
+/// and stay so.
+pub fn normalize(flow: &mut Flow, result: Type) {
+    let count = flow.blocks.len();
+    let mut ends: Vec<_> = flow.block_ids().filter(|&block| flow[block].edges.is_empty()).collect();
+    let incoming = flow.incoming();
+    let is_header = |block: &BlockId| incoming[block.index()].iter().any(|edge| edge.source >= *block);
+    let headers: Vec<_> = flow.block_ids().filter(is_header).collect();
+    let endless = if headers.is_empty() { Vec::new() } else { endless_loops(&flow.graph()) };
+    for header in headers {
+        let entering: Vec<_> = incoming[header.index()].iter().filter(|edge| edge.source < header).collect();
+        if !matches!(entering[..], [edge] if flow[edge.source].edges.len() == 1) {
+            let preheader = add_block_before(flow, header);
+            entering.into_iter().for_each(|&edge| flow[edge].target = preheader);
+        }
+    }
+    for header in endless {
+        let back = *incoming[header.index()].last().expect("a loop has a back edge");
+        let location = flow[flow[back.source].terminator].location;
+        let (latch, end) = (flow.add_block(location), flow.add_block(location));
+        let edge = std::mem::replace(&mut flow[back], Edge::new(latch, &[]));
+        let always = flow.body.constant(Type::I1, 1);
+        Cursor::new(flow, latch, location).branch(always, edge, Edge::new(end, &[]));
+        Cursor::new(flow, end, location).terminate(Op::Unreachable, Type::Void, &[], []);
+        ends.push(end);
+    }
+    if ends.len() > 1 {
+        unify_ends(flow, &ends, result);
+    }
+    if flow.blocks.len() != count {
+        flow.sort();
+    }
+}
+
+/// A block with the parameters of `target`, which only jumps there.
+fn add_block_before(flow: &mut Flow, target: BlockId) -> BlockId {
+    let block = flow.add_block(flow[target].location);
+    let arguments = flow.copy_parameters(block, target);
+    Cursor::new(flow, block, flow[target].location).jump(Edge { target, arguments });
+    block
+}
+
+/// The headers of the loops that no edge leaves.
+fn endless_loops(graph: &Graph) -> Vec<BlockId> {
+    let loops = Loops::new(graph, &Dominators::new(graph));
+    let mut outermost = Vec::with_capacity(loops.count());
+    loops.all().for_each(|id| outermost.push(loops.parent(id).map_or(id, |parent| outermost[parent.index()])));
+    let mut is_endless: Vec<_> = loops.all().map(|id| loops.parent(id).is_none()).collect();
+    for block in graph.blocks() {
+        if let Some(id) = loops.innermost(block).map(|id| outermost[id.index()]) {
+            is_endless[id.index()] &= graph.successors(block).iter().all(|&next| loops.contains(id, next));
+        }
+    }
+    loops.all().filter(|id| is_endless[id.index()]).map(|id| loops.header(id)).collect()
+}
+
+/// Lanes that reach an `unreachable` return, so that they disturb no others.
+fn unify_ends(flow: &mut Flow, ends: &[BlockId], result: Type) {
+    let returns = |block: &&BlockId| flow[flow[**block].terminator].op == Op::Return;
+    let location = flow[flow[*ends.iter().rfind(returns).unwrap_or(&ends[0])].terminator].location;
+    let last = flow.add_block(location);
+    let results: Arguments = (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
+    Cursor::new(flow, last, location).terminate(Op::Return, Type::Void, &results, []);
+    let incoming = flow.incoming();
+    for &end in ends {
+        let mut edge = Edge::new(last, flow.body.operands(flow[end].terminator));
+        edge.arguments.resize_with(results.len(), || flow.body.undef(result));
+        if flow[end].instructions.is_empty() && flow[end].parameters.is_empty() {
+            incoming[end.index()].iter().for_each(|&earlier| flow[earlier] = edge.clone());
+        }
+        Cursor::at_end(flow, end).jump(edge);
+    }
+}
