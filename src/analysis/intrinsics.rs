@@ -72,7 +72,9 @@ impl IntrinsicTraits {
             Op::Binary(_) | Op::FNeg | Op::Freeze | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => {
                 Freedom::Speculatable
             }
-            Op::GetElementPtr { .. } | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => Freedom::Speculatable,
+            Op::GetElementPtr { .. } | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => {
+                Freedom::Speculatable
+            }
             Op::ExtractValue(_) | Op::InsertValue(_) => Freedom::Speculatable,
             _ => Freedom::HasEffects,
         }
@@ -107,8 +109,17 @@ fn of_special(name: &str) -> Option<Traits> {
         Some("workitem.id.y") => (Variation::WorkItemId(1), Freedom::Speculatable),
         Some("workitem.id.z") => (Variation::WorkItemId(2), Freedom::Speculatable),
         Some(
-            "workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z" | "dispatch.id" | "dispatch.ptr" | "queue.ptr"
-            | "implicitarg.ptr" | "implicit.buffer.ptr" | "kernarg.segment.ptr" | "groupstaticsize" | "wavefrontsize",
+            "workgroup.id.x"
+            | "workgroup.id.y"
+            | "workgroup.id.z"
+            | "dispatch.id"
+            | "dispatch.ptr"
+            | "queue.ptr"
+            | "implicitarg.ptr"
+            | "implicit.buffer.ptr"
+            | "kernarg.segment.ptr"
+            | "groupstaticsize"
+            | "wavefrontsize",
         ) => (Variation::Uniform, Freedom::Speculatable),
         Some("icmp" | "fcmp") => (Variation::Uniform, Freedom::Removable),
         Some(
@@ -126,8 +137,23 @@ fn of_special(name: &str) -> Option<Traits> {
 
 fn is_arithmetic(name: &str) -> bool {
     const NAMES: &[&str] = &[
-        "abs", "ctlz", "cttz", "ldexp", "frexp", "powi", "ucmp", "scmp", "ushl.sat", "sshl.sat", "ptrmask", "lrint",
-        "llrint", "lround", "llround", "convert.from.fp16", "convert.to.fp16",
+        "abs",
+        "ctlz",
+        "cttz",
+        "ldexp",
+        "frexp",
+        "powi",
+        "ucmp",
+        "scmp",
+        "ushl.sat",
+        "sshl.sat",
+        "ptrmask",
+        "lrint",
+        "llrint",
+        "lround",
+        "llround",
+        "convert.from.fp16",
+        "convert.to.fp16",
     ];
     NAMES.contains(&name) || name.ends_with(".with.overflow") || name.starts_with("vector.reduce.")
 }

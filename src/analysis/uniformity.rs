@@ -13,7 +13,9 @@ use smallvec::SmallVec;
 use super::intrinsics::{IntrinsicTraits, Variation};
 use super::regions::{Regions, Step};
 use crate::cfg::{BlockId, LoopId};
-use crate::ir::{AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, InlineAsm, Module, Op, ParameterFlags, ValueId};
+use crate::ir::{
+    AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, InlineAsm, Module, Op, ParameterFlags, ValueId,
+};
 
 /// After this many walks, each of which made an earlier branch divergent, every branch is taken to be.
 const MAX_WALKS: usize = 24;

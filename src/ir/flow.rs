@@ -210,7 +210,8 @@ impl Flow {
     pub fn apply_replacements(&mut self) {
         let replacements = std::mem::take(&mut self.replacements);
         if !replacements.is_empty() {
-            let arguments = self.blocks.iter_mut().flat_map(|block| &mut block.edges).flat_map(|edge| &mut edge.arguments);
+            let arguments =
+                self.blocks.iter_mut().flat_map(|block| &mut block.edges).flat_map(|edge| &mut edge.arguments);
             arguments.chain(self.body.all_operands_mut()).for_each(|id| *id = resolve(&replacements, *id));
         }
     }

@@ -9,8 +9,8 @@
 //! debug information and assumptions are gone.
 
 mod body;
-pub(crate) mod limits;
 mod flow;
+pub(crate) mod limits;
 mod module;
 mod op;
 mod parse;

@@ -36,7 +36,10 @@ pub fn expand(cursor: &mut Cursor, id: ValueId, target: &Target, remarks: &mut R
         return Err(Error::new(cursor.location, format!("an atomic update of {bits} bits is not supported")));
     }
     if access.align.bytes() * 8 < bits.into() {
-        return Err(Error::new(cursor.location, "an atomic update that is aligned to less than its size is not supported"));
+        return Err(Error::new(
+            cursor.location,
+            "an atomic update that is aligned to less than its size is not supported",
+        ));
     }
     let is_native = update.is_native(space, target);
     if !is_native {
@@ -69,7 +72,9 @@ impl Update {
     fn is_native(&self, space: Option<AddressSpace>, target: &Target) -> bool {
         match self.op {
             _ if self.ty.bits() < 32 => false,
-            Some(AtomicOp::FAdd) => target.lds_float_add && self.ty == Type::FLOAT && space == Some(AddressSpace::LOCAL),
+            Some(AtomicOp::FAdd) => {
+                target.lds_float_add && self.ty == Type::FLOAT && space == Some(AddressSpace::LOCAL)
+            }
             Some(AtomicOp::Nand | AtomicOp::USubCond | AtomicOp::USubSat) => false,
             op => !op.is_some_and(AtomicOp::is_float),
         }
@@ -86,7 +91,8 @@ impl Update {
     fn in_loop(&self, cursor: &mut Cursor, pointer: ValueId) -> ValueId {
         let word = Type::int(self.ty.bits().max(32));
         let access = Access { align: self.access.align.max(Align::of(4)), ..self.access };
-        let (pointer, shift) = if access == self.access { (pointer, cursor.constant(word, 0)) } else { dword_around(cursor, pointer) };
+        let (pointer, shift) =
+            if access == self.access { (pointer, cursor.constant(word, 0)) } else { dword_around(cursor, pointer) };
         let first = cursor.load(word, pointer, Access::plain(access.align), Flags::empty());
         let (header, [expected]) = cursor.add_block([word]);
         cursor.continue_in(header, &[first]);

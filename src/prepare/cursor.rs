@@ -1,9 +1,7 @@
 //! Appends instructions and blocks to a [`Flow`], and rewrites its instructions one by one.
 
 use crate::diagnostic::{Location, Result};
-use crate::ir::{
-    Access, BinaryOp, BlockId, CastOp, Edge, Flags, Flow, IntPredicate, Op, Scalar, Type, Types, ValueId,
-};
+use crate::ir::{Access, BinaryOp, BlockId, CastOp, Edge, Flags, Flow, IntPredicate, Op, Scalar, Type, Types, ValueId};
 
 /// The end of a block, where instructions are added.
 pub struct Cursor<'a> {
@@ -177,7 +175,9 @@ impl<'a> Cursor<'a> {
                     self.take_apart(types, field, splits, parts);
                 }
             }
-            ty @ Type::Vector(..) if splits(ty) => parts.extend((0..ty.lanes()).map(|lane| self.extract_lane(value, lane))),
+            ty @ Type::Vector(..) if splits(ty) => {
+                parts.extend((0..ty.lanes()).map(|lane| self.extract_lane(value, lane)))
+            }
             _ => parts.push(value),
         }
     }
@@ -230,7 +230,13 @@ impl<'a> Cursor<'a> {
         (block, types.map(|ty| self.flow.add_parameter(block, ty, self.location)))
     }
 
-    pub fn terminate(&mut self, op: Op, ty: Type, operands: &[ValueId], edges: impl IntoIterator<Item = Edge>) -> ValueId {
+    pub fn terminate(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: &[ValueId],
+        edges: impl IntoIterator<Item = Edge>,
+    ) -> ValueId {
         let terminator = self.flow.body.add(op, ty, operands, self.location);
         let block = &mut self.flow[self.block];
         (block.terminator, block.edges) = (terminator, edges.into_iter().collect());
@@ -265,7 +271,8 @@ impl<'a> Cursor<'a> {
         types: [Type; N],
         mut arm: impl FnMut(&mut Self, bool) -> [ValueId; N],
     ) -> [ValueId; N] {
-        let ((if_true, []), (if_false, []), (join, results)) = (self.add_block([]), self.add_block([]), self.add_block(types));
+        let ((if_true, []), (if_false, []), (join, results)) =
+            (self.add_block([]), self.add_block([]), self.add_block(types));
         self.branch(condition, Edge::new(if_true, &[]), Edge::new(if_false, &[]));
         for (block, holds) in [(if_true, true), (if_false, false)] {
             self.block = block;

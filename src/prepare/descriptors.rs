@@ -30,7 +30,13 @@ pub fn scalar_positions(body: &Body, id: ValueId, context: &Context) -> impl Ite
 }
 
 /// Returns whether any access needed a loop.
-pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, context: &Context, remarks: &mut Remarks) -> Result<bool> {
+pub fn run(
+    flow: &mut Flow,
+    regions: &Regions,
+    uniformity: &Uniformity,
+    context: &Context,
+    remarks: &mut Remarks,
+) -> Result<bool> {
     let mut homes = None;
     let mut accesses: HashMap<ValueId, SmallVec<[usize; 2]>> = HashMap::new();
     for block in flow.block_ids() {
@@ -38,7 +44,9 @@ pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, context:
             for position in scalar_positions(&flow.body, id, context) {
                 let operand = flow.body.operands(id)[position];
                 let home = homes.get_or_insert_with(|| flow.homes())[operand.index()];
-                if uniformity.is_divergent(operand) || regions.loops.left(home, block).any(|id| uniformity.is_divergent_loop(id)) {
+                if uniformity.is_divergent(operand)
+                    || regions.loops.left(home, block).any(|id| uniformity.is_divergent_loop(id))
+                {
                     accesses.entry(id).or_default().push(position);
                 }
             }
@@ -67,7 +75,8 @@ fn wrap(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewritten {
     for &position in positions {
         operands[position] = read_first_lane(cursor, operands[position], &mut tests);
     }
-    let same = tests.into_iter().reduce(|all, test| cursor.binary(BinaryOp::And, all, test)).expect("an operand has dwords");
+    let same =
+        tests.into_iter().reduce(|all, test| cursor.binary(BinaryOp::And, all, test)).expect("an operand has dwords");
     let original = cursor.flow[id];
     let ((access, []), (latch, [])) = (cursor.add_block([]), cursor.add_block([]));
     let has_result = original.ty != Type::Void;

@@ -103,7 +103,8 @@ impl Inliner<'_> {
     fn inline(&mut self, cursor: &mut Cursor, call: ValueId, instance: Instance) -> Result<Rewritten> {
         let callee = &self.context.module[instance.function];
         let body = self.admit(callee, instance).map_err(|message| {
-            Error::new(cursor.location, message).with_help("every call is inlined, so the callee must be in this module")
+            Error::new(cursor.location, message)
+                .with_help("every call is inlined, so the callee must be in this module")
         })?;
         check_allocas(body)?;
         self.remarks.taken("inline", cursor.location, || format!("`@{}` is inlined", callee.symbol.name));
@@ -147,20 +148,26 @@ impl Inliner<'_> {
         self.allocas.push(copy);
         let length = cursor.constant(Type::I32, size.into());
         let source = parameter.align.unwrap_or(types.align(pointee));
-        cursor.emit(Op::MemCopy { destination: align, source, may_overlap: false }, Type::Void, &[copy, argument, length]);
+        cursor.emit(
+            Op::MemCopy { destination: align, source, may_overlap: false },
+            Type::Void,
+            &[copy, argument, length],
+        );
         Ok(cursor.cast(CastOp::AddrSpaceCast, copy, parameter.ty))
     }
 }
 
 /// Refuses an alloca that a loop runs again and again, each time for more memory.
 fn check_allocas(body: &Body) -> Result<()> {
-    let alloca_in = |block: BlockId| body[block].instructions.iter().find(|&&id| matches!(body[id].op, Op::Alloca { .. }));
+    let alloca_in =
+        |block: BlockId| body[block].instructions.iter().find(|&&id| matches!(body[id].op, Op::Alloca { .. }));
     if body.block_ids().skip(1).all(|block| alloca_in(block).is_none()) {
         return Ok(());
     }
     let graph = Graph::new(body.blocks.len(), |block| body.successors(block).iter().copied());
     let components = graph.strongly_connected_components().into_iter();
-    let mut cyclic = components.filter(|blocks| blocks.len() > 1 || graph.successors(blocks[0]).contains(&blocks[0])).flatten();
+    let mut cyclic =
+        components.filter(|blocks| blocks.len() > 1 || graph.successors(blocks[0]).contains(&blocks[0])).flatten();
     match cyclic.find_map(alloca_in) {
         Some(&alloca) => Err(Error::new(body[alloca].location, "an `alloca` in a loop is not supported")
             .with_help("move it to the entry block")),

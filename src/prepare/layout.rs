@@ -32,7 +32,8 @@ pub fn split_critical_edges(flow: &mut Flow) {
                 let location = flow[flow[block].terminator].location;
                 let between = flow.add_block(location);
                 let old = std::mem::replace(&mut flow[edge], Edge::new(between, &[]));
-                places.push((if old.target <= block { 3 * block.index() + 2 } else { 3 * old.target.index() }, between));
+                places
+                    .push((if old.target <= block { 3 * block.index() + 2 } else { 3 * old.target.index() }, between));
                 Cursor::new(flow, between, location).jump(old);
             }
         }

@@ -25,7 +25,8 @@ pub fn make_reducible(flow: &mut Flow) -> bool {
     let from_siblings = Graph::new(graph.block_count(), |block| {
         let (dominators, parent) = (&dominators, dominators.immediate(block));
         let sources = graph.predecessors(block).iter().filter(move |&&source| Some(source) != parent);
-        sources.map(move |&source| dominators.climb(source, |above| !dominators.dominates(above, block) || above == block))
+        sources
+            .map(move |&source| dominators.climb(source, |above| !dominators.dominates(above, block) || above == block))
     });
     let mut incoming = flow.incoming();
     for mut cycle in from_siblings.strongly_connected_components().into_iter().filter(|cycle| cycle.len() > 1) {
@@ -40,7 +41,8 @@ fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &[SmallVec<[Edge
     let location = flow[flow[entries[0]].terminator].location;
     let header = flow.add_block(location);
     let selector = flow.add_parameter(header, Type::I32, location);
-    let onward: Vec<_> = entries.iter().map(|&target| Edge { target, arguments: flow.copy_parameters(header, target) }).collect();
+    let onward: Vec<_> =
+        entries.iter().map(|&target| Edge { target, arguments: flow.copy_parameters(header, target) }).collect();
     let undefined: Arguments = flow[header].parameters.clone().iter().map(|&id| flow.body.undef(flow[id].ty)).collect();
     let (mut operands, mut first_argument) = (Vec::new(), 1);
     for (entry, number) in entries.iter().zip(0..) {
@@ -121,7 +123,8 @@ fn unify_ends(flow: &mut Flow, ends: &[BlockId], result: Type) {
     let returns = |block: &&BlockId| flow[flow[**block].terminator].op == Op::Return;
     let location = flow[flow[*ends.iter().rfind(returns).unwrap_or(&ends[0])].terminator].location;
     let last = flow.add_block(location);
-    let results: Arguments = (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
+    let results: Arguments =
+        (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
     Cursor::new(flow, last, location).terminate(Op::Return, Type::Void, &results, []);
     let incoming = flow.incoming();
     for &end in ends {

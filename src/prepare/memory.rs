@@ -2,9 +2,7 @@
 //! of such accesses and a remainder. Legalization splits those that the alignment does not allow.
 
 use super::cursor::{Cursor, Rewritten};
-use crate::ir::{
-    Access, AddressSpace, Align, BinaryOp, CastOp, Edge, Flags, IntPredicate, Op, Scalar, Type, ValueId,
-};
+use crate::ir::{Access, AddressSpace, Align, BinaryOp, CastOp, Edge, Flags, IntPredicate, Op, Scalar, Type, ValueId};
 
 const CHUNK_BYTES: u64 = 16;
 /// The longest straight-line expansion, by whether the accesses are aligned to dwords.
@@ -21,7 +19,10 @@ struct Place {
 
 #[derive(Clone, Copy)]
 enum Source {
-    Memory { place: Place, may_overlap: bool },
+    Memory {
+        place: Place,
+        may_overlap: bool,
+    },
     /// A byte, repeated in each byte of an `i32`.
     Pattern(ValueId),
 }
@@ -130,7 +131,8 @@ impl Transfer {
 
     fn looped(&self, cursor: &mut Cursor, length: ValueId, down: bool) {
         let constant = cursor.flow.body.as_unsigned(length);
-        let is_short = constant.is_some_and(|length| length < 1 << 31) || cursor.type_of(self.destination.pointer).bits() == 32;
+        let is_short =
+            constant.is_some_and(|length| length < 1 << 31) || cursor.type_of(self.destination.pointer).bits() == 32;
         let ty = if is_short { Type::I32 } else { Type::I64 };
         let zero = cursor.constant(ty, 0);
         if let Some(length) = constant {

@@ -56,6 +56,7 @@ mod simplify;
 mod spaces;
 mod structurize;
 mod switches;
+mod verify;
 
 use std::borrow::Cow;
 
@@ -63,7 +64,9 @@ use crate::analysis::intrinsics::IntrinsicTraits;
 use crate::analysis::regions::Regions;
 use crate::analysis::uniformity::{Sources, Uniformity};
 use crate::diagnostic::{Remarks, Result};
-use crate::ir::{BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId};
+use crate::ir::{
+    BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId,
+};
 use cursor::{Rewritten, rewrite_all};
 
 /// An alloca that holds the address of another frees that one by going. This many levels are followed.
@@ -136,7 +139,8 @@ pub fn run<'a>(
     if work.is_empty() && body.blocks.len() == 1 {
         let uniformity = sources.analyze_straight(body);
         let needs_loop = |&id: &ValueId| {
-            descriptors::scalar_positions(body, id, &context).any(|position| uniformity.is_divergent(body.operands(id)[position]))
+            descriptors::scalar_positions(body, id, &context)
+                .any(|position| uniformity.is_divergent(body.operands(id)[position]))
         };
         if !body[BlockId::ENTRY].instructions.iter().any(needs_loop) {
             return Ok(Prepared { body: Cow::Borrowed(body), uniformity });

@@ -86,7 +86,8 @@ pub fn run(flow: &mut Flow, types: &Types) {
 impl Repair<'_> {
     fn repair_block(&mut self, block: BlockId, homes: &[BlockId]) {
         // The values that are made here have no home, and are used only where they are available.
-        let foreign_home = |value: ValueId| homes.get(value.index()).copied().filter(|&home| home != block && home != BlockId::ENTRY);
+        let foreign_home =
+            |value: ValueId| homes.get(value.index()).copied().filter(|&home| home != block && home != BlockId::ENTRY);
         let count = self.flow[block].instructions.len();
         for index in 0..=count {
             let user = if index < count { self.flow[block].instructions[index] } else { self.flow[block].terminator };
@@ -161,9 +162,11 @@ impl Repair<'_> {
         if hides_mask(self.types, ty) {
             let mut parts = Vec::new();
             cursor.take_apart(self.types, value, is_mask_vector, &mut parts);
-            let mut kept = parts.into_iter().map(|part| self.leave(part, header, latch)).collect::<Vec<_>>().into_iter();
+            let mut kept =
+                parts.into_iter().map(|part| self.leave(part, header, latch)).collect::<Vec<_>>().into_iter();
             let mut cursor = Cursor::new(self.flow, self.flow[latch].edges[1].target, location);
-            return cursor.put_together(self.types, ty, is_mask_vector, &mut |_, _| kept.next().expect("as many parts"));
+            return cursor
+                .put_together(self.types, ty, is_mask_vector, &mut |_, _| kept.next().expect("as many parts"));
         }
         if ty != Type::I1 {
             return cursor.emit(Op::LeaveLoop, ty, &[value]);
@@ -197,7 +200,9 @@ impl Repair<'_> {
 /// Finds the uniformity of the values from `first_new` on, which were made after the analysis.
 pub fn classify_new_values(flow: &Flow, first_new: ValueId, uniformity: &mut Uniformity) {
     for (block, edges) in flow.block_ids().zip(flow.incoming()) {
-        let skip = edges.first().filter(|edge| edge.slot == 1 && matches!(flow[flow[edge.source].terminator].op, Op::If | Op::Else));
+        let skip = edges
+            .first()
+            .filter(|edge| edge.slot == 1 && matches!(flow[flow[edge.source].terminator].op, Op::If | Op::Else));
         for (position, &phi) in flow[block].parameters.iter().enumerate().filter(|&(_, &id)| id >= first_new) {
             if let Some(&skip) = skip.filter(|&&skip| flow[flow[skip].arguments[position]].op != Op::Undef) {
                 uniformity.set(phi, Cause::Join(flow[skip.source].terminator));
@@ -211,7 +216,9 @@ pub fn classify_new_values(flow: &Flow, first_new: ValueId, uniformity: &mut Uni
         for &id in flow[block].instructions.iter().filter(|&&id| id >= first_new) {
             match flow[id].op {
                 Op::IfBreak | Op::EndCf => {}
-                Op::LeaveLoop | Op::MergeLanes if flow[terminator].op == Op::Loop => uniformity.set(id, Cause::AfterLoop(terminator)),
+                Op::LeaveLoop | Op::MergeLanes if flow[terminator].op == Op::Loop => {
+                    uniformity.set(id, Cause::AfterLoop(terminator))
+                }
                 Op::MergeLanes => uniformity.set(id, Cause::Join(terminator)),
                 _ => uniformity.inherit(id, flow.body.operands(id)),
             }

@@ -96,11 +96,15 @@ fn only_argument(flow: &Flow, parameter: ValueId, position: usize, edges: &[Edge
 /// Makes a jump of a branch or switch that can go only one way.
 fn decide_branch(flow: &mut Flow, block: BlockId) -> bool {
     let (terminator, edges) = (flow[block].terminator, &flow[block].edges);
-    let (Op::Branch | Op::Switch, operands) = (flow[terminator].op, flow.body.operands(terminator)) else { return false };
+    let (Op::Branch | Op::Switch, operands) = (flow[terminator].op, flow.body.operands(terminator)) else {
+        return false;
+    };
     let selector = flow.resolve(operands[0]);
     let slot = match (flow[terminator].op, flow[selector].op) {
         (Op::Branch, Op::Constant(bits)) => usize::from(bits == 0),
-        (_, Op::Constant(_)) => (1..operands.len()).find(|&slot| flow.body.same_value(operands[slot], selector)).unwrap_or(0),
+        (_, Op::Constant(_)) => {
+            (1..operands.len()).find(|&slot| flow.body.same_value(operands[slot], selector)).unwrap_or(0)
+        }
         // Any way will do. One that leads forward does not make a loop endless.
         (_, Op::Undef) => (0..edges.len()).rfind(|&slot| edges[slot].target > block).unwrap_or(0),
         (Op::Branch, _) if is_dead_end(flow, edges[0].target) => 1,
@@ -136,7 +140,8 @@ fn shorten_edges(flow: &mut Flow, context: &Context) -> bool {
                 changed = true;
             }
         }
-        changed |= flow[flow[block].terminator].op == Op::Branch && replace_diamond(flow, block, &predecessors, context);
+        changed |=
+            flow[flow[block].terminator].op == Op::Branch && replace_diamond(flow, block, &predecessors, context);
     }
     changed
 }
@@ -145,7 +150,8 @@ fn replace_diamond(flow: &mut Flow, block: BlockId, predecessors: &[u32], contex
     // The block that only this edge leads to, if it is a straight line.
     let arm_of = |edge: &Edge| {
         let arm = &flow[edge.target];
-        (predecessors[edge.target.index()] == 1 && arm.parameters.is_empty() && arm.edges.len() == 1).then_some(edge.target)
+        (predecessors[edge.target.index()] == 1 && arm.parameters.is_empty() && arm.edges.len() == 1)
+            .then_some(edge.target)
     };
     let arms = [0, 1].map(|slot| arm_of(&flow[block].edges[slot]));
     let ends = [0, 1].map(|slot| arms[slot].map_or(&flow[block].edges[slot], |arm| &flow[arm].edges[0]));

@@ -24,7 +24,8 @@ pub fn run(flow: &mut Flow, context: &Context) -> Result<()> {
     let count = flow.body.values.len();
     let mut spaces = Spaces { found: vec![None; count], twins: vec![None; count] };
     let is_kernel = context.function.convention == CallingConvention::Kernel;
-    let parameters: Vec<_> = (0..context.function.parameters.len()).map(ValueId::new).filter(|&id| flow[id].ty == FLAT).collect();
+    let parameters: Vec<_> =
+        (0..context.function.parameters.len()).map(ValueId::new).filter(|&id| flow[id].ty == FLAT).collect();
     for id in &parameters {
         spaces.found[id.index()] = Some(if is_kernel { AddressSpace::GLOBAL } else { AddressSpace::FLAT });
     }
@@ -33,7 +34,8 @@ pub fn run(flow: &mut Flow, context: &Context) -> Result<()> {
     }
     let mut casts = Vec::new();
     for &id in parameters.iter().filter(|_| is_kernel) {
-        let cast = flow.body.add(Op::Cast(CastOp::AddrSpaceCast), Type::pointer(AddressSpace::GLOBAL), &[id], Location::NONE);
+        let cast =
+            flow.body.add(Op::Cast(CastOp::AddrSpaceCast), Type::pointer(AddressSpace::GLOBAL), &[id], Location::NONE);
         spaces.twins[id.index()] = Some(cast);
         casts.push(cast);
     }
@@ -68,12 +70,17 @@ impl Spaces {
     }
 
     fn derive(&self, flow: &Flow, id: ValueId) -> Option<AddressSpace> {
-        const NARROW: [AddressSpace; 4] = [AddressSpace::GLOBAL, AddressSpace::LOCAL, AddressSpace::CONSTANT, AddressSpace::PRIVATE];
+        const NARROW: [AddressSpace; 4] =
+            [AddressSpace::GLOBAL, AddressSpace::LOCAL, AddressSpace::CONSTANT, AddressSpace::PRIVATE];
         let operands = flow.body.operands(id);
         match flow[id].op {
             Op::Undef => None,
-            Op::Cast(CastOp::AddrSpaceCast) => flow[operands[0]].ty.address_space().filter(|space| NARROW.contains(space)).or(Some(AddressSpace::FLAT)),
-            Op::GetElementPtr { .. } | Op::Cast(CastOp::BitCast) if flow[operands[0]].ty == FLAT => self.of(flow, operands[0]),
+            Op::Cast(CastOp::AddrSpaceCast) => {
+                flow[operands[0]].ty.address_space().filter(|space| NARROW.contains(space)).or(Some(AddressSpace::FLAT))
+            }
+            Op::GetElementPtr { .. } | Op::Cast(CastOp::BitCast) if flow[operands[0]].ty == FLAT => {
+                self.of(flow, operands[0])
+            }
             Op::Select => meet(self.of(flow, operands[1]), self.of(flow, operands[2])),
             _ => Some(AddressSpace::FLAT),
         }
@@ -90,7 +97,8 @@ impl Spaces {
                 let pairs = edge.arguments.iter().zip(&flow[edge.target].parameters);
                 for (&argument, &phi) in pairs.filter(|&(_, &phi)| flow[phi].ty == FLAT) {
                     let space = meet(self.found[phi.index()], self.of(flow, argument));
-                    is_settled &= std::mem::replace(&mut self.found[phi.index()], space) == space || edge.target > block;
+                    is_settled &=
+                        std::mem::replace(&mut self.found[phi.index()], space) == space || edge.target > block;
                 }
             }
         }

@@ -82,7 +82,8 @@ pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, mask: Ty
     let [never, always] = [0, 1].map(|bit| flow.body.constant(Type::I1, bit));
     let arriving = vec![SmallVec::new(); flow.blocks.len()];
     let (layout, plain_edges) = (Vec::with_capacity(2 * flow.blocks.len()), Vec::new());
-    let mut this = Structurizer { flow, regions, uniformity, mask, always, never, layout, plain_edges, arriving, else_of: None };
+    let mut this =
+        Structurizer { flow, regions, uniformity, mask, always, never, layout, plain_edges, arriving, else_of: None };
     let mut frames = vec![Frame::default()];
     for &step in &regions.steps {
         match step {
@@ -118,7 +119,8 @@ impl Structurizer<'_> {
         let is_divergent_loop = exits.is_some() && self.regions.loops.headed_by(block).is_some();
         if frame.guard.is_some() || is_divergent_loop {
             let leaves = |&(_, target): &(EdgeId, BlockId)| self.regions.escapes(block, target);
-            let edges: Vec<_> = self.plain_edges.drain(frame.first_edge..).filter(leaves).map(|(edge, _)| edge).collect();
+            let edges: Vec<_> =
+                self.plain_edges.drain(frame.first_edge..).filter(leaves).map(|(edge, _)| edge).collect();
             edges.iter().for_each(|&edge| _ = self.arriving[self.flow[edge].target.index()].pop());
             let mut all = self.frontiers_of(&edges);
             all.extend(exits);
@@ -172,7 +174,8 @@ impl Structurizer<'_> {
         let [condition] = cursor.operands(cursor.flow[block].terminator);
         let (guards, location) = ([condition, cursor.not(condition)], cursor.location);
         let edges = self.flow[block].edges.iter().cloned();
-        let mut waiting: WaitingList = guards.into_iter().zip(edges).map(|(guard, edge)| Waiting { guard, edge }).collect();
+        let mut waiting: WaitingList =
+            guards.into_iter().zip(edges).map(|(guard, edge)| Waiting { guard, edge }).collect();
         waiting.sort_by_key(|lanes| std::cmp::Reverse(self.regions.position(lanes.edge.target)));
         Frontier { block, waiting, location }
     }
@@ -192,7 +195,11 @@ impl Structurizer<'_> {
                     block = self.add_block(location);
                     self.flow[*edge] = Edge::new(block, &[]);
                 }
-                frontiers.push(Frontier { block, waiting: smallvec![Waiting { guard: self.always, edge: old }], location });
+                frontiers.push(Frontier {
+                    block,
+                    waiting: smallvec![Waiting { guard: self.always, edge: old }],
+                    location,
+                });
             }
         }
         frontiers
@@ -234,7 +241,12 @@ impl Structurizer<'_> {
     }
 
     /// The value that is each of `values` after each of `edges`. `None` stands for any value.
-    fn phi(&mut self, values: impl Iterator<Item = Option<ValueId>> + Clone, edges: &mut [Edge], location: Location) -> ValueId {
+    fn phi(
+        &mut self,
+        values: impl Iterator<Item = Option<ValueId>> + Clone,
+        edges: &mut [Edge],
+        location: Location,
+    ) -> ValueId {
         let mut defined = values.clone().flatten().filter(|&id| self.flow[id].op != Op::Undef);
         let first = defined.next().or_else(|| values.clone().flatten().next()).expect("some way has a value");
         if defined.all(|other| self.flow.body.same_value(first, other)) {
@@ -294,7 +306,9 @@ impl Structurizer<'_> {
         self.cursor(&exits).jump(last);
         let frontier = Frontier { block: join, ..skipping };
         // The other lanes go next, and nothing else leads to where they go.
-        let is_else_part = |next| self.regions.after(root) == Some(Step::Enter(next)) && self.regions.graph.predecessors(next).len() == 1;
+        let is_else_part = |next| {
+            self.regions.after(root) == Some(Step::Enter(next)) && self.regions.graph.predecessors(next).len() == 1
+        };
         if self.flow[saved].op == Op::If && otherwise.is_some_and(is_else_part) && frontier.waiting.len() > 1 {
             self.else_of = Some(saved);
         } else {

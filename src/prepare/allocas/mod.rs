@@ -52,9 +52,9 @@ impl Promoter<'_> {
         let place = Place { layout, offset: pointer.offset, index: self.indices[address.index()] };
         match op {
             Op::Load(_) => {
-                let mut offsets = self.leaf_offsets(cursor.type_of(id)).into_iter();
+                let (types, mut offsets) = (self.types, self.leaf_offsets(cursor.type_of(id)).into_iter());
                 let leaf = &mut |cursor: &mut Cursor, ty| self.load(cursor, place.at(offsets.next().unwrap_or(0)), ty);
-                return Rewritten::Replaced(cursor.put_together(self.types, cursor.type_of(id), |_| false, leaf));
+                return Rewritten::Replaced(cursor.put_together(types, cursor.type_of(id), |_| false, leaf));
             }
             Op::Store(_) => {
                 let ([value], mut leaves) = (cursor.operands(id), Vec::new());
@@ -175,7 +175,10 @@ impl Place<'_> {
 /// The largest scalar that all the pieces of an access are made of, and the vector of those that is the whole access.
 fn units(pieces: &[Piece], access: Type) -> (Scalar, Type) {
     let bytes = 1 << pieces.iter().fold(8, |all, piece| all | piece.bytes).trailing_zeros();
-    let unit = access.element().filter(|element| u64::from(element.bits()) == 8 * bytes).unwrap_or(Scalar::Int(8 * bytes as u16));
+    let unit = access
+        .element()
+        .filter(|element| u64::from(element.bits()) == 8 * bytes)
+        .unwrap_or(Scalar::Int(8 * bytes as u16));
     (unit, of_units(unit, pieces.iter().map(|piece| piece.bytes).sum()))
 }
 

@@ -37,7 +37,11 @@ pub struct Piece {
 pub enum Layout {
     /// In order of offset, with consecutive variables.
     Pieces(Vec<Piece>),
-    Vector { variable: usize, lane: Scalar, lane_bytes: u64 },
+    Vector {
+        variable: usize,
+        lane: Scalar,
+        lane_bytes: u64,
+    },
 }
 
 impl Layout {
@@ -49,15 +53,18 @@ impl Layout {
                 let from = &pieces[pieces.partition_point(|piece| piece.offset < offset)..];
                 from.iter().copied().take_while(|piece| piece.offset < end).collect()
             }
-            Self::Vector { variable, lane, lane_bytes: bytes } => {
-                (offset..end).step_by(bytes as usize).map(|offset| Piece { variable, offset, bytes, ty: Type::Scalar(lane) }).collect()
-            }
+            Self::Vector { variable, lane, lane_bytes: bytes } => (offset..end)
+                .step_by(bytes as usize)
+                .map(|offset| Piece { variable, offset, bytes, ty: Type::Scalar(lane) })
+                .collect(),
         }
     }
 
     pub fn variables(&self) -> Range<usize> {
         match *self {
-            Self::Pieces(ref pieces) => pieces.first().map_or(0..0, |first| first.variable..first.variable + pieces.len()),
+            Self::Pieces(ref pieces) => {
+                pieces.first().map_or(0..0, |first| first.variable..first.variable + pieces.len())
+            }
             Self::Vector { variable, .. } => variable..variable + 1,
         }
     }
@@ -126,14 +133,22 @@ impl Survey {
         match value.op {
             Op::Alloca { size, .. } if operands.is_empty() => {
                 self.pointers[id.index()] = Some(Pointer { object: self.objects.len(), offset: 0, is_indexed: false });
-                self.objects.push(Object { alloca: id, size: size.into(), strides: 0, spans: Vec::new(), obstacle: None, layout: None });
+                self.objects.push(Object {
+                    alloca: id,
+                    size: size.into(),
+                    strides: 0,
+                    spans: Vec::new(),
+                    obstacle: None,
+                    layout: None,
+                });
             }
             Op::Cast(CastOp::AddrSpaceCast | CastOp::BitCast) if !value.ty.is_vector() => {
                 (self.pointers[id.index()], escaping) = (self.pointers[operands[0].index()], &[]);
             }
             Op::GetElementPtr { stride } if !value.ty.is_vector() => {
                 let base = self.pointers[operands[0].index()];
-                (self.pointers[id.index()], escaping) = (base.map(|base| self.step(base, flow.body.as_signed(operands[1]), stride)), &[]);
+                (self.pointers[id.index()], escaping) =
+                    (base.map(|base| self.step(base, flow.body.as_signed(operands[1]), stride)), &[]);
             }
             Op::Load(_) | Op::Store(_) if value.flags.contains(Flags::VOLATILE) => {
                 operands.iter().for_each(|&operand| self.obstruct(operand, ("an access is volatile", value.location)));
@@ -143,13 +158,22 @@ impl Survey {
                 (address, escaping) = operands.split_last().expect("an access has an address");
                 if let Some(pointer) = self.pointers[address.index()] {
                     let (ty, writes) = escaping.first().map_or((value.ty, false), |&stored| (flow[stored].ty, true));
-                    if !self.note_access(types, Access { block, pointer, bytes: Some(types.store_size(ty)), writes }, ty) {
+                    if !self.note_access(
+                        types,
+                        Access { block, pointer, bytes: Some(types.store_size(ty)), writes },
+                        ty,
+                    ) {
                         self.obstruct(*address, ("an access is out of its bounds, or too large", value.location));
                     }
                 }
             }
             Op::Lifetime { .. } => {
-                self.accesses.extend(self.pointers[operands[0].index()].map(|pointer| Access { block, pointer, bytes: None, writes: true }));
+                self.accesses.extend(self.pointers[operands[0].index()].map(|pointer| Access {
+                    block,
+                    pointer,
+                    bytes: None,
+                    writes: true,
+                }));
                 escaping = &[];
             }
             _ => {}
@@ -160,7 +184,10 @@ impl Survey {
     fn step(&mut self, base: Pointer, index: Option<i64>, stride: u64) -> Pointer {
         if let Some(index) = index {
             // A private address has 32 bits.
-            return Pointer { offset: i64::from(base.offset.wrapping_add(index.wrapping_mul(stride as i64)) as i32), ..base };
+            return Pointer {
+                offset: i64::from(base.offset.wrapping_add(index.wrapping_mul(stride as i64)) as i32),
+                ..base
+            };
         }
         self.objects[base.object].strides |= stride;
         Pointer { is_indexed: base.is_indexed || stride != 0, ..base }
@@ -175,7 +202,8 @@ impl Survey {
             return false;
         }
         types.for_each_leaf(ty, 0, &mut |leaf, offset| {
-            let (pointer, bytes) = (Pointer { offset: pointer.offset + offset as i64, ..pointer }, types.store_size(leaf));
+            let (pointer, bytes) =
+                (Pointer { offset: pointer.offset + offset as i64, ..pointer }, types.store_size(leaf));
             object.spans.push((pointer.offset, bytes, leaf));
             self.accesses.push(Access { block, pointer, bytes: Some(bytes), writes });
         });
@@ -191,7 +219,9 @@ impl Survey {
             if object.layout.is_some() {
                 remarks.taken("alloca", location, || "the alloca is kept in registers".to_owned());
             } else if !any {
-                let (reason, cause) = object.obstacle.unwrap_or(("it is indexed by a variable, and too large for a vector", Location::NONE));
+                let (reason, cause) = object
+                    .obstacle
+                    .unwrap_or(("it is indexed by a variable, and too large for a vector", Location::NONE));
                 remarks.missed("alloca", location, cause, || format!("the alloca stays in scratch: {reason}"));
             }
         }
@@ -216,7 +246,9 @@ impl Survey {
             let access = |variable, reads| VariableAccess { variable, block, reads, writes };
             match (layout, bytes) {
                 (Layout::Pieces(_), Some(bytes)) => {
-                    all.extend(layout.pieces(pointer.offset, bytes).iter().map(|piece| access(piece.variable, !writes)));
+                    all.extend(
+                        layout.pieces(pointer.offset, bytes).iter().map(|piece| access(piece.variable, !writes)),
+                    );
                 }
                 _ => all.extend(layout.variables().map(|variable| access(variable, bytes.is_some()))),
             }
@@ -230,7 +262,8 @@ impl Object {
     fn cut(&mut self, variable_types: &mut Vec<Type>) -> Layout {
         self.spans.sort_by_key(|&(offset, bytes, _)| (offset, bytes));
         self.spans.dedup_by_key(|&mut (offset, bytes, _)| (offset, bytes));
-        let mut cuts: Vec<i64> = self.spans.iter().flat_map(|&(offset, bytes, _)| [offset, offset + bytes as i64]).collect();
+        let mut cuts: Vec<i64> =
+            self.spans.iter().flat_map(|&(offset, bytes, _)| [offset, offset + bytes as i64]).collect();
         cuts.sort_unstable();
         cuts.dedup();
         let (mut pieces, mut spans, mut covered) = (Vec::new(), self.spans.iter().peekable(), 0);
@@ -250,7 +283,8 @@ impl Object {
     }
 
     fn as_vector(&self, variable_types: &mut Vec<Type>, budget: &mut u64) -> Option<Layout> {
-        let multiples = self.spans.iter().fold(self.strides | 8, |all, &(offset, bytes, _)| all | offset as u64 | bytes);
+        let multiples =
+            self.spans.iter().fold(self.strides | 8, |all, &(offset, bytes, _)| all | offset as u64 | bytes);
         let lane_bytes: u64 = 1 << multiples.trailing_zeros();
         let lanes = self.size.div_ceil(lane_bytes).max(2);
         if lanes > MAX_LANES || self.size > MAX_VECTOR_BYTES {
@@ -258,7 +292,9 @@ impl Object {
         }
         *budget = budget.checked_sub(self.size)?;
         let accessed = self.spans.first().and_then(|span| span.2.element());
-        let lane = accessed.filter(|lane| u64::from(lane.bits()) == 8 * lane_bytes).unwrap_or(Scalar::Int(8 * lane_bytes as u16));
+        let lane = accessed
+            .filter(|lane| u64::from(lane.bits()) == 8 * lane_bytes)
+            .unwrap_or(Scalar::Int(8 * lane_bytes as u16));
         variable_types.push(Type::Vector(lane, lanes as u16));
         Some(Layout::Vector { variable: variable_types.len() - 1, lane, lane_bytes })
     }

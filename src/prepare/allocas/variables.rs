@@ -43,7 +43,8 @@ impl Variables {
         }
         let frontiers = dominance_frontiers(&graph, &dominators);
         let mut phis = vec![Vec::<(usize, ValueId)>::new(); flow.blocks.len()];
-        for (variable, mut pending) in writers.into_iter().enumerate().filter(|&(variable, _)| crosses_blocks[variable]) {
+        for (variable, mut pending) in writers.into_iter().enumerate().filter(|&(variable, _)| crosses_blocks[variable])
+        {
             while let Some(block) = pending.pop() {
                 for &join in &frontiers[block.index()] {
                     if phis[join.index()].last().is_none_or(|&(other, _)| other != variable) {
@@ -54,7 +55,15 @@ impl Variables {
                 }
             }
         }
-        Self { current: vec![None; types.len()], types, dominators, phis, log: Vec::new(), path: Vec::new(), visited: 0 }
+        Self {
+            current: vec![None; types.len()],
+            types,
+            dominators,
+            phis,
+            log: Vec::new(),
+            path: Vec::new(),
+            visited: 0,
+        }
     }
 
     /// Moves to the beginning of the next block of the walk.
@@ -101,7 +110,9 @@ fn dominance_frontiers(graph: &Graph, dominators: &Dominators) -> Vec<SmallVec<[
     for join in graph.blocks() {
         for &predecessor in graph.predecessors(join) {
             let mut above = Some(predecessor);
-            while let Some(block) = above.filter(|&block| Some(block) != dominators.immediate(join) && frontiers[block.index()].last() != Some(&join)) {
+            while let Some(block) = above.filter(|&block| {
+                Some(block) != dominators.immediate(join) && frontiers[block.index()].last() != Some(&join)
+            }) {
                 frontiers[block.index()].push(join);
                 above = dominators.immediate(block);
             }

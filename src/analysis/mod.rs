@@ -1,0 +1,7 @@
+//! Facts about a function that several stages need.
+
+pub mod intrinsics;
+pub mod regions;
+pub mod uniformity;
+
+pub use intrinsics::IntrinsicTraits;
