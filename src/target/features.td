@@ -1,8 +1,10 @@
 // What tells one GPU, or one function's modes, from another. gpu.rs says which GPU has what.
 
 /// Whatever has this feature has those that it implies.
-class Feature<list<Feature> implies = []> {
+class Feature<list<Feature> implies = [], list<Feature> excludes = []> {
   list<Feature> Implies = implies;
+  /// Features that nothing with this one has.
+  list<Feature> Excludes = excludes;
 }
 
 // Generations. A GPU has exactly one of Gfx6, Gfx7, Gfx8, Gfx9 and Gfx10.
@@ -11,10 +13,10 @@ def Gfx8Plus : Feature<[Gfx7Plus]>;
 def Gfx9Plus : Feature<[Gfx8Plus]>;
 def Gfx10Plus : Feature<[Gfx9Plus]>;
 def Gfx1030Plus : Feature<[Gfx10Plus]>;
-def Gfx6 : Feature;
-def Gfx7 : Feature<[Gfx7Plus]>;
-def Gfx8 : Feature<[Gfx8Plus]>;
-def Gfx9 : Feature<[Gfx9Plus]>;
+def Gfx6 : Feature<[], [Gfx7Plus]>;
+def Gfx7 : Feature<[Gfx7Plus], [Gfx8Plus]>;
+def Gfx8 : Feature<[Gfx8Plus], [Gfx9Plus]>;
+def Gfx9 : Feature<[Gfx9Plus], [Gfx10Plus]>;
 def Gfx10 : Feature<[Gfx10Plus]>;
 
 // Instructions.

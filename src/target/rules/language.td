@@ -38,6 +38,8 @@ class Fragment<dag parameters, list<dag> bodies> {
 class Predicate {
   /// Predicates of one group, other than "", never hold together.
   string Group = "";
+  /// It needs the node's uses, which only selection knows.
+  bit PatternOnly = 0;
 }
 
 /// `(Name $a, $b)` hands a node to the compiler, which takes it apart into values of these types or declines. No two
@@ -80,10 +82,12 @@ let Group = "unit" in {
   /// The vector unit computes the node: it is per-lane, or is fed from a VGPR.
   def divergent : Predicate;
 }
-/// Nothing else uses the node. For patterns only.
-def one_use : Predicate;
-/// Nothing uses the node's value. For patterns only.
-def unused : Predicate;
+let PatternOnly = 1 in {
+  /// Nothing else uses the node.
+  def one_use : Predicate;
+  /// Nothing uses the node's value.
+  def unused : Predicate;
+}
 /// The node is a constant that an instruction encodes without a literal.
 def inline_constant : Predicate;
 /// The node is known to be neither a signalling NaN nor a denormal that the mode would flush.

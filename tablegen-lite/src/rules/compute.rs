@@ -268,6 +268,7 @@ impl<'a> Checker<'a> {
     fn result_type(&mut self, slot: Option<&Slot>, span: Span) -> Unknown {
         match slot {
             Some(Slot::Register(ty)) => self.types.exactly(*ty, span),
+            Some(Slot::Any) => self.types.any(span),
             Some(_) => self.types.fresh(TypeSet::Any(Shape { most: 64, ..Shape::INT }), span),
             None => self.types.exactly(ValueType::VOID, span),
         }
@@ -285,8 +286,12 @@ impl<'a> Checker<'a> {
             Slot::Scc if matches!(made, Step::Scc(_)) => Ok(()),
             Slot::Scc => Err(wrong("`(scc (INSTRUCTION ...))`")),
             Slot::Immediate if !constant => Err(wrong("a constant").help("match it with `imm:$name`")),
-            Slot::Immediate | Slot::Mask => {
-                self.defaults.push((ty, ValueType::int(if slot == Slot::Mask { 1 } else { 32 })));
+            Slot::Immediate | Slot::Any => {
+                self.defaults.push((ty, ValueType::int(32)));
+                self.types.narrow(ty, span, TypeSet::Any(Shape::ANY), site)
+            }
+            Slot::Mask => {
+                self.defaults.push((ty, ValueType::int(1)));
                 self.types.narrow(ty, span, TypeSet::Any(Shape { most: 64, ..Shape::INT }), site)
             }
         }

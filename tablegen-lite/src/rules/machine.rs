@@ -8,6 +8,8 @@ use crate::Record;
 pub enum Slot {
     /// Any value that takes as many registers as this type.
     Register(ValueType),
+    /// A register of any size.
+    Any,
     /// A bit for each lane: an `i1`, or an integer of the wave's size.
     Mask,
     Immediate,

@@ -56,7 +56,7 @@ pub enum TypeSource {
 }
 
 impl Step<Unknown, usize> {
-    fn arguments(&self) -> &[usize] {
+    pub(super) fn arguments(&self) -> &[usize] {
         match self {
             Self::Operation { arguments, .. } | Self::Instruction { arguments, .. } => arguments,
             Self::Second(step) | Self::Scc(step) => std::slice::from_ref(step),

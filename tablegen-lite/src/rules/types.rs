@@ -111,6 +111,14 @@ impl TypeSet {
         self.intersect(Self::Exactly(ty)).is_some()
     }
 
+    /// An integer literal, sign-extended from the width if that is known.
+    pub(super) fn normalize(self, value: i64) -> i64 {
+        match self {
+            Self::Exactly(ValueType { bits: bits @ 1..64, .. }) => value << (64 - bits) >> (64 - bits),
+            _ => value,
+        }
+    }
+
     pub(super) fn intersect(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::Exactly(a), Self::Exactly(b)) => (a == b).then_some(self),
@@ -178,6 +186,7 @@ impl Inference {
         Unknown(parent)
     }
 
+    /// Any type but void.
     pub fn any(&mut self, span: Span) -> Unknown {
         self.fresh(TypeSet::Any(Shape::ANY), span)
     }
