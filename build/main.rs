@@ -3,6 +3,11 @@
 mod instructions;
 mod meanings;
 mod operations;
+#[path = "../src/matcher/phase.rs"]
+mod phase;
+mod rules;
+#[path = "../src/matcher/signature.rs"]
+mod signature;
 mod syntax;
 
 use std::path::PathBuf;
@@ -22,6 +27,9 @@ fn generate(records: &Records) -> Vec<(&'static str, String)> {
         ("terms.rs", terms.generate()),
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records)),
+        ("vocabulary.rs", rules::vocabulary(records)),
+        ("rules.rs", rules::tables(records)),
+        ("sources.rs", rules::sources(records)),
     ]
 }
 

@@ -4,6 +4,7 @@ mod analysis;
 mod cfg;
 mod diagnostic;
 mod ir;
+mod matcher;
 mod mir;
 mod ops;
 mod prepare;

@@ -1,102 +1,102 @@
 //! The one rule engine. It walks the decision trees that tablegen-lite makes, built in or loaded at run time.
 
-use crate::ops::{Flags, Op, Type};
-use crate::target::{Features, Opcode};
+mod condition;
+mod load;
+mod phase;
+mod signature;
+mod step;
+mod subject;
+mod tables;
+mod walk;
 
-/// Identifies a rule, built in or loaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RuleId(pub u16);
+pub use tablegen_lite::rules::MOST_BINDINGS;
 
-impl RuleId {
-    /// Marks what no rule made.
-    pub const NONE: Self = Self(u16::MAX);
-}
+pub use crate::ops::Arguments;
+use crate::ops::Op;
+use crate::target::RuleId;
+pub use phase::Phase;
+pub use step::{Step, TypeSource};
+pub use subject::{Hook, Predicate, Subject};
+use tables::{BUILTIN, RuleInfo, Tables};
 
-/// Which rules are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    /// `Rewrite` and `Combine`.
-    Combine,
-    /// `Rewrite`, then `Expand`.
-    Legalize,
-    /// `Pat`.
-    Select,
-}
-
-/// What is known about the low 64 bits of a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Facts {
-    pub zero: u64,
-    pub one: u64,
-    /// How many of the leading bits equal the sign, itself included.
-    pub sign_bits: u8,
-}
-
-/// The graph that rules are matched against.
-pub trait Subject {
-    type Node: Copy + Eq + Default;
-
-    fn features(&self) -> Features;
-    fn operation(&self, node: Self::Node) -> Op;
-    fn type_of(&self, node: Self::Node) -> Type;
-    /// Chains are not counted.
-    fn operand(&self, node: Self::Node, index: usize) -> Self::Node;
-    fn constant(&self, node: Self::Node) -> Option<u64>;
-    fn flags(&self, node: Self::Node) -> Flags;
-    fn facts(&self, node: Self::Node) -> Facts;
-    /// Whether a rule may match the operation of `node`, which lies below the root.
-    fn may_fold(&self, node: Self::Node) -> bool;
-    /// Asked for the predicates that are not flags.
-    fn holds(&self, predicate: Predicate, node: Self::Node) -> bool;
-    /// Fills in one value for each of the hook's results, or declines.
-    fn hook(&mut self, hook: Hook, node: Self::Node, results: &mut [Self::Node]) -> bool;
-}
-
-/// The most variables and typed places that one rule binds.
-pub const MOST_BINDINGS: usize = 16;
-
+/// A rule that applies, and the nodes that its variables stand for.
 pub struct Match<Node> {
     pub rule: RuleId,
     pub bindings: [Node; MOST_BINDINGS],
 }
 
-/// The type of a value that a rule creates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TypeSource {
-    Fixed(Type),
-    /// The type of the matched root.
-    Root,
-    /// The type of a binding.
-    Binding(u8),
+/// The rules that a compilation uses. Ids count the built-in rules first, then the loaded ones.
+#[derive(Debug, Default)]
+pub struct Rules {
+    loaded: Option<Box<Tables>>,
+    /// By id. Empty while no rule is off.
+    disabled: Vec<bool>,
 }
 
-/// Earlier steps, by position in the rule's result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Arguments {
-    pub steps: [u8; 10],
-    pub count: u8,
-}
-
-impl Arguments {
-    pub fn as_slice(&self) -> &[u8] {
-        &self.steps[..usize::from(self.count)]
+impl Rules {
+    pub const fn builtin() -> Self {
+        Self { loaded: None, disabled: Vec::new() }
     }
-}
 
-/// One value of a rule's result. Steps come operands first and left to right; the last one is the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Binding(u8),
-    /// An integer literal, sign-extended: truncated to the type, and repeated in each lane.
-    Integer(i64, TypeSource),
-    /// A float literal, as the bits of an f64: rounded to the type, and repeated in each lane.
-    Float(u64, TypeSource),
-    /// The width of the first type, as a constant of the second.
-    Width(TypeSource, TypeSource),
-    Operation { op: Op, ty: TypeSource, flags: Flags, inherit: bool, arguments: Arguments },
-    /// The arguments are the instruction's sources, then its implicit inputs. Trailing immediates may be left out.
-    Instruction { opcode: Opcode, clamp: bool, arguments: Arguments },
-    Second(u8),
-    Scc(u8),
-    Exec,
+    /// The first rule that applies to `root`. Loaded rules are tried before the built-in ones.
+    #[inline]
+    pub fn find<S: Subject>(&self, phase: Phase, subject: &mut S, root: S::Node) -> Option<Match<S::Node>> {
+        let op = subject.operation(root);
+        for tables in self.loaded.as_deref().into_iter().chain([&BUILTIN]) {
+            if let Some(entry) = tables.entry(phase, op)
+                && let Ok(found) = walk::walk(tables, entry, &self.disabled, subject, root)
+            {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn has_rules(&self, phase: Phase, op: Op) -> bool {
+        BUILTIN.entry(phase, op).is_some()
+            || self.loaded.as_ref().is_some_and(|tables| tables.entry(phase, op).is_some())
+    }
+
+    #[inline]
+    fn info(&self, RuleId(id): RuleId) -> (&Tables, &RuleInfo) {
+        let tables = self.loaded.as_deref().filter(|tables| id >= tables.first_id).unwrap_or(&BUILTIN);
+        (tables, &tables.rules[usize::from(id - tables.first_id)])
+    }
+
+    /// Every rule. A record with alternatives has an id for each, all with its name.
+    pub fn ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..BUILTIN.rules.len() + self.loaded.as_ref().map_or(0, |tables| tables.rules.len()))
+            .map(|id| RuleId(id as u16))
+    }
+
+    #[inline]
+    pub fn result(&self, rule: RuleId) -> &[Step] {
+        let (tables, info) = self.info(rule);
+        &tables.steps[info.result.range()]
+    }
+
+    #[inline]
+    pub fn binding_count(&self, rule: RuleId) -> usize {
+        self.info(rule).1.bindings.into()
+    }
+
+    pub fn name(&self, rule: RuleId) -> &str {
+        let (tables, info) = self.info(rule);
+        &tables.text[info.name.range()]
+    }
+
+    /// The file and the line that define the rule.
+    pub fn place(&self, rule: RuleId) -> (&str, u32) {
+        let (tables, info) = self.info(rule);
+        (&tables.text[info.file.range()], info.line)
+    }
+
+    /// Turns a rule off, and says whether there is one of that name.
+    pub fn disable(&mut self, name: &str) -> bool {
+        let named: Vec<_> = self.ids().map(|rule| self.name(rule) == name).collect();
+        self.disabled.resize(named.len(), false);
+        self.disabled.iter_mut().zip(&named).for_each(|(disabled, named)| *disabled |= named);
+        named.contains(&true)
+    }
 }

@@ -66,7 +66,7 @@ def SgprInitBug : Feature;
 def LdsMisalignedBug : Feature;
 
 // Modes of a function.
-def Wave32 : Feature<[Gfx10Plus]>;
+def Wave32 : Feature<[Gfx10Plus], [Wave64]>;
 def Wave64 : Feature;
 /// A faulting access may be replayed.
 def Xnack : Feature;

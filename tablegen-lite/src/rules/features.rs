@@ -37,8 +37,11 @@ impl Requirements {
         let Some(&feature) = present.intersection(&absent).next() else {
             return Ok(Self { requires: ids("Requires"), unless: ids("Unless"), present, absent });
         };
-        let message = format!("unreachable rule: it needs `{}` both present and absent", records.record(feature).name());
-        let limited = owners[..owners.len() - 1].iter().filter(|it| !(it.list("Requires").is_empty() && it.list("Unless").is_empty()));
+        let message =
+            format!("unreachable rule: it needs `{}` both present and absent", records.record(feature).name());
+        let limited = owners[..owners.len() - 1]
+            .iter()
+            .filter(|it| !(it.list("Requires").is_empty() && it.list("Unless").is_empty()));
         Err(limited.fold(Diagnostic::new(rule.span(), message), |error, instruction| {
             error.label(instruction.span(), format!("only some GPUs have `{}`", instruction.name()))
         }))

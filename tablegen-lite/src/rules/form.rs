@@ -88,13 +88,18 @@ pub(super) fn forms(records: &Records, index: usize, rule: &Rule, places: &mut P
     let tested = parts_in_conditions(rule);
     let mut forms: Vec<Form> = Vec::new();
     for choice in 0..1 << commutative.len() {
-        let swapped = |part| commutative.iter().position(|&other| other == part).is_some_and(|bit| choice >> bit & 1 != 0);
+        let swapped =
+            |part| commutative.iter().position(|&other| other == part).is_some_and(|bit| choice >> bit & 1 != 0);
         let constant_first = commutative.iter().any(|&part| {
-            let is_constant = |operand: usize| rule.parts[rule.parts[part].operands[operand ^ usize::from(swapped(part))]].kind.is_constant();
+            let is_constant = |operand: usize| {
+                rule.parts[rule.parts[part].operands[operand ^ usize::from(swapped(part))]].kind.is_constant()
+            };
             is_constant(0) && !is_constant(1)
         });
         let form = Builder::new(records, rule, places).form(index, &swapped);
-        let repeats = |other: &Form| other.checks == form.checks && tested.iter().all(|&part| other.places[part] == form.places[part]);
+        let repeats = |other: &Form| {
+            other.checks == form.checks && tested.iter().all(|&part| other.places[part] == form.places[part])
+        };
         if !constant_first && !forms.iter().any(repeats) {
             forms.push(form);
         }
@@ -105,7 +110,9 @@ pub(super) fn forms(records: &Records, index: usize, rule: &Rule, places: &mut P
 fn parts_in_conditions(rule: &Rule) -> Vec<usize> {
     let steps = rule.conditions.iter().flat_map(|condition| &condition.steps);
     let bindings = steps.filter_map(|step| match *step {
-        Step::Input(binding) | Step::Fact(_, binding, _) | Step::Width(TypeSource::Binding(binding), _) => Some(binding),
+        Step::Input(binding) | Step::Fact(_, binding, _) | Step::Width(TypeSource::Binding(binding), _) => {
+            Some(binding)
+        }
         _ => None,
     });
     bindings.map(|binding| rule.bindings[usize::from(binding)]).collect()
@@ -123,7 +130,14 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(records: &'a Records, rule: &'a Rule, table: &'a mut Places) -> Self {
-        Self { records, rule, table, places: vec![Places::ROOT; rule.parts.len()], order: Vec::new(), checks: Vec::new() }
+        Self {
+            records,
+            rule,
+            table,
+            places: vec![Places::ROOT; rule.parts.len()],
+            order: Vec::new(),
+            checks: Vec::new(),
+        }
     }
 
     fn form(mut self, rule: usize, swapped: &dyn Fn(usize) -> bool) -> Form {
@@ -183,7 +197,8 @@ impl<'a> Builder<'a> {
             return;
         }
         let in_vector = part.parent.is_some_and(|parent| {
-            let lanewise = matches!(rule.parts[parent].kind, PartKind::Operation(id) if self.records.record(id).bit("Lanewise"));
+            let lanewise =
+                matches!(rule.parts[parent].kind, PartKind::Operation(id) if self.records.record(id).bit("Lanewise"));
             lanewise && matches!(rule.type_of(parent), TypeSet::Exactly(ty) if ty.lanes > 1)
         });
         let twin = earlier.iter().find(|&&other| rule.parts[other].ty == part.ty);

@@ -59,19 +59,23 @@ pub fn compile(records: &Records, machine: &dyn Machine, phases: &[Phase]) -> Co
     for record in records.of_class("Rule").filter(|record| !record.in_library()) {
         rules.extend(check(record, machine));
         if rules.len() > RULE_LIMIT {
-            record.error(Diagnostic::new(record.span(), format!("there are more rules than the limit of {RULE_LIMIT}")));
+            record
+                .error(Diagnostic::new(record.span(), format!("there are more rules than the limit of {RULE_LIMIT}")));
             break;
         }
     }
     let mut places = form::Places::default();
-    let forms: Vec<_> = rules.iter().enumerate().map(|(index, rule)| form::forms(records, index, rule, &mut places)).collect();
+    let forms: Vec<_> =
+        rules.iter().enumerate().map(|(index, rule)| form::forms(records, index, rule, &mut places)).collect();
     let (precedence, numbering) = (order::Precedence::new(records), tree::Numbering::new(records));
     let (mut tree, mut reach) = (Tree::default(), order::Reach::default());
     let operations = records.of_class("Operation").count();
     let mut entries = vec![Decision::REJECT; phases.len() * operations];
     for (root, rules) in by_root(records, &rules, &forms) {
         for (phase, tiers) in phases.iter().enumerate() {
-            let tier = |kinds: &[RuleKind]| rules.iter().filter(|forms| kinds.contains(&forms[0].rule.kind)).cloned().collect();
+            let tier = |kinds: &[RuleKind]| {
+                rules.iter().filter(|forms| kinds.contains(&forms[0].rule.kind)).cloned().collect()
+            };
             let sorted: Vec<_> = tiers.iter().flat_map(|kinds| precedence.sort(records, tier(kinds))).collect();
             if !sorted.is_empty() {
                 reach.add(&sorted);
@@ -85,7 +89,11 @@ pub fn compile(records: &Records, machine: &dyn Machine, phases: &[Phase]) -> Co
 }
 
 /// The forms of each rule, for each root operation.
-fn by_root<'a>(records: &Records, rules: &'a [Rule], forms: &'a [Vec<form::Form>]) -> BTreeMap<RecordId, Vec<Vec<View<'a>>>> {
+fn by_root<'a>(
+    records: &Records,
+    rules: &'a [Rule],
+    forms: &'a [Vec<form::Form>],
+) -> BTreeMap<RecordId, Vec<Vec<View<'a>>>> {
     let mut roots: BTreeMap<_, Vec<Vec<_>>> = BTreeMap::new();
     for (rule, forms) in rules.iter().zip(forms).filter(|(_, forms)| !forms.is_empty()) {
         roots.entry(rule.root()).or_default().push(forms.iter().map(|form| View { rule, form }).collect());
@@ -93,7 +101,10 @@ fn by_root<'a>(records: &Records, rules: &'a [Rule], forms: &'a [Vec<form::Form>
     roots.retain(|&root, rules| {
         let Some(excess) = rules.iter().flatten().nth(FORM_LIMIT) else { return true };
         let (record, root) = (records.record(excess.rule.record), records.record(root).name());
-        record.error(Diagnostic::new(record.span(), format!("the rules for `{root}` have more forms than the limit of {FORM_LIMIT}")));
+        record.error(Diagnostic::new(
+            record.span(),
+            format!("the rules for `{root}` have more forms than the limit of {FORM_LIMIT}"),
+        ));
         false
     });
     roots

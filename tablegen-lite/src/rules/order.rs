@@ -19,7 +19,12 @@ pub(super) struct Precedence {
 /// The rules that an element of a list stands for: one, or those of a `defm`.
 fn members<'a>(records: &'a Records, element: Field<'a>) -> Vec<Record<'a>> {
     let values = element.value.as_list().unwrap_or(std::slice::from_ref(element.value));
-    values.iter().filter_map(Value::as_record).map(|id| records.record(id)).filter(|record| record.is_a("Rule")).collect()
+    values
+        .iter()
+        .filter_map(Value::as_record)
+        .map(|id| records.record(id))
+        .filter(|record| record.is_a("Rule"))
+        .collect()
 }
 
 impl Precedence {
@@ -28,8 +33,10 @@ impl Precedence {
         let mut edges: BTreeMap<RecordId, Vec<(RecordId, Span)>> = BTreeMap::new();
         let mut add = |owner: Record, first: Record, second: Record, span| {
             if first.in_library() && !owner.has_errors() {
-                let error = Diagnostic::new(span, format!("`{}` is built in, so it cannot be reordered", name_of(first)));
-                owner.error(error.help("loaded rules are tried before the built-in ones; `--disable` turns a rule off"));
+                let error =
+                    Diagnostic::new(span, format!("`{}` is built in, so it cannot be reordered", name_of(first)));
+                owner
+                    .error(error.help("loaded rules are tried before the built-in ones; `--disable` turns a rule off"));
             }
             edges.entry(first.id()).or_default().push((second.id(), span));
         };
@@ -42,7 +49,9 @@ impl Precedence {
             let list = order.field("Rules");
             let groups: Vec<_> = list.elements().map(|element| members(records, element)).collect();
             for pair in groups.windows(2) {
-                pair[0].iter().for_each(|&first| pair[1].iter().for_each(|&second| add(order, first, second, list.span)));
+                pair[0]
+                    .iter()
+                    .for_each(|&first| pair[1].iter().for_each(|&second| add(order, first, second, list.span)));
             }
         }
         Self::close(records, &edges)
@@ -64,7 +73,8 @@ impl Precedence {
                 Some(_) if in_cycles.contains(&first) => {}
                 Some(span) => {
                     let rule = records.record(first);
-                    let error = Diagnostic::new(rule.span(), format!("cyclic order: `{}` comes before itself", name_of(rule)));
+                    let error =
+                        Diagnostic::new(rule.span(), format!("cyclic order: `{}` comes before itself", name_of(rule)));
                     rule.error(error.label(span, "this closes the cycle"));
                     in_cycles.extend(later);
                 }
@@ -81,7 +91,14 @@ impl Precedence {
     pub fn sort<'a>(&self, records: &Records, mut rules: Vec<Vec<View<'a>>>) -> Vec<View<'a>> {
         rules.sort_by_key(|forms| Reverse(forms[0].rule.size()));
         self.report_ambiguities(records, &rules);
-        let mut sorter = Sorter { records, precedence: self, rules: &rules, seen: vec![false; rules.len()], waiting: Vec::new(), sorted: Vec::new() };
+        let mut sorter = Sorter {
+            records,
+            precedence: self,
+            rules: &rules,
+            seen: vec![false; rules.len()],
+            waiting: Vec::new(),
+            sorted: Vec::new(),
+        };
         (0..rules.len()).for_each(|index| sorter.visit(index));
         sorter.sorted
     }
@@ -90,15 +107,20 @@ impl Precedence {
         for peers in rules.chunk_by(|a, b| a[0].rule.size() == b[0].rule.size()) {
             for (index, second) in peers.iter().enumerate() {
                 let clashes = |first: &&Vec<View>| {
-                    let ordered = first[0].rule.record == second[0].rule.record || self.before(first, second) || self.before(second, first);
+                    let ordered = first[0].rule.record == second[0].rule.record
+                        || self.before(first, second)
+                        || self.before(second, first);
                     !ordered && first[0].is_ambiguous(second[0], records)
                 };
                 for first in peers[..index].iter().filter(clashes).take(3) {
                     let [earlier, later] = [first, second].map(|forms| records.record(forms[0].rule.record));
                     let (name, other) = (name_of(later), name_of(earlier));
-                    let message = format!("ambiguous rules: `{name}` and `{other}` are of one size and match the same nodes");
+                    let message =
+                        format!("ambiguous rules: `{name}` and `{other}` are of one size and match the same nodes");
                     let error = Diagnostic::new(later.span(), message).label(earlier.span(), "the other rule");
-                    later.error(error.help("say which is tried first: give it `let Before = [...];` with the other's name"));
+                    later.error(
+                        error.help("say which is tried first: give it `let Before = [...];` with the other's name"),
+                    );
                 }
             }
         }
@@ -127,7 +149,9 @@ impl Sorter<'_, '_> {
         for (position, other) in self.rules.iter().enumerate() {
             let overlaps = || rule.iter().any(|a| other.iter().any(|b| !a.is_disjoint(*b, self.records)));
             let is_free = || !self.waiting.iter().any(|&waiting| self.precedence.before(&self.rules[waiting], other));
-            if !self.seen[position] && (self.precedence.before(other, rule) || (position < index && is_free() && overlaps())) {
+            if !self.seen[position]
+                && (self.precedence.before(other, rule) || (position < index && is_free() && overlaps()))
+            {
                 self.visit(position);
             }
         }
@@ -145,7 +169,8 @@ impl Reach {
         for (index, view) in sorted.iter().enumerate() {
             let record = view.rule.record;
             if self.0.get(&record) != Some(&None) {
-                let cover = sorted[..index].iter().find(|earlier| earlier.rule.record != record && earlier.covers(*view));
+                let cover =
+                    sorted[..index].iter().find(|earlier| earlier.rule.record != record && earlier.covers(*view));
                 self.0.insert(record, cover.map(|cover| cover.rule.record));
             }
         }
@@ -155,7 +180,11 @@ impl Reach {
         for (record, cover) in self.0 {
             let (record, Some(cover)) = (records.record(record), cover.map(|id| records.record(id))) else { continue };
             if !record.has_errors() && !cover.has_errors() {
-                let message = format!("unreachable rule: `{}` takes every node that `{}` matches", name_of(cover), name_of(record));
+                let message = format!(
+                    "unreachable rule: `{}` takes every node that `{}` matches",
+                    name_of(cover),
+                    name_of(record)
+                );
                 record.error(Diagnostic::new(record.span(), message).label(cover.span(), "this rule is tried first"));
             }
         }

@@ -24,7 +24,10 @@ impl View<'_> {
     }
 
     fn repeats(self) -> impl Iterator<Item = [Place; 2]> {
-        self.form.checks.iter().filter_map(|check| if let (Property::Same(a), b) = *check { Some([a, b]) } else { None })
+        self.form
+            .checks
+            .iter()
+            .filter_map(|check| if let (Property::Same(a), b) = *check { Some([a, b]) } else { None })
     }
 
     /// Whether no node matches both.
@@ -33,7 +36,8 @@ impl View<'_> {
             let Some(twin) = other.form.part_at(place) else { return false };
             let Some(types) = self.rule.type_of(index).intersect(other.rule.type_of(twin)) else { return true };
             let (a, b) = (&self.rule.parts[index], &other.rule.parts[twin]);
-            kinds_differ(a.kind, b.kind, types) || a.predicates.iter().any(|&a| b.predicates.iter().any(|&b| exclusive(records, a, b)))
+            kinds_differ(a.kind, b.kind, types)
+                || a.predicates.iter().any(|&a| b.predicates.iter().any(|&b| exclusive(records, a, b)))
         };
         self.form.places.iter().enumerate().any(differ) || self.rule.requirements.contradicts(&other.rule.requirements)
     }
@@ -42,26 +46,36 @@ impl View<'_> {
     /// in which two values happen to be the same.
     pub fn is_ambiguous(self, other: Self, records: &Records) -> bool {
         let is_constant = |place| self.kind_at(place).is_constant() || other.kind_at(place).is_constant();
-        let repeats_constant = |place| self.repeats().chain(other.repeats()).any(|pair| pair.contains(&place) && pair.into_iter().any(is_constant));
+        let repeats_constant = |place| {
+            self.repeats().chain(other.repeats()).any(|pair| pair.contains(&place) && pair.into_iter().any(is_constant))
+        };
         let folds = |view: Self| {
             view.rule.parts.iter().any(|part| {
                 let pure = matches!(part.kind, PartKind::Operation(id) if records.record(id).bit("Lanewise"));
-                pure && part.operands.iter().map(|&operand| view.form.places[operand]).all(|place| is_constant(place) || repeats_constant(place))
+                pure && part
+                    .operands
+                    .iter()
+                    .map(|&operand| view.form.places[operand])
+                    .all(|place| is_constant(place) || repeats_constant(place))
             })
         };
         let alike = self.form.checks == other.form.checks;
-        let coincide = self.repeats().next().is_some() && other.repeats().next().is_some() && !self.repeats().eq(other.repeats());
+        let coincide =
+            self.repeats().next().is_some() && other.repeats().next().is_some() && !self.repeats().eq(other.repeats());
         !self.is_disjoint(other, records) && (alike || !(coincide || folds(self) || folds(other)))
     }
 
     /// Whether this matches every node that `other` does.
     pub fn covers(self, other: Self) -> bool {
-        let within = |place, set: TypeSet| other.type_at(place).is_some_and(|found| found.intersect(set) == Some(found));
+        let within =
+            |place, set: TypeSet| other.type_at(place).is_some_and(|found| found.intersect(set) == Some(found));
         let follows = |check: &(Property, Place)| match *check {
             _ if other.form.checks.binary_search(check).is_ok() => true,
             (Property::Type(ty), place) => within(place, TypeSet::Exactly(ty)),
             (Property::Shape(shape), place) => within(place, TypeSet::Any(shape)),
-            (Property::SameType(a), b) => matches!(other.type_at(a), Some(exact @ TypeSet::Exactly(_)) if within(b, exact)),
+            (Property::SameType(a), b) => {
+                matches!(other.type_at(a), Some(exact @ TypeSet::Exactly(_)) if within(b, exact))
+            }
             (Property::Integer(value), place) => {
                 let value = other.type_at(place).map_or(value, |types| types.normalize(value));
                 other.form.checks.contains(&(Property::Integer(value), place))

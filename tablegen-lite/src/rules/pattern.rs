@@ -66,20 +66,38 @@ impl<'a> Checker<'a> {
         }
         for (index, &ty) in pattern.types.iter().enumerate() {
             self.types.mark_matched(ty);
-            pattern.parts[index].family = pattern.types.iter().take_while(|&&other| self.types.find(other) != self.types.find(ty)).count();
+            pattern.parts[index].family =
+                pattern.types.iter().take_while(|&&other| self.types.find(other) != self.types.find(ty)).count();
         }
         Ok(pattern)
     }
 
     /// `expected` is the type that the parent calls for.
-    fn add_part(&mut self, pattern: &mut Pattern, parent: Option<usize>, term: &Term<'a>, expected: Option<Unknown>) -> Checked<usize> {
+    fn add_part(
+        &mut self,
+        pattern: &mut Pattern,
+        parent: Option<usize>,
+        term: &Term<'a>,
+        expected: Option<Unknown>,
+    ) -> Checked<usize> {
         let (index, span) = (pattern.parts.len(), term.span);
         if index == MOST_PARTS {
             return Err(Diagnostic::new(span, format!("the pattern has more nodes than the limit of {MOST_PARTS}")));
         }
         let (operands, predicates, repeats) = Default::default();
         let kind = PartKind::Any;
-        pattern.parts.push(Part { kind, operands, parent, predicates, repeats, name: None, ty: 0, span, family: 0, fixed_by_parent: false });
+        pattern.parts.push(Part {
+            kind,
+            operands,
+            parent,
+            predicates,
+            repeats,
+            name: None,
+            ty: 0,
+            span,
+            family: 0,
+            fixed_by_parent: false,
+        });
         pattern.types.push(expected.unwrap_or_else(|| self.types.any(span)));
         self.constant_inputs.push(parent.is_some_and(|parent| matches!(pattern.parts[parent].kind, PartKind::Hook(_))));
         self.describe(pattern, index, term)?;
@@ -99,7 +117,9 @@ impl<'a> Checker<'a> {
                 self.types.narrow(pattern.types[index], inner.span, TypeSet::Exactly(*ty), *site)
             }
             Form::Both(both) => both.iter().try_for_each(|term| self.describe(pattern, index, term)),
-            Form::Apply(operator, _, operands) if matches!(operator.name(), "imm" | "constant") && operands.is_empty() => {
+            Form::Apply(operator, _, operands)
+                if matches!(operator.name(), "imm" | "constant") && operands.is_empty() =>
+            {
                 self.constant(pattern, index, PartKind::Constant, Shape::ANY, span)
             }
             Form::Apply(operator, _, operands) if operator.is_a("Predicate") => {
@@ -118,8 +138,13 @@ impl<'a> Checker<'a> {
             return Ok(());
         };
         let (earlier, later) = (first.min(index), first.max(index));
-        if std::iter::successors(pattern.parts[later].parent, |&part| pattern.parts[part].parent).any(|part| part == earlier) {
-            return Err(Diagnostic::new(span, format!("`${}` names both a node and a part of that node", variable.name)));
+        if std::iter::successors(pattern.parts[later].parent, |&part| pattern.parts[part].parent)
+            .any(|part| part == earlier)
+        {
+            return Err(Diagnostic::new(
+                span,
+                format!("`${}` names both a node and a part of that node", variable.name),
+            ));
         }
         if earlier != later {
             pattern.parts[later].repeats.push(earlier);
@@ -137,14 +162,29 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn constant(&mut self, pattern: &mut Pattern, index: usize, kind: PartKind, shape: Shape, span: Span) -> Checked<()> {
+    fn constant(
+        &mut self,
+        pattern: &mut Pattern,
+        index: usize,
+        kind: PartKind,
+        shape: Shape,
+        span: Span,
+    ) -> Checked<()> {
         Self::set_kind(&mut pattern.parts[index], kind, span)?;
         self.constant_inputs[index] = true;
         let ty = self.types.constant(shape, span);
         self.types.unify(ty, span, pattern.types[index])
     }
 
-    fn take_apart(&mut self, pattern: &mut Pattern, index: usize, operator: Record<'a>, site: Span, operands: &[Term<'a>], span: Span) -> Checked<()> {
+    fn take_apart(
+        &mut self,
+        pattern: &mut Pattern,
+        index: usize,
+        operator: Record<'a>,
+        site: Span,
+        operands: &[Term<'a>],
+        span: Span,
+    ) -> Checked<()> {
         let name = operator.name();
         let (declared, types) = if operator.is_a("Hook") {
             Self::set_kind(&mut pattern.parts[index], PartKind::Hook(operator.id()), span)?;
@@ -155,10 +195,14 @@ impl<'a> Checker<'a> {
             let types = self.types.instantiate(&results, site);
             (results, types)
         } else if !operator.is_a("Operation") {
-            let error = Diagnostic::new(site, format!("`{name}` cannot be matched")).label(operator.span(), "defined here");
+            let error =
+                Diagnostic::new(site, format!("`{name}` cannot be matched")).label(operator.span(), "defined here");
             return Err(error.help("the left of a rule holds generic operations, predicates, hooks and fragments"));
         } else if operator.bit("Variadic") && !operands.is_empty() {
-            return Err(Diagnostic::new(span, format!("`{name}` has any number of operands, so a pattern cannot name them")));
+            return Err(Diagnostic::new(
+                span,
+                format!("`{name}` has any number of operands, so a pattern cannot name them"),
+            ));
         } else {
             Self::set_kind(&mut pattern.parts[index], PartKind::Operation(operator.id()), span)?;
             let types = self.operation_types(operator, site, operands, span)?;

@@ -62,12 +62,17 @@ impl Rule {
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = RecordId> {
-        self.result.iter().filter_map(|step| if let Step::Instruction { instruction, .. } = step { Some(*instruction) } else { None })
+        self.result
+            .iter()
+            .filter_map(|step| if let Step::Instruction { instruction, .. } = step { Some(*instruction) } else { None })
     }
 
     /// In halves: one for needing features, and two for everything else that it tests, types aside.
     pub(super) fn size(&self) -> usize {
-        let tests = self.parts.iter().map(|part| usize::from(part.kind != PartKind::Any) + part.predicates.len() + part.repeats.len());
+        let tests = self
+            .parts
+            .iter()
+            .map(|part| usize::from(part.kind != PartKind::Any) + part.predicates.len() + part.repeats.len());
         2 * (tests.sum::<usize>() + self.conditions.len()) + usize::from(!self.requirements.is_empty())
     }
 }
@@ -80,7 +85,8 @@ pub fn check(record: Record, machine: &dyn Machine) -> Vec<Rule> {
     }
     let rules = term::alternatives(record.records(), fields[0]).and_then(|alternatives| {
         let result = term::single(record.records(), fields[1])?;
-        let conditions = fields[2].elements().map(|it| term::single(record.records(), it)).collect::<Checked<Vec<_>>>()?;
+        let conditions =
+            fields[2].elements().map(|it| term::single(record.records(), it)).collect::<Checked<Vec<_>>>()?;
         alternatives.iter().map(|pattern| alternative(record, machine, pattern, &result, &conditions)).collect()
     });
     rules.map_err(|error| record.error(error)).unwrap_or_default()
@@ -92,7 +98,13 @@ fn kind_of(record: Record) -> Checked<RuleKind> {
     kind.ok_or_else(|| Diagnostic::new(record.span(), "a rule is a `Pat`, a `Rewrite`, a `Combine` or an `Expand`"))
 }
 
-fn alternative<'a>(record: Record<'a>, machine: &'a dyn Machine, from: &Term<'a>, to: &Term<'a>, when: &[Term<'a>]) -> Checked<Rule> {
+fn alternative<'a>(
+    record: Record<'a>,
+    machine: &'a dyn Machine,
+    from: &Term<'a>,
+    to: &Term<'a>,
+    when: &[Term<'a>],
+) -> Checked<Rule> {
     let (records, kind) = (record.records(), kind_of(record)?);
     let mut checker = Checker::new(machine);
     let mut pattern = checker.pattern(from)?;
@@ -110,13 +122,17 @@ fn alternative<'a>(record: Record<'a>, machine: &'a dyn Machine, from: &Term<'a>
     let conditions = conditions.into_iter().enumerate().map(|(index, last)| {
         let steps = step::finish(&checker.drafts, last, &mut binder)?;
         if steps.len() > MOST_CONDITION_STEPS {
-            return Err(Diagnostic::new(when[index].span, format!("this condition takes more steps than the limit of {MOST_CONDITION_STEPS}")));
+            return Err(Diagnostic::new(
+                when[index].span,
+                format!("this condition takes more steps than the limit of {MOST_CONDITION_STEPS}"),
+            ));
         }
         Ok(Condition { steps, index })
     });
     let (conditions, bindings) = (conditions.collect::<Checked<_>>()?, binder.bindings);
     let requirements = Requirements::default();
-    let rule = Rule { record: record.id(), kind, parts: pattern.parts, types, bindings, conditions, result, requirements };
+    let rule =
+        Rule { record: record.id(), kind, parts: pattern.parts, types, bindings, conditions, result, requirements };
     Ok(Rule { requirements: Requirements::of(record, rule.instructions())?, ..rule })
 }
 
@@ -127,7 +143,9 @@ pub(super) fn exclusive(records: &Records, first: RecordId, second: RecordId) ->
 }
 
 fn check_predicates(records: &Records, parts: &[Part], kind: RuleKind) -> Checked<()> {
-    for (part, &predicate) in parts.iter().flat_map(|part| part.predicates.iter().map(move |predicate| (part, predicate))) {
+    for (part, &predicate) in
+        parts.iter().flat_map(|part| part.predicates.iter().map(move |predicate| (part, predicate)))
+    {
         let record = records.record(predicate);
         if kind != RuleKind::Pat && record.bit("PatternOnly") {
             let error = Diagnostic::new(part.span, format!("`{}` is for a `Pat` only", record.name()));
@@ -135,7 +153,10 @@ fn check_predicates(records: &Records, parts: &[Part], kind: RuleKind) -> Checke
         }
         if let Some(&other) = part.predicates.iter().find(|&&other| exclusive(records, predicate, other)) {
             let other = records.record(other).name();
-            return Err(Diagnostic::new(part.span, format!("unreachable rule: no node is both `{}` and `{other}`", record.name())));
+            return Err(Diagnostic::new(
+                part.span,
+                format!("unreachable rule: no node is both `{}` and `{other}`", record.name()),
+            ));
         }
     }
     Ok(())
@@ -163,7 +184,8 @@ fn number_types(pattern: &mut Pattern, types: &Inference) -> Checked<Vec<TypeSet
 impl<'a> Checker<'a> {
     fn result(&mut self, records: &Records, pattern: &Pattern, term: &Term<'a>, kind: RuleKind) -> Checked<usize> {
         let (root, expected, span) = (&pattern.parts[0], pattern.types[0], term.span);
-        let last = self.compute(term, if kind == RuleKind::Pat { Purpose::Instructions } else { Purpose::Operations })?;
+        let last =
+            self.compute(term, if kind == RuleKind::Pat { Purpose::Instructions } else { Purpose::Operations })?;
         let found = self.drafts[last].ty;
         let is_void = |ty| self.types.known(ty) == Some(ValueType::VOID);
         let needs_no_value = is_void(expected) || has_predicate(records, root, "unused");
@@ -186,7 +208,9 @@ impl<'a> Checker<'a> {
         let is_uniform = |index: usize| {
             let part = &pattern.parts[index];
             let always = matches!(part.kind, PartKind::Operation(id) if records.record(id).bit("AlwaysUniform"));
-            always || has_predicate(records, part, "uniform") || self.types.known(pattern.types[index]) == Some(ValueType::VOID)
+            always
+                || has_predicate(records, part, "uniform")
+                || self.types.known(pattern.types[index]) == Some(ValueType::VOID)
         };
         let mut may_diverge: Vec<bool> = Vec::new();
         for draft in &self.drafts {
@@ -201,8 +225,10 @@ impl<'a> Checker<'a> {
             if let Step::Instruction { instruction, .. } = draft.step {
                 let instruction = records.record(instruction);
                 if diverges && self.machine.signature(instruction).scalar {
-                    let message = format!("`{}` is a scalar instruction, but the node may be divergent", instruction.name());
-                    let error = Diagnostic::new(draft.span, message).label(pattern.parts[0].span, "this may differ from lane to lane");
+                    let message =
+                        format!("`{}` is a scalar instruction, but the node may be divergent", instruction.name());
+                    let error = Diagnostic::new(draft.span, message)
+                        .label(pattern.parts[0].span, "this may differ from lane to lane");
                     return Err(error.help("match `(uniform ...)`, or pick a vector instruction"));
                 }
                 is_mask = self.types.known(draft.ty) == Some(ValueType::int(1));

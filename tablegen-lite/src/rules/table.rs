@@ -21,6 +21,15 @@ impl Run {
         Self(start as u32, (table.len() - start) as u16)
     }
 
+    /// Finds or appends a piece of text.
+    pub fn append_text(table: &mut String, text: &str) -> Self {
+        let start = table.rfind(text).unwrap_or_else(|| {
+            table.push_str(text);
+            table.len() - text.len()
+        });
+        Self(start as u32, u16::try_from(text.len()).unwrap_or(0))
+    }
+
     #[inline]
     pub fn range(self) -> std::ops::Range<usize> {
         self.0 as usize..self.0 as usize + usize::from(self.1)
@@ -47,7 +56,11 @@ pub enum Test {
     Predicate(u16),
     Foldable,
     /// The hook accepts the node, and leaves so many results in the registers from `first`.
-    Hook { hook: u16, first: u8, count: u8 },
+    Hook {
+        hook: u16,
+        first: u8,
+        count: u8,
+    },
     /// The rule matches if its conditions hold. The run lists the register of each binding.
     Accept(u16, Run),
 }

@@ -35,7 +35,12 @@ struct Row<'a> {
 
 /// Whether one decision answers both checks.
 fn same_question(a: &Check, b: &Check) -> bool {
-    a.1 == b.1 && (a.0 == b.0 || matches!((a.0, b.0), (Property::Operation(_), Property::Operation(_)) | (Property::Type(_), Property::Type(_))))
+    a.1 == b.1
+        && (a.0 == b.0
+            || matches!(
+                (a.0, b.0),
+                (Property::Operation(_), Property::Operation(_)) | (Property::Type(_), Property::Type(_))
+            ))
 }
 
 pub(super) struct Builder<'a> {
@@ -82,7 +87,8 @@ impl Builder<'_> {
 
     /// Whether the node at `place` is known to exist.
     fn is_reachable(&self, row: &Row, place: Place) -> bool {
-        let opens = |check: &Check, parent| check.1 == parent && matches!(check.0, Property::Operation(_) | Property::Hook(_));
+        let opens =
+            |check: &Check, parent| check.1 == parent && matches!(check.0, Property::Operation(_) | Property::Hook(_));
         self.places.edge(place).is_none_or(|edge| !row.checks.iter().any(|check| opens(check, edge.parent)))
     }
 
@@ -97,7 +103,9 @@ impl Builder<'_> {
 
     /// Hooks cost the most, so they come last.
     fn choose(&self, rows: &[Row]) -> Option<Check> {
-        let askers = |question: &Check| rows.iter().filter(|row| row.checks.iter().any(|check| same_question(check, question))).count();
+        let askers = |question: &Check| {
+            rows.iter().filter(|row| row.checks.iter().any(|check| same_question(check, question))).count()
+        };
         let ready = rows[0].checks.iter().filter(|check| self.is_ready(&rows[0], check));
         ready.rev().max_by_key(|check| (!matches!(check.0, Property::Hook(_)), askers(check))).copied()
     }
@@ -106,7 +114,8 @@ impl Builder<'_> {
     fn take_group<'a>(&self, rows: &mut Vec<Row<'a>>, question: &Check) -> BTreeMap<Property, Vec<Row<'a>>> {
         let mut group: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for mut row in std::mem::take(rows) {
-            let asked = row.checks.iter().position(|check| same_question(check, question) && self.is_ready(&row, check));
+            let asked =
+                row.checks.iter().position(|check| same_question(check, question) && self.is_ready(&row, check));
             match asked.filter(|_| rows.iter().all(|left| left.view.is_disjoint(row.view, self.records))) {
                 Some(position) => group.entry(row.checks.remove(position).0).or_default().push(row),
                 None => rows.push(row),
@@ -115,7 +124,12 @@ impl Builder<'_> {
         group
     }
 
-    fn group(&mut self, (property, place): Check, group: BTreeMap<Property, Vec<Row>>, registers: &mut Registers) -> Vec<usize> {
+    fn group(
+        &mut self,
+        (property, place): Check,
+        group: BTreeMap<Property, Vec<Row>>,
+        registers: &mut Registers,
+    ) -> Vec<usize> {
         let mut test = self.test(property, registers);
         let index = self.decide(test, place, registers);
         let mut inner = registers.clone();
@@ -154,9 +168,11 @@ impl Builder<'_> {
             Property::Predicate(flag) if self.records.record(flag).is_a("Flag") => Test::Flag(self.numbering.of(flag)),
             Property::Predicate(predicate) => Test::Predicate(self.numbering.of(predicate)),
             Property::Foldable => Test::Foldable,
-            Property::Hook(hook) => {
-                Test::Hook { hook: self.numbering.of(hook), first: 0, count: self.records.record(hook).list("Results").len() as u8 }
-            }
+            Property::Hook(hook) => Test::Hook {
+                hook: self.numbering.of(hook),
+                first: 0,
+                count: self.records.record(hook).list("Results").len() as u8,
+            },
         }
     }
 
@@ -164,7 +180,8 @@ impl Builder<'_> {
     fn decide(&mut self, test: Test, place: Place, registers: &mut Registers) -> usize {
         let edge = self.places.edge(place);
         let held = registers.iter().position(|&held| held == edge);
-        let load = edge.filter(|_| held.is_none()).map(|edge| (self.register(edge.parent, registers), edge.index as u8));
+        let load =
+            edge.filter(|_| held.is_none()).map(|edge| (self.register(edge.parent, registers), edge.index as u8));
         let register = held.unwrap_or(registers.len()) as u8;
         registers.extend(load.map(|_| edge));
         self.tree.decisions.push(Decision { test, register, load, otherwise: Decision::REJECT });
@@ -182,7 +199,8 @@ impl Builder<'_> {
     }
 
     fn accept(&mut self, View { rule, form }: View, mut registers: Registers) -> Vec<usize> {
-        let bound: Vec<_> = rule.bindings.iter().map(|&part| self.register(form.places[part], &mut registers)).collect();
+        let bound: Vec<_> =
+            rule.bindings.iter().map(|&part| self.register(form.places[part], &mut registers)).collect();
         let test = Test::Accept(form.rule as u16, Run::append(&mut self.tree.registers, bound));
         vec![self.decide(test, Places::ROOT, &mut registers)]
     }

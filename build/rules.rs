@@ -1,0 +1,108 @@
+//! Generates the matcher's static tables, the names that it shares with its callers, and the embedded sources.
+
+use tablegen_lite::rules::{self, Compiled, Run, Step, TypeSource};
+use tablegen_lite::{RecordId, Records};
+
+use crate::phase::Phase;
+use crate::signature::signature;
+use crate::syntax::{camel_case, enumeration, table, value_type};
+
+pub fn vocabulary(records: &Records) -> String {
+    let (flags, predicates): (Vec<_>, Vec<_>) = records.of_class("Predicate").partition(|record| record.is_a("Flag"));
+    let flags = table("FLAGS", "Flags", flags.iter().map(|flag| format!("Flags::{}", flag.name().to_uppercase())));
+    [enumeration("Predicate", &predicates), enumeration("Hook", &records.of_class("Hook").collect::<Vec<_>>()), flags]
+        .concat()
+}
+
+pub fn sources(records: &Records) -> String {
+    let paths = records.sources().paths();
+    table(
+        "SOURCES",
+        "(&str, &str)",
+        paths.map(|path| format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), '/', {path:?})))")),
+    )
+}
+
+pub fn tables(records: &Records) -> String {
+    let Compiled { rules, tree, entries } = rules::compile(records, &signature, &Phase::ALL.map(Phase::tiers));
+    let (mut steps, mut conditions, mut condition_steps, mut text) =
+        (Vec::new(), Vec::new(), Vec::new(), String::new());
+    let infos = rules.iter().map(|rule| {
+        let record = records.record(rule.record);
+        let name = Run::append_text(&mut text, &rules::name_of(record));
+        let (file, line) = (Run::append_text(&mut text, record.place().path), record.place().line);
+        let spelled =
+            rule.conditions.iter().map(|condition| condition.steps.iter().map(|step| condition_step(records, step)));
+        let conditions = Run::append(&mut conditions, spelled.map(|steps| Run::append(&mut condition_steps, steps)));
+        let (result, bindings) =
+            (Run::append(&mut steps, rule.result.iter().map(|it| step(records, it))), rule.bindings.len());
+        format!(
+            "RuleInfo {{ name: {name:?}, file: {file:?}, line: {line}, bindings: {bindings}, \
+             conditions: {conditions:?}, result: {result:?} }}"
+        )
+    });
+    let tables = [
+        ("rules", "RuleInfo", infos.collect()),
+        ("entries", "u32", debug(&entries)),
+        (
+            "decisions",
+            "Decision",
+            debug(&tree.decisions).iter().map(|row| row.replace("(Shape {", "(rules::Shape {")).collect(),
+        ),
+        ("cases", "Case", debug(&tree.cases)),
+        ("registers", "u8", debug(&tree.registers)),
+        ("steps", "Step", steps),
+        ("conditions", "Run", debug(&conditions)),
+        ("condition_steps", "ConditionStep", condition_steps),
+    ];
+    let fields: String =
+        tables.iter().map(|(name, ..)| format!("{name}: Cow::Borrowed(&{}), ", name.to_uppercase())).collect();
+    let tables = tables.map(|(name, element, rows)| table(&name.to_uppercase(), element, rows)).concat();
+    format!("{tables}pub static BUILTIN: Tables = Tables {{ first_id: 0, {fields}text: Cow::Borrowed({text:?}) }};\n")
+}
+
+/// The types of a tree print as the Rust that makes them.
+fn debug(rows: &[impl std::fmt::Debug]) -> Vec<String> {
+    rows.iter().map(|row| format!("{row:?}")).collect()
+}
+
+fn type_source(source: TypeSource) -> String {
+    match source {
+        TypeSource::Fixed(ty) => format!("TypeSource::Fixed({})", value_type(ty)),
+        _ => format!("TypeSource::{source:?}"),
+    }
+}
+
+fn condition_step(records: &Records, spelled: &Step<TypeSource>) -> String {
+    match *spelled {
+        Step::Fact(fact, binding, ty) => format!("ConditionStep::Fact({fact:?}, {binding}, {})", type_source(ty)),
+        _ => format!("ConditionStep::Value({})", step(records, spelled)),
+    }
+}
+
+fn step(records: &Records, step: &Step<TypeSource>) -> String {
+    let name = |id: RecordId| records.record(id).name();
+    match *step {
+        Step::Input(binding) => format!("Step::Binding({binding})"),
+        Step::Integer(value, ty) => format!("Step::Integer({value}, {})", type_source(ty)),
+        Step::Float(bits, ty) => format!("Step::Float({bits:#x}, {})", type_source(ty)),
+        Step::Width(of, ty) => format!("Step::Width({}, {})", type_source(of), type_source(ty)),
+        Step::Operation { operation, ty, ref flags, inherit, ref arguments } => {
+            let flags: String =
+                flags.iter().map(|&flag| format!(".union(Flags::{})", name(flag).to_uppercase())).collect();
+            format!(
+                "Step::Operation {{ op: Op::{}, ty: {}, flags: Flags::empty(){flags}, inherit: {inherit}, \
+                 arguments: Arguments::new(&{arguments:?}) }}",
+                camel_case(name(operation)),
+                type_source(ty),
+            )
+        }
+        Step::Instruction { instruction, clamp, ref arguments } => {
+            let opcode = name(instruction);
+            format!(
+                "Step::Instruction {{ opcode: Opcode::{opcode}, clamp: {clamp}, arguments: Arguments::new(&{arguments:?}) }}"
+            )
+        }
+        _ => format!("Step::{step:?}"),
+    }
+}

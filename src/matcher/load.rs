@@ -1,0 +1,122 @@
+//! Compiles rules at run time. The built-in files are embedded as a library, of which only what is used is evaluated.
+
+use std::io;
+use std::path::Path;
+
+use tablegen_lite::rules::{self, Compiled, Run};
+use tablegen_lite::{Diagnostic, Loader, Program, RecordId, Records, Report};
+
+use super::signature::signature;
+use super::step::{ConditionStep, Step};
+use super::tables::{BUILTIN, RuleInfo, Tables};
+use super::{Phase, Rules};
+use crate::ops::{Arguments, Flags, Op};
+use crate::target::Opcode;
+
+// The table `SOURCES`: the path and the text of each built-in file, the root first.
+include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+
+/// Records of these classes become Rust, so only a rebuild adds one.
+const COMPILED_IN: [&str; 5] = ["Operation", "Instruction", "Feature", "Predicate", "Hook"];
+
+/// The built-in records, and those of the user's files.
+pub fn records<P: AsRef<Path>>(paths: &[P], loader: &mut Loader) -> Records {
+    let mut program = Program::default();
+    program.add_library(SOURCES[0].0, &mut |path| {
+        let source = SOURCES.iter().find(|source| Path::new(source.0) == path);
+        source.map(|source| source.1.to_owned()).ok_or(io::ErrorKind::NotFound.into())
+    });
+    paths.iter().for_each(|path| program.add_file(path, loader));
+    let records = program.evaluate();
+    for record in records.all().filter(|record| !record.in_library()) {
+        if let Some(class) = COMPILED_IN.iter().find(|class| record.is_a(class)) {
+            let error =
+                Diagnostic::new(record.span(), format!("a loaded file cannot define a record of class `{class}`"));
+            record.error(error.help("add it to the built-in `.td` files and rebuild"));
+        }
+    }
+    records
+}
+
+impl Rules {
+    /// The built-in rules, and before them those of the files.
+    pub fn load<P: AsRef<Path>>(paths: &[P], loader: &mut Loader) -> Result<Self, Report> {
+        if paths.is_empty() {
+            return Ok(Self::builtin());
+        }
+        let records = records(paths, loader);
+        let compiled = rules::compile(&records, &signature, &Phase::ALL.map(Phase::tiers));
+        records.finish()?;
+        Ok(Self { loaded: Some(Box::new(tables(&records, compiled))), ..Self::builtin() })
+    }
+}
+
+fn tables(records: &Records, Compiled { rules, tree, entries }: Compiled) -> Tables {
+    let (mut steps, mut conditions, mut condition_steps, mut text) =
+        (Vec::new(), Vec::new(), Vec::new(), String::new());
+    let infos = rules.iter().map(|rule| {
+        let (record, convert) = (records.record(rule.record), |step| convert(records, step));
+        let runs = rule
+            .conditions
+            .iter()
+            .map(|condition| Run::append(&mut condition_steps, condition.steps.iter().map(convert)));
+        RuleInfo {
+            name: Run::append_text(&mut text, &rules::name_of(record)),
+            file: Run::append_text(&mut text, record.place().path),
+            line: record.place().line,
+            bindings: rule.bindings.len() as u8,
+            conditions: Run::append(&mut conditions, runs),
+            result: Run::append(&mut steps, rule.result.iter().map(|step| value(records, step))),
+        }
+    });
+    Tables {
+        first_id: BUILTIN.rules.len() as u16,
+        rules: infos.collect(),
+        entries: entries.into(),
+        decisions: tree.decisions.into(),
+        cases: tree.cases.into(),
+        registers: tree.registers.into(),
+        steps: steps.into(),
+        conditions: conditions.into(),
+        condition_steps: condition_steps.into(),
+        text: text.into(),
+    }
+}
+
+pub fn operation(records: &Records, id: RecordId) -> Op {
+    let name = records.record(id).name();
+    *Op::ALL.iter().find(|op| op.name() == name).expect("every operation is built in")
+}
+
+/// The flags among some predicates.
+pub fn flags(records: &Records, ids: &[RecordId]) -> Flags {
+    ids.iter().filter_map(|&id| Flags::from_name(&records.record(id).name().to_uppercase())).collect()
+}
+
+pub fn convert(records: &Records, step: &rules::Step<rules::TypeSource>) -> ConditionStep {
+    match *step {
+        rules::Step::Fact(fact, binding, ty) => ConditionStep::Fact(fact, binding, ty.into()),
+        _ => ConditionStep::Value(value(records, step)),
+    }
+}
+
+fn value(records: &Records, step: &rules::Step<rules::TypeSource>) -> Step {
+    match *step {
+        rules::Step::Input(binding) => Step::Binding(binding),
+        rules::Step::Integer(value, ty) => Step::Integer(value, ty.into()),
+        rules::Step::Float(bits, ty) => Step::Float(bits, ty.into()),
+        rules::Step::Width(of, ty) => Step::Width(of.into(), ty.into()),
+        rules::Step::Operation { operation: id, ty, flags: ref ids, inherit, ref arguments } => {
+            let (op, flags) = (operation(records, id), flags(records, ids));
+            Step::Operation { op, ty: ty.into(), flags, inherit, arguments: Arguments::new(arguments) }
+        }
+        rules::Step::Instruction { instruction, clamp, ref arguments } => {
+            let opcode = Opcode::from_name(records.record(instruction).name()).expect("every instruction is built in");
+            Step::Instruction { opcode, clamp, arguments: Arguments::new(arguments) }
+        }
+        rules::Step::Second(step) => Step::Second(step),
+        rules::Step::Scc(step) => Step::Scc(step),
+        rules::Step::Exec => Step::Exec,
+        rules::Step::Fact(..) => unreachable!("facts stand only in conditions"),
+    }
+}

@@ -1,0 +1,86 @@
+//! Walks a decision tree from a root node.
+
+use tablegen_lite::rules::{Case, Decision, REGISTERS, Run, Test, ValueType};
+
+use super::subject::{self, Hook, Predicate, Subject};
+use super::tables::Tables;
+use super::{MOST_BINDINGS, Match, condition};
+use crate::target::{Feature, RuleId};
+
+/// The decision at which a walk gave up, and the node that it tested.
+pub struct Miss<Node> {
+    pub decision: u32,
+    pub node: Node,
+    /// The condition that did not hold, if it was one.
+    pub condition: Option<usize>,
+}
+
+#[inline]
+fn case(cases: &[Case], key: u32) -> Option<u32> {
+    const SCANNED: usize = 8;
+    if cases.len() <= SCANNED {
+        return cases.iter().find(|case| case.0 == key).map(|case| case.1);
+    }
+    cases.binary_search_by_key(&key, |case| case.0).ok().map(|index| cases[index].1)
+}
+
+pub fn walk<S: Subject>(
+    tables: &Tables,
+    entry: u32,
+    disabled: &[bool],
+    subject: &mut S,
+    root: S::Node,
+) -> Result<Match<S::Node>, Miss<S::Node>> {
+    let (decisions, cases) = (&*tables.decisions, &*tables.cases);
+    let slot = |register: u8| usize::from(register) % REGISTERS;
+    let (mut registers, mut at) = ([root; REGISTERS], entry);
+    loop {
+        let decision = &decisions[at as usize];
+        if let Some((parent, operand)) = decision.load {
+            registers[slot(decision.register)] = subject.operand(registers[slot(parent)], operand.into());
+        }
+        let (node, mut condition) = (registers[slot(decision.register)], None);
+        let pass = |holds: bool| holds.then_some(at + 1);
+        let next = match decision.test {
+            Test::Pass => pass(true),
+            Test::Operation(run) => case(&cases[run.range()], subject.operation(node) as u32),
+            Test::Type(run) => case(&cases[run.range()], ValueType::from(subject.type_of(node)).key()),
+            Test::Shape(shape) => pass(shape.contains(subject.type_of(node).into())),
+            Test::Integer(value) => pass(subject.constant(node) == Some(subject.type_of(node).integer_literal(value))),
+            Test::Float(bits) => pass(subject.constant(node) == Some(subject.type_of(node).float_literal(bits))),
+            Test::Same(other) => pass(node == registers[slot(other)]),
+            Test::SameType(other) => pass(subject.type_of(node) == subject.type_of(registers[slot(other)])),
+            Test::Feature(feature, present) => {
+                pass(subject.features().contains(Feature::ALL[usize::from(feature)]) == present)
+            }
+            Test::Flag(flag) => pass(subject.flags(node).contains(subject::flag(flag))),
+            Test::Predicate(predicate) => pass(subject.holds(Predicate::ALL[usize::from(predicate)], node)),
+            Test::Foldable => pass(subject.may_fold(node)),
+            Test::Hook { hook, first, count } => {
+                pass(subject.hook(Hook::ALL[usize::from(hook)], node, &mut registers[first.into()..][..count.into()]))
+            }
+            Test::Accept(rule, _) if disabled.get(usize::from(tables.first_id + rule)) == Some(&true) => None,
+            Test::Accept(rule, run) => {
+                let bindings = bind(tables, run, &registers);
+                condition = condition::first_failure(tables, rule, subject, root, &bindings);
+                if condition.is_none() {
+                    return Ok(Match { rule: RuleId(tables.first_id + rule), bindings });
+                }
+                None
+            }
+        };
+        at = match next.unwrap_or(decision.otherwise) {
+            Decision::REJECT => return Err(Miss { decision: at, node, condition }),
+            next => next,
+        };
+    }
+}
+
+#[inline]
+fn bind<Node: Copy + Default>(tables: &Tables, run: Run, registers: &[Node; REGISTERS]) -> [Node; MOST_BINDINGS] {
+    let mut bindings = [Node::default(); MOST_BINDINGS];
+    for (binding, &register) in bindings.iter_mut().zip(&tables.registers[run.range()]) {
+        *binding = registers[usize::from(register) % REGISTERS];
+    }
+    bindings
+}
