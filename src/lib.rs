@@ -1,11 +1,13 @@
 //! An instruction selector for AMD GPUs.
 
 mod analysis;
+mod asm;
 mod cfg;
 mod diagnostic;
 mod ir;
 mod matcher;
 mod mir;
 mod ops;
+mod passes;
 mod prepare;
 mod target;

@@ -1,5 +1,6 @@
 //! Facts about a function that several stages need.
 
+pub mod alias;
 pub mod intrinsics;
 pub mod regions;
 pub mod uniformity;

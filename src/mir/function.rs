@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::instruction::{Instruction, Operand, Virtual};
 use crate::cfg::BlockId;
-use crate::target::{Bank, Interface, RegisterClass, Target};
+use crate::target::{Bank, InlineAsm, Interface, Opcode, RegisterClass, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegisterInfo {
@@ -38,6 +38,13 @@ impl Function {
         let register = Virtual(self.registers.len() as u32);
         self.registers.push(RegisterInfo { class, divergent: class.bank == Bank::Vector, trailing_zeros: 0 });
         Operand::Virtual { register, first: 0, dwords: class.dwords }
+    }
+
+    /// The statement of an `INLINEASM`, and its outputs and inputs.
+    pub fn inline_assembly<'a>(&self, instruction: &'a Instruction) -> Option<(&InlineAsm, &'a [Operand])> {
+        let (place, operands) =
+            instruction.operands.split_last().filter(|_| instruction.opcode == Opcode::INLINEASM)?;
+        Some((self.interface.inline_asm.get(place.immediate()? as usize)?, operands))
     }
 
     /// The bank of a register operand.

@@ -59,6 +59,15 @@ impl Operand {
         }
     }
 
+    /// Each physical register that the operands name.
+    pub fn physical_dwords(operands: &[Self]) -> impl Iterator<Item = Physical> {
+        let numbers = |operand: &Self| match *operand {
+            Self::Physical { first, dwords } => first.0..first.0 + u16::from(dwords),
+            _ => 0..0,
+        };
+        operands.iter().flat_map(numbers).map(Physical)
+    }
+
     /// Some dwords of a register operand.
     pub fn part(self, offset: u8, dwords: u8) -> Self {
         match self {
@@ -172,6 +181,11 @@ impl Instruction {
 
     pub fn get(&self, field: Field) -> Option<Operand> {
         self.info().position(field).map(|position| self.operands[position])
+    }
+
+    /// An immediate field, which is zero where the record lacks it.
+    pub fn immediate(&self, field: Field) -> i32 {
+        self.get(field).and_then(Operand::immediate).unwrap_or(0)
     }
 
     pub fn get_mut(&mut self, field: Field) -> Option<&mut Operand> {

@@ -64,6 +64,10 @@ def SixteenLdsBanks : Feature;
 def SgprInitBug : Feature;
 /// A flat access of several dwords that reaches LDS has to be naturally aligned.
 def LdsMisalignedBug : Feature;
+/// Some instructions overtake earlier ones, however far back those are.
+def MissingInterlocks : Feature<[Gfx10]>;
+/// A branch whose offset is 0x3f misbehaves.
+def BranchOffsetBug : Feature<[Gfx10]>;
 
 // Modes of a function.
 def Wave32 : Feature<[Gfx10Plus], [Wave64]>;

@@ -82,7 +82,10 @@ const GFX9: Generation = Generation {
 };
 
 const GFX1010: Generation = Generation {
-    features: Features::of(&[MadMac32, SupportsXnack, LdsMisalignedBug]).and(FROM_GFX8).and(FROM_GFX9).and(FROM_GFX10),
+    features: Features::of(&[MadMac32, SupportsXnack, LdsMisalignedBug, MissingInterlocks, BranchOffsetBug])
+        .and(FROM_GFX8)
+        .and(FROM_GFX9)
+        .and(FROM_GFX10),
     sgprs: 106,
     waves: 20,
     vgpr_pool: [1024, 512],

@@ -320,6 +320,11 @@ impl Opcode {
         self.info().name()
     }
 
+    /// Whether finished code may hold it, although it takes neither bytes nor time.
+    pub fn emits_nothing(self) -> bool {
+        matches!(self, Self::IMPLICIT_DEF | Self::WAVE_BARRIER)
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         BY_NAME.binary_search_by(|opcode| opcode.name().cmp(name)).ok().map(|index| BY_NAME[index])
     }

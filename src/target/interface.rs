@@ -210,6 +210,9 @@ pub struct Interface {
     /// Bytes of scratch a lane: allocas, and after allocation spills too.
     pub frame_bytes: u32,
     pub frame_align: u32,
+    /// How many dwords of each bank the allocator spilled.
+    pub spilled_sgprs: u32,
+    pub spilled_vgprs: u32,
     /// Bytes of a callable function's arguments that lie on the stack, below its own frame.
     pub stack_argument_bytes: u32,
     /// A private pointer becomes flat.

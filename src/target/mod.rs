@@ -11,6 +11,7 @@ mod memory;
 mod occupancy;
 mod registers;
 mod selection;
+mod waits;
 
 pub use constants::{InlineFloat, inline_float, is_inline_constant};
 pub use features::{Feature, Features};
@@ -25,6 +26,7 @@ pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass,
 pub use occupancy::RegisterBudget;
 pub use registers::{Bank, Physical, RegisterClass};
 pub use selection::{Os, Target};
+pub use waits::Waits;
 
 /// Identifies a rule, built in or loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,0 +1,101 @@
+//! Global variables, with their initializers and the addresses within them.
+
+use super::linkage_directives;
+use super::text::{Hex, Name, Quoted, Reference, put};
+use crate::ir::{self, AddressSpace, Global, Initializer, Module, SymbolId};
+use crate::target::{Linkage, Visibility};
+
+/// The longest run of data on one line, in bytes.
+const LINE_BYTES: usize = 32;
+
+pub fn print(module: &Module, text: &mut String) {
+    for global in module.globals.iter().filter(|global| has_storage(global)) {
+        let symbol = &global.symbol;
+        let name = Name(&symbol.name);
+        let bytes = module.types.size(global.ty);
+        print_section(global, text);
+        linkage_directives(name, linkage(symbol), visibility(symbol), text);
+        put!(text, "\t.p2align\t", global.align.bytes().ilog2(), ", 0x0\n\t.type\t", name, ",@object\n", name, ":\n");
+        match &global.initializer {
+            Initializer::Data { bytes, addresses } => print_data(module, bytes, addresses, text),
+            _ => put!(text, "\t.zero\t", bytes, '\n'),
+        }
+        put!(text, "\t.size\t", name, ", ", bytes, '\n');
+    }
+    for symbol in module.globals.iter().map(|global| &global.symbol) {
+        if symbol.linkage == ir::Linkage::ExternWeak {
+            put!(text, "\t.weak\t", Name(&symbol.name), '\n');
+        }
+    }
+}
+
+/// LDS variables are only offsets, and the `llvm.` lists are notes to the optimizer.
+fn has_storage(global: &Global) -> bool {
+    global.initializer != Initializer::External
+        && global.symbol.linkage != ir::Linkage::AvailableExternally
+        && !matches!(global.space, AddressSpace::LOCAL | AddressSpace::REGION)
+        && !global.symbol.name.starts_with("llvm.")
+}
+
+fn linkage(symbol: &ir::Symbol) -> Linkage {
+    match symbol.linkage {
+        _ if symbol.is_local() => Linkage::Internal,
+        ir::Linkage::External | ir::Linkage::Appending => Linkage::External,
+        _ => Linkage::Weak,
+    }
+}
+
+fn visibility(symbol: &ir::Symbol) -> Visibility {
+    match symbol.visibility {
+        ir::Visibility::Default => Visibility::Default,
+        ir::Visibility::Hidden => Visibility::Hidden,
+        ir::Visibility::Protected => Visibility::Protected,
+    }
+}
+
+fn print_section(global: &Global, text: &mut String) {
+    let (has_data, has_addresses) = match &global.initializer {
+        Initializer::Data { addresses, .. } => (true, !addresses.is_empty()),
+        _ => (false, false),
+    };
+    // The loader writes addresses, even into a constant.
+    let flags = if global.constant && !has_addresses { ",\"a\",@progbits\n" } else { ",\"aw\",@progbits\n" };
+    put!(text, "\t.section\t");
+    match &global.symbol.section {
+        Some(section) => put!(text, Quoted(section), flags),
+        None if global.constant => put!(text, if has_addresses { ".data.rel.ro" } else { ".rodata" }, flags),
+        None if has_data => put!(text, ".data", flags),
+        None => put!(text, ".bss,\"aw\",@nobits\n"),
+    }
+}
+
+fn print_data(module: &Module, bytes: &[u8], addresses: &[ir::Address], text: &mut String) {
+    let mut done = 0;
+    for address in addresses {
+        print_bytes(&bytes[done..address.offset as usize], text);
+        let symbol = match address.symbol {
+            SymbolId::Global(id) => &module[id].symbol,
+            SymbolId::Function(id) => &module[id].symbol,
+        };
+        put!(text, if address.size == 8 { "\t.quad\t" } else { "\t.long\t" }, Reference(&symbol.name));
+        if address.addend != 0 {
+            put!(text, if address.addend > 0 { "+" } else { "" }, address.addend);
+        }
+        put!(text, '\n');
+        done = address.offset as usize + usize::from(address.size);
+    }
+    print_bytes(&bytes[done..], text);
+}
+
+fn print_bytes(bytes: &[u8], text: &mut String) {
+    let (words, rest) = bytes.as_chunks::<4>();
+    for line in words.chunks(LINE_BYTES / 4) {
+        for (index, &word) in line.iter().enumerate() {
+            put!(text, if index == 0 { "\t.long\t" } else { ", " }, Hex(u32::from_le_bytes(word).into()));
+        }
+        put!(text, '\n');
+    }
+    for &byte in rest {
+        put!(text, "\t.byte\t", byte, '\n');
+    }
+}

@@ -1,0 +1,177 @@
+//! Appending to assembly text without the formatting machinery, which would cost more than selection does.
+
+use crate::target::{Bank, Physical};
+
+/// Something that can be appended to assembly.
+pub trait Piece {
+    fn append_to(self, text: &mut String);
+}
+
+/// Appends each piece in turn.
+macro_rules! put {
+    ($text:expr, $($piece:expr),+ $(,)?) => {{
+        $($crate::asm::text::Piece::append_to($piece, $text);)+
+    }};
+}
+pub(super) use put;
+
+impl Piece for &str {
+    #[inline]
+    fn append_to(self, text: &mut String) {
+        text.push_str(self);
+    }
+}
+
+impl Piece for char {
+    #[inline]
+    fn append_to(self, text: &mut String) {
+        text.push(self);
+    }
+}
+
+impl Piece for bool {
+    fn append_to(self, text: &mut String) {
+        text.push(if self { '1' } else { '0' });
+    }
+}
+
+macro_rules! decimal_pieces {
+    ($($ty:ty),*) => {$(
+        impl Piece for $ty {
+            #[inline]
+            fn append_to(self, text: &mut String) {
+                append_decimal(self as i64, text);
+            }
+        }
+    )*};
+}
+decimal_pieces!(u8, u16, u32, u64, usize, i32, i64);
+
+fn append_decimal(value: i64, text: &mut String) {
+    let digit = |value: i64| char::from(b'0' + value as u8 % 10);
+    match value {
+        0..10 => text.push(digit(value)),
+        10..100 => put!(text, digit(value / 10), digit(value)),
+        _ => text.push_str(itoa::Buffer::new().format(value)),
+    }
+}
+
+pub struct Hex(pub u64);
+
+impl Piece for Hex {
+    fn append_to(self, text: &mut String) {
+        text.push_str("0x");
+        for place in (0..=self.0.max(1).ilog2() / 4).rev() {
+            text.push(char::from(b"0123456789abcdef"[(self.0 >> (4 * place)) as usize % 16] & 0x7f));
+        }
+    }
+}
+
+/// Consecutive registers, and how many.
+pub struct Registers(pub Physical, pub u8);
+
+/// The special registers that have halves.
+const PAIRS: [(Physical, &str); 4] = [
+    (Physical::VCC, "vcc"),
+    (Physical::EXEC, "exec"),
+    (Physical::FLAT_SCRATCH, "flat_scratch"),
+    (Physical::XNACK_MASK, "xnack_mask"),
+];
+
+const SINGLES: [(Physical, &str); 5] = [
+    (Physical::M0, "m0"),
+    (Physical::NULL, "null"),
+    (Physical::SHARED_BASE, "src_shared_base"),
+    (Physical::PRIVATE_BASE, "src_private_base"),
+    (Physical::SCC, "src_scc"),
+];
+
+impl Piece for Registers {
+    #[inline]
+    fn append_to(self, text: &mut String) {
+        let Self(first, dwords) = self;
+        if first.is_special() {
+            if let Some(&(low, name)) = PAIRS.iter().find(|(low, _)| low.0 == first.0 & !1) {
+                let half = if first == low { "_lo" } else { "_hi" };
+                return put!(text, name, if dwords == 1 { half } else { "" });
+            }
+            if let Some(&(_, name)) = SINGLES.iter().find(|(register, _)| *register == first) {
+                return put!(text, name);
+            }
+        }
+        put!(text, if first.bank() == Bank::Vector { 'v' } else { 's' });
+        if dwords == 1 {
+            put!(text, first.number());
+        } else {
+            put!(text, '[', first.number(), ':', first.number() + u16::from(dwords) - 1, ']');
+        }
+    }
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$'))
+}
+
+/// A symbol, in quotes if the assembler would read it as anything else.
+#[derive(Clone, Copy)]
+pub struct Name<'a>(pub &'a str);
+
+impl Piece for Name<'_> {
+    fn append_to(self, text: &mut String) {
+        if is_identifier(self.0) { put!(text, self.0) } else { put!(text, Quoted(self.0)) }
+    }
+}
+
+/// A symbol in an expression, where names such as `v0`, `vcc` and `max` mean something else.
+pub struct Reference<'a>(pub &'a str);
+
+impl Piece for Reference<'_> {
+    fn append_to(self, text: &mut String) {
+        const RESERVED: &str = "v s a acc ttmp m vcc exec scc null off abs neg sext lit max or flat_scratch \
+                                xnack_mask tba tma vccz execz lds_direct shared_base private_base shared_limit \
+                                private_limit pops_exiting_wave_id pc alignto occupancy extrasgprs totalnumvgprs";
+        let stem = self.0.trim_end_matches(|last: char| last.is_ascii_digit());
+        let stem = stem.trim_start_matches("src_").trim_end_matches("_lo").trim_end_matches("_hi");
+        if RESERVED.split(' ').any(|word| word == stem) { put!(text, Quoted(self.0)) } else { put!(text, Name(self.0)) }
+    }
+}
+
+pub struct Quoted<'a>(pub &'a str);
+
+impl Piece for Quoted<'_> {
+    fn append_to(self, text: &mut String) {
+        text.push('"');
+        for character in self.0.chars() {
+            match character {
+                '"' | '\\' => put!(text, '\\', character),
+                '\n' => text.push_str("\\n"),
+                '\r' => text.push_str("\\r"),
+                _ => text.push(character),
+            }
+        }
+        text.push('"');
+    }
+}
+
+/// A string in the YAML of the metadata.
+pub struct Yaml<'a>(pub &'a str);
+
+impl Piece for Yaml<'_> {
+    fn append_to(self, text: &mut String) {
+        const NOT_STRINGS: [&str; 6] = ["true", "false", "null", "nan", "inf", "infinity"];
+        if is_identifier(self.0) && !NOT_STRINGS.iter().any(|word| word.eq_ignore_ascii_case(self.0)) {
+            return text.push_str(self.0);
+        }
+        // Quotes alone do not keep the assembler from reading a number or a truth value.
+        text.push_str("!str \"");
+        for character in self.0.chars() {
+            match character {
+                '"' | '\\' => put!(text, '\\', character),
+                _ if character.is_control() => text.push_str(&format!("\\x{:02x}", u32::from(character))),
+                _ => text.push(character),
+            }
+        }
+        text.push('"');
+    }
+}

@@ -1,0 +1,102 @@
+//! The hazards, a row each: a first instruction, a later one that may not touch the same register, and the cure.
+
+use super::roles::{Registers, Roles};
+use crate::target::Feature::{self, *};
+use crate::target::Features;
+
+/// An instruction with any of the roles, and the registers of it that matter.
+#[derive(Clone, Copy)]
+pub struct Party(pub Roles, pub Registers);
+
+/// An instruction that ends a hazard, however long ago it began.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fix {
+    /// `s_waitcnt_depctr`, until vector memory instructions have read their sources.
+    SourcesRead,
+    /// `s_waitcnt_depctr`, until the scalar unit has written its results.
+    ScalarsWritten,
+    /// `s_mov_b32 null, 0`.
+    ScalarMove,
+    /// `v_mov_b32` of a register to itself.
+    VectorMove,
+    /// `s_waitcnt_vscnt null, 0`.
+    StoresDone,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cure {
+    WaitStates(u8),
+    Insert(Fix),
+}
+
+pub struct Hazard {
+    pub requires: Features,
+    pub unless: Features,
+    pub first: Party,
+    /// The hazard arises only once an instruction with one of these roles has followed the first.
+    pub across: Roles,
+    pub then: Party,
+    pub cure: Cure,
+    /// An instruction with one of these roles ends the hazard.
+    pub ended_by: Roles,
+}
+
+const fn padded(requires: &[Feature], unless: &[Feature], first: Party, then: Party, states: u8) -> Hazard {
+    Hazard {
+        requires: Features::of(requires),
+        unless: Features::of(unless),
+        first,
+        across: Roles::empty(),
+        then,
+        cure: Cure::WaitStates(states),
+        ended_by: Roles::empty(),
+    }
+}
+
+const fn lasting(first: Party, then: Party, fix: Fix, ended_by: Roles) -> Hazard {
+    Hazard { cure: Cure::Insert(fix), ended_by, ..padded(&[MissingInterlocks], &[], first, then, 0) }
+}
+
+const fn across_branch(first: Roles, then: Roles) -> Hazard {
+    let ended_by = first.union(then).union(Roles::STORES_DONE);
+    let hazard = lasting(Party(first, Registers::Any), Party(then, Registers::Any), Fix::StoresDone, ended_by);
+    Hazard { across: Roles::BRANCH, ..hazard }
+}
+
+const VALU_WRITES_SCALAR: Party = Party(Roles::VALU_WRITES_SCALAR, Registers::ScalarWritten);
+const SALU_WRITES: Party = Party(Roles::SALU, Registers::ScalarWritten);
+const SALU_WRITES_M0: Party = Party(Roles::SALU, Registers::M0Written);
+const VALU_WRITES_EXEC: Party = Party(Roles::VALU_WRITES_SCALAR, Registers::ExecWritten);
+const SETREG: Party = Party(Roles::SETREG, Registers::Hardware);
+const SMEM_READS: Party = Party(Roles::SMEM, Registers::ScalarRead);
+const GFX10: &[Feature] = &[Gfx10Plus];
+
+#[rustfmt::skip]
+pub static HAZARDS: [Hazard; 21] = [
+    padded(&[Gfx6], &[], VALU_WRITES_SCALAR, SMEM_READS, 4),
+    padded(&[Gfx6], &[], SALU_WRITES, Party(Roles::SCALAR_BUFFER, Registers::ScalarRead), 4),
+    padded(&[Gfx6], &[], Party(Roles::INTERP, Registers::VectorWritten), Party(Roles::READS_LANE, Registers::VectorRead), 1),
+    padded(&[Gfx8Plus], GFX10, VALU_WRITES_SCALAR, Party(Roles::VMEM, Registers::ScalarRead), 5),
+    padded(&[], GFX10, VALU_WRITES_SCALAR, Party(Roles::DIV_FMAS, Registers::Vcc), 4),
+    padded(&[], GFX10, VALU_WRITES_SCALAR, Party(Roles::SELECTS_LANE, Registers::Lane), 4),
+    padded(&[Gfx7Plus], GFX10, Party(Roles::WIDE_STORE, Registers::Data),
+           Party(Roles::VALU.union(Roles::INLINE), Registers::VectorWritten), 1),
+    padded(&[Gfx8Plus], GFX10, Party(Roles::ANY, Registers::VectorWritten), Party(Roles::DPP, Registers::VectorRead), 2),
+    padded(&[Gfx8Plus], GFX10, VALU_WRITES_EXEC, Party(Roles::DPP, Registers::Any), 5),
+    padded(&[], GFX10, SETREG, Party(Roles::GETREG, Registers::Hardware), 2),
+    padded(&[], &[Gfx8Plus], SETREG, SETREG, 1),
+    padded(&[Gfx8Plus], GFX10, SETREG, SETREG, 2),
+    padded(&[Gfx8Plus], GFX10, SALU_WRITES_M0, Party(Roles::MESSAGE_OR_GDS, Registers::Any), 1),
+    padded(&[Gfx9], &[], SALU_WRITES_M0, Party(Roles::INTERP.union(Roles::SALU_READS_M0), Registers::Any), 1),
+    padded(GFX10, &[], Party(Roles::FLOAT_ATOMIC, Registers::Any), Party(Roles::DENORM_MODE, Registers::Any), 3),
+
+    lasting(Party(Roles::VMEM.union(Roles::DS), Registers::ScalarRead),
+            Party(Roles::SALU.union(Roles::SMEM), Registers::ScalarWritten),
+            Fix::SourcesRead, Roles::VALU.union(Roles::SOURCES_READ)),
+    lasting(SMEM_READS, VALU_WRITES_SCALAR, Fix::ScalarMove, Roles::SCALAR_LOADS_ISSUED),
+    lasting(Party(Roles::NOT_VALU, Registers::ExecRead), VALU_WRITES_EXEC,
+            Fix::ScalarsWritten, Roles::VALU_WRITES_SCALAR.union(Roles::SCALARS_WRITTEN)),
+    lasting(VALU_WRITES_EXEC, Party(Roles::PERMUTES_LANES, Registers::Any), Fix::VectorMove, Roles::WORKING_VALU),
+    across_branch(Roles::DS, Roles::SEGMENT_VMEM),
+    across_branch(Roles::SEGMENT_VMEM, Roles::DS),
+];
