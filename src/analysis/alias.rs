@@ -110,7 +110,7 @@ impl Footprint {
 }
 
 /// The widest address space that an instruction of this class reaches.
-fn reach(class: MemoryClass) -> AddressSpace {
+pub fn reach(class: MemoryClass) -> AddressSpace {
     match class {
         MemoryClass::Lds => AddressSpace::Local,
         MemoryClass::Flat => AddressSpace::Flat,

@@ -3,4 +3,6 @@
 mod edits;
 mod flow;
 pub mod hazards;
+pub mod merge;
 pub mod waitcnt;
+pub mod workarounds;
