@@ -10,6 +10,7 @@
 
 mod body;
 mod flow;
+mod generic;
 pub(crate) mod limits;
 mod module;
 mod op;

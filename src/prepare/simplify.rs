@@ -4,7 +4,8 @@
 use super::Context;
 use super::cursor::Cursor;
 use crate::analysis::intrinsics::Freedom;
-use crate::ir::{BinaryOp, BlockId, Edge, EdgeId, Flow, Op, ValueId};
+use crate::ir::{BinaryOp, BlockId, Edge, EdgeId, Flow, Op, Scalar, Type, ValueId};
+use crate::ops;
 
 /// One change may allow another. This many sweeps look for such chains.
 const MAX_SWEEPS: usize = 8;
@@ -18,7 +19,7 @@ pub fn run(flow: &mut Flow, context: &Context) {
     for _ in 0..MAX_SWEEPS {
         let mut changed = remove_needless_phis(flow);
         for block in flow.block_ids() {
-            changed |= decide_branch(flow, block);
+            changed |= fold_constants(flow, block) | decide_branch(flow, block);
         }
         flow.apply_replacements();
         changed |= shorten_edges(flow, context);
@@ -91,6 +92,35 @@ fn only_argument(flow: &Flow, parameter: ValueId, position: usize, edges: &[Edge
         Some(value) => (undefined.is_none() || flow[value].is_constant()).then_some(value),
         None => undefined,
     }
+}
+
+/// Evaluates the integer instructions whose operands are constants, as inlining and promotion leave them. They may
+/// decide a branch, or index an alloca.
+fn fold_constants(flow: &mut Flow, block: BlockId) -> bool {
+    let mut instructions = std::mem::take(&mut flow[block].instructions);
+    let count = instructions.len();
+    instructions.retain(|&id| {
+        let Some(bits) = constant_value(flow, id) else { return true };
+        let constant = flow.body.constant(flow[id].ty, bits);
+        flow.replace(id, constant);
+        false
+    });
+    flow[block].instructions = instructions;
+    flow[block].instructions.len() != count
+}
+
+fn constant_value(flow: &Flow, id: ValueId) -> Option<u64> {
+    let integer = |id: ValueId| match flow[id].ty {
+        Type::Scalar(Scalar::Int(bits @ ..=64)) => Some(ops::Type::int(bits.into())),
+        _ => None,
+    };
+    let (op, operands) = (flow[id].op.generic()?, flow.body.operands(id));
+    let (mut types, mut values) = ([ops::Type::VOID; 3], [0; 3]);
+    for (index, &operand) in operands.iter().enumerate() {
+        (values[index], types[index]) = (flow.body.as_unsigned(flow.resolve(operand))?.into(), integer(operand)?);
+    }
+    let count = operands.len();
+    ops::evaluate(op, integer(id)?, &types[..count], &values[..count], ops::FloatMode::IEEE).map(|bits| bits as u64)
 }
 
 /// Makes a jump of a branch or switch that can go only one way.
