@@ -17,6 +17,7 @@ impl Printer<'_> {
         put!(&mut self.text, '\t', info.mnemonic(self.target));
         self.has_literal = false;
         let bytes = match info.format {
+            Format::Sopc if instruction.opcode == Opcode::S_SET_GPR_IDX_ON => self.scalar_with_constant(instruction),
             Format::Sop1 | Format::Sop2 | Format::Sopc => self.sources(instruction, 4),
             Format::Sopk | Format::Sopp => self.scalar_with_constant(instruction),
             Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p => self.vector_alu(instruction),
@@ -148,7 +149,7 @@ impl Printer<'_> {
                 self.sources(instruction, 4);
             }
             Opcode::S_WAITCNT_DEPCTR => put!(&mut self.text, ' ', Hex(value.into())),
-            _ if instruction.info().format == Format::Sopk => {
+            _ if instruction.info().format != Format::Sopp => {
                 self.sources(instruction, 4);
                 put!(&mut self.text, ", ", Hex(value.into()));
             }

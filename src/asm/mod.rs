@@ -11,6 +11,8 @@ mod inline;
 mod instruction;
 mod metadata;
 mod registers;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use self::text::{Name, put};

@@ -37,6 +37,8 @@ pub fn inline_float(bits: u64, ty: Type, target: Target) -> Option<&'static Inli
     let mut floats = InlineFloat::ALL[..8 + usize::from(target.has(Feature::InlineInverseTwoPi))].iter();
     match ty.bits() {
         16 if ty.is_float() => floats.find(|float| u64::from(float.half) == bits & ty.mask()),
+        // A pair of 16-bit integers takes an inline float in single precision.
+        16 if ty.total_bits() == 32 => floats.find(|float| float.single == bits as u32),
         32 => floats.find(|float| float.single == bits as u32),
         64 => floats.find(|float| float.double == bits),
         _ => None,
