@@ -2,7 +2,7 @@
 
 use tablegen_lite::{Diagnostic, Record};
 
-use super::{has_bit, type_of};
+use super::{has_bit, linked, type_of};
 
 pub fn instruction(instruction: Record) {
     let fail = |message: String| instruction.error(Diagnostic::new(instruction.span(), message));
@@ -13,7 +13,7 @@ pub fn instruction(instruction: Record) {
         fail(format!("`{name}` ties `{tied}`, which is not one of its sources"));
     }
 
-    let commuted = instruction.optional("Commuted").and_then(|field| field.record());
+    let commuted = linked(instruction, "Commuted");
     if let Some(other) = commuted.or(has_bit(instruction, "Commutative").then_some(instruction)) {
         let mut swapped = widths(other);
         if swapped.len() >= 2 {

@@ -88,7 +88,7 @@ struct Tables<'a> {
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 13] = [
+const PROPERTIES: [&str; 14] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -102,6 +102,7 @@ const PROPERTIES: [&str; 13] = [
     "Short",
     "Long",
     "Sdwa",
+    "NarrowBus",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
@@ -116,7 +117,7 @@ impl Tables<'_> {
         let inputs = implicit(instruction, "Inputs");
         let reads = inputs | implicit(instruction, "Reads");
         let writes = implicit(instruction, "Writes") | u64::from(instruction.optional("SccMeaning").is_some());
-        let commuted = instruction.optional("Commuted").and_then(|field| field.record());
+        let commuted = linked(instruction, "Commuted");
         let commuted = commuted.or(is("Commutative").then_some(instruction));
         let related = records_of(instruction, if is("LaneMask") { "ByWave" } else { "Twins" });
         let operands = all_operands(instruction).map(|operand| operand_row(instruction, operand)).collect();
@@ -124,11 +125,14 @@ impl Tables<'_> {
             "InstructionInfo {{ format: Format::{}, results: {}, properties: Properties::from_bits_retain({properties}), \
              modifiers: ModifierOperands::from_bits_retain({modifiers}), inputs: Implicit::from_bits_retain({inputs}), \
              reads: Implicit::from_bits_retain({reads}), writes: Implicit::from_bits_retain({writes}), commuted: {}, \
+             literal_factor: {}, literal_addend: {}, \
              memory: {}, requires: {}, unless: {}, short_unless: {}, name: {}, mnemonic: {}, spellings: {}, \
              mir_names: {}, operands: {}, related: {} }}",
             instruction.string("Format"),
             instruction.list("Results").len(),
-            commuted.map_or("None".into(), |other| format!("Some(Opcode::{})", other.name())),
+            optional_opcode(commuted),
+            optional_opcode(linked(instruction, "LiteralFactor")),
+            optional_opcode(linked(instruction, "LiteralAddend")),
             if instruction.is_a("Access") { memory_row(instruction) } else { "None".into() },
             self.feature_set(instruction, "Requires"),
             self.feature_set(instruction, "Unless"),
@@ -173,6 +177,14 @@ fn bits(flags: impl IntoIterator<Item = bool>) -> u64 {
 /// False if the record's classes lack the field.
 fn has_bit(record: Record, field: &str) -> bool {
     record.optional(field).is_some_and(|field| field.bit())
+}
+
+fn linked<'a>(record: Record<'a>, field: &str) -> Option<Record<'a>> {
+    record.optional(field)?.record()
+}
+
+fn optional_opcode(instruction: Option<Record>) -> String {
+    instruction.map_or("None".into(), |instruction| format!("Some(Opcode::{})", instruction.name()))
 }
 
 /// Empty if the record's classes lack the field.

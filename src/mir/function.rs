@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::instruction::{Instruction, Operand, Virtual};
-use crate::cfg::BlockId;
+use crate::cfg::{BlockId, Graph};
 use crate::target::{Bank, InlineAsm, Interface, Opcode, RegisterClass, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,22 @@ pub struct Function {
     pub registers: Vec<RegisterInfo>,
 }
 
+impl Block {
+    pub fn phis(&self) -> &[Instruction] {
+        &self.instructions[..self.instructions.iter().take_while(|it| it.opcode == Opcode::PHI).count()]
+    }
+}
+
 impl Function {
+    /// With no blocks yet.
+    pub fn new(interface: Interface, target: Target) -> Self {
+        Self { interface, target, blocks: Vec::new(), registers: Vec::new() }
+    }
+
+    pub fn graph(&self) -> Graph {
+        Graph::new(self.blocks.len(), |block| self.blocks[block.index()].successors.iter().copied())
+    }
+
     /// A new virtual register, whole. Only a vector register is taken to be divergent.
     pub fn new_register(&mut self, class: RegisterClass) -> Operand {
         let register = Virtual(self.registers.len() as u32);

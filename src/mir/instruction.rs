@@ -47,6 +47,15 @@ impl Operand {
         if let Self::Immediate(value) = self { Some(value) } else { None }
     }
 
+    /// A constant, as the bits of a 64-bit operand.
+    pub fn constant(self) -> Option<u64> {
+        match self {
+            Self::Immediate(value) => Some(i64::from(value) as u64),
+            Self::HighImmediate(high) => Some(u64::from(high) << 32),
+            _ => None,
+        }
+    }
+
     pub fn is_register(self) -> bool {
         matches!(self, Self::Virtual { .. } | Self::Physical { .. })
     }
@@ -99,6 +108,10 @@ pub enum Selector {
     Word0,
     Word1,
     Dword,
+}
+
+impl Selector {
+    pub const ALL: [Self; 7] = [Self::Byte0, Self::Byte1, Self::Byte2, Self::Byte3, Self::Word0, Self::Word1, Self::Dword];
 }
 
 /// The rest of the result is zeroed.
@@ -177,6 +190,15 @@ impl Instruction {
 
     pub fn uses_mut(&mut self) -> &mut [Operand] {
         &mut self.operands[self.results.into()..]
+    }
+
+    pub fn branch_target(&self) -> Option<BlockId> {
+        if let Some(Operand::Block(block)) = self.get(Field::Target) { Some(block) } else { None }
+    }
+
+    /// Each input of a phi, with the predecessor that it comes from.
+    pub fn incoming(&self) -> impl Iterator<Item = (Operand, BlockId)> {
+        self.uses().chunks_exact(2).filter_map(|pair| if let Operand::Block(from) = pair[1] { Some((pair[0], from)) } else { None })
     }
 
     pub fn get(&self, field: Field) -> Option<Operand> {

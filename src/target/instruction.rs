@@ -4,6 +4,7 @@
 
 use super::features::{Feature, Features};
 use super::memory::{Action, Addressing, AtomicKind, Half, MemoryClass, MemoryInfo};
+use super::registers::Physical;
 use super::selection::Target;
 use crate::ops::{Kind, Type};
 
@@ -175,6 +176,7 @@ bitflags::bitflags! {
         const SHORT = 1 << 10;
         const LONG = 1 << 11;
         const SDWA = 1 << 12;
+        const NARROW_BUS = 1 << 13;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.
@@ -184,6 +186,20 @@ bitflags::bitflags! {
         const CLAMP = 1 << 1;
         const OUTPUT = 1 << 2;
         const OP_SEL = 1 << 3;
+    }
+}
+
+impl Implicit {
+    /// The one that this register is, or is a half of. Empty for any other.
+    pub fn of(register: Physical) -> Self {
+        match (register, Physical(register.0 & !1)) {
+            (Physical::SCC, _) => Self::SCC,
+            (Physical::M0, _) => Self::M0,
+            (_, Physical::VCC) => Self::VCC,
+            (_, Physical::EXEC) => Self::EXEC,
+            (_, Physical::FLAT_SCRATCH) => Self::FLAT_SCRATCH,
+            _ => Self::empty(),
+        }
     }
 }
 
@@ -223,6 +239,9 @@ pub struct InstructionInfo {
     pub writes: Implicit,
     /// The opcode that does the same when the first two sources change places: this one, if it is commutative.
     pub commuted: Option<Opcode>,
+    /// The forms of a multiply-add whose second factor, and whose addend, is a literal.
+    pub literal_factor: Option<Opcode>,
+    pub literal_addend: Option<Opcode>,
     pub memory: Option<MemoryInfo>,
     pub requires: Features,
     pub unless: Features,

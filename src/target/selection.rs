@@ -51,14 +51,14 @@ pub struct Target {
 }
 
 /// The names that `--mattr` acts on.
-const SWITCHES: [&str; 7] = [
-    "wavefrontsize32",
-    "wavefrontsize64",
-    "xnack",
-    "cumode",
-    "flat-for-global",
-    "unaligned-access-mode",
-    "buggy-sbuffer-xn",
+const SWITCHES: [(&str, Feature); 7] = [
+    ("wavefrontsize32", Feature::Wave32),
+    ("wavefrontsize64", Feature::Wave64),
+    ("xnack", Feature::Xnack),
+    ("cumode", Feature::CuMode),
+    ("flat-for-global", Feature::FlatForGlobal),
+    ("unaligned-access-mode", Feature::UnalignedGlobalAccess),
+    ("buggy-sbuffer-xn", Feature::BuggySbufferXn),
 ];
 
 /// Names that llc takes or once took, and that change nothing here.
@@ -111,18 +111,27 @@ impl Target {
 
     /// Applies a list such as `+wavefrontsize64,-xnack` from `--mattr`. An unknown name is an error.
     pub fn with_switches(self, list: &str) -> Result<Self> {
+        let names = SWITCHES.map(|(name, _)| name);
         switches(list).try_fold(self, |target, (name, on)| {
-            if SWITCHES.contains(&name) || IGNORED_SWITCHES.contains(&name) {
+            if names.contains(&name) || IGNORED_SWITCHES.contains(&name) {
                 return target.with_switch(name, on);
             }
             let error = Error::new(Location::NONE, format!("the feature `{name}` is not supported"));
-            Err(error.with_help(format!("the features are {}", SWITCHES.join(", "))))
+            Err(error.with_help(format!("the features are {}", names.join(", "))))
         })
     }
 
     /// Applies a function's `"target-features"`. Front ends list all that the GPU has, so other names are ignored.
     pub fn with_attribute(self, list: &str) -> Result<Self> {
         switches(list).try_fold(self, |target, (name, on)| target.with_switch(name, on))
+    }
+
+    /// The list that turns the GPU's defaults into this target's choices.
+    pub fn switches(self) -> String {
+        let default = Self::new(self.gpu, self.os);
+        let changed = SWITCHES.iter().filter(|&&(_, feature)| self.has(feature) != default.has(feature));
+        let items = changed.map(|&(name, feature)| format!("{}{name}", if self.has(feature) { '+' } else { '-' }));
+        items.collect::<Vec<_>>().join(",")
     }
 
     fn with_switch(self, name: &str, on: bool) -> Result<Self> {

@@ -55,6 +55,7 @@ let SideEffects = 1 in {
 // Moves between lanes.
 
 def V_NOP : Instruction<"v_nop", "Vop1"> {
+  bit Short = 1;
   let Reads = [EXEC];
   let SideEffects = 1;
 }

@@ -170,6 +170,11 @@ class VectorAlu<string mnemonic, string format, ValueType type, list<ValueType> 
   list<Feature> ShortUnless = [];
   /// From gfx8, wherever the short encoding exists and no operand is wider than a dword.
   bit Sdwa = Short;
+  /// It reads only one SGPR or literal, on any GPU.
+  bit NarrowBus = 0;
+  /// The forms of a multiply-add whose second factor, and whose addend, is a literal.
+  Instruction LiteralFactor = ?;
+  Instruction LiteralAddend = ?;
 
   // The modifier operands of the long encoding in MIR. Negation and absolute value apply to float sources, and to
   // those of v_cndmask_b32.

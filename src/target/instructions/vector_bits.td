@@ -61,6 +61,7 @@ foreach kind = Shifts in {
     def ""#reversed#"32" : Vop2<!tolower(reversed)#"32", i32, (shift $src1, (and $src0, 31))>;
     def ""#reversed#"64" : Vop3<!tolower(reversed)#"64", i64, (shift $src1, (and $src0, 63)), [i32, i64]> {
       let Requires = [Gfx8Plus];
+      let NarrowBus = 1;
     }
   }
 }

@@ -99,8 +99,10 @@ multiclass HalfTernary<string name, string suffix, ValueType type, dag meaning, 
 }
 
 let Commutative = 1 in {
-  def V_MAD_F32 : Vop3<"v_mad_f32", f32, Mad> { let Requires = [MadMac32]; }
-  def V_FMA_F32 : Vop3<"v_fma_f32", f32, Fma>;
+  let LiteralFactor = V_MADMK_F32, LiteralAddend = V_MADAK_F32 in
+    def V_MAD_F32 : Vop3<"v_mad_f32", f32, Mad> { let Requires = [MadMac32]; }
+  let LiteralFactor = V_FMAMK_F32, LiteralAddend = V_FMAAK_F32 in
+    def V_FMA_F32 : Vop3<"v_fma_f32", f32, Fma>;
   def V_FMA_F64 : Vop3<"v_fma_f64", f64, Fma>;
   defm V_ : HalfTernary<"FMA", "F16", f16, Fma>;
   let Unless = [Gfx10Plus] in

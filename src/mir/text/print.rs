@@ -1,0 +1,284 @@
+//! Prints blocks and instructions.
+
+use super::layout::{Layout, Slot, source_modifiers};
+use super::names::{self, asm_flag, push_number, push_series};
+use crate::mir::{Encoding, Function, Instruction, Operand};
+use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
+use crate::target::{Action, Addressing, Bank, Constraint, Half, MemoryInfo, Opcode, Physical, Properties};
+
+pub struct Printer<'a> {
+    function: &'a Function,
+    pub out: &'a mut String,
+    /// What goes before the next operand.
+    separator: &'static str,
+}
+
+/// One instruction, without indentation or a line break.
+pub fn print_instruction(function: &Function, instruction: &Instruction, out: &mut String) {
+    Printer::new(function, out).instruction(instruction);
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(function: &'a Function, out: &'a mut String) -> Self {
+        Self { function, out, separator: "" }
+    }
+
+    pub fn blocks(&mut self, live_ins: &[Operand]) {
+        for (index, block) in self.function.blocks.iter().enumerate() {
+            self.out.push_str(if index == 0 { "  bb." } else { "\n  bb." });
+            push_number(self.out, index);
+            self.out.push_str(":\n");
+            self.list("    successors: ", block.successors.iter().map(|&successor| Operand::Block(successor)));
+            if index == 0 {
+                self.list("    liveins: ", live_ins.iter().copied());
+            }
+            for instruction in &block.instructions {
+                self.out.push_str("    ");
+                self.instruction(instruction);
+                self.out.push('\n');
+            }
+        }
+    }
+
+    /// A line, unless the list is empty.
+    fn list(&mut self, title: &'static str, operands: impl ExactSizeIterator<Item = Operand>) {
+        if operands.len() > 0 {
+            self.separator = title;
+            operands.for_each(|operand| self.operand("", operand));
+            self.out.push('\n');
+        }
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) {
+        self.separator = "";
+        if instruction.opcode == Opcode::INLINEASM {
+            return self.inline_asm(instruction);
+        }
+        let info = instruction.info();
+        let layout = Layout::new(info, instruction.encoding, self.function.target);
+        let (results, sources) = layout.slots.split_at(layout.results);
+        for &slot in results {
+            if let Slot::Operand(position) = slot {
+                let prefix = if info.is(Properties::EARLY_CLOBBER) { "early-clobber " } else { "" };
+                self.definition(prefix, instruction.operands[usize::from(position)]);
+            }
+        }
+        if !results.is_empty() {
+            self.out.push_str(" = ");
+        }
+        self.out.push_str(layout.name);
+        self.out.push_str(layout.suffix);
+        self.separator = " ";
+        sources.iter().for_each(|&slot| self.slot(instruction, slot));
+        let further = &instruction.operands[info.operands().len()..];
+        let further = self.variable_operands(instruction, further);
+        for (registers, prefix) in [(layout.writes, "implicit-def $"), (layout.reads, "implicit $")] {
+            for (_, name) in names::IMPLICIT_REGISTERS.iter().filter(|entry| registers.contains(entry.0)) {
+                self.begin(prefix);
+                self.out.push_str(name);
+            }
+        }
+        further.iter().for_each(|&operand| self.operand("implicit ", operand));
+        if let (Some(access), Some(memory)) = (instruction.memory, info.memory) {
+            self.memory_operand(access, memory);
+        }
+        self.notes(instruction);
+    }
+
+    #[inline]
+    fn begin(&mut self, prefix: &str) {
+        self.out.push_str(std::mem::replace(&mut self.separator, ", "));
+        self.out.push_str(prefix);
+    }
+
+    #[inline]
+    fn number(&mut self, number: i64) {
+        self.begin("");
+        push_number(self.out, number);
+    }
+
+    fn slot(&mut self, instruction: &Instruction, slot: Slot) {
+        let number = match (slot, instruction.encoding) {
+            (Slot::Operand(position), _) => {
+                return match instruction.operands[usize::from(position)] {
+                    Operand::Symbol(index) => self.symbol(instruction.opcode, index),
+                    operand => self.operand("", operand),
+                };
+            }
+            (Slot::SourceModifiers(source), _) => source_modifiers(instruction, source),
+            (Slot::Clamp, _) => instruction.modifiers.clamp.into(),
+            (Slot::OutputModifier, _) => instruction.modifiers.output.into(),
+            (Slot::ResultSelector, Encoding::Sdwa(sdwa)) => sdwa.result as i64,
+            (Slot::SourceSelector(source), Encoding::Sdwa(sdwa)) => sdwa.sources[usize::from(source)] as i64,
+            _ => 0,
+        };
+        self.number(number);
+    }
+
+    /// Prints the explicit operands that the record does not list, and gives back the implicit ones.
+    fn variable_operands<'b>(&mut self, instruction: &Instruction, further: &'b [Operand]) -> &'b [Operand] {
+        match (instruction.opcode, instruction.memory) {
+            (Opcode::PHI | Opcode::SI_RETURN_TO_EPILOG, _) => further.iter().for_each(|&it| self.operand("", it)),
+            (Opcode::REG_SEQUENCE, _) => {
+                let mut first = 0;
+                for &part in further {
+                    let dwords = part.dwords().max(1);
+                    self.operand("", part);
+                    self.begin("%subreg.");
+                    push_series(self.out, "sub", first, dwords);
+                    first += u16::from(dwords);
+                }
+            }
+            (Opcode::ATOMIC_FENCE, Some(access)) => {
+                self.number(names::ORDERINGS.iter().find(|it| it.0 == access.ordering).map_or(0, |it| it.2));
+                self.number(names::SCOPES.iter().take_while(|it| it.0 != access.scope).count() as i64);
+            }
+            _ => return further,
+        }
+        &[]
+    }
+
+    fn definition(&mut self, prefix: &str, operand: Operand) {
+        self.operand(prefix, operand);
+        if let Some(register) = operand.virtual_register().and_then(|it| self.function.registers.get(it.index())) {
+            self.out.push(':');
+            names::push_class(self.out, register.class);
+        }
+    }
+
+    fn operand(&mut self, prefix: &str, operand: Operand) {
+        self.begin(prefix);
+        match operand {
+            Operand::Virtual { register, first, dwords } => {
+                self.out.push('%');
+                push_number(self.out, register.0);
+                if self.function.registers.get(register.index()).is_some_and(|it| it.class.dwords != dwords) {
+                    self.out.push('.');
+                    push_series(self.out, "sub", first.into(), dwords);
+                }
+            }
+            Operand::Physical { first, dwords } => {
+                let first = match first.0.checked_sub(Physical::SCRATCH_DESCRIPTOR.0) {
+                    Some(word @ 0..4) => names::scratch_descriptor(self.function).plus(word),
+                    _ => first,
+                };
+                names::push_physical(self.out, first, dwords);
+            }
+            Operand::Immediate(value) => push_number(self.out, value),
+            Operand::HighImmediate(high) => push_number(self.out, i64::from(high) << 32),
+            Operand::Block(block) => {
+                self.out.push_str("%bb.");
+                push_number(self.out, block.0);
+            }
+            Operand::Symbol(index) => {
+                self.out.push('&');
+                self.symbol_name(index);
+            }
+        }
+    }
+
+    fn symbol(&mut self, opcode: Opcode, index: u32) {
+        if opcode != Opcode::SI_PC_ADD_REL_OFFSET {
+            return self.operand("", Operand::Symbol(index));
+        }
+        let through_got = self.function.interface.symbols[index as usize].through_got;
+        for half in ["lo) @", "hi) @"] {
+            self.begin(if through_got { "target-flags(amdgpu-gotprel32-" } else { "target-flags(amdgpu-rel32-" });
+            self.out.push_str(half);
+            self.symbol_name(index);
+        }
+    }
+
+    fn symbol_name(&mut self, index: u32) {
+        let name = &self.function.interface.symbols[index as usize].name;
+        if names::is_plain_name(name) { self.out.push_str(name) } else { names::push_quoted(self.out, name) }
+    }
+
+    fn memory_operand(&mut self, access: MemoryAccess, memory: MemoryInfo) {
+        self.out.push_str(" :: (");
+        for (flag, word) in names::ACCESS_FLAGS {
+            if access.flags.contains(flag) {
+                self.out.push_str(if flag == AccessFlags::INVARIANT { "dereferenceable " } else { "" });
+                self.out.extend([word, " "]);
+            }
+        }
+        self.out.push_str(match memory.action {
+            Action::Load => "load ",
+            Action::Store => "store ",
+            Action::Atomic { .. } => "load store ",
+        });
+        if let Some((_, ordering, _)) = names::ORDERINGS.iter().find(|it| it.0 == access.ordering) {
+            if let Some((_, scope)) = names::SCOPES.iter().find(|it| it.0 == access.scope && it.0 != Scope::System) {
+                self.out.extend(["syncscope(\"", scope, "\") "]);
+            }
+            self.out.extend([ordering, " "]);
+        }
+        let bytes = u32::from(match (memory.addressing, memory.half) {
+            (Addressing::Pair | Addressing::Pair64, _) => 2 * memory.bytes,
+            (_, Half::Packed | Half::Unpacked) => 2 * memory.components,
+            _ => memory.bytes + 4 * memory.components,
+        });
+        self.out.push_str("(s");
+        push_number(self.out, 8 * bytes);
+        self.out.push(')');
+        if access.align() != bytes {
+            self.out.push_str(", align ");
+            push_number(self.out, access.align());
+        }
+        if access.space != AddressSpace::Flat {
+            self.out.push_str(", addrspace ");
+            push_number(self.out, access.space.number());
+        }
+        self.out.push(')');
+    }
+
+    /// The facts that LLVM has no syntax for.
+    fn notes(&mut self, instruction: &Instruction) {
+        self.separator = " ; ";
+        let result = instruction.definitions().first().and_then(|result| result.virtual_register());
+        if let Some(register) = result.and_then(|result| self.function.registers.get(result.index())) {
+            if register.class.bank == Bank::Vector && !register.divergent {
+                self.begin("uniform");
+            }
+            // Only a promise about the buffer makes the alignment of an offset matter.
+            if register.trailing_zeros > 0 && self.function.interface.buffer_align.is_some() {
+                self.begin("zeros ");
+                push_number(self.out, register.trailing_zeros);
+            }
+        }
+        if let Some(access) = instruction.memory.filter(|access| access.object != MemoryAccess::UNKNOWN_OBJECT) {
+            self.begin(if access.flags.contains(AccessFlags::NOALIAS) { "noalias " } else { "object " });
+            push_number(self.out, access.object);
+        }
+    }
+
+    fn inline_asm(&mut self, instruction: &Instruction) {
+        let Some((&Operand::Immediate(index), inputs)) = instruction.uses().split_last() else { return };
+        let statement = &self.function.interface.inline_asm[index as usize];
+        self.begin("INLINEASM &");
+        names::push_quoted(self.out, &statement.text);
+        self.number(asm_flag::STATEMENT);
+        for (&operand, output) in instruction.definitions().iter().zip(&statement.outputs) {
+            self.number(if output.early_clobber { asm_flag::EARLY_DEFINITION } else { asm_flag::DEFINITION });
+            self.definition(if output.early_clobber { "def early-clobber " } else { "def " }, operand);
+        }
+        for (&operand, &constraint) in inputs.iter().zip(&statement.inputs) {
+            self.number(match constraint {
+                Constraint::Tied(output) => asm_flag::USE | asm_flag::TIED | i64::from(output) << asm_flag::TIED_SHIFT,
+                _ if operand.is_register() => asm_flag::USE,
+                _ => asm_flag::IMMEDIATE,
+            });
+            self.operand("", operand);
+            if let Constraint::Tied(output) = constraint {
+                // The text and the statement's word come first, and each operand has a word before it.
+                self.out.push_str("(tied-def ");
+                push_number(self.out, 3 + 2 * u32::from(output));
+                self.out.push(')');
+            }
+        }
+        for &first in &statement.clobbers {
+            self.number(asm_flag::CLOBBER);
+            self.operand("implicit-def early-clobber ", Operand::Physical { first, dwords: 1 });
+        }
+    }
+}
