@@ -111,7 +111,8 @@ pub enum Selector {
 }
 
 impl Selector {
-    pub const ALL: [Self; 7] = [Self::Byte0, Self::Byte1, Self::Byte2, Self::Byte3, Self::Word0, Self::Word1, Self::Dword];
+    pub const ALL: [Self; 7] =
+        [Self::Byte0, Self::Byte1, Self::Byte2, Self::Byte3, Self::Word0, Self::Word1, Self::Dword];
 }
 
 /// The rest of the result is zeroed.
@@ -198,7 +199,9 @@ impl Instruction {
 
     /// Each input of a phi, with the predecessor that it comes from.
     pub fn incoming(&self) -> impl Iterator<Item = (Operand, BlockId)> {
-        self.uses().chunks_exact(2).filter_map(|pair| if let Operand::Block(from) = pair[1] { Some((pair[0], from)) } else { None })
+        self.uses()
+            .chunks_exact(2)
+            .filter_map(|pair| if let Operand::Block(from) = pair[1] { Some((pair[0], from)) } else { None })
     }
 
     pub fn get(&self, field: Field) -> Option<Operand> {

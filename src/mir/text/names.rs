@@ -124,7 +124,13 @@ pub fn push_number(out: &mut String, number: impl itoa::Integer) {
 }
 
 pub fn push_class(out: &mut String, class: RegisterClass) {
-    out.push_str(if class.bank == Bank::Scalar { "sgpr_" } else if class.dwords == 1 { "vgpr_" } else { "vreg_" });
+    out.push_str(if class.bank == Bank::Scalar {
+        "sgpr_"
+    } else if class.dwords == 1 {
+        "vgpr_"
+    } else {
+        "vreg_"
+    });
     push_number(out, 32 * u32::from(class.dwords));
 }
 
@@ -143,7 +149,8 @@ pub fn push_series(out: &mut String, word: &str, first: u16, count: u8) {
 pub fn parse_series(text: &str, word: &str) -> Option<(u16, u8)> {
     let mut numbers = text.split('_').map(|part| part.strip_prefix(word)?.parse::<u8>().ok().map(u16::from));
     let first = numbers.next()??;
-    let count = numbers.try_fold(1, |count, number| (number? == first + u16::from(count) && count < 32).then(|| count + 1));
+    let count =
+        numbers.try_fold(1, |count, number| (number? == first + u16::from(count) && count < 32).then(|| count + 1));
     Some((first, count?))
 }
 

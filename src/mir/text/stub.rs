@@ -60,12 +60,15 @@ fn attributes(function: &Function) -> String {
     if !switches.is_empty() {
         out.extend([" \"target-features\"=\"", &switches, "\""]);
     }
-    for (feature, key) in [(Feature::F16F64Denormals, "denormal-fp-math"), (Feature::F32Denormals, "denormal-fp-math-f32")] {
+    for (feature, key) in
+        [(Feature::F16F64Denormals, "denormal-fp-math"), (Feature::F32Denormals, "denormal-fp-math-f32")]
+    {
         if !target.has(Feature::F16F64Denormals) || !target.has(feature) {
             out.extend([" \"", key, if target.has(feature) { "\"=\"ieee\"" } else { "\"=\"preserve-sign\"" }]);
         }
     }
-    let least_workgroup = interface.required_workgroup.map_or("1,".into(), |_| format!("{},", interface.workgroup_limit));
+    let least_workgroup =
+        interface.required_workgroup.map_or("1,".into(), |_| format!("{},", interface.workgroup_limit));
     for (key, prefix, value) in [
         ("amdgpu-flat-work-group-size", &*least_workgroup, Some(interface.workgroup_limit).filter(|&it| it > 0)),
         ("amdgpu-num-sgpr", "", interface.sgpr_limit.map(u32::from)),
@@ -84,7 +87,8 @@ fn attributes(function: &Function) -> String {
     if interface.convention == Convention::Kernel {
         let missing = names::INPUTS.iter().filter(|entry| !interface.inputs.contains(entry.0)).flat_map(|it| it.2);
         let implicit = interface.kernel_arguments.implicit_offset.is_some();
-        let implicit = implicit || interface.kernel_arguments.explicit.is_empty() && interface.inputs.contains(Input::KernargPointer);
+        let implicit = implicit
+            || interface.kernel_arguments.explicit.is_empty() && interface.inputs.contains(Input::KernargPointer);
         for name in missing.chain(&UNUSED).chain((!implicit).then_some(&"implicitarg-ptr")) {
             out.extend([" \"amdgpu-no-", name, "\""]);
         }

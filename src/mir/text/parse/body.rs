@@ -37,8 +37,11 @@ pub fn read(place: Cursor, lines: &[Cursor], classes: &[Cursor], function: &mut 
     reader.size_registers()?;
     (0..function.blocks.len()).for_each(|index| connect(function, index));
     let returns = function.blocks.iter().filter_map(|block| block.instructions.last());
-    if let Some(last) = returns.into_iter().find(|it| matches!(it.opcode, Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG)) {
-        let physical = |operand: &Operand| if let Operand::Physical { first, .. } = *operand { Some(first) } else { None };
+    if let Some(last) =
+        returns.into_iter().find(|it| matches!(it.opcode, Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG))
+    {
+        let physical =
+            |operand: &Operand| if let Operand::Physical { first, .. } = *operand { Some(first) } else { None };
         function.interface.results = last.uses().iter().filter_map(physical).collect();
     }
     Ok(())

@@ -53,7 +53,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Puts what was written into the operands of the record and the modifiers.
-    fn assign(&mut self, instruction: &mut Instruction, place: Cursor, results: usize, written: &[Written]) -> Result<()> {
+    fn assign(
+        &mut self,
+        instruction: &mut Instruction,
+        place: Cursor,
+        results: usize,
+        written: &[Written],
+    ) -> Result<()> {
         let (info, target) = (instruction.info(), self.function.target);
         let layout = Layout::new(info, instruction.encoding, target);
         let (explicit, implicit) = written.split_at(written.iter().take_while(|it| !it.implicit).count());
@@ -105,7 +111,11 @@ impl<'a> Reader<'a, '_> {
                     if statement.inputs.is_empty() && instruction.results < u8::MAX =>
                 {
                     let dwords = class.map_or(operand.dwords(), |class| class.dwords);
-                    statement.outputs.push(AsmOutput { constraint, dwords, early_clobber: kind != asm_flag::DEFINITION });
+                    statement.outputs.push(AsmOutput {
+                        constraint,
+                        dwords,
+                        early_clobber: kind != asm_flag::DEFINITION,
+                    });
                     instruction.results += 1;
                 }
                 _ => return Err(pair[0].place.error("this kind of inline assembly operand is not supported")),
@@ -123,7 +133,9 @@ impl<'a> Reader<'a, '_> {
         while line.eat(";") || line.eat(",") {
             let register = result.map(|result| &mut self.function.registers[result.index()]);
             match (line.word(), register, &mut instruction.memory) {
-                ("uniform", Some(register), _) if line.peek().is_none_or(|next| next == ',') => register.divergent = false,
+                ("uniform", Some(register), _) if line.peek().is_none_or(|next| next == ',') => {
+                    register.divergent = false
+                }
                 ("zeros", Some(register), _) => register.trailing_zeros = line.integer().unwrap_or(0),
                 (word @ ("object" | "noalias"), _, Some(access)) => {
                     let Ok(object) = line.integer() else { return };
@@ -138,8 +150,21 @@ impl<'a> Reader<'a, '_> {
 
 fn skip_flags(line: &mut Cursor) {
     const FLAGS: [&str; 15] = [
-        "nofpexcept", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc", "nuw", "nsw", "exact", "disjoint",
-        "frame-setup", "frame-destroy", "inbounds",
+        "nofpexcept",
+        "nnan",
+        "ninf",
+        "nsz",
+        "arcp",
+        "contract",
+        "afn",
+        "reassoc",
+        "nuw",
+        "nsw",
+        "exact",
+        "disjoint",
+        "frame-setup",
+        "frame-destroy",
+        "inbounds",
     ];
     while FLAGS.iter().any(|flag| line.eat_word(flag)) {}
 }
@@ -158,7 +183,9 @@ fn opcode(line: &mut Cursor, target: Target) -> Result<(Opcode, Encoding)> {
         ("_e64", Encoding::Long, Properties::LONG),
         ("_sdwa", Encoding::Sdwa(whole), Properties::SDWA),
     ];
-    let suffixed = suffixes.into_iter().find_map(|(suffix, encoding, needs)| Some((written.strip_suffix(suffix)?, encoding, needs)));
+    let suffixed = suffixes
+        .into_iter()
+        .find_map(|(suffix, encoding, needs)| Some((written.strip_suffix(suffix)?, encoding, needs)));
     let (name, encoding, needs) = suffixed.unwrap_or((written, Encoding::Long, Properties::empty()));
     let plain = ["_gfx9", "_exact", "_ec"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
     let renamed = || Opcode::ALL.iter().copied().find(|opcode| opcode.info().mir_form(target).0 == name);

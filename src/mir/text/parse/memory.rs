@@ -55,7 +55,8 @@ fn scope(line: &mut Cursor) -> Result<Scope> {
 
 /// The bytes of `s32)`, `p1)` or `<2 x s32>)`.
 fn size(line: &mut Cursor) -> Result<u64> {
-    let lanes = if line.eat("<") { line.integer::<u16>().and_then(|lanes| line.expect("x").map(|()| lanes))? } else { 1 };
+    let lanes =
+        if line.eat("<") { line.integer::<u16>().and_then(|lanes| line.expect("x").map(|()| lanes))? } else { 1 };
     let bits = if line.eat("p") {
         if matches!(line.integer::<u32>()?, 3 | 5 | 6) { 32 } else { 64 }
     } else {

@@ -24,10 +24,7 @@ pub struct Parsed {
 }
 
 /// `choose_target` gets the triple, the `"target-cpu"` and the `"target-features"` that the file gives a function.
-pub fn parse(
-    text: &str,
-    choose_target: impl Fn(Option<&str>, Option<&str>, &str) -> Result<Target>,
-) -> Result<Parsed> {
+pub fn parse(text: &str, choose_target: impl Fn(Option<&str>, Option<&str>, &str) -> Result<Target>) -> Result<Parsed> {
     let lines = Cursor::lines(text);
     let mut documents = lines.split(|line| line.rest().starts_with("---")).zip(markers(&lines));
     if let Some(stray) = documents.next().and_then(|(before, _)| before.iter().find(|line| !is_blank(line))) {
@@ -63,7 +60,8 @@ fn is_blank(line: &Cursor) -> bool {
 
 /// The rest of the line of a top-level key, and the indented lines below it.
 fn section<'a, 'b>(lines: &'b [Cursor<'a>], key: &str) -> Option<(Cursor<'a>, &'b [Cursor<'a>])> {
-    let start = lines.iter().position(|line| line.rest().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))?;
+    let start =
+        lines.iter().position(|line| line.rest().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))?;
     let below = &lines[start + 1..];
     let count = below.iter().take_while(|line| is_blank(line) || line.rest().starts_with([' ', '\t', '-'])).count();
     Some((lines[start].after(":")?, &below[..count]))
@@ -78,8 +76,9 @@ fn function(
     let (name_place, _) = section(lines, "name").ok_or_else(|| marker.error("the function has no `name`"))?;
     let name = scalar(name_place)?;
     let stub = stubs.find(&name);
-    let target = choose_target(stubs.triple, stub.attribute("target-cpu"), stub.attribute("target-features").unwrap_or(""))
-        .map_err(|error| error.or_at(name_place.location()))?;
+    let target =
+        choose_target(stubs.triple, stub.attribute("target-cpu"), stub.attribute("target-features").unwrap_or(""))
+            .map_err(|error| error.or_at(name_place.location()))?;
     let mut interface = Interface { name: name.into(), ..Interface::default() };
     stub.describe(&mut interface);
     let mut function = Function::new(interface, target);

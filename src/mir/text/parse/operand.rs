@@ -51,7 +51,8 @@ impl Written<'_> {
 impl<'a> Reader<'a, '_> {
     pub fn operand(&mut self, line: &mut Cursor<'a>) -> Result<Written<'a>> {
         let mut written = Written { value: Value::Mode, place: *line, implicit: false, defines: false };
-        let flags = ["implicit", "implicit-def", "def", "dead", "killed", "undef", "early-clobber", "renamable", "internal"];
+        let flags =
+            ["implicit", "implicit-def", "def", "dead", "killed", "undef", "early-clobber", "renamable", "internal"];
         while let Some(flag) = line.word_as(|word| flags.contains(&word).then_some(word)) {
             written.implicit |= flag.starts_with("implicit");
             written.defines |= flag == "def" || flag == "implicit-def";
@@ -84,9 +85,13 @@ impl<'a> Reader<'a, '_> {
         if name == "mode" {
             return Ok(Value::Mode);
         }
-        let (first, dwords) = names::parse_physical(name).ok_or_else(|| place.error(format!("there is no register `${name}`")))?;
+        let (first, dwords) =
+            names::parse_physical(name).ok_or_else(|| place.error(format!("there is no register `${name}`")))?;
         let is_placeholder = dwords == 4 && Some(first) == self.scratch_descriptor;
-        Ok(Value::Operand(Operand::Physical { first: if is_placeholder { Physical::SCRATCH_DESCRIPTOR } else { first }, dwords }))
+        Ok(Value::Operand(Operand::Physical {
+            first: if is_placeholder { Physical::SCRATCH_DESCRIPTOR } else { first },
+            dwords,
+        }))
     }
 
     fn symbol(&mut self, symbol: Symbol) -> Operand {
@@ -148,7 +153,10 @@ impl<'a> Reader<'a, '_> {
         let class = match (words.next(), words.next().and_then(|bits| bits.parse::<u16>().ok())) {
             (Some("sreg"), Some(1)) => Some(self.function.target.mask_class()),
             (Some(prefix @ ("sreg" | "sgpr" | "vreg" | "vgpr")), Some(bits @ 32..=1024)) if bits % 32 == 0 => {
-                Some(RegisterClass::new(if prefix.starts_with('s') { Bank::Scalar } else { Bank::Vector }, (bits / 32) as u8))
+                Some(RegisterClass::new(
+                    if prefix.starts_with('s') { Bank::Scalar } else { Bank::Vector },
+                    (bits / 32) as u8,
+                ))
             }
             _ => None,
         };
