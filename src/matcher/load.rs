@@ -88,12 +88,16 @@ pub fn operation(records: &Records, id: RecordId) -> Op {
     *Op::ALL.iter().find(|op| op.name() == name).expect("every operation is built in")
 }
 
+pub fn opcode(records: &Records, id: RecordId) -> Opcode {
+    Opcode::from_name(records.record(id).name()).expect("every instruction is built in")
+}
+
 /// The flags among some predicates.
 pub fn flags(records: &Records, ids: &[RecordId]) -> Flags {
     ids.iter().filter_map(|&id| Flags::from_name(&records.record(id).name().to_uppercase())).collect()
 }
 
-pub fn convert(records: &Records, step: &rules::Step<rules::TypeSource>) -> ConditionStep {
+fn convert(records: &Records, step: &rules::Step<rules::TypeSource>) -> ConditionStep {
     match *step {
         rules::Step::Fact(fact, binding, ty) => ConditionStep::Fact(fact, binding, ty.into()),
         _ => ConditionStep::Value(value(records, step)),
@@ -111,8 +115,7 @@ fn value(records: &Records, step: &rules::Step<rules::TypeSource>) -> Step {
             Step::Operation { op, ty: ty.into(), flags, inherit, arguments: Arguments::new(arguments) }
         }
         rules::Step::Instruction { instruction, clamp, ref arguments } => {
-            let opcode = Opcode::from_name(records.record(instruction).name()).expect("every instruction is built in");
-            Step::Instruction { opcode, clamp, arguments: Arguments::new(arguments) }
+            Step::Instruction { opcode: opcode(records, instruction), clamp, arguments: Arguments::new(arguments) }
         }
         rules::Step::Second(step) => Step::Second(step),
         rules::Step::Scc(step) => Step::Scc(step),

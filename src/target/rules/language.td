@@ -11,6 +11,8 @@ class Rule<dag from, dag to> {
   list<dag> When = [];
   /// Rules that this one is tried before, whatever their size. A `defm`'s name stands for all its rules.
   list<Rule> Before = [];
+  /// The result may be rounded differently, so `patterns check` compares the two sides only roughly.
+  bit Approximate = 0;
 }
 
 /// Selects instructions.

@@ -55,7 +55,8 @@ impl Requirements {
         !self.present.is_disjoint(&other.absent) || !self.absent.is_disjoint(&other.present)
     }
 
-    pub(super) fn guarantees(&self, feature: RecordId, present: bool) -> bool {
+    /// Whether a feature is present, or absent, wherever the rule applies.
+    pub fn guarantees(&self, feature: RecordId, present: bool) -> bool {
         if present { &self.present } else { &self.absent }.contains(&feature)
     }
 }
