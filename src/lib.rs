@@ -8,6 +8,7 @@ mod ir;
 mod matcher;
 mod mir;
 mod ops;
+mod prove;
 mod passes;
 mod prepare;
 mod target;

@@ -1,7 +1,7 @@
 //! Compiles rules at run time. The built-in files are embedded as a library, of which only what is used is evaluated.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tablegen_lite::rules::{self, Compiled, Run};
 use tablegen_lite::{Diagnostic, Loader, Program, RecordId, Records, Report};
@@ -19,19 +19,31 @@ include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 /// Records of these classes become Rust, so only a rebuild adds one.
 const COMPILED_IN: [&str; 5] = ["Operation", "Instruction", "Feature", "Predicate", "Hook"];
 
+/// The user's files, kept so that their rules can be listed, checked and explained.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    roots: Vec<PathBuf>,
+    texts: Vec<(PathBuf, String)>,
+}
+
+impl Files {
+    pub const NONE: Self = Self { roots: Vec::new(), texts: Vec::new() };
+}
+
+fn text_of<P: AsRef<Path>, T: AsRef<str>>(files: &[(P, T)], path: &Path) -> io::Result<String> {
+    let file = files.iter().find(|file| file.0.as_ref() == path);
+    file.map(|file| file.1.as_ref().to_owned()).ok_or(io::ErrorKind::NotFound.into())
+}
+
 /// The built-in records, and those of the user's files.
-pub fn records<P: AsRef<Path>>(paths: &[P], loader: &mut Loader) -> Records {
+fn evaluate(roots: &[PathBuf], loader: &mut Loader) -> Records {
     let mut program = Program::default();
-    program.add_library(SOURCES[0].0, &mut |path| {
-        let source = SOURCES.iter().find(|source| Path::new(source.0) == path);
-        source.map(|source| source.1.to_owned()).ok_or(io::ErrorKind::NotFound.into())
-    });
-    paths.iter().for_each(|path| program.add_file(path, loader));
+    program.add_library(SOURCES[0].0, &mut |path| text_of(&SOURCES, path));
+    roots.iter().for_each(|path| program.add_file(path, loader));
     let records = program.evaluate();
     for record in records.all().filter(|record| !record.in_library()) {
         if let Some(class) = COMPILED_IN.iter().find(|class| record.is_a(class)) {
-            let error =
-                Diagnostic::new(record.span(), format!("a loaded file cannot define a record of class `{class}`"));
+            let error = Diagnostic::new(record.span(), format!("a loaded file cannot define a record of class `{class}`"));
             record.error(error.help("add it to the built-in `.td` files and rebuild"));
         }
     }
@@ -44,14 +56,20 @@ impl Rules {
         if paths.is_empty() {
             return Ok(Self::builtin());
         }
-        let records = records(paths, loader);
+        let mut files = Files { roots: paths.iter().map(|path| path.as_ref().into()).collect(), ..Files::NONE };
+        let records = evaluate(&files.roots, &mut |path| loader(path).inspect(|text| files.texts.push((path.into(), text.clone()))));
         let compiled = rules::compile(&records, &signature, &Phase::ALL.map(Phase::tiers));
         records.finish()?;
-        Ok(Self { loaded: Some(Box::new(tables(&records, compiled))), ..Self::builtin() })
+        Ok(Self { loaded: Some(Box::new(tables(&records, &compiled))), files, ..Self::builtin() })
+    }
+
+    /// The records that the rules come from.
+    pub fn records(&self) -> Records {
+        evaluate(&self.files.roots, &mut |path| text_of(&self.files.texts, path))
     }
 }
 
-fn tables(records: &Records, Compiled { rules, tree, entries }: Compiled) -> Tables {
+pub(super) fn tables(records: &Records, Compiled { rules, tree, entries }: &Compiled) -> Tables {
     let (mut steps, mut conditions, mut condition_steps, mut text) =
         (Vec::new(), Vec::new(), Vec::new(), String::new());
     let infos = rules.iter().map(|rule| {
@@ -72,10 +90,10 @@ fn tables(records: &Records, Compiled { rules, tree, entries }: Compiled) -> Tab
     Tables {
         first_id: BUILTIN.rules.len() as u16,
         rules: infos.collect(),
-        entries: entries.into(),
-        decisions: tree.decisions.into(),
-        cases: tree.cases.into(),
-        registers: tree.registers.into(),
+        entries: entries.clone().into(),
+        decisions: tree.decisions.clone().into(),
+        cases: tree.cases.clone().into(),
+        registers: tree.registers.clone().into(),
         steps: steps.into(),
         conditions: conditions.into(),
         condition_steps: condition_steps.into(),

@@ -8,17 +8,19 @@ mod step;
 mod subject;
 mod tables;
 mod walk;
+mod watch;
 
 pub use tablegen_lite::rules::MOST_BINDINGS;
 
 pub use crate::ops::Arguments;
 use crate::ops::Op;
 use crate::target::RuleId;
-pub use load::{flags, opcode, operation, records};
+pub use load::{flags, opcode, operation};
 pub use phase::Phase;
 pub use signature::signature;
 pub use step::{Step, TypeSource};
 pub use subject::{Hook, Predicate, Subject};
+pub use watch::{Attempt, Outcome};
 use tables::{BUILTIN, RuleInfo, Tables};
 
 /// A rule that applies, and the nodes that its variables stand for.
@@ -33,16 +35,27 @@ pub struct Rules {
     loaded: Option<Box<Tables>>,
     /// By id. Empty while no rule is off.
     disabled: Vec<bool>,
+    files: load::Files,
+    watch: Option<Box<watch::Watch>>,
 }
 
 impl Rules {
     pub const fn builtin() -> Self {
-        Self { loaded: None, disabled: Vec::new() }
+        Self { loaded: None, disabled: Vec::new(), files: load::Files::NONE, watch: None }
     }
 
     /// The first rule that applies to `root`. Loaded rules are tried before the built-in ones.
     #[inline]
     pub fn find<S: Subject>(&self, phase: Phase, subject: &mut S, root: S::Node) -> Option<Match<S::Node>> {
+        let found = self.first_match(phase, subject, root);
+        if let Some(watch) = &self.watch {
+            watch.note(self, phase, subject, root, found.as_ref().map(|found| found.rule));
+        }
+        found
+    }
+
+    #[inline]
+    fn first_match<S: Subject>(&self, phase: Phase, subject: &mut S, root: S::Node) -> Option<Match<S::Node>> {
         let op = subject.operation(root);
         for tables in self.loaded.as_deref().into_iter().chain([&BUILTIN]) {
             if let Some(entry) = tables.entry(phase, op)
@@ -92,6 +105,10 @@ impl Rules {
     pub fn place(&self, rule: RuleId) -> (&str, u32) {
         let (tables, info) = self.info(rule);
         (&tables.text[info.file.range()], info.line)
+    }
+
+    pub fn is_builtin(&self, RuleId(id): RuleId) -> bool {
+        usize::from(id) < BUILTIN.rules.len()
     }
 
     /// Turns a rule off, and says whether there is one of that name.

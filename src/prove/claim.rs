@@ -171,7 +171,8 @@ impl Left<'_> {
         let parts = &self.rule.parts;
         let ty = self.types[parts[index].ty];
         let is_described = |&twin: &usize| !matches!(parts[twin].kind, PartKind::Any | PartKind::Constant) && !self.open.contains(&twin);
-        match (parts[index].kind, self.twins(index).find(is_described)) {
+        let described = self.twins(index).find(is_described);
+        match (parts[index].kind, described) {
             (PartKind::Integer(value), _) => self.formula.integer(value, ty),
             (PartKind::Float(bits), _) => self.formula.constant(ty.float_literal(bits).into(), ty),
             (PartKind::Operation(operation), _) => self.operation(index, matcher::operation(self.records, operation), ty),

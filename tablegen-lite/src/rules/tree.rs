@@ -48,6 +48,8 @@ pub(super) struct Builder<'a> {
     pub numbering: &'a Numbering,
     pub places: &'a Places,
     pub tree: &'a mut Tree,
+    /// The place that each new decision tests.
+    pub tested: Vec<Place>,
 }
 
 /// What each register holds: the root, or the end of an edge.
@@ -184,6 +186,7 @@ impl Builder<'_> {
             edge.filter(|_| held.is_none()).map(|edge| (self.register(edge.parent, registers), edge.index as u8));
         let register = held.unwrap_or(registers.len()) as u8;
         registers.extend(load.map(|_| edge));
+        self.tested.push(place);
         self.tree.decisions.push(Decision { test, register, load, otherwise: Decision::REJECT });
         self.tree.decisions.len() - 1
     }
