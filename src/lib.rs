@@ -8,7 +8,7 @@ mod ir;
 mod matcher;
 mod mir;
 mod ops;
-mod prove;
 mod passes;
 mod prepare;
+mod prove;
 mod target;

@@ -43,7 +43,8 @@ fn evaluate(roots: &[PathBuf], loader: &mut Loader) -> Records {
     let records = program.evaluate();
     for record in records.all().filter(|record| !record.in_library()) {
         if let Some(class) = COMPILED_IN.iter().find(|class| record.is_a(class)) {
-            let error = Diagnostic::new(record.span(), format!("a loaded file cannot define a record of class `{class}`"));
+            let error =
+                Diagnostic::new(record.span(), format!("a loaded file cannot define a record of class `{class}`"));
             record.error(error.help("add it to the built-in `.td` files and rebuild"));
         }
     }
@@ -57,7 +58,9 @@ impl Rules {
             return Ok(Self::builtin());
         }
         let mut files = Files { roots: paths.iter().map(|path| path.as_ref().into()).collect(), ..Files::NONE };
-        let records = evaluate(&files.roots, &mut |path| loader(path).inspect(|text| files.texts.push((path.into(), text.clone()))));
+        let records = evaluate(&files.roots, &mut |path| {
+            loader(path).inspect(|text| files.texts.push((path.into(), text.clone())))
+        });
         let compiled = rules::compile(&records, &signature, &Phase::ALL.map(Phase::tiers));
         records.finish()?;
         Ok(Self { loaded: Some(Box::new(tables(&records, &compiled))), files, ..Self::builtin() })

@@ -20,8 +20,8 @@ pub use phase::Phase;
 pub use signature::signature;
 pub use step::{Step, TypeSource};
 pub use subject::{Hook, Predicate, Subject};
-pub use watch::{Attempt, Outcome};
 use tables::{BUILTIN, RuleInfo, Tables};
+pub use watch::{Attempt, Outcome};
 
 /// A rule that applies, and the nodes that its variables stand for.
 pub struct Match<Node> {

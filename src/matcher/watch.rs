@@ -73,7 +73,8 @@ impl Rules {
             records.of_class("Rule").filter(|&record| rules::name_of(record) == name).map(Followed::new).collect()
         });
         let counts = self.ids().map(|_| AtomicU64::new(0)).collect();
-        self.watch = Some(Box::new(Watch { counts, followed: followed.unwrap_or_default(), attempts: Mutex::default() }));
+        self.watch =
+            Some(Box::new(Watch { counts, followed: followed.unwrap_or_default(), attempts: Mutex::default() }));
     }
 
     /// How often a rule has fired while it was watched.
@@ -83,7 +84,8 @@ impl Rules {
 
     /// What became of the followed rule, in the order of the input.
     pub fn attempts(&self) -> Vec<Attempt> {
-        let mut attempts = self.watch.as_ref().and_then(|watch| Some(watch.attempts.lock().ok()?.clone())).unwrap_or_default();
+        let mut attempts =
+            self.watch.as_ref().and_then(|watch| Some(watch.attempts.lock().ok()?.clone())).unwrap_or_default();
         attempts.sort();
         attempts.dedup();
         attempts
@@ -92,12 +94,22 @@ impl Rules {
 
 impl Watch {
     #[cold]
-    pub fn note<S: Subject>(&self, rules: &Rules, phase: Phase, subject: &mut S, root: S::Node, winner: Option<RuleId>) {
+    pub fn note<S: Subject>(
+        &self,
+        rules: &Rules,
+        phase: Phase,
+        subject: &mut S,
+        root: S::Node,
+        winner: Option<RuleId>,
+    ) {
         if let Some(RuleId(id)) = winner {
             self.counts[usize::from(id)].fetch_add(1, Ordering::Relaxed);
         }
-        for followed in self.followed.iter().filter(|followed| phase.tiers().iter().any(|tier| tier.contains(&followed.kind))) {
-            let is_off = || rules.ids().zip(&rules.disabled).any(|(rule, &off)| off && rules.name(rule) == followed.name);
+        for followed in
+            self.followed.iter().filter(|followed| phase.tiers().iter().any(|tier| tier.contains(&followed.kind)))
+        {
+            let is_off =
+                || rules.ids().zip(&rules.disabled).any(|(rule, &off)| off && rules.name(rule) == followed.name);
             let outcome = match (followed.try_node(subject, root), winner) {
                 (None, _) => continue,
                 (Some(Err(reason)), _) => Outcome::Failed(reason),
@@ -167,13 +179,17 @@ impl Followed {
                 format!("{part} lacks the flag `{name}`")
             }
             Test::Predicate(_) => format!("{part} is not `{wanted}`"),
-            Test::Foldable => format!("{part} cannot be folded here: it has effects, or lies in another block or outside this loop"),
+            Test::Foldable => {
+                format!("{part} cannot be folded here: it has effects, or lies in another block or outside this loop")
+            }
             Test::Hook { .. } => format!("the hook `{wanted}` declines {part}"),
             Test::Feature(feature, present) => {
                 let (name, has) = (Feature::ALL[usize::from(feature)].name(), if present { "lacks" } else { "has" });
                 format!("the GPU {has} the feature `{name}`{wanted}")
             }
-            Test::Accept(..) | Test::Pass => format!("the condition `{}` does not hold", self.conditions[miss.condition.unwrap_or(0)]),
+            Test::Accept(..) | Test::Pass => {
+                format!("the condition `{}` does not hold", self.conditions[miss.condition.unwrap_or(0)])
+            }
         }
     }
 }
@@ -185,7 +201,11 @@ fn describe_part(record: Record, rule: &Rule, part: usize, operand: usize) -> St
         Some(PartKind::Hook(hook)) => ("result", hook),
         _ => return "the node".into(),
     };
-    format!("{noun} {operand} of `{}`, for `{}`,", record.records().record(owner).name(), quote(record, rule.parts[part].span))
+    format!(
+        "{noun} {operand} of `{}`, for `{}`,",
+        record.records().record(owner).name(),
+        quote(record, rule.parts[part].span)
+    )
 }
 
 fn describe_test(record: Record, rule: &Rule, part: usize, test: Test) -> String {
@@ -199,7 +219,9 @@ fn describe_test(record: Record, rule: &Rule, part: usize, test: Test) -> String
         }
         (Test::Feature(number, present), _) => {
             let feature = records.of_class("Feature").nth(number.into());
-            let names = |owner: &Record| owner.list(if present { "Requires" } else { "Unless" }).iter().any(|&it| Some(it) == feature);
+            let names = |owner: &Record| {
+                owner.list(if present { "Requires" } else { "Unless" }).iter().any(|&it| Some(it) == feature)
+            };
             let instruction = rule.instructions().map(|id| records.record(id)).find(names);
             instruction.map(|instruction| format!(", so it has no `{}`", instruction.name())).unwrap_or_default()
         }

@@ -17,7 +17,9 @@ use crate::ops::{Flags, FloatMode, Op, Type};
 pub enum Likeness {
     Bits,
     /// Any NaN stands for any other, and a denormal for zero if the mode flushes it.
-    Value { signed_zeros: bool },
+    Value {
+        signed_zeros: bool,
+    },
     /// As `Value`, but a signalling NaN or a denormal that the mode flushes is wrong.
     Canonical,
     /// The rule may round differently, so it is only compared roughly, on moderate values.
@@ -52,7 +54,8 @@ enum Choice {
     Like(Value),
 }
 
-const APPROXIMATE_FLAGS: Flags = Flags::ARCP.union(Flags::CONTRACT).union(Flags::AFN).union(Flags::REASSOC).union(Flags::RELAXED);
+const APPROXIMATE_FLAGS: Flags =
+    Flags::ARCP.union(Flags::CONTRACT).union(Flags::AFN).union(Flags::REASSOC).union(Flags::RELAXED);
 
 struct Left<'a> {
     records: &'a Records,
@@ -91,21 +94,33 @@ pub fn state(records: &Records, rule: &Rule, types: &[Type]) -> Result<Claim, St
 
 /// The floating-point modes in which the rule applies.
 fn modes(records: &Records, rule: &Rule) -> Vec<FloatMode> {
-    let allows = |name, on: bool| records.get(name).is_none_or(|feature| !rule.requirements.guarantees(feature.id(), !on));
-    let all = (0..8).map(|bits| FloatMode { f32_denormals: bits & 1 == 0, f16_f64_denormals: bits & 2 == 0, ieee: bits & 4 == 0 });
-    all.filter(|mode| allows("F32Denormals", mode.f32_denormals) && allows("F16F64Denormals", mode.f16_f64_denormals) && allows("Ieee", mode.ieee))
-        .collect()
+    let allows =
+        |name, on: bool| records.get(name).is_none_or(|feature| !rule.requirements.guarantees(feature.id(), !on));
+    let all = (0..8).map(|bits| FloatMode {
+        f32_denormals: bits & 1 == 0,
+        f16_f64_denormals: bits & 2 == 0,
+        ieee: bits & 4 == 0,
+    });
+    all.filter(|mode| {
+        allows("F32Denormals", mode.f32_denormals)
+            && allows("F16F64Denormals", mode.f16_f64_denormals)
+            && allows("Ieee", mode.ieee)
+    })
+    .collect()
 }
 
 impl Left<'_> {
     fn operations(&self) -> impl Iterator<Item = Op> {
-        self.rule.parts.iter().filter_map(|part| if let PartKind::Operation(id) = part.kind { Some(matcher::operation(self.records, id)) } else { None })
+        self.rule.parts.iter().filter_map(|part| {
+            if let PartKind::Operation(id) = part.kind { Some(matcher::operation(self.records, id)) } else { None }
+        })
     }
 
     fn likeness(&self) -> Likeness {
         use Op::*;
         let flags: Flags = self.rule.parts.iter().map(|part| matcher::flags(self.records, &part.predicates)).collect();
-        let moves_bits = |op| matches!(op, Fneg | Fabs | Copysign | Bitcast | Select | Freeze | Extract | Insert | Undef);
+        let moves_bits =
+            |op| matches!(op, Fneg | Fabs | Copysign | Bitcast | Select | Freeze | Extract | Insert | Undef);
         if flags.intersects(APPROXIMATE_FLAGS) || self.records.record(self.rule.record).bit("Approximate") {
             Likeness::Roughly
         } else if self.operations().next() == Some(Canonicalize) {
@@ -142,7 +157,8 @@ impl Left<'_> {
     /// The parts that are the same node as `index`, itself included.
     fn twins(&self, index: usize) -> impl Iterator<Item = usize> {
         let first = self.rule.parts[index].repeats.first().copied().unwrap_or(index);
-        (0..self.rule.parts.len()).filter(move |&other| other == first || self.rule.parts[other].repeats.contains(&first))
+        (0..self.rule.parts.len())
+            .filter(move |&other| other == first || self.rule.parts[other].repeats.contains(&first))
     }
 
     fn value(&mut self, index: usize) -> Value {
@@ -153,7 +169,9 @@ impl Left<'_> {
         let value = self.by_kind(index);
         self.open.pop();
         self.values[index] = Some(value);
-        for twin in self.twins(index).filter_map(|twin| self.values[twin]).filter(|twin| *twin != value).collect::<Vec<_>>() {
+        for twin in
+            self.twins(index).filter_map(|twin| self.values[twin]).filter(|twin| *twin != value).collect::<Vec<_>>()
+        {
             self.assume_equal(value, twin);
         }
         if self.rule.parts[index].predicates.iter().any(|&id| self.records.record(id).name() == "canonical") {
@@ -170,16 +188,21 @@ impl Left<'_> {
     fn by_kind(&mut self, index: usize) -> Value {
         let parts = &self.rule.parts;
         let ty = self.types[parts[index].ty];
-        let is_described = |&twin: &usize| !matches!(parts[twin].kind, PartKind::Any | PartKind::Constant) && !self.open.contains(&twin);
+        let is_described = |&twin: &usize| {
+            !matches!(parts[twin].kind, PartKind::Any | PartKind::Constant) && !self.open.contains(&twin)
+        };
         let described = self.twins(index).find(is_described);
         match (parts[index].kind, described) {
             (PartKind::Integer(value), _) => self.formula.integer(value, ty),
             (PartKind::Float(bits), _) => self.formula.constant(ty.float_literal(bits).into(), ty),
-            (PartKind::Operation(operation), _) => self.operation(index, matcher::operation(self.records, operation), ty),
+            (PartKind::Operation(operation), _) => {
+                self.operation(index, matcher::operation(self.records, operation), ty)
+            }
             (_, Some(twin)) => self.value(twin),
             _ => {
                 let first = parts[index].repeats.first().copied().unwrap_or(index);
-                let namesakes = (0..first).filter(|&other| parts[other].name == parts[first].name && parts[other].repeats.is_empty());
+                let namesakes = (0..first)
+                    .filter(|&other| parts[other].name == parts[first].name && parts[other].repeats.is_empty());
                 let name = format!("${}{}", parts[first].name.as_deref().unwrap_or("_"), "'".repeat(namesakes.count()));
                 self.formula.input(name, Role::Variable, ty)
             }
@@ -191,12 +214,19 @@ impl Left<'_> {
         let operands: Vec<_> = part.operands.iter().map(|&operand| self.value(operand)).collect();
         let plain = self.chosen(op, ty, &operands);
         let (flags, mut value) = (matcher::flags(self.records, &part.predicates), plain);
-        let inherits = index == 0 && self.rule.result.iter().any(|step| matches!(step, tablegen_lite::rules::Step::Operation { inherit: true, .. }));
+        let inherits = index == 0
+            && self
+                .rule
+                .result
+                .iter()
+                .any(|step| matches!(step, tablegen_lite::rules::Step::Operation { inherit: true, .. }));
         for (name, flag) in Flags::all().iter_names().filter(|(_, flag)| inherits || flags.contains(*flag)) {
             let Some(kept) = self.formula.keeps(flag, op, plain, &operands) else { continue };
             let has = match flags.contains(flag) {
                 true => self.formula.constant(1, Type::I1),
-                false => self.formula.input(format!("the root is {}", name.to_lowercase()), Role::Unspecified, Type::I1),
+                false => {
+                    self.formula.input(format!("the root is {}", name.to_lowercase()), Role::Unspecified, Type::I1)
+                }
             };
             let kept = self.formula.compare(Op::Ule, has, kept);
             value = self.formula.guard(value, kept);

@@ -74,7 +74,9 @@ impl Formula {
 
     /// The input of this name and width.
     pub fn input(&mut self, name: String, role: Role, ty: Type) -> Value {
-        if let Some(input) = self.inputs.iter().find(|input| input.name == name && input.value.ty.total_bits() == ty.total_bits()) {
+        if let Some(input) =
+            self.inputs.iter().find(|input| input.name == name && input.value.ty.total_bits() == ty.total_bits())
+        {
             return input.value.read_as(ty);
         }
         let value = self.add(Node::Input(self.inputs.len()), ty);
@@ -134,7 +136,9 @@ impl Formula {
 
     /// The low bits of a value, or the value below unspecified bits.
     pub fn reinterpret(&mut self, value: Value, ty: Type) -> Value {
-        let Some(extra @ 1..) = ty.total_bits().checked_sub(value.ty.total_bits()) else { return self.resize(value, ty, Op::Zext) };
+        let Some(extra @ 1..) = ty.total_bits().checked_sub(value.ty.total_bits()) else {
+            return self.resize(value, ty, Op::Zext);
+        };
         let name = match self.nodes[value.node].0 {
             Node::Input(input) => format!("the bits above {}", self.inputs[input].name),
             _ => format!("the bits above narrow value {}", value.node),
@@ -169,7 +173,8 @@ impl Formula {
                 Term::Source(index, ty) => sources[usize::from(index)].read_as(ty),
                 Term::Constant(bits, ty) => self.constant(bits.into(), ty),
                 Term::Operation { op, ty, arguments } => {
-                    let operands: Vec<_> = arguments.as_slice().iter().map(|&index| values[usize::from(index)]).collect();
+                    let operands: Vec<_> =
+                        arguments.as_slice().iter().map(|&index| values[usize::from(index)]).collect();
                     self.apply(op, ty, &operands)
                 }
             };
@@ -258,10 +263,13 @@ impl Formula {
                 Node::Input(index) => Some(inputs[*index]),
                 Node::Constant(bits) => Some(*bits),
                 Node::Poison => None,
-                Node::Apply(Op::Select, _, operands) => values[operands[0].node].and_then(|holds| values[operands[2 - holds as usize].node]),
+                Node::Apply(Op::Select, _, operands) => {
+                    values[operands[0].node].and_then(|holds| values[operands[2 - holds as usize].node])
+                }
                 Node::Apply(op, ty, operands) => {
                     let types: smallvec::SmallVec<[_; 4]> = operands.iter().map(|operand| operand.ty).collect();
-                    let operands: Option<smallvec::SmallVec<[_; 4]>> = operands.iter().map(|operand| values[operand.node]).collect();
+                    let operands: Option<smallvec::SmallVec<[_; 4]>> =
+                        operands.iter().map(|operand| values[operand.node]).collect();
                     operands.and_then(|operands| evaluate(*op, *ty, &types, &operands, mode))
                 }
             };
@@ -270,6 +278,8 @@ impl Formula {
     }
 
     pub fn operations(&self) -> impl Iterator<Item = (Op, Type, &[Value])> {
-        self.nodes.iter().filter_map(|node| if let Node::Apply(op, ty, operands) = &node.0 { Some((*op, *ty, &operands[..])) } else { None })
+        self.nodes.iter().filter_map(|node| {
+            if let Node::Apply(op, ty, operands) = &node.0 { Some((*op, *ty, &operands[..])) } else { None }
+        })
     }
 }

@@ -10,8 +10,19 @@ const fn vector(lanes: u32) -> Type {
 }
 
 /// What legalization leaves.
-const LEGAL: [Type; 11] =
-    [Type::I32, Type::F32, Type::I64, Type::F64, Type::I16, Type::F16, Type::I1, Type::V2I16, Type::V2F16, vector(3), vector(4)];
+const LEGAL: [Type; 11] = [
+    Type::I32,
+    Type::F32,
+    Type::I64,
+    Type::F64,
+    Type::I16,
+    Type::F16,
+    Type::I1,
+    Type::V2I16,
+    Type::V2F16,
+    vector(3),
+    vector(4),
+];
 /// What only earlier stages have: a width that is no power of two, one below a byte, and one past 64 bits.
 const ILLEGAL: [Type; 4] = [Type::I8, Type::int(24), Type::int(5), Type::int(128)];
 const INSTANCE_LIMIT: usize = 200;
@@ -23,7 +34,9 @@ pub fn instances(records: &Records, rule: &Rule) -> Vec<Vec<Type>> {
     for &set in &rule.types {
         let choices: Vec<_> = match set {
             TypeSet::Exactly(ty) => vec![ty.into()],
-            TypeSet::Any(shape) => LEGAL.iter().chain(illegal).copied().filter(|&ty| shape.contains(ty.into())).collect(),
+            TypeSet::Any(shape) => {
+                LEGAL.iter().chain(illegal).copied().filter(|&ty| shape.contains(ty.into())).collect()
+            }
         };
         let longer = instances.iter().flat_map(|types| choices.iter().map(move |ty| [types, &[*ty][..]].concat()));
         instances = longer.filter(|types| can_occur(records, rule, types)).collect();
@@ -37,13 +50,18 @@ pub fn instances(records: &Records, rule: &Rule) -> Vec<Vec<Type>> {
 fn can_occur(records: &Records, rule: &Rule, types: &[Type]) -> bool {
     rule.parts.iter().all(|part| {
         let (PartKind::Operation(operation), Some(&operand)) = (part.kind, part.operands.first()) else { return true };
-        let (Some(&result), Some(&operand)) = (types.get(part.ty), types.get(rule.parts[operand].ty)) else { return true };
+        let (Some(&result), Some(&operand)) = (types.get(part.ty), types.get(rule.parts[operand].ty)) else {
+            return true;
+        };
         let operation = records.record(operation);
         widths_agree(operation, result.into(), operand.into())
             && match operation.name() {
                 "bswap" => result.bits() % 16 == 0,
                 "extract" => operand.is_vector() && result == operand.element(),
-                "insert" => result.is_vector() && types.get(rule.parts[part.operands[1]].ty).is_none_or(|&ty| ty == result.element()),
+                "insert" => {
+                    result.is_vector()
+                        && types.get(rule.parts[part.operands[1]].ty).is_none_or(|&ty| ty == result.element())
+                }
                 _ => true,
             }
     })

@@ -11,6 +11,8 @@ mod sample;
 mod smt;
 mod solver;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 use rayon::prelude::*;
@@ -68,11 +70,16 @@ pub fn check<'a>(rules: impl Iterator<Item = Record<'a>>, prover: Prover) -> Vec
     let stated = rules.map(|record| {
         let (records, alternatives) = (record.records(), rules::check(record, &matcher::signature));
         let domain = alternatives.first().map_or(Domain::Integer, |rule| domain(records, rule));
-        let claims = if domain == Domain::Effect { Err("it has memory or control effects".into()) } else { claims(records, &alternatives) };
+        let claims = if domain == Domain::Effect {
+            Err("it has memory or control effects".into())
+        } else {
+            claims(records, &alternatives)
+        };
         (rules::name_of(record), record.place().to_string(), domain, claims)
     });
     let judged = stated.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(rule, place, domain, claims)| {
-        let (status, reason) = claims.map_or_else(|reason| (Status::Unchecked, reason), |claims| verdict::judge(&claims, prover));
+        let (status, reason) =
+            claims.map_or_else(|reason| (Status::Unchecked, reason), |claims| verdict::judge(&claims, prover));
         Finding { rule, place, domain, status, reason }
     });
     judged.collect()
@@ -101,7 +108,10 @@ fn claims(records: &Records, alternatives: &[Rule]) -> Result<Vec<Claim>, String
             match part.kind {
                 PartKind::Hook(hook) => return Err(format!("the hook `{}` is Rust", records.record(hook).name())),
                 PartKind::Operation(id) if records.record(id).bit("Payload") || records.record(id).bit("Variadic") => {
-                    return Err(format!("`{}` is more than the operands that the rule names", records.record(id).name()));
+                    return Err(format!(
+                        "`{}` is more than the operands that the rule names",
+                        records.record(id).name()
+                    ));
                 }
                 _ => {}
             }

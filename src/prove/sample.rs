@@ -20,11 +20,19 @@ pub struct Counterexample {
 }
 
 /// Whether the inputs put the claim to the test, or else refute it.
-pub fn try_inputs(claim: &Claim, inputs: &[u128], mode: FloatMode, values: &mut Vec<Option<u128>>) -> Result<bool, Counterexample> {
+pub fn try_inputs(
+    claim: &Claim,
+    inputs: &[u128],
+    mode: FloatMode,
+    values: &mut Vec<Option<u128>>,
+) -> Result<bool, Counterexample> {
     claim.formula.evaluate(inputs, mode, values);
     let applies = claim.assumptions.iter().all(|assumption| values[assumption.node] == Some(1));
-    let (Some(left), right, true) = (values[claim.left[0].node], values[claim.right.node], applies) else { return Ok(false) };
-    let agrees = |left: Option<u128>| left.is_none_or(|left| right.is_some_and(|right| alike(claim, mode, left, right)));
+    let (Some(left), right, true) = (values[claim.left[0].node], values[claim.right.node], applies) else {
+        return Ok(false);
+    };
+    let agrees =
+        |left: Option<u128>| left.is_none_or(|left| right.is_some_and(|right| alike(claim, mode, left, right)));
     if claim.defect.is_none() && claim.left.iter().any(|left| agrees(values[left.node])) {
         return Ok(true);
     }
@@ -42,7 +50,9 @@ fn alike(claim: &Claim, mode: FloatMode, left: u128, right: u128) -> bool {
             Likeness::Bits => false,
             Likeness::Canonical => same && canonical(right) == right,
             Likeness::Value { signed_zeros } => same || (!signed_zeros && a == b),
-            Likeness::Roughly => same || !a.is_finite() || (a - b).abs() <= a.abs().max(1.0) * if ty == Type::F16 { 2e-2 } else { 1e-4 },
+            Likeness::Roughly => {
+                same || !a.is_finite() || (a - b).abs() <= a.abs().max(1.0) * if ty == Type::F16 { 2e-2 } else { 1e-4 }
+            }
         }
     };
     left == right || (ty.is_float() && (0..lanes).all(lane_is_alike))
@@ -50,8 +60,13 @@ fn alike(claim: &Claim, mode: FloatMode, left: u128, right: u128) -> bool {
 
 /// Returns how many of about `count` inputs put the claim to the test.
 pub fn test(claim: &Claim, count: usize) -> Result<usize, Counterexample> {
-    let constants = claim.formula.nodes.iter().filter_map(|node| if let Node::Constant(bits) = node.0 { Some(bits) } else { None });
-    let mut source = Source { random: Rng::with_seed(SEED), constants: constants.chain([0]).collect(), moderate: claim.likeness == Likeness::Roughly };
+    let constants =
+        claim.formula.nodes.iter().filter_map(|node| if let Node::Constant(bits) = node.0 { Some(bits) } else { None });
+    let mut source = Source {
+        random: Rng::with_seed(SEED),
+        constants: constants.chain([0]).collect(),
+        moderate: claim.likeness == Likeness::Roughly,
+    };
     let inputs = &claim.formula.inputs;
     let edges: Vec<_> = inputs.iter().map(|input| source.edges(input)).collect();
     let combinations = edges.iter().fold(1, |product: usize, edges| product.saturating_mul(edges.len())).min(count / 2);
@@ -62,7 +77,8 @@ pub fn test(claim: &Claim, count: usize) -> Result<usize, Counterexample> {
             Some(last) if round % 2 == 0 => source.vary(inputs, Vec::clone(last)),
             _ => source.fresh(inputs),
         };
-        let mode = if round < combinations { claim.modes[0] } else { claim.modes[source.random.usize(..claim.modes.len())] };
+        let mode =
+            if round < combinations { claim.modes[0] } else { claim.modes[source.random.usize(..claim.modes.len())] };
         if try_inputs(claim, &chosen, mode, &mut values)? {
             (tested, last_tested) = (tested + 1, Some(chosen));
         }
@@ -102,7 +118,9 @@ impl Source {
                 let plain = [1.0, 0.0, -0.0, -1.0, 0.5, 2.5, f64::NAN].map(float);
                 [&plain[..], &[infinity, infinity | sign, infinity - 1, infinity + 1, 1, sign | 1]].concat()
             }
-            _ => [0, 1, 2, all, sign, all >> 1, u128::from(ty.bits()) - 1, ty.bits().into()].map(|edge| edge & all).to_vec(),
+            _ => [0, 1, 2, all, sign, all >> 1, u128::from(ty.bits()) - 1, ty.bits().into()]
+                .map(|edge| edge & all)
+                .to_vec(),
         };
         edges.dedup();
         edges
@@ -171,7 +189,11 @@ impl Source {
             0 => return self.integer(ty.bits(), others),
             1 => return self.random.u128(..),
             2 => f64::from(self.random.u8(..32)) / 2.0,
-            3 => return u128::from(float_from_f64(ty, sign * 2f64.powi(self.random.i32(-2..66)))) + self.random.u128(..3) - 1,
+            3 => {
+                return u128::from(float_from_f64(ty, sign * 2f64.powi(self.random.i32(-2..66))))
+                    + self.random.u128(..3)
+                    - 1;
+            }
             _ => (1.0 + self.random.f64()) * 2f64.powi(self.random.i32(-8..66)),
         };
         float_from_f64(ty, sign * value).into()

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
 /// The work that z3 may spend on a query, in its own units. Unlike a time, it gives the same answer on every machine.
-const EFFORT_LIMIT: u32 = 20_000_000;
+const EFFORT_LIMIT: u32 = 10_000_000;
 const SEPARATOR: &str = "end-of-answer";
 
 #[derive(Debug, PartialEq, Eq)]
@@ -21,6 +21,9 @@ pub fn is_installed() -> bool {
 
 /// Answers queries, each given with its number of inputs.
 pub fn solve(queries: &[(String, usize)]) -> io::Result<Vec<Answer>> {
+    if queries.is_empty() {
+        return Ok(Vec::new());
+    }
     let script = queries.iter().map(|(query, inputs)| {
         let values: String = (0..*inputs).map(|input| format!("(eval x{input} :completion true)\n")).collect();
         format!("(reset)\n(set-option :rlimit {EFFORT_LIMIT})\n{query}(check-sat)\n{values}(echo \"{SEPARATOR}\")\n")
@@ -48,7 +51,11 @@ fn answer(text: &str, inputs: usize) -> Answer {
     let mut words = text.split_whitespace();
     match words.next() {
         Some("unsat") => Answer::Unsatisfiable,
-        Some("sat") => words.map(value).collect::<Option<Vec<_>>>().filter(|model| model.len() == inputs).map_or(Answer::Unknown, Answer::Model),
+        Some("sat") => words
+            .map(value)
+            .collect::<Option<Vec<_>>>()
+            .filter(|model| model.len() == inputs)
+            .map_or(Answer::Unknown, Answer::Model),
         _ => Answer::Unknown,
     }
 }

@@ -67,7 +67,9 @@ impl Steps<'_> {
     }
 
     fn operation(&mut self, step: &Step, values: &[Value]) -> Value {
-        let Step::Operation { operation, ty, ref flags, inherit, ref arguments } = *step else { unreachable!("the step is an operation") };
+        let Step::Operation { operation, ty, ref flags, inherit, ref arguments } = *step else {
+            unreachable!("the step is an operation")
+        };
         let (op, ty) = (matcher::operation(self.records, operation), self.ty(ty));
         let mut operands: Vec<_> = arguments.iter().map(|&argument| values[usize::from(argument)]).collect();
         if self.rule.kind == RuleKind::Pat {
@@ -78,7 +80,9 @@ impl Steps<'_> {
             self.defect = Some(format!("`{}` cannot turn {} into {ty}", op.name(), operand.ty));
         }
         let plain = match (op, &operands[..]) {
-            (Op::Trunc | Op::Zext | Op::Sext, &[operand]) if !ty.is_vector() => self.formula.resize(operand, ty, if op == Op::Sext { op } else { Op::Zext }),
+            (Op::Trunc | Op::Zext | Op::Sext, &[operand]) if !ty.is_vector() => {
+                self.formula.resize(operand, ty, if op == Op::Sext { op } else { Op::Zext })
+            }
             (Op::Bitcast, &[operand]) => self.formula.reinterpret(operand, ty),
             _ => self.formula.apply(op, ty, &operands),
         };
@@ -125,8 +129,10 @@ impl Steps<'_> {
 
     fn meaning(&mut self, Call { opcode, arguments }: &Call, meaning: Option<Expression>) -> Result<Value, String> {
         let meaning = meaning.ok_or_else(|| format!("`{}` has no meaning in generic operations", opcode.name()))?;
-        let sources = opcode.info().sources().iter().map(|source| (source.ty, source.accepts == Accepts::ImmediateField));
-        let inputs = opcode.info().inputs.iter().map(|input| (if input == Implicit::M0 { Type::I32 } else { Type::I1 }, false));
+        let sources =
+            opcode.info().sources().iter().map(|source| (source.ty, source.accepts == Accepts::ImmediateField));
+        let inputs =
+            opcode.info().inputs.iter().map(|input| (if input == Implicit::M0 { Type::I32 } else { Type::I1 }, false));
         let sources = sources.chain(inputs).enumerate().map(|(index, (ty, immediate))| match arguments.get(index) {
             Some(&argument) if immediate => self.formula.resize(argument, ty, Op::Zext),
             Some(&argument) => self.formula.reinterpret(argument, ty),
@@ -139,7 +145,13 @@ impl Steps<'_> {
     /// The SCC of a lane-mask instruction: whether its result is set in any lane. The active lanes agree if the root is
     /// uniform; in the others a matched mask is unspecified.
     fn any_lane(&mut self, last: u8, steps: &[Step], values: &[Value]) -> Result<Value, String> {
-        if !self.rule.parts.iter().flat_map(|part| &part.predicates).any(|&id| self.records.record(id).name() == "uniform") {
+        if !self
+            .rule
+            .parts
+            .iter()
+            .flat_map(|part| &part.predicates)
+            .any(|&id| self.records.record(id).name() == "uniform")
+        {
             return Err("it depends on other lanes".into());
         }
         let mut inactive: Vec<Value> = Vec::new();

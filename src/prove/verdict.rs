@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::claim::{Claim, Likeness};
 use super::formula::{Node, Role};
 use super::sample::{self, Counterexample};
+use super::smt::Products;
 use super::solver::{self, Answer};
 use super::{Prover, smt};
 use crate::ops::{FloatMode, Type, float_to_f64};
@@ -32,7 +33,8 @@ pub type Verdict = (Status, String);
 impl Claim {
     pub fn has_floats(&self) -> bool {
         let mut operations = self.formula.operations();
-        self.right.ty.is_float() || operations.any(|(_, ty, operands)| ty.is_float() || operands.iter().any(|operand| operand.ty.is_float()))
+        self.right.ty.is_float()
+            || operations.any(|(_, ty, operands)| ty.is_float() || operands.iter().any(|operand| operand.ty.is_float()))
     }
 
     fn sides_are_one(&self) -> bool {
@@ -61,10 +63,13 @@ pub fn judge(claims: &[Claim], prover: Prover) -> Verdict {
     };
     match (tested, untested) {
         (0, None) => (Status::Unchecked, format!("no test input meets its conditions, and {why_not}")),
-        (0, Some(_)) => (Status::Unchecked, format!("its left has no value that the evaluator can compute, and {why_not}")),
-        _ if claims.iter().any(|claim| claim.likeness == Likeness::Roughly) => {
-            (Status::Tested, format!("roughly, on {tested} moderate inputs{}; it may round differently", at_types(claims.iter())))
+        (0, Some(_)) => {
+            (Status::Unchecked, format!("its left has no value that the evaluator can compute, and {why_not}"))
         }
+        _ if claims.iter().any(|claim| claim.likeness == Likeness::Roughly) => (
+            Status::Tested,
+            format!("roughly, on {tested} moderate inputs{}; it may round differently", at_types(claims.iter())),
+        ),
         _ => (Status::Tested, format!("on {tested} inputs{}; {why_not}", at_types(claims.iter()))),
     }
 }
@@ -73,21 +78,31 @@ pub fn judge(claims: &[Claim], prover: Prover) -> Verdict {
 fn prove(claims: &[&Claim], prover: Prover) -> Result<Option<String>, String> {
     let floats = "floating-point arithmetic is not proved".to_owned();
     if prover == Prover::None {
-        return Ok(Some(if claims.iter().any(|claim| claim.has_floats()) { floats } else { "z3 is not on PATH".into() }));
+        return Ok(Some(if claims.iter().any(|claim| claim.has_floats()) {
+            floats
+        } else {
+            "z3 is not on PATH".into()
+        }));
     }
-    let queries: Vec<_> = claims.iter().map(|claim| (smt::query(claim), claim.formula.inputs.len())).collect();
-    let answers = match solver::solve(&queries) {
-        Ok(answers) => answers,
-        Err(error) => return Ok(Some(format!("z3 did not run: {error}"))),
-    };
-    let mut unproved = Vec::new();
-    for (&claim, answer) in claims.iter().zip(answers) {
-        if let Answer::Model(inputs) = &answer {
-            sample::try_inputs(claim, inputs, claim.modes[0], &mut Vec::new()).map_err(|found| describe(claim, &found))?;
+    let mut unproved: Vec<_> = claims.iter().map(|&claim| (claim, Answer::Unknown)).collect();
+    for products in [Products::Abstract, Products::Exact] {
+        let multiplies = |claim: &Claim| claim.formula.operations().any(|(op, ty, _)| smt::is_word_product(op, ty));
+        let asked = unproved.iter_mut().filter(|entry| products == Products::Exact || multiplies(entry.0));
+        let mut asked: Vec<_> = asked.collect();
+        let queries: Vec<_> =
+            asked.iter().map(|entry| (smt::query(entry.0, products), entry.0.formula.inputs.len())).collect();
+        let answers = match solver::solve(&queries) {
+            Ok(answers) => answers,
+            Err(error) => return Ok(Some(format!("z3 did not run: {error}"))),
+        };
+        for ((claim, known), answer) in asked.iter_mut().map(|entry| &mut **entry).zip(answers) {
+            if let Answer::Model(inputs) = &answer {
+                sample::try_inputs(claim, inputs, claim.modes[0], &mut Vec::new())
+                    .map_err(|found| describe(claim, &found))?;
+            }
+            *known = answer;
         }
-        if answer != Answer::Unsatisfiable {
-            unproved.push((claim, answer));
-        }
+        unproved.retain(|entry| entry.1 != Answer::Unsatisfiable);
     }
     Ok(unproved.first().map(|(claim, answer)| match answer {
         _ if claim.has_floats() => floats,
@@ -129,8 +144,13 @@ fn describe(claim: &Claim, Counterexample { inputs, mode, left, right }: &Counte
         let _ = write!(text, "\n{} = {}", input.name, show(input.value.ty, inputs[index]));
     }
     if claim.has_floats() && *mode != FloatMode::IEEE {
-        let off = [(mode.f32_denormals, "F32Denormals"), (mode.f16_f64_denormals, "F16F64Denormals"), (mode.ieee, "Ieee")];
-        let _ = write!(text, "\nwithout {}", off.iter().filter(|feature| !feature.0).map(|feature| feature.1).collect::<Vec<_>>().join(", "));
+        let off =
+            [(mode.f32_denormals, "F32Denormals"), (mode.f16_f64_denormals, "F16F64Denormals"), (mode.ieee, "Ieee")];
+        let _ = write!(
+            text,
+            "\nwithout {}",
+            off.iter().filter(|feature| !feature.0).map(|feature| feature.1).collect::<Vec<_>>().join(", ")
+        );
     }
     let right = claim.defect.clone().or(right.map(|bits| show(claim.right.ty, bits))).unwrap_or("poison".into());
     text + &format!("\nthe left gives  {}\nthe right gives {right}", show(claim.right.ty, *left))

@@ -79,7 +79,13 @@ pub fn compile(records: &Records, machine: &dyn Machine, phases: &[Phase]) -> Co
             let sorted: Vec<_> = tiers.iter().flat_map(|kinds| precedence.sort(records, tier(kinds))).collect();
             if !sorted.is_empty() {
                 reach.add(&sorted);
-                let mut builder = tree::Builder { records, numbering: &numbering, places: &places, tree: &mut tree, tested: Vec::new() };
+                let mut builder = tree::Builder {
+                    records,
+                    numbering: &numbering,
+                    places: &places,
+                    tree: &mut tree,
+                    tested: Vec::new(),
+                };
                 entries[phase * operations + usize::from(numbering.of(root))] = builder.build(&sorted);
             }
         }
@@ -92,11 +98,13 @@ pub fn compile(records: &Records, machine: &dyn Machine, phases: &[Phase]) -> Co
 /// are those of the chains. Also returns the part that each decision tests, and which operand of its parent that is.
 pub fn compile_chains(record: Record, machine: &dyn Machine) -> (Compiled, Vec<(usize, usize)>) {
     let (records, rules) = (record.records(), check(record, machine));
-    let (mut places, mut tree, mut entries, mut tested) = (form::Places::default(), Tree::default(), Vec::new(), Vec::new());
+    let (mut places, mut tree, mut entries, mut tested) =
+        (form::Places::default(), Tree::default(), Vec::new(), Vec::new());
     let numbering = tree::Numbering::new(records);
     for (index, rule) in rules.iter().enumerate() {
         for form in form::forms(records, index, rule, &mut places) {
-            let mut builder = tree::Builder { records, numbering: &numbering, places: &places, tree: &mut tree, tested: Vec::new() };
+            let mut builder =
+                tree::Builder { records, numbering: &numbering, places: &places, tree: &mut tree, tested: Vec::new() };
             entries.push(builder.build(&[View { rule, form: &form }]));
             let describe = |place| (form.part_at(place).unwrap_or(0), places.edge(place).map_or(0, |edge| edge.index));
             tested.extend(builder.tested.into_iter().map(describe));
