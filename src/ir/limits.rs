@@ -1,5 +1,7 @@
 //! The limits on the input. Each is far above what compilers emit, and keeps time, memory and stack depth bounded.
 
+use std::fmt::Display;
+
 use crate::diagnostic::{Error, Location};
 
 pub const FILE_BYTES: u64 = 256 << 20;
@@ -17,11 +19,11 @@ pub const ALLOCA_BYTES: u64 = 1 << 30;
 pub const INITIALIZER_BYTES: u64 = 256 << 20;
 
 /// Passes `amount` through if it is within the limit.
-pub fn check(amount: u64, limit: u64, what: &str, location: Location) -> Result<u64, Error> {
+pub fn check(amount: u64, limit: u64, what: impl Display, location: Location) -> Result<u64, Error> {
     if amount <= limit { Ok(amount) } else { Err(exceeded(limit, what, location)) }
 }
 
 #[cold]
-pub fn exceeded(limit: u64, what: &str, location: Location) -> Error {
+pub fn exceeded(limit: u64, what: impl Display, location: Location) -> Error {
     Error::new(location, format!("{what} is past the limit of {limit}"))
 }

@@ -58,6 +58,12 @@ macro_rules! keywords {
         }
 
         impl $name {
+            /// The variant at this place in the list.
+            #[allow(dead_code, reason = "only predicates go by number")]
+            pub fn from_number(number: u64) -> Option<Self> {
+                [$(Self::$variant),*].get(number as usize).copied()
+            }
+
             pub fn from_keyword(word: &str) -> Option<Self> {
                 match word {
                     $($word => Some(Self::$variant),)*

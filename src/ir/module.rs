@@ -140,7 +140,7 @@ pub struct Address {
     pub addend: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SymbolId {
     Global(GlobalId),
     Function(FunctionId),

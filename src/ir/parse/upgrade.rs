@@ -252,3 +252,15 @@ impl Parser<'_> {
         Some(self.emit_with(Op::AtomicRmw(op, access), ty, &operands, flags))
     }
 }
+
+impl crate::ir::Module {
+    /// Under `-march=r600`, kernels had no calling convention of their own. Makes a kernel of each function that could
+    /// be one.
+    pub fn treat_functions_as_kernels(&mut self) {
+        for function in self.functions.iter_mut().filter(|function| !function.symbol.is_local()) {
+            if function.convention == CallingConvention::C && function.result.ty == Type::Void {
+                function.convention = CallingConvention::Kernel;
+            }
+        }
+    }
+}

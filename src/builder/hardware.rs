@@ -1,0 +1,216 @@
+//! The intrinsics that read the wave's inputs and registers or work across lanes, where more is to do than to name
+//! one generic operation.
+
+use smallvec::smallvec;
+
+use super::assembly::named_registers;
+use super::intrinsics::Call;
+use super::values::Nodes;
+use super::{Translator, refusal};
+use crate::dag::{NodeId, Shape};
+use crate::diagnostic::Result;
+use crate::ir::{self, AddressSpace};
+use crate::ops::{Op, Type};
+use crate::target::{Feature, Input, Os, Physical};
+
+/// The numbers by which the HSA trap handler knows why it was entered.
+const TRAP: u32 = 2;
+const DEBUG_TRAP: u32 = 3;
+
+/// LLVM numbers its integer predicates from here.
+const FIRST_INT_PREDICATE: u64 = 32;
+
+/// The sizes of a workgroup begin here among the dwords that describe the grid.
+const LOCAL_SIZES: u32 = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Hardware {
+    Input(Input),
+    GridWord(u32),
+    /// The operation on each dword of the arguments at the positions in `data`. Those in `scalars` are SGPRs.
+    PerDword { op: Op, data: &'static [usize], scalars: &'static [usize] },
+    /// The operation, whose last operand goes in m0.
+    WithM0(Op),
+    MoveDpp,
+    Ballot,
+    CompareInts,
+    CompareFloats,
+    IsIn(AddressSpace),
+    CastNonNull,
+    MakeDescriptor,
+    LdsSize,
+    WaveSize,
+    ReadRegister,
+    Trap,
+    DebugTrap,
+    Nothing,
+}
+
+impl Hardware {
+    /// `name` is without `llvm.` and without type suffixes.
+    pub fn from_name(name: &str) -> Option<Self> {
+        if let Some(field) = name.strip_prefix("r600.read.") {
+            let (field, dimension) = field.rsplit_once('.')?;
+            let field = ["ngroups", "global.size", "local.size"].iter().position(|&known| known == field)?;
+            let dimension = ["x", "y", "z"].iter().position(|&known| known == dimension)?;
+            return Some(Self::GridWord((3 * field + dimension) as u32));
+        }
+        Some(match name {
+            "amdgcn.workitem.id.x" => Self::Input(Input::WorkitemX),
+            "amdgcn.workitem.id.y" => Self::Input(Input::WorkitemY),
+            "amdgcn.workitem.id.z" => Self::Input(Input::WorkitemZ),
+            "amdgcn.workgroup.id.x" => Self::Input(Input::WorkgroupX),
+            "amdgcn.workgroup.id.y" => Self::Input(Input::WorkgroupY),
+            "amdgcn.workgroup.id.z" => Self::Input(Input::WorkgroupZ),
+            "amdgcn.dispatch.ptr" => Self::Input(Input::DispatchPointer),
+            "amdgcn.dispatch.id" => Self::Input(Input::DispatchId),
+            "amdgcn.queue.ptr" => Self::Input(Input::QueuePointer),
+            "amdgcn.kernarg.segment.ptr" => Self::Input(Input::KernargPointer),
+            "amdgcn.implicitarg.ptr" => Self::Input(Input::ImplicitArgumentPointer),
+            "amdgcn.readfirstlane" => Self::PerDword { op: Op::Readfirstlane, data: &[0], scalars: &[] },
+            "amdgcn.readlane" => Self::PerDword { op: Op::Readlane, data: &[0], scalars: &[1] },
+            "amdgcn.writelane" => Self::PerDword { op: Op::Writelane, data: &[0, 2], scalars: &[0, 1] },
+            "amdgcn.update.dpp" => Self::PerDword { op: Op::UpdateDpp, data: &[0, 1], scalars: &[] },
+            "amdgcn.mov.dpp" => Self::MoveDpp,
+            "amdgcn.s.sendmsg" => Self::WithM0(Op::Sendmsg),
+            "amdgcn.s.sendmsghalt" => Self::WithM0(Op::Sendmsghalt),
+            "amdgcn.interp.p1" => Self::WithM0(Op::InterpP1),
+            "amdgcn.interp.p2" => Self::WithM0(Op::InterpP2),
+            "amdgcn.interp.mov" => Self::WithM0(Op::InterpMov),
+            "amdgcn.ballot" => Self::Ballot,
+            "amdgcn.icmp" => Self::CompareInts,
+            "amdgcn.fcmp" => Self::CompareFloats,
+            "amdgcn.is.shared" => Self::IsIn(AddressSpace::LOCAL),
+            "amdgcn.is.private" => Self::IsIn(AddressSpace::PRIVATE),
+            "amdgcn.addrspacecast.nonnull" => Self::CastNonNull,
+            "amdgcn.make.buffer.rsrc" => Self::MakeDescriptor,
+            "amdgcn.groupstaticsize" => Self::LdsSize,
+            "amdgcn.wavefrontsize" => Self::WaveSize,
+            "read_register" | "read_volatile_register" => Self::ReadRegister,
+            "trap" | "ubsantrap" => Self::Trap,
+            "debugtrap" => Self::DebugTrap,
+            "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => Self::Nothing,
+            _ => return None,
+        })
+    }
+}
+
+impl Translator<'_> {
+    /// `None` if the arguments do not fit.
+    pub(super) fn hardware(&mut self, hardware: Hardware, call: &Call) -> Result<Option<Nodes>> {
+        let ty = call.results.first().copied().unwrap_or(Type::VOID);
+        let node = match (hardware, &call.arguments[..]) {
+            (Hardware::Input(input), []) => Some(self.input(input, &|| call.what())?),
+            (Hardware::GridWord(index), []) => {
+                let word = self.grid_word(index, &|| call.what())?;
+                Some(self.assume_leading_zeros(word, if index >= LOCAL_SIZES { 16 } else { 0 }))
+            }
+            (Hardware::PerDword { op, data, scalars }, arguments) => self.per_dword(op, data, scalars, arguments, call)?,
+            (Hardware::MoveDpp, &[source, ..]) => {
+                let arguments: Nodes = [self.nodes.undef(self.nodes.ty(source))].into_iter().chain(call.arguments.clone()).collect();
+                self.per_dword(Op::UpdateDpp, &[0, 1], &[], &arguments, call)?
+            }
+            (Hardware::WithM0(op), &[ref rest @ .., m0]) if self.nodes.ty(m0) == Type::I32 => {
+                let operands: Nodes = rest.iter().copied().chain([self.first_lane(m0)]).collect();
+                self.checked(op, ty, &operands, call)
+            }
+            (Hardware::Ballot, &[condition]) => self.ballot(condition, call),
+            (Hardware::CompareInts | Hardware::CompareFloats, &[left, right, predicate]) => {
+                let condition = self.numbered_comparison(hardware, [left, right], predicate, call);
+                condition.and_then(|condition| self.ballot(condition, call))
+            }
+            (Hardware::IsIn(space), &[pointer]) if self.nodes.ty(pointer) == Type::I64 => {
+                let (high, aperture) = (self.nodes.dword(pointer, 1), self.aperture(space)?);
+                Some(self.nodes.compare(Op::Eq, high, aperture))
+            }
+            (Hardware::CastNonNull, [_]) => Some(self.cast_address_space(call.id, true)?),
+            (Hardware::MakeDescriptor, &[base, stride, records, flags]) => self.make_descriptor([base, stride, records, flags]),
+            (Hardware::LdsSize, []) => Some(self.nodes.word(self.interface.lds_bytes)),
+            (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
+            (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
+            (Hardware::Trap | Hardware::DebugTrap, _) if self.target.os == Os::Hsa => {
+                let reason = self.nodes.word(if matches!(hardware, Hardware::Trap) { TRAP } else { DEBUG_TRAP });
+                Some(self.nodes.op(Op::Trap, Type::VOID, &[reason]))
+            }
+            // Only HSA has a trap handler.
+            (Hardware::Trap, _) => Some(self.nodes.op(Op::EndProgram, Type::VOID, &[])),
+            (Hardware::DebugTrap | Hardware::Nothing, _) => return Ok(Some(Nodes::new())),
+            _ => None,
+        };
+        Ok(node.map(|node| smallvec![node]))
+    }
+
+    fn per_dword(
+        &mut self,
+        op: Op,
+        data: &[usize],
+        scalars: &[usize],
+        arguments: &[NodeId],
+        call: &Call,
+    ) -> Result<Option<NodeId>> {
+        let Some(&ty) = call.results.first() else { return Ok(None) };
+        let has_type = |position: &usize| arguments.get(*position).map(|&argument| self.nodes.ty(argument));
+        let is_word = |position: &usize| data.contains(position) || has_type(position) == Some(Type::I32);
+        if !data.iter().all(|position| has_type(position) == Some(ty)) || !scalars.iter().all(is_word) {
+            return Ok(None);
+        }
+        let mut words = Nodes::new();
+        for index in 0..ty.dwords() {
+            let mut operands = Nodes::from_slice(arguments);
+            for &position in data {
+                operands[position] = self.as_tuple(arguments[position], Op::Anyext).map(|tuple| self.nodes.dword(tuple, index))?;
+            }
+            scalars.iter().for_each(|&position| operands[position] = self.first_lane(operands[position]));
+            let Some(word) = self.checked(op, Type::I32, &operands, call) else { return Ok(None) };
+            words.push(word);
+        }
+        self.join_bits(&words, ty).map(Some)
+    }
+
+    fn ballot(&mut self, condition: NodeId, call: &Call) -> Option<NodeId> {
+        let ty = *call.results.first().filter(|&&ty| ty == Type::I32 || ty == Type::I64)?;
+        let mask = self.checked(Op::Ballot, self.mask_type(), &[condition], call)?;
+        Some(self.nodes.resize(mask, ty, Op::Zext))
+    }
+
+    fn numbered_comparison(&mut self, kind: Hardware, operands: [NodeId; 2], predicate: NodeId, call: &Call) -> Option<NodeId> {
+        let number = self.nodes.dag.constant(predicate)?;
+        let comparison = match kind {
+            Hardware::CompareInts => ir::Op::ICmp(ir::IntPredicate::from_number(number.checked_sub(FIRST_INT_PREDICATE)?)?),
+            _ => ir::Op::FCmp(ir::FloatPredicate::from_number(number)?),
+        };
+        match comparison.generic() {
+            Some(op) => self.checked(op, Type::I1, &operands, call),
+            None => Some(self.nodes.truth(number != 0)),
+        }
+    }
+
+    /// The stride takes the place of the top 16 bits of the base address.
+    fn make_descriptor(&mut self, arguments @ [base, stride, records, flags]: [NodeId; 4]) -> Option<NodeId> {
+        let [Type::I64, Type::I16, Type::I32 | Type::I64, Type::I32] = arguments.map(|node| self.nodes.ty(node)) else {
+            return None;
+        };
+        let (low, high) = (self.nodes.dword(base, 0), self.nodes.dword(base, 1));
+        let stride = self.nodes.op(Op::Zext, Type::I32, &[stride]);
+        let (high, stride) = (self.nodes.binary_with(Op::And, high, 0xffff), self.nodes.binary_with(Op::Shl, stride, 16));
+        let words = [low, self.nodes.binary(Op::Or, high, stride), self.nodes.dword(records, 0), flags];
+        let descriptor = self.nodes.tuple(&words);
+        Some(self.nodes.bitcast(descriptor, Type::int(AddressSpace::BUFFER_RESOURCE.pointer_bits())))
+    }
+
+    fn read_register(&mut self, ty: Type, call: &Call) -> Result<Option<NodeId>> {
+        let argument = self.body.operands(call.id).first().map(|&argument| self.body[argument].op);
+        let Some(ir::Op::MetadataString(index)) = argument else { return Ok(None) };
+        let name = &self.module.strings[index as usize];
+        let is_readable = |&(register, _): &(Physical, u16)| match register.0 & !1 {
+            pair if pair == Physical::FLAT_SCRATCH.0 => self.target.has(Feature::Gfx7Plus),
+            pair => pair == Physical::EXEC.0 || register == Physical::M0,
+        };
+        let Some((register, dwords)) = named_registers(name).filter(is_readable) else {
+            let error = refusal(format!("{} cannot read `{}` on {}", call.what(), name.escape_debug(), self.target.gpu.name));
+            return Err(error.with_help("it reads m0, exec and, from gfx700, flat_scratch, whole or as `_lo` and `_hi`"));
+        };
+        let shape = Shape::new(Op::ReadRegister, Type::tuple(dwords.into())).with_payload(register.0.into());
+        Ok((shape.ty == ty).then(|| self.nodes.node(shape, &[])))
+    }
+}
