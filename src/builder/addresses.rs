@@ -29,7 +29,9 @@ impl Translator<'_> {
         }
         let (operands, flags) = (self.body.operands(id), self.flags(id));
         let base = self.value(operands[0])?;
-        if !ty.is_vector() && let Some(index) = self.body.as_signed(operands[1]) {
+        if !ty.is_vector()
+            && let Some(index) = self.body.as_signed(operands[1])
+        {
             return Ok(self.add_offset(base, index.wrapping_mul(stride as i64), flags));
         }
         let index = self.value(operands[1])?;
@@ -49,7 +51,8 @@ impl Translator<'_> {
         if let Some((rest, constant, base_flags)) = self.split_offset(base).filter(|split| is_movable(split.1)) {
             (start, offset) = (rest, offset.wrapping_add(constant));
             // Terms that are all unsigned stay within the object in any order.
-            sum_flags = if (sum_flags & base_flags).contains(Flags::NUW) { sum_flags & base_flags } else { Flags::empty() };
+            sum_flags =
+                if (sum_flags & base_flags).contains(Flags::NUW) { sum_flags & base_flags } else { Flags::empty() };
         }
         let sum = self.binary(Op::Add, start, scaled, sum_flags);
         Ok(self.add_offset(sum, offset, sum_flags))
@@ -98,7 +101,9 @@ impl Translator<'_> {
             return base;
         }
         flags &= Flags::NUW | Flags::INBOUNDS;
-        if self.nodes.dag[base].op == Op::Add && let Some((rest, constant, base_flags)) = self.split_offset(base) {
+        if self.nodes.dag[base].op == Op::Add
+            && let Some((rest, constant, base_flags)) = self.split_offset(base)
+        {
             (base, offset, flags) = (rest, offset.wrapping_add(constant), flags & base_flags);
         }
         let ty = self.nodes.ty(base);
@@ -114,7 +119,8 @@ impl Translator<'_> {
         let high = settings::number(&self.function.attributes, "amdgpu-32bit-address-high-bits", 0)?;
         let high = self.nodes.word(high.unwrap_or(0));
         let cannot_wrap = |&(_, offset, flags): &(NodeId, i64, Flags)| offset >= 0 && flags.contains(Flags::NUW);
-        let (low, offset, flags) = self.split_offset(pointer).filter(cannot_wrap).unwrap_or((pointer, 0, Flags::empty()));
+        let (low, offset, flags) =
+            self.split_offset(pointer).filter(cannot_wrap).unwrap_or((pointer, 0, Flags::empty()));
         let base = self.nodes.tuple(&[low, high]);
         Ok(self.add_offset(base, offset, flags))
     }
@@ -126,14 +132,23 @@ impl Translator<'_> {
         let (from, to) = spaces.ok_or_else(|| refusal("only a pointer can be cast to another address space"))?;
         let non_null = non_null || self.origins.of(source).is_variable;
         let pointers = self.value(source).map(|pointers| self.lanes(pointers))?;
-        let lanes: Result<Nodes> = pointers.into_iter().map(|lane| self.cast_pointer(lane, from, to, non_null)).collect();
+        let lanes: Result<Nodes> =
+            pointers.into_iter().map(|lane| self.cast_pointer(lane, from, to, non_null)).collect();
         Ok(self.vector(&lanes?))
     }
 
-    fn cast_pointer(&mut self, pointer: NodeId, from: AddressSpace, to: AddressSpace, non_null: bool) -> Result<NodeId> {
+    fn cast_pointer(
+        &mut self,
+        pointer: NodeId,
+        from: AddressSpace,
+        to: AddressSpace,
+        non_null: bool,
+    ) -> Result<NodeId> {
         let (cast, from_null, to_null) = match (from, to) {
             _ if from == to || from.pointer_bits() == 64 && to.pointer_bits() == 64 => return Ok(pointer),
-            (AddressSpace::CONSTANT_32BIT, _) if to.pointer_bits() == 64 => return self.widen_constant_address(pointer),
+            (AddressSpace::CONSTANT_32BIT, _) if to.pointer_bits() == 64 => {
+                return self.widen_constant_address(pointer);
+            }
             (_, AddressSpace::CONSTANT_32BIT) if from.pointer_bits() == 64 => return Ok(self.nodes.dword(pointer, 0)),
             (AddressSpace::FLAT, AddressSpace::LOCAL | AddressSpace::PRIVATE) => {
                 (self.nodes.dword(pointer, 0), 0, SEGMENT_NULL)

@@ -16,7 +16,10 @@ const FINITE_CLASSES: u32 = 0x1f8;
 pub enum Arithmetic {
     /// The operation, and the one for when the second argument makes an edge case poison.
     WithPoisonFlag(Op, Op),
-    WithOverflow { op: Op, signed: bool },
+    WithOverflow {
+        op: Op,
+        signed: bool,
+    },
     /// -1, 0 or 1, by the comparisons "less" and "greater".
     ThreeWay(Op, Op),
     /// By the shift that undoes it.
@@ -123,7 +126,11 @@ impl Translator<'_> {
             (Arithmetic::ReduceFrom(op), &[start, vector]) => self.reduce(op, Some(start), vector, call)?,
             (Arithmetic::Multiply24(low, high), arguments) => {
                 let low = self.checked(low, Type::I32, arguments, call)?;
-                if ty == Type::I64 { self.checked(high, Type::I32, arguments, call).map(|high| self.nodes.tuple(&[low, high]))? } else { low }
+                if ty == Type::I64 {
+                    self.checked(high, Type::I32, arguments, call).map(|high| self.nodes.tuple(&[low, high]))?
+                } else {
+                    low
+                }
             }
             (Arithmetic::Ldexp, &[value, exponent]) => {
                 let exponent = self.exponent_word(exponent)?;
@@ -236,7 +243,8 @@ impl Translator<'_> {
         let (mut product, mut square, mut rest) = (None, base, exponent.unsigned_abs());
         while rest != 0 {
             if rest & 1 != 0 {
-                product = Some(product.map_or(Some(square), |product| self.checked(Op::Fmul, ty, &[product, square], call))?);
+                product =
+                    Some(product.map_or(Some(square), |product| self.checked(Op::Fmul, ty, &[product, square], call))?);
             }
             (square, rest) = (self.checked(Op::Fmul, ty, &[square, square], call)?, rest >> 1);
         }

@@ -35,7 +35,8 @@ fn numbered_registers(name: &str) -> Option<(Physical, u16)> {
     let parts = rest.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty());
     let numbers: Vec<u16> = parts.map(|digits| digits.parse().ok()).collect::<Option<_>>()?;
     let (&first, &last) = numbers.first().zip(numbers.last())?;
-    let is_spelled_well = rest.starts_with(|next: char| next.is_ascii_digit() || next == '[') || rest.starts_with("gpr");
+    let is_spelled_well =
+        rest.starts_with(|next: char| next.is_ascii_digit() || next == '[') || rest.starts_with("gpr");
     match bank {
         _ if first > last || !is_spelled_well => None,
         "s" if last < Physical::VCC.number() => Some((Physical::sgpr(first), last - first + 1)),
@@ -46,13 +47,19 @@ fn numbered_registers(name: &str) -> Option<(Physical, u16)> {
 
 #[cold]
 fn unsupported(code: &str) -> Error {
-    refusal(format!("the constraint `{}` of this inline assembly is not supported", code.escape_debug()))
-        .with_help("the constraints are v, s, r, a register in braces, the number of an output, and i, n, I, J, A, B, C")
+    refusal(format!("the constraint `{}` of this inline assembly is not supported", code.escape_debug())).with_help(
+        "the constraints are v, s, r, a register in braces, the number of an output, and i, n, I, J, A, B, C",
+    )
 }
 
 impl Translator<'_> {
     pub(super) fn inline_assembly(&mut self, id: ValueId, source: &ir::InlineAsm) -> Result<Nodes> {
-        let mut statement = InlineAsm { text: source.text.as_str().into(), outputs: Vec::new(), inputs: Vec::new(), clobbers: Vec::new() };
+        let mut statement = InlineAsm {
+            text: source.text.as_str().into(),
+            outputs: Vec::new(),
+            inputs: Vec::new(),
+            clobbers: Vec::new(),
+        };
         let (results, arguments) = (self.leaf_types(self.body[id].ty)?, self.all_values(self.body.operands(id))?);
         let count = (results.len() + arguments.len()) as u64;
         ir::limits::check(count, MAX_OPERANDS, "the number of operands of inline assembly", self.nodes.location)?;
@@ -76,12 +83,17 @@ impl Translator<'_> {
         if (statement.outputs.len(), operands.len()) != (results.len(), arguments.len()) {
             return Err(miscounted());
         }
-        self.nodes.node(Shape::new(Op::InlineAsm, Type::VOID).with_payload(self.interface.inline_asm.len() as u64), &operands);
+        self.nodes.node(
+            Shape::new(Op::InlineAsm, Type::VOID).with_payload(self.interface.inline_asm.len() as u64),
+            &operands,
+        );
         let mut nodes = Nodes::new();
         for (number, (output, &(ty, _))) in (0..).zip(statement.outputs.iter().zip(&results)) {
             let carried = if is_lane_mask(ty, output.constraint) { ty } else { Type::tuple(ty.dwords()) };
             let divergent = bank(output.constraint) == Bank::Vector || carried == Type::I1;
-            let node = self.nodes.node(Shape::new(Op::AsmOutput, carried).with_payload(number).with_divergence(divergent), &[]);
+            let node = self
+                .nodes
+                .node(Shape::new(Op::AsmOutput, carried).with_payload(number).with_divergence(divergent), &[]);
             nodes.push(self.low_bits(node, ty)?);
         }
         self.interface.inline_asm.push(statement);
@@ -112,7 +124,12 @@ impl Translator<'_> {
     }
 
     fn register_constraint(&self, code: &str, ty: Type) -> Result<Constraint> {
-        ir::limits::check(ty.dwords().into(), MAX_OPERAND_DWORDS.into(), "the size of an operand in dwords", self.nodes.location)?;
+        ir::limits::check(
+            ty.dwords().into(),
+            MAX_OPERAND_DWORDS.into(),
+            "the size of an operand in dwords",
+            self.nodes.location,
+        )?;
         if !code.starts_with('{') {
             // Of several letters any may be chosen, and a VGPR can hold every value.
             return match code {
@@ -126,7 +143,8 @@ impl Translator<'_> {
         let dwords = self.operand_dwords(ty, Constraint::Fixed(first));
         let is_aligned = first.number().is_multiple_of(RegisterClass::new(first.bank(), dwords as u8).alignment());
         // In wave32, `vcc` stands for its low half.
-        let fits = u32::from(named) == dwords || first == Physical::VCC && dwords == u32::from(self.target.mask_dwords());
+        let fits =
+            u32::from(named) == dwords || first == Physical::VCC && dwords == u32::from(self.target.mask_dwords());
         if !fits || !is_aligned || first == Physical::SCC {
             return Err(refusal(format!("a value of {} bits cannot be in `{}`", ty.total_bits(), code.escape_debug())));
         }
@@ -144,7 +162,8 @@ impl Translator<'_> {
             Ok(number) => {
                 let fits = |output: &&AsmOutput| u32::from(output.dwords) == self.operand_dwords(ty, output.constraint);
                 let output = outputs.get(usize::from(number)).filter(fits);
-                let output = output.ok_or_else(|| refusal(format!("there is no output {number} of this input's size")))?;
+                let output =
+                    output.ok_or_else(|| refusal(format!("there is no output {number} of this input's size")))?;
                 (Constraint::Tied(number), output.constraint)
             }
             Err(_) if allows_immediate && !code.contains(['v', 's', 'r']) => {

@@ -92,7 +92,8 @@ fn atomic(name: &str) -> Option<Op> {
 impl Translator<'_> {
     /// `None` if the arguments do not fit.
     pub(super) fn buffer_access(&mut self, form: BufferForm, call: &Call) -> Result<Option<Nodes>> {
-        let Some((data, &[descriptor, ref place @ .., policy])) = call.arguments.split_at_checked(form.data_count) else {
+        let Some((data, &[descriptor, ref place @ .., policy])) = call.arguments.split_at_checked(form.data_count)
+        else {
             return Ok(None);
         };
         let result = call.results.first().copied().unwrap_or(Type::VOID);
@@ -119,7 +120,8 @@ impl Translator<'_> {
         }
 
         let ty = if result == Type::VOID { result } else { carried };
-        let types: SmallVec<[Type; 12]> = [ty].into_iter().chain(operands.iter().map(|&node| self.nodes.ty(node))).collect();
+        let types: SmallVec<[Type; 12]> =
+            [ty].into_iter().chain(operands.iter().map(|&node| self.nodes.ty(node))).collect();
         if !fits_signature(form.op, types.iter().copied()) {
             return Ok(None);
         }
@@ -138,14 +140,17 @@ impl Translator<'_> {
 
     fn typed_format(&mut self, format: NodeId, call: &Call) -> Result<NodeId> {
         let number = self.nodes.dag.constant(format).filter(|&number| number < 128);
-        let number = number.ok_or_else(|| refusal(format!("the format of {} must be a constant below 128", call.what())))?;
+        let number =
+            number.ok_or_else(|| refusal(format!("the format of {} must be a constant below 128", call.what())))?;
         if !self.body[call.id].flags.contains(ir::Flags::SPLIT_FORMAT) || !self.target.has(Feature::UnifiedFormats) {
             return Ok(format);
         }
         let split = TypedFormat::decode(number as u32, self.target.with(Feature::UnifiedFormats, false));
         let unified = split.and_then(|format| format.encode(self.target)).ok_or_else(|| {
             let (data, number, gpu) = (number % 16, number / 16, self.target.gpu.name);
-            refusal(format!("{gpu} has no buffer format with data format {data} and number format {number}; gfx900 does"))
+            refusal(format!(
+                "{gpu} has no buffer format with data format {data} and number format {number}; gfx900 does"
+            ))
         })?;
         Ok(self.nodes.word(unified))
     }

@@ -60,7 +60,7 @@ impl Writes {
             self.atomic.get_or_insert(write);
         }
         let origin = pointer.map(|pointer| origins.of(pointer));
-if pointer.and_then(|pointer| source.body[pointer].ty.address_space()).is_some_and(AddressSpace::is_segment) {
+        if pointer.and_then(|pointer| source.body[pointer].ty.address_space()).is_some_and(AddressSpace::is_segment) {
             return;
         }
         self.any.get_or_insert(write);
@@ -76,7 +76,11 @@ if pointer.and_then(|pointer| source.body[pointer].ty.address_space()).is_some_a
         let (first, location) = match origin.object {
             MemoryAccess::UNKNOWN_OBJECT => [self.any, None, None],
             MemoryAccess::SHARED_OBJECT => [self.reachable, None, None],
-            own => [to(own), to(MemoryAccess::UNKNOWN_OBJECT), to(MemoryAccess::SHARED_OBJECT).filter(|_| !origin.is_exclusive)],
+            own => [
+                to(own),
+                to(MemoryAccess::UNKNOWN_OBJECT),
+                to(MemoryAccess::SHARED_OBJECT).filter(|_| !origin.is_exclusive),
+            ],
         }
         .into_iter()
         .flatten()

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::values::{Nodes, node_type};
 use super::Translator;
+use super::values::{Nodes, node_type};
 use crate::cfg::BlockId;
 use crate::dag::{Edge, Shape};
 use crate::diagnostic::Result;

@@ -84,11 +84,16 @@ impl Translator<'_> {
     fn pixel_inputs(&mut self) -> Result<Vec<bool>> {
         let parameters = &self.function.parameters;
         let is_used = used_parameters(self.function.body.as_ref().unwrap_or(self.body), parameters.len());
-        let inputs = parameters.iter().zip(is_used).filter(|(parameter, _)| !parameter.flags.contains(ParameterFlags::IN_REGISTER));
+        let inputs = parameters
+            .iter()
+            .zip(is_used)
+            .filter(|(parameter, _)| !parameter.flags.contains(ParameterFlags::IN_REGISTER));
         let leaves = |parameter: &ir::Parameter| self.module.types.leaf_count(parameter.ty) as usize;
         let inputs = inputs.flat_map(|(parameter, is_used)| std::iter::repeat_n(is_used, leaves(parameter)));
-        let mut enabled: u32 = inputs.take(PIXEL_INPUTS).enumerate().map(|(bit, is_used)| u32::from(is_used) << bit).sum();
-        let mut allocated = enabled | settings::number(&self.function.attributes, "InitialPSInputAddr", 0)?.unwrap_or(0);
+        let mut enabled: u32 =
+            inputs.take(PIXEL_INPUTS).enumerate().map(|(bit, is_used)| u32::from(is_used) << bit).sum();
+        let mut allocated =
+            enabled | settings::number(&self.function.attributes, "InitialPSInputAddr", 0)?.unwrap_or(0);
         let has_registers = (0..PIXEL_INPUTS).map(|bit| allocated >> bit & 1 != 0).collect();
         if lacks_interpolation(allocated) {
             (allocated, enabled, self.interface.argument_vgprs) = (allocated | 1, enabled | 1, 2);
@@ -151,7 +156,11 @@ impl Translator<'_> {
             interface.argument_vgprs += 1;
             Physical::vgpr(interface.argument_vgprs - 1)
         } else if is_entry {
-            return Err(limits::exceeded(offered.argument_vgprs.into(), "the number of VGPR arguments", self.nodes.location));
+            return Err(limits::exceeded(
+                offered.argument_vgprs.into(),
+                "the number of VGPR arguments",
+                self.nodes.location,
+            ));
         } else {
             let mut place = private_place(self.stack_slot(4, Align::of(4))?, Align::of(4));
             place.access.flags |= AccessFlags::INVARIANT;
@@ -174,7 +183,9 @@ impl Translator<'_> {
             for _ in 0..count * part.dwords() {
                 match if is_scalar { sgprs.next().map(Physical::sgpr) } else { vgprs.next().map(Physical::vgpr) } {
                     Some(register) => results.push(register),
-                    None if convention.is_entry() => return Err(refusal("the result is past the limit of a shader's registers")),
+                    None if convention.is_entry() => {
+                        return Err(refusal("the result is past the limit of a shader's registers"));
+                    }
                     None => return Ok(false),
                 }
             }

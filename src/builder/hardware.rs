@@ -28,7 +28,11 @@ pub enum Hardware {
     Input(Input),
     GridWord(u32),
     /// The operation on each dword of the arguments at the positions in `data`. Those in `scalars` are SGPRs.
-    PerDword { op: Op, data: &'static [usize], scalars: &'static [usize] },
+    PerDword {
+        op: Op,
+        data: &'static [usize],
+        scalars: &'static [usize],
+    },
     /// The operation, whose last operand goes in m0.
     WithM0(Op),
     MoveDpp,
@@ -89,7 +93,9 @@ impl Hardware {
             "read_register" | "read_volatile_register" => Self::ReadRegister,
             "trap" | "ubsantrap" => Self::Trap,
             "debugtrap" => Self::DebugTrap,
-            "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => Self::Nothing,
+            "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => {
+                Self::Nothing
+            }
             _ => return None,
         })
     }
@@ -105,9 +111,12 @@ impl Translator<'_> {
                 let word = self.grid_word(index, &|| call.what())?;
                 Some(self.assume_leading_zeros(word, if index >= LOCAL_SIZES { 16 } else { 0 }))
             }
-            (Hardware::PerDword { op, data, scalars }, arguments) => self.per_dword(op, data, scalars, arguments, call)?,
+            (Hardware::PerDword { op, data, scalars }, arguments) => {
+                self.per_dword(op, data, scalars, arguments, call)?
+            }
             (Hardware::MoveDpp, &[source, ..]) => {
-                let arguments: Nodes = [self.nodes.undef(self.nodes.ty(source))].into_iter().chain(call.arguments.clone()).collect();
+                let arguments: Nodes =
+                    [self.nodes.undef(self.nodes.ty(source))].into_iter().chain(call.arguments.clone()).collect();
                 self.per_dword(Op::UpdateDpp, &[0, 1], &[], &arguments, call)?
             }
             (Hardware::WithM0(op), &[ref rest @ .., m0]) if self.nodes.ty(m0) == Type::I32 => {
@@ -124,7 +133,9 @@ impl Translator<'_> {
                 Some(self.nodes.compare(Op::Eq, high, aperture))
             }
             (Hardware::CastNonNull, [_]) => Some(self.cast_address_space(call.id, true)?),
-            (Hardware::MakeDescriptor, &[base, stride, records, flags]) => self.make_descriptor([base, stride, records, flags]),
+            (Hardware::MakeDescriptor, &[base, stride, records, flags]) => {
+                self.make_descriptor([base, stride, records, flags])
+            }
             (Hardware::LdsSize, []) => Some(self.nodes.word(self.interface.lds_bytes)),
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
@@ -158,7 +169,8 @@ impl Translator<'_> {
         for index in 0..ty.dwords() {
             let mut operands = Nodes::from_slice(arguments);
             for &position in data {
-                operands[position] = self.as_tuple(arguments[position], Op::Anyext).map(|tuple| self.nodes.dword(tuple, index))?;
+                operands[position] =
+                    self.as_tuple(arguments[position], Op::Anyext).map(|tuple| self.nodes.dword(tuple, index))?;
             }
             scalars.iter().for_each(|&position| operands[position] = self.first_lane(operands[position]));
             let Some(word) = self.checked(op, Type::I32, &operands, call) else { return Ok(None) };
@@ -173,10 +185,18 @@ impl Translator<'_> {
         Some(self.nodes.resize(mask, ty, Op::Zext))
     }
 
-    fn numbered_comparison(&mut self, kind: Hardware, operands: [NodeId; 2], predicate: NodeId, call: &Call) -> Option<NodeId> {
+    fn numbered_comparison(
+        &mut self,
+        kind: Hardware,
+        operands: [NodeId; 2],
+        predicate: NodeId,
+        call: &Call,
+    ) -> Option<NodeId> {
         let number = self.nodes.dag.constant(predicate)?;
         let comparison = match kind {
-            Hardware::CompareInts => ir::Op::ICmp(ir::IntPredicate::from_number(number.checked_sub(FIRST_INT_PREDICATE)?)?),
+            Hardware::CompareInts => {
+                ir::Op::ICmp(ir::IntPredicate::from_number(number.checked_sub(FIRST_INT_PREDICATE)?)?)
+            }
             _ => ir::Op::FCmp(ir::FloatPredicate::from_number(number)?),
         };
         match comparison.generic() {
@@ -192,7 +212,8 @@ impl Translator<'_> {
         };
         let (low, high) = (self.nodes.dword(base, 0), self.nodes.dword(base, 1));
         let stride = self.nodes.op(Op::Zext, Type::I32, &[stride]);
-        let (high, stride) = (self.nodes.binary_with(Op::And, high, 0xffff), self.nodes.binary_with(Op::Shl, stride, 16));
+        let (high, stride) =
+            (self.nodes.binary_with(Op::And, high, 0xffff), self.nodes.binary_with(Op::Shl, stride, 16));
         let words = [low, self.nodes.binary(Op::Or, high, stride), self.nodes.dword(records, 0), flags];
         let descriptor = self.nodes.tuple(&words);
         Some(self.nodes.bitcast(descriptor, Type::int(AddressSpace::BUFFER_RESOURCE.pointer_bits())))
@@ -207,8 +228,11 @@ impl Translator<'_> {
             pair => pair == Physical::EXEC.0 || register == Physical::M0,
         };
         let Some((register, dwords)) = named_registers(name).filter(is_readable) else {
-            let error = refusal(format!("{} cannot read `{}` on {}", call.what(), name.escape_debug(), self.target.gpu.name));
-            return Err(error.with_help("it reads m0, exec and, from gfx700, flat_scratch, whole or as `_lo` and `_hi`"));
+            let error =
+                refusal(format!("{} cannot read `{}` on {}", call.what(), name.escape_debug(), self.target.gpu.name));
+            return Err(
+                error.with_help("it reads m0, exec and, from gfx700, flat_scratch, whole or as `_lo` and `_hi`")
+            );
         };
         let shape = Shape::new(Op::ReadRegister, Type::tuple(dwords.into())).with_payload(register.0.into());
         Ok((shape.ty == ty).then(|| self.nodes.node(shape, &[])))

@@ -57,7 +57,11 @@ impl Translator<'_> {
     /// One of the nine dwords before the arguments of a kernel without an operating system.
     pub(super) fn grid_word(&mut self, index: u32, what: &dyn Fn() -> String) -> Result<NodeId> {
         if self.interface.convention != Convention::Kernel || self.target.os != Os::None {
-            return Err(refusal(format!("{} is supported only in a kernel for the triple {}", what(), Os::None.triple())));
+            return Err(refusal(format!(
+                "{} is supported only in a kernel for the triple {}",
+                what(),
+                Os::None.triple()
+            )));
         }
         let place = self.segment_place(4 * index);
         self.load_leaf(Type::I32, place)
@@ -67,7 +71,11 @@ impl Translator<'_> {
     pub(super) fn aperture(&mut self, space: ir::AddressSpace) -> Result<NodeId> {
         let is_private = space == ir::AddressSpace::PRIVATE;
         if self.target.has(Feature::Gfx9Plus) {
-            return Ok(self.nodes.op(if is_private { Op::PrivateAperture } else { Op::SharedAperture }, Type::I32, &[]));
+            return Ok(self.nodes.op(
+                if is_private { Op::PrivateAperture } else { Op::SharedAperture },
+                Type::I32,
+                &[],
+            ));
         }
         let (input, offsets) = match self.has_old_code_object() {
             true => (Input::QueuePointer, QUEUE_APERTURES),

@@ -109,7 +109,8 @@ impl Translator<'_> {
     /// Which of an aggregate's nodes belong to a field.
     fn field_range(&self, ty: ir::Type, index: u32) -> Range<usize> {
         let types = &self.module.types;
-        let leaves = |index: u32| types.field(ty, index.into()).map_or(0, |(field, _)| types.leaf_count(field) as usize);
+        let leaves =
+            |index: u32| types.field(ty, index.into()).map_or(0, |(field, _)| types.leaf_count(field) as usize);
         let is_array = matches!(ty, ir::Type::Aggregate(id) if matches!(types.shape(id), ir::Shape::Array { .. }));
         let start = if is_array { index as usize * leaves(0) } else { (0..index).map(leaves).sum() };
         start..start + leaves(index)

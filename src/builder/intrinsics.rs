@@ -100,7 +100,11 @@ impl<'a> Translator<'a> {
             Lowering::Unknown => None,
         };
         let is_as_declared = |nodes: &Nodes| {
-            nodes.iter().map(|&node| self.nodes.ty(node)).filter(|&ty| ty != Type::VOID).eq(call.results.iter().copied())
+            nodes
+                .iter()
+                .map(|&node| self.nodes.ty(node))
+                .filter(|&ty| ty != Type::VOID)
+                .eq(call.results.iter().copied())
         };
         nodes.filter(is_as_declared).ok_or_else(|| self.wrong_signature(&call))
     }

@@ -32,12 +32,19 @@ impl Translator<'_> {
         let (types, mut end, mut most_aligned) = (&self.module.types, 0, Align::of(4));
         for (index, parameter) in self.function.parameters.iter().enumerate() {
             if parameter.flags.contains(ParameterFlags::BY_VALUE) {
-                return Err(refusal("a kernel's argument cannot be `byval`").with_help("use `byref` in address space 4"));
+                return Err(
+                    refusal("a kernel's argument cannot be `byval`").with_help("use `byref` in address space 4")
+                );
             }
             let ty = parameter.pointee.unwrap_or(parameter.ty);
             let align = parameter.pointee.and(parameter.align).unwrap_or(types.align(ty));
             let start = align.round_up(end);
-            end = limits::check(start + types.size(ty), SEGMENT_BYTES, "the size of the arguments in bytes", self.nodes.location)?;
+            end = limits::check(
+                start + types.size(ty),
+                SEGMENT_BYTES,
+                "the size of the arguments in bytes",
+                self.nodes.location,
+            )?;
             most_aligned = most_aligned.max(align);
             let offset = (self.explicit_start() + start) as u32;
             self.interface.kernel_arguments.explicit.push(KernelArgument {
@@ -68,7 +75,9 @@ impl Translator<'_> {
             Some(_) => return Err(refusal("a `byref` argument of a kernel must be in address space 4")),
         };
         // That the address is small lets gfx6 add offsets to it in the instruction.
-        if parameter.ty == ir::Type::pointer(ir::AddressSpace::LOCAL) && self.target.has(crate::target::Feature::LdsBaseRangeChecked) {
+        if parameter.ty == ir::Type::pointer(ir::AddressSpace::LOCAL)
+            && self.target.has(crate::target::Feature::LdsBaseRangeChecked)
+        {
             nodes[0] = self.assume_leading_zeros(nodes[0], 16);
         }
         self.define(id, &nodes);

@@ -69,7 +69,9 @@ impl Translator<'_> {
                 AddressSpace::Constant
             }
             space if space.pointer_bits() == 64 => AddressSpace::Global,
-            ir::AddressSpace::REGION => return Err(refusal("address space 2, the global data share, is not supported")),
+            ir::AddressSpace::REGION => {
+                return Err(refusal("address space 2, the global data share, is not supported"));
+            }
             space => return Err(refusal(format!("address space {} is accessed only by buffer intrinsics", space.0))),
         };
         let is_load = matches!(value.op, ir::Op::Load(_));
@@ -83,7 +85,10 @@ impl Translator<'_> {
         access.flags.set(AccessFlags::VOLATILE, value.flags.contains(ir::Flags::VOLATILE));
         access.flags.set(AccessFlags::NONTEMPORAL, value.flags.contains(ir::Flags::NONTEMPORAL));
         let is_invariant = access.flags.contains(AccessFlags::INVARIANT) || value.flags.contains(ir::Flags::INVARIANT);
-        access.flags.set(AccessFlags::INVARIANT, is_invariant && is_load && (access.is_plain() || space == AddressSpace::Constant));
+        access.flags.set(
+            AccessFlags::INVARIANT,
+            is_invariant && is_load && (access.is_plain() || space == AddressSpace::Constant),
+        );
         Ok(place)
     }
 
@@ -202,7 +207,8 @@ impl Translator<'_> {
             AtomicOp::FMax => Op::AtomicFmax,
             _ => return Err(refusal(format!("`atomicrmw {}` is not supported on this type", op.keyword()))),
         };
-        let operand = if op == AtomicOp::Xchg { self.nodes.bitcast(value, wide_integer(ty.total_bits())?) } else { value };
+        let operand =
+            if op == AtomicOp::Xchg { self.nodes.bitcast(value, wide_integer(ty.total_bits())?) } else { value };
         let old = self.nodes.access(operation, self.nodes.ty(operand), &[operand, place.address], place.access);
         Ok(smallvec![self.nodes.bitcast(old, ty)])
     }
@@ -210,12 +216,17 @@ impl Translator<'_> {
     pub(super) fn compare_exchange(&mut self, id: ValueId, stated: ir::Access) -> Result<Nodes> {
         let place = self.place(id, self.body.operands(id)[0], stated)?;
         let [_, expected, new] = self.operands(id)?;
-        let old = self.nodes.access(Op::AtomicCmpswap, self.nodes.ty(new), &[new, expected, place.address], place.access);
+        let old =
+            self.nodes.access(Op::AtomicCmpswap, self.nodes.ty(new), &[new, expected, place.address], place.access);
         Ok(smallvec![old, self.nodes.compare(Op::Eq, old, expected)])
     }
 
     pub(super) fn fence(&mut self, strength: ir::Ordering, within: ir::Scope) {
-        let access = MemoryAccess { ordering: ordering(strength), scope: scope(within), ..MemoryAccess::new(AddressSpace::Flat, 1) };
+        let access = MemoryAccess {
+            ordering: ordering(strength),
+            scope: scope(within),
+            ..MemoryAccess::new(AddressSpace::Flat, 1)
+        };
         self.nodes.access(Op::Fence, Type::VOID, &[], access);
     }
 }

@@ -27,7 +27,13 @@ pub struct Origin {
 
 impl Origin {
     const UNKNOWN: Self = Self {
-        object: MemoryAccess::UNKNOWN_OBJECT, is_exclusive: false, is_invariant: false, is_variable: false, modulus: Align::ONE, residue: 0 };
+        object: MemoryAccess::UNKNOWN_OBJECT,
+        is_exclusive: false,
+        is_invariant: false,
+        is_variable: false,
+        modulus: Align::ONE,
+        residue: 0,
+    };
 
     pub fn aligned(align: Align) -> Self {
         Self { modulus: align.min(Align::of(1 << 16)), ..Self::UNKNOWN }
@@ -166,6 +172,7 @@ impl Finder<'_> {
         if global.initializer == Initializer::External {
             return origin;
         }
-        origin.object(place, global.space == AddressSpace::LOCAL && self.function.convention == CallingConvention::Kernel)
+        origin
+            .object(place, global.space == AddressSpace::LOCAL && self.function.convention == CallingConvention::Kernel)
     }
 }

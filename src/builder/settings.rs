@@ -31,12 +31,14 @@ pub fn target_of(module: &ir::Module, function: Option<&ir::Function>, choices: 
     let own_gpu = attribute("target-cpu").filter(|name| !matches!(*name, "" | "generic" | "generic-hsa"));
     let target = match choices.gpu {
         Some(gpu) => Target::from_names(gpu, os.triple())?,
-        None => Target::from_names(own_gpu.unwrap_or(Gpu::DEFAULT_NAME), os.triple()).map_err(|error| error.or_at(location))?,
+        None => Target::from_names(own_gpu.unwrap_or(Gpu::DEFAULT_NAME), os.triple())
+            .map_err(|error| error.or_at(location))?,
     };
     let target = target.with_attribute(attribute("target-features").unwrap_or_default());
     let target = target.map_err(|error| error.or_at(location))?.with_switches(choices.features)?;
 
-    let keeps_denormals = |mode: Option<&str>| mode.is_none_or(|mode| mode.split(',').any(|half| half != "preserve-sign"));
+    let keeps_denormals =
+        |mode: Option<&str>| mode.is_none_or(|mode| mode.split(',').any(|half| half != "preserve-sign"));
     let denormals = attribute("denormal-fp-math");
     let is_shader = function.is_some_and(|function| function.convention.is_shader());
     Ok(target
@@ -46,7 +48,8 @@ pub fn target_of(module: &ir::Module, function: Option<&ir::Function>, choices: 
 }
 
 pub fn float_flags(attributes: &Attributes) -> Flags {
-    let flags = [("no-nans-fp-math", Flags::NNAN), ("no-infs-fp-math", Flags::NINF), ("no-signed-zeros-fp-math", Flags::NSZ)];
+    let flags =
+        [("no-nans-fp-math", Flags::NNAN), ("no-infs-fp-math", Flags::NINF), ("no-signed-zeros-fp-math", Flags::NSZ)];
     flags.into_iter().filter(|(key, _)| attributes.is_true(key)).map(|(_, flag)| flag).collect()
 }
 

@@ -20,7 +20,8 @@ impl Translator<'_> {
         if !self.module.globals.iter().any(|global| global.space == AddressSpace::LOCAL) {
             return found;
         }
-        let mut pending: Vec<ValueId> = body.blocks.iter().flat_map(|block| block.instructions.iter().copied()).collect();
+        let mut pending: Vec<ValueId> =
+            body.blocks.iter().flat_map(|block| block.instructions.iter().copied()).collect();
         while let Some(id) = pending.pop() {
             match body[id].op {
                 ir::Op::Global(global) if self.module[global].space == AddressSpace::LOCAL => found.push(global),
@@ -99,8 +100,10 @@ impl Translator<'_> {
     pub(super) fn stack_slot(&mut self, size: u64, align: Align) -> Result<NodeId> {
         let align = align.max(Align::of(4));
         let offset = align.round_up(self.interface.frame_bytes.into());
-        let (end, capacity) = (offset + size.next_multiple_of(4), WAVE_SCRATCH_BYTES / u64::from(self.target.wave_size()));
-        self.interface.frame_bytes = limits::check(end, capacity, "the stack size in bytes", self.nodes.location)? as u32;
+        let (end, capacity) =
+            (offset + size.next_multiple_of(4), WAVE_SCRATCH_BYTES / u64::from(self.target.wave_size()));
+        self.interface.frame_bytes =
+            limits::check(end, capacity, "the stack size in bytes", self.nodes.location)? as u32;
         self.interface.frame_align = self.interface.frame_align.max(align.bytes().min(1 << 16) as u32);
         if self.interface.convention.is_entry() {
             return Ok(self.nodes.word(offset as u32));

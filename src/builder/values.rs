@@ -17,7 +17,7 @@ pub fn node_type(ty: ir::Type) -> Result<Type> {
             let error = refusal(format!("pointers into address space {} are not supported", space.0));
             return Err(error.with_help("use the buffer intrinsics on a descriptor in address space 8"));
         }
-Some(scalar) => scalar.generic().unwrap_or(Type::I16),
+        Some(scalar) => scalar.generic().unwrap_or(Type::I16),
         None if ty == ir::Type::Void => return Ok(Type::VOID),
         None => return Err(refusal("an aggregate, token or metadata value is not supported here")),
     };
