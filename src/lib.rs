@@ -11,4 +11,5 @@ mod ops;
 mod passes;
 mod prepare;
 mod prove;
+mod regalloc;
 mod target;

@@ -2,6 +2,7 @@
 
 pub mod alias;
 pub mod intrinsics;
+pub mod liveness;
 pub mod regions;
 pub mod uniformity;
 

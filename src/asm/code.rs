@@ -4,7 +4,7 @@ use super::branches::{Branch, Form, JUMP_BYTES, Layout, Position};
 use super::text::{Piece, Reference, Registers, put};
 use crate::diagnostic::{Error, Location, Result};
 use crate::mir::{Function, Instruction, Operand};
-use crate::target::{Bank, Convention, Field, Format, Implicit, Opcode, Physical, Properties, Target};
+use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Properties, Target};
 
 /// The resources that the code uses.
 #[derive(Clone, Debug, Default)]
@@ -87,12 +87,9 @@ pub fn print(function: &Function, index: usize) -> Result<(String, Usage)> {
 
 /// Two SGPRs that the code never names and that no caller expects back.
 fn unused_pair(function: &Function, usage: &Usage) -> Result<Physical> {
-    let free: &[_] = match function.interface.convention {
-        Convention::Callable => &[4..30, 40..48, 56..64, 72..80, 88..96],
-        Convention::GraphicsCallable => &[34..64],
-        _ => &[0..function.target.register_budget(&function.interface).sgprs],
-    };
-    let mut pairs = free.iter().flat_map(|range| (range.start..range.end.saturating_sub(1)).step_by(2));
+    let sgprs = function.target.register_budget(&function.interface).sgprs;
+    let is_callers = |first: u16| function.interface.convention.preserves(Physical::sgpr(first));
+    let mut pairs = (0..sgprs.saturating_sub(1)).step_by(2).filter(|&first| !is_callers(first));
     pairs.find(|&first| usage.named_sgprs >> first & 3 == 0).map(Physical::sgpr).ok_or_else(|| {
         let name = &function.interface.name;
         Error::new(Location::NONE, format!("a branch in `{name}` is past the limit of 128 KiB, and no SGPRs are free"))

@@ -56,6 +56,17 @@ impl Operand {
         }
     }
 
+    /// One dword of a constant.
+    pub fn constant_dword(self, dword: u8) -> Option<i32> {
+        self.constant().map(|bits| ((bits as i64) >> (32 * u32::from(dword)).min(63)) as i32)
+    }
+
+    /// Whether the two name a physical register in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        matches!((self, other), (Self::Physical { first, dwords }, Self::Physical { first: other, dwords: other_dwords })
+            if first < other.plus(other_dwords.into()) && other < first.plus(dwords.into()))
+    }
+
     pub fn is_register(self) -> bool {
         matches!(self, Self::Virtual { .. } | Self::Physical { .. })
     }

@@ -1,5 +1,6 @@
 //! Machine IR, in LLVM's vocabulary.
 
+mod effects;
 mod function;
 mod instruction;
 mod legality;

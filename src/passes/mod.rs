@@ -1,6 +1,7 @@
 //! The stages that work on MIR, apart from register allocation.
 
 mod edits;
+pub mod expand;
 mod flow;
 pub mod hazards;
 pub mod merge;

@@ -1,6 +1,6 @@
 //! What a function shares with whoever starts it: its convention, inputs, results and resources.
 
-use super::registers::Physical;
+use super::registers::{Bank, Physical};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Convention {
@@ -16,6 +16,16 @@ impl Convention {
     /// Whether the hardware starts the function.
     pub fn is_entry(self) -> bool {
         matches!(self, Self::Kernel | Self::Shader(_))
+    }
+
+    /// Whether the caller expects the register back unchanged.
+    pub fn preserves(self, register: Physical) -> bool {
+        match (self, register.bank(), register.number()) {
+            _ if self.is_entry() || register.is_special() => false,
+            (_, Bank::Vector, number) => number >= 40 && number % 16 >= 8,
+            (Self::GraphicsCallable, _, number) => !(34..64).contains(&number),
+            (_, _, number) => matches!(number, 0..4 | 30..40 | 48..56 | 64..72 | 80..88 | 96..),
+        }
     }
 }
 
@@ -210,6 +220,8 @@ pub struct Interface {
     /// Bytes of scratch a lane: allocas, and after allocation spills too.
     pub frame_bytes: u32,
     pub frame_align: u32,
+    /// Where the allocator has put the scratch descriptor, if the function has one.
+    pub scratch_descriptor: Option<Physical>,
     /// How many dwords of each bank the allocator spilled.
     pub spilled_sgprs: u32,
     pub spilled_vgprs: u32,

@@ -11,6 +11,7 @@ mod memory;
 mod occupancy;
 mod registers;
 mod selection;
+mod short_forms;
 mod waits;
 
 pub use constants::{InlineFloat, inline_float, is_inline_constant};

@@ -79,6 +79,11 @@ impl Physical {
         Self(self.0 + dwords)
     }
 
+    #[inline]
+    pub fn minus(self, dwords: u16) -> Option<Self> {
+        (self.number() >= dwords).then(|| Self(self.0 - dwords))
+    }
+
     pub const fn index(self) -> usize {
         self.0 as usize
     }

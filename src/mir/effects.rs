@@ -1,0 +1,59 @@
+//! What instructions do to control flow and to the lanes that are on.
+
+use super::function::Block;
+use super::instruction::{Instruction, Modifiers, Operand};
+use crate::cfg::BlockId;
+use crate::target::{Implicit, Opcode, Physical, Properties};
+
+impl Instruction {
+    /// Whether it turns lanes back on at the top of a block.
+    pub fn restores_exec(&self) -> bool {
+        matches!(self.opcode, Opcode::SI_END_CF | Opcode::S_OR_SAVEEXEC_B32 | Opcode::S_OR_SAVEEXEC_B64)
+    }
+
+    pub fn writes_exec(&self) -> bool {
+        let exec = Operand::Physical { first: Physical::EXEC, dwords: 2 };
+        self.info().writes.contains(Implicit::EXEC) || self.definitions().iter().any(|result| result.overlaps(exec))
+    }
+
+    pub fn has_side_effects(&self) -> bool {
+        self.info().is(Properties::SIDE_EFFECTS)
+    }
+
+    /// The constant, if the instruction does nothing but put one in a register.
+    #[inline]
+    pub fn moved_constant(&self) -> Option<u64> {
+        let is_move = matches!(self.opcode, Opcode::S_MOV_B32 | Opcode::S_MOV_B64 | Opcode::V_MOV_B32);
+        if is_move && self.operands.len() == 2 && self.modifiers == Modifiers::default() {
+            self.operands[1].constant()
+        } else {
+            None
+        }
+    }
+}
+
+impl Block {
+    pub fn terminators(&self) -> &[Instruction] {
+        let count = self.instructions.iter().rev().take_while(|instruction| instruction.info().is_terminator()).count();
+        &self.instructions[self.instructions.len() - count..]
+    }
+
+    /// Where a divergent branch goes once it has turned off every lane.
+    pub fn successor_without_lanes(&self) -> Option<BlockId> {
+        let branch = self.terminators().first()?;
+        match branch.opcode {
+            Opcode::SI_IF | Opcode::SI_ELSE => branch.branch_target(),
+            Opcode::SI_LOOP => self.successors.iter().copied().find(|&it| Some(it) != branch.branch_target()),
+            _ => None,
+        }
+    }
+
+    /// Changes where the branches go.
+    pub fn retarget(&mut self, mut new: impl FnMut(BlockId) -> BlockId) {
+        let first = self.instructions.len() - self.terminators().len();
+        let operands = self.instructions[first..].iter_mut().flat_map(|branch| &mut branch.operands);
+        let targets =
+            operands.filter_map(|operand| if let Operand::Block(target) = operand { Some(target) } else { None });
+        targets.chain(&mut self.successors).for_each(|target| *target = new(*target));
+    }
+}

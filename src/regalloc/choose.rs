@@ -1,0 +1,160 @@
+//! Picks the registers of a result so that no copy is needed later.
+//!
+//! The first part of a tuple to be computed picks the place of the whole, and the other parts' registers are planned
+//! for them. Other values take a planned register only if they are dead by the time that it is wanted.
+
+use super::program::{Tuple, Value};
+use super::set::{RegisterSet, cells};
+use super::state::Allocator;
+use crate::target::{Bank, Physical, RegisterClass};
+
+/// How many heirs of heirs are asked for their wishes.
+const GENERATIONS: usize = 4;
+
+impl Allocator<'_> {
+    /// Registers for values that are about to be defined, out of `vacant`.
+    pub fn choose(
+        &mut self,
+        values: &[Value],
+        bank: Bank,
+        vacant: &RegisterSet,
+        reuse: Option<Physical>,
+    ) -> Option<Physical> {
+        let class = RegisterClass::new(bank, values.len() as u8);
+        let available = *vacant & self.open;
+        let fits = |base: Physical| base.0 % class.alignment() == 0 && available.contains_all(base, class.dwords);
+        let first = &self.program.values[values[0]];
+        let is_vcc = first.wants_vcc || first.fixed == Some(Physical::VCC);
+        if is_vcc && class.dwords <= 2 && vacant.contains_all(Physical::VCC, class.dwords) {
+            return Some(Physical::VCC);
+        }
+        for (dword, &value) in values.iter().enumerate() {
+            let base = self.wish(value, &available).and_then(|register| register.minus(dword as u16));
+            if let Some(base) = base.filter(|&base| base.bank() == bank && fits(base)) {
+                return Some(base);
+            }
+        }
+        let is_quiet = |&base: &Physical| {
+            !self.planned.contains_any(base, class.dwords)
+                || values.iter().zip(cells(base, class.dwords)).all(|(&value, cell)| self.leaves_in_time(value, cell))
+        };
+        let candidates =
+            || reuse.filter(|it| it.bank() == bank).into_iter().chain(available.of_bank(bank)).filter(|&it| fits(it));
+        candidates().find(is_quiet).or_else(|| candidates().last())
+    }
+
+    /// Whether the value would be out of the register before the one that it is planned for arrives.
+    #[inline]
+    pub fn leaves_in_time(&self, value: Value, register: Physical) -> bool {
+        let awaited = self.awaited[register.index()];
+        let (own, other) = (&self.program.values[value], &self.program.values[awaited]);
+        other.start <= self.now
+            || awaited == value
+            || own.end <= other.start
+            || other.end <= own.start
+            || own.heir == awaited
+    }
+
+    /// The register that saves the value, or an heir of it, a copy.
+    fn wish(&mut self, value: Value, available: &RegisterSet) -> Option<Physical> {
+        let bank = self.program.values[value].bank;
+        let (mut member, mut homed) = (value, None);
+        for _ in 0..GENERATIONS {
+            let info = &self.program.values[member];
+            if !member.is_defined() || info.bank != bank {
+                break;
+            }
+            if let Some(register) = self.out.values[member].plan.filter(|&plan| available.contains(plan)) {
+                return Some(register);
+            }
+            if info.home.dwords > 0 {
+                if let Some(base) = self.anchor(member, available) {
+                    return Some(self.plan_tuple(member, base));
+                }
+                homed.get_or_insert(member);
+            }
+            member = info.heir;
+        }
+        let member = homed?;
+        let offset = self.program.values[member].offset.into();
+        let mut bases = available.of_bank(bank).filter_map(|register| register.minus(offset));
+        let base = bases.find(|&base| self.suits_tuple(member, base, available))?;
+        Some(self.plan_tuple(member, base))
+    }
+
+    /// The place for a value's tuple that agrees with where another member is, or with where one is headed.
+    fn anchor(&self, value: Value, available: &RegisterSet) -> Option<Physical> {
+        let members = self.program.members(self.program.values[value].home).iter().enumerate();
+        let mut tried = None;
+        members.filter(|(_, member)| member.is_defined()).find_map(|(offset, &member)| {
+            let heir = self.program.values[member].heir;
+            let headed = || self.out.values[heir].plan.filter(|_| heir.is_defined());
+            let base = self.register(member).or_else(headed)?.minus(offset as u16)?;
+            (tried.replace(base) != Some(base) && self.suits_tuple(value, base, available)).then_some(base)
+        })
+    }
+
+    /// Whether the value can go to its place in a tuple at `base` now, and the other members when they are defined.
+    fn suits_tuple(&self, value: Value, base: Physical, available: &RegisterSet) -> bool {
+        let info = &self.program.values[value];
+        let (members, class) = (self.program.members(info.home), RegisterClass::new(info.bank, info.home.dwords));
+        if base.bank() != info.bank
+            || base.0 % class.alignment() != 0
+            || !available.contains(base.plus(info.offset.into()))
+        {
+            return false;
+        }
+        members.iter().zip(cells(base, class.dwords)).all(|(&member, cell)| {
+            if !self.open.contains(cell) || !member.is_defined() {
+                return self.open.contains(cell);
+            }
+            let arrives = self.program.values[member].start.max(self.now);
+            let is_vacated = |holder: Value| {
+                available.contains(cell) || arrives > self.now && self.program.values[holder].end <= arrives
+            };
+            match self.holder(cell) {
+                Some(holder) if holder == member => true,
+                holder => holder.is_none_or(is_vacated) && self.leaves_in_time(member, cell),
+            }
+        })
+    }
+
+    /// Gives the value's own register.
+    fn plan_tuple(&mut self, value: Value, base: Physical) -> Physical {
+        let (program, info) = (self.program, &self.program.values[value]);
+        for (&member, cell) in program.members(info.home).iter().zip(cells(base, info.home.dwords)) {
+            let member_info = &program.values[member];
+            if member.is_defined() && member_info.start >= self.now && member_info.home == info.home {
+                self.plan(member, cell);
+            }
+        }
+        base.plus(info.offset.into())
+    }
+
+    /// Whether the members of a value's tuple that are in registers are side by side, with room for the others.
+    pub fn is_at_home(&self, value: Value, register: Physical) -> bool {
+        let info = &self.program.values[value];
+        let Tuple { dwords: dwords @ 1.., .. } = info.home else { return true };
+        let alignment = RegisterClass::new(info.bank, dwords).alignment();
+        register.minus(info.offset.into()).filter(|base| base.0 % alignment == 0).is_some_and(|base| {
+            self.program.members(info.home).iter().zip(cells(base, dwords)).all(|(&member, cell)| {
+                let is_later = self.program.values[member].start > self.now || !member.is_defined();
+                self.register(member).map_or(is_later || self.free.contains(cell), |actual| actual == cell)
+            })
+        })
+    }
+
+    /// Lets the values that flow into the same phi or tied result follow this one.
+    #[inline]
+    pub fn lead_heirs(&mut self, value: Value, register: Physical) {
+        let mut heir = self.program.values[value].heir;
+        for _ in 0..GENERATIONS {
+            let info = &self.program.values[heir];
+            if !heir.is_defined() || info.bank != register.bank() || self.out.values[heir].plan.is_some() {
+                break;
+            }
+            self.out.values[heir].plan = Some(register);
+            heir = info.heir;
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Rewrites the function with the registers that the sweep chose, its moves, and the stores of spilled values.
+
+use smallvec::smallvec;
+
+use super::frame::Frame;
+use super::limits::Limits;
+use super::lower::is_scratch_descriptor;
+use super::moves::Writer;
+use super::program::{Kind, Position, Program, Source, Step, Value};
+use super::state::{Assignment, Move, Place};
+use crate::cfg::BlockId;
+use crate::diagnostic::{Location, Remarks};
+use crate::mir::{Block, Function, Instruction, Operand};
+use crate::target::{Bank, Opcode, Physical};
+
+/// Where a block of the allocated function comes from.
+#[derive(Debug)]
+pub struct BlockTrace {
+    /// For a block on an edge, the block that the edge leaves.
+    pub original: BlockId,
+    pub is_edge: bool,
+    /// The instructions that were there before: the index that each has now, and the one that it had.
+    pub kept: Vec<(usize, u32)>,
+}
+
+struct Emitter<'a> {
+    program: &'a Program,
+    assignment: &'a Assignment,
+    limits: &'a Limits,
+    writer: Writer<'a>,
+    remarks: &'a mut Remarks,
+    /// The first shuffle that has not been written.
+    next_shuffle: usize,
+    kept: Option<Vec<(usize, u32)>>,
+}
+
+/// Gives a trace of each block if asked to.
+pub fn emit(
+    function: &mut Function,
+    program: &Program,
+    mut assignment: Assignment,
+    frame: &Frame,
+    limits: &Limits,
+    remarks: &mut Remarks,
+    trace: bool,
+) -> Vec<BlockTrace> {
+    assignment.shuffles.sort_by_key(|shuffle| shuffle.position);
+    let edges: Vec<_> = assignment.shuffles.extract_if(.., |shuffle| shuffle.edge.is_some()).collect();
+    let writer = Writer {
+        instructions: Vec::new(),
+        location: Location::NONE,
+        sealed: 0,
+        target: function.target,
+        program,
+        frame,
+        scratch_descriptor: limits.scratch_descriptor,
+        stack_pointer: (!function.interface.convention.is_entry()).then_some(Physical::STACK_POINTER),
+        traffic: Vec::new(),
+    };
+    let kept = trace.then(Vec::new);
+    let mut emitter = Emitter { program, assignment: &assignment, limits, writer, remarks, next_shuffle: 0, kept };
+    // A block on an edge follows the block that the edge leaves.
+    let edges_before =
+        |block: BlockId| edges.partition_point(|edge| edge.position < program.blocks[block.index()].enter);
+    let renumber = |block: BlockId| BlockId::new(block.index() + edges_before(block));
+    let (mut blocks, mut traces) = (Vec::with_capacity(function.blocks.len() + edges.len()), Vec::new());
+    for (original, mut block) in program.graph.blocks().zip(std::mem::take(&mut function.blocks)) {
+        emitter.block(original, &mut block.instructions);
+        let leave = program.blocks[original.index()].leave;
+        let own = &edges[edges_before(original)..edges.partition_point(|edge| edge.position <= leave)];
+        if !edges.is_empty() {
+            block.retarget(|to| {
+                let split = own.iter().position(|edge| edge.edge == Some(to));
+                split.map_or(renumber(to), |index| BlockId::new(blocks.len() + 1 + index))
+            });
+        }
+        blocks.push(block);
+        traces.extend(emitter.kept.as_mut().map(|kept| BlockTrace {
+            original,
+            is_edge: false,
+            kept: std::mem::take(kept),
+        }));
+        for (edge, to) in own.iter().filter_map(|edge| Some((edge, renumber(edge.edge?)))) {
+            emitter.writer.parallel(&assignment.moves[edge.moves.clone()]);
+            let mut instructions = emitter.take_instructions();
+            instructions.push(Instruction::new(Opcode::S_BRANCH, &[Operand::Block(to)], emitter.writer.location));
+            blocks.push(Block { instructions, successors: smallvec![to] });
+            traces.extend(trace.then(|| BlockTrace { original, is_edge: true, kept: Vec::new() }));
+        }
+    }
+    (function.blocks, function.registers) = (blocks, Vec::new());
+    traces
+}
+
+impl Emitter<'_> {
+    fn take_instructions(&mut self) -> Vec<Instruction> {
+        self.writer.sealed = 0;
+        std::mem::take(&mut self.writer.instructions)
+    }
+
+    fn block(&mut self, block: BlockId, instructions: &mut Vec<Instruction>) {
+        let (program, info) = (self.program, &self.program.blocks[block.index()]);
+        self.writer.instructions.reserve((info.leave - info.enter + 2) as usize);
+        let (mut old, mut taken) = (std::mem::take(instructions).into_iter(), 0);
+        for position in info.enter + 1..=info.leave {
+            let step = &program.steps[position as usize];
+            let instruction = old.as_slice().get((step.origin as usize).saturating_sub(taken));
+            self.writer.location = instruction.map_or(self.writer.location, |instruction| instruction.location);
+            if position == info.body {
+                self.begin_body(block);
+            }
+            self.shuffle_before(position);
+            match step.kind {
+                Kind::Nothing => continue,
+                Kind::Copy(source) => self.copy(step, source),
+                Kind::Instruction(index) => {
+                    let instruction = old.nth(index as usize - std::mem::replace(&mut taken, index as usize + 1));
+                    self.instruction(step, instruction.expect("steps are in the order of their instructions"));
+                }
+            }
+            if (info.body..info.branch).contains(&position) {
+                self.store_results(position..position + 1, position);
+            }
+        }
+        *instructions = self.take_instructions();
+    }
+
+    /// Stores what could not be stored where it was defined: at the entry, on an edge, in a branch, or before exec was
+    /// restored.
+    fn begin_body(&mut self, block: BlockId) {
+        let (program, info) = (self.program, &self.program.blocks[block.index()]);
+        if block == BlockId::ENTRY {
+            self.writer.whole_wave(Opcode::BUFFER_STORE_DWORD_OFFSET);
+            program.incoming.iter().for_each(|incoming| self.store(incoming.0));
+        }
+        program.phis[info.phis.clone()].iter().for_each(|&phi| self.store(phi));
+        if let Some(first) = program.graph.predecessors(block).first().map(|first| &program.blocks[first.index()]) {
+            self.store_results(first.branch..first.leave, info.body - 1);
+        }
+        self.store_results(info.enter..info.body, info.enter);
+    }
+
+    /// Stores the spilled results of some steps, if they are needed after `position`.
+    #[inline]
+    fn store_results(&mut self, positions: std::ops::Range<Position>, position: Position) {
+        let program = self.program;
+        if !self.writer.frame.slots.0.is_empty() {
+            let slots = positions.flat_map(|position| &program.slots[program.steps[position as usize].writes()]);
+            let values = slots.flat_map(|slot| program.members(slot.values));
+            values.filter(|&&value| program.values[value].end > position).for_each(|&value| self.store(value));
+        }
+    }
+
+    fn store(&mut self, value: Value) {
+        let (whereabouts, bank) = (&self.assignment.values[value], self.program.values[value].bank);
+        if whereabouts.spilled {
+            let budget = self.limits.budget;
+            self.remarks.taken("spill", self.writer.location, || match bank {
+                Bank::Scalar => format!("spilled an SGPR: more values are live than fit in {} SGPRs", budget.sgprs),
+                Bank::Vector => {
+                    format!("spilled a VGPR to scratch: more values are live than fit in {} VGPRs", budget.vgprs)
+                }
+            });
+            whereabouts.born.into_iter().for_each(|it| self.writer.single(Place::Slot(value), Place::Register(it)));
+        }
+    }
+
+    #[inline]
+    fn shuffle_before(&mut self, position: Position) {
+        while let Some(shuffle) = self.assignment.shuffles.get(self.next_shuffle).filter(|it| it.position == position) {
+            self.writer.parallel(&self.assignment.moves[shuffle.moves.clone()]);
+            self.next_shuffle += 1;
+        }
+    }
+
+    fn placed(&self, register: Physical) -> Physical {
+        let descriptor = self.limits.scratch_descriptor.filter(|_| is_scratch_descriptor(register));
+        descriptor.map_or(register, |first| first.plus(register.0 - Physical::SCRATCH_DESCRIPTOR.0))
+    }
+
+    fn copy(&mut self, step: &Step, source: Source) {
+        let from = match source {
+            Source::Value(_) => Place::Register(self.assignment.bases[step.reads().start]),
+            Source::Constant(bits) => Place::Constant(bits),
+            Source::Register(register) => Place::Register(self.placed(register)),
+        };
+        self.writer.single(Place::Register(self.assignment.bases[step.writes().start]), from);
+    }
+
+    fn instruction(&mut self, step: &Step, mut instruction: Instruction) {
+        for index in step.reads().start..step.writes().end {
+            let slot = &self.program.slots[index];
+            if let Some(position) = slot.operand {
+                let first = self.assignment.bases[index];
+                instruction.operands[usize::from(position)] = Operand::Physical { first, dwords: slot.values.dwords };
+            }
+        }
+        if self.program.reads_scratch_descriptor {
+            for operand in &mut instruction.operands {
+                if let Operand::Physical { first, .. } = operand {
+                    *first = self.placed(*first);
+                }
+            }
+        }
+        match instruction.opcode {
+            Opcode::COPY => return self.copy_to_special(instruction.operands[0], instruction.operands[1]),
+            Opcode::SI_ELSE => instruction.operands[0] = instruction.operands[1],
+            Opcode::SI_RETURN => self.writer.whole_wave(Opcode::BUFFER_LOAD_DWORD_OFFSET),
+            _ => {}
+        }
+        if let Some(kept) = &mut self.kept {
+            kept.push((self.writer.instructions.len(), step.origin));
+        }
+        self.writer.instructions.push(instruction);
+        self.writer.sealed = self.writer.instructions.len();
+    }
+
+    /// A copy to a register that holds no values, such as m0.
+    fn copy_to_special(&mut self, to: Operand, from: Operand) {
+        let place = |operand: Operand, dword: u8| match operand {
+            Operand::Physical { first, .. } => Place::Register(first.plus(dword.into())),
+            _ => Place::Constant(operand.constant_dword(dword).unwrap_or(0)),
+        };
+        let moves: Vec<Move> =
+            (0..to.dwords()).map(|dword| Move { to: place(to, dword), from: place(from, dword) }).collect();
+        moves.iter().for_each(|step| self.writer.single(step.to, step.from));
+    }
+}

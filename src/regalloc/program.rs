@@ -1,0 +1,244 @@
+//! The function as the allocator sees it: steps that read and write values of one dword each.
+//!
+//! Copies and tuples are mostly names for values that exist already, so they are no steps. What remains of them is the
+//! need of a wide operand to have its values side by side.
+
+use std::ops::{Index, IndexMut, Range};
+
+use super::set::RegisterSet;
+use crate::cfg::{BlockId, Graph};
+use crate::target::{Bank, Physical, RegisterClass};
+
+/// The index of a step. Blocks are numbered through in layout order.
+pub type Position = u32;
+
+/// One dword in SSA form.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Value(pub u32);
+
+impl Value {
+    /// Any register may stand for it, and it occupies none.
+    pub const UNDEFINED: Self = Self(0);
+
+    #[inline]
+    pub fn is_defined(self) -> bool {
+        self != Self::UNDEFINED
+    }
+}
+
+/// A table with an entry for each value.
+#[derive(Clone, Debug, Default)]
+pub struct PerValue<T>(pub Vec<T>);
+
+impl<T> Index<Value> for PerValue<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, value: Value) -> &T {
+        &self.0[value.0 as usize]
+    }
+}
+
+impl<T> IndexMut<Value> for PerValue<T> {
+    #[inline]
+    fn index_mut(&mut self, value: Value) -> &mut T {
+        &mut self.0[value.0 as usize]
+    }
+}
+
+/// Values that want adjacent registers: a range of [`Program::names`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tuple {
+    pub first: u32,
+    pub dwords: u8,
+}
+
+impl Tuple {
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.dwords)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ValueInfo {
+    pub bank: Bank,
+    pub block: BlockId,
+    /// The value is dead outside these positions.
+    pub start: Position,
+    pub end: Position,
+    /// It counts as live at every position between the two.
+    pub coarse: bool,
+    /// It is computed again rather than spilled.
+    pub constant: Option<i32>,
+    /// The tuple that it is first needed in, if that has any dwords, and its place there.
+    pub home: Tuple,
+    pub offset: u8,
+    /// A later value, if defined, that saves a copy by being in the same register.
+    pub heir: Value,
+    /// The register that an instruction needs it in.
+    pub fixed: Option<Physical>,
+    /// An instruction has a short encoding if the value is in vcc.
+    pub wants_vcc: bool,
+}
+
+impl ValueInfo {
+    pub const BLANK: Self = Self {
+        bank: Bank::Scalar,
+        block: BlockId::ENTRY,
+        start: 0,
+        end: 0,
+        coarse: false,
+        constant: None,
+        home: Tuple { first: 0, dwords: 0 },
+        offset: 0,
+        heir: Value::UNDEFINED,
+        fixed: None,
+        wants_vcc: false,
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Read,
+    /// A result takes these registers.
+    Consumed,
+    Write,
+    /// A result that shares no register with what the step reads.
+    EarlyWrite,
+    /// A result in the registers of the step's read with this index.
+    Tied(u8),
+}
+
+/// A register operand of a step.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub values: Tuple,
+    pub bank: Bank,
+    pub role: Role,
+    /// The instruction's operand to fill in.
+    pub operand: Option<u8>,
+    pub fixed: Option<Physical>,
+    /// Bit n: value n is dead after the step.
+    pub dying: u64,
+}
+
+impl Slot {
+    #[inline]
+    pub fn class(&self) -> RegisterClass {
+        RegisterClass::new(self.bank, self.values.dwords)
+    }
+
+    #[inline]
+    pub fn dies(&self, index: usize) -> bool {
+        self.dying >> index & 1 != 0
+    }
+}
+
+/// What a copy or a phi reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Value(Value),
+    Constant(i32),
+    /// A register that is not the allocator's to give, such as exec.
+    Register(Physical),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The start or the end of a block, or a copy that nothing reads.
+    Nothing,
+    /// The block's instruction with this index.
+    Instruction(u32),
+    /// Of one dword.
+    Copy(Source),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub kind: Kind,
+    /// The index of the block's instruction that the step comes from.
+    pub origin: u32,
+    /// Its slots begin here, reads first.
+    pub slots: u32,
+    pub reads: u16,
+    pub writes: u16,
+    /// The read whose register makes for a short encoding if the result takes it.
+    pub reuse: Option<u8>,
+    /// The step is in a run of memory accesses that may be replayed together.
+    pub in_clause: bool,
+}
+
+impl Step {
+    #[inline]
+    pub fn reads(&self) -> Range<usize> {
+        self.slots as usize..self.slots as usize + usize::from(self.reads)
+    }
+
+    #[inline]
+    pub fn writes(&self) -> Range<usize> {
+        self.reads().end..self.reads().end + usize::from(self.writes)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockInfo {
+    /// The steps that stand for the block's two ends. Phis are defined at the first and read at the last.
+    pub enter: Position,
+    pub leave: Position,
+    /// The first step after exec is restored, and the first terminator.
+    pub body: Position,
+    pub branch: Position,
+    /// The successor that a divergent branch reaches with no lane active.
+    pub without_lanes: Option<BlockId>,
+    /// A range of [`Program::phis`].
+    pub phis: Range<usize>,
+    /// Where the inputs of the phis begin in [`Program::inputs`]: a row for each predecessor.
+    pub inputs: usize,
+    /// The most values that are live at once, by bank.
+    pub pressure: [u32; 2],
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub graph: Graph,
+    pub blocks: Vec<BlockInfo>,
+    pub steps: Vec<Step>,
+    pub slots: Vec<Slot>,
+    /// The value of each dword of each virtual register, then those of physical operands.
+    pub names: Vec<Value>,
+    pub values: PerValue<ValueInfo>,
+    pub phis: Vec<Value>,
+    pub inputs: Vec<Source>,
+    /// The values that are in registers when the function starts.
+    pub incoming: Vec<(Value, Physical)>,
+    /// The registers that instructions name themselves.
+    pub named: RegisterSet,
+    pub reads_scratch_descriptor: bool,
+}
+
+impl Program {
+    #[inline]
+    pub fn members(&self, tuple: Tuple) -> &[Value] {
+        &self.names[tuple.range()]
+    }
+
+    /// Each phi of a block with what it reads on the edge from the predecessor with this index.
+    pub fn phi_inputs(&self, block: BlockId, edge: usize) -> impl Iterator<Item = (Value, Source)> + Clone {
+        let BlockInfo { phis, inputs, .. } = &self.blocks[block.index()];
+        self.phis[phis.clone()].iter().copied().zip(self.inputs[inputs + edge * phis.len()..].iter().copied())
+    }
+
+    /// The index of an edge among those into its target.
+    pub fn edge(&self, from: BlockId, to: BlockId) -> usize {
+        self.graph.predecessors(to).partition_point(|&predecessor| predecessor < from)
+    }
+
+    /// The values that the phis of `to` read on the way from `from`.
+    pub fn passed(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = Value> {
+        self.phi_inputs(to, self.edge(from, to)).filter_map(|(_, source)| match source {
+            Source::Value(value) if value.is_defined() => Some(value),
+            _ => None,
+        })
+    }
+}
