@@ -7,6 +7,8 @@ mod signature;
 mod step;
 mod subject;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod watch;
 
