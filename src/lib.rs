@@ -10,6 +10,8 @@ mod mir;
 mod ops;
 mod passes;
 mod prepare;
+#[cfg(test)]
+mod property;
 mod prove;
 mod regalloc;
 mod target;

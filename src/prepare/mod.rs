@@ -68,6 +68,8 @@ use crate::ir::{
     BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId,
 };
 use cursor::{Rewritten, rewrite_all};
+#[cfg(test)]
+pub use simplify::tidy;
 
 /// An alloca that holds the address of another frees that one by going. This many levels are followed.
 const MAX_PROMOTION_ROUNDS: usize = 8;
@@ -162,17 +164,17 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
         flow.sort();
         rewrite_all(flow, |cursor, id| Ok(memory::expand(cursor, id)))?;
     }
-    simplify::run(flow, context);
+    simplify::run(flow, context.traits);
     for _ in 0..MAX_PROMOTION_ROUNDS {
         if !work.contains(Work::ALLOCAS) || !allocas::promote(flow, context, remarks)? {
             break;
         }
-        simplify::remove_dead_code(flow, context);
-        simplify::run(flow, context);
+        simplify::remove_dead_code(flow, context.traits);
+        simplify::run(flow, context.traits);
     }
     if work.contains(Work::FLAT_POINTERS) {
         spaces::run(flow, context)?;
-        simplify::remove_dead_code(flow, context);
+        simplify::remove_dead_code(flow, context.traits);
     }
     let count = flow.blocks.len();
     if work.contains(Work::EXPANSIONS) {
@@ -183,11 +185,11 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
         })?;
     }
     if switches::run(flow) || flow.blocks.len() != count {
-        simplify::run(flow, context);
+        simplify::run(flow, context.traits);
     }
     if loops::make_reducible(flow) {
         switches::run(flow);
-        simplify::run(flow, context);
+        simplify::run(flow, context.traits);
     }
     Ok(())
 }
@@ -211,7 +213,7 @@ fn lay_out(flow: &mut Flow, sources: &Sources, context: &Context, remarks: &mut 
         repair::classify_new_values(flow, first_new, &mut uniformity);
         simplify::remove_needless_phis(flow);
         flow.apply_replacements();
-        simplify::remove_dead_code(flow, context);
+        simplify::remove_dead_code(flow, context.traits);
     } else {
         layout::follow_regions(flow, &regions);
     }

@@ -1,9 +1,8 @@
 //! Tidies the control-flow graph: decides constant branches, drops unreachable and empty blocks and needless phis,
 //! merges straight lines, and turns a branch around a few cheap instructions into selects.
 
-use super::Context;
 use super::cursor::Cursor;
-use crate::analysis::intrinsics::Freedom;
+use crate::analysis::intrinsics::{Freedom, IntrinsicTraits};
 use crate::ir::{BinaryOp, BlockId, Edge, EdgeId, Flow, Op, Scalar, Type, ValueId};
 use crate::ops;
 
@@ -14,7 +13,7 @@ const MAX_SWEEPS: usize = 8;
 const MAX_SPECULATED_DWORDS: u32 = 6;
 
 /// Leaves the blocks in reverse postorder.
-pub fn run(flow: &mut Flow, context: &Context) {
+pub fn run(flow: &mut Flow, traits: &IntrinsicTraits) {
     flow.sort();
     for _ in 0..MAX_SWEEPS {
         let mut changed = remove_needless_phis(flow);
@@ -22,7 +21,7 @@ pub fn run(flow: &mut Flow, context: &Context) {
             changed |= fold_constants(flow, block) | decide_branch(flow, block);
         }
         flow.apply_replacements();
-        changed |= shorten_edges(flow, context);
+        changed |= shorten_edges(flow, traits);
         if changed {
             flow.sort();
         }
@@ -33,6 +32,17 @@ pub fn run(flow: &mut Flow, context: &Context) {
             break;
         }
     }
+}
+
+/// Only removes what has no part in the result, for shrinking a failed test.
+#[cfg(test)]
+pub fn tidy(flow: &mut Flow, traits: &IntrinsicTraits) {
+    flow.apply_replacements();
+    flow.sort();
+    remove_needless_phis(flow);
+    merge_straight_lines(flow, |_, _| true);
+    flow.sort();
+    remove_dead_code(flow, traits);
 }
 
 /// Whether nothing but undefined behaviour lies in a block.
@@ -147,7 +157,7 @@ fn decide_branch(flow: &mut Flow, block: BlockId) -> bool {
 }
 
 /// Leads edges past empty blocks, and replaces small diamonds.
-fn shorten_edges(flow: &mut Flow, context: &Context) -> bool {
+fn shorten_edges(flow: &mut Flow, traits: &IntrinsicTraits) -> bool {
     let (mut predecessors, mut is_header) = (vec![0u32; flow.blocks.len()], vec![false; flow.blocks.len()]);
     for block in flow.block_ids() {
         for edge in &flow[block].edges {
@@ -170,13 +180,12 @@ fn shorten_edges(flow: &mut Flow, context: &Context) -> bool {
                 changed = true;
             }
         }
-        changed |=
-            flow[flow[block].terminator].op == Op::Branch && replace_diamond(flow, block, &predecessors, context);
+        changed |= flow[flow[block].terminator].op == Op::Branch && replace_diamond(flow, block, &predecessors, traits);
     }
     changed
 }
 
-fn replace_diamond(flow: &mut Flow, block: BlockId, predecessors: &[u32], context: &Context) -> bool {
+fn replace_diamond(flow: &mut Flow, block: BlockId, predecessors: &[u32], traits: &IntrinsicTraits) -> bool {
     // The block that only this edge leads to, if it is a straight line.
     let arm_of = |edge: &Edge| {
         let arm = &flow[edge.target];
@@ -191,7 +200,7 @@ fn replace_diamond(flow: &mut Flow, block: BlockId, predecessors: &[u32], contex
     let differing = ends[0].arguments.iter().zip(&ends[1].arguments).filter(|&(&a, &b)| !flow.body.same_value(a, b));
     let selects = differing.map(|(&id, _)| dwords(flow, id));
     let instructions = arms.iter().flatten().flat_map(|&arm| &flow[arm].instructions);
-    let mut costs = instructions.map(|&id| speculation_cost(flow, id, context)).chain(selects.map(Some));
+    let mut costs = instructions.map(|&id| speculation_cost(flow, id, traits)).chain(selects.map(Some));
     let within_budget = costs.try_fold(MAX_SPECULATED_DWORDS, |left, cost| left.checked_sub(cost?)).is_some();
     if !within_budget && arms != [None, None] {
         return false;
@@ -221,9 +230,9 @@ pub fn dwords(flow: &Flow, id: ValueId) -> u32 {
 }
 
 /// `None` for an instruction that must not be run needlessly, or that expands to many.
-fn speculation_cost(flow: &Flow, id: ValueId, context: &Context) -> Option<u32> {
+fn speculation_cost(flow: &Flow, id: ValueId, traits: &IntrinsicTraits) -> Option<u32> {
     let is_cheap = !matches!(flow[id].op, Op::Intrinsic(_) | Op::Binary(BinaryOp::FDiv | BinaryOp::FRem));
-    (is_cheap && context.traits.freedom(&flow.body, id) == Freedom::Speculatable).then(|| dwords(flow, id))
+    (is_cheap && traits.freedom(&flow.body, id) == Freedom::Speculatable).then(|| dwords(flow, id))
 }
 
 /// Appends to each block that ends in a jump the block that only this jump leads to, if `allows` the pair: the last
@@ -254,13 +263,13 @@ pub fn merge_straight_lines(flow: &mut Flow, mut allows: impl FnMut(BlockId, Blo
 }
 
 /// Removes the instructions and phis that nothing with an effect depends on.
-pub fn remove_dead_code(flow: &mut Flow, context: &Context) {
+pub fn remove_dead_code(flow: &mut Flow, traits: &IntrinsicTraits) {
     let incoming = flow.incoming();
     let mut places = vec![(BlockId::ENTRY, 0u32); flow.body.values.len()];
     let mut pending = Vec::new();
     for block in flow.block_ids() {
         flow[block].parameters.iter().zip(0..).for_each(|(id, position)| places[id.index()] = (block, position));
-        pending.extend(flow[block].users().filter(|&id| context.traits.freedom(&flow.body, id) == Freedom::HasEffects));
+        pending.extend(flow[block].users().filter(|&id| traits.freedom(&flow.body, id) == Freedom::HasEffects));
     }
     let mut is_live = vec![false; flow.body.values.len()];
     while let Some(id) = pending.pop() {
