@@ -116,18 +116,25 @@ fn of_special(name: &str) -> Option<Traits> {
             | "dispatch.ptr"
             | "queue.ptr"
             | "implicitarg.ptr"
-            | "implicit.buffer.ptr"
             | "kernarg.segment.ptr"
             | "groupstaticsize"
             | "wavefrontsize",
         ) => (Variation::Uniform, Freedom::Speculatable),
         Some("icmp" | "fcmp") => (Variation::Uniform, Freedom::Removable),
         Some(
-            "is.shared" | "is.private" | "make.buffer.rsrc" | "frexp.exp" | "div.scale" | "ldexp" | "alignbit"
-            | "mul.u24" | "mul.i24" | "log.clamp",
+            "is.shared"
+            | "is.private"
+            | "make.buffer.rsrc"
+            | "frexp.exp"
+            | "div.scale"
+            | "ldexp"
+            | "alignbit"
+            | "mul.u24"
+            | "mul.i24"
+            | "addrspacecast.nonnull",
         ) => (Variation::WithOperands, Freedom::Speculatable),
         Some(_) => return None,
-        None if name == "read_register" => (Variation::Uniform, Freedom::HasEffects),
+        None if matches!(name, "read_register" | "read_volatile_register") => (Variation::Uniform, Freedom::HasEffects),
         None if name.starts_with("r600.read.") => (Variation::Uniform, Freedom::Speculatable),
         None if is_arithmetic(name) => (Variation::WithOperands, Freedom::Speculatable),
         None => return None,
@@ -158,10 +165,10 @@ fn is_arithmetic(name: &str) -> bool {
     NAMES.contains(&name) || name.ends_with(".with.overflow") || name.starts_with("vector.reduce.")
 }
 
-/// Buffer intrinsics are named `llvm.amdgcn.[raw.|struct.][ptr.][t]buffer.ACTION`. Their operands are the data, the
+/// Buffer intrinsics are named `llvm.amdgcn.{raw,struct}.[ptr.][t]buffer.ACTION`. Their operands are the data, the
 /// descriptor, an index unless they are raw, the offset, and the scalar offset.
 fn of_buffer_access(name: &str) -> Option<Traits> {
-    if name.starts_with("llvm.amdgcn.s.buffer.load") || name.starts_with("llvm.SI.load.const") {
+    if name.starts_with("llvm.amdgcn.s.buffer.load") {
         let buffer = Some(BufferForm { descriptor: 0, scalar_offset: None });
         return Some(Traits { variation: Variation::WithOperands, freedom: Freedom::Removable, buffer });
     }
@@ -172,8 +179,7 @@ fn of_buffer_access(name: &str) -> Option<Traits> {
         "atomic" => (if action.starts_with("atomic.cmpswap") { 2 } else { 1 }, Variation::Divergent),
         _ => return None,
     };
-    // The oldest untyped form has no scalar offset.
-    let scalar_offset = (!family.is_empty()).then_some(descriptor + if family.starts_with("raw.") { 2 } else { 3 });
+    let scalar_offset = Some(descriptor + if family.starts_with("raw.") { 2 } else { 3 });
     // A load may be volatile, by a bit of its last operand.
     Some(Traits { variation, freedom: Freedom::HasEffects, buffer: Some(BufferForm { descriptor, scalar_offset }) })
 }

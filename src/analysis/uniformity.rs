@@ -121,8 +121,10 @@ impl<'a> Sources<'a> {
     }
 
     fn has_one_lane(&self) -> bool {
-        self.function.required_workgroup_size == Some([1; 3])
-            || self.function.attributes.get("amdgpu-flat-work-group-size") == Some("1,1")
+        let Function { convention, required_workgroup_size, attributes, .. } = self.function;
+        *convention == CallingConvention::Kernel
+            && (*required_workgroup_size == Some([1; 3])
+                || attributes.get("amdgpu-flat-work-group-size") == Some("1,1"))
     }
 
     fn divergent_parameters(&self) -> impl Iterator<Item = ValueId> {
