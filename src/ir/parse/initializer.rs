@@ -56,23 +56,19 @@ fn not_relocatable(location: Location) -> Error {
 fn evaluate(body: &Body, value: ValueId) -> Option<(Option<SymbolId>, i64)> {
     let operands = body.operands(value);
     match body[value].op {
+        _ if body[value].ty.is_vector() => None,
         Op::Constant(bits) => Some((None, bits as i64)),
         Op::Global(id) => Some((Some(SymbolId::Global(id)), 0)),
         Op::Function(id) => Some((Some(SymbolId::Function(id)), 0)),
-        Op::GetElementPtr { .. } => {
-            // A chain is as long as the expression has indices, which no limit on nesting bounds.
-            let (mut base, mut offset) = (value, 0i64);
-            while let Op::GetElementPtr { stride } = body[base].op {
-                offset = offset.wrapping_add(body.as_signed(body.operands(base)[1])?.wrapping_mul(stride as i64));
-                base = body.operands(base)[0];
-            }
-            evaluate(body, base).map(|(symbol, start)| (symbol, start.wrapping_add(offset)))
+        Op::GetElementPtr { stride } => {
+            let offset = body.as_signed(operands[1])?.wrapping_mul(stride as i64);
+            evaluate(body, operands[0]).map(|(symbol, start)| (symbol, start.wrapping_add(offset)))
         }
         Op::Cast(CastOp::BitCast | CastOp::PtrToInt | CastOp::IntToPtr | CastOp::AddrSpaceCast) => {
             let (from, to) = (body[operands[0]].ty, body[value].ty);
             let result = evaluate(body, operands[0])?;
             match (from.bits() == to.bits(), body[value].op, result) {
-                (true, ..) if !to.is_vector() => Some(result),
+                (true, ..) => Some(result),
                 // Flat null becomes the null of a segment, which is all ones.
                 (_, Op::Cast(CastOp::AddrSpaceCast), (None, 0)) if to.address_space()?.is_segment() => Some((None, -1)),
                 (_, Op::Cast(CastOp::IntToPtr), (None, _)) => Some(result),

@@ -15,7 +15,10 @@ struct Walk {
     /// Constant indices since the last step, in bytes.
     offset: i64,
     flags: Flags,
+    steps: u64,
 }
+
+const MAX_CONSTANT_STEPS: u64 = 4;
 
 impl Parser<'_> {
     /// The type that a `load` or `getelementptr` works on, and then its pointer.
@@ -47,7 +50,7 @@ impl Parser<'_> {
             self.expect(b'(')?;
         }
         let (mut ty, base) = self.type_and_pointer(flags)?;
-        let mut walk = Walk { base, offset: 0, flags };
+        let mut walk = Walk { base, offset: 0, flags, steps: 0 };
         let mut count = 0;
         while self.more_operands() {
             count = limits::check(count + 1, limits::NESTING, "the number of indices", self.here())?;
@@ -86,6 +89,11 @@ impl Parser<'_> {
         let stride = self.module.types.size(element);
         match self.body.as_signed(index).filter(|_| self.body[index].ty.is_int()) {
             Some(constant) => walk.offset = walk.offset.wrapping_add(constant.wrapping_mul(stride as i64)),
+            // Each step nests the expression once more, and those who read it recurse.
+            None if walk.flags.contains(Flags::CONSTANT) && walk.steps >= MAX_CONSTANT_STEPS => {
+                let what = "the number of computed indices in a constant expression";
+                return Err(limits::exceeded(MAX_CONSTANT_STEPS, what, location));
+            }
             None => {
                 if walk.offset != 0 {
                     self.constant_step(walk);
@@ -102,7 +110,7 @@ impl Parser<'_> {
         };
         let (field, offset) = self.field(ty, number, location)?;
         walk.offset = walk.offset.wrapping_add(offset as i64);
-        if self.body[index].ty.is_vector() {
+        if self.body[index].ty.is_vector() && self.body[walk.base].ty.lanes() != self.body[index].ty.lanes() {
             self.step(walk, index, 0);
         }
         Ok(field)
@@ -123,6 +131,7 @@ impl Parser<'_> {
         let is_constant = walk.flags.contains(Flags::CONSTANT);
         walk.base = if is_constant { self.body.add_constant(op, ty, &operands) } else { self.emit(op, ty, &operands) };
         self.body[walk.base].flags = walk.flags;
+ walk.steps += 1;
     }
 
     pub(super) fn alloca(&mut self) -> Result<ValueId> {

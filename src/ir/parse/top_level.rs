@@ -169,8 +169,9 @@ impl<'a> Parser<'a> {
             return Err(self.expected("`global` or `constant`"));
         }
         let (ty, id) = (self.sized_type()?, GlobalId::new(self.module.globals.len()));
+        let is_kept = is_data(name)?;
         if !is_declaration {
-            deferred.initializers.push((id, self.here()));
+            deferred.initializers.extend(is_kept.then_some((id, self.here())));
             self.skip_constant()?;
         }
         let has_typed_pointers =
@@ -179,6 +180,9 @@ impl<'a> Parser<'a> {
         let constant = constant && !set_from_outside;
         let mut global = Global { symbol, space, ty, align, constant, initializer: Initializer::External };
         self.global_suffix(&mut global)?;
+        if !is_kept {
+            return Ok(());
+        }
         self.module.globals.push(global);
         self.declare(name, SymbolId::Global(id), 0)
     }
@@ -341,6 +345,14 @@ impl<'a> Parser<'a> {
 
 fn named(symbol: Symbol, name: Token) -> Symbol {
     Symbol { name: unescape_text(name.text).into_owned(), location: name.location, ..symbol }
+}
+
+/// Variables named `llvm.*` are lists for the optimizer and the linker.
+fn is_data(name: Token) -> Result<bool> {
+    if matches!(name.text, "llvm.global_ctors" | "llvm.global_dtors") {
+        return Err(Error::new(name.location, "constructors and destructors of global variables are not supported"));
+    }
+    Ok(!name.text.starts_with("llvm."))
 }
 
 fn is_sanitizer_marker(word: &str) -> Option<()> {

@@ -1,0 +1,5 @@
+; RUN: --stop-after=parse
+define i32 @f(i32 %x, ptr %p) {
+  %y = load [100000 x i8], ptr %p
+  ret i32 0
+}

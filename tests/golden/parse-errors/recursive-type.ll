@@ -1,0 +1,2 @@
+; RUN: --stop-after=parse
+%t = type { i32, %t }

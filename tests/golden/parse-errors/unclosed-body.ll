@@ -1,0 +1,3 @@
+; RUN: --stop-after=parse
+define void @f() {
+  ret void

@@ -1,0 +1,4 @@
+; RUN: --stop-after=parse
+define i32 @f(i32 %x, ptr %p) {
+  br label %nowhere
+}
