@@ -2,7 +2,7 @@
 
 use super::{Kind, Parser, upgrade};
 use crate::diagnostic::{Error, Location, Result};
-use crate::ir::{Align, Attributes, CallingConvention, Parameter, ParameterFlags, Type};
+use crate::ir::{AddressSpace, Align, Attributes, CallingConvention, Parameter, ParameterFlags, Type};
 
 /// The flags that a parameter attribute sets, if `word` is one.
 fn parameter_flags(word: &str) -> Option<ParameterFlags> {
@@ -129,11 +129,11 @@ impl Parser<'_> {
         Ok(bounds.map_or(0, |(low, high)| leading_zeros(low, high, ty)))
     }
 
-    /// The attributes and then the type of a function's result.
-    pub(super) fn result(&mut self) -> Result<Parameter> {
+    /// The attributes and then the type of a function's result. In a call, the callee's address space is between them.
+    pub(super) fn result(&mut self) -> Result<(Parameter, AddressSpace)> {
         let attributes = self.parameter_attributes(Type::Void)?;
-        self.address_space()?;
-        Ok(Parameter { ty: self.any_type()?, ..attributes })
+        let space = self.address_space()?.unwrap_or(AddressSpace::FLAT);
+        Ok((Parameter { ty: self.any_type()?, ..attributes }, space))
     }
 
     fn string_attribute(&mut self) -> Result<(String, String)> {

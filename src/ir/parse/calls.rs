@@ -89,8 +89,8 @@ impl<'a> Parser<'a> {
         }
         let flags = self.flags();
         self.calling_convention()?;
-        let result = self.result()?;
-        let callee = self.callee()?;
+        let (result, space) = self.result()?;
+        let callee = self.callee(space)?;
         let mut call = Call { ty: result.ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
         if matches!(callee, Callee::Builtin(Builtin::Dropped, _)) && call.ty == Type::Void && self.skip_group()? {
             return self.call_suffix().map(|()| None);
@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
         Ok(Some(value))
     }
 
-    fn callee(&mut self) -> Result<Callee<'a>> {
+    fn callee(&mut self, space: AddressSpace) -> Result<Callee<'a>> {
         if self.token.kind == Kind::Global && self.token.text.starts_with("llvm.") {
             let name = self.advance();
             let builtin = self.callees.get(name.text).copied().unwrap_or_else(|| {
@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
             return Ok(Callee::Builtin(builtin, name));
         }
         if !self.eat_word("asm") {
-            return self.value(Type::pointer(AddressSpace::FLAT)).map(Callee::Value);
+            return self.value(Type::pointer(space)).map(Callee::Value);
         }
         let side_effects = self.eat_word("sideeffect");
         while self.eat_word("alignstack") || self.eat_word("inteldialect") || self.eat_word("unwind") {}

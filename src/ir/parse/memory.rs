@@ -131,7 +131,7 @@ impl Parser<'_> {
         let is_constant = walk.flags.contains(Flags::CONSTANT);
         walk.base = if is_constant { self.body.add_constant(op, ty, &operands) } else { self.emit(op, ty, &operands) };
         self.body[walk.base].flags = walk.flags;
- walk.steps += 1;
+        walk.steps += 1;
     }
 
     pub(super) fn alloca(&mut self) -> Result<ValueId> {

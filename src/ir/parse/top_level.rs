@@ -239,7 +239,7 @@ impl<'a> Parser<'a> {
             self.advance();
             self.skip_metadata()?;
         }
-        let (prefix, convention, result) = (self.symbol_prefix(), self.calling_convention()?, self.result()?);
+        let (prefix, convention, (result, _)) = (self.symbol_prefix(), self.calling_convention()?, self.result()?);
         let name = self.expect_kind(Kind::Global, "the name of a function")?;
         let mut function = Function {
             symbol: named(prefix, name),
