@@ -167,7 +167,9 @@ impl<'a> FunctionPrinter<'a> {
                 write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].symbol.name))
             }
             Op::IndirectCall => {
-                write!(out, "call {ty} {}({})", self.value(operands[0]), self.all_typed(&operands[1..]))
+                let (callee, space) =
+                    (self.value(operands[0]), self.body[operands[0]].ty.address_space().map_or(0, |space| space.0));
+                write!(out, "call addrspace({space}) {ty} {callee}({})", self.all_typed(&operands[1..]))
             }
             Op::Intrinsic(callee) => write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].name)),
             Op::InlineAsm(asm) => {
