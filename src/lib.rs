@@ -4,6 +4,7 @@ mod analysis;
 mod asm;
 mod cfg;
 mod diagnostic;
+pub mod emulator;
 mod ir;
 mod matcher;
 mod mir;

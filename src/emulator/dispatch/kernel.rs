@@ -1,0 +1,148 @@
+//! Dispatches a kernel: the packet and the queue, each wave's first registers, and the workgroups one after another.
+
+use super::Buffers;
+use super::arguments::Sources;
+use super::grid::{Grid, places};
+use crate::emulator::Fallible;
+use crate::emulator::launch::Launch;
+use crate::emulator::machine::{
+    Machine, PRIVATE_APERTURE, SCRATCH_ADDRESS, SCRATCH_WORDS, SHARED_APERTURE, Wave, words,
+};
+use crate::emulator::reader::{Descriptor, KernelMetadata, Origin, Program, UserSgpr};
+use crate::target::{Feature, Physical, Target};
+
+/// Where a queue holds the apertures, and its size.
+const QUEUE_APERTURES: usize = 0x40;
+const QUEUE_BYTES: usize = 256;
+/// The header of a packet that dispatches a kernel.
+const KERNEL_DISPATCH: u64 = 2;
+
+pub fn run(
+    machine: &mut Machine,
+    launch: &Launch,
+    metadata: Option<&KernelMetadata>,
+    buffers: &Buffers,
+    entry: usize,
+) -> Fallible {
+    let Descriptor { origin, target, .. } = machine.descriptor;
+    if origin == Origin::Undeclared || machine.descriptor.is_shader {
+        return Err(format!(
+            "`{}` is not a kernel; the launch of a shader or a function gives its \"inputs\"",
+            launch.kernel
+        ));
+    }
+    if let Some(output) = launch.expect.iter().find_map(|expectation| expectation.output.as_ref()) {
+        return Err(format!("a kernel leaves only buffers, so it has no output `{output}`"));
+    }
+    let grid = Grid::new(launch, 1, metadata)?;
+    let mut queue = vec![0; QUEUE_BYTES];
+    queue.splice(
+        QUEUE_APERTURES..QUEUE_APERTURES + 8,
+        [SHARED_APERTURE, PRIVATE_APERTURE].into_iter().flat_map(u32::to_le_bytes),
+    );
+    let queue = machine.memory.add("the queue".into(), queue, false);
+    let segment =
+        Sources { launch, buffers, grid: &grid, queue, origin }.segment(metadata, &mut machine.descriptor.lds_bytes)?;
+    let (lds_bytes, lds_limit) = (machine.descriptor.lds_bytes, target.generation().lds_bytes);
+    if lds_bytes > lds_limit {
+        return Err(format!("{lds_bytes} bytes of LDS are past the limit of {lds_limit} on {}", target.gpu.name));
+    }
+    let arguments = machine.memory.add("the argument segment".into(), segment, false);
+    let packet = packet(&machine.descriptor, &grid, Program::address_of(entry), arguments);
+    let packet = machine.memory.add("the dispatch packet".into(), packet, false);
+    let mut user_sgprs = Vec::new();
+    for register in enabled_user_sgprs(&machine.descriptor, launch)? {
+        user_sgprs.extend(user_words(register, &machine.descriptor, [packet, queue, arguments]));
+    }
+    user_sgprs.resize(user_sgprs.len().max(machine.descriptor.user_sgpr_count as usize), u32::MAX);
+    for workgroup in places(grid.workgroup_counts()) {
+        let items: Vec<_> = places(grid.workgroup_size(workgroup)).collect();
+        let mut waves = start_waves(&machine.descriptor, &user_sgprs, workgroup, &items, entry);
+        machine.run_workgroup(&mut waves, workgroup)?;
+    }
+    Ok(())
+}
+
+fn packet(descriptor: &Descriptor, grid: &Grid, code: u64, arguments: u64) -> Vec<u8> {
+    let (block, size) = (grid.block.map(|size| (size.into(), 2)), grid.size.map(|size| (size.into(), 4)));
+    let sizes = [(descriptor.scratch_bytes.into(), 4), (descriptor.lds_bytes.into(), 4)];
+    let fields: [&[(u64, usize)]; 6] = [
+        &[(KERNEL_DISPATCH, 2), (grid.dimensions(), 2)],
+        &block,
+        &[(0, 2)],
+        &size,
+        &sizes,
+        &[(code, 8), (arguments, 8), (0, 8), (0, 8)],
+    ];
+    fields.concat().into_iter().flat_map(|(value, bytes)| value.to_le_bytes().into_iter().take(bytes)).collect()
+}
+
+/// Without a descriptor only their count is declared. Unless the launch names them, they are taken to be the first of
+/// the argument pointer, the dispatch pointer, the queue pointer, the dispatch id and flat scratch.
+fn enabled_user_sgprs(descriptor: &Descriptor, launch: &Launch) -> Fallible<Vec<UserSgpr>> {
+    use UserSgpr::*;
+    let mut enabled = match (&descriptor.user_sgprs, &launch.user_sgprs) {
+        (Some(declared), _) => declared.clone(),
+        (None, Some(names)) => {
+            let find = |name: &String| {
+                let known = UserSgpr::ALL.iter().find(|known| known.1 == name).map(|known| known.0);
+                known.ok_or_else(|| {
+                    format!("`{name}` is not a user SGPR; those are {}", UserSgpr::ALL.map(|it| it.1).join(", "))
+                })
+            };
+            names.iter().map(find).collect::<Fallible<_>>()?
+        }
+        (None, None) => {
+            let likely = [KernargPointer, DispatchPointer, QueuePointer, DispatchId, FlatScratchInit].into_iter();
+            let likely = likely.filter(|&register| register != KernargPointer || !launch.args.is_empty());
+            likely.take(descriptor.user_sgpr_count as usize / 2).collect()
+        }
+    };
+    enabled.sort_by_key(|&register| register as u8);
+    Ok(enabled)
+}
+
+pub fn scratch_descriptor(target: Target) -> [u32; 4] {
+    [SCRATCH_WORDS[0], SCRATCH_WORDS[1], u32::MAX, target.by_wave(target.generation().scratch_descriptor_word)]
+}
+
+fn user_words(register: UserSgpr, descriptor: &Descriptor, [packet, queue, arguments]: [u64; 3]) -> Vec<u32> {
+    match register {
+        UserSgpr::ScratchDescriptor => scratch_descriptor(descriptor.target).into(),
+        UserSgpr::DispatchPointer => words(packet).into(),
+        UserSgpr::QueuePointer => words(queue).into(),
+        UserSgpr::KernargPointer => words(arguments).into(),
+        UserSgpr::DispatchId => vec![0, 0],
+        UserSgpr::FlatScratchInit if descriptor.target.has(Feature::Gfx9Plus) => words(SCRATCH_ADDRESS).into(),
+        UserSgpr::FlatScratchInit => vec![0, descriptor.scratch_bytes],
+        UserSgpr::ScratchSize => vec![descriptor.scratch_bytes],
+    }
+}
+
+fn start_waves(
+    descriptor: &Descriptor,
+    user_sgprs: &[u32],
+    workgroup: [u32; 3],
+    items: &[[u32; 3]],
+    entry: usize,
+) -> Vec<Wave> {
+    let waves = items.chunks(descriptor.target.wave_size() as usize);
+    let count = waves.len() as u32;
+    let start = |(index, items): (usize, &[[u32; 3]])| {
+        let mut wave = Wave::new(descriptor, index, items.len(), entry);
+        let ids =
+            workgroup.into_iter().zip(descriptor.workgroup_ids).filter_map(|(id, is_enabled)| is_enabled.then_some(id));
+        let info = descriptor.has_workgroup_info.then_some(u32::from(index == 0) << 31 | count);
+        let offset = descriptor.has_wave_offset.then_some(wave.scratch_offset());
+        wave.fill(
+            Physical::sgpr(0),
+            0,
+            &user_sgprs.iter().copied().chain(ids).chain(info).chain(offset).collect::<Vec<_>>(),
+        );
+        for (lane, item) in items.iter().enumerate() {
+            wave.fill(Physical::vgpr(0), lane, &item[..=descriptor.last_axis.min(2) as usize]);
+        }
+        wave
+    };
+    waves.enumerate().map(start).collect()
+}

@@ -1,0 +1,53 @@
+//! Starts a launch as a runtime would, and collects what it leaves.
+
+mod arguments;
+mod grid;
+mod kernel;
+mod shader;
+
+use std::collections::BTreeMap;
+
+use super::Fallible;
+use super::launch::{Argument, Data, Launch, Outcome};
+use super::machine::{Machine, REGION_LIMIT, Show, WAVE_SCRATCH_SPAN};
+use super::reader::{Mode, Program};
+
+/// The address of each buffer, by its argument's index.
+type Buffers = BTreeMap<usize, u64>;
+
+pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Show>) -> Fallible<Outcome<'launch>> {
+    let entry = program.entry(&launch.kernel)?;
+    let mut descriptor = program.descriptor(&launch.kernel)?;
+    if let Some(kept) = launch.f32_denormals {
+        descriptor.mode = descriptor.mode.with(Mode::F32_DENORMALS, if kept { u32::MAX } else { 0 });
+    }
+    let scratch_limit = WAVE_SCRATCH_SPAN / descriptor.target.wave_size();
+    if descriptor.scratch_bytes > scratch_limit {
+        return Err(format!("the function's scratch is past the limit of {scratch_limit} bytes for a lane"));
+    }
+    if launch.args.len() > REGION_LIMIT {
+        return Err(format!("the launch is past the limit of {REGION_LIMIT} arguments"));
+    }
+    let mut machine = Machine::new(program, launch, descriptor, show.map(|show| show as Show));
+    let mut addresses = Buffers::new();
+    for (index, argument) in launch.args.iter().enumerate() {
+        if let Argument::Buffer(data) = argument {
+            addresses.insert(index, machine.memory.add_buffer(format!("argument {index}"), &data.bytes));
+        }
+    }
+    let outputs = match &launch.inputs {
+        Some(inputs) => shader::run(&mut machine, launch, inputs, &addresses, entry)?,
+        None => {
+            kernel::run(&mut machine, launch, program.metadata(&launch.kernel), &addresses, entry)?;
+            BTreeMap::new()
+        }
+    };
+    let mut buffers = BTreeMap::new();
+    for (index, address) in addresses {
+        buffers.insert(
+            index,
+            Data { element: launch.buffer(index)?.element, bytes: machine.memory.contents(address).to_vec() },
+        );
+    }
+    Ok(Outcome { launch, buffers, outputs, steps: machine.steps })
+}

@@ -1,0 +1,107 @@
+//! What a launch left behind, and how that compares with what it expected.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde_json::{Map, Value};
+
+use super::{Data, Element, Expectation, Launch};
+
+/// How many values of one buffer or output a listing or a mismatch shows.
+const SHOWN: usize = 16;
+
+/// A register or a channel of an export: a value for each lane that wrote it, or one for a scalar register.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub element: Element,
+    pub values: Vec<Option<u64>>,
+}
+
+impl Output {
+    fn of(data: &Data) -> Self {
+        Self { element: data.element, values: data.values().map(Some).collect() }
+    }
+
+    fn spell(&self, bits: Option<u64>) -> Value {
+        bits.map_or(Value::Null, |bits| self.element.spell(bits))
+    }
+
+    fn to_json(&self) -> Value {
+        self.values.iter().map(|&bits| self.spell(bits)).collect()
+    }
+}
+
+/// The buffers and outputs of a launch that ran to its end. It displays as a line for each.
+#[derive(Debug)]
+pub struct Outcome<'launch> {
+    pub(crate) launch: &'launch Launch,
+    /// By the argument's index.
+    pub(crate) buffers: BTreeMap<usize, Data>,
+    pub(crate) outputs: BTreeMap<String, Output>,
+    pub(crate) steps: u64,
+}
+
+impl Outcome<'_> {
+    /// How many instructions the waves ran.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The bytes of the buffer that was passed as this argument.
+    pub fn buffer(&self, argument: usize) -> Option<&[u8]> {
+        self.buffers.get(&argument).map(|data| data.bytes.as_slice())
+    }
+
+    /// A sentence for each expectation of the launch that does not hold.
+    pub fn mismatches(&self) -> Vec<String> {
+        let checked = self.launch.expect.iter().filter(|expectation| expectation.values.is_some());
+        checked.filter_map(|expectation| self.mismatch(expectation)).collect()
+    }
+
+    fn mismatch(&self, expectation: &Expectation) -> Option<String> {
+        let expected = self.launch.expected(expectation).ok()?;
+        let (name, found) = match &expectation.output {
+            Some(name) => (name.clone(), self.outputs.get(name)?.clone()),
+            None => (format!("argument {}", expectation.arg?), Output::of(self.buffers.get(&expectation.arg?)?)),
+        };
+        if found.values.len() != expected.len() {
+            return Some(format!("{name} has {} elements, but {} are expected", found.values.len(), expected.len()));
+        }
+        let is_close = |got, want| found.element.is_close(got, want, expectation.tolerance());
+        let pairs = found.values.iter().zip(&expected).enumerate();
+        let mut wrong =
+            pairs.filter(|(_, (got, want))| want.is_some_and(|want| !got.is_some_and(|got| is_close(got, want))));
+        let (index, (&got, &want)) = wrong.next()?;
+        let first = format!("{name}[{index}] is {}, not {}", found.spell(got), found.spell(want));
+        Some(match wrong.count() {
+            0 => first,
+            others => format!("{first} ({} of {} elements differ)", others + 1, expected.len()),
+        })
+    }
+
+    /// One line: `{"name", "buffers"}`, and `"outputs"` if there are any.
+    pub fn to_json(&self) -> String {
+        let buffers: Map<_, _> =
+            self.buffers.iter().map(|(index, data)| (index.to_string(), Output::of(data).to_json())).collect();
+        let outputs: Map<_, _> = self.outputs.iter().map(|(name, output)| (name.clone(), output.to_json())).collect();
+        let outputs = if outputs.is_empty() { String::new() } else { format!(",\"outputs\":{}", Value::from(outputs)) };
+        format!("{{\"name\":{},\"buffers\":{}{outputs}}}", Value::from(self.launch.name()), Value::from(buffers))
+    }
+}
+
+impl fmt::Display for Outcome<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let buffers = self.buffers.iter().map(|(index, data)| (format!("argument {index}"), Output::of(data)));
+        for (name, output) in buffers.chain(self.outputs.clone()) {
+            write!(formatter, "  {name} ({}):", output.element)?;
+            for &bits in output.values.iter().take(SHOWN) {
+                write!(formatter, " {}", output.spell(bits).to_string().trim_matches('"'))?;
+            }
+            if output.values.len() > SHOWN {
+                write!(formatter, " and {} more", output.values.len() - SHOWN)?;
+            }
+            writeln!(formatter)?;
+        }
+        Ok(())
+    }
+}

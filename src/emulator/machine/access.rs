@@ -1,0 +1,257 @@
+//! Loads, stores and atomics. Lanes take their turns lowest first.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::buffer::BufferDescriptor;
+use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE};
+use super::place::Place;
+use super::typed::{Conversion, sign_extend};
+use super::wave::{Wave, lanes};
+use super::{Machine, Step, in_lane};
+use crate::emulator::Fallible;
+use crate::emulator::launch::little_endian;
+use crate::emulator::reader::Instruction;
+use crate::ops::{FloatMode, Op, Type, evaluate};
+use crate::target::{
+    Action, Addressing, AtomicKind, Feature, Field, Half, MemoryClass, MemoryInfo, Physical, TypedFormat,
+};
+
+/// One lane's part of an instruction: its places, of which an LDS pair has two, and how many bytes are in range.
+struct Request {
+    lane: usize,
+    places: SmallVec<[Place; 2]>,
+    room: u64,
+}
+
+impl Machine<'_> {
+    pub(super) fn scalar_load(&self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo) -> Step {
+        let unit = u64::from(self.target.generation().scalar_offset_unit);
+        let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
+        let offset = instruction.immediate(Field::Offset).wrapping_mul(unit).wrapping_add(scalar_offset);
+        let (base, room) = if memory.class == MemoryClass::Scalar {
+            (wave.read(instruction.get(Field::Base), 0) as u64, u64::MAX)
+        } else {
+            let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
+            (descriptor.base(), descriptor.bytes().saturating_sub(offset & !3))
+        };
+        let mut bytes = [0; 64];
+        let in_range = dwords_in_range(memory.bytes.into(), room);
+        if in_range > 0 {
+            self.memory.read(base.wrapping_add(offset) & !3, &mut bytes[..in_range])?;
+        }
+        let dwords: SmallVec<[u32; 16]> =
+            bytes[..memory.bytes.into()].chunks(4).map(|dword| little_endian(dword) as u32).collect();
+        if let Some(result) = instruction.get(Field::Dst).registers() {
+            wave.fill(result.first, 0, &dwords);
+        }
+        Ok(())
+    }
+
+    /// Returns whether any lane has reached LDS.
+    pub(super) fn vector_access(
+        &mut self,
+        wave: &mut Wave,
+        instruction: &Instruction,
+        memory: MemoryInfo,
+    ) -> Step<bool> {
+        let conversion = self.conversion(wave, instruction, memory)?;
+        let mut reaches_lds = false;
+        for lane in lanes(wave.exec()) {
+            let request = in_lane(lane, self.request(wave, instruction, memory, lane))?;
+            reaches_lds |= matches!(request.places[0], Place::Lds(_));
+            let done = match (memory.action, conversion) {
+                (_, Some(conversion)) => self.convert(wave, instruction, conversion, &request),
+                (Action::Load, _) => self.load(wave, instruction, memory, &request),
+                (Action::Store, _) => self.store(wave, instruction, memory, &request),
+                (Action::Atomic { kind, .. }, _) => self.atomic(wave, instruction, kind, memory.bytes.into(), &request),
+            };
+            in_lane(lane, done)?;
+        }
+        Ok(reaches_lds)
+    }
+
+    fn request(&self, wave: &Wave, instruction: &Instruction, memory: MemoryInfo, lane: usize) -> Fallible<Request> {
+        let address = wave.read(instruction.get(Field::Address), lane) as u64;
+        let offset = instruction.immediate(Field::Offset);
+        let mut room = u64::MAX;
+        let places = match (memory.class, memory.addressing) {
+            (MemoryClass::Lds, Addressing::Vector) => smallvec![self.lds_place(wave, address as u32, offset)?],
+            (MemoryClass::Lds, addressing) => {
+                let unit = u64::from(memory.bytes) * if addressing == Addressing::Pair64 { 64 } else { 1 };
+                let offsets = [offset, instruction.immediate(Field::Offset1)].into_iter();
+                offsets
+                    .map(|offset| self.lds_place(wave, address as u32, offset.wrapping_mul(unit)))
+                    .collect::<Fallible<_>>()?
+            }
+            (MemoryClass::Flat, _) => smallvec![self.flat_place(wave, address, offset, lane)?],
+            (MemoryClass::Global, _) => {
+                let base = wave.read(instruction.get(Field::Base), 0) as u64;
+                smallvec![Place::Linear(base.wrapping_add(address).wrapping_add(offset))]
+            }
+            (_, addressing) => {
+                let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
+                let place;
+                (place, room) = descriptor.locate(wave, instruction, addressing, lane, self.target);
+                smallvec![place]
+            }
+        };
+        if memory.bytes != 0 && room != 0 {
+            places.iter().try_for_each(|&place| self.check_alignment(place, memory.bytes.into()))?;
+        }
+        Ok(Request { lane, places, room })
+    }
+
+    fn lds_place(&self, wave: &Wave, base: u32, offset: u64) -> Fallible<Place> {
+        let address = base.wrapping_add(offset as u32);
+        if self.target.has(Feature::LdsBaseRangeChecked) && (base as i32) < 0 {
+            return Err(format!("the LDS base {} is negative, which is out of range on this GPU", base as i32));
+        }
+        let bound = wave.scalar(Physical::M0);
+        if self.target.has(Feature::LdsNeedsM0) && address >= bound {
+            return Err(format!("byte {address} of LDS is beyond the bound of {bound} that m0 sets"));
+        }
+        Ok(Place::Lds(address.into()))
+    }
+
+    /// The register alone chooses the aperture.
+    fn flat_place(&self, wave: &Wave, address: u64, offset: u64, lane: usize) -> Fallible<Place> {
+        match (address >> 32) as u32 {
+            SHARED_APERTURE => self.lds_place(wave, address as u32, offset),
+            PRIVATE_APERTURE => {
+                let flat_scratch = wave.pair(Physical::FLAT_SCRATCH);
+                let is_address = self.target.has(Feature::Gfx9Plus);
+                let base = if is_address { flat_scratch } else { SCRATCH_ADDRESS + (flat_scratch >> 32 << 8) };
+                if base != wave.scratch_address() {
+                    return Err("a flat access reaches scratch, but flat_scratch is not set up for the wave".into());
+                }
+                Ok(Place::private(base, (address & 0xffff_ffff).wrapping_add(offset), lane, wave))
+            }
+            // A GPU that takes no offsets here, or whose field is unusable, ignores it.
+            _ if *self.target.offset_range(MemoryClass::Flat).end() == 0 => Ok(Place::Linear(address)),
+            _ => Ok(Place::Linear(address.wrapping_add(offset))),
+        }
+    }
+
+    /// The first `bytes` bytes at a place, as a number.
+    fn read_number(&mut self, wave: &mut Wave, place: Place, bytes: usize) -> Fallible<u128> {
+        let mut number = [0; 16];
+        self.read(wave, place, &mut number[..bytes])?;
+        Ok(u128::from_le_bytes(number))
+    }
+
+    fn load(&mut self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo, request: &Request) -> Fallible {
+        let (bytes, result) = (usize::from(memory.bytes), instruction.get(Field::Dst));
+        let mut value = 0;
+        for (index, &place) in request.places.iter().enumerate() {
+            value |= self.read_number(wave, place, dwords_in_range(bytes, request.room))? << (8 * bytes * index);
+        }
+        if memory.signed {
+            value = sign_extend(value as u64, 8 * u32::from(memory.bytes)) as u128;
+        }
+        let value = match memory.half {
+            Half::Low => wave.read(result, request.lane) & !0xffff | value & 0xffff,
+            Half::High => wave.read(result, request.lane) & 0xffff | value << 16,
+            _ => value,
+        };
+        wave.write(result, request.lane, value);
+        Ok(())
+    }
+
+    /// Of a pair with equal offsets, only the first is stored.
+    fn store(&mut self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo, request: &Request) -> Fallible {
+        for (&place, field) in request.places.iter().zip([Field::Data, Field::Data1]).rev() {
+            let value =
+                wave.read(instruction.get(field), request.lane) >> if memory.half == Half::High { 16 } else { 0 };
+            self.write(wave, place, &value.to_le_bytes()[..dwords_in_range(memory.bytes.into(), request.room)])?;
+        }
+        Ok(())
+    }
+
+    fn atomic(
+        &mut self,
+        wave: &mut Wave,
+        instruction: &Instruction,
+        kind: AtomicKind,
+        bytes: usize,
+        request: &Request,
+    ) -> Fallible {
+        let (place, ty) = (request.places[0], Type::int(8 * bytes as u32));
+        if place.run_at(0).0 % bytes as u64 != 0 {
+            return Err(format!("an atomic access is not aligned to its {bytes} bytes"));
+        }
+        let data = wave.read(instruction.get(Field::Data), request.lane);
+        let (operand, expected) = match instruction.get(Field::Data1).registers() {
+            Some(_) => (wave.read(instruction.get(Field::Data1), request.lane), data),
+            None => (data & u128::from(ty.mask()), data >> ty.bits()),
+        };
+        let in_range = if request.room < bytes as u64 { 0 } else { bytes };
+        let old = self.read_number(wave, place, in_range)?;
+        let new = combine(kind, ty, old, operand, expected, wave.mode.float_mode()?);
+        self.write(wave, place, &new.to_le_bytes()[..in_range])?;
+        // A buffer's compare-and-swap keeps the second half of its registers.
+        wave.write(instruction.get(Field::Dst), request.lane, old | expected << ty.bits());
+        Ok(())
+    }
+
+    fn conversion(&self, wave: &Wave, instruction: &Instruction, memory: MemoryInfo) -> Fallible<Option<Conversion>> {
+        let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
+        let (number, selectors) = match memory.class {
+            MemoryClass::TypedBuffer => (instruction.immediate(Field::Format) as u32, [4, 5, 6, 7]),
+            // An unbound descriptor has no format, and nothing in range.
+            MemoryClass::FormatBuffer => (descriptor.format(self.target).max(1), descriptor.selectors()),
+            _ => return Ok(None),
+        };
+        let format =
+            TypedFormat::decode(number, self.target).ok_or_else(|| format!("the format {number} is invalid"))?;
+        Ok(Some(Conversion { format, components: memory.components.into(), half: memory.half, selectors }))
+    }
+
+    /// An element is in range as a whole, or not at all.
+    fn convert(
+        &mut self,
+        wave: &mut Wave,
+        instruction: &Instruction,
+        conversion: Conversion,
+        request: &Request,
+    ) -> Fallible {
+        let (place, bytes) = (request.places[0], conversion.element_bytes());
+        let is_in_range = bytes as u64 <= request.room;
+        if instruction.info().results != 0 {
+            let element = is_in_range.then(|| self.read_number(wave, place, bytes)).transpose()?;
+            wave.write(instruction.get(Field::Dst), request.lane, conversion.load(element));
+        } else if is_in_range {
+            let element = conversion.store(wave.read(instruction.get(Field::Data), request.lane));
+            self.write(wave, place, &element.to_le_bytes()[..bytes])?;
+        }
+        Ok(())
+    }
+}
+
+/// How many bytes of an access take place, where each dword that starts in range does.
+fn dwords_in_range(bytes: usize, room: u64) -> usize {
+    (room.min(bytes as u64) as usize).next_multiple_of(4).min(bytes)
+}
+
+/// What an atomic leaves in memory.
+fn combine(kind: AtomicKind, ty: Type, old: u128, operand: u128, expected: u128, mode: FloatMode) -> u128 {
+    let float = Type::float(ty.bits());
+    let (op, ty) = match kind {
+        AtomicKind::Swap => return operand,
+        AtomicKind::CompareSwap => return if old == expected { operand } else { old },
+        AtomicKind::Inc => return if old >= operand { 0 } else { old + 1 },
+        AtomicKind::Dec => return if old == 0 || old > operand { operand } else { old - 1 },
+        AtomicKind::Add => (Op::Add, ty),
+        AtomicKind::Sub => (Op::Sub, ty),
+        AtomicKind::And => (Op::And, ty),
+        AtomicKind::Or => (Op::Or, ty),
+        AtomicKind::Xor => (Op::Xor, ty),
+        AtomicKind::Smin => (Op::Smin, ty),
+        AtomicKind::Smax => (Op::Smax, ty),
+        AtomicKind::Umin => (Op::Umin, ty),
+        AtomicKind::Umax => (Op::Umax, ty),
+        AtomicKind::Fadd => (Op::Fadd, float),
+        AtomicKind::Fmin => (Op::Minnum, float),
+        AtomicKind::Fmax => (Op::Maxnum, float),
+    };
+    evaluate(op, ty, &[ty; 2], &[old, operand], mode).unwrap_or(old)
+}

@@ -1,0 +1,141 @@
+//! Buffer descriptors: how an index and an offset become an address, and which accesses are in range.
+
+use super::place::{Interleaving, Place};
+use super::wave::Wave;
+use crate::emulator::reader::Instruction;
+use crate::target::{Addressing, DataFormat, Feature, Field, NumberFormat, Target, TypedFormat};
+
+/// The four dwords, the first lowest.
+#[derive(Clone, Copy, Debug)]
+pub struct BufferDescriptor(pub u128);
+
+/// Which tests decide whether an access is in range. The first four are gfx10's `oob_select`.
+#[derive(Clone, Copy)]
+enum RangeCheck {
+    IndexAndStride,
+    Index,
+    NotEmpty,
+    Offset,
+    /// The scalar offset counts too.
+    WholeOffset,
+}
+
+impl BufferDescriptor {
+    /// What a driver makes for a buffer of 32-bit floats: raw if the stride is zero, and else structured.
+    pub fn new(address: u64, bytes: u32, stride: u16, target: Target) -> Self {
+        let records = bytes / u32::from(stride.max(1));
+        let format = DataFormat::uniform(32, 1)
+            .and_then(|data| TypedFormat { data, number: NumberFormat::Float }.encode(target));
+        let format = format.unwrap_or_default();
+        let last = match (target.has(Feature::UnifiedFormats), stride) {
+            (true, 0) => format << 12 | 1 << 24 | 3 << 28,
+            (true, _) => format << 12 | 1 << 24 | 1 << 28,
+            (false, _) => (format / 16) << 12 | (format % 16) << 15,
+        };
+        let in_order = 4 | 5 << 3 | 6 << 6 | 7 << 9;
+        Self(
+            u128::from(address)
+                | u128::from(stride) << 48
+                | u128::from(records) << 64
+                | u128::from(last | in_order) << 96,
+        )
+    }
+
+    fn bits(self, first: u32, width: u32) -> u64 {
+        (self.0 >> first) as u64 & ((1 << width) - 1)
+    }
+
+    pub(super) fn base(self) -> u64 {
+        self.bits(0, 48)
+    }
+
+    fn stride(self) -> u64 {
+        self.bits(48, 14)
+    }
+
+    fn records(self) -> u64 {
+        self.bits(64, 32)
+    }
+
+    fn adds_lane(self) -> bool {
+        self.bits(96 + 23, 1) != 0
+    }
+
+    /// The size as a scalar load sees it.
+    pub(super) fn bytes(self) -> u64 {
+        self.records() * self.stride().max(1)
+    }
+
+    /// The format, as an instruction would number it.
+    pub(super) fn format(self, target: Target) -> u32 {
+        let format = match target.has(Feature::UnifiedFormats) {
+            true => self.bits(96 + 12, 7),
+            false => self.bits(96 + 15, 4) + 16 * self.bits(96 + 12, 3),
+        };
+        format as u32
+    }
+
+    /// For each component of a format load: 0 for zero, 1 for one, and 4 to 7 for a component in memory.
+    pub(super) fn selectors(self) -> [usize; 4] {
+        [0, 3, 6, 9].map(|first| self.bits(96 + first, 3) as usize)
+    }
+
+    fn is_bound(self, target: Target) -> bool {
+        self.format(target) % if target.has(Feature::UnifiedFormats) { 128 } else { 16 } != 0
+    }
+
+    fn range_check(self, has_index: bool, target: Target) -> RangeCheck {
+        use RangeCheck::*;
+        match self.stride() {
+            _ if target.has(Feature::Gfx10Plus) => {
+                [IndexAndStride, Index, NotEmpty, Offset][self.bits(96 + 28, 2) as usize]
+            }
+            0 => WholeOffset,
+            _ if has_index => IndexAndStride,
+            _ => Index,
+        }
+    }
+
+    /// Where a lane's access goes, and how many bytes from there on are in range.
+    pub(super) fn locate(
+        self,
+        wave: &Wave,
+        instruction: &Instruction,
+        addressing: Addressing,
+        lane: usize,
+        target: Target,
+    ) -> (Place, u64) {
+        let address = wave.read(instruction.get(Field::Address), lane) as u64;
+        let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
+        let (base, immediate) = (self.base() + scalar_offset, instruction.immediate(Field::Offset) & 0xfff);
+        let (index, offset) = match addressing {
+            Addressing::Addr64 => return (Place::Linear(address.wrapping_add(base + immediate)), u64::MAX),
+            Addressing::Idxen => (Some(address), 0),
+            Addressing::Bothen => (Some(address & 0xffff_ffff), address >> 32),
+            _ => (None, address),
+        };
+        let record = index.unwrap_or(0) + if self.adds_lane() { lane as u64 } else { 0 };
+        let wraps = !(self.adds_lane() && target.has(Feature::ScratchBaseRangeChecked));
+        let offset = if wraps { (offset + immediate) & 0xffff_ffff } else { offset + immediate };
+        let place = if self.bits(63, 1) == 0 {
+            Place::Linear(base + record * self.stride() + offset)
+        } else {
+            let element_bytes = if target.has(Feature::Gfx9Plus) { 4 } else { 2 << self.bits(96 + 19, 2) };
+            let interleaving =
+                Interleaving { record, stride: self.stride(), element_bytes, group: 8 << self.bits(96 + 21, 2) };
+            Place::Swizzled { base, offset, interleaving }
+        };
+        let all_if = |holds: bool| if holds { u64::MAX } else { 0 };
+        let room = match self.range_check(index.is_some() || self.adds_lane(), target) {
+            // A stray access to scratch is reported, where the hardware would drop it.
+            _ if self.adds_lane() && self.records() == u64::from(u32::MAX) => u64::MAX,
+            _ if !self.adds_lane() && !self.is_bound(target) => 0,
+            RangeCheck::IndexAndStride => all_if(record < self.records()) & self.stride().saturating_sub(offset),
+            RangeCheck::Index => all_if(record < self.records()),
+            RangeCheck::NotEmpty => all_if(self.records() != 0),
+            RangeCheck::Offset => self.records().saturating_sub(offset),
+            RangeCheck::WholeOffset => self.records().saturating_sub(place.run_at(0).0 - self.base()),
+        };
+        (place, room)
+    }
+}

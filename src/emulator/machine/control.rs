@@ -1,0 +1,103 @@
+//! Branches, calls, waits, barriers, and the wave's hardware registers.
+
+use super::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
+use super::wave::{Indexing, State, Wave};
+use super::{Machine, RETURN_ADDRESS, Step};
+use crate::emulator::reader::{Instruction, Mode, Program};
+use crate::target::{Field, Opcode, Physical, Waits};
+
+// The hardware registers that the emulator models. The others read as zero.
+const MODE: u32 = 1;
+const MEMORY_BASES: u32 = 15;
+const FLAT_SCRATCH_LOW: u32 = 20;
+const FLAT_SCRATCH_HIGH: u32 = 21;
+
+/// The trap that a debugger catches, and that does nothing without one.
+const DEBUG_TRAP: u32 = 3;
+
+impl Machine<'_> {
+    pub(super) fn control(&self, wave: &mut Wave, instruction: &Instruction) -> Step {
+        use Opcode::*;
+        let value = instruction.immediate(Field::Value) as u32;
+        let (result, source) = (instruction.get(Field::Dst), wave.read(instruction.get(Field::Src0), 0));
+        match instruction.opcode {
+            S_ENDPGM => wave.state = State::Ended,
+            S_BARRIER => wave.state = State::AtBarrier,
+            S_WAITCNT => wave.counters.wait(Waits::decode(value as i32, self.target)),
+            S_GETPC_B64 => wave.write(result, 0, Program::address_of(wave.next).into()),
+            S_SETPC_B64 | S_SWAPPC_B64 => {
+                wave.write(result, 0, Program::address_of(wave.next).into());
+                self.jump(wave, source as u64)?;
+            }
+            S_MEMTIME | S_MEMREALTIME => wave.write(result, 0, self.steps.into()),
+            S_GETREG_B32 => {
+                let (register, first, mask) = bit_range(value);
+                wave.write(result, 0, ((hardware_register(wave, register) & mask) >> first).into());
+            }
+            S_SETREG_B32 | S_SETREG_IMM32_B32 => set_hardware_register(wave, value, source as u32),
+            S_DENORM_MODE => wave.mode = wave.mode.with(Mode::DENORMALS, value << Mode::DENORMALS.trailing_zeros()),
+            S_ROUND_MODE => wave.mode = wave.mode.with(Mode::ROUNDING, value),
+            S_SET_GPR_IDX_ON => {
+                let (index, operands) = (source as u32 & 0xff, value & 15);
+                wave.indexing = Some(Indexing { index, operands: operands as u8 });
+                wave.fill(Physical::M0, 0, &[wave.scalar(Physical::M0) & !0xf0ff | operands << 12 | index]);
+            }
+            S_SET_GPR_IDX_OFF => wave.indexing = None,
+            S_TRAP if value != DEBUG_TRAP => return Err("the program traps".into()),
+            S_SETHALT | S_SENDMSGHALT | S_CODE_END => return Err("the wave halts".into()),
+            opcode if is_taken(wave, opcode) => self.jump(wave, instruction.immediate(Field::Target))?,
+            // What is left is a branch not taken, or concerns only timing, caches and messages.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn jump(&self, wave: &mut Wave, address: u64) -> Step {
+        match self.program.index_at(address) {
+            Some(index) => wave.next = index,
+            None if address == RETURN_ADDRESS => wave.state = State::Ended,
+            None => return Err(format!("there is no instruction at address {address:#x}").into()),
+        }
+        Ok(())
+    }
+}
+
+fn is_taken(wave: &Wave, opcode: Opcode) -> bool {
+    match opcode {
+        Opcode::S_BRANCH => true,
+        Opcode::S_CBRANCH_SCC0 => !wave.scc(),
+        Opcode::S_CBRANCH_SCC1 => wave.scc(),
+        Opcode::S_CBRANCH_VCCZ => wave.mask(Physical::VCC) == 0,
+        Opcode::S_CBRANCH_VCCNZ => wave.mask(Physical::VCC) != 0,
+        Opcode::S_CBRANCH_EXECZ => wave.exec() == 0,
+        Opcode::S_CBRANCH_EXECNZ => wave.exec() != 0,
+        _ => false,
+    }
+}
+
+/// The register, the first bit and the mask that a `hwreg` operand names.
+fn bit_range(operand: u32) -> (u32, u32, u32) {
+    let first = operand >> 6 & 31;
+    (operand & 63, first, u32::MAX >> (31 - (operand >> 11 & 31)) << first)
+}
+
+fn hardware_register(wave: &Wave, register: u32) -> u32 {
+    match register {
+        MODE => wave.mode.0,
+        MEMORY_BASES => SHARED_APERTURE | PRIVATE_APERTURE >> 16,
+        FLAT_SCRATCH_LOW => wave.scalar(Physical::FLAT_SCRATCH),
+        FLAT_SCRATCH_HIGH => wave.scalar(Physical::FLAT_SCRATCH.plus(1)),
+        _ => 0,
+    }
+}
+
+fn set_hardware_register(wave: &mut Wave, operand: u32, bits: u32) {
+    let (register, first, mask) = bit_range(operand);
+    let value = hardware_register(wave, register) & !mask | bits << first & mask;
+    match register {
+        MODE => wave.mode = Mode(value),
+        FLAT_SCRATCH_LOW => wave.fill(Physical::FLAT_SCRATCH, 0, &[value]),
+        FLAT_SCRATCH_HIGH => wave.fill(Physical::FLAT_SCRATCH.plus(1), 0, &[value]),
+        _ => {}
+    }
+}

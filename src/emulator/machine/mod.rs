@@ -1,0 +1,249 @@
+//! The machine: runs the waves of a workgroup, and checks each instruction before it takes effect.
+
+mod access;
+mod alu;
+mod buffer;
+mod control;
+mod graphics;
+mod lanes;
+mod memory;
+mod place;
+mod trace;
+mod typed;
+mod waits;
+mod wave;
+
+use std::collections::BTreeMap;
+
+use super::Fallible;
+use super::launch::{Launch, Output};
+use super::reader::{Descriptor, Instruction, Operand, Program, Registers};
+use crate::ops::Type;
+use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical, Target, Waits};
+pub use buffer::BufferDescriptor;
+pub use memory::*;
+pub use trace::Show;
+use waits::{Issue, Turn, Use};
+use wave::State;
+pub use wave::{Wave, words};
+
+const DEFAULT_STEP_LIMIT: u64 = 10_000_000;
+/// How many instructions a wave runs before the next one has its turn.
+const TURN_STEPS: u32 = 10_000;
+/// Where a callable function that a launch has started returns to.
+pub const RETURN_ADDRESS: u64 = CODE_ADDRESS - 0x1000;
+
+/// Why an instruction cannot run.
+#[derive(Debug)]
+struct Fault {
+    message: String,
+    /// The lane at fault. Without one, a vector instruction names its first active lane.
+    lane: Option<usize>,
+}
+
+impl<T: Into<String>> From<T> for Fault {
+    fn from(message: T) -> Self {
+        Self { message: message.into(), lane: None }
+    }
+}
+
+type Step<T = ()> = Result<T, Fault>;
+
+fn in_lane<T>(lane: usize, result: Fallible<T>) -> Step<T> {
+    result.map_err(|message| Fault { message, lane: Some(lane) })
+}
+
+/// What the waves of a launch share.
+pub struct Machine<'a> {
+    program: &'a Program<'a>,
+    launch: &'a Launch,
+    pub descriptor: Descriptor,
+    target: Target,
+    pub memory: Memory<'a>,
+    /// The workgroup's LDS, which grows as it is used.
+    lds: Vec<u8>,
+    pub exports: BTreeMap<String, Output>,
+    pub steps: u64,
+    trace: Option<trace::Trace<'a>>,
+}
+
+impl<'a> Machine<'a> {
+    /// With the program's data in memory.
+    pub fn new(program: &'a Program<'a>, launch: &'a Launch, descriptor: Descriptor, show: Option<Show<'a>>) -> Self {
+        let mut memory = Memory::default();
+        let table: Vec<u8> = program.labels.iter().flat_map(|address| address.to_le_bytes()).collect();
+        memory.add("the global offset table".into(), table, false);
+        for section in &program.sections {
+            memory.add(format!("section {}", section.name), section.bytes.as_slice(), section.is_writable);
+        }
+        let (target, trace) = (descriptor.target, show.map(trace::Trace::new));
+        Self { program, launch, descriptor, target, memory, lds: Vec::new(), exports: BTreeMap::new(), steps: 0, trace }
+    }
+
+    /// Runs the waves to their ends. Each goes as far ahead of the others as it can.
+    pub fn run_workgroup(&mut self, waves: &mut [Wave], workgroup: [u32; 3]) -> Fallible {
+        self.lds.clear();
+        while waves.iter().any(|wave| wave.state != State::Ended) {
+            if waves.iter().all(|wave| wave.state != State::Running) {
+                waves
+                    .iter_mut()
+                    .filter(|wave| wave.state == State::AtBarrier)
+                    .for_each(|wave| wave.state = State::Running);
+            }
+            for wave in waves.iter_mut() {
+                self.take_turn(wave, workgroup)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, wave: &mut Wave, workgroup: [u32; 3]) -> Fallible {
+        for _ in 0..TURN_STEPS {
+            if wave.state != State::Running {
+                break;
+            }
+            let (index, exec) = (wave.next, wave.exec());
+            self.step(wave, workgroup).map_err(|fault| {
+                let line = &self.program.lines[index];
+                let format = self.program.instruction(index).map(|instruction| instruction.info().format);
+                let has_lanes = format.is_ok_and(|format| !format.is_scalar_alu() && format != Format::Smem);
+                let lane = fault.lane.or_else(|| wave::lanes(exec).next().filter(|_| has_lanes));
+                let lane = lane.map(|lane| format!(", lane {lane}")).unwrap_or_default();
+                let text = if line.text.is_empty() { String::new() } else { format!(" `{}`,", line.text) };
+                format!(
+                    "line {},{text} workgroup {workgroup:?}, wave {}{lane}: {}",
+                    line.number, wave.index, fault.message
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, wave: &mut Wave, workgroup: [u32; 3]) -> Step {
+        let program = self.program;
+        let line = &program.lines[wave.next];
+        if line.text.is_empty() {
+            // A shader with results goes on into the driver's code.
+            wave.state = State::Ended;
+            return if self.launch.inputs.is_some() { Ok(()) } else { Err("the kernel runs past its end".into()) };
+        }
+        let limit = self.launch.steps.unwrap_or(DEFAULT_STEP_LIMIT);
+        if self.steps == limit {
+            return Err(format!("the launch is past its limit of {limit} instructions; \"steps\" sets another").into());
+        }
+        self.steps += 1;
+        let instruction = program.instruction(wave.next).map_err(String::as_str)?;
+        let indexed = lanes::indexed(wave, instruction)?;
+        let instruction = indexed.as_ref().unwrap_or(instruction);
+        self.check_declared(wave, instruction)?;
+        if !wave.counters.is_idle() {
+            check_waits(wave, instruction)?;
+        }
+        wave.next += 1;
+        let exec = wave.exec();
+        let reaches_lds = self.execute(wave, instruction)?;
+        self.count(wave, instruction, reaches_lds, line.number);
+        if let Some(trace) = &mut self.trace {
+            trace.instruction(workgroup, wave, exec, line, instruction);
+        }
+        Ok(())
+    }
+
+    /// Returns whether the instruction has accessed LDS.
+    fn execute(&mut self, wave: &mut Wave, instruction: &Instruction) -> Step<bool> {
+        let info = instruction.info();
+        match (info.format, info.memory) {
+            (Format::Smem, Some(memory)) => self.scalar_load(wave, instruction, memory)?,
+            (_, Some(memory)) => return self.vector_access(wave, instruction, memory),
+            (Format::Interp, _) => self.interpolate(wave, instruction)?,
+            (Format::Export, _) => self.export(wave, instruction),
+            _ if lanes::execute(wave, instruction) => {}
+            (format, _) if format.is_vector_alu() => alu::vector(wave, instruction, self.target)?,
+            _ if instruction.opcode.is_computed() => alu::scalar(wave, instruction)?,
+            _ => self.control(wave, instruction)?,
+        }
+        Ok(false)
+    }
+
+    fn check_declared(&self, wave: &Wave, instruction: &Instruction) -> Step {
+        for (operand, slot) in instruction.operands.iter().zip(instruction.info().operands()) {
+            let Operand::Registers(registers) = *operand else { continue };
+            if slot.ty == Type::I1 && registers != wave.mask_at(registers.first) {
+                return Err(format!("{registers} is not the size of a lane mask in a wave of {}", wave.size).into());
+            }
+            self.check_exist(registers)?;
+        }
+        if instruction.info().inputs.contains(Implicit::VCC) {
+            self.check_exist(wave.mask_at(Physical::VCC))?;
+        }
+        Ok(())
+    }
+
+    pub fn check_exist(&self, registers: Registers) -> Fallible {
+        let descriptor = &self.descriptor;
+        let (declared, bank) =
+            if registers.is_vector() { (descriptor.vgprs, "VGPR") } else { (descriptor.sgprs, "SGPR") };
+        let is_reserved = match Physical(registers.first.0 & !1) {
+            Physical::VCC => descriptor.has_vcc,
+            Physical::FLAT_SCRATCH => descriptor.has_flat_scratch,
+            _ if registers.first.is_special() || registers.numbers().end <= declared as usize => true,
+            _ => {
+                let declared = tablegen_lite::count(declared as usize, bank);
+                return Err(format!("{registers} is beyond the {declared} that the function declares"));
+            }
+        };
+        if is_reserved { Ok(()) } else { Err(format!("the descriptor does not reserve {registers}")) }
+    }
+
+    /// Puts a memory instruction or an export on the counters.
+    fn count(&self, wave: &mut Wave, instruction: &Instruction, reaches_lds: bool, line: usize) {
+        let info = instruction.info();
+        let result = instruction.get(Field::Dst).registers();
+        let in_order = |counts: bool| if counts { Turn::InOrder } else { Turn::Uncounted };
+        let mut issue = Issue::default();
+        match info.format {
+            Format::Smem => issue.scalar = Turn::AnyOrder,
+            Format::Ds => issue.scalar = Turn::InOrder,
+            Format::Export => issue.export = Turn::InOrder,
+            _ if info.memory.is_none() => return,
+            Format::Flat if reaches_lds && !self.target.has(Feature::Gfx10Plus) => {
+                (issue.vector, issue.scalar) = (Turn::AnyOrder, Turn::AnyOrder);
+            }
+            format => {
+                issue.vector = in_order(result.is_some() || !self.target.has(Feature::StoreCounter));
+                issue.scalar = in_order(format == Format::Flat && self.target.has(Feature::Gfx10Plus));
+                issue.export = in_order(self.target.has(Feature::Gfx6) && info.position(Field::Data).is_some());
+            }
+        }
+        wave.counters.count(issue, Waits::limits(self.target));
+        if let Some(result) = result {
+            let scalar = if info.format == Format::Flat && !reaches_lds { Turn::Uncounted } else { issue.scalar };
+            wave.counters.mark(result, false, Issue { scalar, export: Turn::Uncounted, ..issue }, line);
+        } else if issue.export == Turn::InOrder {
+            let fields = [Field::Data, Field::Src0, Field::Src1, Field::Src2, Field::Src3];
+            for source in fields.into_iter().filter_map(|field| instruction.get(field).registers()) {
+                wave.counters.mark(source, true, issue, line);
+            }
+        }
+    }
+}
+
+impl Wave {
+    /// Fails if a load into the registers is outstanding.
+    pub fn check_arrived(&self, registers: Registers) -> Fallible {
+        self.counters.conflict(registers, Use::Read).map_or(Ok(()), Err)
+    }
+}
+
+fn check_waits(wave: &Wave, instruction: &Instruction) -> Fallible {
+    let info = instruction.info();
+    let writing = if info.format.is_vector_memory() { Use::OrderedLoad } else { Use::Write };
+    for (position, (operand, slot)) in instruction.operands.iter().zip(info.operands()).enumerate() {
+        let is_written = position < info.results.into() || instruction.opcode == Opcode::V_SWAP_B32;
+        let usage = if is_written || slot.field == Field::Old && info.memory.is_some() { writing } else { Use::Read };
+        if let Some(conflict) = operand.registers().and_then(|registers| wave.counters.conflict(registers, usage)) {
+            return Err(conflict);
+        }
+    }
+    if info.inputs.contains(Implicit::VCC) { wave.check_arrived(wave.mask_at(Physical::VCC)) } else { Ok(()) }
+}

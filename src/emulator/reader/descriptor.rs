@@ -1,0 +1,225 @@
+//! What a function declares to the hardware, from an HSA descriptor, Mesa's header, or bare register values.
+
+use super::Program;
+use crate::emulator::Fallible;
+use crate::ops::FloatMode;
+use crate::target::{Feature, Target};
+
+/// The scratch that a lane gets beyond what is declared, where the depth of the stack is not known.
+const DYNAMIC_STACK_BYTES: u32 = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Hsa,
+    Mesa,
+    /// The `.AMDGPU.config` section.
+    Registers,
+    /// The function declares nothing, and gets all that the GPU has.
+    Undeclared,
+}
+
+/// Names or register numbers, with expressions for their values.
+#[derive(Debug)]
+pub struct Header<'a> {
+    pub origin: Origin,
+    pub fields: Vec<(&'a str, &'a str)>,
+}
+
+/// The registers that a dispatch can fill, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UserSgpr {
+    ScratchDescriptor,
+    DispatchPointer,
+    QueuePointer,
+    KernargPointer,
+    DispatchId,
+    FlatScratchInit,
+    ScratchSize,
+}
+
+impl UserSgpr {
+    /// With the name that descriptors use.
+    pub const ALL: [(Self, &str); 7] = [
+        (Self::ScratchDescriptor, "private_segment_buffer"),
+        (Self::DispatchPointer, "dispatch_ptr"),
+        (Self::QueuePointer, "queue_ptr"),
+        (Self::KernargPointer, "kernarg_segment_ptr"),
+        (Self::DispatchId, "dispatch_id"),
+        (Self::FlatScratchInit, "flat_scratch_init"),
+        (Self::ScratchSize, "private_segment_size"),
+    ];
+}
+
+/// The hardware's MODE register.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode(pub u32);
+
+impl Mode {
+    pub const ROUNDING: u32 = 0xf;
+    pub const F32_DENORMALS: u32 = 0x30;
+    pub const DENORMALS: u32 = 0xf0;
+    const DX10_CLAMP: u32 = 1 << 8;
+    const IEEE: u32 = 1 << 9;
+
+    /// `float_mode` holds the rounding and denormal fields.
+    fn new(float_mode: u32, ieee: u32) -> Self {
+        Self(float_mode & 0xff | Self::DX10_CLAMP | if ieee == 0 { 0 } else { Self::IEEE })
+    }
+
+    /// Replaces the bits of a mask.
+    pub fn with(self, mask: u32, bits: u32) -> Self {
+        Self(self.0 & !mask | bits & mask)
+    }
+
+    pub fn float_mode(self) -> Fallible<FloatMode> {
+        if self.0 & Self::ROUNDING != 0 {
+            return Err("rounding other than to nearest is not supported".into());
+        }
+        Ok(FloatMode {
+            f32_denormals: self.0 & Self::F32_DENORMALS != 0,
+            f16_f64_denormals: self.0 & Self::DENORMALS & !Self::F32_DENORMALS != 0,
+            ieee: self.0 & Self::IEEE != 0,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Descriptor {
+    pub origin: Origin,
+    /// It is declared with bare registers, and asks for no workgroup id.
+    pub is_shader: bool,
+    /// With the function's wave size.
+    pub target: Target,
+    pub mode: Mode,
+    pub sgprs: u32,
+    pub vgprs: u32,
+    pub has_vcc: bool,
+    pub has_flat_scratch: bool,
+    pub lds_bytes: u32,
+    /// For each lane.
+    pub scratch_bytes: u32,
+    /// `None` where only their count is declared.
+    pub user_sgprs: Option<Vec<UserSgpr>>,
+    pub user_sgpr_count: u32,
+    pub workgroup_ids: [bool; 3],
+    pub has_workgroup_info: bool,
+    pub has_wave_offset: bool,
+    /// The last axis whose work-item id is filled.
+    pub last_axis: u32,
+}
+
+// The registers of `.AMDGPU.config`.
+const COMPUTE_RSRC1: u32 = 0xb848;
+const COMPUTE_RSRC2: u32 = 0xb84c;
+const SHADER_RSRC1: [u32; 6] = [0xb028, 0xb128, 0xb228, 0xb328, 0xb428, 0xb528];
+const SCRATCH_RING_SIZES: [u32; 2] = [0xb860, 0x2_86e8];
+
+impl Program<'_> {
+    pub(in crate::emulator) fn descriptor(&self, function: &str) -> Fallible<Descriptor> {
+        let target = self.target;
+        let undeclared = Descriptor {
+            origin: Origin::Undeclared,
+            is_shader: false,
+            target,
+            mode: Mode::new(Mode::DENORMALS, 1),
+            sgprs: target.generation().sgprs.into(),
+            vgprs: 256,
+            has_vcc: true,
+            has_flat_scratch: true,
+            lds_bytes: target.generation().lds_bytes,
+            scratch_bytes: DYNAMIC_STACK_BYTES,
+            user_sgprs: None,
+            user_sgpr_count: 0,
+            workgroup_ids: [false; 3],
+            has_workgroup_info: false,
+            has_wave_offset: false,
+            last_axis: 0,
+        };
+        let descriptor = match self.headers.get(function) {
+            None => Ok(undeclared),
+            Some(header) if header.origin == Origin::Registers => self.read_registers(header, undeclared),
+            Some(header) => self.read_fields(header),
+        };
+        descriptor.map_err(|why| format!("in the descriptor of `{function}`: {why}"))
+    }
+
+    fn read_registers(&self, header: &Header, mut descriptor: Descriptor) -> Fallible<Descriptor> {
+        let target = self.target;
+        descriptor.origin = Origin::Registers;
+        for (register, value) in &header.fields {
+            let (register, value) = (self.evaluate(register)? as u32, self.evaluate(value)? as u32);
+            let bits = |first: u32, width: u32| value >> first & ((1 << width) - 1);
+            if register == COMPUTE_RSRC1 || SHADER_RSRC1.contains(&register) {
+                descriptor.vgprs = (bits(0, 6) + 1) * u32::from(target.by_wave(target.generation().vgpr_block));
+                if !target.has(Feature::Gfx10Plus) {
+                    descriptor.sgprs = (bits(6, 4) + 1) * 8;
+                }
+                // A graphics stage leaves its modes to the driver.
+                let is_compute = register == COMPUTE_RSRC1;
+                descriptor.mode =
+                    if is_compute { Mode::new(bits(12, 8), bits(23, 1)) } else { Mode::new(Mode::DENORMALS, 0) };
+            } else if register == COMPUTE_RSRC2 {
+                descriptor.has_wave_offset = bits(0, 1) != 0;
+                descriptor.user_sgpr_count = bits(1, 5);
+                descriptor.workgroup_ids = [7, 8, 9].map(|bit| bits(bit, 1) != 0);
+                descriptor.has_workgroup_info = bits(10, 1) != 0;
+                descriptor.last_axis = bits(11, 2);
+                descriptor.lds_bytes = bits(15, 9) * (target.generation().lds_bytes / 128);
+            } else if SCRATCH_RING_SIZES.contains(&register) {
+                descriptor.scratch_bytes = bits(12, 13) * 1024 / target.wave_size();
+            }
+        }
+        descriptor.is_shader = !descriptor.workgroup_ids[0];
+        Ok(descriptor)
+    }
+
+    fn read_fields(&self, header: &Header) -> Fallible<Descriptor> {
+        // Each field has one name in an HSA descriptor, and another in Mesa's header.
+        let field = |hsa: &str, mesa: &str, default: u32| {
+            let is_named = |name: &str| name.strip_prefix(".amdhsa_").map_or(name == mesa, |name| name == hsa);
+            let found = header.fields.iter().find(|(name, _)| !name.is_empty() && is_named(name));
+            found.map_or(Ok(default), |(_, value)| self.evaluate(value).map(|value| value as u32))
+        };
+        let flag = |hsa: &str, mesa: &str, default: bool| field(hsa, mesa, default.into()).map(|value| value != 0);
+        let is_gfx10 = self.target.has(Feature::Gfx10Plus);
+        let wave32 = is_gfx10 && flag("wavefront_size32", "enable_wavefront_size32", self.target.has(Feature::Wave32))?;
+        let float_mode = field("float_round_mode_32", "", 0)?
+            | field("float_round_mode_16_64", "", 0)? << 2
+            | field("float_denorm_mode_32", "", 0)? << 4
+            | field("float_denorm_mode_16_64", "", 3)? << 6;
+        let mut user_sgprs = Vec::new();
+        for (register, name) in UserSgpr::ALL {
+            if flag(&format!("user_sgpr_{name}"), &format!("enable_sgpr_{name}"), false)? {
+                user_sgprs.push(register);
+            }
+        }
+        let workgroup_id = |axis| {
+            flag(&format!("system_sgpr_workgroup_id_{axis}"), &format!("enable_sgpr_workgroup_id_{axis}"), axis == 'x')
+        };
+        let stack = if flag("uses_dynamic_stack", "is_dynamic_callstack", false)? { DYNAMIC_STACK_BYTES } else { 0 };
+        Ok(Descriptor {
+            origin: header.origin,
+            is_shader: false,
+            target: self.target.with(Feature::Wave32, wave32).with(Feature::Wave64, !wave32),
+            mode: Mode::new(field("", "float_mode", float_mode)?, field("ieee_mode", "enable_ieee_mode", 1)?),
+            sgprs: field("next_free_sgpr", "wavefront_sgpr_count", 0)?,
+            vgprs: field("next_free_vgpr", "workitem_vgpr_count", 0)?.min(256),
+            // On gfx10 these two are registers of their own.
+            has_vcc: is_gfx10 || flag("reserve_vcc", "", true)?,
+            has_flat_scratch: is_gfx10 || flag("reserve_flat_scratch", "", true)?,
+            lds_bytes: field("group_segment_fixed_size", "workgroup_group_segment_byte_size", 0)?,
+            scratch_bytes: field("private_segment_fixed_size", "workitem_private_segment_byte_size", 0)?
+                .saturating_add(stack),
+            user_sgprs: Some(user_sgprs),
+            user_sgpr_count: field("user_sgpr_count", "user_sgpr_count", 0)?.min(32),
+            workgroup_ids: [workgroup_id('x')?, workgroup_id('y')?, workgroup_id('z')?],
+            has_workgroup_info: flag("system_sgpr_workgroup_info", "enable_sgpr_workgroup_info", false)?,
+            has_wave_offset: flag(
+                "system_sgpr_private_segment_wavefront_offset",
+                "enable_sgpr_private_segment_wave_byte_offset",
+                false,
+            )?,
+            last_axis: field("system_vgpr_workitem_id", "enable_vgpr_workitem_id", 0)?,
+        })
+    }
+}

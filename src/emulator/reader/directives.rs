@@ -1,0 +1,279 @@
+//! The one pass over the text: labels, sections, data, and the blocks that describe kernels.
+
+use std::sync::OnceLock;
+
+use super::descriptor::{Header, Origin};
+use super::text::{first_word, leading_name, split_commas, string, without_comment};
+use super::{Line, Program, Section, Symbol, metadata};
+use crate::diagnostic::Result;
+use crate::emulator::machine::{REGION_LIMIT, section_address};
+use crate::emulator::{Fallible, failure};
+use crate::target::{Gpu, Target};
+
+/// The most bytes in all data sections.
+const DATA_LIMIT: usize = 256 << 20;
+
+/// The target that the text names, as in `amdgcn-amd-amdhsa--gfx900:xnack-`, which must agree with the caller's GPU.
+pub fn target(assembly: &str, gpu: Option<&str>) -> Result<Target> {
+    let quoted = [".amdgcn_target", ".amd_amdgpu_isa"].into_iter().find_map(|directive| {
+        let mut places = memchr::memmem::find_iter(assembly.as_bytes(), directive);
+        let start = places.find(|&at| assembly[..at].rsplit('\n').next().is_some_and(|text| text.trim().is_empty()))?;
+        Some(leading_name(assembly[start + directive.len()..].trim_start()).0)
+    });
+    let Some((triple, named)) = quoted.and_then(|name| name.split(':').next()?.rsplit_once('-')) else {
+        let triple = if assembly.contains(".amdhsa_kernel") { "amdgcn-amd-amdhsa" } else { "amdgcn--" };
+        return Target::from_names(gpu.unwrap_or(Gpu::DEFAULT_NAME), triple);
+    };
+    let target = Target::from_names(gpu.unwrap_or(named), triple)?;
+    match Gpu::find(named) {
+        Some(own) if own.name != target.gpu.name => {
+            Err(failure(format!("the assembly is for {}, not for {}", own.name, target.gpu.name)))
+        }
+        _ => Ok(target),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Code,
+    Data(usize),
+    /// The registers of the next function, where there is no operating system.
+    Config,
+    /// A section that is not loaded.
+    Elsewhere,
+}
+
+/// A number in a data section that names a symbol.
+struct Relocation<'a> {
+    section: usize,
+    offset: usize,
+    bytes: usize,
+    expression: &'a str,
+}
+
+struct Reader<'a> {
+    program: Program<'a>,
+    lines: std::iter::Zip<std::ops::RangeFrom<usize>, std::str::Lines<'a>>,
+    number: usize,
+    place: Place,
+    config: Vec<&'a str>,
+    relocations: Vec<Relocation<'a>>,
+    data_bytes: usize,
+}
+
+pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>> {
+    let mut reader = Reader {
+        program,
+        lines: (1..).zip(assembly.lines()),
+        number: 0,
+        place: Place::Code,
+        config: Vec::new(),
+        relocations: Vec::new(),
+        data_bytes: 0,
+    };
+    while let Some((number, line)) = reader.lines.next() {
+        reader.number = number;
+        reader.statement(without_comment(line)).map_err(|why| format!("line {number}: {why}"))?;
+    }
+    reader.push_line("");
+    let Reader { mut program, relocations, .. } = reader;
+    for Relocation { section, offset, bytes, expression } in relocations {
+        // The address of what another file defines is null, so only a launch that follows it fails.
+        let value = program.evaluate_at(expression, section_address(section) + offset as u64).unwrap_or(0);
+        program.sections[section].bytes[offset..][..bytes].copy_from_slice(&value.to_le_bytes()[..bytes]);
+    }
+    Ok(program)
+}
+
+impl<'a> Reader<'a> {
+    fn statement(&mut self, mut text: &'a str) -> Fallible {
+        loop {
+            let (name, rest) = leading_name(text);
+            if let Some(after) = rest.strip_prefix(':') {
+                self.label(name)?;
+                text = after.trim_start();
+            } else if let Some(expression) = rest.trim_start().strip_prefix('=') {
+                self.program.symbols.insert(name, Symbol::Expression(expression.trim_start()));
+                return Ok(());
+            } else if text.starts_with('.') {
+                return self.directive(text);
+            } else {
+                if !text.is_empty() && !text.starts_with('#') && self.place == Place::Code {
+                    self.push_line(text);
+                }
+                return Ok(());
+            }
+        }
+    }
+
+    fn push_line(&mut self, text: &'a str) {
+        self.program.lines.push(Line { number: self.number, text, decoded: OnceLock::new() });
+    }
+
+    fn label(&mut self, name: &'a str) -> Fallible {
+        let program = &mut self.program;
+        let address = match self.place {
+            Place::Code => Program::address_of(program.lines.len()),
+            Place::Data(section) => section_address(section) + program.sections[section].bytes.len() as u64,
+            Place::Config | Place::Elsewhere => return Ok(()),
+        };
+        if program.symbols.insert(name, Symbol::Label(program.labels.len())).is_some() {
+            return Err(format!("`{name}` is defined twice"));
+        }
+        program.labels.push(address);
+        if self.place == Place::Code && !name.starts_with(".L") {
+            program.functions.push(name);
+            if !self.config.is_empty() {
+                let fields = self.config.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
+                program.headers.insert(name, Header { origin: Origin::Registers, fields });
+                self.config.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn directive(&mut self, text: &'a str) -> Fallible {
+        let (directive, rest) = first_word(text);
+        match directive {
+            ".text" => self.place = Place::Code,
+            ".data" | ".bss" | ".rodata" => self.section(directive)?,
+            ".section" => self.section(rest)?,
+            ".set" | ".equ" => {
+                let (name, rest) = leading_name(rest);
+                self.program.symbols.insert(name, Symbol::Expression(rest.trim_start_matches([',', ' ', '\t'])));
+            }
+            ".size" if self.place == Place::Code => self.push_line(""),
+            ".comm" | ".lcomm" => self.common(rest)?,
+            ".amdhsa_kernel" => self.header(leading_name(rest).0, Origin::Hsa, ".end_amdhsa_kernel")?,
+            ".amd_kernel_code_t" => {
+                let name = self.program.functions.last().ok_or("`.amd_kernel_code_t` follows no label")?;
+                self.header(name, Origin::Mesa, ".end_amd_kernel_code_t")?;
+            }
+            ".amdgpu_metadata" => {
+                let document = self.block(".end_amdgpu_metadata")?.join("\n");
+                self.program.metadata.extend(metadata::read(&document)?);
+            }
+            ".amdgpu_pal_metadata" => drop(self.block(".end_amdgpu_pal_metadata")?),
+            ".macro" | ".rept" | ".irp" | ".if" | ".ifdef" | ".ifndef" | ".include" | ".incbin" => {
+                return Err(format!("the directive `{directive}` is not supported"));
+            }
+            _ => match (self.place, number_bytes(directive)) {
+                (Place::Data(section), _) => self.data(section, directive, &split_commas(rest))?,
+                (Place::Config, Some(_)) => self.config.extend(split_commas(rest)),
+                // An instruction that is given by its encoding fails the launch that reaches it.
+                (Place::Code, Some(_)) => self.push_line(text),
+                _ => {}
+            },
+        }
+        Ok(())
+    }
+
+    /// The lines up to a closing directive.
+    fn block(&mut self, end: &str) -> Fallible<Vec<&'a str>> {
+        let mut lines = Vec::new();
+        for (_, line) in self.lines.by_ref() {
+            if line.trim_start().starts_with(end) {
+                return Ok(lines);
+            }
+            lines.push(line);
+        }
+        Err(format!("the file ends before `{end}`"))
+    }
+
+    fn header(&mut self, kernel: &'a str, origin: Origin, end: &str) -> Fallible {
+        let lines = self.block(end)?.into_iter().map(|line| leading_name(without_comment(line)));
+        let fields = lines.map(|(name, value)| (name, value.trim_start_matches([' ', '\t', '=']))).collect();
+        self.program.headers.insert(kernel, Header { origin, fields });
+        Ok(())
+    }
+
+    fn section(&mut self, operands: &'a str) -> Fallible {
+        let operands = split_commas(operands);
+        let name = operands.first().ok_or("the section has no name")?.trim_matches('"');
+        let usual = [(".text", "ax"), (".data", "aw"), (".bss", "aw"), (".rodata", "a")];
+        let usual = usual.into_iter().find(|(prefix, _)| name.starts_with(prefix)).map_or("", |(_, flags)| flags);
+        let flags = operands.get(1).copied().unwrap_or(usual);
+        let sections = &mut self.program.sections;
+        self.place = match sections.iter().position(|section| section.name == name) {
+            Some(index) => Place::Data(index),
+            None if name == ".AMDGPU.config" => Place::Config,
+            None if flags.contains('x') => Place::Code,
+            None if !flags.contains('a') => Place::Elsewhere,
+            None if sections.len() == REGION_LIMIT => return Err(format!("past the limit of {REGION_LIMIT} sections")),
+            None => {
+                sections.push(Section { name, is_writable: flags.contains('w'), bytes: Vec::new() });
+                Place::Data(sections.len() - 1)
+            }
+        };
+        Ok(())
+    }
+
+    /// `.comm name, size, alignment`.
+    fn common(&mut self, operands: &'a str) -> Fallible {
+        let (operands, before) = (split_commas(operands), self.place);
+        self.section(".bss")?;
+        if let (Place::Data(section), [name, size, alignment @ ..]) = (self.place, operands.as_slice()) {
+            self.data(section, ".balign", alignment)?;
+            self.label(leading_name(name).0)?;
+            self.data(section, ".zero", &[size])?;
+        }
+        self.place = before;
+        Ok(())
+    }
+
+    fn data(&mut self, section: usize, directive: &str, operands: &[&'a str]) -> Fallible {
+        let length = self.program.sections[section].bytes.len();
+        let operand =
+            |index: usize, default| operands.get(index).map_or(Ok(default), |text| self.program.evaluate(text));
+        let padding =
+            |unit: u64| (length as u64).checked_next_multiple_of(unit).map_or(u64::MAX, |end| end - length as u64);
+        match directive {
+            ".zero" | ".space" | ".skip" => self.repeat(section, &[operand(1, 0)? as u8], operand(0, 0)? as u64),
+            ".p2align" => self.repeat(section, &[0], padding(1_u64.unbounded_shl(operand(0, 0)? as u32))),
+            ".balign" | ".align" => self.repeat(section, &[0], padding(operand(0, 1)?.max(1) as u64)),
+            ".fill" => {
+                let value = operand(2, 0)?.to_le_bytes();
+                self.repeat(section, &value[..operand(1, 1)?.clamp(0, 8) as usize], operand(0, 0)? as u64)
+            }
+            ".ascii" | ".asciz" | ".string" => operands.iter().try_for_each(|text| {
+                self.repeat(section, &string(text)?, 1)?;
+                self.repeat(section, &[0], u64::from(directive != ".ascii"))
+            }),
+            ".float" | ".single" | ".double" | ".octa" => Err(format!("the directive `{directive}` is not supported")),
+            _ => number_bytes(directive).map_or(Ok(()), |bytes| self.numbers(section, bytes, operands)),
+        }
+    }
+
+    fn numbers(&mut self, section: usize, bytes: usize, expressions: &[&'a str]) -> Fallible {
+        for &expression in expressions {
+            let value = super::expression::number(expression).unwrap_or_else(|| {
+                let offset = self.program.sections[section].bytes.len();
+                self.relocations.push(Relocation { section, offset, bytes, expression });
+                0
+            });
+            self.repeat(section, &value.to_le_bytes()[..bytes], 1)?;
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, section: usize, bytes: &[u8], times: u64) -> Fallible {
+        let added = usize::try_from(times).unwrap_or(usize::MAX).saturating_mul(bytes.len());
+        self.data_bytes = self.data_bytes.saturating_add(added);
+        if self.data_bytes > DATA_LIMIT {
+            return Err(format!("the data is past the limit of {} MiB", DATA_LIMIT >> 20));
+        }
+        self.program.sections[section].bytes.extend(bytes.iter().cycle().take(added));
+        Ok(())
+    }
+}
+
+/// The size of each number, for the directives that list numbers.
+fn number_bytes(directive: &str) -> Option<usize> {
+    match directive {
+        ".byte" => Some(1),
+        ".short" | ".2byte" | ".hword" => Some(2),
+        ".long" | ".4byte" | ".int" => Some(4),
+        ".quad" | ".8byte" => Some(8),
+        _ => None,
+    }
+}

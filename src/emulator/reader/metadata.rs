@@ -1,0 +1,74 @@
+//! The code object's metadata, from which a runtime learns where a kernel's arguments go.
+
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::emulator::Fallible;
+
+/// The most bytes of arguments.
+const SEGMENT_LIMIT: i64 = 1 << 24;
+/// How far a line may be indented. The YAML reader recurses on that.
+const INDENT_LIMIT: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Option<String>,
+    pub offset: usize,
+    pub bytes: usize,
+    /// The `.value_kind`.
+    pub kind: String,
+    /// The alignment of what a pointer into LDS points at.
+    pub pointee_align: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct KernelMetadata {
+    /// The explicit ones, then the hidden ones.
+    pub parameters: Vec<Parameter>,
+    pub segment_bytes: usize,
+    pub workgroup_limit: Option<u32>,
+    pub required_workgroup: Option<Vec<u32>>,
+}
+
+/// By the kernel's symbol.
+pub fn read(document: &str) -> Fallible<Vec<(String, KernelMetadata)>> {
+    if document.lines().any(|line| line.len() - line.trim_start_matches([' ', '-', '?']).len() > INDENT_LIMIT) {
+        return Err(format!("the metadata is indented past the limit of {INDENT_LIMIT} columns"));
+    }
+    let documents =
+        YamlLoader::load_from_str(document).map_err(|error| format!("the metadata is not YAML: {error}"))?;
+    documents.iter().flat_map(|document| items(&document["amdhsa.kernels"])).map(kernel).collect()
+}
+
+fn items(list: &Yaml) -> &[Yaml] {
+    list.as_vec().map_or(&[], Vec::as_slice)
+}
+
+fn count(value: &Yaml) -> Option<u32> {
+    value.as_i64().filter(|value| (0..=SEGMENT_LIMIT).contains(value)).map(|value| value as u32)
+}
+
+fn size(map: &Yaml, key: &str) -> Fallible<usize> {
+    let size = count(&map[key]).map(|size| size as usize);
+    size.ok_or_else(|| format!("in the metadata, a `{key}` is missing or past the limit of {SEGMENT_LIMIT}"))
+}
+
+fn kernel(map: &Yaml) -> Fallible<(String, KernelMetadata)> {
+    let symbol = map[".symbol"].as_str().ok_or("in the metadata, a kernel has no `.symbol`")?;
+    let metadata = KernelMetadata {
+        parameters: items(&map[".args"]).iter().map(parameter).collect::<Fallible<_>>()?,
+        segment_bytes: size(map, ".kernarg_segment_size")?,
+        workgroup_limit: count(&map[".max_flat_workgroup_size"]),
+        required_workgroup: map[".reqd_workgroup_size"].as_vec().map(|sizes| sizes.iter().filter_map(count).collect()),
+    };
+    Ok((symbol.strip_suffix(".kd").unwrap_or(symbol).into(), metadata))
+}
+
+fn parameter(map: &Yaml) -> Fallible<Parameter> {
+    Ok(Parameter {
+        name: map[".name"].as_str().map(str::to_owned),
+        offset: size(map, ".offset")?,
+        bytes: size(map, ".size")?,
+        kind: map[".value_kind"].as_str().ok_or("in the metadata, an argument has no `.value_kind`")?.into(),
+        pointee_align: count(&map[".pointee_align"]).unwrap_or(1),
+    })
+}
