@@ -3,7 +3,6 @@
 mod apply;
 mod fold;
 mod make;
-mod narrow;
 mod sweep;
 
 use hashbrown::HashTable;
@@ -16,8 +15,7 @@ use crate::diagnostic::{Error, Location, Result};
 use crate::matcher::{Phase, Rules};
 use crate::ops::{AccessFlags, AddressSpace, Facts, MemoryAccess, Op, Type};
 use crate::target::{Convention, RuleId, Target};
-pub use narrow::narrowed;
-pub use sweep::{Sweep, simplify};
+pub use sweep::{Sweep, rebuild};
 
 /// Blocks are built one after another, in layout order: [`Self::begin_block`], its parameters, its nodes, and
 /// [`Self::terminate`]. Chains and divergence are worked out here.

@@ -1,0 +1,133 @@
+//! Applies the rewrites of the `.td` files to a node that has just been created.
+
+use smallvec::SmallVec;
+
+use super::Builder;
+use crate::analysis::float_facts::is_canonical;
+use crate::dag::{Dag, NodeId, Shape};
+use crate::matcher::{Hook, Match, Predicate, Step, Subject, TypeSource};
+use crate::ops::{Facts, Flags, Op, Type, float_bits};
+use crate::target::{Features, Target, is_inline_constant};
+
+/// How many rules may be applied one within another.
+const DEPTH_LIMIT: u32 = 64;
+
+impl Builder<'_> {
+    /// Replaces the last node if a rule matches it.
+    pub(super) fn rewrite(&mut self, root: NodeId) -> Option<NodeId> {
+        if self.error.is_some() {
+            return None;
+        }
+        let found = self.rules.find(self.phase, &mut Created { dag: &self.dag, target: self.target }, root)?;
+        let shape = self.dag[root].shape();
+        self.dag.pop();
+        if self.depth == DEPTH_LIMIT {
+            let (name, (file, line)) = (self.rules.name(found.rule), self.rules.place(found.rule));
+            let message = format!("the rewrite {name} ({file}:{line}) loops: the limit is {DEPTH_LIMIT} nested rewrites");
+            return Some(self.refuse(shape.ty, message));
+        }
+        let outer = std::mem::replace(&mut self.rule, found.rule);
+        self.depth += 1;
+        let result = self.instantiate(&found, shape);
+        self.depth -= 1;
+        self.rule = outer;
+        Some(result)
+    }
+
+    fn instantiate(&mut self, found: &Match<NodeId>, root: Shape) -> NodeId {
+        let resolve = |dag: &Dag, source| match source {
+            TypeSource::Fixed(ty) => ty,
+            TypeSource::Root => root.ty,
+            TypeSource::Binding(slot) => dag[found.bindings[usize::from(slot)]].ty,
+        };
+        let mut values = SmallVec::<[NodeId; 32]>::new();
+        for &step in self.rules.result(found.rule) {
+            let value = match step {
+                Step::Binding(slot) => found.bindings[usize::from(slot)],
+                Step::Integer(value, ty) => self.literal(resolve(&self.dag, ty), value as u64),
+                Step::Float(bits, ty) => {
+                    let ty = resolve(&self.dag, ty);
+                    self.literal(ty, float_bits(f64::from_bits(bits), ty.element()))
+                }
+                Step::Width(of, ty) => self.literal(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
+                Step::Operation { op, ty, flags, inherit, arguments } => {
+                    let kept = if inherit { root.flags } else { root.flags & Flags::FAST_MATH };
+                    let mut shape = Shape::new(op, resolve(&self.dag, ty)).with_flags(flags | kept);
+                    if op.info().accesses_memory {
+                        shape.payload = root.payload;
+                    }
+                    let operands: SmallVec<[NodeId; 8]> =
+                        arguments.as_slice().iter().map(|&step| values[usize::from(step)]).collect();
+                    self.node(shape, &operands)
+                }
+                // The rule compiler allows the other steps in patterns only.
+                _ => self.undef(root.ty),
+            };
+            values.push(value);
+        }
+        values[values.len() - 1]
+    }
+
+    fn literal(&mut self, ty: Type, bits: u64) -> NodeId {
+        self.raw_constant(ty, ty.splat(bits))
+    }
+}
+
+/// The DAG as it is being built. Uses are not yet known.
+struct Created<'a> {
+    dag: &'a Dag,
+    target: Target,
+}
+
+impl Subject for Created<'_> {
+    type Node = NodeId;
+
+    fn features(&self) -> Features {
+        self.target.features
+    }
+
+    fn operation(&self, node: NodeId) -> Op {
+        self.dag[node].op
+    }
+
+    fn type_of(&self, node: NodeId) -> Type {
+        self.dag[node].ty
+    }
+
+    fn operand(&self, node: NodeId, index: usize) -> NodeId {
+        self.dag.operand(node, index)
+    }
+
+    fn constant(&self, node: NodeId) -> Option<u64> {
+        self.dag.constant(node)
+    }
+
+    fn flags(&self, node: NodeId) -> Flags {
+        self.dag[node].flags
+    }
+
+    fn facts(&self, node: NodeId) -> Facts {
+        self.dag[node].facts
+    }
+
+    fn may_fold(&self, node: NodeId) -> bool {
+        self.dag[node].is_movable()
+    }
+
+    fn holds(&self, predicate: Predicate, node: NodeId) -> bool {
+        let dag = self.dag;
+        match predicate {
+            Predicate::Divergent => dag[node].divergent,
+            Predicate::Uniform => !dag[node].divergent,
+            Predicate::InlineConstant => {
+                dag.constant(node).is_some_and(|bits| is_inline_constant(bits, dag[node].ty, self.target))
+            }
+            Predicate::Canonical => is_canonical(dag, node),
+            _ => false,
+        }
+    }
+
+    fn hook(&mut self, _: Hook, _: NodeId, _: &mut [NodeId]) -> bool {
+        false
+    }
+}
