@@ -1,0 +1,260 @@
+//! Turns each needed node's pattern into instructions.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::matching::{Bound, Cover, is_structural};
+use super::operands::Value;
+use crate::cfg::BlockId;
+use crate::dag::{self, Dag, NodeId, NodeTable};
+use crate::diagnostic::{Error, Result};
+use crate::matcher::{Rules, Step, TypeSource};
+use crate::mir::{self, Instruction, Operand, Operands};
+use crate::ops::{self, Op, Type};
+use crate::target::{Accepts, Bank, Implicit, Opcode, Physical, RegisterClass, Target};
+
+pub struct Emitter<'a> {
+    pub dag: &'a Dag,
+    pub cover: &'a Cover,
+    rules: &'a Rules,
+    pub target: Target,
+    pub function: mir::Function,
+    /// The instructions of the block that is being emitted.
+    pub code: Vec<Instruction>,
+    pub block: BlockId,
+    /// The node that is being emitted.
+    pub node: NodeId,
+    pub values: NodeTable<Value>,
+    /// For each register that a `REG_SEQUENCE` defines, where its dwords begin in `dwords`.
+    pub sequences: Vec<Option<u32>>,
+    pub dwords: Vec<Value>,
+    /// Instructions that two patterns may both ask for, by opcode and sources, with their block and place.
+    shared: HashMap<(Opcode, Operands), (BlockId, usize)>,
+    /// The place of the last instruction of this block that wrote SCC.
+    scc_writer: Option<usize>,
+    /// What m0 is known to hold.
+    pub m0: Option<Operand>,
+}
+
+pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mir::Function> {
+    let (dag, target) = (&function.dag, function.frame.target);
+    let mut emitter = Emitter {
+        dag,
+        cover,
+        rules,
+        target,
+        function: mir::Function::new(function.frame.interface.clone(), target),
+        code: Vec::new(),
+        block: BlockId::ENTRY,
+        node: dag.order()[0],
+        values: NodeTable::new(dag),
+        sequences: Vec::new(),
+        dwords: Vec::new(),
+        shared: HashMap::new(),
+        scc_writer: None,
+        m0: None,
+    };
+    emitter.function.registers.reserve(dag.order().len());
+    let lasting_m0 = emitter.prologue();
+    let mut incoming = Vec::new();
+    for block in dag.block_ids() {
+        (emitter.block, emitter.scc_writer, emitter.m0) = (block, None, lasting_m0);
+        let nodes = dag.nodes_of(block);
+        emitter.code.reserve(nodes.len());
+        for (position, &id) in nodes.iter().enumerate().filter(|&(_, &id)| cover.choices[id].needed) {
+            emitter.node = id;
+            if position + 1 == nodes.len() {
+                emitter.pass_arguments(&mut incoming);
+            }
+            emitter.values[id] = if is_structural(dag[id].op) { emitter.structural()? } else { emitter.pattern()? };
+        }
+        emitter.end_block();
+    }
+    emitter.complete_phis(incoming);
+    Ok(emitter.function)
+}
+
+impl Emitter<'_> {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(self.dag[self.node].location, message)
+    }
+
+    pub fn new_register(&mut self, bank: Bank, dwords: u8) -> Operand {
+        let (node, register) = (&self.dag[self.node], self.function.new_register(RegisterClass::new(bank, dwords)));
+        if let Some(info) = self.function.registers.last_mut() {
+            info.divergent = node.divergent && node.ty != Type::I1 || bank == Bank::Vector && node.ty == Type::VOID;
+        }
+        register
+    }
+
+    pub fn push(&mut self, opcode: Opcode, operands: &[Operand]) -> &mut Instruction {
+        let place = self.code.len();
+        let mut instruction = Instruction::new(opcode, operands, self.dag[self.node].location);
+        instruction.rule = self.cover.choices[self.node].rule;
+        if opcode.info().writes.contains(Implicit::SCC) || opcode == Opcode::INLINEASM {
+            self.scc_writer = Some(place);
+        }
+        self.code.push(instruction);
+        &mut self.code[place]
+    }
+
+    fn pattern(&mut self) -> Result<Value> {
+        let (dag, node) = (self.dag, &self.dag[self.node]);
+        let bindings = self.cover.bindings(self.node, self.rules);
+        let resolve = |source| match source {
+            TypeSource::Fixed(ty) => ty,
+            TypeSource::Root => node.ty,
+            TypeSource::Binding(slot) => match bindings[usize::from(slot)] {
+                Bound::Node(bound) => dag[bound].ty,
+                _ => Type::I32,
+            },
+        };
+        // Each step's value, and for an instruction its second result.
+        let mut values = SmallVec::<[(Value, Value); 12]>::new();
+        for &step in self.rules.result(self.cover.choices[self.node].rule) {
+            let gather = |steps: &[u8]| steps.iter().map(|&step| values[usize::from(step)].0).collect::<SmallVec<[_; 10]>>();
+            let value = match step {
+                Step::Binding(slot) => match bindings[usize::from(slot)] {
+                    Bound::Node(bound) => Value::Node(bound),
+                    Bound::Word(word) => Value::Constant(word.into(), Type::I32),
+                    Bound::Register(first, dwords) => Value::Register(Operand::Physical { first, dwords }),
+                },
+                Step::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
+                Step::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
+                Step::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
+                Step::Operation { op, ty, arguments, .. } => self.operation(op, resolve(ty), &gather(arguments.as_slice()))?,
+                Step::Instruction { opcode, clamp, arguments } => {
+                    let results = self.instruction(opcode, clamp, &gather(arguments.as_slice()))?;
+                    values.push(results);
+                    continue;
+                }
+                Step::Second(step) => values[usize::from(step)].1,
+                Step::Scc(_) => Value::Undefined,
+                Step::Exec => Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() }),
+            };
+            values.push((value, Value::Undefined));
+        }
+        let result = self.resolved(values.last().map_or(Value::Undefined, |last| last.0));
+        if let Value::Register(Operand::Virtual { register, first: 0, .. }) = result {
+            self.function.registers[register.index()].trailing_zeros = node.facts.zero.trailing_ones() as u8;
+        }
+        Ok(result)
+    }
+
+    /// An operation that needs no instruction of its own.
+    fn operation(&mut self, op: Op, ty: Type, arguments: &[Value]) -> Result<Value> {
+        let constant = |value| match self.resolved(value) {
+            Value::Constant(bits, ty) => Some((u128::from(bits), ty)),
+            _ => None,
+        };
+        let constants: Option<(SmallVec<[u128; 4]>, SmallVec<[Type; 4]>)> = arguments.iter().map(|&value| constant(value)).collect();
+        if let Some((bits, types)) = constants.filter(|_| ty.total_bits() <= 64 && !arguments.is_empty())
+            && let Some(bits) = ops::evaluate(op, ty, &types, &bits, self.target.float_mode())
+        {
+            return Ok(Value::Constant(bits as u64, ty));
+        }
+        Ok(match (op, arguments) {
+            (Op::Undef, _) => Value::Undefined,
+            (Op::Pair | Op::BuildVector, parts) => {
+                let each = (ty.dwords() as usize / parts.len()) as u8;
+                let dwords: SmallVec<[Value; 4]> = parts.iter().flat_map(|&part| (0..each).map(move |index| (part, index))).map(|(part, index)| self.dword(part, index)).collect();
+                self.sequence(&dwords)
+            }
+            (Op::Lo | Op::Trunc, &[whole]) => self.dword(whole, 0),
+            (Op::Hi, &[whole]) => self.dword(whole, 1),
+            (Op::Extract, &[whole, index]) if let Some((index, _)) = constant(index) => self.dword(whole, index as u8),
+            (Op::Anyext, &[low]) if ty.dwords() == 2 => self.sequence(&[self.resolved(low), Value::Undefined]),
+            (Op::Bitcast | Op::Anyext | Op::Freeze, &[same]) => self.resolved(same),
+            (Op::Fneg | Op::Fabs, &[source]) => self.with_sign(op, source),
+            _ => return Err(self.error(format!("a pattern's `{}` has no value here", op.name()))),
+        })
+    }
+
+    fn instruction(&mut self, opcode: Opcode, clamp: bool, arguments: &[Value]) -> Result<(Value, Value)> {
+        let (record, opcode) = (opcode.info(), opcode.for_wave(self.target));
+        let (results, sources) = record.operands().split_at(record.results.into());
+        let mut modifiers = mir::Modifiers { clamp, ..Default::default() };
+        let mut uses = Operands::new();
+        for (position, source) in sources.iter().enumerate() {
+            let value = arguments.get(position).copied().unwrap_or(Value::Constant(0, Type::I32));
+            uses.push(self.source(value, source, opcode, position, &mut modifiers)?);
+        }
+        self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
+        let place = match self.earlier(opcode, &uses).filter(|&place| self.code[place].modifiers == modifiers) {
+            Some(place) => place,
+            None => {
+                let mut operands = Operands::new();
+                for result in results {
+                    let bank = if result.accepts == Accepts::InVgpr { Bank::Vector } else { Bank::Scalar };
+                    operands.push(self.new_register(bank, result.dwords(self.target)));
+                }
+                operands.extend_from_slice(&uses);
+                let node = &self.dag[self.node];
+                let accesses = node.op.info().accesses_memory && (record.memory.is_some() || node.op == Op::Fence);
+                let instruction = self.push(opcode, &operands);
+                (instruction.modifiers, instruction.memory) = (modifiers, accesses.then(|| node.access()));
+                if record.results == 2 {
+                    self.shared.insert((opcode, uses), (self.block, self.code.len() - 1));
+                }
+                self.code.len() - 1
+            }
+        };
+        let result = |index| self.code[place].definitions().get(index).map_or(Value::Undefined, |&result| Value::Register(result));
+        Ok((result(0), result(1)))
+    }
+
+    /// An instruction of this block that has already done the same work, for another result or for SCC.
+    fn earlier(&self, opcode: Opcode, uses: &Operands) -> Option<usize> {
+        let info = opcode.info();
+        if info.results == 2 {
+            return self.shared_place(opcode, uses);
+        }
+        let is_repeatable = info.format.is_scalar_alu() && !info.reads.contains(Implicit::SCC);
+        self.scc_writer.filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == &uses[..])
+    }
+
+    pub fn shared_place(&self, opcode: Opcode, uses: &Operands) -> Option<usize> {
+        self.shared.get(&(opcode, uses.clone())).filter(|(block, _)| *block == self.block).map(|&(_, place)| place)
+    }
+
+    pub fn share_last(&mut self, uses: Operands) {
+        let place = self.code.len() - 1;
+        self.shared.insert((self.code[place].opcode, uses), (self.block, place));
+    }
+
+    /// Loads vcc and m0. SCC has just been written by the step that gives it.
+    fn supply_inputs(&mut self, opcode: Opcode, given: &[Value]) {
+        let info = opcode.info();
+        if info.inputs.contains(Implicit::VCC) {
+            let dwords = self.target.mask_dwords();
+            let mask = self.operand(given[0], Bank::Scalar, dwords);
+            self.push(Opcode::COPY, &[Operand::Physical { first: Physical::VCC, dwords }, mask]);
+        }
+        if info.inputs.contains(Implicit::M0) && info.reads_on(self.target).contains(Implicit::M0) {
+            let value = given.last().map_or(Operand::Immediate(-1), |&value| self.operand(value, Bank::Scalar, 1));
+            self.set_m0(value);
+        }
+    }
+
+    pub fn set_m0(&mut self, value: Operand) {
+        if self.m0.replace(value) != Some(value) {
+            self.copy_to(Physical::M0, value, 1);
+        }
+    }
+
+    /// A scalar register takes a per-lane value from the first active lane.
+    pub fn copy_to(&mut self, first: Physical, mut value: Operand, dwords: u8) {
+        if first.bank() == Bank::Scalar && dwords == 1 && self.may_be_vector(value) {
+            let read = self.function.new_register(RegisterClass::SGPR);
+            self.push(Opcode::V_READFIRSTLANE_B32, &[read, value]);
+            value = read;
+        }
+        self.push(Opcode::COPY, &[Operand::Physical { first, dwords }, value]);
+    }
+
+    /// A per-lane scalar buffer load leaves its result in an SGPR only until the fixup.
+    fn may_be_vector(&self, operand: Operand) -> bool {
+        let info = operand.virtual_register().map(|register| self.function.registers[register.index()]);
+        info.is_some_and(|info| info.divergent || info.class.bank == Bank::Vector)
+    }
+}
