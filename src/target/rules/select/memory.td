@@ -1,0 +1,143 @@
+// Loads, stores and atomics through pointers.
+
+foreach row = [[i32, "DWORD"], [i64, "DWORDX2"], [v4i32, "DWORDX4"], [v8i32, "DWORDX8"], [v16i32, "DWORDX16"]] in {
+  defvar type = row[0];
+  defvar name = "S_LOAD_"#row[1];
+  def ScalarLoadImm_#type : Pat<(type (scalar_load (ScalarImm $base, $offset))), (!cast<Instruction>(name#"_IMM") $base, $offset)>;
+  def ScalarLoadLiteral_#type
+      : Pat<(type (scalar_load (ScalarLiteral $base, $offset))), (!cast<Instruction>(name#"_IMM_ci") $base, $offset)>;
+  def ScalarLoadSgpr_#type
+      : Pat<(type (scalar_load (ScalarSgpr $base, $register))), (!cast<Instruction>(name#"_SGPR") $base, $register)>;
+  def ScalarLoadSgprImm_#type : Pat<(type (scalar_load (ScalarSgprImm $base, $register, $offset))),
+                                    (!cast<Instruction>(name#"_SGPR_IMM") $base, $register, $offset)>;
+}
+
+/// A way to address vector memory, and what its instructions are called. `Place` lists a load's operands; an update
+/// has its data between `Lead` and `Trail`.
+class Mode<string name, string prefix, string suffix, dag address, dag place, dag lead = (ins), dag trail = place> {
+  string Name = name;
+  string Prefix = prefix;
+  string Suffix = suffix;
+  dag Address = address;
+  dag Place = place;
+  dag Lead = lead;
+  dag Trail = trail;
+}
+
+/// A descriptor for all of memory. Only an access without a 64-bit VGPR address is range-checked.
+def everything_from : Fragment<(ins $base, $bytes), [(v4i32 (build_vector (lo $base), (hi $base), (i32 $bytes), (i32 0xf000)))]>;
+
+defvar ScratchModes = [
+  Mode<"ScratchImm", "BUFFER_", "_OFFSET", (ScratchImm $descriptor, $scalar, $offset), (ins $descriptor, $scalar, $offset)>,
+  Mode<"ScratchVgpr", "BUFFER_", "_OFFEN", (ScratchVgpr $vector, $descriptor, $scalar, $offset),
+       (ins $vector, $descriptor, $scalar, $offset)>];
+defvar GlobalModes = [
+  Mode<"Flat", "FLAT_", "", (FlatAddress $address, $offset), (ins $address, $offset), (ins $address), (ins $offset)>,
+  Mode<"Global", "GLOBAL_", "", (GlobalVector $address, $offset), (ins $address, $offset), (ins $address), (ins $offset)>,
+  Mode<"GlobalScalar", "GLOBAL_", "_SADDR", (GlobalScalar $base, $vector, $offset), (ins $base, $vector, $offset),
+       (ins $vector), (ins $base, $offset)>,
+  Mode<"Uniform", "BUFFER_", "_OFFSET", (UniformAddress $base, $scalar, $offset),
+       (ins (everything_from $base, -1), $scalar, $offset)>,
+  Mode<"Based", "BUFFER_", "_ADDR64", (BasedAddress $base, $address, $scalar, $offset),
+       (ins $address, (everything_from $base, 0), $scalar, $offset)>,
+  Mode<"PerLane", "BUFFER_", "_ADDR64", (PerLaneAddress $address, $scalar, $offset),
+       (ins $address, (everything_from (i64 0), 0), $scalar, $offset)>];
+
+/// An access by its operation, the type of its data, and its name in vector memory and in LDS.
+class Move<Operation operation, ValueType type, string name, string lds> {
+  Operation Operation = operation;
+  ValueType Type = type;
+  string Name = name;
+  string Lds = lds;
+}
+defvar NarrowLoads = [Move<load_u8, i32, "LOAD_UBYTE", "READ_U8">, Move<load_i8, i32, "LOAD_SBYTE", "READ_I8">,
+                      Move<load_u16, i32, "LOAD_USHORT", "READ_U16">, Move<load_i16, i32, "LOAD_SSHORT", "READ_I16">,
+                      Move<load, i32, "LOAD_DWORD", "READ_B32">];
+defvar AllLoads = !listconcat(NarrowLoads, [Move<load, i64, "LOAD_DWORDX2", "READ_B64">,
+                              Move<load, v3i32, "LOAD_DWORDX3", "READ_B96">, Move<load, v4i32, "LOAD_DWORDX4", "READ_B128">]);
+defvar NarrowStores = [Move<store_b8, i32, "STORE_BYTE", "WRITE_B8">, Move<store_b16, i32, "STORE_SHORT", "WRITE_B16">,
+                       Move<store, i32, "STORE_DWORD", "WRITE_B32">];
+defvar AllStores = !listconcat(NarrowStores, [Move<store, i64, "STORE_DWORDX2", "WRITE_B64">,
+                               Move<store, v3i32, "STORE_DWORDX3", "WRITE_B96">, Move<store, v4i32, "STORE_DWORDX4", "WRITE_B128">]);
+defvar HighStores = [Move<store_b8, i32, "STORE_BYTE_D16_HI", "WRITE_B8_D16_HI">,
+                     Move<store_b16, i32, "STORE_SHORT_D16_HI", "WRITE_B16_D16_HI">];
+
+multiclass Moves<Mode mode, list<Move> loads, list<Move> stores, list<Move> high_stores> {
+  foreach move = loads in {
+    defvar operation = move.Operation;
+    defvar type = move.Type;
+    def _#move.Name : Pat<(type (operation mode.Address)),
+                          !apply(!cast<Instruction>(mode.Prefix#move.Name#mode.Suffix), mode.Place)>;
+  }
+  foreach move = !listconcat(stores, high_stores) in {
+    defvar operation = move.Operation;
+    defvar type = move.Type;
+    defvar data = !if(!eq(move.Name, "STORE_BYTE_D16_HI"), (lshr $data, 16), !if(!eq(move.Name, "STORE_SHORT_D16_HI"), (lshr $data, 16), (value $data)));
+    def _#move.Name : Pat<(operation (type data), mode.Address),
+                          !apply(!cast<Instruction>(mode.Prefix#move.Name#mode.Suffix), !con(mode.Lead, (ins $data), mode.Trail))>;
+  }
+}
+foreach mode = ScratchModes in
+  defm mode.Name : Moves<mode, NarrowLoads, NarrowStores, HighStores>;
+foreach mode = GlobalModes in
+  defm mode.Name : Moves<mode, AllLoads, AllStores, !if(!eq(mode.Prefix, "BUFFER_"), [], HighStores)>;
+
+/// glc makes an atomic return what was there before.
+multiclass Update<dag from, string instruction, dag operands, ValueType type, bit pairs_values = 0, dag policy = (i32 0)> {
+  defvar returned = !apply(!cast<Instruction>(instruction#"_RTN"), !con(operands, (ins (or policy, 1))));
+  def "" : Pat<(unused (type from)), !apply(!cast<Instruction>(instruction), !con(operands, (ins (and policy, -2))))>;
+  def _RTN : Pat<(type from), !if(!not(pairs_values), returned,
+                                  !if(!eq(type.Bits, 32), (lo returned), (with returned:$both, (pair (extract $both, 0), (extract $both, 1)))))>;
+}
+
+foreach type = [i32, i64] in {
+  defvar wide = !if(!eq(type.Bits, 64), "_X2", "");
+  defvar both = !if(!eq(type.Bits, 64), (v4i32 (build_vector $data, $expected)), (pair $data, $expected));
+  foreach mode = GlobalModes in {
+    foreach kind = AtomicKinds in
+      defm mode.Name#_#kind#_#type : Update<(!cast<Operation>("atomic_"#kind) $data, mode.Address),
+          mode.Prefix#"ATOMIC_"#!toupper(kind)#wide#mode.Suffix, !con(mode.Lead, (ins $data), mode.Trail), type>;
+    defm mode.Name#_cmpswap_#type : Update<(atomic_cmpswap $data, $expected, mode.Address),
+        mode.Prefix#"ATOMIC_CMPSWAP"#wide#mode.Suffix, !con(mode.Lead, (ins both), mode.Trail), type, !eq(mode.Prefix, "BUFFER_")>;
+  }
+}
+
+def Fence : Pat<(fence), (ATOMIC_FENCE)>;
+
+
+// LDS.
+
+defvar Lds = (LdsAddress $address, $offset);
+foreach move = AllLoads in {
+  defvar operation = move.Operation;
+  defvar type = move.Type;
+  def Lds_#move.Lds : Pat<(type (operation Lds)), (!cast<Instruction>("DS_"#move.Lds) $address, $offset, 0)>;
+}
+foreach move = AllStores in {
+  defvar operation = move.Operation;
+  defvar type = move.Type;
+  def Lds_#move.Lds : Pat<(operation type:$data, Lds), (!cast<Instruction>("DS_"#move.Lds) $address, $data, $offset, 0)>;
+}
+foreach move = HighStores in {
+  defvar operation = move.Operation;
+  def Lds_#move.Lds : Pat<(operation (lshr $data, 16), Lds), (!cast<Instruction>("DS_"#move.Lds) $address, $data, $offset, 0)>;
+}
+
+multiclass LdsUpdate<dag from, string name, string suffix, dag data = (ins $data)> {
+  defvar operands = !con((ins $address), data, (ins $offset, 0));
+  def "" : Pat<(unused from), !apply(!cast<Instruction>("DS_"#name#"_"#suffix), operands)>;
+  def _RTN : Pat<from, !apply(!cast<Instruction>("DS_"#name#"_RTN_"#suffix), operands)>;
+}
+foreach bits = [32, 64] in {
+  defvar type = !cast<ValueType>("i"#bits);
+  defvar float = !cast<ValueType>("f"#bits);
+  foreach row = [["add", "ADD", "U"], ["sub", "SUB", "U"], ["inc", "INC", "U"], ["dec", "DEC", "U"], ["smin", "MIN", "I"],
+                 ["smax", "MAX", "I"], ["umin", "MIN", "U"], ["umax", "MAX", "U"], ["and", "AND", "B"], ["or", "OR", "B"],
+                 ["xor", "XOR", "B"]] in
+    defm Lds_#row[0]#_#type : LdsUpdate<(type (!cast<Operation>("atomic_"#row[0]) $data, Lds)), row[1], row[2]#bits>;
+  defm Lds_cmpswap_#type : LdsUpdate<(type (atomic_cmpswap $data, $expected, Lds)), "CMPST", "B"#bits, (ins $expected, $data)>;
+  def Lds_swap_#type : Pat<(type (atomic_swap $data, Lds)), (!cast<Instruction>("DS_WRXCHG_RTN_B"#bits) $address, $data, $offset, 0)>;
+  defm Lds_fmin_#float : LdsUpdate<(float (atomic_fmin $data, Lds)), "MIN", "F"#bits>;
+  defm Lds_fmax_#float : LdsUpdate<(float (atomic_fmax $data, Lds)), "MAX", "F"#bits>;
+}
+defm Lds_fadd_f32 : LdsUpdate<(f32 (atomic_fadd $data, Lds)), "ADD", "F32">;
