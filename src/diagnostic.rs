@@ -61,6 +61,10 @@ impl Error {
         &self.0.message
     }
 
+    pub(crate) fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     pub(crate) fn location(&self) -> Location {
         self.0.location
     }

@@ -3,6 +3,15 @@
 mod analysis;
 mod asm;
 mod cfg;
+mod builder;
+mod combine;
+mod compiler;
+mod dag;
+mod legalize;
+mod output;
+mod pipeline;
+mod rewrite;
+mod select;
 mod diagnostic;
 pub mod emulator;
 mod ir;
@@ -16,3 +25,7 @@ mod property;
 mod prove;
 mod regalloc;
 mod target;
+
+pub use compiler::{Compiler, Options};
+pub use output::{Diagnostic, Fault, Output, Position, Remark, Statistics};
+pub use pipeline::Stage;

@@ -1,6 +1,10 @@
 //! Facts about a function that several stages need.
 
+pub mod address;
 pub mod alias;
+pub mod demand;
+pub mod float_facts;
+pub mod known_bits;
 pub mod intrinsics;
 pub mod liveness;
 pub mod regions;

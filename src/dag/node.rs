@@ -93,6 +93,11 @@ impl Node {
         Shape { op: self.op, ty: self.ty, flags: self.flags, payload: self.payload, divergent }
     }
 
+    /// Whether the node could as well be computed elsewhere.
+    pub fn is_movable(&self) -> bool {
+        !self.chain.is_some() && !self.op.info().convergent
+    }
+
     /// The description of a memory operation's access.
     pub fn access(&self) -> MemoryAccess {
         MemoryAccess::from_bits(self.payload)

@@ -37,6 +37,25 @@ pub struct Module {
 }
 
 impl Module {
+    /// For each function, whether code or data holds its address.
+    pub fn addresses_taken(&self) -> Vec<bool> {
+        let mut taken = vec![false; self.functions.len()];
+        for value in self.functions.iter().flat_map(|function| &function.body).flat_map(|body| &body.values) {
+            if let super::Op::Function(id) = value.op {
+                taken[id.index()] = true;
+            }
+        }
+        for global in &self.globals {
+            let Initializer::Data { addresses, .. } = &global.initializer else { continue };
+            for address in addresses {
+                if let SymbolId::Function(id) = address.symbol {
+                    taken[id.index()] = true;
+                }
+            }
+        }
+        taken
+    }
+
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
         match id {
             SymbolId::Global(id) => &self[id].symbol,
@@ -75,6 +94,13 @@ keywords!(Linkage {
     LinkOnce = "linkonce", LinkOnceOdr = "linkonce_odr", Weak = "weak", WeakOdr = "weak_odr", Common = "common",
     Appending = "appending", ExternWeak = "extern_weak",
 });
+
+impl Linkage {
+    /// Whether a definition that nothing in the module uses may be left out.
+    pub fn is_discardable(self) -> bool {
+        matches!(self, Self::Private | Self::Internal | Self::LinkOnce | Self::LinkOnceOdr)
+    }
+}
 
 keywords!(Visibility { Default = "default", Hidden = "hidden", Protected = "protected", });
 

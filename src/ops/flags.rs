@@ -20,3 +20,8 @@ bitflags::bitflags! {
         const RELAXED = 1 << 12;
     }
 }
+
+impl Flags {
+    /// The flags that relax floating-point arithmetic.
+    pub const FAST_MATH: Self = Self::from_bits_retain(Self::all().bits() & !(Self::NNAN.bits() - 1));
+}

@@ -12,6 +12,11 @@ foreach name = ["and", "or", "xor"] in
   def ""#name : Commuting<I, [I, I]>;
 foreach name = ["umin", "umax", "smin", "smax"] in
   def ""#name : Commuting<I, [I, I], ["llvm."#name]>;
+/// The whole product of two words.
+def mul_wide_u : Commuting<i64, [i32, i32]> { let Meaning = (mul (zext $src0), (zext $src1)); }
+def mul_wide_s : Commuting<i64, [i32, i32]> { let Meaning = (mul (sext $src0), (sext $src1)); }
+/// The low bits of two to the power of the second operand, over the first. Rules use it on constants.
+def scaled_reciprocal : Pure<i64, [i64, i32]> { let Meaning = (trunc (i128 (udiv (shl 1, $src1), (zext $src0)))); }
 def abs : Pure<I, [I]>;
 
 // A scalar is shifted by an i32. Each lane of a vector is shifted by a lane of its own type.

@@ -22,6 +22,8 @@ def stack_base : Operation<i32, []>;
 def shared_aperture : Operation<i32, []>;
 def private_aperture : Operation<i32, []>;
 
+/// The operand. No rewrite looks through it, so that the parts of an address stay apart.
+def anchor : Operation<I, [I]>;
 /// The first operand, which is known to fit so many bits as an unsigned or a signed number.
 def assume_unsigned : Operation<I, [I, i32]>;
 def assume_signed : Operation<I, [I, i32]>;

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::Builder;
 use crate::analysis::float_facts::is_canonical;
 use crate::dag::{Dag, NodeId, Shape};
+use crate::diagnostic::Location;
 use crate::matcher::{Hook, Match, Predicate, Step, Subject, TypeSource};
-use crate::ops::{Facts, Flags, Op, Type, float_bits};
+use crate::ops::{Facts, Flags, Op, Type};
 use crate::target::{Features, Target, is_inline_constant};
 
 /// How many rules may be applied one within another.
@@ -44,10 +45,10 @@ impl Builder<'_> {
         for &step in self.rules.result(found.rule) {
             let value = match step {
                 Step::Binding(slot) => found.bindings[usize::from(slot)],
-                Step::Integer(value, ty) => self.literal(resolve(&self.dag, ty), value as u64),
+                Step::Integer(value, ty) => self.literal(resolve(&self.dag, ty), value),
                 Step::Float(bits, ty) => {
                     let ty = resolve(&self.dag, ty);
-                    self.literal(ty, float_bits(f64::from_bits(bits), ty.element()))
+                    self.raw_constant(ty, ty.float_literal(bits))
                 }
                 Step::Width(of, ty) => self.literal(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
                 Step::Operation { op, ty, flags, inherit, arguments } => {
@@ -68,8 +69,12 @@ impl Builder<'_> {
         values[values.len() - 1]
     }
 
-    fn literal(&mut self, ty: Type, bits: u64) -> NodeId {
-        self.raw_constant(ty, ty.splat(bits))
+    fn literal(&mut self, ty: Type, value: i64) -> NodeId {
+        if ty.bits() > 64 {
+            let low = self.raw_constant(Type::I64, value as u64);
+            return self.op(Op::Sext, ty, &[low]);
+        }
+        self.raw_constant(ty, ty.integer_literal(value))
     }
 }
 
@@ -108,6 +113,10 @@ impl Subject for Created<'_> {
 
     fn facts(&self, node: NodeId) -> Facts {
         self.dag[node].facts
+    }
+
+    fn location(&self, node: NodeId) -> Location {
+        self.dag[node].location
     }
 
     fn may_fold(&self, node: NodeId) -> bool {

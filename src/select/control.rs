@@ -55,6 +55,9 @@ impl Emitter<'_> {
             let wanted = [
                 (Input::ScratchDescriptor, is_kernel && matches!(self.target.os, Os::Hsa | Os::Mesa)),
                 (Input::ScratchWaveOffset, true),
+                (Input::KernargPointer, is_kernel && !interface.kernel_arguments.explicit.is_empty()),
+                (Input::WorkgroupX, is_kernel),
+                (Input::WorkitemX, is_kernel),
                 (Input::FlatScratchInit, is_kernel && interface.uses_flat_scratch),
             ];
             wanted.into_iter().filter(|&(_, wanted)| wanted).for_each(|(input, _)| interface.inputs.insert(input));
@@ -114,10 +117,6 @@ impl Emitter<'_> {
                 statement.map_or(Value::Undefined, |statement| Value::Register(statement.operands[node.payload as usize]))
             }
             Op::Ret | Op::Unreachable => self.leave(operands),
-            Op::EndProgram => {
-                self.push(Opcode::S_ENDPGM_here, &[Operand::Immediate(0)]);
-                Value::Undefined
-            }
             _ => Value::Undefined,
         })
     }

@@ -82,7 +82,7 @@ impl Emitter<'_> {
     pub fn new_register(&mut self, bank: Bank, dwords: u8) -> Operand {
         let (node, register) = (&self.dag[self.node], self.function.new_register(RegisterClass::new(bank, dwords)));
         if let Some(info) = self.function.registers.last_mut() {
-            info.divergent = node.divergent && node.ty != Type::I1 || bank == Bank::Vector && node.ty == Type::VOID;
+            info.divergent = node.divergent && (node.ty != Type::I1 || bank == Bank::Vector) || bank == Bank::Vector && node.ty == Type::VOID;
         }
         register
     }

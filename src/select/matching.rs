@@ -5,7 +5,7 @@ use crate::analysis::demand::Demand;
 use crate::analysis::float_facts::is_canonical;
 use crate::analysis::known_bits;
 use crate::dag::{Function, NodeId, NodeTable};
-use crate::diagnostic::{Error, Remarks, Result};
+use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::matcher::{Hook, Phase, Predicate, Rules, Step, Subject};
 use crate::ops::{Facts, Flags, Op, Type};
 use crate::target::{Bank, Features, Gpu, Input, Physical, RuleId, Target, is_inline_constant};
@@ -57,7 +57,7 @@ pub fn is_structural(op: Op) -> bool {
     use Op::*;
     matches!(op, Constant | Undef | None | Entry | Parameter | Argument | Input | Symbol | StackBase | ReadRegister)
         || matches!(op, SharedAperture | PrivateAperture | BuildVector | Extract | LeaveLoop | Ret | Unreachable)
-        || matches!(op, InlineAsm | AsmOutput | EndProgram)
+        || matches!(op, InlineAsm | AsmOutput)
 }
 
 pub fn cover(function: &Function, demand: &NodeTable<Demand>, rules: &Rules, remarks: &mut Remarks) -> Result<Cover> {
@@ -233,6 +233,10 @@ impl Subject for Selector<'_> {
             Bound::Word(word) => Facts { zero: !u64::from(word) & known_bits::low_mask(32), one: word.into(), sign_bits: 1 },
             _ => self.node(bound).map_or(Facts::UNKNOWN, |node| node.facts),
         }
+    }
+
+    fn location(&self, bound: Bound) -> Location {
+        self.node(bound).map_or(Location::NONE, |node| node.location)
     }
 
     /// No work is pulled into a deeper loop, except a comparison: testing its lane mask would cost as much.

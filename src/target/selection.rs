@@ -172,6 +172,14 @@ impl Target {
         Self { features: self.features.with(feature, on), ..self }
     }
 
+    pub fn float_mode(self) -> crate::ops::FloatMode {
+        crate::ops::FloatMode {
+            f32_denormals: self.has(Feature::F32Denormals),
+            f16_f64_denormals: self.has(Feature::F16F64Denormals),
+            ieee: self.has(Feature::Ieee),
+        }
+    }
+
     pub fn generation(self) -> &'static Generation {
         self.gpu.generation
     }

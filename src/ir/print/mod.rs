@@ -5,7 +5,7 @@ mod function;
 use std::fmt::{self, Display, Formatter, Write};
 
 use self::function::FunctionPrinter;
-use super::{
+use super::{AddressSpace, FunctionId, 
     AddressSpace, Body, CallingConvention, Function, Global, Initializer, Linkage, Module, Parameter, ParameterFlags,
     Scalar, Shape, Symbol, Type, Types, Visibility,
 };
@@ -121,8 +121,23 @@ impl Module {
         })
     }
 
-    /// What stands between `define` and the body, attributes included. Parameters are unnamed.
-    pub fn display_signature<'a>(&'a self, function: &'a Function) -> impl Display {
+    /// What the code of the `defined` functions may name: the triple, the variables outside LDS, and the other functions.
+    pub fn display_declarations(&self, defined: impl Iterator<Item = FunctionId>) -> impl Display {
+        let mut is_declared = self.addresses_taken();
+        defined.for_each(|id| is_declared[id.index()] = false);
+        Lazy(move |out| {
+            if let Some((triple, _)) = &self.triple {
+                writeln!(out, "target triple = {}", quoted(triple.as_bytes()))?;
+            }
+            let mut globals = self.globals.iter().filter(|global| global.space != AddressSpace::LOCAL);
+            globals.try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
+            let mut functions = self.functions.iter().zip(&is_declared).filter(|&(_, &declared)| declared);
+            functions.try_for_each(|(function, _)| writeln!(out, "declare void @{}()", identifier(&function.symbol.name)))
+        })
+    }
+
+    /// What stands between `define` and the attributes. Parameters are unnamed.
+    pub fn display_prototype<'a>(&'a self, function: &'a Function) -> impl Display {
         Lazy(move |out| {
             write!(out, "{}", linkage(&function.symbol))?;
             if function.convention != CallingConvention::C {
@@ -137,7 +152,14 @@ impl Module {
             if function.variadic {
                 out.write_str(if function.parameters.is_empty() { "..." } else { ", ..." })?;
             }
-            out.write_char(')')?;
+            out.write_char(')')
+        })
+    }
+
+    /// What stands between `define` and the body.
+    fn display_signature<'a>(&'a self, function: &'a Function) -> impl Display {
+        Lazy(move |out| {
+            write!(out, "{}", self.display_prototype(function))?;
             for (key, value) in &function.attributes.0 {
                 write!(out, " {}={}", quoted(key.as_bytes()), quoted(value.as_bytes()))?;
             }

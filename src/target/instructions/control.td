@@ -20,6 +20,8 @@ foreach name = ["NOP", "WAITCNT", "SLEEP", "SETPRIO", "SETHALT", "INCPERFLEVEL",
   def S_#name : Sopp<"s_"#!tolower(name), [Number]>;
 /// A wait that the memory model asks for. It is dropped where nothing is pending.
 def S_WAITCNT_soft : Sopp<"s_waitcnt", [Number]>;
+/// Ends the wave in the middle of a block.
+def SI_END_WAVE : Sopp<"s_endpgm">;
 def S_BARRIER : Sopp<"s_barrier"> { let Convergent = 1; }
 foreach name = ["SENDMSG", "SENDMSGHALT"] in
   def S_#name : Sopp<"s_"#!tolower(name), [Number]> {

@@ -8,7 +8,7 @@ foreach row = [[i32, "DWORD"], [i64, "DWORDX2"], [v4i32, "DWORDX4"], [v8i32, "DW
                   ["Sgpr", "_SGPR", (SmemSgpr $register), (ins $register)],
                   ["SgprImm", "_SGPR_IMM", (SmemSgprImm $register, $offset), (ins $register, $offset)]] in
     def ScalarBuffer#form[0]#_#type : Pat<(type (sbuffer_load $buffer, form[2], imm:$policy)),
-                                          !apply(!cast<Instruction>(name#form[1]), !con((ins $buffer), form[3], (ins $policy)))>;
+                                          !con((!cast<Instruction>(name#form[1])), !con((ins $buffer), form[3], (ins $policy)))>;
 }
 
 /// An index of 0 is not the same as none: it is range-checked differently.
@@ -26,9 +26,9 @@ defvar Indexings = [
 /// `count` is the operand that counts 16-bit components, if there is one.
 multiclass BufferMove<string instruction, Operation operation, ValueType type, bit stores, bit typed = 0, dag count = (ins)> {
   foreach indexing = Indexings in {
-    defvar from = !apply(operation, !con(!if(stores, (ins type:$data), (ins)), indexing.From, !if(typed, (ins imm:$format), (ins)), count));
+    defvar from = !con((operation), !con(!if(stores, (ins type:$data), (ins)), indexing.From, !if(typed, (ins imm:$format), (ins)), count));
     def _#indexing.Name : Pat<!if(stores, from, (type from)),
-        !apply(!cast<Instruction>(instruction#"_"#indexing.Name),
+        !con((!cast<Instruction>(instruction#"_"#indexing.Name)),
                !con(!if(stores, (ins $data), (ins)), indexing.To, !if(typed, (ins $format), (ins)), (ins $policy, $swizzled)))>;
   }
 }
@@ -54,7 +54,7 @@ foreach row = [["LOAD", 0], ["STORE", 1]] in
 multiclass BufferUpdate<string kind, ValueType type, dag from, dag data> {
   foreach indexing = Indexings in {
     defvar instruction = "BUFFER_ATOMIC_"#!toupper(kind)#!if(!eq(type.Bits, 64), "_X2_", "_")#indexing.Name;
-    defm _#indexing.Name : Update<!apply(!cast<Operation>("buffer_atomic_"#kind), !con(from, indexing.From)), instruction,
+    defm _#indexing.Name : Update<!con((!cast<Operation>("buffer_atomic_"#kind)), !con(from, indexing.From)), instruction,
                                   !con(data, indexing.To), type, !eq(kind, "cmpswap"), (value $policy)>;
   }
 }

@@ -49,7 +49,7 @@ multiclass MultiplyAdd<ValueType type, Instruction instruction, Fragment guard> 
 def if_contract : Fragment<(ins $x), [(contract $x)]>;
 // v_mad_f32 rounds twice, so it gives the same bits wherever denormals are flushed anyway.
 let Unless = [F32Denormals] in
-  defm Mad : MultiplyAdd<f32, V_MAD_F32, always>;
+  defm Flushing : MultiplyAdd<f32, V_MAD_F32, always>;
 let Requires = [FastFma32] in
   defm FuseFloat : MultiplyAdd<f32, V_FMA_F32, if_contract>;
 defm FuseHalf : MultiplyAdd<f16, V_FMA_F16, if_contract>;

@@ -54,7 +54,7 @@ def AddCondition : Pat<(divergent (i32 (add (one_use (select $c, 1, 0)), $x))), 
 def SubCondition : Pat<(divergent (i32 (sub $x, (one_use (select $c, 1, 0))))), (V_SUBB_U32 $x, 0, $c)>;
 def AddDifference : Pat<(divergent (i32 (add (one_use (sub (umax $x, $y), (umin $x, $y))), $z))), (V_SAD_U32 $x, $y, $z)>;
 def : Order<[AddDifference, AddCondition, [Mad24Unsigned, Mad24Signed], [ShiftThenAdd, AddThree, XorThenAdd, CountThenAdd],
-             AddAsSubVector]>;
+             [AddAsSubVector, AddAsSubScalar]]>;
 foreach n = [1, 2, 3, 4] in
   def ShiftThenAddScalar#n : Pat<(uniform (i32 (add (one_use (shl $x, n)), $y))), (!cast<Instruction>("S_LSHL"#n#"_ADD_U32") $x, $y)> {
     let Before = [AddAsSubScalar];

@@ -8,12 +8,13 @@ foreach row = [[cvt_pk_i16, V_CVT_PK_I16_I32], [cvt_pk_u16, V_CVT_PK_U16_U32], [
                [cvt_pknorm_i16, V_CVT_PKNORM_I16_F32], [cvt_pknorm_u16, V_CVT_PKNORM_U16_F32],
                [fmul_legacy, V_MUL_LEGACY_F32], [trig_preop, V_TRIG_PREOP_F64], [mbcnt_lo, V_MBCNT_LO_U32_B32],
                [mbcnt_hi, V_MBCNT_HI_U32_B32], [ds_permute, DS_PERMUTE_B32], [ds_bpermute, DS_BPERMUTE_B32],
-               [ds_swizzle, DS_SWIZZLE_B32], [readlane, V_READLANE_B32]] in
+               [readlane, V_READLANE_B32]] in
   def Intrinsic_#row[0] : Direct2<row[0], row[0].Result, row[1]>;
-foreach row = [[rcp_legacy, V_RCP_LEGACY_F32], [rsq_legacy, V_RSQ_LEGACY_F32], [readfirstlane, V_READFIRSTLANE_B32],
-               [sleep, S_SLEEP], [set_priority, S_SETPRIO], [waitcnt, S_WAITCNT], [incperflevel, S_INCPERFLEVEL],
-               [decperflevel, S_DECPERFLEVEL], [trap, S_TRAP], [getreg, S_GETREG_B32]] in
+foreach row = [[rcp_legacy, V_RCP_LEGACY_F32], [rsq_legacy, V_RSQ_LEGACY_F32], [readfirstlane, V_READFIRSTLANE_B32]] in
   def Intrinsic_#row[0] : Direct1<row[0], row[0].Result, row[1]>;
+foreach row = [[sleep, S_SLEEP], [set_priority, S_SETPRIO], [waitcnt, S_WAITCNT], [incperflevel, S_INCPERFLEVEL],
+               [decperflevel, S_DECPERFLEVEL], [trap, S_TRAP], [getreg, S_GETREG_B32]] in
+  def Intrinsic_#row[0] : Pat<(row[0] imm:$n), (row[1] $n)>;
 foreach row = [[barrier, S_BARRIER], [wave_barrier, WAVE_BARRIER], [memtime, S_MEMTIME], [memrealtime, S_MEMREALTIME],
                [getpc, S_GETPC_B64], [buffer_wbinvl1, BUFFER_WBINVL1], [buffer_wbinvl1_sc, BUFFER_WBINVL1_SC],
                [buffer_wbinvl1_vol, BUFFER_WBINVL1_VOL], [dcache_inv, S_DCACHE_INV], [dcache_inv_vol, S_DCACHE_INV_VOL],
@@ -33,12 +34,14 @@ foreach row = [[sdot2, V_DOT2_I32_I16], [udot2, V_DOT2_U32_U16], [sdot4, V_DOT4_
 def Ballot : Pat<(ballot $c), (S_AND_MASK $c, (exec))>;
 def FirstLaneOfUniform : Pat<(readfirstlane (uniform $x)), $x>;
 def LaneOfUniform : Pat<(readlane (uniform $x), $lane), $x>;
+def Swizzle : Pat<(ds_swizzle $x, imm:$pattern), (DS_SWIZZLE_B32 $x, $pattern)>;
 def WriteLane : Direct3<writelane, i32, V_WRITELANE_B32>;
 def UpdateDpp : Pat<(update_dpp $old, $x, imm:$control, imm:$rows, imm:$banks, imm:$bound),
                     (V_MOV_B32_dpp $old, $x, $control, $rows, $banks, $bound)>;
 
-def SendMessage : Direct2<sendmsg, void, S_SENDMSG>;
-def SendMessageAndHalt : Direct2<sendmsghalt, void, S_SENDMSGHALT>;
+def EndProgram : Pat<(end_program), (SI_END_WAVE)>;
+def SendMessage : Pat<(sendmsg imm:$message, $m0), (S_SENDMSG $message, $m0)>;
+def SendMessageAndHalt : Pat<(sendmsghalt imm:$message, $m0), (S_SENDMSGHALT $message, $m0)>;
 
 foreach instruction = [V_INTERP_P1_F32, V_INTERP_P1_F32_16bank] in
   def Interpolate_#instruction : Pat<(interp_p1 $i, imm:$channel, imm:$attribute, $m0), (instruction $i, $attribute, $channel, $m0)>;

@@ -67,14 +67,14 @@ multiclass Moves<Mode mode, list<Move> loads, list<Move> stores, list<Move> high
     defvar operation = move.Operation;
     defvar type = move.Type;
     def _#move.Name : Pat<(type (operation mode.Address)),
-                          !apply(!cast<Instruction>(mode.Prefix#move.Name#mode.Suffix), mode.Place)>;
+                          !con((!cast<Instruction>(mode.Prefix#move.Name#mode.Suffix)), mode.Place)>;
   }
   foreach move = !listconcat(stores, high_stores) in {
     defvar operation = move.Operation;
     defvar type = move.Type;
     defvar data = !if(!eq(move.Name, "STORE_BYTE_D16_HI"), (lshr $data, 16), !if(!eq(move.Name, "STORE_SHORT_D16_HI"), (lshr $data, 16), (value $data)));
     def _#move.Name : Pat<(operation (type data), mode.Address),
-                          !apply(!cast<Instruction>(mode.Prefix#move.Name#mode.Suffix), !con(mode.Lead, (ins $data), mode.Trail))>;
+                          !con((!cast<Instruction>(mode.Prefix#move.Name#mode.Suffix)), !con(mode.Lead, (ins $data), mode.Trail))>;
   }
 }
 foreach mode = ScratchModes in
@@ -84,8 +84,8 @@ foreach mode = GlobalModes in
 
 /// glc makes an atomic return what was there before.
 multiclass Update<dag from, string instruction, dag operands, ValueType type, bit pairs_values = 0, dag policy = (i32 0)> {
-  defvar returned = !apply(!cast<Instruction>(instruction#"_RTN"), !con(operands, (ins (or policy, 1))));
-  def "" : Pat<(unused (type from)), !apply(!cast<Instruction>(instruction), !con(operands, (ins (and policy, -2))))>;
+  defvar returned = !con((!cast<Instruction>(instruction#"_RTN")), !con(operands, (ins (or policy, 1))));
+  def "" : Pat<(unused (type from)), !con((!cast<Instruction>(instruction)), !con(operands, (ins (and policy, -2))))>;
   def _RTN : Pat<(type from), !if(!not(pairs_values), returned,
                                   !if(!eq(type.Bits, 32), (lo returned), (with returned:$both, (pair (extract $both, 0), (extract $both, 1)))))>;
 }
@@ -125,8 +125,8 @@ foreach move = HighStores in {
 
 multiclass LdsUpdate<dag from, string name, string suffix, dag data = (ins $data)> {
   defvar operands = !con((ins $address), data, (ins $offset, 0));
-  def "" : Pat<(unused from), !apply(!cast<Instruction>("DS_"#name#"_"#suffix), operands)>;
-  def _RTN : Pat<from, !apply(!cast<Instruction>("DS_"#name#"_RTN_"#suffix), operands)>;
+  def "" : Pat<(unused from), !con((!cast<Instruction>("DS_"#name#"_"#suffix)), operands)>;
+  def _RTN : Pat<from, !con((!cast<Instruction>("DS_"#name#"_RTN_"#suffix)), operands)>;
 }
 foreach bits = [32, 64] in {
   defvar type = !cast<ValueType>("i"#bits);

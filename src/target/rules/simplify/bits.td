@@ -77,3 +77,8 @@ def PackAboveZero : Rewrite<(pack 0, $y), (shl $y, 16)>;
 def HighHalfOfPack : Rewrite<(lshr (pack $x, $y), 16), (and $y, 0xffff)>;
 def LowHalfOfPack : Rewrite<(and (pack $x, $y), 0xffff), (and $x, 0xffff)>;
 def : Order<[PackBesideUndefined, PackBesideZero, PackAboveUndefined, PackAboveZero]>;
+
+def : Order<[[AndSelf, OrSelf, XorSelf], [AndUndefined, OrUndefined, UndefinedOperand_xor]]>;
+def : Order<[[ShiftByZero_shl, ShiftByZero_lshr, ShiftByZero_ashr],
+             [ShiftUndefined_shl, ShiftUndefined_lshr, ShiftUndefined_ashr], AshrOfSign, AshrOfPositive]>;
+def : Order<[[FunnelByZero, SignAlreadyExtended, AndKeepsAll], [FunnelFromZero, TopField_sbfe, LowHalfOfPack]]>;

@@ -37,3 +37,4 @@ def AndUndefined : Rewrite<(and $x, (undef)), 0>;
 def OrUndefined : Rewrite<(or $x, (undef)), $x>;
 foreach operation = [shl, lshr, ashr] in
   def ShiftUndefined_#operation : Rewrite<(operation (undef), $n), 0>;
+def : Order<[[SubSelf, SubAddend, AddSubtrahend], [UndefinedOperand_sub, SubNegated, AddNegated]]>;

@@ -1,0 +1,200 @@
+//! Takes a module through the stages, a function at a time and in parallel, and joins what they print in input order.
+
+mod stages;
+
+use std::fmt::Write;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use crate::analysis::{IntrinsicTraits, demand};
+use crate::diagnostic::{Error, Location, Remark, Result};
+use crate::target::{Gpu, Os, Target};
+use crate::{Compiler, asm, builder, dag, ir, mir};
+pub use stages::{Driver, Form, Stage, Times};
+
+/// A parsed module, with what all its functions share.
+pub struct Unit<'a> {
+    pub compiler: &'a Compiler,
+    pub module: ir::Module,
+    traits: IntrinsicTraits,
+    lowerings: builder::Lowerings,
+}
+
+/// What became of one function.
+#[derive(Default)]
+pub struct Compiled {
+    pub name: String,
+    pub error: Option<Error>,
+    pub remarks: Vec<Remark>,
+    pub summary: Option<asm::Summary>,
+    pub times: Times,
+    text: String,
+    /// Kept for the header of a MIR file.
+    machine: Option<Box<mir::Function>>,
+}
+
+/// What became of a file.
+pub struct Run {
+    pub text: String,
+    pub functions: Vec<Compiled>,
+    pub parse_time: std::time::Duration,
+}
+
+pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
+    if let Some(stage) = compiler.options.run_pass {
+        return run_pass(compiler, text, stage);
+    }
+    let start = Instant::now();
+    let unit = Unit::parse(compiler, text)?;
+    let parse_time = start.elapsed();
+    let ids = unit.functions()?;
+    let compile = |(index, &id)| unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
+    let mut functions: Vec<Compiled> = match compiler.threads(ids.len()) {
+        Some(pool) => pool.install(|| ids.par_iter().enumerate().map(compile).collect()),
+        None => ids.iter().enumerate().map(compile).collect(),
+    };
+    Ok(Run { text: unit.join(&ids, &mut functions)?, functions, parse_time })
+}
+
+/// One pass on MIR text.
+fn run_pass(compiler: &Compiler, text: &str, stage: Stage) -> Result<Run> {
+    let (options, start) = (&compiler.options, Instant::now());
+    let parsed = mir::parse(text, |triple, gpu, features| {
+        let gpu = options.gpu.as_deref().or(gpu).unwrap_or(Gpu::DEFAULT_NAME);
+        let target = Target::from_names(gpu, options.triple.as_deref().or(triple).unwrap_or(Os::None.triple()))?;
+        target.with_attribute(features)?.with_switches(&options.features)
+    })?;
+    let (unit, parse_time) = (Unit::new(compiler, ir::Module::default()), start.elapsed());
+    let mut run = Run { text: parsed.header, functions: Vec::new(), parse_time };
+    for (index, function) in parsed.functions.into_iter().enumerate() {
+        if options.function.as_deref().is_none_or(|name| name == &*function.interface.name) {
+            let compiled = match mir::verify(&function, stage.precondition()) {
+                Ok(()) => unit.compile(index, Form::Mir(Box::new(function)), stage, stage),
+                Err(error) => Compiled { name: function.interface.name.into(), error: Some(error), ..Compiled::default() },
+            };
+            run.text.push_str(&compiled.text);
+            run.functions.push(compiled);
+        }
+    }
+    Ok(run)
+}
+
+impl<'a> Unit<'a> {
+    fn new(compiler: &'a Compiler, module: ir::Module) -> Self {
+        Self { compiler, traits: IntrinsicTraits::new(&module), lowerings: builder::Lowerings::new(&module), module }
+    }
+
+    pub fn parse(compiler: &'a Compiler, text: &str) -> Result<Self> {
+        let _span = tracing::debug_span!("stage", name = Stage::Parse.name()).entered();
+        let mut module = ir::parse(text)?;
+        if compiler.options.functions_are_kernels {
+            module.treat_functions_as_kernels();
+        }
+        if let Some(triple) = &compiler.options.triple {
+            module.triple = Some((triple.clone(), Location::NONE));
+        }
+        builder::target_of(&module, None, compiler.choices())?;
+        Ok(Self::new(compiler, module))
+    }
+
+    /// The functions to compile. One that other modules need not find is only inlined, unless its address is taken.
+    pub fn functions(&self) -> Result<Vec<ir::FunctionId>> {
+        let (module, options) = (&self.module, &self.compiler.options);
+        let defined = (0..module.functions.len()).map(ir::FunctionId::new).filter(|&id| module[id].body.is_some());
+        if let Some(name) = &options.function {
+            let found = defined.clone().find(|&id| module[id].symbol.name == *name).ok_or_else(|| {
+                let names: Vec<&str> = defined.take(8).map(|id| module[id].symbol.name.as_str()).collect();
+                Error::new(Location::NONE, format!("the input defines no function `{name}`"))
+                    .with_help(format!("its functions include: {}", names.join(", ")))
+            })?;
+            return Ok(vec![found]);
+        }
+        let is_exported = |id: ir::FunctionId| {
+            let function = &module[id];
+            function.symbol.linkage != ir::Linkage::AvailableExternally
+                && (function.convention.is_entry() || !function.symbol.linkage.is_discardable())
+        };
+        if options.stop_after == Stage::Parse || defined.clone().all(is_exported) {
+            return Ok(defined.collect());
+        }
+        let taken = module.addresses_taken();
+        Ok(defined.filter(|&id| is_exported(id) || taken[id.index()]).collect())
+    }
+
+    fn compile(&'a self, index: usize, form: Form<'a>, first: Stage, last: Stage) -> Compiled {
+        let (name, location) = match &form {
+            Form::Parsed(id) | Form::Prepared(id, _) => (self.module[*id].symbol.name.clone(), self.module[*id].symbol.location),
+            Form::Dag(function) => (function.frame.interface.name.to_string(), Location::NONE),
+            Form::Mir(function) => (function.interface.name.to_string(), Location::NONE),
+        };
+        let _span = tracing::info_span!("function", name).entered();
+        let (mut driver, mut compiled) = (Driver::new(self), Compiled { name, ..Compiled::default() });
+        let outcome = driver.run(form, first, last, |_, _| {}).and_then(|form| {
+            driver.timed(Stage::Print, |_| match form {
+                Form::Mir(function) if last == Stage::Print => {
+                    compiled.summary = Some(asm::print_function(&function, index, &mut compiled.text)?);
+                    Ok(())
+                }
+                form => {
+                    self.print(&form, &mut compiled.text);
+                    compiled.machine = if let Form::Mir(function) = form { Some(function) } else { None };
+                    Ok(())
+                }
+            })
+        });
+        if let Err(error) = outcome {
+            (compiled.error, compiled.text) = (Some(error.or_at(location)), String::new());
+        }
+        Compiled { remarks: driver.remarks.into_list(), times: driver.times, ..compiled }
+    }
+
+    /// The text of a function between two stages.
+    pub fn print(&self, form: &Form<'_>, text: &mut String) {
+        let module = &self.module;
+        let mut print_ir = |id: ir::FunctionId, body| write!(text, "\n{}", module.display_function(&module[id], body));
+        // Writing to a string does not fail.
+        let _ = match form {
+            Form::Parsed(id) => module[*id].body.as_ref().map_or(Ok(()), |body| print_ir(*id, body)),
+            Form::Prepared(id, prepared) => print_ir(*id, &prepared.body),
+            Form::Dag(function) => {
+                let demand = demand::of(function);
+                dag::print(function, |node| demand[node].live || function.dag[node].op == crate::ops::Op::Entry, text)
+            }
+            Form::Mir(function) => {
+                mir::print(function, text);
+                Ok(())
+            }
+        };
+    }
+
+    /// A valid file of the functions that compiled.
+    fn join(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) -> Result<String> {
+        let (module, last) = (&self.module, self.compiler.options.stop_after);
+        let first = ids.first().map(|&id| &module[id]);
+        let target = builder::target_of(module, first, self.compiler.choices())
+            .or_else(|_| builder::target_of(module, None, self.compiler.choices()))?;
+        let triple = module.triple.as_ref().map(|(triple, _)| triple.as_str()).filter(|triple| !triple.is_empty());
+        let triple = triple.unwrap_or(target.os.triple());
+        let mut text = String::with_capacity(functions.iter().map(|function| function.text.len() + 512).sum());
+        match last {
+            Stage::Parse | Stage::Prepare => text.push_str(&module.display_header().to_string()),
+            Stage::Print => asm::print_header(module, target, triple, &mut text),
+            _ if last >= Stage::Select && functions.iter().any(|function| function.machine.is_some()) => {
+                let machines = ids.iter().zip(&*functions).filter_map(|(&id, function)| Some((id, function.machine.as_deref()?)));
+                let stubs = machines.map(|(id, machine)| (module.display_prototype(&module[id]).to_string(), machine));
+                let compiled = ids.iter().zip(&*functions).filter(|(_, function)| function.machine.is_some());
+                mir::print_header(&module.display_declarations(compiled.map(|(&id, _)| id)).to_string(), stubs, &mut text);
+            }
+            _ => {}
+        }
+        for function in functions.iter_mut() {
+            text.push_str(&std::mem::take(&mut function.text));
+            function.machine = None;
+        }
+        if last == Stage::Print {
+            asm::print_footer(module, target, triple, functions.iter().filter_map(|function| function.summary.as_ref()), &mut text);
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,248 @@
+//! The table of stages, and the driver that times, checks and shows each.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use super::Unit;
+use crate::diagnostic::{Remarks, Result};
+use crate::mir::Checkpoint;
+use crate::target::{Feature, Target};
+use crate::{Compiler, builder, combine, dag, ir, legalize, mir, passes, prepare, regalloc, select};
+
+/// A step of compilation, in the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Reads IR text.
+    Parse,
+    /// Inlines calls, promotes allocas and structurizes divergent control flow.
+    Prepare,
+    /// Builds the DAG.
+    Build,
+    /// Retypes copies and normalizes addresses.
+    Combine,
+    /// Leaves only the types and operations that the GPU has.
+    Legalize,
+    /// Covers the DAG with machine instructions.
+    Select,
+    /// Moves per-lane scalar loads to the vector unit, and makes operands legal.
+    Fixup,
+    /// Merges adjacent loads and stores.
+    Merge,
+    /// Works around hardware bugs.
+    Workarounds,
+    /// Orders instructions to hide latency.
+    Schedule,
+    /// Assigns registers.
+    Regalloc,
+    /// Expands pseudo instructions, and picks short encodings.
+    Expand,
+    /// Inserts waits.
+    Waitcnt,
+    /// Inserts wait states.
+    Hazards,
+    /// Prints assembly.
+    Print,
+}
+
+/// What a stage does, by the forms that it takes and leaves.
+#[derive(Clone, Copy)]
+enum Action {
+    /// Done for the whole module, or for output.
+    Outside,
+    Prepare,
+    Build,
+    OnDag(fn(&mut dag::Function, &Compiler, &mut Remarks) -> Result<()>),
+    Select,
+    OnMir(fn(&mut mir::Function, &mut Remarks) -> Result<()>),
+    Allocate,
+}
+
+struct Row {
+    stage: Stage,
+    name: &'static str,
+    /// LLVM's names for the passes that end at the same point.
+    aliases: &'static [&'static str],
+    optional: bool,
+    action: Action,
+}
+
+const fn row(stage: Stage, name: &'static str, action: Action) -> Row {
+    Row { stage, name, aliases: &[], optional: false, action }
+}
+
+const fn optional(stage: Stage, name: &'static str, action: Action) -> Row {
+    Row { optional: true, ..row(stage, name, action) }
+}
+
+const TABLE: [Row; Stage::COUNT] = [
+    row(Stage::Parse, "parse", Action::Outside),
+    row(Stage::Prepare, "prepare", Action::Prepare),
+    row(Stage::Build, "build", Action::Build),
+    optional(Stage::Combine, "combine", Action::OnDag(|dag, compiler, remarks| {
+        combine::run(dag, &compiler.rules, !compiler.is_disabled(combine::ILLEGAL_TYPE_COPY), remarks)
+    })),
+    row(Stage::Legalize, "legalize", Action::OnDag(|dag, compiler, remarks| legalize::run(dag, &compiler.rules, remarks))),
+    Row { aliases: &["amdgpu-isel"], ..row(Stage::Select, "select", Action::Select) },
+    Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(passes::fixup::run)) },
+    Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMir(passes::merge::run)) },
+    optional(Stage::Workarounds, "workarounds", Action::OnMir(passes::workarounds::run)),
+    optional(Stage::Schedule, "schedule", Action::OnMir(passes::schedule::run)),
+    row(Stage::Regalloc, "regalloc", Action::Allocate),
+    row(Stage::Expand, "expand", Action::OnMir(passes::expand::run)),
+    row(Stage::Waitcnt, "waitcnt", Action::OnMir(passes::waitcnt::run)),
+    row(Stage::Hazards, "hazards", Action::OnMir(passes::hazards::run)),
+    row(Stage::Print, "print", Action::Outside),
+];
+
+impl Stage {
+    pub(crate) const COUNT: usize = Self::Print as usize + 1;
+
+    /// Every stage, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.stage)
+    }
+
+    /// The name that `--stop-after` takes.
+    pub fn name(self) -> &'static str {
+        TABLE[self as usize].name
+    }
+
+    /// Whether the stage can be disabled.
+    pub fn is_optional(self) -> bool {
+        TABLE[self as usize].optional
+    }
+
+    /// Whether the stage both takes and leaves MIR.
+    pub fn is_mir_pass(self) -> bool {
+        matches!(TABLE[self as usize].action, Action::OnMir(_) | Action::Allocate)
+    }
+
+    /// What holds of the MIR that the stage leaves.
+    fn checkpoint(self) -> Checkpoint {
+        match self {
+            Self::Select => Checkpoint::Selected,
+            _ if self < Self::Regalloc => Checkpoint::Legal,
+            _ => Checkpoint::Allocated,
+        }
+    }
+
+    /// What has to hold of the MIR that a MIR pass takes.
+    pub(super) fn precondition(self) -> Checkpoint {
+        TABLE[self as usize - 1].stage.checkpoint()
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for Stage {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let row = TABLE.iter().find(|row| row.name == name || row.aliases.contains(&name));
+        row.map(|row| row.stage).ok_or_else(|| {
+            format!("there is no stage `{name}`; the stages are {}", TABLE.each_ref().map(|row| row.name).join(", "))
+        })
+    }
+}
+
+/// A function between two stages.
+pub enum Form<'a> {
+    Parsed(ir::FunctionId),
+    Prepared(ir::FunctionId, prepare::Prepared<'a>),
+    Dag(Box<dag::Function>),
+    Mir(Box<mir::Function>),
+}
+
+pub type Times = [Duration; Stage::COUNT];
+
+/// Takes one function through the stages.
+pub struct Driver<'a> {
+    pub unit: &'a Unit<'a>,
+    pub remarks: Remarks,
+    pub times: Times,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(unit: &'a Unit<'a>) -> Self {
+        Self { unit, remarks: Remarks::new(unit.compiler.wants_remarks()), times: Times::default() }
+    }
+
+    /// Runs the stages from `first` to `last`, and shows `observe` what each leaves.
+    pub fn run(
+        &mut self,
+        mut form: Form<'a>,
+        first: Stage,
+        last: Stage,
+        mut observe: impl FnMut(Stage, &Form<'a>),
+    ) -> Result<Form<'a>> {
+        let compiler = self.unit.compiler;
+        for row in TABLE[first as usize..=last as usize].iter().filter(|row| !matches!(row.action, Action::Outside)) {
+            if row.optional && compiler.is_disabled(row.name) {
+                continue;
+            }
+            form = self.timed(row.stage, |driver| driver.act(row.action, form))?;
+            if compiler.options.verify {
+                self.verify(row.stage, &form).map_err(|error| error.with_help(format!("the stage `{}` left this", row.name)))?;
+            }
+            observe(row.stage, &form);
+        }
+        Ok(form)
+    }
+
+    pub fn timed<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
+        let _span = tracing::debug_span!("stage", name = stage.name()).entered();
+        let start = self.unit.compiler.options.time_passes.then(Instant::now);
+        let result = work(self);
+        self.times[stage as usize] += start.map_or(Duration::ZERO, |start| start.elapsed());
+        result
+    }
+
+    fn target(&self, id: ir::FunctionId) -> Result<Target> {
+        builder::target_of(&self.unit.module, Some(&self.unit.module[id]), self.unit.compiler.choices())
+    }
+
+    fn act(&mut self, action: Action, mut form: Form<'a>) -> Result<Form<'a>> {
+        let (unit, compiler) = (self.unit, self.unit.compiler);
+        match (action, &mut form) {
+            (Action::Prepare, &mut Form::Parsed(id)) => {
+                let target = self.target(id)?;
+                let target = prepare::Target { wave_size: target.wave_size(), lds_float_add: target.has(Feature::Gfx8Plus) };
+                return Ok(Form::Prepared(id, prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?));
+            }
+            (Action::Build, Form::Prepared(id, prepared)) => {
+                let source = builder::Source {
+                    module: &unit.module,
+                    lowerings: &unit.lowerings,
+                    function: &unit.module[*id],
+                    body: &prepared.body,
+                    uniformity: &prepared.uniformity,
+                };
+                return Ok(Form::Dag(Box::new(builder::build(source, self.target(*id)?, &compiler.rules, &mut self.remarks)?)));
+            }
+            (Action::OnDag(run), Form::Dag(function)) => run(function, compiler, &mut self.remarks)?,
+            (Action::Select, Form::Dag(function)) => {
+                return Ok(Form::Mir(Box::new(select::run(function, &compiler.rules, &mut self.remarks)?)));
+            }
+            (Action::OnMir(run), Form::Mir(function)) => run(function, &mut self.remarks)?,
+            (Action::Allocate, Form::Mir(function)) => regalloc::run(function, &mut self.remarks, compiler.options.verify)?,
+            _ => {}
+        }
+        Ok(form)
+    }
+
+    fn verify(&self, stage: Stage, form: &Form<'_>) -> Result<()> {
+        let module = &self.unit.module;
+        match form {
+            Form::Parsed(_) => Ok(()),
+            Form::Prepared(id, prepared) => ir::verify(module, &module[*id], &prepared.body).and_then(|()| prepared.verify()),
+            Form::Dag(function) => dag::verify(function, stage >= Stage::Legalize),
+            Form::Mir(function) => mir::verify(function, stage.checkpoint()),
+        }
+    }
+}
