@@ -255,6 +255,8 @@ impl Subject for Selector<'_> {
         match predicate {
             Predicate::Uniform => !node.is_some_and(|node| self.is_vector(node)),
             Predicate::Divergent => node.is_some_and(|node| self.is_vector(node)),
+            Predicate::Absent => self.operation(bound) == Op::None,
+            Predicate::Present => self.operation(bound) != Op::None,
             Predicate::OneUse => node.is_some_and(|node| self.demand[node].uses == 1),
             Predicate::Unused => node.is_some_and(|node| self.demand[node].uses == 0),
             Predicate::Canonical => node.is_some_and(|node| is_canonical(&self.function.dag, node)),

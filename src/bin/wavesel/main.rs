@@ -1,20 +1,71 @@
 //! The command line.
 
-mod run;
+mod compile;
+mod files;
+mod options;
+mod spellings;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+use wavesel::{Diagnostic, Fault};
 
+const EXAMPLES: &str = "\
+Examples:
+  wavesel kernel.ll --mcpu gfx1030 -o kernel.s   compile to assembly
+  wavesel kernel.ll --stop-after fixup           show the selected MIR
+  wavesel kernel.ll --remarks                    say what was decided, and why
+
+llc's spellings work too: one dash, -march, -O0 to -O3 and -verify-machineinstrs.
+Exit status: 0 done, 1 an error in the input, 2 an error in the call.";
+
+/// Selects AMD GPU instructions for LLVM IR.
 #[derive(Parser)]
-#[command(name = "wavesel", version, about)]
-enum Command {
-    /// Execute machine code on the emulator
-    Run(run::Arguments),
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, args_override_self = true)]
+struct Call {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    compile: compile::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// An error in the input, which has been printed.
+    Reported,
+    /// An error in the input.
+    Input(String),
+    /// An error in the call.
+    Call(String),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let text = diagnostic.to_string();
+        if diagnostic.fault == Fault::Options { Self::Call(text) } else { Self::Input(text) }
+    }
 }
 
 fn main() -> ExitCode {
-    match Command::parse() {
-        Command::Run(arguments) => run::run(&arguments),
+    let call = Call::parse_from(spellings::modernize(std::env::args_os()));
+    if let Some(targets) = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok()) {
+        let format = tracing_subscriber::fmt::layer().without_time().with_writer(std::io::stderr);
+        tracing_subscriber::registry().with(format).with(targets).init();
     }
+    let outcome = match call.command {
+        None => compile::run(call.compile),
+    };
+    let (status, message) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Call(message)) => (2, message),
+    };
+    files::report(message);
+    ExitCode::from(status)
 }

@@ -5,7 +5,7 @@ mod function;
 use std::fmt::{self, Display, Formatter, Write};
 
 use self::function::FunctionPrinter;
-use super::{AddressSpace, FunctionId, 
+use super::{FunctionId, 
     AddressSpace, Body, CallingConvention, Function, Global, Initializer, Linkage, Module, Parameter, ParameterFlags,
     Scalar, Shape, Symbol, Type, Types, Visibility,
 };

@@ -85,7 +85,12 @@ let Group = "unit" in {
   def divergent : Predicate;
 }
 let PatternOnly = 1 in {
-  /// Nothing else uses the node.
+  let Group = "presence" in {
+  /// The optional operand is left out. For patterns only.
+  def absent : Predicate;
+  def present : Predicate;
+}
+/// Nothing else uses the node.
   def one_use : Predicate;
   /// Nothing uses the node's value.
   def unused : Predicate;

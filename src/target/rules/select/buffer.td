@@ -18,10 +18,10 @@ class Indexing<string name, dag index, dag offset, dag address> {
   dag To = !con(address, (ins $buffer, $scalar, $offset));
 }
 defvar Indexings = [
-  Indexing<"OFFSET", (none), (BufferImm $offset), (ins)>,
-  Indexing<"OFFEN", (none), (BufferVgpr $vector, $offset), (ins $vector)>,
-  Indexing<"IDXEN", (value $index), (BufferImm $offset), (ins $index)>,
-  Indexing<"BOTHEN", (value $index), (BufferVgpr $vector, $offset), (ins (pair $index, $vector))>];
+  Indexing<"OFFSET", (absent $index), (BufferImm $offset), (ins)>,
+  Indexing<"OFFEN", (absent $index), (BufferVgpr $vector, $offset), (ins $vector)>,
+  Indexing<"IDXEN", (present $index), (BufferImm $offset), (ins $index)>,
+  Indexing<"BOTHEN", (present $index), (BufferVgpr $vector, $offset), (ins (pair $index, $vector))>];
 
 /// `count` is the operand that counts 16-bit components, if there is one.
 multiclass BufferMove<string instruction, Operation operation, ValueType type, bit stores, bit typed = 0, dag count = (ins)> {

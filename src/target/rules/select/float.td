@@ -101,14 +101,14 @@ def ConvertByte1 : Pat<(f32 (uitofp (ubfe $x, 8, 8))), (V_CVT_F32_UBYTE1 $x)>;
 def ConvertByte2 : Pat<(f32 (uitofp (ubfe $x, 16, 8))), (V_CVT_F32_UBYTE2 $x)>;
 def ConvertByte3 : Pat<(f32 (uitofp (i32 (lshr $x, 24)))), (V_CVT_F32_UBYTE3 $x)>;
 
-// A sign that no modifier takes is changed in the bits. `apply` says how an instruction is applied to the word with it.
+// A sign that no modifier takes is changed in the bits.
 multiclass SignBit<ValueType type, int sign, int rest> {
   foreach row = [["Negate", (fneg $x), "XOR", sign], ["Magnitude", (fabs $x), "AND", rest], ["Negative", (fneg (fabs $x)), "OR", sign]] in
     foreach unit = ["S", "V"] in {
       defvar instruction = !cast<Instruction>(unit#"_"#row[2]#"_B32");
       defvar bits = (i64 (bitcast $x));
       def ""#row[0]#!if(!eq(unit, "S"), "Scalar", "Vector")
-          : Pat<!if(!eq(unit, "S"), (uniform (type row[1])), (type row[1])),
+          : Pat<!if(!eq(unit, "S"), (uniform (type row[1])), (divergent (type row[1]))),
                 !if(!eq(type.Bits, 64), (bitcast (pair (lo bits), (instruction row[3], (hi bits)))), (instruction row[3], $x))>;
     }
 }

@@ -1,5 +1,7 @@
 // Operations that are one instruction of the same name.
 
+class WithConstant<Operation operation, Instruction instruction> : Pat<(operation imm:$n), (instruction $n)>;
+
 foreach row = [[alignbyte, V_ALIGNBYTE_B32], [lerp, V_LERP_U8], [sad_u8, V_SAD_U8], [sad_hi_u8, V_SAD_HI_U8],
                [sad_u16, V_SAD_U16], [msad_u8, V_MSAD_U8], [cvt_pk_u8, V_CVT_PK_U8_F32], [cubeid, V_CUBEID_F32],
                [cubema, V_CUBEMA_F32], [cubesc, V_CUBESC_F32], [cubetc, V_CUBETC_F32]] in
@@ -14,7 +16,7 @@ foreach row = [[rcp_legacy, V_RCP_LEGACY_F32], [rsq_legacy, V_RSQ_LEGACY_F32], [
   def Intrinsic_#row[0] : Direct1<row[0], row[0].Result, row[1]>;
 foreach row = [[sleep, S_SLEEP], [set_priority, S_SETPRIO], [waitcnt, S_WAITCNT], [incperflevel, S_INCPERFLEVEL],
                [decperflevel, S_DECPERFLEVEL], [trap, S_TRAP], [getreg, S_GETREG_B32]] in
-  def Intrinsic_#row[0] : Pat<(row[0] imm:$n), (row[1] $n)>;
+  def Intrinsic_#row[0] : WithConstant<row[0], row[1]>;
 foreach row = [[barrier, S_BARRIER], [wave_barrier, WAVE_BARRIER], [memtime, S_MEMTIME], [memrealtime, S_MEMREALTIME],
                [getpc, S_GETPC_B64], [buffer_wbinvl1, BUFFER_WBINVL1], [buffer_wbinvl1_sc, BUFFER_WBINVL1_SC],
                [buffer_wbinvl1_vol, BUFFER_WBINVL1_VOL], [dcache_inv, S_DCACHE_INV], [dcache_inv_vol, S_DCACHE_INV_VOL],

@@ -1,0 +1,73 @@
+//! `wavesel FILE`: compiles, and prints what the last stage leaves.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use wavesel::{Compiler, Stage};
+
+use crate::options::Compilation;
+use crate::{Failure, files};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// LLVM IR text, or MIR with --run-pass; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Where the output goes; - is standard output
+    #[arg(short, long = "output", value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// Print the form that this stage leaves
+    #[arg(long, value_name = "STAGE", long_help = stage_help())]
+    stop_after: Option<Stage>,
+    /// Read MIR, and run only this stage
+    #[arg(long, value_name = "STAGE", conflicts_with = "stop_after")]
+    run_pass: Option<Stage>,
+    /// Print the functions that compile even if others do not
+    #[arg(long)]
+    keep_going: bool,
+    /// Say on standard error what was decided, and why
+    #[arg(long)]
+    remarks: bool,
+    /// Say on standard error how long each stage took
+    #[arg(long)]
+    time_passes: bool,
+    #[arg(long, hide = true, value_parser = ["asm"])]
+    filetype: Option<String>,
+    #[command(flatten)]
+    compilation: Compilation,
+}
+
+fn stage_help() -> String {
+    format!("Print the form that this stage leaves: {}", Stage::all().map(Stage::name).collect::<Vec<_>>().join(", "))
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let mut options = arguments.compilation.options();
+    options.stop_after = arguments.stop_after.unwrap_or(Stage::Print);
+    options.run_pass = arguments.run_pass;
+    options.keep_going = arguments.keep_going;
+    options.remarks = arguments.remarks;
+    options.time_passes = arguments.time_passes;
+    let compiler = Compiler::new(options)?;
+    let input = files::read(&arguments.file)?;
+    let output = compiler.compile(&input.name, &input.bytes);
+    for remark in &output.remarks {
+        files::report(format_args!("remark: {}:{remark}", input.name));
+    }
+    output.errors.iter().for_each(files::report);
+    report_times(&output.times);
+    if output.errors.is_empty() || !output.text.is_empty() {
+        files::write(&arguments.output, &output.text)?;
+    }
+    if output.errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn report_times(times: &[(Stage, Duration)]) {
+    let total: Duration = times.iter().map(|&(_, time)| time).sum();
+    let stages = times.iter().filter(|(_, time)| !time.is_zero()).map(|&(stage, time)| (stage.name(), time));
+    for (name, time) in stages.chain((!times.is_empty()).then_some(("total", total))) {
+        let (milliseconds, share) = (1e3 * time.as_secs_f64(), 100.0 * time.div_duration_f64(total));
+        files::report(format_args!("{name:<12}{milliseconds:>10.3} ms{share:>7.1}%"));
+    }
+}

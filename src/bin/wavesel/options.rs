@@ -1,0 +1,65 @@
+//! The flags that say what to compile for. Every subcommand that compiles has them.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use wavesel::{Options, Stage};
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Compilation")]
+pub struct Compilation {
+    /// The GPU [default: the function's "target-cpu", else gfx900]
+    #[arg(long, value_name = "GPU")]
+    pub mcpu: Option<String>,
+    /// The triple [default: the module's, else amdgcn--]
+    #[arg(long, value_name = "TRIPLE")]
+    pub mtriple: Option<String>,
+    /// Features to turn on or off, such as +wavefrontsize64,-xnack
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
+    pub mattr: Vec<String>,
+    /// Compile only this function
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Leave out an optional stage or a rule
+    #[arg(long, value_name = "STAGE|RULE", value_delimiter = ',')]
+    pub disable: Vec<String>,
+    /// Try the rules of this file before the built-in ones
+    #[arg(long, value_name = "FILE.td")]
+    pub patterns: Vec<PathBuf>,
+    /// Check each function after each stage
+    #[arg(long, alias = "verify-machineinstrs")]
+    pub verify: bool,
+    /// How many threads compile functions [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    #[arg(long, hide = true)]
+    march: Option<Architecture>,
+    #[arg(short = 'O', hide = true, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: Option<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Architecture {
+    Amdgcn,
+    /// With a GCN processor this once meant amdgcn.
+    R600,
+}
+
+impl Compilation {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.gpu = self.mcpu.clone();
+        options.triple = self.mtriple.clone();
+        options.features = self.mattr.join(",");
+        options.function = self.function.clone();
+        options.disabled = self.disable.clone();
+        if self.level == Some(0) {
+            options.disabled.extend([Stage::Combine, Stage::Merge, Stage::Schedule].map(|stage| stage.to_string()));
+        }
+        options.patterns = self.patterns.clone();
+        options.verify = self.verify;
+        options.jobs = self.jobs.map_or(0, usize::from);
+        options.functions_are_kernels = self.march == Some(Architecture::R600);
+        options
+    }
+}
