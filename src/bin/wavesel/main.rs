@@ -3,6 +3,7 @@
 mod compile;
 mod files;
 mod options;
+mod run;
 mod spellings;
 
 use std::process::ExitCode;
@@ -32,7 +33,10 @@ struct Call {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Execute machine code on the emulator
+    Run(run::Arguments),
+}
 
 /// Why a command did not succeed.
 enum Failure {
@@ -58,6 +62,7 @@ fn main() -> ExitCode {
         tracing_subscriber::registry().with(format).with(targets).init();
     }
     let outcome = match call.command {
+        Some(Command::Run(arguments)) => return run::run(&arguments),
         None => compile::run(call.compile),
     };
     let (status, message) = match outcome {
