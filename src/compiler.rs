@@ -79,7 +79,8 @@ impl Compiler {
     pub fn new(options: Options) -> Result<Self, Diagnostic> {
         let invalid = |error: Error| Diagnostic::in_options(&error);
         let (gpu, triple) = (options.gpu.as_deref(), options.triple.as_deref());
-        let target = Target::from_names(gpu.unwrap_or(Gpu::DEFAULT_NAME), triple.unwrap_or(Os::None.triple())).map_err(invalid)?;
+        let target = Target::from_names(gpu.unwrap_or(Gpu::DEFAULT_NAME), triple.unwrap_or(Os::None.triple()))
+            .map_err(invalid)?;
         // Whether a feature suits the GPU is only known here if the GPU is.
         let newest = Gpu::all().last().filter(|_| gpu.is_none()).map(|gpu| Target::new(gpu, target.os));
         newest.unwrap_or(target).with_switches(&options.features).map_err(invalid)?;
@@ -90,8 +91,11 @@ impl Compiler {
         }
         let mut rules = Rules::load(&options.patterns, &mut |path| std::fs::read_to_string(path))
             .map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
-        let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain([combine::ILLEGAL_TYPE_COPY]);
-        if let Some(name) = options.disabled.iter().find(|&name| !switches().any(|known| known == name) && !rules.disable(name)) {
+        let switches =
+            || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain([combine::ILLEGAL_TYPE_COPY]);
+        if let Some(name) =
+            options.disabled.iter().find(|&name| !switches().any(|known| known == name) && !rules.disable(name))
+        {
             let error = Error::new(Location::NONE, format!("`{name}` cannot be disabled"));
             let help = format!("give a rule's name, or one of {}", switches().collect::<Vec<_>>().join(", "));
             return Err(invalid(error.with_help(help)));

@@ -2,28 +2,28 @@
 
 mod analysis;
 mod asm;
-mod cfg;
 mod builder;
+mod cfg;
 mod combine;
 mod compiler;
 mod dag;
-mod legalize;
-mod output;
-mod pipeline;
-mod rewrite;
-mod select;
 mod diagnostic;
 pub mod emulator;
 mod ir;
+mod legalize;
 mod matcher;
 mod mir;
 mod ops;
+mod output;
 mod passes;
+mod pipeline;
 mod prepare;
 #[cfg(test)]
 mod property;
 mod prove;
 mod regalloc;
+mod rewrite;
+mod select;
 mod target;
 
 pub use compiler::{Compiler, Options};

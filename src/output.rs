@@ -172,7 +172,9 @@ impl Output {
         let mut output = Self::default();
         if options.time_passes {
             let total = |stage| run.functions.iter().map(|function| function.times[stage as usize]).sum();
-            output.times = Stage::all().map(|stage| (stage, if stage == Stage::Parse { run.parse_time } else { total(stage) })).collect();
+            output.times = Stage::all()
+                .map(|stage| (stage, if stage == Stage::Parse { run.parse_time } else { total(stage) }))
+                .collect();
         }
         for mut function in run.functions {
             output.errors.extend(function.error.map(|error| source.diagnostic(&error, Some(&function.name))));

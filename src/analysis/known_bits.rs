@@ -109,9 +109,7 @@ impl Operands<'_> {
         match op {
             Op::And => Facts { zero: a.zero | b.zero, one: a.one & b.one, sign_bits },
             Op::Or => Facts { zero: a.zero & b.zero, one: a.one | b.one, sign_bits },
-            Op::Xor => {
-                Facts { zero: a.zero & b.zero | a.one & b.one, one: a.zero & b.one | a.one & b.zero, sign_bits }
-            }
+            Op::Xor => Facts { zero: a.zero & b.zero | a.one & b.one, one: a.zero & b.one | a.one & b.zero, sign_bits },
             Op::Add => sum(a, b, 0),
             Op::Sub => sum(a, Facts { zero: b.one, one: b.zero, ..b }, 1),
             Op::Mul | Op::MulWideU => self.product(op == Op::Mul, u64::MAX),
@@ -128,7 +126,9 @@ impl Operands<'_> {
             Op::Ctpop | Op::Ctlz | Op::Cttz => at_most(self.bits.into()),
             Op::MbcntLo | Op::MbcntHi => at_most(self.most(1) + 32),
             Op::AssumeUnsigned => self.below(1, 64).map_or(a, |bits| both(a, unsigned(bits))),
-            Op::AssumeSigned => self.below(1, self.bits).map_or(a, |bits| both(a, with_sign_bits(self.bits + 1 - bits))),
+            Op::AssumeSigned => {
+                self.below(1, self.bits).map_or(a, |bits| both(a, with_sign_bits(self.bits + 1 - bits)))
+            }
             Op::Bitcast | Op::Freeze | Op::Anchor | Op::LeaveLoop | Op::Readfirstlane => a,
             Op::Fabs => Facts { zero: a.zero | sign, one: a.one & !sign, sign_bits: 1 },
             _ => self.resized(op),

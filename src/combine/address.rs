@@ -17,7 +17,8 @@ const TERM_LIMIT: usize = 4;
 pub fn normalize(builder: &mut Builder<'_>, access: Shape, operands: &mut [NodeId]) {
     // A flat address may only lose a constant that was added last, and in bounds.
     let space = MemoryAccess::from_bits(access.payload).space;
-    let Some(address) = operands.last_mut().filter(|_| !matches!(space, AddressSpace::Flat | AddressSpace::Buffer)) else {
+    let Some(address) = operands.last_mut().filter(|_| !matches!(space, AddressSpace::Flat | AddressSpace::Buffer))
+    else {
         return;
     };
     if access.op == Op::SbufferLoad {
@@ -61,7 +62,8 @@ fn without_constant(builder: &mut Builder<'_>, node: NodeId, depth: u32) -> Opti
                 Op::Zext => (Flags::NUW, narrow.mask(), constant),
                 _ => (Flags::NSW, narrow.mask() >> 1, signed(constant, narrow.bits()) as u64),
             };
-            let cannot_wrap = builder.dag[rest].facts.most(narrow).checked_add(constant).is_some_and(|most| most <= limit);
+            let cannot_wrap =
+                builder.dag[rest].facts.most(narrow).checked_add(constant).is_some_and(|most| most <= limit);
             (cannot_wrap || builder.dag[sum].flags.contains(flag)).then(|| (builder.op(op, ty, &[rest]), wide))
         }
         _ => None,

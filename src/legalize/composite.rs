@@ -57,7 +57,8 @@ impl Legalizer<'_> {
         let last = self.constant(Type::I32, (bits - 1).into());
         let rest = self.binary(Op::Sub, last, amount);
         // The other part moves by one and then by the rest, so that no shift is by the whole width.
-        let (toward, away, kept, other) = if op == Op::Fshl { (Op::Shl, Op::Lshr, high, low) } else { (Op::Lshr, Op::Shl, low, high) };
+        let (toward, away, kept, other) =
+            if op == Op::Fshl { (Op::Shl, Op::Lshr, high, low) } else { (Op::Lshr, Op::Shl, low, high) };
         let kept = self.binary(toward, kept, amount);
         let other = self.binary_with(away, other, 1);
         let other = self.binary(away, other, rest);
@@ -151,7 +152,11 @@ impl Legalizer<'_> {
         let largest = self.binary_with(Op::Lshr, ones, signed.into());
         let smallest = self.binary(Op::Xor, largest, ones);
         let mut result = self.wide_from_float(double, ty);
-        let cases = [(Op::Foge, bound, largest), (Op::Fole, if signed { -bound } else { 0.0 }, smallest), (Op::Funo, 0.0, zero)];
+        let cases = [
+            (Op::Foge, bound, largest),
+            (Op::Fole, if signed { -bound } else { 0.0 }, smallest),
+            (Op::Funo, 0.0, zero),
+        ];
         for (comparison, limit, replacement) in cases {
             let applies = self.compare_with(comparison, double, limit.to_bits());
             result = self.select(applies, replacement, result);

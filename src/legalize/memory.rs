@@ -159,7 +159,10 @@ impl Legalizer<'_> {
         }
         let near = constant & i64::from(*range.end());
         self.remarks.missed("offset", self.builder.location, Location::NONE, || {
-            format!("the offset {constant} is outside the immediate's range {range:?}; {} is added first", constant - near)
+            format!(
+                "the offset {constant} is outside the immediate's range {range:?}; {} is added first",
+                constant - near
+            )
         });
         // A negative constant would leave a base below the object, which a range check rejects.
         if constant < 0 && class != MemoryClass::Global {
@@ -180,7 +183,9 @@ fn piece_bytes(target: Target, access: MemoryAccess, left: u32) -> u32 {
     let (align, has) = (access.align(), |feature| target.has(feature));
     let (unaligned, most) = match access.space {
         AddressSpace::Private => (has(Feature::UnalignedScratchAccess), 4),
-        AddressSpace::Local => (has(Feature::UnalignedLdsAccess), align.clamp(4, if has(Feature::Gfx7Plus) { 16 } else { 8 })),
+        AddressSpace::Local => {
+            (has(Feature::UnalignedLdsAccess), align.clamp(4, if has(Feature::Gfx7Plus) { 16 } else { 8 }))
+        }
         AddressSpace::Flat => {
             let anywhere = has(Feature::UnalignedLdsAccess) && has(Feature::UnalignedScratchAccess);
             (anywhere, if has(Feature::LdsMisalignedBug) || align < 4 { align.clamp(4, 16) } else { 16 })

@@ -37,9 +37,8 @@ enum Change {
 
 pub fn run(function: &mut Function, rules: &Rules) -> Result<()> {
     let (dag, target, demand) = (&function.dag, function.frame.target, demand::of(function));
-    let changes = |&id: &NodeId| {
-        demand[id].live && change(dag, target, dag[id].shape(), dag.operands(id), demand[id]).is_some()
-    };
+    let changes =
+        |&id: &NodeId| demand[id].live && change(dag, target, dag[id].shape(), dag.operands(id), demand[id]).is_some();
     if !dag.order().iter().any(changes) {
         return Ok(());
     }
@@ -88,10 +87,14 @@ fn change(dag: &Dag, target: Target, shape: Shape, operands: &[NodeId], demand: 
             let is_cheaper = op == Op::Shl || dag[operands[0]].divergent;
             (is_cheaper && facts(1).most(Type::I32) < 32).then_some(Change::LowWord)?
         }
-        Op::And | Op::Or | Op::Xor | Op::Select | Op::MulWideU | Op::MulWideS if is_within(!LOW_WORD) && ty == Type::I64 => {
+        Op::And | Op::Or | Op::Xor | Op::Select | Op::MulWideU | Op::MulWideS
+            if is_within(!LOW_WORD) && ty == Type::I64 =>
+        {
             Change::HighWord
         }
-        Op::Lshr | Op::Ashr if is_within(!LOW_WORD) && ty == Type::I64 && facts(1).most(Type::I32) < 32 => Change::HighWord,
+        Op::Lshr | Op::Ashr if is_within(!LOW_WORD) && ty == Type::I64 && facts(1).most(Type::I32) < 32 => {
+            Change::HighWord
+        }
         Op::And | Op::Or | Op::Xor | Op::Add if ty == Type::I32 => {
             let (bits, used) = (constant(1)?, 64 - wanted.leading_zeros());
             let is_inline = |bits| is_inline_constant(bits, ty, target);
@@ -145,10 +148,18 @@ fn apply(builder: &mut Builder<'_>, change: Change, shape: Shape, operands: &[No
         Change::Dwords(first, count) => {
             let address = builder.offset(operands[0], 4 * first);
             let access = MemoryAccess::from_bits(shape.payload).at_offset(4 * first);
-            let (part, unused) = (builder.access(shape.op, Type::tuple(count), &[address], access), builder.undef(Type::I32));
-            let words: SmallVec<[NodeId; 8]> = (0..shape.ty.dwords())
-                .map(|index| if (first..first + count).contains(&index) { builder.dword(part, index - first) } else { unused })
-                .collect();
+            let (part, unused) =
+                (builder.access(shape.op, Type::tuple(count), &[address], access), builder.undef(Type::I32));
+            let words: SmallVec<[NodeId; 8]> =
+                (0..shape.ty.dwords())
+                    .map(|index| {
+                        if (first..first + count).contains(&index) {
+                            builder.dword(part, index - first)
+                        } else {
+                            unused
+                        }
+                    })
+                    .collect();
             builder.tuple(&words)
         }
     }

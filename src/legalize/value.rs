@@ -148,7 +148,9 @@ impl Legalizer<'_> {
     pub(super) fn registers(&mut self, value: Value) -> Nodes {
         match value.form {
             Form::Scalar(node) => Nodes::from_slice(&[node]),
-            _ if travels_in_lanes(value.ty) => (0..value.ty.lanes()).map(|index| self.lane(value, index).node()).collect(),
+            _ if travels_in_lanes(value.ty) => {
+                (0..value.ty.lanes()).map(|index| self.lane(value, index).node()).collect()
+            }
             _ => self.words(value),
         }
     }

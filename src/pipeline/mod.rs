@@ -71,7 +71,9 @@ fn run_pass(compiler: &Compiler, text: &str, stage: Stage) -> Result<Run> {
         if options.function.as_deref().is_none_or(|name| name == &*function.interface.name) {
             let compiled = match mir::verify(&function, stage.precondition()) {
                 Ok(()) => unit.compile(index, Form::Mir(Box::new(function)), stage, stage),
-                Err(error) => Compiled { name: function.interface.name.into(), error: Some(error), ..Compiled::default() },
+                Err(error) => {
+                    Compiled { name: function.interface.name.into(), error: Some(error), ..Compiled::default() }
+                }
             };
             run.text.push_str(&compiled.text);
             run.functions.push(compiled);
@@ -124,7 +126,9 @@ impl<'a> Unit<'a> {
 
     fn compile(&'a self, index: usize, form: Form<'a>, first: Stage, last: Stage) -> Compiled {
         let (name, location) = match &form {
-            Form::Parsed(id) | Form::Prepared(id, _) => (self.module[*id].symbol.name.clone(), self.module[*id].symbol.location),
+            Form::Parsed(id) | Form::Prepared(id, _) => {
+                (self.module[*id].symbol.name.clone(), self.module[*id].symbol.location)
+            }
             Form::Dag(function) => (function.frame.interface.name.to_string(), Location::NONE),
             Form::Mir(function) => (function.interface.name.to_string(), Location::NONE),
         };
@@ -181,10 +185,15 @@ impl<'a> Unit<'a> {
             Stage::Parse | Stage::Prepare => text.push_str(&module.display_header().to_string()),
             Stage::Print => asm::print_header(module, target, triple, &mut text),
             _ if last >= Stage::Select && functions.iter().any(|function| function.machine.is_some()) => {
-                let machines = ids.iter().zip(&*functions).filter_map(|(&id, function)| Some((id, function.machine.as_deref()?)));
+                let machines =
+                    ids.iter().zip(&*functions).filter_map(|(&id, function)| Some((id, function.machine.as_deref()?)));
                 let stubs = machines.map(|(id, machine)| (module.display_prototype(&module[id]).to_string(), machine));
                 let compiled = ids.iter().zip(&*functions).filter(|(_, function)| function.machine.is_some());
-                mir::print_header(&module.display_declarations(compiled.map(|(&id, _)| id)).to_string(), stubs, &mut text);
+                mir::print_header(
+                    &module.display_declarations(compiled.map(|(&id, _)| id)).to_string(),
+                    stubs,
+                    &mut text,
+                );
             }
             _ => {}
         }
@@ -193,7 +202,13 @@ impl<'a> Unit<'a> {
             function.machine = None;
         }
         if last == Stage::Print {
-            asm::print_footer(module, target, triple, functions.iter().filter_map(|function| function.summary.as_ref()), &mut text);
+            asm::print_footer(
+                module,
+                target,
+                triple,
+                functions.iter().filter_map(|function| function.summary.as_ref()),
+                &mut text,
+            );
         }
         Ok(text)
     }

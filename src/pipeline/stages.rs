@@ -80,10 +80,18 @@ const TABLE: [Row; Stage::COUNT] = [
     row(Stage::Parse, "parse", Action::Outside),
     row(Stage::Prepare, "prepare", Action::Prepare),
     row(Stage::Build, "build", Action::Build),
-    optional(Stage::Combine, "combine", Action::OnDag(|dag, compiler, remarks| {
-        combine::run(dag, &compiler.rules, !compiler.is_disabled(combine::ILLEGAL_TYPE_COPY), remarks)
-    })),
-    row(Stage::Legalize, "legalize", Action::OnDag(|dag, compiler, remarks| legalize::run(dag, &compiler.rules, remarks))),
+    optional(
+        Stage::Combine,
+        "combine",
+        Action::OnDag(|dag, compiler, remarks| {
+            combine::run(dag, &compiler.rules, !compiler.is_disabled(combine::ILLEGAL_TYPE_COPY), remarks)
+        }),
+    ),
+    row(
+        Stage::Legalize,
+        "legalize",
+        Action::OnDag(|dag, compiler, remarks| legalize::run(dag, &compiler.rules, remarks)),
+    ),
     Row { aliases: &["amdgpu-isel"], ..row(Stage::Select, "select", Action::Select) },
     Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(|_, _| Ok(()))) },
     Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMir(passes::merge::run)) },
@@ -188,7 +196,8 @@ impl<'a> Driver<'a> {
             }
             form = self.timed(row.stage, |driver| driver.act(row.action, form))?;
             if compiler.options.verify {
-                self.verify(row.stage, &form).map_err(|error| error.with_help(format!("the stage `{}` left this", row.name)))?;
+                self.verify(row.stage, &form)
+                    .map_err(|error| error.with_help(format!("the stage `{}` left this", row.name)))?;
             }
             observe(row.stage, &form);
         }
@@ -212,8 +221,12 @@ impl<'a> Driver<'a> {
         match (action, &mut form) {
             (Action::Prepare, &mut Form::Parsed(id)) => {
                 let target = self.target(id)?;
-                let target = prepare::Target { wave_size: target.wave_size(), lds_float_add: target.has(Feature::Gfx8Plus) };
-                return Ok(Form::Prepared(id, prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?));
+                let target =
+                    prepare::Target { wave_size: target.wave_size(), lds_float_add: target.has(Feature::Gfx8Plus) };
+                return Ok(Form::Prepared(
+                    id,
+                    prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?,
+                ));
             }
             (Action::Build, Form::Prepared(id, prepared)) => {
                 let source = builder::Source {
@@ -223,14 +236,21 @@ impl<'a> Driver<'a> {
                     body: &prepared.body,
                     uniformity: &prepared.uniformity,
                 };
-                return Ok(Form::Dag(Box::new(builder::build(source, self.target(*id)?, &compiler.rules, &mut self.remarks)?)));
+                return Ok(Form::Dag(Box::new(builder::build(
+                    source,
+                    self.target(*id)?,
+                    &compiler.rules,
+                    &mut self.remarks,
+                )?)));
             }
             (Action::OnDag(run), Form::Dag(function)) => run(function, compiler, &mut self.remarks)?,
             (Action::Select, Form::Dag(function)) => {
                 return Ok(Form::Mir(Box::new(select::run(function, &compiler.rules, &mut self.remarks)?)));
             }
             (Action::OnMir(run), Form::Mir(function)) => run(function, &mut self.remarks)?,
-            (Action::Allocate, Form::Mir(function)) => regalloc::run(function, &mut self.remarks, compiler.options.verify)?,
+            (Action::Allocate, Form::Mir(function)) => {
+                regalloc::run(function, &mut self.remarks, compiler.options.verify)?
+            }
             _ => {}
         }
         Ok(form)
@@ -240,7 +260,9 @@ impl<'a> Driver<'a> {
         let module = &self.unit.module;
         match form {
             Form::Parsed(_) => Ok(()),
-            Form::Prepared(id, prepared) => ir::verify(module, &module[*id], &prepared.body).and_then(|()| prepared.verify()),
+            Form::Prepared(id, prepared) => {
+                ir::verify(module, &module[*id], &prepared.body).and_then(|()| prepared.verify())
+            }
             Form::Dag(function) => dag::verify(function, stage >= Stage::Legalize),
             Form::Mir(function) => mir::verify(function, stage.checkpoint()),
         }

@@ -24,7 +24,8 @@ impl Builder<'_> {
         self.dag.pop();
         if self.depth == DEPTH_LIMIT {
             let (name, (file, line)) = (self.rules.name(found.rule), self.rules.place(found.rule));
-            let message = format!("the rewrite {name} ({file}:{line}) loops: the limit is {DEPTH_LIMIT} nested rewrites");
+            let message =
+                format!("the rewrite {name} ({file}:{line}) loops: the limit is {DEPTH_LIMIT} nested rewrites");
             return Some(self.refuse(shape.ty, message));
         }
         let outer = std::mem::replace(&mut self.rule, found.rule);

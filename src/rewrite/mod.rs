@@ -40,7 +40,14 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// `nodes` is about how many nodes there will be.
-    pub fn new(flow: &'a Flow, target: Target, single_lane: bool, rules: &'a Rules, phase: Phase, nodes: usize) -> Self {
+    pub fn new(
+        flow: &'a Flow,
+        target: Target,
+        single_lane: bool,
+        rules: &'a Rules,
+        phase: Phase,
+        nodes: usize,
+    ) -> Self {
         Self {
             dag: Dag::with_capacity(nodes),
             target,
@@ -179,7 +186,8 @@ impl<'a> Builder<'a> {
             }
         }
         let has_no_block = matches!(shape.op, Op::Constant | Op::Undef | Op::None | Op::Argument | Op::Input);
-        let facts = if shape.ty.total_bits() <= 64 { known_bits::of(&self.dag, shape, operands) } else { Facts::UNKNOWN };
+        let facts =
+            if shape.ty.total_bits() <= 64 { known_bits::of(&self.dag, shape, operands) } else { Facts::UNKNOWN };
         Node {
             op: shape.op,
             ty: shape.ty,
@@ -203,9 +211,10 @@ fn hash(node: &Node, operands: &[NodeId]) -> u32 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(ODD);
     let (leading, rest) = operands.split_at(operands.len().min(2));
-    let sum = leading.iter().map(|operand| operand.index() as u64).fold(0u64, |sum, index| {
-        sum.wrapping_add(index.wrapping_mul(ODD).rotate_left(32).wrapping_mul(ODD))
-    });
+    let sum = leading
+        .iter()
+        .map(|operand| operand.index() as u64)
+        .fold(0u64, |sum, index| sum.wrapping_add(index.wrapping_mul(ODD).rotate_left(32).wrapping_mul(ODD)));
     let head = (node.op as u64) << 48 ^ u64::from(node.ty.total_bits()) << 32 ^ node.chain.index() as u32 as u64;
     let state = mix(mix(mix(0, head), node.payload), sum);
     (rest.iter().fold(state, |state, operand| mix(state, operand.index() as u64)) >> 32) as u32

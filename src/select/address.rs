@@ -51,7 +51,8 @@ fn holds(range: &RangeInclusive<i32>, value: i64) -> bool {
 
 /// The form of an address of the selector's root.
 pub fn classify(selector: &Selector<'_>, address: NodeId) -> Form {
-    let (this, root) = (Classifier { selector, dag: &selector.function.dag, address }, &selector.function.dag[selector.root]);
+    let (this, root) =
+        (Classifier { selector, dag: &selector.function.dag, address }, &selector.function.dag[selector.root]);
     let space = root.access().space;
     match (root.op, space, memory_class(space, selector.target)) {
         (Op::ScalarLoad, ..) => this.scalar(),
@@ -100,9 +101,11 @@ impl Classifier<'_> {
     /// A uniform i64 and a zero-extended i32 whose sum is `sum`.
     fn base_and_offset(&self, sum: NodeId) -> Option<(NodeId, NodeId)> {
         let [left, right] = self.dag.as_operation(sum, Op::Add)?;
-        [(left, right), (right, left)].into_iter().find_map(|(base, offset)| match self.dag.with_constant(offset, Op::Pair) {
-            Some((offset, 0)) if !self.selector.is_vector(base) => Some((base, offset)),
-            _ => None,
+        [(left, right), (right, left)].into_iter().find_map(|(base, offset)| {
+            match self.dag.with_constant(offset, Op::Pair) {
+                Some((offset, 0)) if !self.selector.is_vector(base) => Some((base, offset)),
+                _ => None,
+            }
         })
     }
 
@@ -126,9 +129,12 @@ impl Classifier<'_> {
     /// The hardware may drop the low two bits of each part, so each is a multiple of four.
     fn scalar(&self) -> Form {
         let (base, bytes) = split_offset(self.dag, self.address);
-        let (base, bytes) = u32::try_from(bytes).ok().filter(|bytes| bytes % 4 == 0).map_or((self.address, 0), |bytes| (base, bytes));
+        let (base, bytes) =
+            u32::try_from(bytes).ok().filter(|bytes| bytes % 4 == 0).map_or((self.address, 0), |bytes| (base, bytes));
         let folded = Offset::Folded(bytes.into());
-        if let Some((base, register)) = self.base_and_offset(base).filter(|&(_, register)| self.is_dword_aligned(register)) {
+        if let Some((base, register)) =
+            self.base_and_offset(base).filter(|&(_, register)| self.is_dword_aligned(register))
+        {
             let parts = [Bound::Node(base), Bound::Node(register), Bound::Word(bytes)];
             if bytes == 0 {
                 return form(Hook::ScalarSgpr, &parts, folded);
@@ -137,13 +143,15 @@ impl Classifier<'_> {
                 return form(Hook::ScalarSgprImm, &parts, folded);
             }
         }
-        let (hook, operand, offset) = self.scalar_constant(bytes, [Hook::ScalarImm, Hook::ScalarLiteral, Hook::ScalarSgpr]);
+        let (hook, operand, offset) =
+            self.scalar_constant(bytes, [Hook::ScalarImm, Hook::ScalarLiteral, Hook::ScalarSgpr]);
         form(hook, &[Bound::Node(base), operand], offset)
     }
 
     fn scalar_buffer(&self) -> Form {
         if let Some(bytes) = self.dag.constant(self.address) {
-            let (hook, operand, offset) = self.scalar_constant(bytes as u32, [Hook::SmemImm, Hook::SmemLiteral, Hook::SmemSgpr]);
+            let (hook, operand, offset) =
+                self.scalar_constant(bytes as u32, [Hook::SmemImm, Hook::SmemLiteral, Hook::SmemSgpr]);
             return form(hook, &[operand], offset);
         }
         let split = self.split(MemoryClass::ScalarBuffer, |base, bytes| {
@@ -166,7 +174,8 @@ impl Classifier<'_> {
         let bytes = self.dag.constant(self.address)? as u32;
         let near = bytes & *self.range(MemoryClass::Buffer).end() as u32;
         let far = (near != bytes).then_some(Bound::Word(bytes - near));
-        let offset = far.map_or(Offset::Folded(bytes.into()), |_| Offset::OutOfRange(bytes.into(), MemoryClass::Buffer));
+        let offset =
+            far.map_or(Offset::Folded(bytes.into()), |_| Offset::OutOfRange(bytes.into(), MemoryClass::Buffer));
         Some((far, Bound::Word(near), offset))
     }
 
@@ -190,7 +199,8 @@ impl Classifier<'_> {
             Some((Some(far), near, offset)) => return form(Hook::ScratchVgpr, &[far, descriptor, zero, near], offset),
             None => {}
         }
-        let split = self.split(MemoryClass::Buffer, |base, _| self.may_be_negative(base, Feature::ScratchBaseRangeChecked));
+        let split =
+            self.split(MemoryClass::Buffer, |base, _| self.may_be_negative(base, Feature::ScratchBaseRangeChecked));
         if self.dag[split.base].op == Op::StackBase {
             let stack = Bound::Register(Physical::STACK_POINTER, 1);
             return form(Hook::ScratchImm, &[descriptor, stack, split.immediate()], split.offset);
@@ -199,7 +209,9 @@ impl Classifier<'_> {
     }
 
     fn lds(&self) -> Form {
-        if let Some(bytes) = self.dag.constant(self.address).filter(|&bytes| holds(&self.range(MemoryClass::Lds), bytes as i64)) {
+        if let Some(bytes) =
+            self.dag.constant(self.address).filter(|&bytes| holds(&self.range(MemoryClass::Lds), bytes as i64))
+        {
             return form(Hook::LdsAddress, &[Bound::Word(0), Bound::Word(bytes as u32)], Offset::Folded(bytes as i64));
         }
         let split = self.split(MemoryClass::Lds, |base, _| self.may_be_negative(base, Feature::LdsBaseRangeChecked));
@@ -217,9 +229,15 @@ impl Classifier<'_> {
     fn global(&self) -> Form {
         let split = self.split(MemoryClass::Global, |_, _| None);
         let (base, bytes) = split_offset(self.dag, self.address);
-        if let (Offset::OutOfRange(..), Ok(bytes), false) = (split.offset, u32::try_from(bytes), self.selector.is_vector(base)) {
+        if let (Offset::OutOfRange(..), Ok(bytes), false) =
+            (split.offset, u32::try_from(bytes), self.selector.is_vector(base))
+        {
             let near = bytes & *self.range(MemoryClass::Global).end() as u32;
-            return form(Hook::GlobalScalar, &[Bound::Node(base), Bound::Word(bytes - near), Bound::Word(near)], split.offset);
+            return form(
+                Hook::GlobalScalar,
+                &[Bound::Node(base), Bound::Word(bytes - near), Bound::Word(near)],
+                split.offset,
+            );
         }
         let (base, register) = match self.base_and_offset(split.base) {
             Some((base, register)) => (base, Bound::Node(register)),
@@ -239,9 +257,12 @@ impl Classifier<'_> {
         if !self.selector.is_vector(base) {
             return form(Hook::UniformAddress, &[Bound::Node(base), far, near], offset);
         }
-        let terms = self.dag.as_operation(base, Op::Add).into_iter().flat_map(|[left, right]| [(left, right), (right, left)]);
+        let terms =
+            self.dag.as_operation(base, Op::Add).into_iter().flat_map(|[left, right]| [(left, right), (right, left)]);
         match terms.into_iter().find(|&(uniform, _)| !self.selector.is_vector(uniform)) {
-            Some((uniform, per_lane)) => form(Hook::BasedAddress, &[Bound::Node(uniform), Bound::Node(per_lane), far, near], offset),
+            Some((uniform, per_lane)) => {
+                form(Hook::BasedAddress, &[Bound::Node(uniform), Bound::Node(per_lane), far, near], offset)
+            }
             None => form(Hook::PerLaneAddress, &[Bound::Node(base), far, near], offset),
         }
     }
@@ -258,7 +279,8 @@ pub fn explain(function: &Function, access: NodeId, form: &Form, remarks: &mut R
             format!("the offset {bytes} needs a register: the immediate's range is {range:?}")
         }),
         Offset::Unsafe(bytes, reason) => {
-            remarks.missed("offset", location, Location::NONE, || format!("the offset {bytes} is added first: {reason}"));
+            remarks
+                .missed("offset", location, Location::NONE, || format!("the offset {bytes} is added first: {reason}"));
         }
     }
 }

@@ -26,7 +26,9 @@ impl Emitter<'_> {
         for &id in dag.order().iter().filter(|&&id| cover.choices[id].needed) {
             match dag[id].op {
                 Op::Argument | Op::Input => leaves.push(id),
-                Op::InlineAsm | Op::Sendmsg | Op::Sendmsghalt | Op::InterpP1 | Op::InterpP2 | Op::InterpMov => writes_m0 = true,
+                Op::InlineAsm | Op::Sendmsg | Op::Sendmsghalt | Op::InterpP1 | Op::InterpP2 | Op::InterpMov => {
+                    writes_m0 = true
+                }
                 op if op.info().accesses_memory && op != Op::Fence => {
                     uses_lds |= matches!(dag[id].access().space, AddressSpace::Local | AddressSpace::Flat);
                 }
@@ -37,7 +39,8 @@ impl Emitter<'_> {
         self.enable_inputs(leaves.iter().filter_map(|&id| input(id)));
         for id in leaves {
             self.node = id;
-            let first = input(id).map_or(Physical(dag[id].payload as u16), |input| self.function.interface.register_of(input));
+            let first =
+                input(id).map_or(Physical(dag[id].payload as u16), |input| self.function.interface.register_of(input));
             self.values[id] = self.copy_from(first, dag[id].ty.dwords() as u8);
         }
         if uses_lds && self.target.has(Feature::LdsNeedsM0) {
@@ -114,7 +117,8 @@ impl Emitter<'_> {
             Op::InlineAsm => self.inline_asm(node.payload as usize, operands)?,
             Op::AsmOutput => {
                 let statement = self.code.iter().rfind(|instruction| instruction.opcode == Opcode::INLINEASM);
-                statement.map_or(Value::Undefined, |statement| Value::Register(statement.operands[node.payload as usize]))
+                statement
+                    .map_or(Value::Undefined, |statement| Value::Register(statement.operands[node.payload as usize]))
             }
             Op::Ret | Op::Unreachable => self.leave(operands),
             _ => Value::Undefined,
@@ -150,13 +154,17 @@ impl Emitter<'_> {
         }
         for (&input, &constraint) in inputs.iter().zip(&statement.inputs) {
             let (bank, dwords) = match constraint {
-                Constraint::Tied(output) => (bank_of(statement.outputs[usize::from(output)].constraint), self.home(input).1),
+                Constraint::Tied(output) => {
+                    (bank_of(statement.outputs[usize::from(output)].constraint), self.home(input).1)
+                }
                 _ => (bank_of(constraint), self.home(input).1),
             };
             let value = self.operand(self.values[input], bank, dwords);
             let is_per_lane = self.dag[input].divergent && self.dag[input].ty != Type::I1;
             operands.push(match constraint {
-                Constraint::Immediate if value.is_register() => return Err(self.error("the inline assembly needs a constant")),
+                Constraint::Immediate if value.is_register() => {
+                    return Err(self.error("the inline assembly needs a constant"));
+                }
                 Constraint::Immediate => value,
                 _ if bank == Bank::Scalar && is_per_lane => {
                     return Err(self.error("the inline assembly needs a per-lane value in an SGPR"));
@@ -208,7 +216,8 @@ impl Emitter<'_> {
 
     /// A conditional branch names one edge; the other gets a branch of its own.
     pub fn end_block(&mut self) {
-        let successors: SmallVec<[BlockId; 2]> = self.dag.blocks[self.block.index()].edges.iter().map(|edge| edge.target).collect();
+        let successors: SmallVec<[BlockId; 2]> =
+            self.dag.blocks[self.block.index()].edges.iter().map(|edge| edge.target).collect();
         if let Some(last) = self.code.last().filter(|last| !last.info().is(Properties::BARRIER))
             && let Some(&other) = successors.iter().find(|&&target| !last.operands.contains(&Operand::Block(target)))
         {
@@ -227,7 +236,8 @@ impl Emitter<'_> {
         }
         for Incoming { parameter, value, from } in incoming {
             if let Value::Register(Operand::Virtual { register, .. }) = self.values[parameter] {
-                let phi = &mut self.function.blocks[self.dag[parameter].block.index()].instructions[position[register.index()]];
+                let phi = &mut self.function.blocks[self.dag[parameter].block.index()].instructions
+                    [position[register.index()]];
                 phi.operands.extend([value, Operand::Block(from)]);
             }
         }

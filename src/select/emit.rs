@@ -82,7 +82,8 @@ impl Emitter<'_> {
     pub fn new_register(&mut self, bank: Bank, dwords: u8) -> Operand {
         let (node, register) = (&self.dag[self.node], self.function.new_register(RegisterClass::new(bank, dwords)));
         if let Some(info) = self.function.registers.last_mut() {
-            info.divergent = node.divergent && (node.ty != Type::I1 || bank == Bank::Vector) || bank == Bank::Vector && node.ty == Type::VOID;
+            info.divergent = node.divergent && (node.ty != Type::I1 || bank == Bank::Vector)
+                || bank == Bank::Vector && node.ty == Type::VOID;
         }
         register
     }
@@ -112,7 +113,8 @@ impl Emitter<'_> {
         // Each step's value, and for an instruction its second result.
         let mut values = SmallVec::<[(Value, Value); 12]>::new();
         for &step in self.rules.result(self.cover.choices[self.node].rule) {
-            let gather = |steps: &[u8]| steps.iter().map(|&step| values[usize::from(step)].0).collect::<SmallVec<[_; 10]>>();
+            let gather =
+                |steps: &[u8]| steps.iter().map(|&step| values[usize::from(step)].0).collect::<SmallVec<[_; 10]>>();
             let value = match step {
                 Step::Binding(slot) => match bindings[usize::from(slot)] {
                     Bound::Node(bound) => Value::Node(bound),
@@ -122,7 +124,9 @@ impl Emitter<'_> {
                 Step::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
                 Step::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
                 Step::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
-                Step::Operation { op, ty, arguments, .. } => self.operation(op, resolve(ty), &gather(arguments.as_slice()))?,
+                Step::Operation { op, ty, arguments, .. } => {
+                    self.operation(op, resolve(ty), &gather(arguments.as_slice()))?
+                }
                 Step::Instruction { opcode, clamp, arguments } => {
                     let results = self.instruction(opcode, clamp, &gather(arguments.as_slice()))?;
                     values.push(results);
@@ -130,7 +134,9 @@ impl Emitter<'_> {
                 }
                 Step::Second(step) => values[usize::from(step)].1,
                 Step::Scc(_) => Value::Undefined,
-                Step::Exec => Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() }),
+                Step::Exec => {
+                    Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
+                }
             };
             values.push((value, Value::Undefined));
         }
@@ -147,7 +153,8 @@ impl Emitter<'_> {
             Value::Constant(bits, ty) => Some((u128::from(bits), ty)),
             _ => None,
         };
-        let constants: Option<(SmallVec<[u128; 4]>, SmallVec<[Type; 4]>)> = arguments.iter().map(|&value| constant(value)).collect();
+        let constants: Option<(SmallVec<[u128; 4]>, SmallVec<[Type; 4]>)> =
+            arguments.iter().map(|&value| constant(value)).collect();
         if let Some((bits, types)) = constants.filter(|_| ty.total_bits() <= 64 && !arguments.is_empty())
             && let Some(bits) = ops::evaluate(op, ty, &types, &bits, self.target.float_mode())
         {
@@ -157,7 +164,11 @@ impl Emitter<'_> {
             (Op::Undef, _) => Value::Undefined,
             (Op::Pair | Op::BuildVector, parts) => {
                 let each = (ty.dwords() as usize / parts.len()) as u8;
-                let dwords: SmallVec<[Value; 4]> = parts.iter().flat_map(|&part| (0..each).map(move |index| (part, index))).map(|(part, index)| self.dword(part, index)).collect();
+                let dwords: SmallVec<[Value; 4]> = parts
+                    .iter()
+                    .flat_map(|&part| (0..each).map(move |index| (part, index)))
+                    .map(|(part, index)| self.dword(part, index))
+                    .collect();
                 self.sequence(&dwords)
             }
             (Op::Lo | Op::Trunc, &[whole]) => self.dword(whole, 0),
@@ -199,7 +210,9 @@ impl Emitter<'_> {
                 self.code.len() - 1
             }
         };
-        let result = |index| self.code[place].definitions().get(index).map_or(Value::Undefined, |&result| Value::Register(result));
+        let result = |index| {
+            self.code[place].definitions().get(index).map_or(Value::Undefined, |&result| Value::Register(result))
+        };
         Ok((result(0), result(1)))
     }
 
@@ -210,7 +223,8 @@ impl Emitter<'_> {
             return self.shared_place(opcode, uses);
         }
         let is_repeatable = info.format.is_scalar_alu() && !info.reads.contains(Implicit::SCC);
-        self.scc_writer.filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == &uses[..])
+        self.scc_writer
+            .filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == &uses[..])
     }
 
     pub fn shared_place(&self, opcode: Opcode, uses: &Operands) -> Option<usize> {

@@ -63,7 +63,8 @@ pub fn is_structural(op: Op) -> bool {
 pub fn cover(function: &Function, demand: &NodeTable<Demand>, rules: &Rules, remarks: &mut Remarks) -> Result<Cover> {
     let dag = &function.dag;
     let cover = Cover { choices: NodeTable::new(dag), bindings: Vec::with_capacity(2 * dag.order().len()) };
-    let mut selector = Selector { function, target: function.frame.target, demand, cover, root: NodeId::default(), form: None };
+    let mut selector =
+        Selector { function, target: function.frame.target, demand, cover, root: NodeId::default(), form: None };
     for &id in dag.order().iter().filter(|&&id| demand[id].live) {
         selector.choose(id, rules);
         if let Some((_, form)) = selector.form.filter(|_| remarks.enabled()) {
@@ -128,7 +129,8 @@ impl Selector<'_> {
         let first_binding = self.cover.bindings.len() as u32;
         let bindings = &found.bindings[..rules.binding_count(found.rule)];
         self.cover.bindings.extend_from_slice(bindings);
-        let vector = node.divergent || !node.op.info().always_uniform && self.yields_vector(rules.result(found.rule), bindings);
+        let vector =
+            node.divergent || !node.op.info().always_uniform && self.yields_vector(rules.result(found.rule), bindings);
         self.cover.choices[id] = Choice { rule: found.rule, first_binding, vector, needed: false };
     }
 
@@ -139,7 +141,9 @@ impl Selector<'_> {
             _ => None,
         });
         match last {
-            Some(info) if info.format.is_scalar_alu() && self.function.dag[self.root].ty == Type::I1 => self.is_vector(self.root),
+            Some(info) if info.format.is_scalar_alu() && self.function.dag[self.root].ty == Type::I1 => {
+                self.is_vector(self.root)
+            }
             Some(info) => !info.format.is_scalar_alu() && info.format != crate::target::Format::Smem,
             None => bindings.iter().any(|&bound| matches!(bound, Bound::Node(node) if self.is_vector(node))),
         }
@@ -171,7 +175,13 @@ impl Selector<'_> {
         let (dag, here) = (&self.function.dag, self.target);
         let node = &dag[id];
         let types: Vec<String> = dag.operands(id).iter().map(|&operand| dag[operand].ty.to_string()).collect();
-        let message = format!("`{}` of ({}) to {} is not supported on {}", node.op.name(), types.join(", "), node.ty, here.gpu.name);
+        let message = format!(
+            "`{}` of ({}) to {} is not supported on {}",
+            node.op.name(),
+            types.join(", "),
+            node.ty,
+            here.gpu.name
+        );
         let error = Error::new(node.location, message);
         self.root = id;
         let able = Gpu::all().iter().find(|&gpu| {
@@ -230,7 +240,9 @@ impl Subject for Selector<'_> {
 
     fn facts(&self, bound: Bound) -> Facts {
         match bound {
-            Bound::Word(word) => Facts { zero: !u64::from(word) & known_bits::low_mask(32), one: word.into(), sign_bits: 1 },
+            Bound::Word(word) => {
+                Facts { zero: !u64::from(word) & known_bits::low_mask(32), one: word.into(), sign_bits: 1 }
+            }
             _ => self.node(bound).map_or(Facts::UNKNOWN, |node| node.facts),
         }
     }

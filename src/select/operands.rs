@@ -19,7 +19,11 @@ pub enum Value {
     /// Whatever was emitted for a node.
     Node(NodeId),
     /// A register that a pattern passes to a source with modifiers.
-    Modified { register: Operand, negate: bool, absolute: bool },
+    Modified {
+        register: Operand,
+        negate: bool,
+        absolute: bool,
+    },
 }
 
 impl Emitter<'_> {
@@ -31,10 +35,12 @@ impl Emitter<'_> {
     pub fn dword(&self, value: Value, index: u8) -> Value {
         match self.resolved(value) {
             Value::Constant(bits, _) => Value::Constant(bits >> (32 * index) & u64::from(u32::MAX), Type::I32),
-            Value::Register(whole @ Operand::Virtual { register, first, .. }) => match self.sequences.get(register.index()) {
-                Some(&Some(start)) => self.dwords[start as usize + usize::from(first + index)],
-                _ => Value::Register(whole.part(index, 1)),
-            },
+            Value::Register(whole @ Operand::Virtual { register, first, .. }) => {
+                match self.sequences.get(register.index()) {
+                    Some(&Some(start)) => self.dwords[start as usize + usize::from(first + index)],
+                    _ => Value::Register(whole.part(index, 1)),
+                }
+            }
             Value::Register(whole) => Value::Register(whole.part(index, 1)),
             other => other,
         }
@@ -83,7 +89,9 @@ impl Emitter<'_> {
             Value::Register(register) | Value::Modified { register, .. } => register,
             Value::Constant(bits, Type::I1) => Operand::Immediate(-(bits as i32)),
             Value::Constant(bits, Type::I16) => Operand::Immediate(signed(bits, 16) as i32),
-            Value::Constant(bits, _) if dwords < 2 || i32::try_from(bits as i64).is_ok() => Operand::Immediate(bits as i32),
+            Value::Constant(bits, _) if dwords < 2 || i32::try_from(bits as i64).is_ok() => {
+                Operand::Immediate(bits as i32)
+            }
             Value::Constant(bits, _) if bits as u32 == 0 => Operand::HighImmediate((bits >> 32) as u32),
             constant @ Value::Constant(..) => {
                 let whole = self.sequence(&[self.dword(constant, 0), self.dword(constant, 1)]);
@@ -153,10 +161,14 @@ impl Emitter<'_> {
             value = self.with_halves(value, source.ty, bit, modifiers);
         }
         Ok(match (source.accepts, self.resolved(value)) {
-            (Accepts::BranchTarget, Value::Constant(edge, _)) if let Some(edge) = self.dag.blocks[self.block.index()].edges.get(edge as usize) => {
+            (Accepts::BranchTarget, Value::Constant(edge, _))
+                if let Some(edge) = self.dag.blocks[self.block.index()].edges.get(edge as usize) =>
+            {
                 Operand::Block(edge.target)
             }
-            (Accepts::ImmediateField | Accepts::LiteralField, Value::Constant(bits, _)) => Operand::Immediate(bits as i32),
+            (Accepts::ImmediateField | Accepts::LiteralField, Value::Constant(bits, _)) => {
+                Operand::Immediate(bits as i32)
+            }
             (Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget, _) => {
                 return Err(self.error(format!("`{}` needs a constant operand", self.dag[self.node].op.name())));
             }
@@ -180,7 +192,9 @@ impl Emitter<'_> {
         }
         let Value::Node(node) = value else { return value };
         let dag = self.dag;
-        let Some(halves) = dag.as_operation::<1>(node, Op::Bitcast).and_then(|[word]| dag.as_operation::<2>(word, Op::Pack)) else {
+        let Some(halves) =
+            dag.as_operation::<1>(node, Op::Bitcast).and_then(|[word]| dag.as_operation::<2>(word, Op::Pack))
+        else {
             return value;
         };
         let origins: SmallVec<[(Value, bool); 2]> = halves

@@ -5,9 +5,9 @@ mod function;
 use std::fmt::{self, Display, Formatter, Write};
 
 use self::function::FunctionPrinter;
-use super::{FunctionId, 
-    AddressSpace, Body, CallingConvention, Function, Global, Initializer, Linkage, Module, Parameter, ParameterFlags,
-    Scalar, Shape, Symbol, Type, Types, Visibility,
+use super::{
+    AddressSpace, Body, CallingConvention, Function, FunctionId, Global, Initializer, Linkage, Module, Parameter,
+    ParameterFlags, Scalar, Shape, Symbol, Type, Types, Visibility,
 };
 
 /// Displays whatever the closure writes.
@@ -132,7 +132,8 @@ impl Module {
             let mut globals = self.globals.iter().filter(|global| global.space != AddressSpace::LOCAL);
             globals.try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
             let mut functions = self.functions.iter().zip(&is_declared).filter(|&(_, &declared)| declared);
-            functions.try_for_each(|(function, _)| writeln!(out, "declare void @{}()", identifier(&function.symbol.name)))
+            functions
+                .try_for_each(|(function, _)| writeln!(out, "declare void @{}()", identifier(&function.symbol.name)))
         })
     }
 
