@@ -62,6 +62,13 @@ impl Function {
         Some((self.interface.inline_asm.get(place.immediate()? as usize)?, operands))
     }
 
+    /// Numbers the dwords of all virtual registers through: where each register's begin, and then their count.
+    pub fn dword_numbers(&self) -> Vec<u32> {
+        let mut next = 0;
+        let sizes = self.registers.iter().map(|info| u32::from(info.class.dwords)).chain([0]);
+        sizes.map(|dwords| { next += dwords; next - dwords }).collect()
+    }
+
     /// The bank of a register operand.
     pub fn bank_of(&self, operand: Operand) -> Option<Bank> {
         match operand {

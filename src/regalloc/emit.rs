@@ -106,8 +106,11 @@ impl Emitter<'_> {
             let step = &program.steps[position as usize];
             let instruction = old.as_slice().get((step.origin as usize).saturating_sub(taken));
             self.writer.location = instruction.map_or(self.writer.location, |instruction| instruction.location);
+            if position == info.enter + 1 {
+                self.begin_block(block);
+            }
             if position == info.body {
-                self.begin_body(block);
+                self.store_phis(block, Bank::Vector);
             }
             self.shuffle_before(position);
             match step.kind {
@@ -118,26 +121,30 @@ impl Emitter<'_> {
                     self.instruction(step, instruction.expect("steps are in the order of their instructions"));
                 }
             }
-            if (info.body..info.branch).contains(&position) {
+            if position < info.branch {
                 self.store_results(position..position + 1, position);
             }
         }
         *instructions = self.take_instructions();
     }
 
-    /// Stores what could not be stored where it was defined: at the entry, on an edge, in a branch, or before exec was
-    /// restored.
-    fn begin_body(&mut self, block: BlockId) {
-        let (program, info) = (self.program, &self.program.blocks[block.index()]);
+    /// Stores what could not be stored where it was defined: at the entry, on an edge, or in a branch.
+    fn begin_block(&mut self, block: BlockId) {
+        let program = self.program;
         if block == BlockId::ENTRY {
             self.writer.whole_wave(Opcode::BUFFER_STORE_DWORD_OFFSET);
             program.incoming.iter().for_each(|incoming| self.store(incoming.0));
         }
-        program.phis[info.phis.clone()].iter().for_each(|&phi| self.store(phi));
+        self.store_phis(block, Bank::Scalar);
         if let Some(first) = program.graph.predecessors(block).first().map(|first| &program.blocks[first.index()]) {
-            self.store_results(first.branch..first.leave, info.body - 1);
+            self.store_results(first.branch..first.leave, program.blocks[block.index()].body - 1);
         }
-        self.store_results(info.enter..info.body, info.enter);
+    }
+
+    fn store_phis(&mut self, block: BlockId, bank: Bank) {
+        let program = self.program;
+        let phis = program.phis[program.blocks[block.index()].phis.clone()].iter();
+        phis.filter(|&&phi| program.values[phi].bank == bank).for_each(|&phi| self.store(phi));
     }
 
     /// Stores the spilled results of some steps, if they are needed after `position`.

@@ -55,13 +55,8 @@ pub fn lower(function: &Function) -> Result<Program> {
 
 impl<'a> Lowering<'a> {
     fn new(function: &'a Function) -> Self {
-        let mut count = 1;
-        let advance = |info: &crate::mir::RegisterInfo| {
-            count += u32::from(info.class.dwords);
-            count - u32::from(info.class.dwords)
-        };
-        let bases: Vec<u32> = function.registers.iter().map(advance).collect();
-        let (count, mut instructions) = (count as usize, 0);
+        let bases = function.dword_numbers();
+        let (count, mut instructions) = (bases[function.registers.len()] as usize, 0);
         let mut wide_until = vec![0; count];
         for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
             instructions += 1;
@@ -75,14 +70,12 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
-        let mut names = vec![UNNAMED; count];
-        names[0] = Value::UNDEFINED;
         let program = Program {
             graph: function.graph(),
             blocks: Vec::with_capacity(function.blocks.len()),
             steps: Vec::with_capacity(instructions + instructions / 4 + 2 * function.blocks.len()),
             slots: Vec::with_capacity(3 * instructions),
-            names,
+            names: vec![UNNAMED; count],
             values: PerValue(Vec::with_capacity(count + 8)),
             phis: Vec::new(),
             inputs: Vec::new(),

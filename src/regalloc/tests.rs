@@ -284,7 +284,7 @@ fn generate(seed: u64) -> Function {
     let convention = if random.bool() { Convention::Kernel } else { Convention::Callable };
     let mut interface = Interface { convention, workgroup_limit: 64, ..Interface::default() };
     if random.u8(..4) > 0 {
-        (interface.sgpr_limit, interface.vgpr_limit) = (Some(random.u16(36..48)), Some(random.u16(14..24)));
+        (interface.sgpr_limit, interface.vgpr_limit) = (Some(random.u16(36..48)), Some(random.u16(16..26)));
     }
     interface.frame_bytes = [0, 0, 0, 16, 4080][random.usize(..5)];
     let inputs = [Input::KernargPointer, Input::WorkgroupX, Input::WorkitemX];

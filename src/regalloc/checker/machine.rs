@@ -132,11 +132,12 @@ impl State {
             Site::Register(register) => Cell::Register(register),
         };
         let stale = effect.reads.iter().find(|&&(site, symbol)| !self.holds(cell(site), symbol)).copied();
+        let found = stale.and_then(|(site, _)| self.cells.get(&cell(site)).cloned()).unwrap_or_default();
         for &(site, symbol) in &effect.writes {
             self.set(cell(site), smallvec![symbol]);
         }
         if let Some((site, symbol)) = stale {
-            return Err(format!("does not find {symbol:?} in {site:?}"));
+            return Err(format!("does not find {symbol:?} in {site:?}, which holds {found:?}"));
         }
         let is_misplaced = |operand: &Operand| match *operand {
             Operand::Physical { first, dwords } => first.0 % RegisterClass::new(first.bank(), dwords).alignment() != 0,

@@ -124,10 +124,13 @@ impl Checker<'_> {
             None if is_skipped_to && self.trace[block.index()].is_edge => instructions,
             None => &[],
         };
+        // The access of a spilled SGPR stands between two writes to exec.
+        let mut has_own_lane = false;
         let needs_lanes = |instruction: &&Instruction| {
+            has_own_lane ^= instruction.writes_exec();
             let format = instruction.info().format;
             let ignores_exec = matches!(instruction.opcode, Opcode::V_READLANE_B32 | Opcode::V_WRITELANE_B32);
-            (format.is_vector_alu() || format.is_vector_memory()) && !ignores_exec
+            (format.is_vector_alu() || format.is_vector_memory()) && !ignores_exec && !has_own_lane
         };
         without_lanes
             .iter()

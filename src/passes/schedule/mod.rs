@@ -1,0 +1,79 @@
+//! Orders the instructions of each block: first for few registers, then for early loads.
+//!
+//! The blocks that need the most VGPRs are reordered so that values are computed late and used up early. That settles
+//! how many registers the function needs. Loads then move up, into groups, as far as the registers allow that cost no
+//! wave.
+
+mod hoist;
+mod pressure;
+mod reorder;
+mod units;
+
+use std::cmp::Reverse;
+
+use self::pressure::Meter;
+use self::units::Units;
+use crate::cfg::BlockId;
+use crate::diagnostic::{Location, Remarks, Result};
+use crate::mir::{Function, Instruction};
+use crate::target::Bank;
+
+/// VGPRs are counted in fours.
+const GRANULE: u32 = 4;
+/// Room for the gaps that alignment leaves between SGPRs, and for what the allocator sets aside.
+const SPARE_SGPRS: u32 = 12;
+
+pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
+    if function.registers.is_empty() {
+        return Ok(());
+    }
+    let mut units = Units::new(function);
+    let mut meter = Meter::new(function);
+    let blocks = || (0..function.blocks.len()).map(BlockId::new);
+    let mut peaks: Vec<(BlockId, [u32; 2])> = blocks().map(|block| (block, meter.measure(function, block, units.of_mut(block)))).collect();
+    peaks.sort_unstable_by_key(|&(block, peak)| (Reverse(peak[Bank::Vector as usize]), block));
+
+    let (mut needed, mut reorderer) = (GRANULE, reorder::Reorderer::default());
+    for &(block, [_, before]) in &peaks {
+        if before <= needed {
+            break;
+        }
+        let mut order = reorderer.reorder(function, block, units.of(block), &meter);
+        let [_, after] = meter.measure(function, block, &mut order);
+        if after < before {
+            let location = function.blocks[block.index()].instructions.first().map_or(Location::NONE, |first| first.location);
+            remarks.taken("schedule", location, || format!("reordered a block, which now needs {after} VGPRs and not {before}"));
+            units.of_mut(block).copy_from_slice(&order);
+        }
+        needed = needed.max(after.min(before).next_multiple_of(GRANULE));
+    }
+
+    let (target, interface) = (function.target, &function.interface);
+    let sgprs = peaks.iter().map(|peak| peak.1[Bank::Scalar as usize]).max().unwrap_or(0);
+    let waves = target.occupancy(interface, (sgprs + SPARE_SGPRS).min(256) as u16, needed.min(256) as u16);
+    let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
+    let budget = [u32::from(free.sgprs.min(limit.sgprs)).saturating_sub(SPARE_SGPRS), free.vgprs.min(limit.vgprs).into()];
+    let mut hoister = hoist::Hoister::new(function, budget, needed);
+    blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
+
+    for (index, block) in function.blocks.iter_mut().enumerate() {
+        let order = units.of(BlockId::new(index));
+        if !order.is_sorted_by_key(|unit| unit.first) {
+            permute(&mut block.instructions, order.iter().flat_map(|unit| unit.range()).collect());
+        }
+    }
+    Ok(())
+}
+
+/// Puts at each place the instruction whose index `sources` has there.
+fn permute(instructions: &mut [Instruction], mut sources: Vec<usize>) {
+    for start in 0..sources.len() {
+        let mut place = start;
+        while sources[place] != start {
+            let source = std::mem::replace(&mut sources[place], place);
+            instructions.swap(place, source);
+            place = source;
+        }
+        sources[place] = place;
+    }
+}
