@@ -5,5 +5,6 @@ pub mod expand;
 mod flow;
 pub mod hazards;
 pub mod merge;
+pub mod schedule;
 pub mod waitcnt;
 pub mod workarounds;
