@@ -66,7 +66,12 @@ impl Function {
     pub fn dword_numbers(&self) -> Vec<u32> {
         let mut next = 0;
         let sizes = self.registers.iter().map(|info| u32::from(info.class.dwords)).chain([0]);
-        sizes.map(|dwords| { next += dwords; next - dwords }).collect()
+        sizes
+            .map(|dwords| {
+                next += dwords;
+                next - dwords
+            })
+            .collect()
     }
 
     /// The bank of a register operand.

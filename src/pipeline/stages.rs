@@ -96,7 +96,7 @@ const TABLE: [Row; Stage::COUNT] = [
     Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(|_, _| Ok(()))) },
     Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMir(passes::merge::run)) },
     optional(Stage::Workarounds, "workarounds", Action::OnMir(passes::workarounds::run)),
-    optional(Stage::Schedule, "schedule", Action::OnMir(|_, _| Ok(()))),
+    optional(Stage::Schedule, "schedule", Action::OnMir(passes::schedule::run)),
     row(Stage::Regalloc, "regalloc", Action::Allocate),
     row(Stage::Expand, "expand", Action::OnMir(passes::expand::run)),
     row(Stage::Waitcnt, "waitcnt", Action::OnMir(passes::waitcnt::run)),

@@ -40,7 +40,9 @@ impl<'a> Hoister<'a> {
 
     fn need(&mut self, instructions: &[Instruction]) {
         let operands = instructions.iter().flat_map(|instruction| instruction.uses());
-        operands.filter_map(|operand| operand.virtual_register()).for_each(|it| self.needed_by[it.index()] = self.loads);
+        operands
+            .filter_map(|operand| operand.virtual_register())
+            .for_each(|it| self.needed_by[it.index()] = self.loads);
     }
 
     /// The load is the last unit.
@@ -72,9 +74,15 @@ impl<'a> Hoister<'a> {
                 remarks.missed("schedule", location, cause, || "a load stays behind what may write its memory".into());
                 break;
             }
-            let is_over = |bank: Bank| added[bank as usize] > 0 && u32::from(unit.peak[bank as usize]) + u32::from(added[bank as usize]) > self.budget[bank as usize];
+            let is_over = |bank: Bank| {
+                added[bank as usize] > 0
+                    && u32::from(unit.peak[bank as usize]) + u32::from(added[bank as usize])
+                        > self.budget[bank as usize]
+            };
             if is_over(Bank::Scalar) || is_over(Bank::Vector) {
-                remarks.missed("schedule", location, cause, || "a load goes no higher, since its result would need more registers".into());
+                remarks.missed("schedule", location, cause, || {
+                    "a load goes no higher, since its result would need more registers".into()
+                });
                 break;
             }
             destination = place;

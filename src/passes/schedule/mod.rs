@@ -30,7 +30,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let mut units = Units::new(function);
     let mut meter = Meter::new(function);
     let blocks = || (0..function.blocks.len()).map(BlockId::new);
-    let mut peaks: Vec<(BlockId, [u32; 2])> = blocks().map(|block| (block, meter.measure(function, block, units.of_mut(block)))).collect();
+    let mut peaks: Vec<(BlockId, [u32; 2])> =
+        blocks().map(|block| (block, meter.measure(function, block, units.of_mut(block)))).collect();
     peaks.sort_unstable_by_key(|&(block, peak)| (Reverse(peak[Bank::Vector as usize]), block));
 
     let (mut needed, mut reorderer) = (GRANULE, reorder::Reorderer::default());
@@ -41,8 +42,11 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         let mut order = reorderer.reorder(function, block, units.of(block), &meter);
         let [_, after] = meter.measure(function, block, &mut order);
         if after < before {
-            let location = function.blocks[block.index()].instructions.first().map_or(Location::NONE, |first| first.location);
-            remarks.taken("schedule", location, || format!("reordered a block, which now needs {after} VGPRs and not {before}"));
+            let location =
+                function.blocks[block.index()].instructions.first().map_or(Location::NONE, |first| first.location);
+            remarks.taken("schedule", location, || {
+                format!("reordered a block, which now needs {after} VGPRs and not {before}")
+            });
             units.of_mut(block).copy_from_slice(&order);
         }
         needed = needed.max(after.min(before).next_multiple_of(GRANULE));
@@ -52,7 +56,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let sgprs = peaks.iter().map(|peak| peak.1[Bank::Scalar as usize]).max().unwrap_or(0);
     let waves = target.occupancy(interface, (sgprs + SPARE_SGPRS).min(256) as u16, needed.min(256) as u16);
     let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
-    let budget = [u32::from(free.sgprs.min(limit.sgprs)).saturating_sub(SPARE_SGPRS), free.vgprs.min(limit.vgprs).into()];
+    let budget =
+        [u32::from(free.sgprs.min(limit.sgprs)).saturating_sub(SPARE_SGPRS), free.vgprs.min(limit.vgprs).into()];
     let mut hoister = hoist::Hoister::new(function, budget, needed);
     blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
 

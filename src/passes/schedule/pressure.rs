@@ -56,7 +56,8 @@ impl Meter {
             for instruction in instructions[unit.range()].iter().rev().filter(|it| it.opcode != Opcode::PHI) {
                 let mut during = count;
                 for register in instruction.definitions().iter().filter_map(|result| result.virtual_register()) {
-                    let (class, dwords) = (function.registers[register.index()].class, live[register.index()].count_ones());
+                    let (class, dwords) =
+                        (function.registers[register.index()].class, live[register.index()].count_ones());
                     live[register.index()] = 0;
                     count[class.bank as usize] -= dwords;
                     during[class.bank as usize] += u32::from(class.dwords) - dwords;
@@ -92,7 +93,9 @@ fn exposures(function: &Function) -> Vec<Exposure> {
     for (index, block) in function.blocks.iter().enumerate() {
         let (phis, rest) = block.instructions.split_at(block.phis().len());
         phis.iter().flat_map(|phi| phi.incoming()).for_each(|(input, from)| expose(input, from));
-        rest.iter().flat_map(|instruction| instruction.uses()).for_each(|&operand| expose(operand, BlockId::new(index)));
+        rest.iter()
+            .flat_map(|instruction| instruction.uses())
+            .for_each(|&operand| expose(operand, BlockId::new(index)));
     }
     exposures
 }

@@ -70,7 +70,9 @@ impl Reorderer {
             self.dwords = vec![Dword::default(); self.bases[function.registers.len()] as usize];
         }
         self.turn += 1;
-        meter.live_out(function, block, |operand| self.each_dword(function, operand, |_, dword| dword.outlives_block = true));
+        meter.live_out(function, block, |operand| {
+            self.each_dword(function, operand, |_, dword| dword.outlives_block = true)
+        });
         self.link(function, block, units);
         self.invert();
         self.order.clear();
@@ -124,7 +126,8 @@ impl Reorderer {
                             let is_first_need = dword.readers == 0 && !dword.outlives_block;
                             nodes[writer as usize].fills += if is_first_need { dword.weight.into() } else { 0 };
                         }
-                        (dword.readers, dword.remaining, dword.last_reader) = (dword.readers + 1, dword.remaining ^ node, node);
+                        (dword.readers, dword.remaining, dword.last_reader) =
+                            (dword.readers + 1, dword.remaining ^ node, node);
                         reads.push(number);
                     });
                 }
@@ -138,7 +141,8 @@ impl Reorderer {
             if unit.kind != Kind::Arithmetic {
                 memory.link(node, unit, unit.footprint(function, block), &mut predecessors);
             }
-            (nodes[node as usize].reads, nodes[node as usize].predecessors) = (reads.len() as u32, predecessors.len() as u32);
+            (nodes[node as usize].reads, nodes[node as usize].predecessors) =
+                (reads.len() as u32, predecessors.len() as u32);
         }
         (self.nodes, self.reads, self.predecessors) = (nodes, reads, predecessors);
     }
@@ -230,8 +234,10 @@ impl Reorderer {
     #[inline]
     fn consider(&mut self, node: u32) {
         if self.nodes[node as usize].missing == 0 && node < self.horizon {
-            let read = self.reads[self.list(node, |node| node.reads)].iter().map(|&number| &self.dwords[number as usize]);
-            let frees: u32 = read.filter(|it| it.readers == 1 && !it.outlives_block).map(|it| u32::from(it.weight)).sum();
+            let read =
+                self.reads[self.list(node, |node| node.reads)].iter().map(|&number| &self.dwords[number as usize]);
+            let frees: u32 =
+                read.filter(|it| it.readers == 1 && !it.outlives_block).map(|it| u32::from(it.weight)).sum();
             if frees >= self.nodes[node as usize].fills {
                 self.eager.push(node);
             }
@@ -256,14 +262,16 @@ impl MemoryOrder {
         } else if !unit.is_load() {
             predecessors.extend(self.stores.last().map(|store| store.0));
             self.loads.retain(|(load, loaded, stores_before)| {
-                let must_follow = count - stores_before >= STORES_PASSED || conflicts(loaded.as_ref(), footprint.as_ref());
+                let must_follow =
+                    count - stores_before >= STORES_PASSED || conflicts(loaded.as_ref(), footprint.as_ref());
                 predecessors.extend(must_follow.then_some(*load));
                 !must_follow
             });
             self.stores.push((node, footprint));
         } else if !footprint.is_some_and(|footprint| footprint.is_invariant()) {
             let mut stores = self.stores.iter().rev().enumerate();
-            let obstacle = stores.find(|(passed, store)| *passed >= STORES_PASSED || conflicts(footprint.as_ref(), store.1.as_ref()));
+            let obstacle = stores
+                .find(|(passed, store)| *passed >= STORES_PASSED || conflicts(footprint.as_ref(), store.1.as_ref()));
             predecessors.extend(obstacle.map(|(_, store)| store.0));
             self.loads.push((node, footprint, count));
         }

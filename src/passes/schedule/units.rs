@@ -99,7 +99,8 @@ fn cut(instructions: &[Instruction], units: &mut Vec<Unit>) {
             }
             None => units.push(Unit { first: index as u32, count: 1, kind: effects.kind, peak: [0; 2] }),
         }
-        awaited = (awaited - info.writes - effects.writes) | (info.reads | effects.reads) & (Implicit::SCC | Implicit::VCC);
+        awaited =
+            (awaited - info.writes - effects.writes) | (info.reads | effects.reads) & (Implicit::SCC | Implicit::VCC);
     }
 }
 
