@@ -62,7 +62,7 @@ fn main() -> ExitCode {
         tracing_subscriber::registry().with(format).with(targets).init();
     }
     let outcome = match call.command {
-        Some(Command::Run(arguments)) => return run::run(&arguments),
+        Some(Command::Run(arguments)) => run::run(&arguments),
         None => compile::run(call.compile),
     };
     let (status, message) = match outcome {

@@ -1,25 +1,24 @@
 //! `wavesel run`: executes launches on the emulator.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::path::PathBuf;
 
+use wavesel::Compiler;
 use wavesel::emulator::{Launch, Outcome, Program};
+
+use crate::Failure;
+use crate::files::{self, Input};
+use crate::options::Compilation;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Assembly, from wavesel or from llc
+    /// Assembly from wavesel or llc, or LLVM IR (FILE.ll), which is compiled first; - is standard input
     file: PathBuf,
     /// The launches to run, as JSON
     #[arg(long, value_name = "LAUNCHES.json")]
     launch: PathBuf,
-    /// The GPU [default: the one that the file names, else gfx900]
-    #[arg(long, value_name = "GPU")]
-    mcpu: Option<String>,
-    /// Features to turn on or off, as in +wavefrontsize64
-    #[arg(long, value_name = "+a,-b", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
-    mattr: String,
-    /// Run only the launches with this name, or of this function
+    /// Run only the launches with this name
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
     /// Print a line of JSON for each launch, with all its buffers
@@ -28,74 +27,85 @@ pub struct Arguments {
     /// Show each instruction with what it wrote, on standard error
     #[arg(long)]
     trace: bool,
+    #[command(flatten)]
+    compilation: Compilation,
 }
 
-pub fn run(arguments: &Arguments) -> ExitCode {
-    match run_launches(arguments) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(message) => {
-            eprintln!("error: {message}");
-            ExitCode::FAILURE
-        }
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let launches = read_launches(arguments)?;
+    let mut options = arguments.compilation.options();
+    let input = files::read(&arguments.file)?;
+    let text = String::from_utf8_lossy(&input.bytes);
+    // Only HSA metadata says where a kernel's arguments are.
+    if launches.iter().all(Launch::is_dispatch) && !text.contains("target triple") {
+        options.triple.get_or_insert_with(|| "amdgcn-amd-amdhsa".into());
     }
-}
-
-fn in_file(path: &Path, error: impl std::fmt::Display) -> String {
-    format!("{}: {error}", path.display())
-}
-
-/// Returns whether every launch ran to its end and met its expectations.
-fn run_launches(arguments: &Arguments) -> Result<bool, String> {
-    let read = |path| std::fs::read_to_string(path).map_err(|error| in_file(path, error));
-    let mut launches =
-        Launch::read_all(&read(&arguments.launch)?).map_err(|error| in_file(&arguments.launch, error))?;
-    if let Some(name) = &arguments.only {
-        launches.retain(|launch| launch.name() == name || launch.function() == name);
-        if launches.is_empty() {
-            return Err(in_file(&arguments.launch, format!("no launch is named `{name}`")));
-        }
-    }
-    let assembly = read(&arguments.file)?;
-    let program = Program::read(&assembly, arguments.mcpu.as_deref(), &arguments.mattr)
-        .map_err(|error| in_file(&arguments.file, error))?;
-    match report(&program, &launches, arguments) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(true),
-        result => result.map_err(|error| format!("cannot write the results: {error}")),
-    }
-}
-
-fn report(program: &Program, launches: &[Launch], arguments: &Arguments) -> io::Result<bool> {
-    let mut output = io::stdout().lock();
+    options.keep_going = true;
+    let compiler = Compiler::new(options.clone())?;
+    let is_ir = arguments.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"))
+        || text.lines().any(|line| line.starts_with("define "));
+    let assembly = if is_ir { compile(&compiler, &input, &launches)? } else { text_of(&input)?.to_owned() };
+    let program =
+        Program::read(&assembly, options.gpu.as_deref(), &options.features).map_err(|error| in_file(&input, error))?;
     let mut failures = 0;
-    for launch in launches {
-        let result = if arguments.trace {
-            let mut trace = BufWriter::new(io::stderr().lock());
-            // A trace that nobody reads does not stop the launch.
-            program.trace(launch, |line| drop(writeln!(trace, "{line}")))
-        } else {
-            program.run(launch)
-        };
-        let problems = result.as_ref().map_or_else(|error| vec![error.to_string()], Outcome::mismatches);
-        failures += usize::from(!problems.is_empty());
-        let name = launch.name();
-        match result {
-            Ok(outcome) if arguments.json => writeln!(output, "{}", outcome.to_json())?,
-            Err(_) if arguments.json => {
-                let [name, error] = [name, &problems[0]].map(serde_json::Value::from);
-                writeln!(output, "{{\"name\":{name},\"error\":{error}}}")?;
-            }
-            Ok(outcome) if problems.is_empty() && launch.has_expectations() => {
-                writeln!(output, "ok      {name} ({} instructions)", outcome.steps())?;
-            }
-            Ok(outcome) if problems.is_empty() => {
-                write!(output, "ran     {name} ({} instructions)\n{outcome}", outcome.steps())?
-            }
-            _ => writeln!(output, "FAILED  {name}\n  {}", problems.join("\n  "))?,
-        }
+    for launch in &launches {
+        failures += usize::from(!run_launch(&program, launch, arguments)?);
     }
     if !arguments.json {
-        writeln!(output, "{} of {} launches passed", launches.len() - failures, launches.len())?;
+        files::print(&format!("{} of {} launches passed\n", launches.len() - failures, launches.len()))?;
     }
-    Ok(failures == 0)
+    if failures == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn in_file(input: &Input, error: impl Display) -> Failure {
+    Failure::Input(format!("error: {}: {error}", input.name))
+}
+
+fn text_of(input: &Input) -> Result<&str, Failure> {
+    str::from_utf8(&input.bytes).map_err(|error| in_file(input, format!("the file is not UTF-8 text ({error})")))
+}
+
+fn read_launches(arguments: &Arguments) -> Result<Vec<Launch>, Failure> {
+    let input = files::read(&arguments.launch)?;
+    let mut launches = Launch::read_all(text_of(&input)?).map_err(|error| in_file(&input, error))?;
+    let (name, function) = (arguments.only.as_deref(), arguments.compilation.function.as_deref());
+    launches
+        .retain(|it| name.is_none_or(|name| name == it.name()) && function.is_none_or(|name| name == it.function()));
+    if launches.is_empty() {
+        let wanted = name.or(function).map(|name| format!(" for `{name}`")).unwrap_or_default();
+        return Err(in_file(&input, format!("there is no launch{wanted}")));
+    }
+    Ok(launches)
+}
+
+/// An error in a function that no launch runs does not matter.
+fn compile(compiler: &Compiler, input: &Input, launches: &[Launch]) -> Result<String, Failure> {
+    let mut output = compiler.compile(&input.name, &input.bytes);
+    let is_launched = |name: &str| launches.iter().any(|launch| launch.function() == name);
+    output.errors.retain(|error| error.function.as_deref().is_none_or(is_launched));
+    output.errors.iter().for_each(files::report);
+    if output.errors.is_empty() { Ok(output.text) } else { Err(Failure::Reported) }
+}
+
+/// Returns whether the launch ran to its end and met its expectations.
+fn run_launch(program: &Program, launch: &Launch, arguments: &Arguments) -> Result<bool, Failure> {
+    let result = if arguments.trace {
+        let mut trace = BufWriter::new(io::stderr().lock());
+        // A trace that nobody reads does not stop the launch.
+        program.trace(launch, |line| drop(writeln!(trace, "{line}")))
+    } else {
+        program.run(launch)
+    };
+    let problems = result.as_ref().map_or_else(|error| vec![error.to_string()], Outcome::mismatches);
+    let name = launch.name();
+    files::print(&match result {
+        Ok(outcome) if arguments.json => outcome.to_json() + "\n",
+        Err(error) if arguments.json => {
+            let [name, error] = [name, &error.to_string()].map(serde_json::Value::from);
+            format!("{{\"name\":{name},\"error\":{error}}}\n")
+        }
+        Ok(outcome) if problems.is_empty() => format!("{outcome}"),
+        _ => format!("FAILED  {name}\n  {}\n", problems.join("\n  ")),
+    })?;
+    Ok(problems.is_empty())
 }

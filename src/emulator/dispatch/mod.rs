@@ -49,5 +49,5 @@ pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Sho
             Data { element: launch.buffer(index)?.element, bytes: machine.memory.contents(address).to_vec() },
         );
     }
-    Ok(Outcome { launch, buffers, outputs, steps: machine.steps })
+    Ok(Outcome { launch, buffers, outputs, instructions: machine.instructions })
 }

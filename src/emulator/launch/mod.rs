@@ -37,7 +37,7 @@ pub struct Launch {
     pub(crate) user_sgprs: Option<Vec<String>>,
     /// For a function whose assembly does not state it.
     pub(crate) f32_denormals: Option<bool>,
-    /// The most instructions that all waves together may run.
+    /// The most steps of one workgroup: scalar instructions, and lanes of vector instructions.
     pub(crate) steps: Option<u64>,
     #[serde(default)]
     pub(crate) expect: Vec<Expectation>,
@@ -66,9 +66,9 @@ impl Launch {
         &self.kernel
     }
 
-    /// Whether it says what the function should leave.
-    pub fn has_expectations(&self) -> bool {
-        self.expect.iter().any(|expectation| expectation.values.is_some())
+    /// Whether it dispatches a kernel. Otherwise it starts one wave of a shader or a function.
+    pub fn is_dispatch(&self) -> bool {
+        self.inputs.is_none()
     }
 
     pub(crate) fn buffer(&self, index: usize) -> Fallible<&Data> {

@@ -31,20 +31,21 @@ impl Output {
     }
 }
 
-/// The buffers and outputs of a launch that ran to its end. It displays as a line for each.
+/// The buffers and outputs of a launch that ran to its end. It displays as a heading, and a line for each
+/// that the launch does not check.
 #[derive(Debug)]
 pub struct Outcome<'launch> {
     pub(crate) launch: &'launch Launch,
     /// By the argument's index.
     pub(crate) buffers: BTreeMap<usize, Data>,
     pub(crate) outputs: BTreeMap<String, Output>,
-    pub(crate) steps: u64,
+    pub(crate) instructions: u64,
 }
 
 impl Outcome<'_> {
     /// How many instructions the waves ran.
-    pub fn steps(&self) -> u64 {
-        self.steps
+    pub fn instructions(&self) -> u64 {
+        self.instructions
     }
 
     /// The bytes of the buffer that was passed as this argument.
@@ -91,8 +92,15 @@ impl Outcome<'_> {
 
 impl fmt::Display for Outcome<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let buffers = self.buffers.iter().map(|(index, data)| (format!("argument {index}"), Output::of(data)));
-        for (name, output) in buffers.chain(self.outputs.clone()) {
+        let checked = || self.launch.expect.iter().filter(|expectation| expectation.values.is_some());
+        let has_checks = checked().next().is_some();
+        let verdict = if has_checks && self.mismatches().is_empty() { "ok" } else { "ran" };
+        let instructions = tablegen_lite::count(self.instructions as usize, "instruction");
+        writeln!(formatter, "{verdict:<8}{} ({instructions})", self.launch.name())?;
+        let buffers = self.buffers.iter().filter(|_| !has_checks);
+        let buffers = buffers.map(|(index, data)| (format!("argument {index}"), Output::of(data)));
+        let is_checked = |name: &String| checked().any(|expectation| expectation.output.as_ref() == Some(name));
+        for (name, output) in buffers.chain(self.outputs.clone().into_iter().filter(|(name, _)| !is_checked(name))) {
             write!(formatter, "  {name} ({}):", output.element)?;
             for &bits in output.values.iter().take(SHOWN) {
                 write!(formatter, " {}", output.spell(bits).to_string().trim_matches('"'))?;

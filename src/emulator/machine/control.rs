@@ -29,7 +29,7 @@ impl Machine<'_> {
                 wave.write(result, 0, Program::address_of(wave.next).into());
                 self.jump(wave, source as u64)?;
             }
-            S_MEMTIME | S_MEMREALTIME => wave.write(result, 0, self.steps.into()),
+            S_MEMTIME | S_MEMREALTIME => wave.write(result, 0, self.instructions.into()),
             S_GETREG_B32 => {
                 let (register, first, mask) = bit_range(value);
                 wave.write(result, 0, ((hardware_register(wave, register) & mask) >> first).into());

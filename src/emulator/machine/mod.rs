@@ -27,7 +27,7 @@ use waits::{Issue, Turn, Use};
 use wave::State;
 pub use wave::{Wave, words};
 
-const DEFAULT_STEP_LIMIT: u64 = 10_000_000;
+const DEFAULT_STEP_LIMIT: u64 = 25_000_000;
 /// How many instructions a wave runs before the next one has its turn.
 const TURN_STEPS: u32 = 10_000;
 /// Where a callable function that a launch has started returns to.
@@ -63,7 +63,9 @@ pub struct Machine<'a> {
     /// The workgroup's LDS, which grows as it is used.
     lds: Vec<u8>,
     pub exports: BTreeMap<String, Output>,
-    pub steps: u64,
+    pub instructions: u64,
+    /// Of the workgroup. A vector instruction is a step for each active lane, so that all steps take about as long.
+    steps: u64,
     trace: Option<trace::Trace<'a>>,
 }
 
@@ -77,12 +79,24 @@ impl<'a> Machine<'a> {
             memory.add(format!("section {}", section.name), section.bytes.as_slice(), section.is_writable);
         }
         let (target, trace) = (descriptor.target, show.map(trace::Trace::new));
-        Self { program, launch, descriptor, target, memory, lds: Vec::new(), exports: BTreeMap::new(), steps: 0, trace }
+        Self {
+            program,
+            launch,
+            descriptor,
+            target,
+            memory,
+            lds: Vec::new(),
+            exports: BTreeMap::new(),
+            instructions: 0,
+            steps: 0,
+            trace,
+        }
     }
 
     /// Runs the waves to their ends. Each goes as far ahead of the others as it can.
     pub fn run_workgroup(&mut self, waves: &mut [Wave], workgroup: [u32; 3]) -> Fallible {
         self.lds.clear();
+        self.steps = 0;
         while waves.iter().any(|wave| wave.state != State::Ended) {
             if waves.iter().all(|wave| wave.state != State::Running) {
                 waves
@@ -105,8 +119,7 @@ impl<'a> Machine<'a> {
             let (index, exec) = (wave.next, wave.exec());
             self.step(wave, workgroup).map_err(|fault| {
                 let line = &self.program.lines[index];
-                let format = self.program.instruction(index).map(|instruction| instruction.info().format);
-                let has_lanes = format.is_ok_and(|format| !format.is_scalar_alu() && format != Format::Smem);
+                let has_lanes = self.program.instruction(index).is_ok_and(Instruction::has_lanes);
                 let lane = fault.lane.or_else(|| wave::lanes(exec).next().filter(|_| has_lanes));
                 let lane = lane.map(|lane| format!(", lane {lane}")).unwrap_or_default();
                 let text = if line.text.is_empty() { String::new() } else { format!(" `{}`,", line.text) };
@@ -125,14 +138,16 @@ impl<'a> Machine<'a> {
         if line.text.is_empty() {
             // A shader with results goes on into the driver's code.
             wave.state = State::Ended;
-            return if self.launch.inputs.is_some() { Ok(()) } else { Err("the kernel runs past its end".into()) };
+            return if self.launch.is_dispatch() { Err("the kernel runs past its end".into()) } else { Ok(()) };
         }
-        let limit = self.launch.steps.unwrap_or(DEFAULT_STEP_LIMIT);
-        if self.steps == limit {
-            return Err(format!("the launch is past its limit of {limit} instructions; \"steps\" sets another").into());
-        }
-        self.steps += 1;
         let instruction = program.instruction(wave.next).map_err(String::as_str)?;
+        let exec = wave.exec();
+        self.instructions += 1;
+        self.steps += if instruction.has_lanes() { exec.count_ones().max(1).into() } else { 1 };
+        let limit = self.launch.steps.unwrap_or(DEFAULT_STEP_LIMIT);
+        if self.steps > limit {
+            return Err(format!("the workgroup is past its limit of {limit} steps; \"steps\" sets another").into());
+        }
         let indexed = lanes::indexed(wave, instruction)?;
         let instruction = indexed.as_ref().unwrap_or(instruction);
         self.check_declared(wave, instruction)?;
@@ -140,7 +155,6 @@ impl<'a> Machine<'a> {
             check_waits(wave, instruction)?;
         }
         wave.next += 1;
-        let exec = wave.exec();
         let reaches_lds = self.execute(wave, instruction)?;
         self.count(wave, instruction, reaches_lds, line.number);
         if let Some(trace) = &mut self.trace {

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
             }
             ".size" if self.place == Place::Code => self.push_line(""),
             ".comm" | ".lcomm" => self.common(rest)?,
-            ".amdhsa_kernel" => self.header(leading_name(rest).0, Origin::Hsa, ".end_amdhsa_kernel")?,
+            ".amdhsa_kernel" => self.header(rest.trim_matches('"'), Origin::Hsa, ".end_amdhsa_kernel")?,
             ".amd_kernel_code_t" => {
                 let name = self.program.functions.last().ok_or("`.amd_kernel_code_t` follows no label")?;
                 self.header(name, Origin::Mesa, ".end_amd_kernel_code_t")?;

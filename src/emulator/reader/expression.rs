@@ -132,13 +132,15 @@ impl<'a> Evaluator<'_, 'a> {
         while let Some(relocation) = rest.strip_prefix('@') {
             let (kind, after) = leading_name(relocation);
             *rest = after;
-            match (kind, self.program.symbols.get(name)) {
-                ("rel32" | "rel64", _) => value = value.wrapping_sub(self.place as i64),
-                ("gotpcrel" | "gotpcrel32", Some(&Symbol::Label(slot))) => {
+            match kind {
+                "rel32" | "rel64" => value = value.wrapping_sub(self.place as i64),
+                "gotpcrel" | "gotpcrel32" => {
+                    let slot = self.program.labels.iter().position(|&address| address == value as u64);
+                    let slot = slot.ok_or_else(|| format!("`{name}` is not the address of a label"))?;
                     value = (GOT_ADDRESS + 8 * slot as u64).wrapping_sub(self.place) as i64;
                 }
-                ("abs32" | "abs64" | "lo", _) => {}
-                ("hi", _) => self.takes_high_word = true,
+                "abs32" | "abs64" | "lo" => {}
+                "hi" => self.takes_high_word = true,
                 _ => return Err(format!("the relocation `@{kind}` of `{name}` is not supported")),
             }
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::mir::{Modifiers, Selector};
-use crate::target::{Bank, Field, InstructionInfo, Opcode, Physical};
+use crate::target::{Bank, Field, Format, InstructionInfo, Opcode, Physical};
 
 /// The scalar registers that have names, with their sizes.
 pub(super) const NAMED_REGISTERS: [(&str, Physical, u8); 16] = [
@@ -158,6 +158,10 @@ pub struct Instruction {
 impl Instruction {
     pub fn info(&self) -> &'static InstructionInfo {
         self.opcode.info()
+    }
+
+    pub fn has_lanes(&self) -> bool {
+        !self.info().format.is_scalar_alu() && self.info().format != Format::Smem
     }
 
     /// `Absent` where the record lacks the field.
