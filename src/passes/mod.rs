@@ -6,5 +6,6 @@ mod flow;
 pub mod hazards;
 pub mod merge;
 pub mod schedule;
+pub mod sdwa;
 pub mod waitcnt;
 pub mod workarounds;

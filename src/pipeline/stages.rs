@@ -32,6 +32,8 @@ pub enum Stage {
     Merge,
     /// Works around hardware bugs.
     Workarounds,
+    /// Folds byte and word extractions into operand selectors.
+    Sdwa,
     /// Orders instructions to hide latency.
     Schedule,
     /// Assigns registers.
@@ -96,6 +98,7 @@ const TABLE: [Row; Stage::COUNT] = [
     Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(|_, _| Ok(()))) },
     Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMir(passes::merge::run)) },
     optional(Stage::Workarounds, "workarounds", Action::OnMir(passes::workarounds::run)),
+    optional(Stage::Sdwa, "sdwa", Action::OnMir(passes::sdwa::run)),
     optional(Stage::Schedule, "schedule", Action::OnMir(passes::schedule::run)),
     row(Stage::Regalloc, "regalloc", Action::Allocate),
     row(Stage::Expand, "expand", Action::OnMir(passes::expand::run)),

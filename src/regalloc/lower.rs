@@ -432,6 +432,7 @@ impl<'a> Lowering<'a> {
         match instruction.encoding {
             _ if !matches!(info.format, Format::Vopc | Format::Vop2) => Vcc::No,
             _ if !info.operands().iter().any(|operand| operand.ty == Type::I1) => Vcc::No,
+            Encoding::Sdwa(_) if info.format == Format::Vopc && self.function.target.has(Feature::Gfx9Plus) => Vcc::No,
             Encoding::Short | Encoding::Sdwa(_) => Vcc::Needed,
             _ if instruction.modifiers != Default::default() || !info.has_short(self.function.target) => Vcc::No,
             _ if in_vgpr(Field::Src1) || info.commuted.is_some() && in_vgpr(Field::Src0) => Vcc::Wanted,

@@ -34,6 +34,11 @@ use crate::mir::Function;
 pub fn run(function: &mut Function, remarks: &mut Remarks, verify: bool) -> Result<()> {
     normalize::run(function)?;
     let original = verify.then(|| function.clone());
+    let trace = allocate(function, remarks, verify)?;
+    original.map_or(Ok(()), |original| checker::check(&original, function, &trace))
+}
+
+fn allocate(function: &mut Function, remarks: &mut Remarks, trace: bool) -> Result<Vec<emit::BlockTrace>> {
     let mut program = lower::lower(function)?;
     let liveness = lifetimes::analyze(function, &mut program);
     let mut reserve = Reserve::foreseen(function, &program);
@@ -47,6 +52,5 @@ pub fn run(function: &mut Function, remarks: &mut Remarks, verify: bool) -> Resu
     };
     limits.publish(&mut function.interface);
     frame.publish(&mut function.interface);
-    let trace = emit::emit(function, &program, assignment, &frame, &limits, remarks, verify);
-    original.map_or(Ok(()), |original| checker::check(&original, function, &trace))
+    Ok(emit::emit(function, &program, assignment, &frame, &limits, remarks, trace))
 }

@@ -188,6 +188,21 @@ impl Generator {
         }
     }
 
+    /// So many values across so many blocks that liveness has to treat some of them coarsely.
+    fn long_lives(&mut self) {
+        let source = self.value(RegisterClass::VGPR);
+        let values: Vec<Operand> =
+            (0..150).map(|_| self.define(RegisterClass::VGPR, Opcode::V_NOT_B32, &[source])).collect();
+        self.statements(2);
+        for _ in 0..800 {
+            let (from, to) = (self.here(), self.start_block());
+            self.branch(from, Opcode::S_BRANCH, &[], to);
+        }
+        for value in values {
+            self.define(RegisterClass::VGPR, Opcode::V_NOT_B32, &[value]);
+        }
+    }
+
     fn phi_classes(&mut self) -> Vec<RegisterClass> {
         let most = if self.random.u8(..8) == 0 { 16 } else { 4 };
         (0..self.random.u8(..most)).map(|_| self.class()).collect()
@@ -300,7 +315,11 @@ fn generate(seed: u64) -> Function {
         let class = RegisterClass::new(first.bank(), input.dwords());
         generator.define(class, Opcode::COPY, &[Operand::Physical { first, dwords: class.dwords }]);
     }
-    (0..2).for_each(|_| generator.statements(3));
+    generator.statements(3);
+    if generator.random.u8(..16) == 0 {
+        generator.long_lives();
+    }
+    generator.statements(3);
     let mut results = Vec::new();
     for number in 0..if convention.is_entry() { 0 } else { generator.random.u16(..6) } {
         let (value, register) =
@@ -341,4 +360,27 @@ fn random_functions_keep_their_values_within_their_limits() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(spills.iter().all(|&count| u64::from(count) > cases), "the limits hardly bind: {spills:?}");
+}
+
+/// The checker's verdict on a function whose allocated code has been tampered with.
+fn verdict(mut function: Function, tamper: impl FnOnce(&mut Function) -> bool) -> Option<bool> {
+    super::normalize::run(&mut function).unwrap();
+    let original = function.clone();
+    let trace = super::allocate(&mut function, &mut Remarks::default(), true).unwrap();
+    tamper(&mut function).then(|| super::checker::check(&original, &function, &trace).is_ok())
+}
+
+#[test]
+fn the_checker_notices_a_reload_into_the_wrong_register() {
+    let misdirect_reload = |function: &mut Function| {
+        let instructions = function.blocks.iter_mut().flat_map(|block| block.instructions.chunks_exact_mut(2));
+        let mut reloads = instructions.filter(|pair| pair[0].opcode == Opcode::BUFFER_LOAD_DWORD_OFFSET);
+        let reload =
+            reloads.find(|pair| pair[1].opcode == Opcode::V_XOR_B32 && pair[1].uses().contains(&pair[0].operands[0]));
+        reload.map(|pair| pair[0].operands[0] = Operand::Physical { first: Physical::vgpr(200), dwords: 1 }).is_some()
+    };
+    let verdicts: Vec<bool> = (0..40).filter_map(|seed| verdict(generate(seed), misdirect_reload)).collect();
+    // A reloaded phi may be undefined, and then any register will do.
+    let noticed = verdicts.iter().filter(|&&passes| !passes).count();
+    assert!(noticed >= 5 && 10 * noticed >= 9 * verdicts.len(), "{verdicts:?}");
 }
