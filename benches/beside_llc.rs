@@ -38,16 +38,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             shared.push(default.to_owned());
         }
     }
-    let tool = |program: String, own: &str| Tool { program, flags: shared.iter().cloned().chain([own.into()]).collect() };
-    let tools =
-        [tool(env!("CARGO_BIN_EXE_wavesel").into(), "--jobs=1"), tool(env::var("LLC").unwrap_or("llc-22".into()), "-O2")];
+    let tool =
+        |program: String, own: &str| Tool { program, flags: shared.iter().cloned().chain([own.into()]).collect() };
+    let tools = [
+        tool(env!("CARGO_BIN_EXE_wavesel").into(), "--jobs=1"),
+        tool(env::var("LLC").unwrap_or("llc-22".into()), "-O2"),
+    ];
 
     let empty = tempfile::Builder::new().suffix(".ll").tempfile()?;
     let [Some(our_start), Some(their_start)] = tools.each_ref().map(|tool| tool.time(empty.path())) else {
         println!("{} does not run; install it, or name another llc in LLC", tools[1].program);
         return Ok(());
     };
-    let mut files: Vec<PathBuf> = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
+    let mut files: Vec<PathBuf> =
+        fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "ll"));
     files.sort();
 
@@ -64,7 +68,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             continue;
         };
         // Noise must not make a time vanish.
-        let (ours, theirs) = (ours.saturating_sub(our_start).max(ours / 10), theirs.saturating_sub(their_start).max(theirs / 10));
+        let (ours, theirs) =
+            (ours.saturating_sub(our_start).max(ours / 10), theirs.saturating_sub(their_start).max(theirs / 10));
         print(&name, ours, theirs);
         totals = [totals[0] + ours, totals[1] + theirs];
     }
