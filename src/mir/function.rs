@@ -74,6 +74,12 @@ impl Function {
             .collect()
     }
 
+    /// Whether the operand is a VGPR on whose value lanes may disagree.
+    pub fn is_per_lane(&self, operand: Operand) -> bool {
+        self.bank_of(operand) == Some(Bank::Vector)
+            && operand.virtual_register().is_none_or(|register| self.registers[register.index()].divergent)
+    }
+
     /// The bank of a register operand.
     pub fn bank_of(&self, operand: Operand) -> Option<Bank> {
         match operand {

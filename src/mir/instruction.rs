@@ -204,6 +204,11 @@ impl Instruction {
         &mut self.operands[self.results.into()..]
     }
 
+    /// Whether it is in the long or only encoding, with no modifier set.
+    pub fn is_plain(&self) -> bool {
+        self.encoding == Encoding::Long && self.modifiers == Modifiers::default()
+    }
+
     pub fn branch_target(&self) -> Option<BlockId> {
         if let Some(Operand::Block(block)) = self.get(Field::Target) { Some(block) } else { None }
     }

@@ -2,6 +2,7 @@
 
 mod edits;
 pub mod expand;
+pub mod fixup;
 mod flow;
 pub mod hazards;
 pub mod merge;
