@@ -95,7 +95,7 @@ const TABLE: [Row; Stage::COUNT] = [
         Action::OnDag(|dag, compiler, remarks| legalize::run(dag, &compiler.rules, remarks)),
     ),
     Row { aliases: &["amdgpu-isel"], ..row(Stage::Select, "select", Action::Select) },
-    Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(|_, _| Ok(()))) },
+    Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(passes::fixup::run)) },
     Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMir(passes::merge::run)) },
     optional(Stage::Workarounds, "workarounds", Action::OnMir(passes::workarounds::run)),
     optional(Stage::Sdwa, "sdwa", Action::OnMir(passes::sdwa::run)),

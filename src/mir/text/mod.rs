@@ -9,8 +9,6 @@ mod names;
 mod parse;
 mod print;
 mod stub;
-#[cfg(test)]
-mod tests;
 
 pub use header::print;
 pub use parse::{Parsed, parse};

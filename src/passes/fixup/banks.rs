@@ -128,7 +128,9 @@ fn moves_to_vector(function: &Function, place: Place, users: &[Place], divergent
     let later = &function.blocks[place.0 as usize].instructions[place.1 as usize + 1..];
     let touches_scc = |it: &&Instruction| (it.info().reads | it.info().writes).contains(Implicit::SCC);
     let scc_is_read = || later.iter().find(touches_scc).is_some_and(|it| it.info().reads.contains(Implicit::SCC));
-    info.twin(function.target).is_some() && info.inputs.is_empty() && !(info.writes.contains(Implicit::SCC) && scc_is_read())
+    info.twin(function.target).is_some()
+        && info.inputs.is_empty()
+        && !(info.writes.contains(Implicit::SCC) && scc_is_read())
 }
 
 fn needs_sgpr(user: &Instruction, register: Option<Virtual>) -> bool {

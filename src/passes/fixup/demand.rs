@@ -54,7 +54,8 @@ pub fn run(function: &mut Function) -> Vec<Demand> {
 }
 
 fn is_removable(instruction: &Instruction, demands: &[Demand]) -> bool {
-    let is_unread = |result: &Operand| result.virtual_register().is_some_and(|it| !demands[it.index()].contains(Demand::READ));
+    let is_unread =
+        |result: &Operand| result.virtual_register().is_some_and(|it| !demands[it.index()].contains(Demand::READ));
     let info = instruction.info();
     instruction.definitions().iter().all(is_unread)
         && !info.is(Properties::SIDE_EFFECTS | Properties::MAY_STORE | Properties::TERMINATOR)

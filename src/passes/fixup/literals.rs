@@ -28,7 +28,8 @@ impl Repeats {
                 if !place.accepts.inline() || Source::of_constant(operand, place.ty, target) == Source::Inline {
                     continue;
                 }
-                let slot = &mut latest[(value.cast_unsigned().wrapping_mul(0x9e37_79b1) >> (32 - Self::SLOTS.ilog2())) as usize];
+                let slot = &mut latest
+                    [(value.cast_unsigned().wrapping_mul(0x9e37_79b1) >> (32 - Self::SLOTS.ilog2())) as usize];
                 let next = self.found.get((*slot as usize).wrapping_sub(1));
                 let next = next.filter(|next| next.1 == value && next.0 - position <= SCALAR_REACH as usize);
                 self.found.push((position, value, next.map_or(0, |next| next.2.saturating_add(1))));
@@ -103,7 +104,11 @@ fn multiply_add(values: &Values, instruction: &Instruction, source: usize) -> Op
     let info = instruction.info();
     let opcode = if info.sources()[source].field == Field::Src2 { info.literal_addend } else { info.literal_factor }?;
     let holds_literal = |form: &Instruction| !form.uses()[source.max(1)].is_register();
-    [false, true].into_iter().map(|swap| swapped(instruction, opcode, swap)).filter(holds_literal).find_map(|it| legal(values, it))
+    [false, true]
+        .into_iter()
+        .map(|swap| swapped(instruction, opcode, swap))
+        .filter(holds_literal)
+        .find_map(|it| legal(values, it))
 }
 
 /// Before gfx10 only the short encoding takes a literal, and only as its first source.
@@ -117,7 +122,8 @@ fn short(values: &Values, instruction: &Instruction, source: usize) -> Option<In
     for (place, operand) in info.operands().iter().zip(&mut form.operands).filter(|(place, _)| place.ty == Type::I1) {
         // Tying up vcc pays only for a carry that nothing reads, and a constant that has no short move.
         let is_unread_carry = place.field == Field::Dst2 && !values.demand(*operand).contains(Demand::READ);
-        if !is_unread_carry || values.vcc_is_live || instruction.uses()[source].immediate().is_some_and(fits_short_move) {
+        if !is_unread_carry || values.vcc_is_live || instruction.uses()[source].immediate().is_some_and(fits_short_move)
+        {
             return None;
         }
         *operand = Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() };

@@ -56,7 +56,9 @@ pub fn phi_inputs(values: &mut Values, block: BlockId, end: usize) -> Result<()>
     for successor in values.function.blocks[block.index()].successors.clone() {
         for index in 0..values.function.blocks[successor.index()].phis().len() {
             let phi = &values.function.blocks[successor.index()].instructions[index];
-            let Some(from) = phi.operands.iter().position(|&operand| operand == Operand::Block(block)) else { continue };
+            let Some(from) = phi.operands.iter().position(|&operand| operand == Operand::Block(block)) else {
+                continue;
+            };
             let (class, value) = (class_of(values, phi.operands[0]), phi.operands[from - 1]);
             values.begin_instruction(end, phi.location);
             let value = input(values, value, class, Opcode::PHI)?;
@@ -88,7 +90,9 @@ pub fn inline_asm(values: &mut Values, statement: &mut Instruction) -> Result<()
             Constraint::Scalar => RegisterClass::new(Bank::Scalar, dwords),
             Constraint::Vector => RegisterClass::new(Bank::Vector, dwords),
             Constraint::Fixed(first) => RegisterClass::new(first.bank(), dwords),
-            Constraint::Tied(output) => statement.definitions().get(usize::from(output)).map_or(RegisterClass::VGPR, |&it| class_of(values, it)),
+            Constraint::Tied(output) => {
+                statement.definitions().get(usize::from(output)).map_or(RegisterClass::VGPR, |&it| class_of(values, it))
+            }
         };
         if values.function.bank_of(value) != Some(class.bank) {
             statement.uses_mut()[index] = input(values, value, class, Opcode::INLINEASM)?;

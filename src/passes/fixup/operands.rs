@@ -34,7 +34,9 @@ pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()
         }
     }
     let shares = literal.is_some_and(|index| wants_register(values, instruction, index));
-    let embeds = !shares && info.format.is_vector_alu() && literal.is_some_and(|index| literals::embed(values, instruction, index));
+    let embeds = !shares
+        && info.format.is_vector_alu()
+        && literal.is_some_and(|index| literals::embed(values, instruction, index));
     if embeds || all_fit && !shares { Ok(()) } else { assign_sources(values, instruction, shares) }
 }
 
@@ -56,7 +58,8 @@ fn assign_sources(values: &mut Values, instruction: &mut Instruction, shares: bo
     let places = instruction.info().sources();
     let mut order: SmallVec<[usize; 8]> = (0..places.len()).filter(|&index| places[index].accepts.register()).collect();
     if instruction.info().format.is_vector_alu() {
-        let priorities: SmallVec<[u8; 8]> = (0..places.len()).map(|index| priority(values, instruction, index)).collect();
+        let priorities: SmallVec<[u8; 8]> =
+            (0..places.len()).map(|index| priority(values, instruction, index)).collect();
         order.sort_by_key(|&index| std::cmp::Reverse(priorities[index]));
     }
     let mut bus = Bus::new(instruction, values.function.target);
@@ -83,7 +86,13 @@ fn priority(values: &mut Values, instruction: &Instruction, index: usize) -> u8 
 }
 
 /// What is to stand in the place of a source.
-fn assign(values: &mut Values, instruction: &Instruction, index: usize, bus: &mut Bus, shares: bool) -> Result<Operand> {
+fn assign(
+    values: &mut Values,
+    instruction: &Instruction,
+    index: usize,
+    bus: &mut Bus,
+    shares: bool,
+) -> Result<Operand> {
     let (operand, place) = (instruction.uses()[index], &instruction.info().sources()[index]);
     let source = Source::of(values.function, operand, place.ty);
     let dwords = place.dwords(values.function.target);

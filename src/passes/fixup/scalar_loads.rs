@@ -26,7 +26,8 @@ use crate::target::{
 const PIECE_DWORDS: u8 = 4;
 
 pub fn needs_vector_unit(function: &Function, load: &Instruction) -> bool {
-    let lacks_glc = || !function.target.has(Feature::ScalarGlc) && load.immediate(Field::Policy) & CachePolicy::GLC.bits() != 0;
+    let lacks_glc =
+        || !function.target.has(Feature::ScalarGlc) && load.immediate(Field::Policy) & CachePolicy::GLC.bits() != 0;
     load.info().memory.is_some_and(|memory| memory.class == MemoryClass::ScalarBuffer)
         && (has_per_lane_offset(function, load) || lacks_glc())
 }
@@ -42,7 +43,11 @@ pub struct Sums(HashMap<Virtual, (Operand, i32)>);
 impl Sums {
     pub fn new(function: &Function) -> Self {
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
-        Self(instructions.filter_map(|it| Some((it.definitions().first()?.virtual_register()?, sum(function, it)?))).collect())
+        Self(
+            instructions
+                .filter_map(|it| Some((it.definitions().first()?.virtual_register()?, sum(function, it)?)))
+                .collect(),
+        )
     }
 }
 
@@ -63,9 +68,16 @@ fn sum(function: &Function, instruction: &Instruction) -> Option<(Operand, i32)>
 }
 
 /// The instructions that replace `load`, whose result is already a vector register.
-pub fn to_vector_unit(function: &mut Function, load: &Instruction, sums: &Sums, remarks: &mut Remarks) -> Vec<Instruction> {
-    let reason = if has_per_lane_offset(function, load) { "its offset is per-lane" } else { "scalar loads have no glc" };
-    remarks.taken("vector-load", load.location, || format!("the scalar buffer load moves to the vector unit: {reason}"));
+pub fn to_vector_unit(
+    function: &mut Function,
+    load: &Instruction,
+    sums: &Sums,
+    remarks: &mut Remarks,
+) -> Vec<Instruction> {
+    let reason =
+        if has_per_lane_offset(function, load) { "its offset is per-lane" } else { "scalar loads have no glc" };
+    remarks
+        .taken("vector-load", load.location, || format!("the scalar buffer load moves to the vector unit: {reason}"));
     let result = load.operands[0];
     let piece_dwords = result.dwords().min(PIECE_DWORDS);
     let mut code = Vec::new();

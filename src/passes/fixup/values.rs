@@ -49,7 +49,19 @@ pub struct Values<'a> {
 impl<'a> Values<'a> {
     pub fn new(function: &'a mut Function, demands: Vec<Demand>, remarks: &'a mut Remarks) -> Self {
         let (repeats, held, edits, location) = Default::default();
-        Self { function, repeats, vcc_is_live: false, position: 0, remarks, demands, held, edits, location, clock: 0, in_entry: true }
+        Self {
+            function,
+            repeats,
+            vcc_is_live: false,
+            position: 0,
+            remarks,
+            demands,
+            held,
+            edits,
+            location,
+            clock: 0,
+            in_entry: true,
+        }
     }
 
     pub fn begin_block(&mut self, block: BlockId, follows_only_predecessor: bool) {
@@ -77,7 +89,9 @@ impl<'a> Values<'a> {
         };
         self.clock += 1;
         self.vcc_is_live = written.contains(Implicit::VCC) || self.vcc_is_live && !info.reads.contains(Implicit::VCC);
-        if (info.writes | written).contains(Implicit::EXEC) && !matches!(instruction.opcode, Opcode::SI_IF | Opcode::SI_LOOP) {
+        if (info.writes | written).contains(Implicit::EXEC)
+            && !matches!(instruction.opcode, Opcode::SI_IF | Opcode::SI_LOOP)
+        {
             self.forget();
         }
     }
@@ -104,7 +118,9 @@ impl<'a> Values<'a> {
     pub fn held(&mut self, value: Operand, class: RegisterClass) -> Option<Operand> {
         let reach = if class.bank == Bank::Scalar { SCALAR_REACH } else { VECTOR_REACH };
         let mut held = self.held[class.bank as usize].iter_mut();
-        let found = held.find(|it| it.value == value && it.register.dwords() == class.dwords && self.clock - it.last_use <= reach)?;
+        let found = held.find(|it| {
+            it.value == value && it.register.dwords() == class.dwords && self.clock - it.last_use <= reach
+        })?;
         found.last_use = self.clock;
         Some(found.register)
     }
@@ -140,7 +156,9 @@ impl<'a> Values<'a> {
         let simple = |opcode, source| (opcode, Operands::from_slice(&[register, source]));
         let ty = Type::tuple(dwords.into());
         match (self.function.bank_of(value), bank, dwords) {
-            _ if self.demand(value).contains(Demand::UNDEFINED) => (Opcode::IMPLICIT_DEF, Operands::from_slice(&[register])),
+            _ if self.demand(value).contains(Demand::UNDEFINED) => {
+                (Opcode::IMPLICIT_DEF, Operands::from_slice(&[register]))
+            }
             (Some(Bank::Vector), Bank::Scalar, 1) => simple(Opcode::V_READFIRSTLANE_B32, value),
             (Some(Bank::Scalar), ..) | (Some(Bank::Vector), Bank::Vector, _) => simple(Opcode::COPY, value),
             (None, Bank::Scalar, 1) => simple(Opcode::S_MOV_B32, value),
