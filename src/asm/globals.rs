@@ -22,6 +22,12 @@ pub fn print(module: &Module, text: &mut String) {
         }
         put!(text, "\t.size\t", name, ", ", bytes, '\n');
     }
+    for alias in &module.aliases {
+        let name = Name(&alias.symbol.name);
+        linkage_directives(name, linkage(&alias.symbol), visibility(&alias.symbol), text);
+        put!(text, "\t.set ", name, ", ");
+        print_address(module, alias.target, alias.offset, text);
+    }
     for symbol in module.globals.iter().map(|global| &global.symbol) {
         if symbol.linkage == ir::Linkage::ExternWeak {
             put!(text, "\t.weak\t", Name(&symbol.name), '\n');
@@ -29,12 +35,11 @@ pub fn print(module: &Module, text: &mut String) {
     }
 }
 
-/// LDS variables are only offsets, and the `llvm.` lists are notes to the optimizer.
+/// LDS variables are only offsets.
 fn has_storage(global: &Global) -> bool {
     global.initializer != Initializer::External
         && global.symbol.linkage != ir::Linkage::AvailableExternally
         && !matches!(global.space, AddressSpace::LOCAL | AddressSpace::REGION)
-        && !global.symbol.name.starts_with("llvm.")
 }
 
 fn linkage(symbol: &ir::Symbol) -> Linkage {
@@ -73,18 +78,19 @@ fn print_data(module: &Module, bytes: &[u8], addresses: &[ir::Address], text: &m
     let mut done = 0;
     for address in addresses {
         print_bytes(&bytes[done..address.offset as usize], text);
-        let symbol = match address.symbol {
-            SymbolId::Global(id) => &module[id].symbol,
-            SymbolId::Function(id) => &module[id].symbol,
-        };
-        put!(text, if address.size == 8 { "\t.quad\t" } else { "\t.long\t" }, Reference(&symbol.name));
-        if address.addend != 0 {
-            put!(text, if address.addend > 0 { "+" } else { "" }, address.addend);
-        }
-        put!(text, '\n');
+        put!(text, if address.size == 8 { "\t.quad\t" } else { "\t.long\t" });
+        print_address(module, address.symbol, address.addend, text);
         done = address.offset as usize + usize::from(address.size);
     }
     print_bytes(&bytes[done..], text);
+}
+
+fn print_address(module: &Module, symbol: SymbolId, addend: i64, text: &mut String) {
+    put!(text, Reference(&module.symbol(symbol).name));
+    if addend != 0 {
+        put!(text, if addend > 0 { "+" } else { "" }, addend);
+    }
+    put!(text, '\n');
 }
 
 fn print_bytes(bytes: &[u8], text: &mut String) {

@@ -6,6 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::intrinsics::{Call, fits_signature};
+use super::memory::type_in_memory;
 use super::values::Nodes;
 use super::{Translator, refusal};
 use crate::dag::NodeId;
@@ -66,7 +67,7 @@ impl BufferForm {
         } else if self.is_atomic() {
             matches!(ty.total_bits(), 32 | 64) && (ty.is_int() && !ty.is_vector() || self.op == Op::BufferAtomicSwap)
         } else {
-            ty.bits().is_multiple_of(8)
+            ty.bits().is_multiple_of(8) || ty != Type::VOID && !self.writes()
         }
     }
 }
@@ -102,7 +103,7 @@ impl Translator<'_> {
         let fits = same_data && form.takes(moved) && self.nodes.ty(descriptor).total_bits() == 128;
         let Some(policy) = self.nodes.dag.constant(policy).filter(|_| fits) else { return Ok(None) };
 
-        let carried = if form.is_atomic() { Type::int(moved.total_bits()) } else { moved };
+        let carried = if form.is_atomic() { Type::int(moved.total_bits()) } else { type_in_memory(moved)? };
         let mut operands: SmallVec<[NodeId; 10]> = data.iter().map(|&data| self.nodes.bitcast(data, carried)).collect();
         operands.push(self.nodes.bitcast(descriptor, Type::V4I32));
         let is_scalar = form.op == Op::SbufferLoad;
@@ -126,7 +127,7 @@ impl Translator<'_> {
             return Ok(None);
         }
         let node = self.nodes.access(form.op, ty, &operands, self.describe_buffer_access(form, moved, policy, call));
-        Ok(Some(smallvec![self.nodes.bitcast(node, if ty == Type::VOID { ty } else { moved })]))
+        Ok(Some(smallvec![if ty == Type::VOID { node } else { self.low_bits(node, moved)? }]))
     }
 
     /// On an atomic, glc says whether the old value is returned, which selection decides.

@@ -111,6 +111,10 @@ impl Translator<'_> {
         if in_pairs { (ty.with_lanes(2), ty.lanes().div_ceil(2)) } else { (ty.element(), ty.lanes()) }
     }
 
+    pub(super) fn register_count(&self, ty: ir::Type) -> Result<u32> {
+        Ok(self.leaf_types(ty)?.iter().map(|&(ty, _)| self.parts(ty)).map(|(part, count)| count * part.dwords()).sum())
+    }
+
     fn travels_as_float(&self, part: Type) -> bool {
         part == Type::F16 && !self.target.has(Feature::Gfx8Plus)
     }

@@ -45,6 +45,8 @@ pub enum Hardware {
     LdsSize,
     WaveSize,
     ReadRegister,
+    Kill,
+    InitialLanes,
     Trap,
     DebugTrap,
     Nothing,
@@ -92,6 +94,8 @@ impl Hardware {
             "amdgcn.wavefrontsize" => Self::WaveSize,
             "read_register" | "read_volatile_register" => Self::ReadRegister,
             "trap" | "ubsantrap" => Self::Trap,
+            "amdgcn.kill" => Self::Kill,
+"amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Self::InitialLanes,
             "debugtrap" => Self::DebugTrap,
             "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => {
                 Self::Nothing
@@ -136,19 +140,28 @@ impl Translator<'_> {
             (Hardware::MakeDescriptor, &[base, stride, records, flags]) => {
                 self.make_descriptor([base, stride, records, flags])
             }
+            (Hardware::Kill, &[condition]) => self.kill(condition, call),
+            (Hardware::InitialLanes, _) if self.initial_lanes_call == Some(call.id) => return Ok(Some(Nodes::new())),
+            (Hardware::InitialLanes, _) => return Err(refusal(format!("{} is called once, in the entry block", call.what()))),
             (Hardware::LdsSize, []) => Some(self.nodes.word(self.interface.lds_bytes)),
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
-            (Hardware::Trap | Hardware::DebugTrap, _) if self.target.os == Os::Hsa => {
-                let reason = self.nodes.word(if matches!(hardware, Hardware::Trap) { TRAP } else { DEBUG_TRAP });
-                Some(self.nodes.op(Op::Trap, Type::VOID, &[reason]))
-            }
-            // Only HSA has a trap handler.
-            (Hardware::Trap, _) => Some(self.nodes.op(Op::EndProgram, Type::VOID, &[])),
+            (Hardware::Trap, _) => Some(self.trap()),
+            (Hardware::DebugTrap, _) if self.target.os == Os::Hsa => Some(self.enter_handler(DEBUG_TRAP)),
             (Hardware::DebugTrap | Hardware::Nothing, _) => return Ok(Some(Nodes::new())),
             _ => None,
         };
         Ok(node.map(|node| smallvec![node]))
+    }
+
+    /// Only HSA has a trap handler.
+    pub(super) fn trap(&mut self) -> NodeId {
+        if self.target.os == Os::Hsa { self.enter_handler(TRAP) } else { self.nodes.op(Op::EndProgram, Type::VOID, &[]) }
+    }
+
+    fn enter_handler(&mut self, reason: u32) -> NodeId {
+        let reason = self.nodes.word(reason);
+        self.nodes.op(Op::Trap, Type::VOID, &[reason])
     }
 
     fn per_dword(

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::values::{Nodes, node_type};
-use super::{Translator, refusal};
+use super::Translator;
 use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
-use crate::ir::{self, CastOp, FloatPredicate, Op as IrOp, Scalar, ValueId};
+use crate::ir::{self, CastOp, FloatPredicate, Op as IrOp, ValueId};
 use crate::ops::{Flags, Op, Type};
 
 impl Translator<'_> {
@@ -50,8 +50,11 @@ impl Translator<'_> {
             IrOp::IfBreak => Op::IfBreak,
             IrOp::EndCf => Op::EndCf,
             op => {
-                self.refuse_bfloat(id)?;
-                op.generic().unwrap_or_else(|| unreachable!("`prepare` leaves no {op:?}"))
+                let op = op.generic().unwrap_or_else(|| unreachable!("`prepare` leaves no {op:?}"));
+                if self.is_bfloat(id) || self.is_bfloat(self.body.operands(id)[0]) {
+                    return self.bfloat_operation(id, op, ty);
+                }
+                op
             }
         };
         let operands: [NodeId; 3] = self.operands(id)?;
@@ -59,14 +62,6 @@ impl Translator<'_> {
             IrOp::Binary(_) => self.binary(op, operands[0], operands[1], flags),
             _ => self.nodes.node(Shape::new(op, ty).with_flags(flags), &operands[..self.body.operands(id).len()]),
         })
-    }
-
-    fn refuse_bfloat(&self, id: ValueId) -> Result<()> {
-        let is_bfloat = |id: &ValueId| self.body[*id].ty.element() == Some(Scalar::BFloat);
-        if is_bfloat(&id) || self.body.operands(id).first().is_some_and(is_bfloat) {
-            return Err(refusal("arithmetic on `bfloat` is not supported").with_help("compute in `float`"));
-        }
-        Ok(())
     }
 
     /// Both operands have the type of the result, as in the IR; a scalar is shifted by an i32 in the DAG.

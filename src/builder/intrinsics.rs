@@ -40,6 +40,10 @@ impl Lowerings {
         Self(module.intrinsics.iter().map(|it| it.stems().find_map(resolve).unwrap_or(Lowering::Unknown)).collect())
     }
 
+    pub(super) fn sets_initial_lanes(&self, id: IntrinsicId) -> bool {
+        matches!(self.0[id.index()], Lowering::Hardware(Hardware::InitialLanes))
+    }
+
     pub(super) fn writes_memory(&self, id: IntrinsicId) -> bool {
         matches!(self.0[id.index()], Lowering::Buffer(form) if form.writes())
     }
@@ -126,12 +130,14 @@ impl<'a> Translator<'a> {
     /// The node, with the flags of the call, if the types fit the operation.
     pub(super) fn checked(&mut self, op: Op, ty: Type, operands: &[NodeId], call: &Call) -> Option<NodeId> {
         let types = (0..operands.len() + 1).map(|at| at.checked_sub(1).map_or(ty, |at| self.nodes.ty(operands[at])));
-        fits_signature(op, types).then(|| self.nodes.node(Shape::new(op, ty).with_flags(self.flags(call.id)), operands))
+        let lanes = if op.info().convergent { self.lane_changes } else { 0 };
+let shape = Shape::new(op, ty).with_flags(self.flags(call.id)).with_payload(lanes);
+fits_signature(op, types).then(|| self.nodes.node(shape, operands))
     }
 }
 
 /// Families of intrinsics that are known and not supported, by the start of their names.
-const UNSUPPORTED: [(&str, &str); 12] = [
+const UNSUPPORTED: [(&str, &str); 11] = [
     ("llvm.amdgcn.image.", "images are not supported"),
     ("llvm.amdgcn.wqm", "whole-quad mode is not supported"),
     ("llvm.amdgcn.softwqm", "whole-quad mode is not supported"),
@@ -139,7 +145,6 @@ const UNSUPPORTED: [(&str, &str); 12] = [
     ("llvm.amdgcn.live.mask", "whole-quad mode is not supported"),
     ("llvm.amdgcn.strict.", "whole-wave and whole-quad mode are not supported"),
     ("llvm.amdgcn.wwm", "whole-wave mode is not supported"),
-    ("llvm.amdgcn.set.inactive", "whole-wave mode is not supported"),
     ("llvm.amdgcn.mfma.", "it needs gfx908 or a later CDNA GPU, which is not supported"),
     ("llvm.amdgcn.wmma.", "it needs gfx1100 or later, which is not supported"),
     ("llvm.experimental.constrained.", "strict floating point is not supported; compile without it"),

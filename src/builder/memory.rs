@@ -50,7 +50,7 @@ fn scope(scope: ir::Scope) -> Scope {
 }
 
 /// Memory holds whole bytes, and the lanes of a vector are packed bit by bit.
-fn type_in_memory(ty: Type) -> Result<Type> {
+pub fn type_in_memory(ty: Type) -> Result<Type> {
     if ty.bits().is_multiple_of(8) { Ok(ty) } else { wide_integer(8 * ty.bytes()) }
 }
 

@@ -6,6 +6,7 @@
 mod addresses;
 mod arithmetic;
 mod assembly;
+mod bfloat;
 mod buffers;
 mod clobbers;
 mod control;
@@ -15,6 +16,7 @@ mod inputs;
 mod instructions;
 mod intrinsics;
 mod kernel;
+mod lanes;
 mod memory;
 mod origins;
 mod settings;
@@ -63,6 +65,9 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         lds_addresses: HashMap::new(),
         symbols: HashMap::new(),
         result_pointer: None,
+ trapped_in: None,
+lane_changes: 0,
+ initial_lanes_call: None,
         module,
         lowerings,
         function,
@@ -104,6 +109,11 @@ struct Translator<'a> {
     symbols: HashMap<SymbolId, usize>,
     /// Where a result that is too large for registers goes.
     result_pointer: Option<NodeId>,
+    /// The last block that traps because it names LDS, counted from 1.
+    trapped_in: Option<usize>,
+    /// How often the active lanes have been set. Operations across lanes are not shared over such a change.
+    lane_changes: u64,
+    initial_lanes_call: Option<ValueId>,
 }
 
 /// An error that [`build`] puts at the instruction being translated.

@@ -82,7 +82,7 @@ impl Origins {
     pub fn new(module: &Module, function: &ir::Function, body: &Body) -> Self {
         let mut finder = Finder { module, function, body, origins: vec![None; body.values.len()], allocas: 0 };
         let is_pointer = |id: &ValueId| body[*id].ty.address_space().is_some();
-        let is_given = |id: &ValueId| body[*id].is_constant() || matches!(body[*id].op, Op::Parameter(_));
+        let is_given = |id: &ValueId| body[*id].is_constant() || id.index() < function.parameters.len();
         for id in (0..body.values.len()).map(ValueId::new).filter(is_pointer).filter(is_given) {
             finder.update(id);
         }
@@ -158,7 +158,9 @@ impl Finder<'_> {
 
     fn of_parameter(&self, index: usize) -> Origin {
         let parameter = &self.function.parameters[index];
-        let origin = Origin::aligned(parameter.align.unwrap_or(Align::ONE));
+        // Without an operating system, the arguments that `byref` points at are only aligned among themselves.
+let most = Align::of(if parameter.flags.contains(ParameterFlags::BY_REFERENCE) { 4 } else { 1 << 16 });
+let origin = Origin::aligned(parameter.align.unwrap_or(Align::ONE).min(most));
         if !parameter.flags.intersects(ParameterFlags::NO_ALIAS | ParameterFlags::BY_VALUE) {
             return Origin { object: MemoryAccess::SHARED_OBJECT, ..origin };
         }

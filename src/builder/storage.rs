@@ -59,9 +59,15 @@ impl Translator<'_> {
                 let error = refusal(format!("`@{name}` is in LDS, which cannot be initialized"));
                 Err(error.with_help("declare it `poison`, and store the values in the kernel"))
             }
+            // Only an entry point places LDS, and each has its own copy of this function. So no call of this one is
+            // valid, and as in llc it traps. clang leaves such a function beside every OpenCL kernel.
             AddressSpace::LOCAL if !self.interface.convention.is_entry() => {
-                let error = refusal(format!("`@{name}` is in LDS, where only a kernel or shader can place it"));
-                Err(error.with_help("make this function `internal`, so that it is only compiled into its callers"))
+                if self.trapped_in.replace(self.nodes.dag.blocks.len()) != Some(self.nodes.dag.blocks.len()) {
+                self.remarks.missed("lds", self.nodes.location, global.symbol.location, || {
+                    format!("`@{name}` has an address only where this function is inlined, so a call of it traps here")
+                });
+                self.trap(); }
+                Ok(self.nodes.word(self.lds_addresses[&id]))
             }
             AddressSpace::LOCAL => Ok(self.nodes.word(self.lds_addresses[&id])),
             AddressSpace::CONSTANT_32BIT => {

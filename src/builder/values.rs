@@ -10,7 +10,7 @@ use crate::ops::{Flags, Op, Type};
 
 pub type Nodes = SmallVec<[NodeId; 4]>;
 
-/// `bfloat` can be moved about, as `i16`. What would compute with it finds no float, and refuses.
+/// A `bfloat` is its bits.
 pub fn node_type(ty: ir::Type) -> Result<Type> {
     let element = match ty.element() {
         Some(Scalar::Pointer(space @ (AddressSpace::BUFFER_FAT_POINTER | AddressSpace::BUFFER_STRIDED_POINTER))) => {

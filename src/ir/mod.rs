@@ -24,7 +24,7 @@ pub(crate) use flow::*;
 pub(crate) use module::*;
 pub(crate) use op::*;
 pub(crate) use parse::{decode, parse};
-pub(crate) use print::{identifier, quoted};
+pub(crate) use print::identifier;
 pub(crate) use types::*;
 pub(crate) use verify::verify;
 

@@ -265,6 +265,10 @@ impl IntrinsicId {
     pub const IS_SHARED: Self = Self(4);
     pub const IS_PRIVATE: Self = Self(5);
     pub const READ_FIRST_LANE: Self = Self(6);
+    pub const BALLOT: Self = Self(7);
+    pub const KILL: Self = Self(8);
+    pub const EXPORT: Self = Self(9);
+    pub const END_PROGRAM: Self = Self(10);
 }
 
 impl Intrinsic {
@@ -277,6 +281,10 @@ impl Intrinsic {
         "llvm.amdgcn.is.shared",
         "llvm.amdgcn.is.private",
         "llvm.amdgcn.readfirstlane",
+"llvm.amdgcn.ballot",
+"llvm.amdgcn.kill",
+"llvm.amdgcn.exp",
+"llvm.amdgcn.endpgm",
     ];
 
     /// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.

@@ -45,6 +45,8 @@ def sendmsg : Effect<void, [i32, i32], ["llvm.amdgcn.s.sendmsg"]>;
 def sendmsghalt : Effect<void, [i32, i32], ["llvm.amdgcn.s.sendmsghalt"]>;
 /// Enters the trap handler with this number.
 def trap : Effect<void, [i32]>;
+/// Makes exactly the lanes of the mask active. Those that it turns off stay off when a divergent region ends.
+def set_lanes : Effect<void, [I]>;
 /// Ends the wave, wherever it stands.
 def end_program : Effect<void, [], ["llvm.amdgcn.endpgm"]>;
 

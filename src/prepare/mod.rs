@@ -48,6 +48,7 @@ mod descriptors;
 mod division;
 mod hoist;
 mod inline;
+mod kills;
 mod layout;
 mod loops;
 mod memory;
@@ -106,6 +107,7 @@ bitflags::bitflags! {
         const TRANSFERS = 1 << 2;
         const FLAT_POINTERS = 1 << 3;
         const EXPANSIONS = 1 << 4;
+        const KILLS = 1 << 5;
     }
 }
 
@@ -115,6 +117,7 @@ impl Work {
         let of_value = |value: &Value| match value.op {
             Op::Call(_) | Op::IndirectCall => Self::CALLS,
             Op::Alloca { .. } => Self::ALLOCAS,
+            kills::KILL => Self::KILLS,
             Op::MemCopy { .. } | Op::MemSet { .. } => Self::TRANSFERS,
             Op::Cast(CastOp::AddrSpaceCast) if value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,
@@ -159,6 +162,9 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     if work.intersects(Work::CALLS | Work::ALLOCAS) {
         inline::run(flow, context, remarks)?;
         work = Work::of(&flow.body, context.function);
+    }
+    if work.contains(Work::KILLS) {
+        kills::run(flow, context)?;
     }
     if work.contains(Work::TRANSFERS) {
         flow.sort();

@@ -93,6 +93,11 @@ impl Emitter<'_> {
             Op::Argument | Op::Input => self.values[id],
             Op::Parameter => self.define(Opcode::PHI, bank, dwords, &[]),
             Op::ReadRegister => self.copy_from(Physical(node.payload as u16), dwords),
+            Op::SetLanes => {
+                let mask = self.operand(self.values[operands[0]], Bank::Scalar, self.target.mask_dwords());
+                self.copy_to(Physical::EXEC, mask, self.target.mask_dwords());
+                Value::Undefined
+            }
             Op::Symbol => self.symbol(node.payload as u32),
             Op::StackBase => {
                 let stack = Operand::Physical { first: Physical::STACK_POINTER, dwords: 1 };

@@ -55,6 +55,8 @@ impl Builtin {
             | "ssa.copy"
             | "annotation"
             | "ptr.annotation" => Self::Identity,
+            // Outside whole-wave mode, which is refused, nothing can see the inactive lanes.
+"amdgcn.set.inactive" => Self::Identity,
             "invariant.start" => Self::Marker,
             "is.constant" => Self::IsConstant,
             "objectsize" => Self::ObjectSize,
@@ -133,6 +135,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn intrinsic(&mut self, name: &str) -> IntrinsicId {
+        if let Some(place) = Intrinsic::ALWAYS_PRESENT.iter().position(|&present| present == name) {
+            return IntrinsicId::new(place);
+        }
         let intrinsics = &mut self.module.intrinsics;
         *self.intrinsic_ids.entry_ref(name).or_insert_with(|| {
             intrinsics.push(Intrinsic { name: name.into() });
