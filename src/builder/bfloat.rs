@@ -62,7 +62,8 @@ impl Translator<'_> {
         let bits = self.nodes.bitcast(float, ty);
         let high = self.lanewise_with(Op::Lshr, bits, 16);
         let (odd, nearly_half_up) = (self.lanewise_with(Op::And, high, 1), self.lanewise_with(Op::Add, bits, 0x7fff));
-        let (rounded, quiet) = (self.nodes.binary(Op::Add, nearly_half_up, odd), self.lanewise_with(Op::Or, bits, QUIET));
+        let (rounded, quiet) =
+            (self.nodes.binary(Op::Add, nearly_half_up, odd), self.lanewise_with(Op::Or, bits, QUIET));
         let is_nan = self.nodes.compare(Op::Funo, float, float);
         let chosen = self.nodes.select(is_nan, quiet, rounded);
         let high = self.lanewise_with(Op::Lshr, chosen, 16);

@@ -31,7 +31,7 @@ impl Translator<'_> {
         for (block, outgoing) in body.block_ids().zip(outgoing_values(body)) {
             self.nodes.begin_block();
             if block == BlockId::ENTRY {
-self.initial_lanes()?;
+                self.initial_lanes()?;
                 self.arguments()?;
             }
             for &id in &body[block].instructions {

@@ -95,7 +95,7 @@ impl Hardware {
             "read_register" | "read_volatile_register" => Self::ReadRegister,
             "trap" | "ubsantrap" => Self::Trap,
             "amdgcn.kill" => Self::Kill,
-"amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Self::InitialLanes,
+            "amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Self::InitialLanes,
             "debugtrap" => Self::DebugTrap,
             "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => {
                 Self::Nothing
@@ -142,7 +142,9 @@ impl Translator<'_> {
             }
             (Hardware::Kill, &[condition]) => self.kill(condition, call),
             (Hardware::InitialLanes, _) if self.initial_lanes_call == Some(call.id) => return Ok(Some(Nodes::new())),
-            (Hardware::InitialLanes, _) => return Err(refusal(format!("{} is called once, in the entry block", call.what()))),
+            (Hardware::InitialLanes, _) => {
+                return Err(refusal(format!("{} is called once, in the entry block", call.what())));
+            }
             (Hardware::LdsSize, []) => Some(self.nodes.word(self.interface.lds_bytes)),
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
@@ -156,7 +158,11 @@ impl Translator<'_> {
 
     /// Only HSA has a trap handler.
     pub(super) fn trap(&mut self) -> NodeId {
-        if self.target.os == Os::Hsa { self.enter_handler(TRAP) } else { self.nodes.op(Op::EndProgram, Type::VOID, &[]) }
+        if self.target.os == Os::Hsa {
+            self.enter_handler(TRAP)
+        } else {
+            self.nodes.op(Op::EndProgram, Type::VOID, &[])
+        }
     }
 
     fn enter_handler(&mut self, reason: u32) -> NodeId {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::values::{Nodes, node_type};
 use super::Translator;
+use super::values::{Nodes, node_type};
 use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
 use crate::ir::{self, CastOp, FloatPredicate, Op as IrOp, ValueId};

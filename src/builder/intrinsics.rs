@@ -131,8 +131,8 @@ impl<'a> Translator<'a> {
     pub(super) fn checked(&mut self, op: Op, ty: Type, operands: &[NodeId], call: &Call) -> Option<NodeId> {
         let types = (0..operands.len() + 1).map(|at| at.checked_sub(1).map_or(ty, |at| self.nodes.ty(operands[at])));
         let lanes = if op.info().convergent { self.lane_changes } else { 0 };
-let shape = Shape::new(op, ty).with_flags(self.flags(call.id)).with_payload(lanes);
-fits_signature(op, types).then(|| self.nodes.node(shape, operands))
+        let shape = Shape::new(op, ty).with_flags(self.flags(call.id)).with_payload(lanes);
+        fits_signature(op, types).then(|| self.nodes.node(shape, operands))
     }
 }
 

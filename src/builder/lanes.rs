@@ -50,7 +50,8 @@ impl Translator<'_> {
         let register = Physical::sgpr(u8::try_from(number).ok()?.into());
         let word = self.nodes.node(Shape::new(Op::Argument, Type::I32).with_payload(register.0.into()), &[]);
         let field = self.nodes.binary_with(Op::Lshr, word, shift);
-        let (count, all) = (self.nodes.binary_with(Op::And, field, COUNT_MASK), self.nodes.constant(self.mask_type(), u64::MAX));
+        let (count, all) =
+            (self.nodes.binary_with(Op::And, field, COUNT_MASK), self.nodes.constant(self.mask_type(), u64::MAX));
         let beyond = self.nodes.binary(Op::Shl, all, count);
         let some = self.nodes.binary(Op::Xor, beyond, all);
         let is_partial = self.nodes.compare_with(Op::Ult, count, self.target.wave_size().into());

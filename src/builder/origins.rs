@@ -159,8 +159,8 @@ impl Finder<'_> {
     fn of_parameter(&self, index: usize) -> Origin {
         let parameter = &self.function.parameters[index];
         // Without an operating system, the arguments that `byref` points at are only aligned among themselves.
-let most = Align::of(if parameter.flags.contains(ParameterFlags::BY_REFERENCE) { 4 } else { 1 << 16 });
-let origin = Origin::aligned(parameter.align.unwrap_or(Align::ONE).min(most));
+        let most = Align::of(if parameter.flags.contains(ParameterFlags::BY_REFERENCE) { 4 } else { 1 << 16 });
+        let origin = Origin::aligned(parameter.align.unwrap_or(Align::ONE).min(most));
         if !parameter.flags.intersects(ParameterFlags::NO_ALIAS | ParameterFlags::BY_VALUE) {
             return Origin { object: MemoryAccess::SHARED_OBJECT, ..origin };
         }

@@ -63,10 +63,13 @@ impl Translator<'_> {
             // valid, and as in llc it traps. clang leaves such a function beside every OpenCL kernel.
             AddressSpace::LOCAL if !self.interface.convention.is_entry() => {
                 if self.trapped_in.replace(self.nodes.dag.blocks.len()) != Some(self.nodes.dag.blocks.len()) {
-                self.remarks.missed("lds", self.nodes.location, global.symbol.location, || {
-                    format!("`@{name}` has an address only where this function is inlined, so a call of it traps here")
-                });
-                self.trap(); }
+                    self.remarks.missed("lds", self.nodes.location, global.symbol.location, || {
+                        format!(
+                            "`@{name}` has an address only where this function is inlined, so a call of it traps here"
+                        )
+                    });
+                    self.trap();
+                }
                 Ok(self.nodes.word(self.lds_addresses[&id]))
             }
             AddressSpace::LOCAL => Ok(self.nodes.word(self.lds_addresses[&id])),

@@ -281,10 +281,10 @@ impl Intrinsic {
         "llvm.amdgcn.is.shared",
         "llvm.amdgcn.is.private",
         "llvm.amdgcn.readfirstlane",
-"llvm.amdgcn.ballot",
-"llvm.amdgcn.kill",
-"llvm.amdgcn.exp",
-"llvm.amdgcn.endpgm",
+        "llvm.amdgcn.ballot",
+        "llvm.amdgcn.kill",
+        "llvm.amdgcn.exp",
+        "llvm.amdgcn.endpgm",
     ];
 
     /// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.

@@ -51,7 +51,8 @@ fn end_without_lanes(flow: &mut Flow, context: &Context) {
     let (location, result) = (context.function.symbol.location, context.function.result.ty);
     let returning: Vec<_> = flow.block_ids().filter(|&block| flow[flow[block].terminator].op == Op::Return).collect();
     let last = flow.add_block(location);
-    let results: Vec<ValueId> = (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
+    let results: Vec<ValueId> =
+        (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
     for block in returning {
         let edge = Edge::new(last, flow.body.operands(flow[block].terminator));
         Cursor::at_end(flow, block).jump(edge);

@@ -56,7 +56,7 @@ impl Builtin {
             | "annotation"
             | "ptr.annotation" => Self::Identity,
             // Outside whole-wave mode, which is refused, nothing can see the inactive lanes.
-"amdgcn.set.inactive" => Self::Identity,
+            "amdgcn.set.inactive" => Self::Identity,
             "invariant.start" => Self::Marker,
             "is.constant" => Self::IsConstant,
             "objectsize" => Self::ObjectSize,
