@@ -6,7 +6,7 @@ use super::frame::{Frame, Storage};
 use super::program::Program;
 use super::state::{Move, Place};
 use crate::diagnostic::Location;
-use crate::mir::{Instruction, Operand};
+use crate::mir::{Encoding, Instruction, Operand};
 use crate::ops::{AddressSpace, MemoryAccess, Type};
 use crate::target::{Bank, MemoryClass, Opcode, Physical, Target, is_inline_constant};
 
@@ -135,7 +135,11 @@ impl Writer<'_> {
 
     fn copy(&mut self, to: Physical, from: Operand) {
         let opcode = match (to.bank(), from) {
-            (Bank::Vector, _) => Opcode::V_MOV_B32,
+            // The long encoding takes no literal before gfx10.
+            (Bank::Vector, _) => {
+                let copy = Instruction::new(Opcode::V_MOV_B32, &[register(to), from], self.location);
+                return self.instructions.push(Instruction { encoding: Encoding::Short, ..copy });
+            }
             (_, Operand::Physical { first, .. }) if first.bank() == Bank::Vector => Opcode::V_READFIRSTLANE_B32,
             _ if self.widen_last_move(to, from).is_some() => return,
             _ => Opcode::S_MOV_B32,
