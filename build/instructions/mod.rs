@@ -26,8 +26,10 @@ pub fn instructions(records: &Records) -> String {
     by_name.sort_unstable();
     let by_name: Vec<_> = by_name.iter().map(|name| format!("Opcode::{name}")).collect();
 
+    let shapes = tables.shapes.rows.iter().enumerate();
     [
         enumeration("Opcode", "u16", &instructions),
+        shapes.map(|(number, shape)| format!("const SHAPE{number}: InstructionInfo = {shape};\n")).collect(),
         table("INSTRUCTIONS", "InstructionInfo", rows),
         table("OPERANDS", "OperandInfo", tables.operands.rows),
         table("SPELLINGS", "Spelling", tables.spellings.rows),
@@ -66,19 +68,23 @@ struct Pool {
 }
 
 impl Pool {
+    fn start(&mut self, rows: Vec<String>) -> usize {
+        *self.starts.entry(rows).or_insert_with_key(|rows| {
+            self.rows.extend_from_slice(rows);
+            self.rows.len() - rows.len()
+        })
+    }
+
     fn run(&mut self, rows: Vec<String>) -> String {
         let count = rows.len();
-        let start = *self.starts.entry(rows).or_insert_with_key(|rows| {
-            self.rows.extend_from_slice(rows);
-            self.rows.len() - count
-        });
-        format!("Run({start}, {count})")
+        format!("Run({}, {count})", self.start(rows))
     }
 }
 
 #[derive(Default)]
 struct Tables<'a> {
     features: Vec<Record<'a>>,
+    shapes: Pool,
     operands: Pool,
     spellings: Pool,
     related: Pool,
@@ -107,8 +113,24 @@ const PROPERTIES: [&str; 14] = [
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
 impl Tables<'_> {
+    /// What is the instruction's own, over a constant for the rest. Sharing those keeps the source quick to compile.
     fn row(&mut self, instruction: Record) -> String {
         check::instruction(instruction);
+        let shape = self.shape(instruction);
+        let shape = self.shapes.start(vec![shape]);
+        let operands = all_operands(instruction).map(|operand| operand_row(instruction, operand)).collect();
+        let (name, mnemonic) = (self.text(instruction.name()), self.text(instruction.string("Mnemonic")));
+        let mut row = format!("name: {name}, mnemonic: {mnemonic}, operands: {}, ", self.operands.run(operands));
+        let commuted = linked(instruction, "Commuted").or(has_bit(instruction, "Commutative").then_some(instruction));
+        row.extend(commuted.map(|_| format!("commuted: {}, ", optional_opcode(commuted))));
+        row.extend(instruction.is_a("Access").then(|| format!("memory: {}, ", memory_row(instruction))));
+        if !instruction.list("MirNames").is_empty() {
+            row += &format!("mir_names: {}, ", self.spellings(instruction, "MirNames"));
+        }
+        format!("InstructionInfo {{ {row}..SHAPE{shape} }}")
+    }
+
+    fn shape(&mut self, instruction: Record) -> String {
         let is = |name| has_bit(instruction, name);
         let wide = all_operands(instruction).any(|operand| type_of(operand).is_some_and(|ty| ty.int("Bits") > 32));
         let properties = bits(PROPERTIES.map(|name| is(name) && !(name == "Sdwa" && wide)));
@@ -117,31 +139,22 @@ impl Tables<'_> {
         let inputs = implicit(instruction, "Inputs");
         let reads = inputs | implicit(instruction, "Reads");
         let writes = implicit(instruction, "Writes") | u64::from(instruction.optional("SccMeaning").is_some());
-        let commuted = linked(instruction, "Commuted");
-        let commuted = commuted.or(is("Commutative").then_some(instruction));
         let related = records_of(instruction, if is("LaneMask") { "ByWave" } else { "Twins" });
-        let operands = all_operands(instruction).map(|operand| operand_row(instruction, operand)).collect();
         format!(
             "InstructionInfo {{ format: Format::{}, results: {}, properties: Properties::from_bits_retain({properties}), \
              modifiers: ModifierOperands::from_bits_retain({modifiers}), inputs: Implicit::from_bits_retain({inputs}), \
-             reads: Implicit::from_bits_retain({reads}), writes: Implicit::from_bits_retain({writes}), commuted: {}, \
-             literal_factor: {}, literal_addend: {}, \
-             memory: {}, requires: {}, unless: {}, short_unless: {}, name: {}, mnemonic: {}, spellings: {}, \
-             mir_names: {}, operands: {}, related: {} }}",
+             reads: Implicit::from_bits_retain({reads}), writes: Implicit::from_bits_retain({writes}), \
+             literal_factor: {}, literal_addend: {}, requires: {}, unless: {}, short_unless: {}, spellings: {}, \
+             related: {}, commuted: None, memory: None, name: Run(0, 0), mnemonic: Run(0, 0), operands: Run(0, 0), \
+             mir_names: Run(0, 0) }}",
             instruction.string("Format"),
             instruction.list("Results").len(),
-            optional_opcode(commuted),
             optional_opcode(linked(instruction, "LiteralFactor")),
             optional_opcode(linked(instruction, "LiteralAddend")),
-            if instruction.is_a("Access") { memory_row(instruction) } else { "None".into() },
             self.feature_set(instruction, "Requires"),
             self.feature_set(instruction, "Unless"),
             self.feature_set(instruction, "ShortUnless"),
-            self.text(instruction.name()),
-            self.text(instruction.string("Mnemonic")),
             self.spellings(instruction, "Spellings"),
-            self.spellings(instruction, "MirNames"),
-            self.operands.run(operands),
             self.related.run(related.iter().map(|other| format!("Opcode::{}", other.name())).collect()),
         )
     }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::mir::{Encoding, Instruction};
 use crate::ops::Type;
-use crate::target::{Field, Format, Implicit, InstructionInfo, ModifierOperands, Properties, Target};
+use crate::target::{Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, Properties, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
@@ -38,12 +38,15 @@ pub struct Layout {
 
 impl Layout {
     #[inline]
-    pub fn new(info: &InstructionInfo, encoding: Encoding, target: Target) -> Self {
+    pub fn new(instruction: &Instruction, target: Target) -> Self {
+        let (opcode, encoding, info) = (instruction.opcode, instruction.encoding, instruction.info());
         let (name, modifiers) = info.mir_form(target);
         let (reads, writes) = (info.reads_on(target), info.writes);
         let mut layout = Self { name, suffix: "", slots: SmallVec::new(), results: 0, reads, writes };
         match encoding {
             Encoding::Sdwa(_) => layout.sdwa(info),
+            // Each register is both a result and a source.
+            _ if opcode == Opcode::V_SWAP_B32 => (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2),
             Encoding::Long if info.is(Properties::LONG) => layout.long(info, modifiers),
             _ if info.is(Properties::SHORT) => {
                 layout.suffix = "_e32";
@@ -76,6 +79,7 @@ impl Layout {
 
     fn long(&mut self, info: &InstructionInfo, modifiers: ModifierOperands) {
         self.operands(info, modifiers.contains(ModifierOperands::SOURCES), |_| false);
+        self.slots.retain(|&mut slot| slot != Slot::SourceModifiers(1) || !tests_class(info));
         // What the result keeps follows the clamp.
         let kept = info.position(Field::Old).and_then(|_| self.slots.pop());
         self.slots.extend(modifiers.contains(ModifierOperands::CLAMP).then_some(Slot::Clamp));
@@ -94,6 +98,7 @@ impl Layout {
         (self.name, self.suffix) = (info.name(), "_sdwa");
         self.operands(info, true, |field| field != Field::Dst);
         self.slots.push(Slot::Clamp);
+        self.writes.set(Implicit::VCC, self.writes.contains(Implicit::VCC) || tests_class(info));
         if info.format != Format::Vopc {
             self.slots.extend(info.operands()[0].ty.is_float().then_some(Slot::OutputModifier));
             self.slots.extend([Slot::ResultSelector, Slot::Zero]);
@@ -102,9 +107,13 @@ impl Layout {
     }
 }
 
-/// Whether each source is two halves. The others of the packed format mix precisions.
+/// Whether the factors are two halves each.
 fn is_packed(info: &InstructionInfo) -> bool {
-    info.sources()[0].ty.is_vector() || !info.sources()[0].ty.is_float()
+    info.sources()[0].ty.is_vector()
+}
+
+fn tests_class(info: &InstructionInfo) -> bool {
+    info.format == Format::Vopc && info.sources()[0].ty != info.sources()[1].ty
 }
 
 const NEGATE: i64 = 1;

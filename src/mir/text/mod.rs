@@ -9,6 +9,8 @@ mod names;
 mod parse;
 mod print;
 mod stub;
+#[cfg(test)]
+mod tests;
 
 pub use header::print;
 pub use parse::{Parsed, parse};

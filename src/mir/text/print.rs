@@ -55,7 +55,11 @@ impl<'a> Printer<'a> {
             return self.inline_asm(instruction);
         }
         let info = instruction.info();
-        let layout = Layout::new(info, instruction.encoding, self.function.target);
+        // LLVM has no opcode that ends a wave within a block.
+        if instruction.opcode == Opcode::SI_END_WAVE {
+            return self.asm_text(info.mnemonic(self.function.target));
+        }
+        let layout = Layout::new(instruction, self.function.target);
         let (results, sources) = layout.slots.split_at(layout.results);
         for &slot in results {
             if let Slot::Operand(position) = slot {
@@ -252,12 +256,16 @@ impl<'a> Printer<'a> {
         }
     }
 
+    fn asm_text(&mut self, text: &str) {
+        self.begin("INLINEASM &");
+        names::push_quoted(self.out, text);
+        self.number(asm_flag::STATEMENT);
+    }
+
     fn inline_asm(&mut self, instruction: &Instruction) {
         let Some((&Operand::Immediate(index), inputs)) = instruction.uses().split_last() else { return };
         let statement = &self.function.interface.inline_asm[index as usize];
-        self.begin("INLINEASM &");
-        names::push_quoted(self.out, &statement.text);
-        self.number(asm_flag::STATEMENT);
+        self.asm_text(&statement.text);
         for (&operand, output) in instruction.definitions().iter().zip(&statement.outputs) {
             self.number(if output.early_clobber { asm_flag::EARLY_DEFINITION } else { asm_flag::DEFINITION });
             self.definition(if output.early_clobber { "def early-clobber " } else { "def " }, operand);

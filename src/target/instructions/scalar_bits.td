@@ -154,7 +154,10 @@ let Requires = [Gfx8Plus], Unless = [Gfx10Plus], SideEffects = 1 in {
     let Reads = [M0, MODE];
     let Writes = [M0, MODE];
   }
-  def S_SET_GPR_IDX_OFF : Sopp<"s_set_gpr_idx_off"> { let Writes = [MODE]; }
+  def S_SET_GPR_IDX_OFF : Sopp<"s_set_gpr_idx_off"> {
+    let Reads = [MODE];
+    let Writes = [MODE];
+  }
 }
 
 foreach logic = Logics in

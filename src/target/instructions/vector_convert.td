@@ -1,6 +1,8 @@
 // Conversions of the vector ALU. Those to integers saturate, and give 0 for NaN.
 
-class Convert<string name, ValueType to, ValueType from, dag meaning> : Vop1<"v_cvt_"#name, to, meaning, [from]>;
+class Convert<string name, ValueType to, ValueType from, dag meaning> : Vop1<"v_cvt_"#name, to, meaning, [from]> {
+  let OutputModifier = 1;
+}
 
 foreach type = [f32, f64] in {
   defvar bits = type.Bits;
@@ -13,8 +15,10 @@ def V_CVT_F32_F64 : Convert<"f32_f64", f32, f64, (fptrunc $src0)>;
 def V_CVT_F64_F32 : Convert<"f64_f32", f64, f32, (fpext $src0)>;
 def V_CVT_F16_F32 : Convert<"f16_f32", f16, f32, (fptrunc $src0)>;
 def V_CVT_F32_F16 : Convert<"f32_f16", f32, f16, (fpext $src0)>;
-def V_CVT_FLR_I32_F32 : Convert<"flr_i32_f32", i32, f32, (fptosi_sat (floor $src0))>;
-def V_CVT_RPI_I32_F32 : Convert<"rpi_i32_f32", i32, f32, (fptosi_sat (floor (fadd $src0, 0.5)))>;
+let OutputModifier = 0 in {
+  def V_CVT_FLR_I32_F32 : Convert<"flr_i32_f32", i32, f32, (fptosi_sat (floor $src0))>;
+  def V_CVT_RPI_I32_F32 : Convert<"rpi_i32_f32", i32, f32, (fptosi_sat (floor (fadd $src0, 0.5)))>;
+}
 def V_CVT_OFF_F32_I4 : Convert<"off_f32_i4", f32, i32, (fmul (sitofp (sign_extend_low $src0, 4)), 0.0625)>;
 foreach n = [0, 1, 2, 3] in
   def V_CVT_F32_UBYTE#n : Convert<"f32_ubyte"#n, f32, i32, (uitofp (and (lshr $src0, !mul(n, 8)), 255))>;

@@ -52,10 +52,11 @@ def V_LDEXP_F16 : FloatBinary<"ldexp", f16, (ldexp $src0, (sext $src1)), [f16, i
 def V_LDEXP_F32 : FloatBinary<"ldexp", f32, (ldexp $src0, $src1), [f32, i32]> { let ShortUnless = [Gfx8Plus]; }
 def V_LDEXP_F64 : FloatBinary<"ldexp", f64, (ldexp $src0, $src1), [f64, i32]>;
 def V_FREXP_EXP_I16_F16 : Vop1<"v_frexp_exp_i16_f16", i16, (trunc (frexp_exp $src0)), [f16]> {
+  let OutputModifier = 1;
   let Requires = [Gfx8Plus];
 }
 def V_FREXP_EXP_I32_F32 : Vop1<"v_frexp_exp_i32_f32", i32, (frexp_exp $src0), [f32]>;
-def V_FREXP_EXP_I32_F64 : Vop1<"v_frexp_exp_i32_f64", i32, (frexp_exp $src0), [f64]>;
+def V_FREXP_EXP_I32_F64 : Vop1<"v_frexp_exp_i32_f64", i32, (frexp_exp $src0), [f64]> { let OutputModifier = 1; }
 def V_RCP_IFLAG_F32 : FloatUnary<"rcp_iflag", f32, rcp>;
 def V_TRIG_PREOP_F64 : Vop3<"v_trig_preop_f64", f64, (trig_preop $src0, $src1), [f64, i32]>;
 

@@ -61,7 +61,7 @@ impl<'a> Reader<'a, '_> {
         written: &[Written],
     ) -> Result<()> {
         let (info, target) = (instruction.info(), self.function.target);
-        let layout = Layout::new(info, instruction.encoding, target);
+        let layout = Layout::new(instruction, target);
         let (explicit, implicit) = written.split_at(written.iter().take_while(|it| !it.implicit).count());
         let count_error = |noun: &str, expected: usize, found: usize| {
             let expected = tablegen_lite::count(expected, noun);
@@ -188,8 +188,9 @@ fn opcode(line: &mut Cursor, target: Target) -> Result<(Opcode, Encoding)> {
         .find_map(|(suffix, encoding, needs)| Some((written.strip_suffix(suffix)?, encoding, needs)));
     let (name, encoding, needs) = suffixed.unwrap_or((written, Encoding::Long, Properties::empty()));
     let plain = ["_gfx9", "_exact", "_ec"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
-    let renamed = || Opcode::ALL.iter().copied().find(|opcode| opcode.info().mir_form(target).0 == name);
-    let found = Opcode::from_name(plain).or_else(renamed);
+    let is_spelled_so = |opcode: &Opcode| opcode.info().mir_form(target).0 == name;
+    let renamed = || Opcode::ALL.iter().copied().find(is_spelled_so);
+    let found = Opcode::from_name(plain).filter(is_spelled_so).or_else(renamed).or(Opcode::from_name(plain));
     match found.filter(|it| it.info().properties.contains(needs) && !it.info().is(Properties::LANE_MASK)) {
         Some(opcode) if opcode.info().is(Properties::LONG) => Ok((opcode, encoding)),
         Some(opcode) => Ok((opcode, Encoding::Long)),
