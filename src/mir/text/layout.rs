@@ -46,7 +46,9 @@ impl Layout {
         match encoding {
             Encoding::Sdwa(_) => layout.sdwa(info),
             // Each register is both a result and a source.
-            _ if opcode == Opcode::V_SWAP_B32 => (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2),
+            _ if opcode == Opcode::V_SWAP_B32 => {
+                (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2)
+            }
             Encoding::Long if info.is(Properties::LONG) => layout.long(info, modifiers),
             _ if info.is(Properties::SHORT) => {
                 layout.suffix = "_e32";

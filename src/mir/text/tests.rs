@@ -10,7 +10,8 @@ use crate::mir::{
 };
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Bank, Feature, Field, Format, Implicit, Interface, ModifierOperands, Opcode, Physical, Properties, RegisterClass, Target,
+    Accepts, Action, Bank, Feature, Field, Format, Implicit, Interface, ModifierOperands, Opcode, Physical, Properties,
+    RegisterClass, Target,
 };
 
 const TARGETS: [(&str, &str); 9] = [
@@ -35,7 +36,9 @@ fn has_mir_form(opcode: Opcode) -> bool {
     let info = opcode.info();
     let is_relative = info.reads.contains(Implicit::M0) && matches!(info.format, Format::Sop1 | Format::Vop1);
     let writes_exec = info.format == Format::Vopc && info.writes.contains(Implicit::EXEC);
-    !(is_relative || writes_exec || matches!(opcode, S_CMOV_B32 | S_CMOV_B64 | S_CMOVK_I32 | V_PK_FMAC_F16 | SI_END_WAVE))
+    !(is_relative
+        || writes_exec
+        || matches!(opcode, S_CMOV_B32 | S_CMOV_B64 | S_CMOVK_I32 | V_PK_FMAC_F16 | SI_END_WAVE))
 }
 
 /// A function for each real instruction of the target, in each of its encodings.
@@ -65,12 +68,17 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
             Accepts::LiteralField => Operand::Immediate(1000),
             Accepts::ImmediateField => Operand::Immediate((returns && place.field == Field::Policy).into()),
             Accepts::SgprOrInline => Operand::Immediate(1),
-            _ if place.ty == Type::I1 && encoding != Encoding::Long => Operand::Physical { first: Physical::VCC, dwords: class.dwords },
+            _ if place.ty == Type::I1 && encoding != Encoding::Long => {
+                Operand::Physical { first: Physical::VCC, dwords: class.dwords }
+            }
             _ if physical && place.tied => instruction.operands[0],
             // The scaled value is one of the other two.
-            _ if place.field == Field::Src1 && matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64) => instruction.uses()[0],
+            _ if place.field == Field::Src1 && matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64) => {
+                instruction.uses()[0]
+            }
             _ if physical => {
-                let first = if bank == Bank::Vector { Physical::vgpr(16 * position) } else { Physical::sgpr(16 * position) };
+                let first =
+                    if bank == Bank::Vector { Physical::vgpr(16 * position) } else { Physical::sgpr(16 * position) };
                 Operand::Physical { first, dwords: class.dwords }
             }
             _ => function.new_register(class),
@@ -82,11 +90,13 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
         instruction.operands.push(operand);
     }
     if encoding == Encoding::Long {
-        instruction.modifiers.clamp = info.mir_form(target).1.contains(ModifierOperands::CLAMP) && target.has(Feature::Gfx8Plus);
+        instruction.modifiers.clamp =
+            info.mir_form(target).1.contains(ModifierOperands::CLAMP) && target.has(Feature::Gfx8Plus);
         instruction.modifiers.negate = info.sources().first().is_some_and(|it| it.float_modifiers).into();
     }
     assert_eq!(illegal_source(&function, &instruction), None, "{opcode:?}");
-    let mut targets = instruction.branch_target().into_iter().chain((!info.is(Properties::BARRIER)).then_some(BlockId::new(1)));
+    let mut targets =
+        instruction.branch_target().into_iter().chain((!info.is(Properties::BARRIER)).then_some(BlockId::new(1)));
     block.successors.extend(targets.next());
     block.instructions.push(instruction);
     if !info.is(Properties::BARRIER) {
@@ -109,11 +119,15 @@ fn every_record_survives_a_round_trip() {
         for physical in [false, true] {
             let functions = samples(target, physical);
             let text = text_of(&functions);
-            let parsed = parse(&text, |_, _, _| Ok(target)).unwrap_or_else(|error| panic!("{}", error.render("sample", &text)));
+            let parsed =
+                parse(&text, |_, _, _| Ok(target)).unwrap_or_else(|error| panic!("{}", error.render("sample", &text)));
             assert_eq!(parsed.functions.len(), functions.len());
             for (written, mut read) in functions.iter().zip(parsed.functions) {
                 verify(&read, if physical { Checkpoint::Allocated } else { Checkpoint::Legal }).unwrap();
-                read.blocks.iter_mut().flat_map(|block| &mut block.instructions).for_each(|it| it.location = Location::NONE);
+                read.blocks
+                    .iter_mut()
+                    .flat_map(|block| &mut block.instructions)
+                    .for_each(|it| it.location = Location::NONE);
                 assert_eq!(written.blocks, read.blocks, "on {}", target.gpu.name);
             }
         }
@@ -138,7 +152,12 @@ fn bisect(functions: &[Function], judge: &impl Fn(&[Function]) -> Result<(), Str
         (Ok(()), _) => {}
         (Err(complaint), [function]) => {
             let reason = complaint.lines().find(|line| line.contains("error") || line.contains("Bad machine code"));
-            faults.push(format!("{} {}: {}", function.target.gpu.name, function.interface.name, reason.unwrap_or("llc crashes")));
+            faults.push(format!(
+                "{} {}: {}",
+                function.target.gpu.name,
+                function.interface.name,
+                reason.unwrap_or("llc crashes")
+            ));
         }
         (Err(_), _) => functions.chunks(functions.len().div_ceil(4)).for_each(|part| bisect(part, judge, faults)),
     }
