@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Program;
 use super::registers::{self, Stage};
 use super::text::{Hex, Yaml, put};
+use crate::ir::Module;
 use crate::target::{ArgumentKind, Convention, Feature, KernelArgument, Os};
 
 /// One function's share of the metadata, as text where no other function changes it.
@@ -47,6 +48,17 @@ const HIDDEN_ARGUMENTS: [(&str, u32, u8); 22] = [
     ("queue_ptr", 200, 8),
 ];
 
+/// Those of code object v4.
+const OLD_HIDDEN_ARGUMENTS: [(&str, u32, u8); 7] = [
+    ("global_offset_x", 0, 8),
+    ("global_offset_y", 8, 8),
+    ("global_offset_z", 16, 8),
+    ("hostcall_buffer", 24, 8),
+    ("default_queue", 32, 8),
+    ("completion_action", 40, 8),
+    ("multigrid_sync_arg", 48, 8),
+];
+
 /// The offsets of the apertures, which are in registers from gfx9.
 const APERTURES: std::ops::Range<u32> = 192..200;
 
@@ -67,14 +79,16 @@ impl Entry {
 fn hsa_kernel(program: &Program) -> String {
     let Program { interface, target, summary, .. } = *program;
     let arguments = &interface.kernel_arguments;
-    let hidden = if arguments.implicit_offset.is_some() { HIDDEN_ARGUMENTS.len() } else { 0 };
+    let start = arguments.implicit_offset.unwrap_or(arguments.bytes);
+    let layout = if arguments.has_old_layout { &OLD_HIDDEN_ARGUMENTS[..] } else { &HIDDEN_ARGUMENTS };
+    let hidden = layout.partition_point(|&(_, offset, bytes)| start + offset + u32::from(bytes) <= arguments.bytes);
     let mut entry = String::with_capacity(640 + 160 * arguments.explicit.len() + 104 * hidden);
     let text = &mut entry;
     put!(text, if arguments.explicit.len() + hidden == 0 { "  - .args:           []\n" } else { "  - .args:\n" });
     arguments.explicit.iter().for_each(|argument| print_argument(argument, text));
-    for &(name, offset, bytes) in &HIDDEN_ARGUMENTS[..hidden] {
+    for &(name, offset, bytes) in &layout[..hidden] {
         if !(APERTURES.contains(&offset) && target.has(Feature::Gfx9Plus)) {
-            put!(text, "      - .offset:         ", arguments.implicit_offset.unwrap_or(0) + offset);
+            put!(text, "      - .offset:         ", start + offset);
             put!(text, "\n        .size:           ", bytes, "\n        .value_kind:     hidden_", name, '\n');
         }
     }
@@ -129,18 +143,13 @@ fn print_argument(argument: &KernelArgument, text: &mut String) {
     put!(text, ".size:           ", argument.bytes, NEXT, ".value_kind:     ", kind, '\n');
 }
 
-pub fn print_hsa<'a>(
-    entries: impl Iterator<Item = &'a Entry>,
-    target_id: &str,
-    opencl_version: Option<[u32; 2]>,
-    text: &mut String,
-) {
+pub fn print_hsa<'a>(entries: impl Iterator<Item = &'a Entry>, target_id: &str, module: &Module, text: &mut String) {
     let mut kernels =
         entries.filter_map(|entry| if let Entry::HsaKernel(kernel) = entry { Some(kernel) } else { None }).peekable();
     put!(text, "\t.amdgpu_metadata\n---\namdhsa.kernels:", if kernels.peek().is_none() { "  []\n" } else { "\n" });
     for kernel in kernels {
         put!(text, kernel.as_str());
-        if let Some([major, minor]) = opencl_version {
+        if let Some([major, minor]) = module.opencl_version {
             put!(
                 text,
                 "    .language:       OpenCL C\n    .language_version:\n      - ",
@@ -153,7 +162,12 @@ pub fn print_hsa<'a>(
     }
     let quote = if target_id.contains(':') { "'" } else { "" };
     put!(text, "amdhsa.target:   ", quote, target_id, quote);
-    put!(text, "\namdhsa.version:\n  - 1\n  - 2\n...\n\n\t.end_amdgpu_metadata\n");
+    put!(
+        text,
+        "\namdhsa.version:\n  - 1\n  - ",
+        if module.has_old_code_object() { '1' } else { '2' },
+        "\n...\n\n\t.end_amdgpu_metadata\n"
+    );
 }
 
 fn pal_stage(program: &Program, name: &str) -> String {

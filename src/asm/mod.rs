@@ -57,7 +57,7 @@ pub fn print_header(module: &Module, target: Target, triple: &str, text: &mut St
         put!(text, "\t.amdgcn_target \"", target_id(target, triple).as_str(), "\"\n");
     }
     if target.os == Os::Hsa {
-        put!(text, "\t.amdhsa_code_object_version 5\n");
+        put!(text, "\t.amdhsa_code_object_version ", if module.has_old_code_object() { "4\n" } else { "5\n" });
     }
     put!(text, "\t.text\n");
     for line in &module.assembly {
@@ -111,7 +111,7 @@ pub fn print_footer<'a>(
     put!(text, "\t.section\t\".note.GNU-stack\",\"\",@progbits\n");
     let entries = summaries.into_iter().map(|summary| &summary.metadata);
     match target.os {
-        Os::Hsa => metadata::print_hsa(entries, &target_id(target, triple), module.opencl_version, text),
+        Os::Hsa => metadata::print_hsa(entries, &target_id(target, triple), module, text),
         Os::Pal => metadata::print_pal(entries, text),
         Os::None | Os::Mesa => {}
     }

@@ -62,6 +62,7 @@ impl Translator<'_> {
             }
         }
         self.interface.kernel_arguments.bytes = (self.explicit_start() + end).next_multiple_of(4) as u32;
+        self.interface.kernel_arguments.has_old_layout = self.has_old_code_object();
         self.interface.kernel_arguments.align = most_aligned.bytes().min(SEGMENT_BYTES) as u32;
         Ok(())
     }
@@ -102,6 +103,6 @@ impl Translator<'_> {
     }
 
     pub(super) fn has_old_code_object(&self) -> bool {
-        self.module.code_object_version.is_some_and(|version| version < 500)
+        self.module.has_old_code_object()
     }
 }

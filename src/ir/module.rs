@@ -71,6 +71,13 @@ impl Module {
     }
 }
 
+impl Module {
+    /// Whether the module asks for a code object before version 5.
+    pub fn has_old_code_object(&self) -> bool {
+        self.code_object_version.is_some_and(|version| version < 500)
+    }
+}
+
 macro_rules! index_by {
     ($($id:ty => $field:ident: $output:ty,)*) => {$(
         impl Index<$id> for Module {

@@ -5,7 +5,7 @@
 //! descriptor's base instead, which gives up the range check.
 
 use super::edits::Edits;
-use crate::diagnostic::{Remarks, Result};
+use crate::diagnostic::{Location, Remarks, Result};
 use crate::mir::{Function, Instruction, Operand, Operands};
 use crate::target::{Addressing, Bank, Feature, Field, Implicit, MemoryClass, MemoryInfo, Opcode, RegisterClass};
 
@@ -63,7 +63,7 @@ impl Splitter<'_> {
     fn run(mut self, remarks: &mut Remarks) {
         let (bytes, location) = (u32::from(self.memory.bytes), self.load.location);
         if self.safe_bytes(0) == bytes {
-            return remarks.missed("workaround", location, location, || {
+            return remarks.missed("workaround", location, Location::NONE, || {
                 format!("a scalar buffer load of {bytes} bytes is not split: its alignment keeps it within a page")
             });
         }

@@ -141,6 +141,8 @@ pub struct KernelArguments {
     pub explicit: Vec<KernelArgument>,
     /// Where the implicit arguments begin, if the kernel reads them.
     pub implicit_offset: Option<u32>,
+    /// They are laid out as before code object v5.
+    pub has_old_layout: bool,
     pub bytes: u32,
     pub align: u32,
 }

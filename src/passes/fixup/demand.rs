@@ -20,6 +20,15 @@ bitflags::bitflags! {
 
 /// The demand for each register.
 pub fn run(function: &mut Function) -> Vec<Demand> {
+    sweep(function, true)
+}
+
+/// Changes nothing else, so legal code stays legal.
+pub fn remove_dead_code(function: &mut Function) {
+    sweep(function, false);
+}
+
+fn sweep(function: &mut Function, moves_tuples: bool) -> Vec<Demand> {
     let Function { blocks, registers, .. } = function;
     let mut demands = vec![Demand::empty(); registers.len()];
     // A loop's phis come before the definitions that they read.
@@ -42,7 +51,7 @@ pub fn run(function: &mut Function) -> Vec<Demand> {
             {
                 let demand = &mut demands[result.index()];
                 demand.set(Demand::UNDEFINED, instruction.opcode == Opcode::IMPLICIT_DEF);
-                if !demand.contains(Demand::SCALAR) {
+                if moves_tuples && !demand.contains(Demand::SCALAR) {
                     registers[result.index()].class.bank = Bank::Vector;
                 }
             }

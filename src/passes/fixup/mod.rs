@@ -17,6 +17,7 @@ use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
 use crate::mir::Function;
 use crate::target::Opcode;
+pub(super) use demand::remove_dead_code;
 use values::Values;
 
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {

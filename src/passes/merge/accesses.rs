@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::addresses::Addresses;
 use crate::analysis::alias::{Footprint, Place};
 use crate::diagnostic::Location;
 use crate::mir::{Block, Operand};
@@ -14,6 +15,8 @@ pub struct Access {
     pub location: Location,
     pub info: MemoryInfo,
     pub footprint: Footprint,
+    /// How much of the place's offset is in the address registers, not in the immediate.
+    pub displacement: i64,
     pub policy: i32,
     pub format: i32,
     /// How many fences come before it.
@@ -35,6 +38,8 @@ pub enum Obstacle {
         writes: bool,
         location: Location,
     },
+    /// The lower address is computed after the place where the loads would meet.
+    LateAddress,
     /// No instruction has their size, alignment or format.
     Shape,
 }
@@ -59,6 +64,7 @@ impl fmt::Display for Obstacle {
             Self::Alias { writes, .. } => {
                 write!(formatter, "a {} that may alias lies between them", if writes { "store" } else { "load" })
             }
+            Self::LateAddress => write!(formatter, "the lower address is computed after the other load"),
             Self::Shape => write!(formatter, "no instruction has their combined size, alignment and format"),
         }
     }
@@ -83,6 +89,7 @@ impl Accesses {
                     location,
                     info: memory,
                     footprint,
+                    displacement: 0,
                     policy: instruction.immediate(Field::Policy),
                     format: instruction.immediate(Field::Format),
                     segment: self.fences.len() as u32,
@@ -97,6 +104,13 @@ impl Accesses {
             {
                 self.fences.push(Obstacle::Fence("an instruction with side effects", location));
             }
+        }
+    }
+
+    /// Puts the places in terms of the registers that their addresses derive from.
+    pub fn simplify(&mut self, addresses: &Addresses) {
+        for access in &mut self.list {
+            access.displacement = access.footprint.place.as_mut().map_or(0, |place| addresses.simplify(place));
         }
     }
 
@@ -116,6 +130,9 @@ impl Accesses {
             return Err(self.fences[self.list[first].segment as usize]);
         }
         let meeting = if self.list[new].footprint.writes { last } else { first };
+        if meeting < members[0] && self.list[meeting].displacement != self.list[members[0]].displacement {
+            return Err(Obstacle::LateAddress);
+        }
         let moved = if meeting == new { members } else { &[new] };
         moved.iter().try_for_each(|&index| self.check_move(index, meeting))
     }

@@ -11,6 +11,7 @@
 //! (shapes.rs) is replaced. A second round pairs what is left in LDS, which need not adjoin.
 
 mod accesses;
+mod addresses;
 mod rewrite;
 mod shapes;
 
@@ -18,6 +19,7 @@ use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use self::accesses::{Access, Accesses, Obstacle};
+use self::addresses::Addresses;
 use self::rewrite::{Rebased, Renaming};
 use self::shapes::{Rules, Shape};
 use super::edits::Edits;
@@ -49,6 +51,8 @@ struct Merger<'a> {
     target: Target,
     argument_pointer: Option<Operand>,
     renaming: Renaming,
+    /// The address of some access is no longer needed.
+    leaves_dead_code: bool,
     // The rest is about one block.
     block: usize,
     accesses: Accesses,
@@ -67,6 +71,7 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         function,
         remarks,
         renaming: Renaming::default(),
+        leaves_dead_code: false,
         block: 0,
         accesses: Accesses::default(),
         groups: HashMap::new(),
@@ -75,15 +80,22 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         edits: Edits::default(),
         rebased: None,
     };
+    let mut addresses = None;
     for block in 0..merger.function.blocks.len() {
         merger.block = block;
         merger.rebased = None;
         merger.accesses.read(&merger.function.blocks[block], merger.target);
+        if merger.accesses.list.iter().filter(|access| access.info.class != MemoryClass::Scalar).nth(1).is_some() {
+            merger.accesses.simplify(addresses.get_or_insert_with(|| Addresses::new(merger.function)));
+        }
         merger.round(is_whole_registers, Merger::widen);
         merger.round(shapes::can_pair, Merger::pair);
         merger.edits.apply(&mut merger.function.blocks[block]);
     }
     merger.renaming.apply(merger.function);
+    if merger.leaves_dead_code {
+        super::fixup::remove_dead_code(merger.function);
+    }
     Ok(())
 }
 

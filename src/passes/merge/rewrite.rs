@@ -60,9 +60,23 @@ impl Merger<'_> {
         let meeting = *if is_store { members.iter().max() } else { members.iter().min() }.expect("a run has members");
         let Access { position, location, .. } = self.accesses.list[meeting];
         let model = self.instruction(&run[0]).clone();
+        // Of several registers with one value, only those of the access at the meeting place are sure to be set there.
+        let is_level = self.accesses.list[meeting].displacement == run[0].displacement;
+        let at_meeting = self.instruction(&self.accesses.list[meeting]);
+        let [address, scalar_offset] =
+            [Field::Address, Field::ScalarOffset].map(|field| if is_level { at_meeting } else { &model }.get(field));
+        self.leaves_dead_code |= run.iter().any(|access| {
+            let instruction = self.instruction(access);
+            instruction.get(Field::Address) != address || instruction.get(Field::ScalarOffset) != scalar_offset
+        });
         let mut operands = Operands::new();
         for slot in shape.opcode.info().operands() {
-            let old = model.get(slot.field).unwrap_or(Operand::Immediate(0));
+            let old = match slot.field {
+                Field::Address => address,
+                Field::ScalarOffset => scalar_offset,
+                field => model.get(field),
+            };
+            let old = old.unwrap_or(Operand::Immediate(0));
             operands.push(match (slot.field, shape.pair) {
                 (Field::Dst, _) => self.result(&run, shape, slot.dwords(self.target)),
                 (Field::Data, None) => self.joined_data(&run, position, location),
