@@ -264,36 +264,44 @@ pub struct Intrinsic {
     pub name: String,
 }
 
-impl IntrinsicId {
-    pub const MINNUM: Self = Self(0);
-    pub const MAXNUM: Self = Self(1);
-    pub const MINIMUM: Self = Self(2);
-    pub const MAXIMUM: Self = Self(3);
-    pub const IS_SHARED: Self = Self(4);
-    pub const IS_PRIVATE: Self = Self(5);
-    pub const READ_FIRST_LANE: Self = Self(6);
-    pub const BALLOT: Self = Self(7);
-    pub const KILL: Self = Self(8);
-    pub const EXPORT: Self = Self(9);
-    pub const END_PROGRAM: Self = Self(10);
+macro_rules! always_present {
+    ($($constant:ident = $name:literal,)*) => {
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
+        enum Place {
+            $($constant,)*
+        }
+
+        impl IntrinsicId {
+            $(pub const $constant: Self = Self(Place::$constant as u32);)*
+        }
+
+        impl Intrinsic {
+            /// The intrinsics that a pass may call in any module, by the constants of [`IntrinsicId`].
+            pub const ALWAYS_PRESENT: &[&str] = &[$($name,)*];
+        }
+    };
+}
+always_present! {
+    MINNUM = "llvm.minnum",
+    MAXNUM = "llvm.maxnum",
+    MINIMUM = "llvm.minimum",
+    MAXIMUM = "llvm.maximum",
+    IS_PRIVATE = "llvm.amdgcn.is.private",
+    READ_FIRST_LANE = "llvm.amdgcn.readfirstlane",
+    BALLOT = "llvm.amdgcn.ballot",
+    KILL = "llvm.amdgcn.kill",
+    EXPORT = "llvm.amdgcn.exp",
+    END_PROGRAM = "llvm.amdgcn.endpgm",
+    FABS = "llvm.fabs",
+    COPYSIGN = "llvm.copysign",
+    RINT = "llvm.rint",
+    FMA = "llvm.fma",
+    LDEXP = "llvm.ldexp",
+    FREXP_MANTISSA = "llvm.amdgcn.frexp.mant",
+    FREXP_EXPONENT = "llvm.amdgcn.frexp.exp",
 }
 
 impl Intrinsic {
-    /// The intrinsics that a pass may call in any module, in the order of the constants of [`IntrinsicId`].
-    pub const ALWAYS_PRESENT: &[&str] = &[
-        "llvm.minnum",
-        "llvm.maxnum",
-        "llvm.minimum",
-        "llvm.maximum",
-        "llvm.amdgcn.is.shared",
-        "llvm.amdgcn.is.private",
-        "llvm.amdgcn.readfirstlane",
-        "llvm.amdgcn.ballot",
-        "llvm.amdgcn.kill",
-        "llvm.amdgcn.exp",
-        "llvm.amdgcn.endpgm",
-    ];
-
     /// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.
     pub fn stems(&self) -> impl Iterator<Item = &str> {
         stems(&self.name)

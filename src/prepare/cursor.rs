@@ -165,6 +165,20 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// What `scalar` makes of the two operands of an instruction, or of each of their lanes.
+    pub fn lane_by_lane(&mut self, id: ValueId, mut scalar: impl FnMut(&mut Self, [ValueId; 2]) -> ValueId) -> ValueId {
+        let (ty, operands) = (self.type_of(id), self.operands(id));
+        if !ty.is_vector() {
+            return scalar(self, operands);
+        }
+        let one_lane = |lane| {
+            let operands = operands.map(|operand| self.extract_lane(operand, lane));
+            scalar(self, operands)
+        };
+        let lanes: Vec<_> = (0..ty.lanes()).map(one_lane).collect();
+        self.build_vector(ty, &lanes)
+    }
+
     /// Appends the parts of a value: of each aggregate its fields, and of each vector that `splits` picks its lanes.
     pub fn take_apart(&mut self, types: &Types, value: ValueId, splits: fn(Type) -> bool, parts: &mut Vec<ValueId>) {
         match self.type_of(value) {

@@ -11,16 +11,7 @@ pub fn is_wide(value: &Value) -> bool {
 pub fn expand(cursor: &mut Cursor, id: ValueId) -> Rewritten {
     let value = cursor.flow[id];
     let (Op::Binary(op), true) = (value.op, is_wide(&value)) else { return Rewritten::Kept };
-    let operands = cursor.operands(id);
-    if !value.ty.is_vector() {
-        return Rewritten::Replaced(divide(cursor, op, operands));
-    }
-    let divide_lane = |lane| {
-        let operands = operands.map(|operand| cursor.extract_lane(operand, lane));
-        divide(cursor, op, operands)
-    };
-    let lanes: Vec<_> = (0..value.ty.lanes()).map(divide_lane).collect();
-    Rewritten::Replaced(cursor.build_vector(value.ty, &lanes))
+    Rewritten::Replaced(cursor.lane_by_lane(id, |cursor, operands| divide(cursor, op, operands)))
 }
 
 fn divide(cursor: &mut Cursor, op: BinaryOp, operands: [ValueId; 2]) -> ValueId {

@@ -3,7 +3,8 @@
 //! # What is left
 //!
 //! No `Call`, `IndirectCall`, `Switch`, `MemCopy`, `MemSet` or `Lifetime`; no division or remainder of more than 64
-//! bits; no `AtomicRmw` or `CmpXchg` that the GPU lacks, below 32 bits, or on private memory. An `Alloca` that remains
+//! bits, and no `frem` without `afn`;
+//! no `AtomicRmw` or `CmpXchg` that the GPU lacks, below 32 bits, or on private memory. An `Alloca` that remains
 //! needs scratch; those of constant size are in the entry block. Each value is known to be uniform or divergent. The
 //! descriptor and scalar offset of a buffer access are uniform, apart from the offset of `s.buffer.load`.
 //!
@@ -52,6 +53,7 @@ mod kills;
 mod layout;
 mod loops;
 mod memory;
+mod remainder;
 mod repair;
 mod simplify;
 mod spaces;
@@ -122,7 +124,7 @@ impl Work {
             Op::Cast(CastOp::AddrSpaceCast) if value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Lifetime { .. } => Self::EXPANSIONS,
-            _ if division::is_wide(value) => Self::EXPANSIONS,
+            _ if division::is_wide(value) || remainder::is_exact(value) => Self::EXPANSIONS,
             _ => Self::empty(),
         };
         body.values.iter().map(of_value).collect()
@@ -186,6 +188,7 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     if work.contains(Work::EXPANSIONS) {
         rewrite_all(flow, |cursor, id| match cursor.flow[id].op {
             Op::Lifetime { .. } => Ok(Rewritten::Removed),
+            _ if remainder::is_exact(&cursor.flow[id]) => Ok(remainder::expand(cursor, id)),
             Op::Binary(_) => Ok(division::expand(cursor, id)),
             _ => atomics::expand(cursor, id, context.target, remarks),
         })?;

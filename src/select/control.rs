@@ -93,10 +93,14 @@ impl Emitter<'_> {
             Op::Argument | Op::Input => self.values[id],
             Op::Parameter => self.define(Opcode::PHI, bank, dwords, &[]),
             Op::ReadRegister => self.copy_from(Physical(node.payload as u16), dwords),
-            Op::SetLanes => {
+            Op::Ballot | Op::SetLanes => {
+                let exec = Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() };
                 let mask = self.operand(self.values[operands[0]], Bank::Scalar, self.target.mask_dwords());
-                self.copy_to(Physical::EXEC, mask, self.target.mask_dwords());
-                Value::Undefined
+                if node.op == Op::SetLanes {
+                    self.push(Opcode::S_MOV_MASK.for_wave(self.target), &[exec, mask]);
+                    return Ok(Value::Undefined);
+                }
+                self.define(Opcode::S_AND_MASK.for_wave(self.target), Bank::Scalar, dwords, &[mask, exec])
             }
             Op::Symbol => self.symbol(node.payload as u32),
             Op::StackBase => {

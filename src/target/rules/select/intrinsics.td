@@ -33,7 +33,6 @@ foreach row = [[sdot2, V_DOT2_I32_I16], [udot2, V_DOT2_U32_U16], [sdot4, V_DOT4_
   def Saturating_#dot : Pat<(dot $x, $y, $z, -1), (clamp (instruction $x, $y, $z))>;
 }
 
-def Ballot : Pat<(ballot $c), (S_AND_MASK $c, (exec))>;
 def FirstLaneOfUniform : Pat<(readfirstlane (uniform $x)), $x>;
 def LaneOfUniform : Pat<(readlane (uniform $x), $lane), $x>;
 def Swizzle : Pat<(ds_swizzle $x, imm:$pattern), (DS_SWIZZLE_B32 $x, $pattern)>;
