@@ -50,11 +50,12 @@ impl Translator<'_> {
         let register = Physical::sgpr(u8::try_from(number).ok()?.into());
         let word = self.nodes.node(Shape::new(Op::Argument, Type::I32).with_payload(register.0.into()), &[]);
         let field = self.nodes.binary_with(Op::Lshr, word, shift);
-        let (count, all) =
-            (self.nodes.binary_with(Op::And, field, COUNT_MASK), self.nodes.constant(self.mask_type(), u64::MAX));
-        let beyond = self.nodes.binary(Op::Shl, all, count);
-        let some = self.nodes.binary(Op::Xor, beyond, all);
-        let is_partial = self.nodes.compare_with(Op::Ult, count, self.target.wave_size().into());
-        Some(self.nodes.select(is_partial, some, all))
+        let count = self.nodes.binary_with(Op::And, field, COUNT_MASK);
+        // No lane need be active yet, so only operations with a scalar form will do. Two shifts can clear the whole mask.
+        let count = self.nodes.binary_with(Op::Umin, count, self.target.wave_size().into());
+        let half = self.nodes.binary_with(Op::Lshr, count, 1);
+        let (rest, all) = (self.nodes.binary(Op::Sub, count, half), self.nodes.constant(self.mask_type(), u64::MAX));
+        let beyond = [half, rest].into_iter().fold(all, |mask, amount| self.nodes.binary(Op::Shl, mask, amount));
+        Some(self.nodes.binary(Op::Xor, beyond, all))
     }
 }
