@@ -1,4 +1,4 @@
-//! Golden tests: each `.ll` or `.mir` file under tests/golden holds lines `; RUN: FLAGS` (`# RUN:` in MIR), and the
+//! Golden tests: each `.ll`, `.mir` or `.s` file under tests/golden holds lines `; RUN: FLAGS` (`# RUN:` in MIR), and the
 //! `.out` file beside it holds what the command line prints for them. `UPDATE_EXPECT=1` writes those files anew.
 //!
 //! The file's name is added to the flags, unless they place it with `%s`.
@@ -15,7 +15,7 @@ fn inputs(folder: &Path, found: &mut Vec<PathBuf>) {
         let path = entry.unwrap().path();
         if path.is_dir() {
             inputs(&path, found);
-        } else if path.extension().is_some_and(|extension| extension == "ll" || extension == "mir") {
+        } else if path.extension().is_some_and(|extension| ["ll", "mir", "s"].iter().any(|known| extension == *known)) {
             found.push(path);
         }
     }

@@ -9,7 +9,7 @@ use crate::emulator::Fallible;
 use crate::emulator::launch::{Element, Input, Launch, Output, little_endian};
 use crate::emulator::machine::{BufferDescriptor, Machine, RETURN_ADDRESS, Wave, words};
 use crate::emulator::reader::{Operand, Registers};
-use crate::target::{Physical, Target};
+use crate::target::{Feature, Physical, Target};
 
 /// The most that a descriptor's stride field holds.
 const STRIDE_LIMIT: u16 = (1 << 14) - 1;
@@ -69,8 +69,7 @@ fn start_as_callee(wave: &mut Wave, target: Target) {
     wave.fill(Physical::sgpr(0), 0, &[low, flags & !0xffff | high, records, format]);
     wave.fill(Physical::RETURN_ADDRESS, 0, &words(RETURN_ADDRESS));
     wave.fill(Physical::STACK_POINTER, 0, &[0]);
-    let flat_scratch =
-        if target.has(crate::target::Feature::Gfx9Plus) { [low, high] } else { [0, wave.scratch_offset() >> 8] };
+    let flat_scratch = if target.has(Feature::Gfx9Plus) { [low, high] } else { [0, wave.scratch_offset() >> 8] };
     wave.fill(Physical::FLAT_SCRATCH, 0, &flat_scratch);
 }
 
@@ -89,7 +88,10 @@ fn lane_values(
     let dwords = |bytes: &[u8]| bytes.chunks(4).map(|dword| little_endian(dword) as u32).collect::<Vec<_>>();
     let uniform = match *input {
         Input::Lanes(ref data) if data.values().len() != lanes => {
-            return Err(format!("it has {} lanes, but the launch has {lanes}", data.values().len()));
+            return Err(format!(
+                "it has {}, but the launch has {lanes}",
+                tablegen_lite::count(data.values().len(), "lane")
+            ));
         }
         Input::Lanes(ref data) => return Ok(data.bytes.chunks(data.element.bytes()).map(dwords).collect()),
         Input::Value(ref data) => dwords(&data.bytes),

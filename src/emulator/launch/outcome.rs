@@ -66,7 +66,8 @@ impl Outcome<'_> {
             None => (format!("argument {}", expectation.arg?), Output::of(self.buffers.get(&expectation.arg?)?)),
         };
         if found.values.len() != expected.len() {
-            return Some(format!("{name} has {} elements, but {} are expected", found.values.len(), expected.len()));
+            let has = tablegen_lite::count(found.values.len(), "element");
+            return Some(format!("{name} has {has}, but the expectation lists {}", expected.len()));
         }
         let is_close = |got, want| found.element.is_close(got, want, expectation.tolerance());
         let pairs = found.values.iter().zip(&expected).enumerate();
