@@ -11,6 +11,24 @@ use crate::target::{Bank, Physical, RegisterClass};
 /// How many heirs of heirs are asked for their wishes.
 const GENERATIONS: usize = 4;
 
+/// The first register of a tuple that `accepts` takes, whose dword at `offset` is available. Small gaps are filled first,
+/// and even VGPR tuples are aligned where they can be, which keeps room for wide values.
+#[inline]
+fn best_fit(
+    available: &RegisterSet,
+    class: RegisterClass,
+    offset: u8,
+    accepts: impl Fn(Physical) -> bool,
+) -> Option<Physical> {
+    let size = class.dwords.next_power_of_two().min(4);
+    let find = |set: &RegisterSet, alignment: u16| {
+        let mut bases = set.of_bank(class.bank).filter_map(|register| register.minus(offset.into()));
+        bases.find(|&base| base.0 % alignment == 0 && accepts(base))
+    };
+    let aligned = available.by_block_size()[size.ilog2() as usize..].iter().find_map(|set| find(set, size.into()));
+    aligned.or_else(|| if size > 1 { find(available, size.into()).or_else(|| find(available, 1)) } else { None })
+}
+
 impl Allocator<'_> {
     /// Registers for values that are about to be defined, out of `vacant`.
     pub fn choose(
@@ -21,26 +39,33 @@ impl Allocator<'_> {
         reuse: Option<Physical>,
     ) -> Option<Physical> {
         let class = RegisterClass::new(bank, values.len() as u8);
-        let available = *vacant & self.open;
-        let fits = |base: Physical| base.0 % class.alignment() == 0 && available.contains_all(base, class.dwords);
         let first = &self.program.values[values[0]];
         let is_vcc = first.wants_vcc || first.fixed == Some(Physical::VCC);
         if is_vcc && class.dwords <= 2 && vacant.contains_all(Physical::VCC, class.dwords) {
             return Some(Physical::VCC);
         }
+        let fits = |base: Physical, available: &RegisterSet| {
+            base.0 % class.alignment() == 0 && available.contains_all(base, class.dwords)
+        };
         for (dword, &value) in values.iter().enumerate() {
-            let base = self.wish(value, &available).and_then(|register| register.minus(dword as u16));
-            if let Some(base) = base.filter(|&base| base.bank() == bank && fits(base)) {
+            if !self.has_wishes(value) {
+                continue;
+            }
+            let base = self.wish(value, vacant).and_then(|register| register.minus(dword as u16));
+            if let Some(base) = base.filter(|&base| base.bank() == bank && fits(base, &(*vacant & self.open))) {
                 return Some(base);
             }
         }
+        let available = *vacant & self.open;
+        let fits = |base: Physical| fits(base, &available);
         let is_quiet = |&base: &Physical| {
             !self.planned.contains_any(base, class.dwords)
                 || values.iter().zip(cells(base, class.dwords)).all(|(&value, cell)| self.leaves_in_time(value, cell))
         };
-        let candidates =
-            || reuse.filter(|it| it.bank() == bank).into_iter().chain(available.of_bank(bank)).filter(|&it| fits(it));
-        candidates().find(is_quiet).or_else(|| candidates().last())
+        let reuse = reuse.filter(|&base| base.bank() == bank && fits(base));
+        let quiet =
+            reuse.filter(is_quiet).or_else(|| best_fit(&available, class, 0, |base| fits(base) && is_quiet(&base)));
+        quiet.or_else(|| available.windows(bank, class.dwords).last())
     }
 
     /// Whether the value would be out of the register before the one that it is planned for arrives.
@@ -55,8 +80,15 @@ impl Allocator<'_> {
             || own.heir == awaited
     }
 
+    #[inline]
+    fn has_wishes(&self, value: Value) -> bool {
+        let info = &self.program.values[value];
+        info.home.dwords > 0 || info.heir.is_defined() || self.out.values[value].plan.is_some()
+    }
+
     /// The register that saves the value, or an heir of it, a copy.
-    fn wish(&mut self, value: Value, available: &RegisterSet) -> Option<Physical> {
+    fn wish(&mut self, value: Value, vacant: &RegisterSet) -> Option<Physical> {
+        let available = &(*vacant & self.open);
         let bank = self.program.values[value].bank;
         let (mut member, mut homed) = (value, None);
         for _ in 0..GENERATIONS {
@@ -76,9 +108,15 @@ impl Allocator<'_> {
             member = info.heir;
         }
         let member = homed?;
-        let offset = self.program.values[member].offset.into();
-        let mut bases = available.of_bank(bank).filter_map(|register| register.minus(offset));
-        let base = bases.find(|&base| self.suits_tuple(member, base, available))?;
+        let info = &self.program.values[member];
+        let class = RegisterClass::new(bank, info.home.dwords);
+        let search = |this: &Self, available: &RegisterSet| {
+            best_fit(available, class, info.offset, |base| this.suits_tuple(member, base, available))
+        };
+        let base = search(self, available).or_else(|| {
+            self.has_headroom(bank).then(|| self.raise_ceiling(bank, self.ceilings[bank as usize] + 1))?;
+            search(self, &(*vacant & self.open))
+        })?;
         Some(self.plan_tuple(member, base))
     }
 

@@ -48,6 +48,8 @@ pub struct Limits {
     pub allowed: RegisterSet,
     /// How many registers of each bank the values should make do with.
     pub first_ceiling: [u16; 2],
+    /// How many they may have if that saves a move.
+    pub easy_ceiling: [u16; 2],
     /// Absent in an entry point that has no scratch.
     pub scratch_descriptor: Option<Physical>,
     inputs: InputSet,
@@ -74,6 +76,7 @@ impl Limits {
             usable,
             allowed: usable,
             first_ceiling: [0; 2],
+            easy_ceiling: [0; 2],
             scratch_descriptor: None,
             inputs,
             renumbered,
@@ -102,6 +105,10 @@ impl Limits {
             holding(Bank::Scalar, peak(program, Bank::Scalar) + u32::from(Self::GRANULE)).max(free_sgprs),
             holding(Bank::Vector, peak(program, Bank::Vector)).max(named_vgprs),
         ];
+        let [sgprs, vgprs] = limits.first_ceiling.map(|ceiling| ceiling.next_multiple_of(Self::GRANULE));
+        let free = target.budget_for_waves(interface, target.occupancy(interface, sgprs, vgprs));
+        let vgprs = if vgprs > Self::GRANULE { vgprs + Self::GRANULE } else { vgprs };
+        limits.easy_ceiling = [free.sgprs / Self::GRANULE * Self::GRANULE, vgprs.min(free.vgprs)];
         Ok(limits)
     }
 

@@ -17,6 +17,9 @@ use crate::target::{
 };
 
 const UNNAMED: Value = Value(u32::MAX);
+/// A constant is used again if it is among so many latest, and was made or is needed within so many instructions.
+const RECENT_CONSTANTS: usize = 4;
+const CONSTANT_REACH: u32 = 4;
 
 /// A tuple's hold on one of its values.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +39,8 @@ struct Lowering<'a> {
     claims: PerValue<Claim>,
     /// What physical registers stand for, and the block that said so.
     physical: SmallVec<[(Physical, Value, Option<BlockId>); 16]>,
+    /// The block's latest constants, each with the number of the instruction that made it.
+    constants: SmallVec<[(Value, u32); RECENT_CONSTANTS]>,
     block: BlockId,
     /// The instruction's index in its block, and its number in the function.
     origin: u32,
@@ -85,7 +90,18 @@ impl<'a> Lowering<'a> {
         };
         let (claims, physical) = (PerValue(Vec::with_capacity(count + 8)), SmallVec::new());
         let block = BlockId::ENTRY;
-        let mut lowering = Self { function, program, bases, wide_until, claims, physical, block, origin: 0, number: 0 };
+        let mut lowering = Self {
+            function,
+            program,
+            bases,
+            wide_until,
+            claims,
+            physical,
+            constants: SmallVec::new(),
+            block,
+            origin: 0,
+            number: 0,
+        };
         lowering.new_value(Bank::Scalar);
         lowering
     }
@@ -113,6 +129,7 @@ impl<'a> Lowering<'a> {
     fn lower_block(&mut self, block: BlockId) -> Result<()> {
         let instructions = &self.function.blocks[block.index()].instructions;
         (self.block, self.origin) = (block, 0);
+        self.constants.clear();
         let (enter, first_phi) = (self.position(), self.program.phis.len());
         let phis = self.function.blocks[block.index()].phis().len();
         for phi in &instructions[..phis] {
@@ -131,6 +148,9 @@ impl<'a> Lowering<'a> {
                 branch.get_or_insert(self.position());
             }
             self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
+            if !self.constants.is_empty() && instruction.writes_exec() {
+                self.constants.clear();
+            }
             if instruction.restores_exec() && self.position() == info.body + 1 {
                 info.body += 1;
             }
@@ -288,6 +308,7 @@ impl<'a> Lowering<'a> {
                             self.copy(bank, source)
                         }
                     }
+                    Source::Constant(bits) => self.constant(bank, bits, until != 0),
                     _ => self.copy(bank, source),
                 };
                 if let Some(tuple) = tuple.filter(|_| until != 0 && value.is_defined()) {
@@ -303,6 +324,24 @@ impl<'a> Lowering<'a> {
         }
         tuple.into_iter().for_each(|tuple| self.settle(tuple));
         Ok(())
+    }
+
+    fn constant(&mut self, bank: Bank, bits: i32, in_tuple: bool) -> Value {
+        let is_at_hand = |&&(value, made): &&(Value, u32)| {
+            let (info, until) = (&self.program.values[value], self.claims[value].until);
+            let is_near = made.max(until) + CONSTANT_REACH >= self.number;
+            info.constant == Some(bits) && info.bank == bank && is_near && (!in_tuple || until <= self.number)
+        };
+        // An SGPR pair is filled with one move, wherever it is.
+        if let Some(&(value, _)) = self.constants.iter().rev().find(is_at_hand).filter(|_| bank == Bank::Vector) {
+            return value;
+        }
+        let value = self.copy(bank, Source::Constant(bits));
+        if self.constants.len() == RECENT_CONSTANTS {
+            self.constants.remove(0);
+        }
+        self.constants.push((value, self.number));
+        value
     }
 
     /// An inline constant is as cheap to make as to copy, and needs no register meanwhile.

@@ -82,6 +82,20 @@ impl RegisterSet {
         self.of_bank(bank).filter(move |&first| first.0 % alignment == 0 && self.contains_all(first, dwords))
     }
 
+    /// The members, in three sets: those that no aligned pair of members holds, those in such a pair but in no aligned
+    /// four, and the rest.
+    #[inline]
+    pub fn by_block_size(&self) -> [Self; 3] {
+        let mut sets = [Self::EMPTY; 3];
+        for (index, &word) in self.0.iter().enumerate() {
+            let pairs = word & word >> 1 & 0x5555_5555_5555_5555;
+            let fours = pairs & pairs >> 2 & 0x1111_1111_1111_1111;
+            [sets[0].0[index], sets[1].0[index], sets[2].0[index]] =
+                [word & !(3 * pairs), (3 * pairs) & !(15 * fours), 15 * fours];
+        }
+        sets
+    }
+
     /// Lowest first.
     #[inline]
     pub fn iter(&self) -> Members<'_> {

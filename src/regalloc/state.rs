@@ -127,6 +127,11 @@ impl<'a> Allocator<'a> {
         self.open = self.open | self.limits.allowed & RegisterSet::below(bank, *ceiling);
     }
 
+    /// Whether the ceiling had better rise than any value be moved.
+    pub fn has_headroom(&self, bank: Bank) -> bool {
+        self.ceilings[bank as usize] < self.limits.easy_ceiling[bank as usize]
+    }
+
     #[inline]
     pub fn register(&self, value: Value) -> Option<Physical> {
         self.out.values[value].register

@@ -351,12 +351,12 @@ impl Allocator<'_> {
         let dwords = slot.values.dwords;
         let room =
             (self.free & self.open).count(bank) + if is_read { dwords.into() } else { arrangement.dying.len() as u32 };
-        let ceiling_cost = if room >= dwords.into() { MOVE * MOVES_FOR_CEILING + 1 } else { 0 };
+        let ceiling_cost = if room >= dwords.into() && !self.has_headroom(bank) { MOVE * MOVES_FOR_CEILING } else { 0 };
         let mut best: Option<(u32, Physical)> = None;
         for base in allowed.windows(bank, dwords) {
             let excess = (base.number() + u16::from(dwords)).saturating_sub(self.ceilings[bank as usize]);
             let penalty =
-                if excess > 0 { ceiling_cost + u32::from(excess - 1) / 4 * MOVE * MOVES_FOR_CEILING } else { 0 };
+                if excess > 0 { 1 + ceiling_cost + u32::from(excess - 1) / 4 * MOVE * MOVES_FOR_CEILING } else { 0 };
             if best.is_some_and(|(cost, _)| cost <= penalty || arrangement.packed) {
                 break;
             }
@@ -369,8 +369,8 @@ impl Allocator<'_> {
     }
 
     fn window_cost(&self, slot: &Slot, base: Physical, arrangement: &Arrangement) -> Option<u32> {
-        let mut cost = 0;
-        for (&value, cell) in self.program.members(slot.values).iter().zip(cells(base, slot.values.dwords)) {
+        let (members, mut cost) = (self.program.members(slot.values), 0);
+        for (&value, cell) in members.iter().zip(cells(base, slot.values.dwords)) {
             let holder = self.holder(cell);
             let is_dying = holder.is_some_and(|holder| arrangement.dying.contains(&holder));
             let eviction = holder.map_or(0, |holder| MOVE + u32::from(self.program.values[holder].home.dwords > 0));
@@ -385,6 +385,7 @@ impl Allocator<'_> {
                 _ if is_locked => return None,
                 Role::Read if holder == Some(value) => 0,
                 Role::Consumed if holder == Some(value) => u32::from(!is_dying) * (MOVE + 1),
+                Role::Read | Role::Consumed if holder.is_some_and(|holder| members.contains(&holder)) => fill,
                 Role::Read | Role::Consumed => eviction + fill,
                 Role::EarlyWrite | Role::Tied(_) => eviction,
             };

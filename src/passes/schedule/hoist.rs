@@ -25,8 +25,7 @@ pub struct Hoister<'a> {
 }
 
 impl<'a> Hoister<'a> {
-    pub fn new(function: &'a Function, mut budget: [u32; 2], needed: u32) -> Self {
-        budget[1] = budget[1].min(needed + std::env::var("HB").map_or(0, |it| it.parse().unwrap())); // DEBUG
+    pub fn new(function: &'a Function, budget: [u32; 2]) -> Self {
         Self { function, budget, needed_by: vec![0; function.registers.len()], loads: 0 }
     }
 

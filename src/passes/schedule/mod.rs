@@ -20,6 +20,8 @@ use crate::target::Bank;
 
 /// VGPRs are counted in fours.
 const GRANULE: u32 = 4;
+/// Early loads may add one VGPR for every so many that the function needs anyway.
+const HEADROOM_SHARE: u32 = 8;
 /// Room for the gaps that alignment leaves between SGPRs, and for what the allocator sets aside.
 const SPARE_SGPRS: u32 = 12;
 
@@ -56,9 +58,12 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let sgprs = peaks.iter().map(|peak| peak.1[Bank::Scalar as usize]).max().unwrap_or(0);
     let waves = target.occupancy(interface, (sgprs + SPARE_SGPRS).min(256) as u16, needed.min(256) as u16);
     let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
-    let budget =
-        [u32::from(free.sgprs.min(limit.sgprs)).saturating_sub(SPARE_SGPRS), free.vgprs.min(limit.vgprs).into()];
-    let mut hoister = hoist::Hoister::new(function, budget, needed);
+    let headroom = if needed > GRANULE { (needed / HEADROOM_SHARE).next_multiple_of(GRANULE) } else { 0 };
+    let budget = [
+        u32::from(free.sgprs.min(limit.sgprs)).saturating_sub(SPARE_SGPRS),
+        u32::from(free.vgprs.min(limit.vgprs)).min(needed + headroom),
+    ];
+    let mut hoister = hoist::Hoister::new(function, budget);
     blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
 
     for (index, block) in function.blocks.iter_mut().enumerate() {
