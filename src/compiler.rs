@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::diagnostic::{Error, Location};
+use crate::diagnostic::{Error, Location, REMARK_TARGET};
 use crate::matcher::Rules;
 use crate::output::{Diagnostic, Output, Source};
 use crate::pipeline::{self, Stage};
 use crate::target::{Gpu, Os, Target};
-use crate::{builder, combine, ir};
+use crate::{builder, ir};
 
 /// What to compile for, and how far. Start from [`Options::default`].
 #[derive(Clone, Debug)]
@@ -91,8 +91,7 @@ impl Compiler {
         }
         let mut rules = Rules::load(&options.patterns, &mut |path| std::fs::read_to_string(path))
             .map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
-        let switches =
-            || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain([combine::ILLEGAL_TYPE_COPY]);
+        let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(pipeline::PARTS);
         if let Some(name) =
             options.disabled.iter().find(|&name| !switches().any(|known| known == name) && !rules.disable(name))
         {
@@ -126,7 +125,7 @@ impl Compiler {
     }
 
     pub(crate) fn wants_remarks(&self) -> bool {
-        self.options.remarks || tracing::enabled!(tracing::Level::INFO)
+        self.options.remarks || tracing::enabled!(target: REMARK_TARGET, tracing::Level::INFO)
     }
 
     /// The threads for so many functions, unless one thread serves as well.

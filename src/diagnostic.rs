@@ -110,6 +110,9 @@ pub(crate) struct Remark {
     pub cause: Location,
 }
 
+/// The target of the `tracing` event that each remark is too.
+pub(crate) const REMARK_TARGET: &str = "wavesel::remark";
+
 /// Collects remarks. While it is off, no message is formatted.
 #[derive(Debug, Default)]
 pub(crate) struct Remarks {
@@ -146,7 +149,8 @@ impl Remarks {
     }
 
     fn push(&mut self, remark: Remark) {
-        tracing::info!(kind = remark.kind, outcome = ?remark.outcome, "{}", remark.message);
+        let (kind, taken, offset) = (remark.kind, remark.outcome == Outcome::Taken, remark.location.offset());
+        tracing::info!(target: REMARK_TARGET, kind, taken, offset, "{}", remark.message);
         self.list.push(remark);
     }
 

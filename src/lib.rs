@@ -9,6 +9,7 @@ mod compiler;
 mod dag;
 mod diagnostic;
 pub mod emulator;
+pub mod inspect;
 mod ir;
 mod legalize;
 mod matcher;

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::time::Duration;
 
+use crate::asm::Summary;
 use crate::compiler::Options;
 use crate::diagnostic::{Error, Location, Outcome};
 use crate::pipeline::{Run, Stage};
@@ -139,7 +140,14 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn remark(&self, remark: crate::diagnostic::Remark, function: &str) -> Remark {
+    /// In the order of the text, and each once.
+    pub fn remarks(&self, mut remarks: Vec<crate::diagnostic::Remark>, function: &str) -> Vec<Remark> {
+        remarks.sort_by_key(|remark| remark.location);
+        remarks.dedup();
+        remarks.into_iter().map(|remark| self.remark(remark, function)).collect()
+    }
+
+    fn remark(&self, remark: crate::diagnostic::Remark, function: &str) -> Remark {
         Remark {
             kind: remark.kind,
             taken: remark.outcome == Outcome::Taken,
@@ -147,6 +155,23 @@ impl<'a> Source<'a> {
             function: function.to_owned(),
             position: self.position(remark.location),
             cause: self.position(remark.cause),
+        }
+    }
+}
+
+impl Statistics {
+    pub(crate) fn new(function: String, summary: &Summary) -> Self {
+        Self {
+            function,
+            code_bytes: summary.code_bytes,
+            instructions: summary.instructions,
+            sgprs: summary.sgprs.into(),
+            vgprs: summary.vgprs.into(),
+            spilled_sgprs: summary.spilled_sgprs,
+            spilled_vgprs: summary.spilled_vgprs,
+            scratch_bytes: summary.scratch_bytes,
+            lds_bytes: summary.lds_bytes,
+            occupancy: summary.occupancy.into(),
         }
     }
 }
@@ -176,25 +201,12 @@ impl Output {
                 .map(|stage| (stage, if stage == Stage::Parse { run.parse_time } else { total(stage) }))
                 .collect();
         }
-        for mut function in run.functions {
+        for function in run.functions {
             output.errors.extend(function.error.map(|error| source.diagnostic(&error, Some(&function.name))));
             if options.remarks {
-                function.remarks.sort_by_key(|remark| remark.location);
-                function.remarks.dedup();
-                output.remarks.extend(function.remarks.into_iter().map(|remark| source.remark(remark, &function.name)));
+                output.remarks.extend(source.remarks(function.remarks, &function.name));
             }
-            output.statistics.extend(function.summary.map(|summary| Statistics {
-                function: function.name,
-                code_bytes: summary.code_bytes,
-                instructions: summary.instructions,
-                sgprs: summary.sgprs.into(),
-                vgprs: summary.vgprs.into(),
-                spilled_sgprs: summary.spilled_sgprs,
-                spilled_vgprs: summary.spilled_vgprs,
-                scratch_bytes: summary.scratch_bytes,
-                lds_bytes: summary.lds_bytes,
-                occupancy: summary.occupancy.into(),
-            }));
+            output.statistics.extend(function.summary.map(|summary| Statistics::new(function.name, &summary)));
         }
         if output.errors.is_empty() || options.keep_going {
             output.text = run.text;
@@ -215,7 +227,14 @@ impl fmt::Display for Remark {
             Some(position) => write!(formatter, "{position}")?,
             None => write!(formatter, "@{}", self.function)?,
         }
-        write!(formatter, ": {} [{}]: {}", if self.taken { "taken" } else { "missed" }, self.kind, self.message)?;
-        self.cause.map_or(Ok(()), |cause| write!(formatter, " (see line {})", cause.line))
+        write!(formatter, ": {}", self.decision())
+    }
+}
+
+impl Remark {
+    /// The line without its place.
+    pub(crate) fn decision(&self) -> String {
+        let cause = self.cause.map_or(String::new(), |cause| format!(" (see line {})", cause.line));
+        format!("{} [{}]: {}{cause}", if self.taken { "taken" } else { "missed" }, self.kind, self.message)
     }
 }

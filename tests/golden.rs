@@ -1,7 +1,8 @@
 //! Golden tests: each `.ll`, `.mir` or `.s` file under tests/golden holds lines `; RUN: FLAGS` (`# RUN:` in MIR), and the
 //! `.out` file beside it holds what the command line prints for them. `UPDATE_EXPECT=1` writes those files anew.
 //!
-//! The file's name is added to the flags, unless they place it with `%s`.
+//! The file's name is added to the flags, unless they place it with `%s`. A file that says `KEEP: remarks KIND` keeps
+//! only errors and the remarks of that kind, so better code does not change it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -46,6 +47,11 @@ fn code_only(text: &str) -> String {
     kept
 }
 
+fn remarks_only<'a>(errors: &'a str, kind: &str) -> impl Iterator<Item = &'a str> {
+    let tag = format!(" [{kind}]: ");
+    errors.split_inclusive('\n').filter(move |line| !line.starts_with("remark: ") || line.contains(&tag))
+}
+
 fn transcript(path: &Path) -> String {
     let source = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
     let name = path.file_name().unwrap().to_str().unwrap();
@@ -61,8 +67,11 @@ fn transcript(path: &Path) -> String {
         let (printed, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
         assert!(matches!(output.status.code(), Some(0..=2)), "wavesel {} crashed:\n{errors}", words.join(" "));
         text += &format!("$ wavesel {}\n", words.join(" "));
-        text += &if source.contains("KEEP: all") { printed.into_owned() } else { code_only(&printed) };
-        text += &errors;
+        match source.lines().find_map(|line| line.split_once("KEEP: remarks ")) {
+            Some((_, kind)) => text.extend(remarks_only(&errors, kind.trim())),
+            None if source.contains("KEEP: all") => text.extend([printed, errors]),
+            None => text.extend([code_only(&printed).into(), errors]),
+        }
         if !output.status.success() {
             text += &format!("[exit status {}]\n", output.status.code().unwrap());
         }

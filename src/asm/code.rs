@@ -1,5 +1,7 @@
 //! Prints the blocks of a function, and measures them on the way: their bytes, and the registers that they name.
 
+use std::ops::Range;
+
 use super::branches::{Branch, Form, JUMP_BYTES, Layout, Position};
 use super::text::{Piece, Reference, Registers, put};
 use crate::diagnostic::{Error, Location, Result};
@@ -50,6 +52,14 @@ impl Usage {
     }
 }
 
+/// The text of a function's blocks.
+pub struct Code {
+    pub text: String,
+    pub usage: Usage,
+    /// If they were asked for, the part of the text that each instruction became.
+    pub spans: Vec<Range<usize>>,
+}
+
 pub struct Printer<'a> {
     pub function: &'a Function,
     pub target: Target,
@@ -61,6 +71,7 @@ pub struct Printer<'a> {
     pub doubt: u64,
     /// The instruction being printed has a literal.
     pub has_literal: bool,
+    spans: Option<Vec<Range<usize>>>,
     layout: Layout,
     /// Empty if every branch is near.
     forms: &'a [Form],
@@ -77,12 +88,11 @@ impl Piece for Label {
     }
 }
 
-pub fn print(function: &Function, index: usize) -> Result<(String, Usage)> {
-    let near = Printer::run(function, index, &[], Physical::NULL)?;
-    let Some(forms) = near.layout.relax(function.target) else { return Ok((near.text, near.usage)) };
+pub fn print(function: &Function, index: usize, with_spans: bool) -> Result<Code> {
+    let near = Printer::run(function, index, &[], Physical::NULL, with_spans)?;
+    let Some(forms) = near.layout.relax(function.target) else { return Ok(near.finish()) };
     let jump_registers = if forms.contains(&Form::Far) { unused_pair(function, &near.usage)? } else { Physical::NULL };
-    let relaxed = Printer::run(function, index, &forms, jump_registers)?;
-    Ok((relaxed.text, relaxed.usage))
+    Ok(Printer::run(function, index, &forms, jump_registers, with_spans)?.finish())
 }
 
 /// Two SGPRs that the code never names and that no caller expects back.
@@ -97,7 +107,13 @@ fn unused_pair(function: &Function, usage: &Usage) -> Result<Physical> {
 }
 
 impl<'a> Printer<'a> {
-    fn run(function: &'a Function, index: usize, forms: &'a [Form], jump_registers: Physical) -> Result<Self> {
+    fn run(
+        function: &'a Function,
+        index: usize,
+        forms: &'a [Form],
+        jump_registers: Physical,
+        with_spans: bool,
+    ) -> Result<Self> {
         let count: usize = function.blocks.iter().map(|block| block.instructions.len() + 1).sum();
         let mut printer = Self {
             function,
@@ -107,12 +123,17 @@ impl<'a> Printer<'a> {
             index,
             doubt: 0,
             has_literal: false,
+            spans: with_spans.then(Vec::new),
             layout: Layout::default(),
             forms,
             jump_registers,
         };
         printer.blocks()?;
         Ok(printer)
+    }
+
+    fn finish(self) -> Code {
+        Code { text: self.text, usage: self.usage, spans: self.spans.unwrap_or_default() }
     }
 
     fn blocks(&mut self) -> Result<()> {
@@ -134,7 +155,11 @@ impl<'a> Printer<'a> {
                 put!(&mut self.text, "; %bb.", number, ":\n");
             }
             for instruction in &block.instructions {
+                let start = self.text.len();
                 self.statement(instruction, number + 1 == blocks.len())?;
+                if let Some(spans) = &mut self.spans {
+                    spans.push(start..self.text.len());
+                }
             }
         }
         self.layout.blocks.push(self.position());

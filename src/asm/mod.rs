@@ -15,6 +15,7 @@ mod registers;
 mod tests;
 mod text;
 
+pub use self::code::Code;
 use self::text::{Name, put};
 use crate::diagnostic::Result;
 use crate::ir::Module;
@@ -68,7 +69,7 @@ pub fn print_header(module: &Module, target: Target, triple: &str, text: &mut St
 /// `index` makes the function's labels unique in the file.
 pub fn print_function(function: &Function, index: usize, text: &mut String) -> Result<Summary> {
     let (interface, target) = (&function.interface, function.target);
-    let (body, usage) = code::print(function, index)?;
+    let Code { text: body, usage, .. } = code::print(function, index, false)?;
     let mut summary = summarize(function, &usage);
     let program = Program { interface, target, summary: &summary, usage: &usage };
     let name = Name(&interface.name);
@@ -94,6 +95,13 @@ pub fn print_function(function: &Function, index: usize, text: &mut String) -> R
     print_comment(&program, text);
     summary.metadata = metadata::Entry::of(&program);
     Ok(summary)
+}
+
+/// The code alone, with the span of each instruction.
+pub fn print_code(function: &Function, index: usize) -> Result<(Code, Summary)> {
+    let code = code::print(function, index, true)?;
+    let summary = summarize(function, &code.usage);
+    Ok((code, summary))
 }
 
 /// `summaries` are those of the functions that were printed.

@@ -90,7 +90,7 @@ fn llvm_mc_agrees_with_the_text_and_size_of_every_instruction() {
         {
             let blocks = vec![Block { instructions: vec![instruction], ..Block::default() }];
             let function = Function { interface: Interface::default(), target, blocks, registers: Vec::new() };
-            let (text, usage) = code::print(&function, 0).unwrap();
+            let code::Code { text, usage, .. } = code::print(&function, 0, false).unwrap();
             lines.push((text.lines().last().unwrap().to_owned(), usage.bytes as usize));
         }
         let file = tempfile::NamedTempFile::new().unwrap();

@@ -15,7 +15,7 @@ use crate::cfg::{BlockId, Dominators, Graph, Loops};
 use crate::ops::Op;
 use crate::target::{Interface, Target};
 pub use node::{Node, NodeId, NodeTable, Shape};
-pub use print::print;
+pub use print::{print, print_node};
 pub use verify::{is_legal, verify};
 
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Dag, Function, NodeId};
+use super::{Dag, Function, Node, NodeId};
 use crate::ops::{AccessFlags, MemoryAccess, Op, Type};
 use crate::target::{Bank, Input, Physical};
 
@@ -14,7 +14,7 @@ pub fn print(function: &Function, is_live: impl Fn(NodeId) -> bool, out: &mut St
         writeln!(out, "{block}:")?;
         for &id in dag.nodes_of(block).iter().filter(|&&id| is_live(id)) {
             out.push_str("  ");
-            print_node(function, id, out)?;
+            print_node(function, id, |_| false, out)?;
             out.push('\n');
         }
         for edge in &dag.blocks[block.index()].edges {
@@ -27,7 +27,8 @@ pub fn print(function: &Function, is_live: impl Fn(NodeId) -> bool, out: &mut St
     writeln!(out)
 }
 
-fn print_node(function: &Function, id: NodeId, out: &mut String) -> fmt::Result {
+/// The constants for which `in_place` holds are written as their values, not by name.
+pub fn print_node(function: &Function, id: NodeId, in_place: impl Fn(NodeId) -> bool, out: &mut String) -> fmt::Result {
     let dag: &Dag = &function.dag;
     let node = &dag[id];
     match (node.ty, node.chain.is_some()) {
@@ -41,11 +42,11 @@ fn print_node(function: &Function, id: NodeId, out: &mut String) -> fmt::Result 
     }
     let chain = node.chain.is_some().then_some(&node.chain);
     for (position, operand) in chain.into_iter().chain(dag.operands(id)).enumerate() {
-        write!(out, "{} {operand}", if position == 0 { "" } else { "," })?;
+        out.push_str(if position == 0 { "" } else { "," });
+        if in_place(*operand) { print_constant(&dag[*operand], out) } else { write!(out, " {operand}") }?;
     }
     match node.op {
-        Op::Constant if node.ty.is_int() && node.payload < 1 << 16 => write!(out, " {}", node.payload)?,
-        Op::Constant => write!(out, " {:#x}", node.payload)?,
+        Op::Constant => print_constant(node, out)?,
         Op::Parameter | Op::AsmOutput | Op::InlineAsm => write!(out, " #{}", node.payload)?,
         Op::Input => write!(out, " {:?}", Input::ALL[node.payload as usize])?,
         Op::Symbol => write!(out, " @{}", function.frame.interface.symbols[node.payload as usize].name.escape_debug())?,
@@ -60,6 +61,11 @@ fn print_node(function: &Function, id: NodeId, out: &mut String) -> fmt::Result 
         out.push_str(" ; divergent");
     }
     Ok(())
+}
+
+fn print_constant(node: &Node, out: &mut String) -> fmt::Result {
+    let bits = node.payload;
+    if node.ty.is_int() && bits < 1 << 16 { write!(out, " {bits}") } else { write!(out, " {bits:#x}") }
 }
 
 fn print_access(access: MemoryAccess, out: &mut String) -> fmt::Result {

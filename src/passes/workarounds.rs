@@ -9,6 +9,9 @@ use crate::diagnostic::{Location, Remarks, Result};
 use crate::mir::{Function, Instruction, Operand, Operands};
 use crate::target::{Addressing, Bank, Feature, Field, Implicit, MemoryClass, MemoryInfo, Opcode, RegisterClass};
 
+/// The name by which the attribute is disabled.
+pub const SHRINK: &str = "shrink-sbuffer";
+
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let shrinks = function.interface.shrink_sbuffer && function.target.has(Feature::Gfx9);
     if !shrinks && !function.target.has(Feature::BuggySbufferXn) {

@@ -11,7 +11,7 @@ use crate::analysis::{IntrinsicTraits, demand};
 use crate::diagnostic::{Error, Location, Remark, Result};
 use crate::target::{Gpu, Os, Target};
 use crate::{Compiler, asm, builder, dag, ir, mir};
-pub use stages::{Driver, Form, Stage, Times};
+pub use stages::{Driver, Form, PARTS, Stage, Times};
 
 /// A parsed module, with what all its functions share.
 pub struct Unit<'a> {
@@ -51,7 +51,12 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
     let ids = unit.functions()?;
     let compile = |(index, &id)| unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
     let mut functions: Vec<Compiled> = match compiler.threads(ids.len()) {
-        Some(pool) => pool.install(|| ids.par_iter().enumerate().map(compile).collect()),
+        Some(pool) => {
+            // The caller's subscriber may be set for its own thread only.
+            let subscriber = tracing::dispatcher::get_default(Clone::clone);
+            let traced = |function| tracing::dispatcher::with_default(&subscriber, || compile(function));
+            pool.install(|| ids.par_iter().enumerate().map(traced).collect())
+        }
         None => ids.iter().enumerate().map(compile).collect(),
     };
     Ok(Run { text: unit.join(&ids, &mut functions)?, functions, parse_time })

@@ -58,6 +58,8 @@ enum Action {
     OnDag(fn(&mut dag::Function, &Compiler, &mut Remarks) -> Result<()>),
     Select,
     OnMir(fn(&mut mir::Function, &mut Remarks) -> Result<()>),
+    /// A MIR pass with parts that can be disabled.
+    OnMirInParts(fn(&mut mir::Function, &Compiler, &mut Remarks) -> Result<()>),
     Allocate,
 }
 
@@ -96,8 +98,8 @@ const TABLE: [Row; Stage::COUNT] = [
     ),
     Row { aliases: &["amdgpu-isel"], ..row(Stage::Select, "select", Action::Select) },
     Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(passes::fixup::run)) },
-    Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMir(passes::merge::run)) },
-    optional(Stage::Workarounds, "workarounds", Action::OnMir(passes::workarounds::run)),
+    Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMirInParts(merge)) },
+    optional(Stage::Workarounds, "workarounds", Action::OnMirInParts(workarounds)),
     optional(Stage::Sdwa, "sdwa", Action::OnMir(passes::sdwa::run)),
     optional(Stage::Schedule, "schedule", Action::OnMir(passes::schedule::run)),
     row(Stage::Regalloc, "regalloc", Action::Allocate),
@@ -106,6 +108,30 @@ const TABLE: [Row; Stage::COUNT] = [
     row(Stage::Hazards, "hazards", Action::OnMir(passes::hazards::run)),
     row(Stage::Print, "print", Action::Outside),
 ];
+
+/// The parts of stages that can be disabled alone.
+pub const PARTS: [&str; 5] = [
+    combine::ILLEGAL_TYPE_COPY,
+    passes::merge::STORES,
+    passes::merge::SCALAR_LOADS,
+    passes::merge::VECTOR_LOADS,
+    passes::workarounds::SHRINK,
+];
+
+fn merge(function: &mut mir::Function, compiler: &Compiler, remarks: &mut Remarks) -> Result<()> {
+    let is_on = |name| !compiler.is_disabled(name);
+    let kinds = passes::merge::Kinds {
+        stores: is_on(passes::merge::STORES),
+        scalar_loads: is_on(passes::merge::SCALAR_LOADS),
+        vector_loads: is_on(passes::merge::VECTOR_LOADS),
+    };
+    passes::merge::run(function, kinds, remarks)
+}
+
+fn workarounds(function: &mut mir::Function, compiler: &Compiler, remarks: &mut Remarks) -> Result<()> {
+    function.interface.shrink_sbuffer &= !compiler.is_disabled(passes::workarounds::SHRINK);
+    passes::workarounds::run(function, remarks)
+}
 
 impl Stage {
     pub(crate) const COUNT: usize = Self::Print as usize + 1;
@@ -127,7 +153,7 @@ impl Stage {
 
     /// Whether the stage both takes and leaves MIR.
     pub fn is_mir_pass(self) -> bool {
-        matches!(TABLE[self as usize].action, Action::OnMir(_) | Action::Allocate)
+        matches!(TABLE[self as usize].action, Action::OnMir(_) | Action::OnMirInParts(_) | Action::Allocate)
     }
 
     /// What holds of the MIR that the stage leaves.
@@ -251,6 +277,7 @@ impl<'a> Driver<'a> {
                 return Ok(Form::Mir(Box::new(select::run(function, &compiler.rules, &mut self.remarks)?)));
             }
             (Action::OnMir(run), Form::Mir(function)) => run(function, &mut self.remarks)?,
+            (Action::OnMirInParts(run), Form::Mir(function)) => run(function, compiler, &mut self.remarks)?,
             (Action::Allocate, Form::Mir(function)) => {
                 regalloc::run(function, &mut self.remarks, compiler.options.verify)?
             }

@@ -169,6 +169,10 @@ impl Emitter<'_> {
                 }
             });
             whereabouts.born.into_iter().for_each(|it| self.writer.single(Place::Slot(value), Place::Register(it)));
+        } else if whereabouts.recomputed {
+            self.remarks.missed("spill", self.writer.location, Location::NONE, || {
+                "a constant gives up its register without a spill: it is set again where it is needed".into()
+            });
         }
     }
 

@@ -44,6 +44,8 @@ pub struct Whereabouts {
     /// The register that it got. A phi that is passed in its slot has none.
     pub born: Option<Physical>,
     pub spilled: bool,
+    /// It is a constant, and was needed again after it had lost its register.
+    pub recomputed: bool,
     /// For short-lived sets of values.
     pub mark: u32,
     pub elsewhere: Option<Physical>,
@@ -186,7 +188,10 @@ impl<'a> Allocator<'a> {
     pub fn place_of(&mut self, value: Value, register: Option<Physical>) -> Place {
         match (register, self.program.values[value].constant) {
             (Some(register), _) => Place::Register(register),
-            (None, Some(bits)) => Place::Constant(bits),
+            (None, Some(bits)) => {
+                self.out.values[value].recomputed = true;
+                Place::Constant(bits)
+            }
             (None, None) => {
                 self.out.values[value].spilled = true;
                 Place::Slot(value)

@@ -1,10 +1,13 @@
 //! The command line.
 
 mod compile;
+mod explain;
 mod files;
 mod options;
 mod run;
 mod spellings;
+mod stats;
+mod view;
 
 use std::process::ExitCode;
 
@@ -36,6 +39,12 @@ struct Call {
 enum Command {
     /// Execute machine code on the emulator
     Run(run::Arguments),
+    /// Show each IR instruction beside what it became, and why
+    Explain(explain::Arguments),
+    /// Write a page with every stage, or a picture of a DAG or of the control flow
+    View(view::Arguments),
+    /// Measure code size, registers and spills, or compare two configurations
+    Stats(stats::Arguments),
 }
 
 /// Why a command did not succeed.
@@ -63,6 +72,9 @@ fn main() -> ExitCode {
     }
     let outcome = match call.command {
         Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(arguments),
+        Some(Command::View(arguments)) => view::run(arguments),
+        Some(Command::Stats(arguments)) => stats::run(arguments),
         None => compile::run(call.compile),
     };
     let (status, message) = match outcome {

@@ -46,6 +46,22 @@ enum Architecture {
 }
 
 impl Compilation {
+    /// As if the flags of `later` came after these.
+    pub fn followed_by(self, later: Self) -> Self {
+        Self {
+            mcpu: later.mcpu.or(self.mcpu),
+            mtriple: later.mtriple.or(self.mtriple),
+            mattr: [self.mattr, later.mattr].concat(),
+            function: later.function.or(self.function),
+            disable: [self.disable, later.disable].concat(),
+            patterns: [self.patterns, later.patterns].concat(),
+            verify: self.verify || later.verify,
+            jobs: later.jobs.or(self.jobs),
+            march: later.march.or(self.march),
+            level: later.level.or(self.level),
+        }
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.gpu = self.mcpu.clone();

@@ -88,6 +88,7 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
                 continue;
             }
         } else if is_settled || !moves_to_vector(function, place, users.of(result), divergent) {
+            scalar_loads::explain_staying(function, instruction, remarks);
             continue;
         } else if !is_move(instruction) {
             replaced.push(place);

@@ -17,7 +17,7 @@
 use hashbrown::HashMap;
 
 use super::banks::on_twin;
-use crate::diagnostic::Remarks;
+use crate::diagnostic::{Location, Remarks};
 use crate::mir::{Function, Instruction, Operand, Virtual};
 use crate::target::{
     Action, Addressing, Bank, CachePolicy, Feature, Field, MemoryClass, MemoryInfo, Opcode, RegisterClass,
@@ -28,8 +28,21 @@ const PIECE_DWORDS: u8 = 4;
 pub fn needs_vector_unit(function: &Function, load: &Instruction) -> bool {
     let lacks_glc =
         || !function.target.has(Feature::ScalarGlc) && load.immediate(Field::Policy) & CachePolicy::GLC.bits() != 0;
-    load.info().memory.is_some_and(|memory| memory.class == MemoryClass::ScalarBuffer)
-        && (has_per_lane_offset(function, load) || lacks_glc())
+    is_scalar_buffer_load(load) && (has_per_lane_offset(function, load) || lacks_glc())
+}
+
+/// Says why a scalar buffer load whose offset is in a VGPR does not move.
+pub fn explain_staying(function: &Function, load: &Instruction, remarks: &mut Remarks) {
+    let offset = load.get(Field::ScalarOffset).filter(|_| is_scalar_buffer_load(load));
+    if offset.is_some_and(|offset| function.bank_of(offset) == Some(Bank::Vector)) {
+        remarks.missed("vector-load", load.location, Location::NONE, || {
+            "the scalar buffer load stays scalar: its offset is in a VGPR, but the same in every lane".into()
+        });
+    }
+}
+
+fn is_scalar_buffer_load(instruction: &Instruction) -> bool {
+    instruction.info().memory.is_some_and(|memory| memory.class == MemoryClass::ScalarBuffer)
 }
 
 fn has_per_lane_offset(function: &Function, load: &Instruction) -> bool {

@@ -33,6 +33,29 @@ const PAIR_TRIES: usize = 8;
 /// Kernel arguments merge over any distance if all of them together take no more bytes than this.
 const FEW_ARGUMENT_BYTES: u32 = 128;
 
+/// The names by which each of the [`Kinds`] is disabled.
+pub const STORES: &str = "merge-stores";
+pub const SCALAR_LOADS: &str = "merge-scalar-loads";
+pub const VECTOR_LOADS: &str = "merge-vector-loads";
+
+/// Which accesses merge.
+#[derive(Clone, Copy)]
+pub struct Kinds {
+    pub stores: bool,
+    pub scalar_loads: bool,
+    pub vector_loads: bool,
+}
+
+impl Kinds {
+    fn include(self, access: &Access) -> bool {
+        match access.info.class {
+            _ if access.footprint.writes => self.stores,
+            MemoryClass::Scalar | MemoryClass::ScalarBuffer => self.scalar_loads,
+            _ => self.vector_loads,
+        }
+    }
+}
+
 type Members = SmallVec<[usize; 16]>;
 
 /// An access that may merge. The order puts loads first, so that a store sees its data in merged registers.
@@ -48,6 +71,7 @@ struct Candidate {
 struct Merger<'a> {
     function: &'a mut Function,
     remarks: &'a mut Remarks,
+    kinds: Kinds,
     target: Target,
     argument_pointer: Option<Operand>,
     renaming: Renaming,
@@ -64,12 +88,13 @@ struct Merger<'a> {
     rebased: Option<Rebased>,
 }
 
-pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
+pub fn run(function: &mut Function, kinds: Kinds, remarks: &mut Remarks) -> Result<()> {
     let mut merger = Merger {
         target: function.target,
         argument_pointer: argument_pointer(function),
         function,
         remarks,
+        kinds,
         renaming: Renaming::default(),
         leaves_dead_code: false,
         block: 0,
@@ -125,7 +150,11 @@ impl Merger<'_> {
                 Action::Load => instructions[access.position].operands[0].virtual_register().is_some(),
                 action => action == Action::Store,
             };
-            !access.is_gone && is_eligible(access) && is_transfer && access.footprint.place.is_some()
+            !access.is_gone
+                && is_eligible(access)
+                && self.kinds.include(access)
+                && is_transfer
+                && access.footprint.place.is_some()
         });
         if eligible.clone().nth(1).is_none() {
             return;

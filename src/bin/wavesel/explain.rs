@@ -1,0 +1,33 @@
+//! `wavesel explain`: says why a file compiles as it does.
+
+use std::path::PathBuf;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::Args;
+use wavesel::{Compiler, inspect};
+
+use crate::options::Compilation;
+use crate::{Failure, files};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// LLVM IR text; - is standard input
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    compilation: Compilation,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let compiler = Compiler::new(arguments.compilation.options())?;
+    let input = files::read(&arguments.file)?;
+    let explanation = inspect::explain(&compiler, &input.name, &input.bytes)?;
+    files::print(&match AutoStream::choice(&std::io::stdout()) {
+        _ if arguments.json => files::json(&explanation),
+        ColorChoice::Never => explanation.to_string(),
+        _ => format!("{explanation:#}"),
+    })?;
+    files::report_errors(&explanation.errors)
+}

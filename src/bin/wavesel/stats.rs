@@ -1,0 +1,89 @@
+//! `wavesel stats`: what each function costs, or how two configurations differ.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use wavesel::Compiler;
+use wavesel::inspect::{Comparison, Measurements};
+
+use crate::options::Compilation;
+use crate::{Failure, files, spellings};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// LLVM IR text, or folders that are searched for .ll files; - is standard input
+    #[arg(required = true, value_name = "FILE|DIR")]
+    inputs: Vec<PathBuf>,
+    /// Compare with a baseline that has these flags as well, such as '--disable merge-stores'
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    against: Option<String>,
+    /// How to print the figures
+    #[arg(long, default_value = "table", default_value_ifs = [("json", "true", "json"), ("csv", "true", "csv")])]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with_all = ["format", "csv"])]
+    json: bool,
+    /// The same as --format csv
+    #[arg(long, conflicts_with = "format")]
+    csv: bool,
+    #[command(flatten)]
+    compilation: Compilation,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+#[derive(Parser)]
+#[command(name = "--against", no_binary_name = true, args_override_self = true, disable_help_flag = true)]
+struct Baseline {
+    #[command(flatten)]
+    compilation: Compilation,
+}
+
+fn baseline(flags: &str, common: &Compilation) -> Result<Compiler, Failure> {
+    let words = shlex::split(flags).ok_or_else(|| Failure::Call("error: a quote in --against is not closed".into()))?;
+    let parsed = Baseline::try_parse_from(spellings::modernize(words.into_iter().map(Into::into)));
+    let own = parsed.map_err(|error| Failure::Call(error.to_string().trim_end().into()))?.compilation;
+    Ok(Compiler::new(common.clone().followed_by(own).options())?)
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let compiler = Compiler::new(arguments.compilation.options())?;
+    let baseline = arguments.against.as_ref().map(|flags| baseline(flags, &arguments.compilation)).transpose()?;
+    let paths = files::find_inputs(&arguments.inputs)?;
+    if paths.is_empty() {
+        return Err(Failure::Input("error: found no .ll file".into()));
+    }
+    let (mut before, mut after, mut errors) = (Measurements::default(), Measurements::default(), Vec::new());
+    // It draws on standard error, if that is a terminal, and leaves no trace.
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files, {eta} left  {wide_msg}");
+    let progress = ProgressBar::new(paths.len() as u64).with_style(style.expect("the template is valid"));
+    for path in progress.wrap_iter(paths.iter()) {
+        progress.set_message(path.display().to_string().escape_debug().to_string());
+        let input = files::read(path).inspect_err(|_| progress.finish_and_clear())?;
+        let output = compiler.compile(&input.name, &input.bytes);
+        after.add(&input.name, output.statistics);
+        if let Some(old) = baseline.as_ref().map(|baseline| baseline.compile(&input.name, &input.bytes)) {
+            before.add(&input.name, old.statistics);
+            errors.extend(old.errors.into_iter().filter(|error| !output.errors.contains(error)));
+        }
+        errors.extend(output.errors);
+    }
+    progress.finish_and_clear();
+    let outcome = files::report_errors(&errors);
+    let comparison = arguments.against.as_ref().map(|flags| (flags, Comparison::new(&before, &after)));
+    files::print(&match (arguments.format, comparison) {
+        (Format::Table, None) => after.to_string(),
+        (Format::Csv, None) => after.csv(),
+        (Format::Json, None) => files::json(&after),
+        (Format::Table, Some((flags, comparison))) => format!("Before: with `{flags}`. After: without.\n{comparison}"),
+        (Format::Csv, Some((_, comparison))) => comparison.csv(),
+        (Format::Json, Some((_, comparison))) => files::json(&comparison),
+    })?;
+    outcome
+}

@@ -1,0 +1,119 @@
+//! Each form of a function as blocks of lines, and each line with the IR instruction and the rule that it came from.
+
+use super::graph::Graph;
+use crate::analysis::demand;
+use crate::cfg::BlockId;
+use crate::diagnostic::Location;
+use crate::target::{Implicit, RuleId};
+use crate::{Stage, asm, dag, ir, mir, ops};
+
+pub struct Listing {
+    pub stage: Stage,
+    pub blocks: Vec<Block>,
+    pub dag: Option<Graph>,
+}
+
+pub struct Block {
+    pub label: String,
+    pub lines: Vec<Line>,
+    pub successors: Vec<BlockId>,
+    /// Lanes may leave by different edges.
+    pub diverges: bool,
+}
+
+pub struct Line {
+    pub text: String,
+    pub location: Location,
+    pub rule: RuleId,
+}
+
+impl Listing {
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.blocks.iter().flat_map(|block| &block.lines)
+    }
+
+    /// The printer gives a line to the signature, to each label and to each instruction.
+    pub fn of_ir(stage: Stage, module: &ir::Module, function: &ir::Function, body: &ir::Body) -> Self {
+        let text = module.display_function(function, body).to_string();
+        let mut texts = text.lines().skip(1).map(str::trim);
+        let block = |id: BlockId| {
+            let lines = body[id].instructions.iter().zip(texts.by_ref().skip(1));
+            let line = |(&value, text): (&ir::ValueId, &str)| Line {
+                text: text.into(),
+                location: body[value].location,
+                rule: RuleId::NONE,
+            };
+            Block {
+                label: id.to_string(),
+                lines: lines.map(line).collect(),
+                successors: body.successors(id).to_vec(),
+                diverges: matches!(body[body.terminator(id)].op, ir::Op::If | ir::Op::Else | ir::Op::Loop),
+            }
+        };
+        Self { stage, blocks: body.block_ids().map(block).collect(), dag: None }
+    }
+
+    pub fn of_dag(stage: Stage, function: &dag::Function) -> Self {
+        use ops::Op::{DivergentElse, DivergentIf, DivergentLoop};
+        let (dag, demand) = (&function.dag, demand::of(function));
+        let line = |&id: &dag::NodeId| Line {
+            text: node_text(function, id, |_| false),
+            location: dag[id].location,
+            rule: dag[id].rule,
+        };
+        let block = |id: BlockId| Block {
+            label: id.to_string(),
+            lines: dag.nodes_of(id).iter().filter(|&&node| demand[node].live).map(line).collect(),
+            successors: function.frame.flow.graph.successors(id).to_vec(),
+            diverges: dag
+                .nodes_of(id)
+                .last()
+                .is_some_and(|&last| matches!(dag[last].op, DivergentIf | DivergentElse | DivergentLoop)),
+        };
+        Self { stage, blocks: dag.block_ids().map(block).collect(), dag: None }
+    }
+
+    pub fn of_mir(stage: Stage, function: &mir::Function) -> Self {
+        Self::of_machine(stage, function, |instruction| {
+            let mut text = String::new();
+            mir::print_instruction(function, instruction, &mut text);
+            text
+        })
+    }
+
+    /// A block that is a branch's target has the label that the branch names.
+    pub fn of_assembly(function: &mir::Function, code: &asm::Code) -> Self {
+        let mut spans = code.spans.iter().cloned();
+        let mut listing =
+            Self::of_machine(Stage::Print, function, |_| spans.next().map_or("", |span| &code.text[span]).into());
+        for (number, label) in code.text.lines().filter_map(|line| {
+            let label = line.strip_suffix(':').filter(|label| label.starts_with(".LBB"))?;
+            Some((label.rsplit_once('_')?.1.parse::<usize>().ok()?, label))
+        }) {
+            listing.blocks.get_mut(number).into_iter().for_each(|block| block.label = label.into());
+        }
+        listing
+    }
+
+    /// An instruction may be printed as any number of lines.
+    fn of_machine(stage: Stage, function: &mir::Function, mut print: impl FnMut(&mir::Instruction) -> String) -> Self {
+        let block = |(number, block): (usize, &mir::Block)| {
+            let mut lines = Vec::with_capacity(block.instructions.len());
+            for instruction @ &mir::Instruction { location, rule, .. } in &block.instructions {
+                lines.extend(print(instruction).lines().map(|text| Line { text: text.trim().into(), location, rule }));
+            }
+            let tests_lanes =
+                |it: &mir::Instruction| it.branch_target().is_some() && it.info().reads.contains(Implicit::EXEC);
+            let diverges = block.instructions.iter().any(tests_lanes);
+            Block { label: format!("bb.{number}"), lines, successors: block.successors.to_vec(), diverges }
+        };
+        Self { stage, blocks: function.blocks.iter().enumerate().map(block).collect(), dag: None }
+    }
+}
+
+pub fn node_text(function: &dag::Function, id: dag::NodeId, in_place: impl Fn(dag::NodeId) -> bool) -> String {
+    let mut text = String::new();
+    // Writing to a string does not fail.
+    let _ = dag::print_node(function, id, in_place, &mut text);
+    text
+}

@@ -1,0 +1,87 @@
+//! Takes a function through the stages, and keeps a listing of what each leaves.
+
+use super::divergence::Divergence;
+use super::graph::Graph;
+use super::listing::Listing;
+use crate::diagnostic::{Error, Remarks};
+use crate::output::Source;
+use crate::pipeline::{Driver, Form, Unit};
+use crate::{Compiler, Diagnostic, Remark, Stage, Statistics, asm, ir};
+
+/// A parsed input.
+pub struct Session<'a> {
+    pub unit: Unit<'a>,
+    pub source: Source<'a>,
+    pub functions: Vec<ir::FunctionId>,
+}
+
+/// What became of one function, as far as it got.
+pub struct Trace {
+    pub id: ir::FunctionId,
+    pub name: String,
+    /// Known once instructions are selected.
+    pub gpu: Option<&'static str>,
+    /// From `prepare` on.
+    pub listings: Vec<Listing>,
+    pub divergence: Divergence,
+    pub remarks: Vec<Remark>,
+    pub statistics: Option<Statistics>,
+    pub error: Option<Diagnostic>,
+}
+
+impl Session<'_> {
+    pub fn with<T>(
+        compiler: &Compiler,
+        name: &str,
+        input: &[u8],
+        work: impl FnOnce(&Session<'_>) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let text = ir::decode(input).map_err(|error| Source::new(name, "").diagnostic(&error, None))?;
+        let source = Source::new(name, &text);
+        let located = |error: Error| source.diagnostic(&error, None);
+        let unit = Unit::parse(compiler, &text).map_err(located)?;
+        let functions = unit.functions().map_err(located)?;
+        work(&Session { unit, source, functions })
+    }
+
+    pub fn name_of(&self, id: ir::FunctionId) -> &str {
+        &self.unit.module[id].symbol.name
+    }
+
+    /// Runs the stages up to `last` on one of [`Self::functions`].
+    pub fn trace(&self, index: usize, last: Stage, with_graphs: bool) -> Trace {
+        let (id, module) = (self.functions[index], &self.unit.module);
+        let name = self.name_of(id).to_owned();
+        let (mut listings, mut divergence, mut gpu, mut statistics) = (Vec::new(), Divergence::default(), None, None);
+        let mut driver = Driver { remarks: Remarks::new(true), ..Driver::new(&self.unit) };
+        let outcome = driver.run(Form::Parsed(id), Stage::Parse, last, |stage, form| match form {
+            Form::Parsed(_) => {}
+            Form::Prepared(_, prepared) => {
+                divergence = Divergence::new(prepared);
+                listings.push(Listing::of_ir(stage, module, &module[id], &prepared.body));
+            }
+            Form::Dag(function) => {
+                listings.push(Listing {
+                    dag: with_graphs.then(|| Graph::of_dag(function)),
+                    ..Listing::of_dag(stage, function)
+                });
+            }
+            Form::Mir(function) => {
+                gpu = Some(function.target.gpu.name);
+                listings.push(Listing::of_mir(stage, function));
+            }
+        });
+        let outcome = outcome.and_then(|form| {
+            if let (Form::Mir(function), Stage::Print) = (form, last) {
+                let (code, summary) = asm::print_code(&function, index)?;
+                listings.push(Listing::of_assembly(&function, &code));
+                statistics = Some(Statistics::new(name.clone(), &summary));
+            }
+            Ok(())
+        });
+        let error =
+            outcome.err().map(|error| self.source.diagnostic(&error.or_at(module[id].symbol.location), Some(&name)));
+        let remarks = self.source.remarks(driver.remarks.into_list(), &name);
+        Trace { id, name, gpu, listings, divergence, remarks, statistics, error }
+    }
+}
