@@ -5,6 +5,7 @@
 //! second sweep then drops what no demanded bit depends on.
 
 mod buffer;
+mod bytes;
 mod composite;
 mod memory;
 mod narrow;

@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::bytes::{self, Shuffle};
 use crate::analysis::demand::{self, Demand};
 use crate::analysis::known_bits::{low_mask, signed};
 use crate::dag::{Dag, Function, NodeId, Shape};
@@ -29,6 +30,7 @@ enum Change {
     Operation(Op),
     /// A field that needs no mask.
     Shift,
+    Bytes(Shuffle),
     LowWord,
     HighWord,
     /// A load reads only these dwords: the first, and how many.
@@ -61,6 +63,12 @@ fn change(dag: &Dag, target: Target, shape: Shape, operands: &[NodeId], demand: 
         return None;
     }
     let wanted = demand.bits & ty.mask();
+    if ty == Type::I32
+        && bytes::is_candidate(dag, op, operands)
+        && let Some(shuffle) = bytes::shuffle(dag, target, op, operands, wanted)
+    {
+        return Some(Change::Bytes(shuffle));
+    }
     let facts = |index: usize| dag[operands[index]].facts;
     let constant = |index: usize| dag.constant(operands[index]);
     let is_within = |mask: u64| wanted & !mask == 0;
@@ -136,6 +144,7 @@ fn apply(builder: &mut Builder<'_>, change: Change, shape: Shape, operands: &[No
         Change::Operand(index) => operands[index],
         Change::Constant(bits) => builder.binary_with(shape.op, operands[0], bits),
         Change::Operation(op) => builder.node(Shape { op, ..shape }, operands),
+        Change::Bytes(shuffle) => shuffle.build(builder),
         Change::Shift => builder.binary(Op::Lshr, operands[0], operands[1]),
         Change::LowWord => {
             let (word, unused) = (one_word(builder, shape.op, operands, 0), builder.undef(Type::I32));

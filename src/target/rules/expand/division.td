@@ -108,3 +108,10 @@ def : Order<[DivideByLongReciprocal_i32, DivideSmall]>;
 def : Order<[RemainderByMask_i32, RemainderByConstant_i32, RemainderSmall]>;
 def : Order<[SignedDivideByReciprocal_i32, SignedDivideSmall]>;
 def : Order<[SignedRemainderOfPositive_i32, SignedRemainderByConstant_i32, SignedRemainderSmall]>;
+
+// One bit is left over, so that the least word over -1 does not overflow.
+foreach operation = [sdiv, srem] in
+  def OfWords_#operation : Expand<(i64 (operation $x, $y)), (sext (operation (lo $x), (lo $y)))> {
+    let When = [(fits_signed $x, 31), (is_signed_word $y)];
+    let Before = !if(!eq(operation, sdiv), [SignedDivideOfPositive_i64], [SignedRemainderOfPositive_i64]);
+  }

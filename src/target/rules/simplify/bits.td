@@ -82,3 +82,8 @@ def : Order<[[AndSelf, OrSelf, XorSelf], [AndUndefined, OrUndefined, UndefinedOp
 def : Order<[[ShiftByZero_shl, ShiftByZero_lshr, ShiftByZero_ashr],
              [ShiftUndefined_shl, ShiftUndefined_lshr, ShiftUndefined_ashr], AshrOfSign, AshrOfPositive]>;
 def : Order<[[FunnelByZero, SignAlreadyExtended, AndKeepsAll], [FunnelFromZero, TopField_sbfe, LowHalfOfPack]]>;
+
+def OrOfMasks : Rewrite<(or (and $x, imm:$c), (and $x, imm:$d)), (and $x, (or $c, $d))>;
+def SignOfField : Rewrite<(sbfe (ubfe $x, imm:$at, imm:$bits), 0, $bits), (sbfe $x, $at, $bits)> {
+  let When = [(ult (or $at, $bits), 32), (ule (add $at, $bits), 32)];
+}

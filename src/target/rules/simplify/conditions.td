@@ -23,13 +23,22 @@ def UltCertain : Rewrite<(ult $x, imm:$c), -1> { let When = [(ult (most $x), $c)
 def UgtImpossible : Rewrite<(ugt $x, imm:$c), 0> { let When = [(at_most $x, $c)]; }
 
 // A number that was made from a condition, compared with a constant, is that condition again.
-foreach relation = Equalities in {
+foreach relation = IntegerRelations in {
   defvar holds = relation.Holds;
   def relation.Name#OfChoice : Rewrite<(holds (select $c, imm:$x, imm:$y), imm:$z), (select $c, (holds $x, $z), (holds $y, $z))>;
 }
 foreach operation = [and, xor, shl] in
   def OfChoice_#operation
       : Expand<(i32 (operation (select $c, 1, 0), imm:$z)), (select $c, (operation 1, $z), (operation 0, $z))>;
+// And the other way round: a condition that was made from a bit, as a number.
+let When = [(at_most $x, 1)] in {
+  def SignFromBit : Expand<(i32 (select (ne i32:$x, 0), -1, 0)), (sbfe $x, 0, 1)>;
+  def InverseOfBit : Expand<(i32 (select (eq i32:$x, 0), 1, 0)), (xor $x, 1)>;
+}
+def PowerFromBit : Expand<(i32 (select (ne i32:$x, 0), imm:$c, 0)), (shl $x, (cttz $c))> {
+  let When = [(and (at_most $x, 1), (is_power_of_two $c))];
+}
+def : Order<[SignFromBit, PowerFromBit]>;
 def NegatedChoice : Expand<(i32 (sub 0, (select $c, imm:$x, imm:$y))), (select $c, (sub 0, $x), (sub 0, $y))>;
 def SignOfChoice : Expand<(ashr (i32 (select $c, imm:$x, imm:$y)), 31), (select $c, (ashr $x, 31), (ashr $y, 31))>;
 

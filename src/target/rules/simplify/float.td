@@ -34,3 +34,16 @@ foreach type = [f16, f32, f64] in
   def ClampToUnit_#type : Rewrite<(type (native_min (native_max (canonical $x), 0.0), 1.0)), (saturate $x)>;
 def MedianOfUnit : Rewrite<(fmed3 (canonical $x), 0.0, 1.0), (saturate $x)>;
 def SaturateCanonicalized : Rewrite<(saturate (canonicalize $x)), (saturate $x)>;
+def DivideByReciprocal : Rewrite<(arcp (fdiv $x, imm:$c)), (fmul $x, (fdiv 1.0, $c))> {
+  let When = [(is_class (fdiv 1.0, $c), 0x108)];
+}
+
+foreach row = [[folt, fogt], [fogt, folt], [fole, foge], [foge, fole], [foeq, foeq], [fune, fune]] in {
+  defvar compare = row[0];
+  defvar mirrored = row[1];
+  def NegatedAgainstConstant_#compare : Rewrite<(compare (fneg $x), imm:$c), (mirrored $x, (fneg $c))>;
+}
+def SelectOfNegations : Rewrite<(select $c, (fneg $x), (fneg $y)), (fneg (select $c, $x, $y))>;
+def NoClass : Rewrite<(is_class $x, 0), 0>;
+foreach operation = [and, or] in
+  def Classes_#operation : Rewrite<(operation (is_class $x, imm:$c), (is_class $x, imm:$d)), (is_class $x, (operation $c, $d))>;
