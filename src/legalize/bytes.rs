@@ -53,7 +53,9 @@ impl Search<'_> {
 
 /// The operand, and the byte of it, that a byte of an operation on words is a copy of.
 fn step(dag: &Dag, op: Op, operands: &[NodeId], byte: u32) -> Option<(NodeId, u32)> {
-    let bytes = |index: usize| dag.constant(operands[index]).filter(|bits| bits % 8 == 0 && *bits < 32).map(|bits| bits as u32 / 8);
+    let bytes = |index: usize| {
+        dag.constant(operands[index]).filter(|bits| bits % 8 == 0 && *bits < 32).map(|bits| bits as u32 / 8)
+    };
     let is_all = |known: u64| known >> (8 * byte) & 0xff == 0xff;
     let (index, inner) = match op {
         Op::Or if is_all(dag[operands[1]].facts.zero) => (0, byte),

@@ -137,7 +137,7 @@ impl Selector<'_> {
     /// Whether the last instruction of a pattern runs on the vector unit, or without one, whether an input does.
     fn yields_vector(&self, steps: &[Step], bindings: &[Bound]) -> bool {
         let last = steps.iter().rev().find_map(|step| match step {
-            Step::Instruction { opcode, .. } => Some(opcode.info()),
+            Step::Instruction { opcode, .. } => Some(opcode.for_wave(self.target).info()),
             _ => None,
         });
         match last {

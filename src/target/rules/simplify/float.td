@@ -43,7 +43,9 @@ foreach row = [[folt, fogt], [fogt, folt], [fole, foge], [foge, fole], [foeq, fo
   defvar mirrored = row[1];
   def NegatedAgainstConstant_#compare : Rewrite<(compare (fneg $x), imm:$c), (mirrored $x, (fneg $c))>;
 }
-def SelectOfNegations : Rewrite<(select $c, (fneg $x), (fneg $y)), (fneg (select $c, $x, $y))>;
+def SelectOfNegations : Rewrite<(select $c, (fneg $x), (fneg $y)), (fneg (select $c, $x, $y))> {
+  let Before = [SelectInverted];
+}
 def NoClass : Rewrite<(is_class $x, 0), 0>;
 foreach operation = [and, or] in
   def Classes_#operation : Rewrite<(operation (is_class $x, imm:$c), (is_class $x, imm:$d)), (is_class $x, (operation $c, $d))>;
