@@ -6,6 +6,8 @@ use crate::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{Action, Addressing, Bank, Constraint, Half, MemoryInfo, Opcode, Physical, Properties};
 
+const NEXT_INSTRUCTION: &str = "\n    ";
+
 pub struct Printer<'a> {
     function: &'a Function,
     pub out: &'a mut String,
@@ -52,7 +54,7 @@ impl<'a> Printer<'a> {
     fn instruction(&mut self, instruction: &Instruction) {
         self.separator = "";
         if instruction.opcode == Opcode::INLINEASM {
-            return self.inline_asm(instruction);
+            return self.placed_inline_asm(instruction);
         }
         let info = instruction.info();
         // LLVM has no opcode that ends a wave within a block.
@@ -260,6 +262,31 @@ impl<'a> Printer<'a> {
         self.begin("INLINEASM &");
         names::push_quoted(self.out, text);
         self.number(asm_flag::STATEMENT);
+    }
+
+    /// LLVM has no constraints on virtual registers, so those with a fixed place are copied to it and from it.
+    fn placed_inline_asm(&mut self, instruction: &Instruction) {
+        let Some((statement, _)) = self.function.inline_assembly(instruction) else { return };
+        let output = |index: u8| statement.outputs.get(usize::from(index)).map(|output| output.constraint);
+        let inputs = statement.inputs.iter().map(|&it| if let Constraint::Tied(index) = it { output(index) } else { Some(it) });
+        let constraints = (0..instruction.results).map(output).chain(inputs);
+        let (mut placed, mut after) = (instruction.clone(), Vec::new());
+        for (position, (operand, constraint)) in placed.operands.iter_mut().zip(constraints).enumerate() {
+            let (Operand::Virtual { dwords, .. }, Some(Constraint::Fixed(first))) = (*operand, constraint) else { continue };
+            let value = std::mem::replace(operand, Operand::Physical { first, dwords });
+            if position < instruction.results.into() {
+                after.push(Instruction::new(Opcode::COPY, &[value, *operand], instruction.location));
+            } else {
+                self.instruction(&Instruction::new(Opcode::COPY, &[*operand, value], instruction.location));
+                self.out.push_str(NEXT_INSTRUCTION);
+            }
+        }
+        self.separator = "";
+        self.inline_asm(&placed);
+        for copy in &after {
+            self.out.push_str(NEXT_INSTRUCTION);
+            self.instruction(copy);
+        }
     }
 
     fn inline_asm(&mut self, instruction: &Instruction) {

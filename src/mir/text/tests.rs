@@ -128,7 +128,7 @@ fn every_record_survives_a_round_trip() {
                     .iter_mut()
                     .flat_map(|block| &mut block.instructions)
                     .for_each(|it| it.location = Location::NONE);
-                assert_eq!(written.blocks, read.blocks, "on {}", target.gpu.name);
+                assert_eq!(written.blocks, read.blocks, "{} on {}", written.interface.name, target.gpu.name);
             }
         }
     }
@@ -193,7 +193,10 @@ fn llvm_spells_every_record_as_we_do() {
                 if same { Ok(()) } else { Err(format!("error: `{ours}` is `{theirs}`")) }
             })
         };
-        bisect(&samples(target, true), &judge, &mut faults);
+        let mut functions = samples(target, true);
+        // llc drops a soft wait for nothing.
+        functions.retain(|it| !it.interface.name.contains("_soft"));
+        bisect(&functions, &judge, &mut faults);
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

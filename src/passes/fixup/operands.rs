@@ -10,7 +10,7 @@ use super::moves;
 use super::values::Values;
 use crate::diagnostic::Result;
 use crate::mir::{Bus, Instruction, Operand, Source};
-use crate::target::{Accepts, Bank, Format, Opcode, OperandInfo, Physical, RegisterClass};
+use crate::target::{Accepts, Bank, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
 
 pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
     let (info, target) = (instruction.info(), values.function.target);
@@ -34,9 +34,11 @@ pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()
         }
     }
     let shares = literal.is_some_and(|index| wants_register(values, instruction, index));
-    let embeds = !shares
-        && info.format.is_vector_alu()
-        && literal.is_some_and(|index| literals::embed(values, instruction, index));
+    // With its addend in an SGPR, a multiply-add is no shorter than with the literal.
+    let is_addend = |index: usize| info.literal_addend.is_some() && info.sources()[index].field == Field::Src2;
+    let embeds = literal.is_some_and(|index| {
+        info.format.is_vector_alu() && (!shares || is_addend(index)) && literals::embed(values, instruction, index)
+    });
     if embeds || all_fit && !shares { Ok(()) } else { assign_sources(values, instruction, shares) }
 }
 

@@ -1,0 +1,3 @@
+//! Tests of the public API, a module a subject.
+
+mod round_trip;
