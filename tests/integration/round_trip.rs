@@ -49,6 +49,7 @@ fn saved_with_a_byte_order_mark_and_crlf() {
 #[test]
 fn mir_cut_anywhere_is_read_or_refused() {
     let whole = include_str!("../golden/mir/as-llc-writes-it.mir");
-    let refused = (0..whole.len()).filter(|&end| !compile("gfx900", Stage::Fixup, true, &whole[..end]).errors.is_empty());
+    let refused =
+        (0..whole.len()).filter(|&end| !compile("gfx900", Stage::Fixup, true, &whole[..end]).errors.is_empty());
     assert!(refused.count() > whole.len() / 2);
 }

@@ -268,11 +268,14 @@ impl<'a> Printer<'a> {
     fn placed_inline_asm(&mut self, instruction: &Instruction) {
         let Some((statement, _)) = self.function.inline_assembly(instruction) else { return };
         let output = |index: u8| statement.outputs.get(usize::from(index)).map(|output| output.constraint);
-        let inputs = statement.inputs.iter().map(|&it| if let Constraint::Tied(index) = it { output(index) } else { Some(it) });
+        let inputs =
+            statement.inputs.iter().map(|&it| if let Constraint::Tied(index) = it { output(index) } else { Some(it) });
         let constraints = (0..instruction.results).map(output).chain(inputs);
         let (mut placed, mut after) = (instruction.clone(), Vec::new());
         for (position, (operand, constraint)) in placed.operands.iter_mut().zip(constraints).enumerate() {
-            let (Operand::Virtual { dwords, .. }, Some(Constraint::Fixed(first))) = (*operand, constraint) else { continue };
+            let (Operand::Virtual { dwords, .. }, Some(Constraint::Fixed(first))) = (*operand, constraint) else {
+                continue;
+            };
             let value = std::mem::replace(operand, Operand::Physical { first, dwords });
             if position < instruction.results.into() {
                 after.push(Instruction::new(Opcode::COPY, &[value, *operand], instruction.location));
