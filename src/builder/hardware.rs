@@ -119,8 +119,8 @@ impl Translator<'_> {
                 self.per_dword(op, data, scalars, arguments, call)?
             }
             (Hardware::MoveDpp, &[source, ..]) => {
-                let arguments: Nodes =
-                    [self.nodes.undef(self.nodes.ty(source))].into_iter().chain(call.arguments.clone()).collect();
+                // A lane that the masks leave out keeps its own source, as with llc.
+                let arguments: Nodes = [source].into_iter().chain(call.arguments.clone()).collect();
                 self.per_dword(Op::UpdateDpp, &[0, 1], &[], &arguments, call)?
             }
             (Hardware::WithM0(op), &[ref rest @ .., m0]) if self.nodes.ty(m0) == Type::I32 => {

@@ -59,6 +59,7 @@ def rcp_legacy : Pure<f32, [f32], ["llvm.amdgcn.rcp.legacy"]> {
 def rsq_legacy : Pure<f32, [f32], ["llvm.amdgcn.rsq.legacy"]> {
   let Meaning = (select (foeq (flush $src0), 0.0), 0.0, (rsq $src0));
 }
+/// Where `rsq` gives NaN the value is unspecified: gfx6 and gfx7 give NaN, and later GPUs the greatest finite value.
 def rsq_clamp : Pure<F, [F], ["llvm.amdgcn.rsq.clamp"]>;
 def fmul_legacy : Commuting<f32, [f32, f32], ["llvm.amdgcn.fmul.legacy"]> {
   let Meaning = (select (has_zero_factor $src0, $src1), 0.0, (fmul $src0, $src1));

@@ -41,7 +41,7 @@ pub fn evaluate(op: Op, result: Type, source: Type, values: &Values, mode: Float
         Op::DivFixup => division::fix_up(format, operands),
         Op::TrigPreop => division::two_over_pi_segment(format, a, b as u32).to_bits(),
         Op::Cubeid | Op::Cubema | Op::Cubesc | Op::Cubetc => graphics::cube(op, format, operands),
-        Op::Rcp | Op::Rsq | Op::NativeSqrt | Op::NativeExp2 | Op::NativeLog2 => {
+        Op::Rcp | Op::Rsq | Op::RsqClamp | Op::NativeSqrt | Op::NativeExp2 | Op::NativeLog2 => {
             arithmetic(op, format.flushing(format.flushes || source == Type::F32), operands)?
         }
         _ => arithmetic(op, format, operands)?,
@@ -61,7 +61,7 @@ fn arithmetic(op: Op, format: Format, operands: [u64; 3]) -> Option<u64> {
         Op::Fsqrt | Op::NativeSqrt => x.sqrt(),
         Op::Rcp => 1.0 / x,
         Op::Rsq => 1.0 / x.sqrt(),
-        Op::RsqClamp => {
+        Op::RsqClamp if x >= 0.0 => {
             let greatest = format.read(format.infinity() - 1);
             (1.0 / x.sqrt()).clamp(-greatest, greatest)
         }

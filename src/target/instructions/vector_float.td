@@ -136,16 +136,17 @@ def V_FMAC_LEGACY_F32 : Vop2Accumulate<"v_fmac_legacy_f32", f32, LegacyFma> { le
 /// The greatest finite value of the same sign in place of an infinity.
 def finite : Fragment<(ins $x, $greatest), [(select (fogt (fabs $x), $greatest), (copysign $greatest, $x), $x)]>;
 defvar GreatestF32 = (f32 (bitcast (i32 0x7f7fffff)));
+defvar GreatestF64 = (f64 (bitcast (i64 0x7fefffffffffffff)));
 let Unless = [Gfx8Plus] in {
   def V_MIN_LEGACY_F32 : FloatBinary<"min_legacy", f32, (select (folt $src0, $src1), $src0, $src1)>;
   def V_MAX_LEGACY_F32 : FloatBinary<"max_legacy", f32, (select (fogt $src0, $src1), $src0, $src1)>;
   def V_RCP_LEGACY_F32 : FloatUnary<"rcp_legacy", f32, rcp_legacy>;
   def V_RSQ_LEGACY_F32 : FloatUnary<"rsq_legacy", f32, rsq_legacy>;
-  def V_RSQ_CLAMP_F32 : FloatUnary<"rsq_clamp", f32, rsq_clamp>;
-  def V_RSQ_CLAMP_F64 : FloatUnary<"rsq_clamp", f64, rsq_clamp>;
+  def V_RSQ_CLAMP_F32 : Vop1<"v_rsq_clamp_f32", f32, (finite (rsq $src0), GreatestF32)>;
+  def V_RSQ_CLAMP_F64 : Vop1<"v_rsq_clamp_f64", f64, (finite (rsq $src0), GreatestF64)>;
   def V_LOG_CLAMP_F32 : Vop1<"v_log_clamp_f32", f32, (finite (native_log2 $src0), GreatestF32)>;
   def V_RCP_CLAMP_F32 : Vop1<"v_rcp_clamp_f32", f32, (finite (rcp $src0), GreatestF32)>;
-  def V_RCP_CLAMP_F64 : Vop1<"v_rcp_clamp_f64", f64, (finite (rcp $src0), (f64 (bitcast (i64 0x7fefffffffffffff))))>;
+  def V_RCP_CLAMP_F64 : Vop1<"v_rcp_clamp_f64", f64, (finite (rcp $src0), GreatestF64)>;
 }
 let Requires = [Gfx7Plus], Unless = [Gfx10Plus] in {
   def V_EXP_LEGACY_F32 : Vop1<"v_exp_legacy_f32", f32, (native_exp2 $src0)>;

@@ -84,7 +84,8 @@ let Requires = [Gfx6] in {
   def TruncDouble : Expand<(f64 (ftrunc $x)), (copysign (floor (fabs $x)), $x)>;
 }
 
-def RsqClampFloat : Expand<(f32 (rsq_clamp $x)), (finite (rsq $x), GreatestF32)> { let Requires = [Gfx8Plus]; }
-def RsqClampDouble : Expand<(f64 (rsq_clamp $x)), (finite (rsq $x), (f64 (bitcast (i64 0x7fefffffffffffff))))> {
-  let Requires = [Gfx8Plus];
+def within : Fragment<(ins $x, $greatest), [(native_max (native_min $x, $greatest), (fneg $greatest))]>;
+let Requires = [Gfx8Plus] in {
+  def RsqClampFloat : Expand<(f32 (rsq_clamp $x)), (within (rsq $x), GreatestF32)>;
+  def RsqClampDouble : Expand<(f64 (rsq_clamp $x)), (within (rsq $x), GreatestF64)>;
 }
