@@ -95,7 +95,8 @@ impl Bus {
             && match self.encoding {
                 Encoding::Long => false,
                 Encoding::Short => place.field != Field::Src0,
-                Encoding::Sdwa(_) => !self.scalar_sdwa,
+                // The hardware takes inline constants too, but LLVM's verifier does not.
+                Encoding::Sdwa(_) => !self.scalar_sdwa || source == Source::Inline,
             };
         match source {
             Source::Vector => place.accepts.vgpr(),

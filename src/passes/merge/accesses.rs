@@ -7,7 +7,7 @@ use crate::analysis::alias::{Footprint, Place};
 use crate::diagnostic::Location;
 use crate::mir::{Block, Operand};
 use crate::ops::{AccessFlags, AddressSpace};
-use crate::target::{Field, Format, Implicit, MemoryInfo, Physical, Properties, Target};
+use crate::target::{Feature, Field, Format, Implicit, MemoryInfo, Physical, Properties, Target};
 
 #[derive(Clone, Copy)]
 pub struct Access {
@@ -40,6 +40,8 @@ pub enum Obstacle {
     },
     /// The lower address is computed after the place where the loads would meet.
     LateAddress,
+    /// Narrow data would have to be put together first.
+    Packing,
     /// No instruction has their size, alignment or format.
     Shape,
 }
@@ -65,6 +67,7 @@ impl fmt::Display for Obstacle {
                 write!(formatter, "a {} that may alias lies between them", if writes { "store" } else { "load" })
             }
             Self::LateAddress => write!(formatter, "the lower address is computed after the other load"),
+            Self::Packing => write!(formatter, "packing their data would cost more than it saves"),
             Self::Shape => write!(formatter, "no instruction has their combined size, alignment and format"),
         }
     }
@@ -81,6 +84,8 @@ impl Accesses {
     pub fn read(&mut self, block: &Block, target: Target) {
         self.list.clear();
         self.fences.clear();
+        let affects_accesses =
+            |register| register == Physical::EXEC || register == Physical::M0 && target.has(Feature::LdsNeedsM0);
         for (position, instruction) in block.instructions.iter().enumerate() {
             let (info, location) = (instruction.info(), instruction.location);
             if let Some((memory, footprint)) = info.memory.zip(Footprint::of(instruction, target)) {
@@ -100,7 +105,7 @@ impl Accesses {
                 }
             } else if info.is(Properties::SIDE_EFFECTS) && info.format != Format::Export
                 || info.writes.contains(Implicit::EXEC)
-                || matches!(instruction.definitions(), [Operand::Physical { first: Physical::EXEC | Physical::M0, .. }])
+                || matches!(instruction.definitions(), [Operand::Physical { first, .. }] if affects_accesses(*first))
             {
                 self.fences.push(Obstacle::Fence("an instruction with side effects", location));
             }

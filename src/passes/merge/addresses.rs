@@ -1,10 +1,10 @@
-//! Sees through the moves and 64-bit additions that compute addresses.
+//! Sees through the moves and 64-bit additions that compute addresses, and the shifts that take data apart.
 //!
 //! Where an instruction has no immediate offset, as flat ones before gfx9, each access adds its own constant to the
 //! base. And one constant or uniform address may have been moved into several VGPRs.
 
 use crate::analysis::alias::Place;
-use crate::mir::{Function, Instruction, Operand};
+use crate::mir::{Encoding, Function, Instruction, Modifiers, Operand};
 use crate::target::{Addressing, Implicit, Opcode};
 
 /// The most moves that are followed.
@@ -19,6 +19,12 @@ enum Definition {
     LowSum([Operand; 2]),
     HighSum([Operand; 2], Operand),
     CarryOf(Operand),
+    /// Its low bytes are these of another dword.
+    Bytes {
+        dword: Operand,
+        first: u8,
+        count: u8,
+    },
 }
 
 /// How each virtual register is defined.
@@ -37,35 +43,44 @@ impl Addresses {
         addresses
     }
 
-    fn note(&mut self, instruction: &Instruction, carry_in_scc: Option<Operand>) {
+    pub fn note(&mut self, instruction: &Instruction, carry_in_scc: Option<Operand>) {
         let definition = match (instruction.opcode, instruction.operands.as_slice()) {
             (Opcode::COPY | Opcode::S_MOV_B32 | Opcode::V_MOV_B32, &[_, source]) => Definition::Copy(source),
             (Opcode::REG_SEQUENCE, &[result, low, high]) if result.dwords() == 2 => Definition::Pair(low, high),
+            (Opcode::V_LSHRREV_B32 | Opcode::V_ASHRREV_I32, &[_, Operand::Immediate(shift @ (8 | 16 | 24)), dword]) => {
+                Definition::Bytes { dword, first: shift as u8 / 8, count: 4 - shift as u8 / 8 }
+            }
+            (
+                Opcode::V_BFE_U32 | Opcode::V_BFE_I32,
+                &[_, dword, Operand::Immediate(shift @ (0 | 8 | 16)), Operand::Immediate(width @ (8 | 16))],
+            ) => Definition::Bytes { dword, first: shift as u8 / 8, count: width as u8 / 8 },
             (Opcode::S_ADD_U32, &[_, left, right]) => Definition::LowSum([left, right]),
             (Opcode::S_ADDC_U32, &[_, left, right]) => {
                 carry_in_scc.map_or(Definition::Other, |low| Definition::HighSum([left, right], low))
             }
-            (Opcode::V_ADD_CO_U32, &[result, carry, left, right]) if !instruction.modifiers.clamp => {
+            (Opcode::V_ADD_CO_U32, &[result, carry, left, right]) => {
                 self.define(carry, Definition::CarryOf(result));
                 Definition::LowSum([left, right])
             }
-            (Opcode::V_ADDC_U32, &[_, _, left, right, carry]) if !instruction.modifiers.clamp => {
-                match self.definition(carry) {
-                    Definition::CarryOf(low) => Definition::HighSum([left, right], low),
-                    _ => return,
-                }
-            }
+            (Opcode::V_ADDC_U32, &[_, _, left, right, carry]) => match self.definition(carry) {
+                Definition::CarryOf(low) => Definition::HighSum([left, right], low),
+                _ => return,
+            },
             _ => return,
         };
         // A physical register may have changed by the time that the address is used.
-        if !instruction.uses().iter().any(|source| matches!(source, Operand::Physical { .. })) {
+        let is_physical = |source: &Operand| matches!(source, Operand::Physical { .. });
+        if !instruction.uses().iter().any(is_physical)
+            && instruction.modifiers == Modifiers::default()
+            && !matches!(instruction.encoding, Encoding::Sdwa(_))
+        {
             self.define(instruction.operands[0], definition);
         }
     }
 
     fn define(&mut self, result: Operand, definition: Definition) {
-        if let Some(register) = result.virtual_register() {
-            self.0[register.index()] = definition;
+        if let Some(slot) = result.virtual_register().and_then(|register| self.0.get_mut(register.index())) {
+            *slot = definition;
         }
     }
 
@@ -94,6 +109,15 @@ impl Addresses {
             };
         }
         dword
+    }
+
+    /// The constant or register that some bytes of a dword come from, and the byte of it at which they begin.
+    pub fn bytes(&self, value: Operand, skipped: u8, wanted: u8) -> (Operand, u8) {
+        match (self.source(value), self.definition(value)) {
+            (constant @ Operand::Immediate(_), _) => (constant, skipped),
+            (_, Definition::Bytes { dword, first, count }) if skipped + wanted <= count => (dword, first + skipped),
+            _ => (value, skipped),
+        }
     }
 
     /// The other term of a sum with a constant, and the constant.

@@ -12,6 +12,7 @@
 
 mod accesses;
 mod addresses;
+mod narrow;
 mod rewrite;
 mod shapes;
 
@@ -75,6 +76,8 @@ struct Merger<'a> {
     target: Target,
     argument_pointer: Option<Operand>,
     renaming: Renaming,
+    /// Found once some block has two vector accesses.
+    addresses: Option<Addresses>,
     /// The address of some access is no longer needed.
     leaves_dead_code: bool,
     // The rest is about one block.
@@ -96,6 +99,7 @@ pub fn run(function: &mut Function, kinds: Kinds, remarks: &mut Remarks) -> Resu
         remarks,
         kinds,
         renaming: Renaming::default(),
+        addresses: None,
         leaves_dead_code: false,
         block: 0,
         accesses: Accesses::default(),
@@ -105,15 +109,15 @@ pub fn run(function: &mut Function, kinds: Kinds, remarks: &mut Remarks) -> Resu
         edits: Edits::default(),
         rebased: None,
     };
-    let mut addresses = None;
+
     for block in 0..merger.function.blocks.len() {
         merger.block = block;
         merger.rebased = None;
         merger.accesses.read(&merger.function.blocks[block], merger.target);
         if merger.accesses.list.iter().filter(|access| access.info.class != MemoryClass::Scalar).nth(1).is_some() {
-            merger.accesses.simplify(addresses.get_or_insert_with(|| Addresses::new(merger.function)));
+            merger.accesses.simplify(merger.addresses.get_or_insert_with(|| Addresses::new(merger.function)));
         }
-        merger.round(is_whole_registers, Merger::widen);
+        merger.round(can_widen, Merger::widen);
         merger.round(shapes::can_pair, Merger::pair);
         merger.edits.apply(&mut merger.function.blocks[block]);
     }
@@ -135,10 +139,15 @@ fn argument_pointer(function: &Function) -> Option<Operand> {
     copies.find(|copy| copy.operands[1] == source).map(|copy| copy.operands[0])
 }
 
-fn is_whole_registers(access: &Access) -> bool {
-    access.info.bytes % 4 == 0
-        && access.info.half == Half::No
+fn can_widen(access: &Access) -> bool {
+    (access.info.half == Half::No
+        || access.info.half == Half::High && access.footprint.writes && narrow::is_narrow(access))
         && !matches!(access.info.addressing, Addressing::Pair | Addressing::Pair64)
+}
+
+/// Whether an access that begins so far into a run lies within one register, or fills whole ones.
+fn suits_registers(access: &Access, skipped: i64) -> bool {
+    access.info.class == MemoryClass::TypedBuffer || skipped % 4 + i64::from(access.info.bytes.min(4)) <= 4
 }
 
 impl Merger<'_> {
@@ -202,6 +211,11 @@ impl Merger<'_> {
         let mut members: Members = smallvec![self.candidates[head].index];
         let first = &list[members[0]];
         let Some(rules) = Rules::of(first.info.class) else { return };
+        if narrow::is_narrow(first)
+            && !narrow::can_widen(first, 2 * first.place().bytes, first.footprint.access.align(), self.target)
+        {
+            return;
+        }
         let (start, mut end) = (first.place().offset, first.place().end());
         let [pointer, _, added] = first.place().base.registers;
         let are_arguments = Some(pointer) == self.argument_pointer && added == Operand::Immediate(0);
@@ -214,10 +228,12 @@ impl Merger<'_> {
             if offset > end + rules.gap_bytes || offset >= start + rules.most_bytes {
                 break;
             }
-            let fits = if may_overlap { (offset - start) % 4 == 0 } else { offset == end };
-            for index in
-                nearest.into_iter().filter(|&index| fits && list[index].place().end() <= start + rules.most_bytes)
-            {
+            let fits = |access: &Access| {
+                (may_overlap || offset == end)
+                    && suits_registers(access, offset - start)
+                    && access.place().end() <= start + rules.most_bytes
+            };
+            for index in nearest.into_iter().filter(|&index| fits(&list[index])) {
                 match self.accesses.admit(&members, index, distance, are_arguments) {
                     Ok(()) => {
                         members.push(index);
@@ -230,11 +246,17 @@ impl Merger<'_> {
             }
         }
         let run: SmallVec<[&Access; 16]> = members.iter().map(|&index| &list[index]).collect();
-        let shape_of = |count| Some((count, shapes::adjoining(&run[..count], &rules, argument_bytes, self.target)?));
+        let shape_of = |count| {
+            let shape = shapes::adjoining(&run[..count], &rules, argument_bytes, self.target)?;
+            (!first.footprint.writes || self.packed(run[..count].iter().copied()).is_some()).then_some((count, shape))
+        };
         let longest = (2..=run.len()).rev().find_map(shape_of);
         // The second round has the last word on what can be paired.
         let refusal = match members.get(1) {
             _ if shapes::can_pair(first) => None,
+            Some(&second) if longest.is_none() && first.footprint.writes && narrow::is_narrow(first) => {
+                Some((second, Obstacle::Packing))
+            }
             Some(&second) if longest.is_none() => Some((second, Obstacle::Shape)),
             _ => refusal,
         };

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Merger;
 use super::accesses::Access;
+use super::narrow;
 use super::shapes::Shape;
 use crate::analysis::alias::{Footprint, Place, reach};
 use crate::diagnostic::Location;
@@ -104,8 +105,15 @@ impl Merger<'_> {
         }
     }
 
-    fn instruction(&self, access: &Access) -> &Instruction {
+    pub(super) fn instruction(&self, access: &Access) -> &Instruction {
         &self.function.blocks[self.block].instructions[access.position]
+    }
+
+    /// The data of adjoining stores, as registers and constant dwords.
+    pub(super) fn packed<'b>(&self, run: impl Iterator<Item = &'b Access>) -> Option<SmallVec<[Operand; 4]>> {
+        let parts = narrow::packed(run.map(|access| (access, self.data(access))), self.addresses.as_ref())?;
+        // An SGPR may have moved on since each lane took its bytes from it, in a loop that lanes leave at different times.
+        parts.iter().all(|&part| self.function.bank_of(part) != Some(Bank::Scalar)).then_some(parts)
     }
 
     fn data(&self, access: &Access) -> Operand {
@@ -123,7 +131,14 @@ impl Merger<'_> {
         let mut next = 0;
         for (access, old) in run.iter().zip(olds) {
             let first = if follow_on { next } else { ((access.place().offset - shape.offset) / 4) as u8 };
-            self.renaming.insert(old, result.part(first, old.dwords()));
+            if narrow::is_narrow(access) {
+                let byte = ((access.place().offset - shape.offset) % 4) as u8;
+                let extraction = narrow::extraction(self.instruction(access), access, result.part(first, 1), byte);
+                self.addresses.iter_mut().for_each(|addresses| addresses.note(&extraction, None));
+                self.edits.insert(access.position + 1, extraction);
+            } else {
+                self.renaming.insert(old, result.part(first, old.dwords()));
+            }
             next += old.dwords();
         }
         result
@@ -131,7 +146,9 @@ impl Merger<'_> {
 
     /// The data of the stores as one tuple.
     fn joined_data(&mut self, run: &[Access], position: usize, location: Location) -> Operand {
-        let mut parts: Operands = run.iter().map(|access| self.data(access)).collect();
+        let packed = self.packed(run.iter()).expect("the run was chosen for its data");
+        let mut parts: Operands = packed.into_iter().map(|part| self.in_vgprs(part, position, location)).collect();
+        self.leaves_dead_code |= run.iter().any(narrow::is_narrow);
         let whole = parts[0].part(0, parts.iter().map(|part| part.dwords()).sum());
         let follows = |pair: &[Operand]| pair[0].part(pair[0].dwords(), pair[1].dwords()) == pair[1];
         if parts.windows(2).all(follows) {
@@ -141,6 +158,16 @@ impl Merger<'_> {
         parts.insert(0, tuple);
         self.edits.insert(position, Instruction::new(Opcode::REG_SEQUENCE, &parts, location));
         tuple
+    }
+
+    fn in_vgprs(&mut self, value: Operand, position: usize, location: Location) -> Operand {
+        if value.is_register() {
+            return self.renaming.resolve(value);
+        }
+        let register = self.function.new_register(RegisterClass::VGPR);
+        let copy = Instruction::new(Opcode::V_MOV_B32, &[register, value], location);
+        self.edits.insert(position, Instruction { encoding: Encoding::Short, ..copy });
+        register
     }
 
     fn rebase(&mut self, address: Operand, added: i32, position: usize, location: Location) -> Operand {

@@ -1,8 +1,9 @@
 //! The table of what each class of memory merges into, and the choice of the instruction for a run of accesses.
 
 use super::accesses::Access;
+use super::narrow;
 use crate::ops::AddressSpace;
-use crate::target::{Addressing, DataFormat, Feature, MemoryClass, MemoryInfo, Opcode, Target, TypedFormat};
+use crate::target::{Addressing, DataFormat, Feature, Half, MemoryClass, MemoryInfo, Opcode, Target, TypedFormat};
 
 /// What the address of a merged access has to be a multiple of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,14 +68,22 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
     let may_be_lds = matches!(head.footprint.access.space, AddressSpace::Flat | AddressSpace::Local);
     let is_aligned = match rules.alignment {
         Alignment::NaturalInLds if !(may_be_lds && target.has(Feature::LdsMisalignedBug)) => true,
-        Alignment::Parts => offset % 4 == 0 || head.info.class != MemoryClass::Buffer,
+        Alignment::Parts => {
+            offset % 4 == 0
+                || head.footprint.access.space != AddressSpace::Buffer
+                || head.info.class != MemoryClass::Buffer
+        }
         Alignment::Natural | Alignment::NaturalInLds => 1 << align_log2 >= bytes,
     };
     let (info, format) = match head.info.class {
         MemoryClass::TypedBuffer => typed(run, offset, target)?,
-        _ => (MemoryInfo { bytes: bytes as u8, ..head.info }, 0),
+        _ => (MemoryInfo { bytes: bytes as u8, signed: false, half: Half::No, ..head.info }, 0),
     };
     let has_size = target.has(Feature::Gfx7Plus) || bytes != 12;
+    let is_aligned = is_aligned
+        && run
+            .iter()
+            .all(|access| !narrow::is_narrow(access) || narrow::can_widen(access, bytes, 1 << align_log2, target));
     let opcode =
         Opcode::find_memory(info).filter(|opcode| is_aligned && has_size && opcode.info().exists_on(target))?;
     Some(Shape { opcode, offset, bytes, align_log2, format, pair: None })

@@ -1,5 +1,5 @@
-; RUN: --mcpu=gfx900
-; RUN: --mcpu=gfx600
+; RUN: --mcpu=gfx900 --stop-after=merge
+; RUN: --mcpu=gfx600 --stop-after=merge
 
 ; Kernel arguments come in one load, which may take in an unused one and the padding after the last.
 
