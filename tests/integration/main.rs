@@ -1,5 +1,5 @@
 //! Tests of the public API, a module a subject.
 
-mod round_trip;
 mod assembly;
 mod merging;
+mod round_trip;
