@@ -29,6 +29,7 @@ pub struct Case {
     pub input: Vec<u8>,
     pub output_bytes: usize,
     pub scalars: [u32; 2],
+    pub needs_flat: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -88,8 +89,7 @@ struct Generator {
     is_uniform: bool,
 }
 
-/// `has_flat` says whether the GPU has flat addresses.
-pub fn generate(seed: u64, has_flat: bool) -> Case {
+pub fn generate(seed: u64) -> Case {
     let mut random = Rng::with_seed(seed);
     let mut one_in = |count| random.u32(..count) == 0;
     let features = Features {
@@ -97,7 +97,7 @@ pub fn generate(seed: u64, has_flat: bool) -> Case {
         odd_widths: one_in(3),
         vectors: one_in(2),
         all_spaces: one_in(2),
-        flat_pointers: one_in(4) && has_flat,
+        flat_pointers: one_in(4),
         buffers: one_in(3),
         atomics: one_in(4),
         transfers: one_in(4),
@@ -134,7 +134,7 @@ impl Generator {
         text += &kernel;
         text.extend(std::mem::take(&mut self.declarations));
         let input = (0..INPUT_BYTES / 4).flat_map(|_| (self.bits(32) as u32).to_le_bytes()).collect();
-        Case { text, items: self.items, input, output_bytes, scalars: [(); 2].map(|()| self.bits(32) as u32) }
+        Case { text, needs_flat: self.features.flat_pointers, items: self.items, input, output_bytes, scalars: [(); 2].map(|()| self.bits(32) as u32) }
     }
 
     fn helper(&mut self) -> String {
