@@ -111,7 +111,10 @@ impl Inliner<'_> {
         let (first_value, entry) = cursor.flow.append(body);
         for (position, parameter) in callee.parameters.iter().enumerate() {
             let argument = self.pass(cursor, cursor.flow.body.operands(call)[position], parameter)?;
-            cursor.flow.replace(ValueId::new(first_value.index() + position), argument);
+            let inner = ValueId::new(first_value.index() + position);
+            cursor.flow.replace(inner, argument);
+            // What is left must not pass for a parameter of the caller.
+            cursor.flow[inner].op = Op::Undef;
         }
         cursor.jump(Edge::new(entry, &[]));
         self.pending.push((entry, self.instances.len()));

@@ -72,7 +72,7 @@ impl Failure {
     /// Whether two failures are likely to have one cause.
     fn resembles(&self, other: &Self) -> bool {
         let letters = |failure: &Self| {
-            failure.detail.chars().filter(|letter| letter.is_alphabetic()).take(16).collect::<String>()
+            failure.detail.chars().filter(|letter| letter.is_alphabetic()).take(24).collect::<String>()
         };
         self.kind == other.kind && letters(self) == letters(other)
     }
@@ -173,12 +173,18 @@ fn report(seed: u64, case: Case, failure: &Failure) -> String {
 #[test]
 fn compiled_kernels_compute_what_their_ir_does() {
     let first = setting("WAVESEL_SEED", 0);
-    let mut reports = Vec::new();
+    let (mut failures, mut reports) = (Vec::<Failure>::new(), Vec::new());
     for seed in first..first + setting("WAVESEL_CASES", DEFAULT_CASES) {
         let case = generator::generate(seed);
         match check(&case, 0..MACHINES.len()) {
             Err(reason) => panic!("the kernel of seed {seed} is undefined: {reason}"),
-            Ok((_, failure)) => reports.extend(failure.map(|failure| report(seed, case, &failure))),
+            // Wrong results all look alike, whatever their causes.
+            Ok((_, Some(failure))) if failure.kind == "result" || !failures.iter().any(|known| known.resembles(&failure)) => {
+                reports.push(report(seed, case, &failure));
+                println!("{}", reports[failures.len()]);
+                failures.push(failure);
+            }
+            Ok(_) => {}
         }
         if reports.len() == MAX_FAILURES {
             break;
