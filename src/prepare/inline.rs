@@ -104,7 +104,7 @@ impl Inliner<'_> {
         let callee = &self.context.module[instance.function];
         let body = self.admit(callee, instance).map_err(|message| {
             Error::new(cursor.location, message)
-                .with_help("every call is inlined, so the callee must be in this module")
+                .with_help("every call is inlined")
         })?;
         check_allocas(body)?;
         self.remarks.taken("inline", cursor.location, || format!("`@{}` is inlined", callee.symbol.name));

@@ -66,7 +66,6 @@ fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &[SmallVec<[Edge
 /// and stay so.
 pub fn normalize(flow: &mut Flow, result: Type) {
     let count = flow.blocks.len();
-    let mut ends: Vec<_> = flow.block_ids().filter(|&block| flow[block].edges.is_empty()).collect();
     let incoming = flow.incoming();
     let is_header = |block: &BlockId| incoming[block.index()].iter().any(|edge| edge.source >= *block);
     let headers: Vec<_> = flow.block_ids().filter(is_header).collect();
@@ -86,11 +85,8 @@ pub fn normalize(flow: &mut Flow, result: Type) {
         let always = flow.body.constant(Type::I1, 1);
         Cursor::new(flow, latch, location).branch(always, edge, Edge::new(end, &[]));
         Cursor::new(flow, end, location).terminate(Op::Unreachable, Type::Void, &[], []);
-        ends.push(end);
     }
-    if ends.len() > 1 {
-        unify_ends(flow, &ends, result);
-    }
+    unify_ends(flow, result);
     if flow.blocks.len() != count {
         flow.sort();
     }
@@ -118,21 +114,23 @@ fn endless_loops(graph: &Graph) -> Vec<BlockId> {
     loops.all().filter(|id| is_endless[id.index()]).map(|id| loops.header(id)).collect()
 }
 
-/// Lanes that reach an `unreachable` return, so that they disturb no others.
-fn unify_ends(flow: &mut Flow, ends: &[BlockId], result: Type) {
+/// Leads all returns to one new block, and returns whether there were several. Lanes that reach an `unreachable`
+/// return too, so that they disturb no others.
+pub fn unify_ends(flow: &mut Flow, result: Type) -> bool {
+    let ends: Vec<_> = flow.block_ids().filter(|&block| flow[block].edges.is_empty()).collect();
+    if ends.len() < 2 {
+        return false;
+    }
     let returns = |block: &&BlockId| flow[flow[**block].terminator].op == Op::Return;
     let location = flow[flow[*ends.iter().rfind(returns).unwrap_or(&ends[0])].terminator].location;
     let last = flow.add_block(location);
     let results: Arguments =
         (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
     Cursor::new(flow, last, location).terminate(Op::Return, Type::Void, &results, []);
-    let incoming = flow.incoming();
-    for &end in ends {
+    for end in ends {
         let mut edge = Edge::new(last, flow.body.operands(flow[end].terminator));
         edge.arguments.resize_with(results.len(), || flow.body.undef(result));
-        if flow[end].instructions.is_empty() && flow[end].parameters.is_empty() {
-            incoming[end.index()].iter().for_each(|&earlier| flow[earlier] = edge.clone());
-        }
         Cursor::at_end(flow, end).jump(edge);
     }
+    true
 }

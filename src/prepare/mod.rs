@@ -193,7 +193,7 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
             _ => atomics::expand(cursor, id, context.target, remarks),
         })?;
     }
-    if switches::run(flow) || flow.blocks.len() != count {
+    if switches::run(flow) | loops::unify_ends(flow, context.function.result.ty) || flow.blocks.len() != count {
         simplify::run(flow, context.traits);
     }
     if loops::make_reducible(flow) {

@@ -18,7 +18,9 @@ pub enum Ending {
     },
     /// The default comes first.
     Switch(Vec<usize>),
+    /// An early return.
     Return,
+    Last,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +43,7 @@ impl Ending {
             Self::Branch(targets) => targets.to_vec(),
             Self::Repeat { back, on, .. } => vec![back, on],
             Self::Switch(ref targets) => targets.clone(),
-            Self::Return => Vec::new(),
+            Self::Return | Self::Last => Vec::new(),
         }
     }
 }
@@ -81,7 +83,12 @@ impl Generator {
             let (first, mut escapes) = (self.blocks.len(), Escapes::default());
             self.sequence(statements.div_ceil(phases), &mut escapes);
             let last = self.next_block();
-            escapes.breaks.into_iter().chain(escapes.continues).for_each(|block| self.lead(block, last));
+            for block in escapes.breaks.into_iter().chain(escapes.continues) {
+                self.lead(block, last);
+                if phases == 1 && matches!(self.blocks[block].ending, Ending::Jump(_)) && self.one_in(2) {
+                    self.blocks[block].ending = Ending::Return;
+                }
+            }
             for _ in 0..if self.features.jumps { self.random.u32(..=statements / 2) } else { 0 } {
                 self.add_jump(first, last);
             }
@@ -92,7 +99,7 @@ impl Generator {
             self.repeat(latch, 1, Repetition::Lockstep);
         }
         let last = self.next_block();
-        self.blocks[last].ending = Ending::Return;
+        self.blocks[last].ending = Ending::Last;
     }
 
     fn add_jump(&mut self, first: usize, last: usize) {
@@ -192,7 +199,9 @@ impl Generator {
                 self.branch(&goes_back, [back, on]);
             }
             Ending::Switch(ref targets) => self.switch(targets),
-            Ending::Return => {}
+            Ending::Return if self.is_in_helper => self.line(format!("ret {}", self.variables[0].value)),
+            Ending::Return => self.line("ret void".to_owned()),
+            Ending::Last => {}
         }
     }
 

@@ -80,6 +80,7 @@ struct Generator {
     declarations: BTreeSet<String>,
     /// The result type of `@helper`, once that exists.
     helper: Option<Type>,
+    is_in_helper: bool,
     blocks: Vec<Block>,
     variables: Vec<Variable>,
     /// The text of the block that is being filled.
@@ -111,7 +112,7 @@ pub fn generate(seed: u64) -> Case {
         features,
         items,
         declarations,
-        helper: None,
+        helper: None, is_in_helper: false,
         blocks,
         variables,
         code,
@@ -141,9 +142,10 @@ impl Generator {
         let ty = self.any_type();
         self.variables.push(Variable { value: Value { ty, name: "%x".to_owned() }, is_uniform: false });
         self.add_variables(2);
+        self.is_in_helper = true;
         self.plan(4, 1);
         let body = self.fill(|this| format!("ret {}", this.variables[0].value));
-        self.helper = Some(ty);
+        (self.helper, self.is_in_helper) = (Some(ty), false);
         format!("define {} @helper({}, {} %x) {{\n{body}}}\n", spell(ty), memory::CONTEXT, spell(ty))
     }
 

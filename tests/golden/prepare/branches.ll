@@ -78,3 +78,13 @@ then:
 end:
   ret void
 }
+
+; Both ways lead straight to the one last block.
+define amdgpu_ps float @only_returns(i1 %c) {
+entry:
+  br i1 %c, label %one, label %two
+one:
+  ret float 1.0
+two:
+  ret float 2.0
+}
