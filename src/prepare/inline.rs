@@ -102,10 +102,9 @@ impl Inliner<'_> {
 
     fn inline(&mut self, cursor: &mut Cursor, call: ValueId, instance: Instance) -> Result<Rewritten> {
         let callee = &self.context.module[instance.function];
-        let body = self.admit(callee, instance).map_err(|message| {
-            Error::new(cursor.location, message)
-                .with_help("every call is inlined")
-        })?;
+        let body = self
+            .admit(callee, instance)
+            .map_err(|message| Error::new(cursor.location, message).with_help("every call is inlined"))?;
         check_allocas(body)?;
         self.remarks.taken("inline", cursor.location, || format!("`@{}` is inlined", callee.symbol.name));
         let (first_value, entry) = cursor.flow.append(body);

@@ -118,7 +118,8 @@ fn check_compiled(machine: &Machine, case: &Case, expected: &[u8]) -> Result<(),
         return Err(Failure::of("compile")(&error.message));
     }
     let bytes = |bytes: Vec<u8>| Argument::Buffer(Data { element: Element::U8, bytes });
-    let [a, b] = case.scalars.map(|bits| Argument::Value(Data { element: Element::U32, bytes: bits.to_le_bytes().into() }));
+    let [a, b] =
+        case.scalars.map(|bits| Argument::Value(Data { element: Element::U32, bytes: bits.to_le_bytes().into() }));
     let args = vec![bytes(case.input.clone()), bytes(vec![0; case.output_bytes]), a, b];
     let (grid, block) = (Some(vec![case.items]), Some(vec![case.items]));
     let launch = Launch { kernel: "main".to_owned(), grid, block, args, ..Launch::default() };
@@ -140,10 +141,12 @@ fn check(case: &Case, machines: Range<usize>) -> Result<(Vec<u8>, Option<Failure
     let kernel = FunctionId::new(module.functions.len() - 1);
     let expected = interpret(&module, module[kernel].body.as_ref().expect("the kernel is last"), case)?;
     let on_machine = |machine: usize| {
-        without_panic(|| check_compiled(&MACHINES[machine], case, &expected)).map_err(|failure| Failure { machine, ..failure })
+        without_panic(|| check_compiled(&MACHINES[machine], case, &expected))
+            .map_err(|failure| Failure { machine, ..failure })
     };
     let mut able = machines.filter(|&machine| MACHINES[machine].has_flat || !case.needs_flat);
-    let outcome = without_panic(|| check_prepared(&module, kernel, case, &expected)).and_then(|()| able.try_for_each(on_machine));
+    let outcome =
+        without_panic(|| check_prepared(&module, kernel, case, &expected)).and_then(|()| able.try_for_each(on_machine));
     Ok((expected, outcome.err()))
 }
 
@@ -151,7 +154,8 @@ fn check(case: &Case, machines: Range<usize>) -> Result<(Vec<u8>, Option<Failure
 fn launch_file(case: &Case, expected: &[u8]) -> String {
     let buffer = |bytes: &[u8]| json!({"type": "u32", "buffer": words(bytes)});
     let [a, b] = case.scalars.map(|value| json!({"type": "u32", "value": [value]}));
-    let (args, expect) = ([buffer(&case.input), buffer(&vec![0; expected.len()]), a, b], [json!({"arg": 1, "buffer": words(expected)})]);
+    let (args, expect) =
+        ([buffer(&case.input), buffer(&vec![0; expected.len()]), a, b], [json!({"arg": 1, "buffer": words(expected)})]);
     json!([{"kernel": "main", "grid": [case.items], "block": [case.items], "args": args, "expect": expect}]).to_string()
 }
 
@@ -159,7 +163,9 @@ fn launch_file(case: &Case, expected: &[u8]) -> String {
 fn report(seed: u64, case: Case, failure: &Failure) -> String {
     let again = |case: &Case| check(case, failure.machine..failure.machine + 1);
     let case = shrink::shrink(case, |case| matches!(again(case), Ok((_, Some(other))) if other.resembles(failure)));
-    let Ok((expected, Some(Failure { kind, detail, machine }))) = again(&case) else { panic!("seed {seed} fails only at times") };
+    let Ok((expected, Some(Failure { kind, detail, machine }))) = again(&case) else {
+        panic!("seed {seed} fails only at times")
+    };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/property");
     std::fs::create_dir_all(&folder).expect("the folder can be made");
     let Machine { gpu, triple, features, .. } = MACHINES[machine];
@@ -179,7 +185,9 @@ fn compiled_kernels_compute_what_their_ir_does() {
         match check(&case, 0..MACHINES.len()) {
             Err(reason) => panic!("the kernel of seed {seed} is undefined: {reason}"),
             // Wrong results all look alike, whatever their causes.
-            Ok((_, Some(failure))) if failure.kind == "result" || !failures.iter().any(|known| known.resembles(&failure)) => {
+            Ok((_, Some(failure)))
+                if failure.kind == "result" || !failures.iter().any(|known| known.resembles(&failure)) =>
+            {
                 reports.push(report(seed, case, &failure));
                 println!("{}", reports[failures.len()]);
                 failures.push(failure);

@@ -112,7 +112,8 @@ pub fn generate(seed: u64) -> Case {
         features,
         items,
         declarations,
-        helper: None, is_in_helper: false,
+        helper: None,
+        is_in_helper: false,
         blocks,
         variables,
         code,
@@ -135,7 +136,14 @@ impl Generator {
         text += &kernel;
         text.extend(std::mem::take(&mut self.declarations));
         let input = (0..INPUT_BYTES / 4).flat_map(|_| (self.bits(32) as u32).to_le_bytes()).collect();
-        Case { text, needs_flat: self.features.flat_pointers, items: self.items, input, output_bytes, scalars: [(); 2].map(|()| self.bits(32) as u32) }
+        Case {
+            text,
+            needs_flat: self.features.flat_pointers,
+            items: self.items,
+            input,
+            output_bytes,
+            scalars: [(); 2].map(|()| self.bits(32) as u32),
+        }
     }
 
     fn helper(&mut self) -> String {
