@@ -31,6 +31,8 @@ use crate::target::{Action, Addressing, Convention, Half, Input, MemoryClass, Op
 
 /// How many offsets further on an LDS access looks for a partner.
 const PAIR_TRIES: usize = 8;
+/// How many accesses of one offset are tried, on each side of the head of a run.
+const NEAREST: usize = 4;
 /// Kernel arguments merge over any distance if all of them together take no more bytes than this.
 const FEW_ARGUMENT_BYTES: u32 = 128;
 
@@ -189,7 +191,7 @@ impl Merger<'_> {
     }
 
     /// For each offset of the head's group from its own on, the accesses there that are nearest in the block.
-    fn neighbours(&self, head: usize) -> impl Iterator<Item = (i64, SmallVec<[usize; 2]>)> {
+    fn neighbours(&self, head: usize) -> impl Iterator<Item = (i64, SmallVec<[usize; 2 * NEAREST]>)> {
         let own = self.candidates[head];
         let mut rest = &self.candidates[head + 1..];
         std::iter::from_fn(move || {
@@ -199,8 +201,9 @@ impl Merger<'_> {
             let level;
             (level, rest) = rest.split_at(if is_alone { 1 } else { rest.partition_point(|other| *other <= past) });
             let split = level.partition_point(|other| other.index < own.index);
-            let around = level[split.saturating_sub(1)..level.len().min(split + 1)].iter().map(|other| other.index);
-            let mut nearest: SmallVec<[usize; 2]> = around.filter(|&index| !self.is_done[index]).collect();
+            let around =
+                level[split.saturating_sub(NEAREST)..level.len().min(split + NEAREST)].iter().map(|other| other.index);
+            let mut nearest: SmallVec<[usize; 2 * NEAREST]> = around.filter(|&index| !self.is_done[index]).collect();
             nearest.sort_unstable_by_key(|index| index.abs_diff(own.index));
             Some((first.offset, nearest))
         })
@@ -229,16 +232,16 @@ impl Merger<'_> {
                 break;
             }
             let fits = |access: &Access| {
-                (may_overlap || offset == end)
-                    && suits_registers(access, offset - start)
-                    && access.place().end() <= start + rules.most_bytes
+                suits_registers(access, offset - start) && access.place().end() <= start + rules.most_bytes
             };
             for index in nearest.into_iter().filter(|&index| fits(&list[index])) {
+                if !may_overlap && offset != end {
+                    break;
+                }
                 match self.accesses.admit(&members, index, distance, are_arguments) {
                     Ok(()) => {
                         members.push(index);
                         end = end.max(list[index].place().end());
-                        break;
                     }
                     Err(obstacle) if offset == end => refusal = refusal.or(Some((index, obstacle))),
                     Err(_) => {}
