@@ -1,6 +1,6 @@
 //! Generates the matcher's static tables, the names that it shares with its callers, and the embedded sources.
 
-use tablegen_lite::rules::{self, Compiled, Run, Step, TypeSource};
+use tablegen_lite::rules::{self, Compiled, Condition, Decision, Run, Step, TypeSource};
 use tablegen_lite::{RecordId, Records};
 
 use crate::phase::Phase;
@@ -31,11 +31,11 @@ pub fn tables(records: &Records) -> String {
         let record = records.record(rule.record);
         let name = Run::append_text(&mut text, &rules::name_of(record));
         let (file, line) = (Run::append_text(&mut text, record.place().path), record.place().line);
-        let spelled =
-            rule.conditions.iter().map(|condition| condition.steps.iter().map(|step| condition_step(records, step)));
-        let conditions = Run::append(&mut conditions, spelled.map(|steps| Run::append(&mut condition_steps, steps)));
-        let (result, bindings) =
-            (Run::append(&mut steps, rule.result.iter().map(|it| step(records, it))), rule.bindings.len());
+        let spell = |condition: &Condition| condition.steps.iter().map(|it| condition_step(records, it)).collect();
+        let runs = rule.conditions.iter().map(|condition| Run::share(&mut condition_steps, spell(condition)));
+        let conditions = Run::share(&mut conditions, runs.collect());
+        let result = Run::share(&mut steps, rule.result.iter().map(|it| step(records, it)).collect());
+        let bindings = rule.bindings.len();
         format!(
             "RuleInfo {{ name: {name:?}, file: {file:?}, line: {line}, bindings: {bindings}, \
              conditions: {conditions:?}, result: {result:?} }}"
@@ -44,13 +44,9 @@ pub fn tables(records: &Records) -> String {
     let tables = [
         ("rules", "RuleInfo", infos.collect()),
         ("entries", "u32", debug(&entries)),
-        (
-            "decisions",
-            "Decision",
-            debug(&tree.decisions).iter().map(|row| row.replace("(Shape {", "(rules::Shape {")).collect(),
-        ),
+        ("decisions", "Decision", tree.decisions.iter().map(decision).collect()),
         ("cases", "Case", debug(&tree.cases)),
-        ("registers", "u8", debug(&tree.registers)),
+        ("bindings", "Source", debug(&tree.bindings)),
         ("steps", "Step", steps),
         ("conditions", "Run", debug(&conditions)),
         ("condition_steps", "ConditionStep", condition_steps),
@@ -64,6 +60,10 @@ pub fn tables(records: &Records) -> String {
 /// The types of a tree print as the Rust that makes them.
 fn debug(rows: &[impl std::fmt::Debug]) -> Vec<String> {
     rows.iter().map(|row| format!("{row:?}")).collect()
+}
+
+fn decision(decision: &Decision) -> String {
+    format!("{decision:?}").replace("(Shape {", "(rules::Shape {")
 }
 
 fn type_source(source: TypeSource) -> String {
@@ -83,7 +83,7 @@ fn condition_step(records: &Records, spelled: &Step<TypeSource>) -> String {
 fn step(records: &Records, step: &Step<TypeSource>) -> String {
     let name = |id: RecordId| records.record(id).name();
     match *step {
-        Step::Input(binding) => format!("Step::Binding({binding})"),
+        Step::Input(binding) => format!("Binding({binding})"),
         Step::Integer(value, ty) => format!("Step::Integer({value}, {})", type_source(ty)),
         Step::Float(bits, ty) => format!("Step::Float({bits:#x}, {})", type_source(ty)),
         Step::Width(of, ty) => format!("Step::Width({}, {})", type_source(of), type_source(ty)),

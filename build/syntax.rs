@@ -14,8 +14,23 @@ pub fn value_type(ty: ValueType) -> String {
 
 /// A static array.
 pub fn table(name: &str, element: &str, rows: impl IntoIterator<Item = String>) -> String {
-    let rows: Vec<_> = rows.into_iter().map(|row| format!("    {row},\n")).collect();
-    format!("static {name}: [{element}; {}] = [\n{}];\n", rows.len(), rows.concat())
+    let rows: Vec<_> = rows.into_iter().collect();
+    let text = format!("static {name}: [{element}; {}] = [\n{}];\n", rows.len(), rows.iter().flat_map(|row| [row, ",\n"]).collect::<String>());
+    ["Type", "Arguments"].iter().fold(text, |text, ty| name_values(&text, ty, &format!("{name}_{}", &ty[..1])))
+}
+
+/// Makes a constant of each distinct `ty::new(...)`, so that rustc evaluates it once and not in every row.
+fn name_values(text: &str, ty: &str, prefix: &str) -> String {
+    let (call, mut distinct) = (format!("{ty}::new("), Vec::new());
+    let mut pieces = text.split(&call);
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for (arguments, rest) in pieces.filter_map(|piece| piece.split_once(')')) {
+        let index = distinct.iter().take_while(|&&known| known != arguments).count();
+        distinct.extend((index == distinct.len()).then_some(arguments));
+        result += &format!("{prefix}{index}{rest}");
+    }
+    let constants = distinct.iter().enumerate().map(|(index, arguments)| format!("const {prefix}{index}: {ty} = {call}{arguments});\n"));
+    result + &constants.collect::<String>()
 }
 
 /// An enum with a variant for each record, and `ALL` to list them.

@@ -71,6 +71,8 @@ impl Default for Options {
 pub struct Compiler {
     pub(crate) options: Options,
     pub(crate) rules: Rules,
+    /// The target, if the options name a GPU.
+    pub(crate) named_target: Option<Target>,
     pool: OnceLock<Option<ThreadPool>>,
 }
 
@@ -83,7 +85,8 @@ impl Compiler {
             .map_err(invalid)?;
         // Whether a feature suits the GPU is only known here if the GPU is.
         let newest = Gpu::all().last().filter(|_| gpu.is_none()).map(|gpu| Target::new(gpu, target.os));
-        newest.unwrap_or(target).with_switches(&options.features).map_err(invalid)?;
+        let switched = newest.unwrap_or(target).with_switches(&options.features).map_err(invalid)?;
+        let named_target = gpu.map(|_| switched);
         if let Some(stage) = options.run_pass.filter(|stage| !stage.is_mir_pass()) {
             let passes: Vec<_> = Stage::all().filter(|stage| stage.is_mir_pass()).map(Stage::name).collect();
             let error = Error::new(Location::NONE, format!("the stage `{stage}` does not run on MIR"));
@@ -99,7 +102,8 @@ impl Compiler {
             let help = format!("give a rule's name, or one of {}", switches().collect::<Vec<_>>().join(", "));
             return Err(invalid(error.with_help(help)));
         }
-        Ok(Self { options, rules, pool: OnceLock::new() })
+        rules.check_instructions(named_target).map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
+        Ok(Self { options, rules, named_target, pool: OnceLock::new() })
     }
 
     /// Compiles the contents of a file. Diagnostics call it `name`.

@@ -17,6 +17,7 @@ mod mir;
 mod ops;
 mod output;
 mod passes;
+pub mod patterns;
 mod pipeline;
 mod prepare;
 #[cfg(test)]

@@ -195,6 +195,7 @@ impl Output {
 
     pub(crate) fn new(run: Run, source: &Source<'_>, options: &Options) -> Self {
         let mut output = Self::default();
+        output.errors.extend(run.unsuited.map(|report| Diagnostic::in_patterns(report.to_string())));
         if options.time_passes {
             let total = |stage| run.functions.iter().map(|function| function.times[stage as usize]).sum();
             output.times = Stage::all()

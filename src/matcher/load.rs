@@ -4,14 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use tablegen_lite::rules::{self, Compiled, Run};
-use tablegen_lite::{Diagnostic, Loader, Program, RecordId, Records, Report};
+use tablegen_lite::{Diagnostic, Loader, Program, Record, RecordId, Records, Report};
 
 use super::signature::signature;
 use super::step::{ConditionStep, Step};
 use super::tables::{BUILTIN, RuleInfo, Tables};
 use super::{Phase, Rules};
 use crate::ops::{Arguments, Flags, Op};
-use crate::target::Opcode;
+use crate::target::{Opcode, RuleId, Target};
 
 // The table `SOURCES`: the path and the text of each built-in file, the root first.
 include!(concat!(env!("OUT_DIR"), "/sources.rs"));
@@ -63,13 +63,44 @@ impl Rules {
         });
         let compiled = rules::compile(&records, &signature, &Phase::ALL.map(Phase::tiers));
         records.finish()?;
-        Ok(Self { loaded: Some(Box::new(tables(&records, &compiled))), files, ..Self::builtin() })
+        let mut assumed = Vec::new();
+        for (rule, id) in compiled.rules.iter().zip(BUILTIN.rules.len() as u16..) {
+            if ["Requires", "Unless"].iter().all(|field| records.record(rule.record).list(field).is_empty()) {
+                assumed.extend(rule.instructions().map(|instruction| (RuleId(id), opcode(&records, instruction))));
+            }
+        }
+        Ok(Self { loaded: Some(Box::new(tables(&records, &compiled))), assumed, files, ..Self::builtin() })
+    }
+
+    /// Reports the loaded rules that select an instruction that one of the targets lacks, unless they name features.
+    pub fn check_instructions(&self, targets: impl IntoIterator<Item = Target>) -> Result<(), Report> {
+        if self.assumed.is_empty() {
+            return Ok(());
+        }
+        let lacks = |target, &(rule, opcode): &(RuleId, Opcode)| !self.is_disabled(rule) && !opcode.info().exists_on(target);
+        let Some(target) = targets.into_iter().find(|&target| self.assumed.iter().any(|used| lacks(target, used))) else { return Ok(()) };
+        let records = self.records();
+        for &(rule, opcode) in self.assumed.iter().filter(|used| lacks(target, used)) {
+            let record = records.of_class("Rule").find(|&record| !record.in_library() && rules::name_of(record) == self.name(rule));
+            if let (Some(record), Some(instruction)) = (record, records.get(opcode.name())) {
+                record.error(lacking(record, instruction, target));
+            }
+        }
+        records.finish()
     }
 
     /// The records that the rules come from.
     pub fn records(&self) -> Records {
         evaluate(&self.files.roots, &mut |path| text_of(&self.files.texts, path))
     }
+}
+
+fn lacking(rule: Record, instruction: Record, target: Target) -> Diagnostic {
+    let fields = ["Requires", "Unless"].into_iter().filter(|field| !instruction.list(field).is_empty());
+    let lets: Vec<_> = fields.map(|field| format!("let {field} = {};", rule.records().show(instruction.field(field).value))).collect();
+    Diagnostic::new(rule.field("To").span, format!("{} has no `{}`", target.gpu.name, instruction.name()))
+        .label(instruction.span(), "defined here")
+        .help(format!("to use the rule only on the GPUs that have it, say `{}`", lets.join(" ")))
 }
 
 pub(super) fn tables(records: &Records, Compiled { rules, tree, entries }: &Compiled) -> Tables {
@@ -96,7 +127,7 @@ pub(super) fn tables(records: &Records, Compiled { rules, tree, entries }: &Comp
         entries: entries.clone().into(),
         decisions: tree.decisions.clone().into(),
         cases: tree.cases.clone().into(),
-        registers: tree.registers.clone().into(),
+        bindings: tree.bindings.clone().into(),
         steps: steps.into(),
         conditions: conditions.into(),
         condition_steps: condition_steps.into(),

@@ -16,14 +16,14 @@ pub use tablegen_lite::rules::MOST_BINDINGS;
 
 pub use crate::ops::Arguments;
 use crate::ops::Op;
-use crate::target::RuleId;
+use crate::target::{Opcode, RuleId};
 pub use load::{flags, opcode, operation};
 pub use phase::Phase;
 pub use signature::signature;
 pub use step::{Step, TypeSource};
 pub use subject::{Hook, Predicate, Subject};
 use tables::{BUILTIN, RuleInfo, Tables};
-pub use watch::{Attempt, Outcome};
+pub use watch::Outcome;
 
 /// A rule that applies, and the nodes that its variables stand for.
 pub struct Match<Node> {
@@ -37,13 +37,15 @@ pub struct Rules {
     loaded: Option<Box<Tables>>,
     /// By id. Empty while no rule is off.
     disabled: Vec<bool>,
+    /// The instructions of the loaded rules that name no features, each with its rule.
+    assumed: Vec<(RuleId, Opcode)>,
     files: load::Files,
     watch: Option<Box<watch::Watch>>,
 }
 
 impl Rules {
     pub const fn builtin() -> Self {
-        Self { loaded: None, disabled: Vec::new(), files: load::Files::NONE, watch: None }
+        Self { loaded: None, disabled: Vec::new(), assumed: Vec::new(), files: load::Files::NONE, watch: None }
     }
 
     /// The first rule that applies to `root`. Loaded rules are tried before the built-in ones.
@@ -109,8 +111,8 @@ impl Rules {
         (&tables.text[info.file.range()], info.line)
     }
 
-    pub fn is_builtin(&self, RuleId(id): RuleId) -> bool {
-        usize::from(id) < BUILTIN.rules.len()
+    fn is_disabled(&self, RuleId(id): RuleId) -> bool {
+        self.disabled.get(usize::from(id)) == Some(&true)
     }
 
     /// Turns a rule off, and says whether there is one of that name.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tablegen_lite::rules::{Case, Decision, Run};
+use tablegen_lite::rules::{Case, Decision, Run, Source};
 
 use super::Phase;
 use super::step::{ConditionStep, Step};
@@ -26,7 +26,7 @@ pub struct Tables {
     pub entries: Cow<'static, [u32]>,
     pub decisions: Cow<'static, [Decision]>,
     pub cases: Cow<'static, [Case]>,
-    pub registers: Cow<'static, [u8]>,
+    pub bindings: Cow<'static, [Source]>,
     pub rules: Cow<'static, [RuleInfo]>,
     pub steps: Cow<'static, [Step]>,
     /// Ranges of `condition_steps`.
@@ -49,6 +49,7 @@ mod generated {
     use tablegen_lite::rules::{self, Fact::*, Test::*};
 
     use super::*;
+    use crate::matcher::Step::Binding;
     use crate::matcher::TypeSource;
     use crate::ops::{Arguments, Flags, Kind, Type};
     use crate::target::Opcode;

@@ -129,7 +129,7 @@ fn load(text: &str) -> Rules {
 fn winner<'a>(rules: &'a Rules, graph: &mut Graph, root: usize) -> Option<&'a str> {
     rules
         .find(Phase::Combine, graph, root)
-        .filter(|found| !rules.is_builtin(found.rule))
+        .filter(|found| rules.place(found.rule).0 == "test.td")
         .map(|found| rules.name(found.rule))
 }
 

@@ -1,6 +1,6 @@
 //! Walks a decision tree from a root node.
 
-use tablegen_lite::rules::{Case, Decision, REGISTERS, Run, Test, ValueType};
+use tablegen_lite::rules::{Case, Decision, REGISTERS, Source, Test, ValueType};
 
 use super::subject::{self, Hook, Predicate, Subject};
 use super::tables::Tables;
@@ -61,7 +61,7 @@ pub fn walk<S: Subject>(
             }
             Test::Accept(rule, _) if disabled.get(usize::from(tables.first_id + rule)) == Some(&true) => None,
             Test::Accept(rule, run) => {
-                let bindings = bind(tables, run, &registers);
+                let bindings = bind(&tables.bindings[run.range()], subject, &registers);
                 condition = condition::first_failure(tables, rule, subject, root, &bindings);
                 if condition.is_none() {
                     return Ok(Match { rule: RuleId(tables.first_id + rule), bindings });
@@ -77,10 +77,11 @@ pub fn walk<S: Subject>(
 }
 
 #[inline]
-fn bind<Node: Copy + Default>(tables: &Tables, run: Run, registers: &[Node; REGISTERS]) -> [Node; MOST_BINDINGS] {
-    let mut bindings = [Node::default(); MOST_BINDINGS];
-    for (binding, &register) in bindings.iter_mut().zip(&tables.registers[run.range()]) {
-        *binding = registers[usize::from(register) % REGISTERS];
+fn bind<S: Subject>(sources: &[Source], subject: &S, registers: &[S::Node; REGISTERS]) -> [S::Node; MOST_BINDINGS] {
+    let mut bindings = [S::Node::default(); MOST_BINDINGS];
+    for (binding, &(register, operand)) in bindings.iter_mut().zip(sources) {
+        let node = registers[usize::from(register) % REGISTERS];
+        *binding = operand.map_or(node, |operand| subject.operand(node, operand.into()));
     }
     bindings
 }

@@ -82,10 +82,10 @@ impl Rules {
         self.watch.as_ref().map_or(0, |watch| watch.counts[usize::from(id)].load(Ordering::Relaxed))
     }
 
-    /// What became of the followed rule, in the order of the input.
-    pub fn attempts(&self) -> Vec<Attempt> {
+    /// What has become of the followed rule since the last call, in the order of the input.
+    pub fn take_attempts(&self) -> Vec<Attempt> {
         let mut attempts =
-            self.watch.as_ref().and_then(|watch| Some(watch.attempts.lock().ok()?.clone())).unwrap_or_default();
+            self.watch.as_ref().and_then(|watch| Some(std::mem::take(&mut *watch.attempts.lock().ok()?))).unwrap_or_default();
         attempts.sort();
         attempts.dedup();
         attempts
@@ -108,8 +108,7 @@ impl Watch {
         for followed in
             self.followed.iter().filter(|followed| phase.tiers().iter().any(|tier| tier.contains(&followed.kind)))
         {
-            let is_off =
-                || rules.ids().zip(&rules.disabled).any(|(rule, &off)| off && rules.name(rule) == followed.name);
+            let is_off = || rules.ids().any(|rule| rules.is_disabled(rule) && rules.name(rule) == followed.name);
             let outcome = match (followed.try_node(subject, root), winner) {
                 (None, _) => continue,
                 (Some(Err(reason)), _) => Outcome::Failed(reason),

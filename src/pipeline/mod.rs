@@ -35,7 +35,10 @@ pub struct Compiled {
 }
 
 /// What became of a file.
+#[derive(Default)]
 pub struct Run {
+    /// Why the loaded patterns do not suit the GPUs that the file names.
+    pub unsuited: Option<tablegen_lite::Report>,
     pub text: String,
     pub functions: Vec<Compiled>,
     pub parse_time: std::time::Duration,
@@ -49,6 +52,10 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
     let unit = Unit::parse(compiler, text)?;
     let parse_time = start.elapsed();
     let ids = unit.functions()?;
+    let target = |&id| builder::target_of(&unit.module, Some(&unit.module[id]), compiler.choices()).ok();
+    if let Err(report) = compiler.rules.check_instructions(ids.iter().filter_map(target)) {
+        return Ok(Run { unsuited: Some(report), ..Run::default() });
+    }
     let compile = |(index, &id)| unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
     let mut functions: Vec<Compiled> = match compiler.threads(ids.len()) {
         Some(pool) => {
@@ -59,7 +66,7 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
         }
         None => ids.iter().enumerate().map(compile).collect(),
     };
-    Ok(Run { text: unit.join(&ids, &mut functions)?, functions, parse_time })
+    Ok(Run { text: unit.join(&ids, &mut functions)?, functions, parse_time, unsuited: None })
 }
 
 /// One pass on MIR text.
@@ -71,7 +78,7 @@ fn run_pass(compiler: &Compiler, text: &str, stage: Stage) -> Result<Run> {
         target.with_attribute(features)?.with_switches(&options.features)
     })?;
     let (unit, parse_time) = (Unit::new(compiler, ir::Module::default()), start.elapsed());
-    let mut run = Run { text: parsed.header, functions: Vec::new(), parse_time };
+    let mut run = Run { text: parsed.header, parse_time, ..Run::default() };
     for (index, function) in parsed.functions.into_iter().enumerate() {
         if options.function.as_deref().is_none_or(|name| name == &*function.interface.name) {
             let compiled = match mir::verify(&function, stage.precondition()) {

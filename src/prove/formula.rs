@@ -58,6 +58,9 @@ pub struct Formula {
     low_parts: HashMap<usize, Value>,
 }
 
+/// The input that says whether the lane is active. Only what merges lanes is about the inactive ones.
+const ACTIVE: &str = "the lane is active";
+
 /// So many low bits set.
 pub fn ones(bits: u32) -> u128 {
     u128::MAX.unbounded_shr(128u32.saturating_sub(bits))
@@ -94,8 +97,10 @@ impl Formula {
         self.concatenate(&lanes).read_as(ty)
     }
 
-    pub fn is_constant(&self, value: Value) -> bool {
-        matches!(self.nodes[value.node].0, Node::Constant(_))
+    /// The lane's bit of `exec`.
+    pub fn is_active(&mut self) -> Value {
+        let input = self.inputs.iter().find(|input| input.name == ACTIVE).map(|input| input.value);
+        input.unwrap_or_else(|| self.constant(1, Type::I1))
     }
 
     /// An operation whose result has the type of its first operand.
@@ -185,7 +190,11 @@ impl Formula {
 
     pub fn apply(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         match (op, operands) {
-            (Op::Bitcast | Op::Freeze, &[value]) => value,
+            (Op::Bitcast | Op::Freeze | Op::Anchor, &[value]) => value,
+            (Op::MergeLanes, &[old, new]) => {
+                let active = self.input(ACTIVE.into(), Role::Unspecified, Type::I1);
+                self.apply(Op::Select, ty, &[active, new, old])
+            }
             (Op::Anyext, &[value]) if !ty.is_vector() => self.reinterpret(value, ty),
             (Op::Undef, _) | (Op::BuildVector, []) => self.input("undef".into(), Role::Unspecified, ty),
             (Op::BuildVector, _) => {

@@ -52,6 +52,7 @@ pub enum Domain {
 
 /// The result of checking one rule.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Finding {
     /// The rule's name.
     pub rule: String,

@@ -50,7 +50,7 @@ impl Steps<'_> {
             Step::Width(of, ty) => self.formula.integer(self.ty(of).bits().into(), self.ty(ty)),
             Step::Fact(fact, binding, ty) => self.formula.fact(fact, self.bindings[usize::from(binding)], self.ty(ty)),
             Step::Operation { .. } => self.operation(step, values),
-            Step::Exec => self.formula.constant(1, Type::I1),
+            Step::Exec => self.formula.is_active(),
             Step::Instruction { clamp, .. } => {
                 let call = self.call(step, values);
                 self.first_result(&call, clamp)?

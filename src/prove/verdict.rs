@@ -27,6 +27,12 @@ pub enum Status {
     Wrong,
 }
 
+impl std::fmt::Display for Status {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
 /// A status, and the reason for it.
 pub type Verdict = (Status, String);
 

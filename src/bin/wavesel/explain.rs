@@ -7,7 +7,7 @@ use clap::Args;
 use wavesel::{Compiler, inspect};
 
 use crate::options::Compilation;
-use crate::{Failure, files};
+use crate::{Failure, files, patterns};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -16,11 +16,17 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// For each node with this rule's root operation, say what failed or which rule won
+    #[arg(long, value_name = "NAME", conflicts_with = "json")]
+    rule: Option<String>,
     #[command(flatten)]
     compilation: Compilation,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    if let Some(rule) = &arguments.rule {
+        return patterns::explain_rule(&arguments.file, rule, &arguments.compilation);
+    }
     let compiler = Compiler::new(arguments.compilation.options())?;
     let input = files::read(&arguments.file)?;
     let explanation = inspect::explain(&compiler, &input.name, &input.bytes)?;

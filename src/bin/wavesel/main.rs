@@ -4,6 +4,7 @@ mod compile;
 mod explain;
 mod files;
 mod options;
+mod patterns;
 mod run;
 mod spellings;
 mod stats;
@@ -45,6 +46,9 @@ enum Command {
     View(view::Arguments),
     /// Measure code size, registers and spills, or compare two configurations
     Stats(stats::Arguments),
+    /// List rules, check them, or count how often they fire
+    #[command(subcommand)]
+    Patterns(patterns::Command),
 }
 
 /// Why a command did not succeed.
@@ -75,6 +79,7 @@ fn main() -> ExitCode {
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::View(arguments)) => view::run(arguments),
         Some(Command::Stats(arguments)) => stats::run(arguments),
+        Some(Command::Patterns(command)) => patterns::run(command),
         None => compile::run(call.compile),
     };
     let (status, message) = match outcome {

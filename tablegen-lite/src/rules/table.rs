@@ -21,6 +21,15 @@ impl Run {
         Self(start as u32, (table.len() - start) as u16)
     }
 
+    /// Finds the rows among the last few of a table, where related rules have left theirs, or appends them.
+    pub fn share<T: PartialEq>(table: &mut Vec<T>, rows: Vec<T>) -> Self {
+        const SEARCHED: usize = 512;
+        match (0..table.len()).rev().take(SEARCHED).find(|&start| table[start..].starts_with(&rows)) {
+            Some(start) => Self(start as u32, rows.len() as u16),
+            None => Self::append(table, rows),
+        }
+    }
+
     /// Finds or appends a piece of text.
     pub fn append_text(table: &mut String, text: &str) -> Self {
         let start = table.rfind(text).unwrap_or_else(|| {
@@ -61,7 +70,7 @@ pub enum Test {
         first: u8,
         count: u8,
     },
-    /// The rule matches if its conditions hold. The run lists the register of each binding.
+    /// The rule matches if its conditions hold. The run lists where each binding is.
     Accept(u16, Run),
 }
 
@@ -83,6 +92,9 @@ impl Decision {
 /// A key, and the decision that it leads to. The cases of a test are sorted.
 pub type Case = (u32, u32);
 
+/// Where a binding is: in a register, or in an operand of the node there.
+pub type Source = (u8, Option<u8>);
+
 impl ValueType {
     #[inline]
     pub fn key(self) -> u32 {
@@ -94,5 +106,5 @@ impl ValueType {
 pub struct Tree {
     pub decisions: Vec<Decision>,
     pub cases: Vec<Case>,
-    pub registers: Vec<u8>,
+    pub bindings: Vec<Source>,
 }

@@ -80,7 +80,7 @@ impl Builder<'_> {
                     let group = self.take_group(&mut rows, &question);
                     self.group(question, group, &mut registers)
                 }
-                None => self.accept(rows.remove(0).view, registers.clone()),
+                None => self.accept(rows.remove(0).view, &mut registers),
             };
             registers.truncate(kept);
         }
@@ -201,10 +201,16 @@ impl Builder<'_> {
         }
     }
 
-    fn accept(&mut self, View { rule, form }: View, mut registers: Registers) -> Vec<usize> {
-        let bound: Vec<_> =
-            rule.bindings.iter().map(|&part| self.register(form.places[part], &mut registers)).collect();
-        let test = Test::Accept(form.rule as u16, Run::append(&mut self.tree.registers, bound));
-        vec![self.decide(test, Places::ROOT, &mut registers)]
+    fn accept(&mut self, View { rule, form }: View, registers: &mut Registers) -> Vec<usize> {
+        let sources = rule.bindings.iter().map(|&part| {
+            let (place, edge) = (form.places[part], self.places.edge(form.places[part]));
+            match edge.filter(|_| !registers.contains(&edge)) {
+                Some(edge) => (self.register(edge.parent, registers), Some(edge.index as u8)),
+                None => (self.register(place, registers), None),
+            }
+        });
+        let sources = sources.collect();
+        let test = Test::Accept(form.rule as u16, Run::share(&mut self.tree.bindings, sources));
+        vec![self.decide(test, Places::ROOT, registers)]
     }
 }
