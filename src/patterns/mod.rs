@@ -11,6 +11,8 @@
 //! ```
 
 mod list;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use tablegen_lite::rules::name_of;

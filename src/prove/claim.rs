@@ -35,6 +35,8 @@ pub struct Claim {
     pub left: Vec<Value>,
     pub right: Value,
     pub likeness: Likeness,
+    /// The error that a float may have, in units of its last place.
+    pub ulps: u128,
     pub modes: Vec<FloatMode>,
     /// Why the right is malformed at these types, if it is.
     pub defect: Option<String>,
@@ -52,6 +54,8 @@ enum Choice {
     /// `fmuladd` is `fmad`.
     Flushing,
     Like(Value),
+    /// Each operand has the part of the value that lies at its position.
+    PartOf(Value),
 }
 
 const APPROXIMATE_FLAGS: Flags =
@@ -89,7 +93,8 @@ pub fn state(records: &Records, rule: &Rule, types: &[Type]) -> Result<Claim, St
         lefts.push(left.root(choice));
     }
     let (likeness, modes, types) = (left.likeness(), modes(records, rule), super::instances::describe(rule, types));
-    Ok(Claim { formula: left.formula, types, assumptions, left: lefts, right, likeness, modes, defect })
+    let ulps = records.record(rule.record).int("Ulps").max(0) as u128;
+    Ok(Claim { formula: left.formula, ulps, types, assumptions, left: lefts, right, likeness, modes, defect })
 }
 
 /// The floating-point modes in which the rule applies.
@@ -138,7 +143,9 @@ impl Left<'_> {
             choices.extend([Choice::Other, Choice::Flushing]);
         }
         if self.operations().any(|op| matches!(op, Op::Undef | Op::Anyext)) {
-            choices.extend([Choice::Zeros, Choice::Ones, Choice::Other, Choice::Like(right)]);
+            choices.extend([Choice::Zeros, Choice::Ones, Choice::Other, Choice::Like(right), Choice::PartOf(right)]);
+            let upper = self.formula.shift(Op::Lshr, right.bits(), right.ty.total_bits() / 2);
+            choices.extend([upper, self.formula.concatenate(&[right, right])].map(Choice::Like));
             for input in self.formula.inputs.clone().iter().filter(|input| input.role == Role::Variable) {
                 let (value, right) = (input.value.bits(), self.formula.resize(right, input.value.bits().ty, Op::Zext));
                 let solved = [(Op::Sub, right, value), (Op::Sub, value, right), (Op::Xor, right, value)];
@@ -212,7 +219,7 @@ impl Left<'_> {
     fn operation(&mut self, index: usize, op: Op, ty: Type) -> Value {
         let part = &self.rule.parts[index];
         let operands: Vec<_> = part.operands.iter().map(|&operand| self.value(operand)).collect();
-        let plain = self.chosen(op, ty, &operands);
+        let plain = self.chosen(index, op, ty, &operands);
         let (flags, mut value) = (matcher::flags(self.records, &part.predicates), plain);
         let inherits = index == 0
             && self
@@ -235,7 +242,7 @@ impl Left<'_> {
         value
     }
 
-    fn chosen(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+    fn chosen(&mut self, index: usize, op: Op, ty: Type, operands: &[Value]) -> Value {
         let formula = &mut self.formula;
         let filler = match (op, self.choice, operands) {
             (Op::Fmuladd, Choice::Flushing, _) => return formula.apply(Op::Fmad, ty, operands),
@@ -248,6 +255,11 @@ impl Left<'_> {
             (Op::Undef | Op::Anyext, Choice::Zeros, _) => formula.constant(0, ty),
             (Op::Undef | Op::Anyext, Choice::Ones, _) => formula.integer(-1, ty),
             (Op::Undef | Op::Anyext, Choice::Like(value), _) => formula.resize(value, ty, Op::Zext),
+            (Op::Undef, Choice::PartOf(value), _) => {
+                let siblings = self.rule.parts[index].parent.map_or(&[][..], |parent| &self.rule.parts[parent].operands);
+                let offset = siblings.iter().take_while(|&&sibling| sibling != index).count() as u32 * ty.total_bits();
+                formula.slice(value, offset % value.ty.total_bits(), ty)
+            }
             _ => return formula.apply(op, ty, operands),
         };
         match *operands {

@@ -21,6 +21,7 @@ use tablegen_lite::{Record, Records};
 
 use crate::matcher;
 use claim::Claim;
+pub use instances::instances;
 pub use verdict::Status;
 
 /// What proves rules.
@@ -117,7 +118,7 @@ fn claims(records: &Records, alternatives: &[Rule]) -> Result<Vec<Claim>, String
                 _ => {}
             }
         }
-        for types in instances::instances(records, rule) {
+        for types in instances(records, rule) {
             claims.push(claim::state(records, rule, &types)?);
         }
     }

@@ -33,10 +33,22 @@ pub fn try_inputs(
     };
     let agrees =
         |left: Option<u128>| left.is_none_or(|left| right.is_some_and(|right| alike(claim, mode, left, right)));
-    if claim.defect.is_none() && claim.left.iter().any(|left| agrees(values[left.node])) {
+    let any_agrees = |values: &[Option<u128>]| claim.defect.is_none() && claim.left.iter().any(|left| agrees(values[left.node]));
+    if any_agrees(values) {
+        return Ok(true);
+    }
+    // Arithmetic may treat a signalling NaN as a quiet one.
+    let quieted: Vec<_> = claim.formula.inputs.iter().zip(inputs).map(|(input, &bits)| quiet(input.value.ty, bits)).collect();
+    claim.formula.evaluate(&quieted, mode, values);
+    if matches!(claim.likeness, Likeness::Value { .. }) && any_agrees(values) {
         return Ok(true);
     }
     Err(Counterexample { inputs: inputs.to_vec(), mode, left, right })
+}
+
+fn quiet(ty: Type, bits: u128) -> u128 {
+    let quieted = || evaluate(Op::Canonicalize, ty, &[ty], &[bits], FloatMode::IEEE);
+    if ty.is_float() { quieted().unwrap_or(bits) } else { bits }
 }
 
 fn alike(claim: &Claim, mode: FloatMode, left: u128, right: u128) -> bool {
@@ -49,7 +61,9 @@ fn alike(claim: &Claim, mode: FloatMode, left: u128, right: u128) -> bool {
         match claim.likeness {
             Likeness::Bits => false,
             Likeness::Canonical => same && canonical(right) == right,
-            Likeness::Value { signed_zeros } => same || (!signed_zeros && a == b),
+            Likeness::Value { signed_zeros } => {
+                same || (!signed_zeros && a == b) || (!a.is_nan() && !b.is_nan() && left.abs_diff(right) <= claim.ulps)
+            }
             Likeness::Roughly => {
                 same || !a.is_finite() || (a - b).abs() <= a.abs().max(1.0) * if ty == Type::F16 { 2e-2 } else { 1e-4 }
             }

@@ -11,7 +11,9 @@ class Rule<dag from, dag to> {
   list<dag> When = [];
   /// Rules that this one is tried before, whatever their size. A `defm`'s name stands for all its rules.
   list<Rule> Before = [];
-  /// The result may be rounded differently, so `patterns check` compares the two sides only roughly.
+  /// The error that `patterns check` allows a float result, in units of its last place.
+  int Ulps = 0;
+  /// The error has no such bound, so `patterns check` compares the two sides only roughly.
   bit Approximate = 0;
 }
 

@@ -40,7 +40,7 @@ foreach type = [i32, i64] in {
   def SignedDivideByReciprocal_#type : Expand<(type (sdiv $x, imm:$c)),
     (with (ashr (add (mulhs $x, !if(narrow, (lo signed), signed)), $x), (sub log_abs, 1)):$floor,
           (add $floor, (lshr $x, last)):$quotient, with_sign_of_divisor)> {
-    let When = [(ne $c, 0)];
+    let When = [(ugt (abs $c), 1)];
   }
   def SignedDivideOfPositive_#type : Expand<(type (sdiv $x, $y)), (udiv $x, $y)> {
     let When = [(sge (most $x), 0), (sge (most $y), 0)];

@@ -21,7 +21,7 @@ let Unless = [Gfx8Plus] in {
   def HalfLdexp : Expand<(f16 (ldexp $x, $n)), (fptrunc (ldexp (single $x), $n))>;
   def HalfFrexpMant : Expand<(f16 (frexp_mant $x)), (fptrunc (frexp_mant (single $x)))>;
   def HalfFrexpExp : Expand<(frexp_exp f16:$x), (frexp_exp (single $x))>;
-  def HalfCanonicalize : Expand<(f16 (canonicalize $x)), (fptrunc (fmul_legacy (single $x), 1.0))>;
+  def HalfCanonicalize : Expand<(f16 (canonicalize $x)), (fptrunc (native_max (single $x), (single $x)))>;
   // As a float a denormal half is normal, and a NaN is quiet, so the class is read from the bits.
   def HalfClass : Expand<(is_class f16:$x, $classes),
     (with (and (bits_of_half $x), 0x7fff):$magnitude,

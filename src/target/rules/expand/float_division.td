@@ -35,7 +35,9 @@ def : Order<[ReciprocalApproximate_f32, DivideApproximate_f32, ReciprocalRelaxed
 /// A large divisor is scaled down, or its reciprocal would be flushed.
 def DivideFast : Expand<(fdiv_fast $x, $y),
   (with (select (fogt (fabs $y), (float_bits 0x6f800000)), (float_bits 0x2f800000), 1.0):$scale,
-        (fmul $scale, (fmul $x, (rcp (fmul $y, $scale)))))>;
+        (fmul $scale, (fmul $x, (rcp (fmul $y, $scale)))))> {
+  let Approximate = 1;
+}
 
 /// One correction in floats leaves an error that no half can show.
 def half_quotient : Fragment<(ins $x, $y), [
