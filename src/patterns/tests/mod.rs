@@ -28,7 +28,7 @@ fn compiler(stop_after: Stage, gpu: Option<&str>) -> Compiler {
 fn attributes(records: &Records, rule: &Rule, random: &mut fastrand::Rng) -> String {
     let needs = |feature: Feature, present| rule.requirements.guarantees(records.get(feature.name()).unwrap().id(), present);
     let modes = [Feature::F32Denormals, Feature::F16F64Denormals, Feature::Ieee];
-    let suits = |gpu: &&Gpu| {
+    let suits = |gpu: &&'static Gpu| {
         let target = Target::new(gpu, Os::None);
         Feature::ALL.iter().all(|feature| modes.contains(feature) || !needs(*feature, !target.has(*feature)))
     };
