@@ -75,6 +75,9 @@ impl Update {
             Some(AtomicOp::FAdd) => {
                 target.lds_float_add && self.ty == Type::FLOAT && space == Some(AddressSpace::LOCAL)
             }
+            Some(AtomicOp::FMin | AtomicOp::FMax) => {
+                [Type::FLOAT, Type::DOUBLE].contains(&self.ty) && space == Some(AddressSpace::LOCAL)
+            }
             Some(AtomicOp::Nand | AtomicOp::USubCond | AtomicOp::USubSat) => false,
             op => !op.is_some_and(AtomicOp::is_float),
         }

@@ -2,4 +2,5 @@
 
 mod assembly;
 mod merging;
+mod patterns;
 mod round_trip;

@@ -35,13 +35,29 @@ entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %zero = and i32 %i, 0
   %next = add i32 %i, 1
   store volatile i32 %i, ptr addrspace(1) %out
   %done = icmp uge i32 %next, %n
   br i1 %done, label %exit, label %loop
 exit:
   store volatile i32 %next, ptr addrspace(1) %out
-  store volatile i32 %zero, ptr addrspace(1) %out
   ret void
+}
+
+define amdgpu_ps float @undefined_masks(i32 %x, float %a, float %b, ptr addrspace(1) %out) {
+entry:
+  %c = icmp eq i32 %x, 0
+  %d = fcmp olt float %a, %b
+  %undefined = xor i1 %d, poison
+  br i1 %c, label %yes, label %join
+yes:
+  store volatile i32 1, ptr addrspace(1) %out
+  %e = fcmp ogt float %a, 2.0
+  br label %join
+join:
+  %old = phi i1 [ %undefined, %yes ], [ %d, %entry ]
+  %new = phi i1 [ %e, %yes ], [ %undefined, %entry ]
+  %r0 = select i1 %old, float %a, float %b
+  %r1 = select i1 %new, float %r0, float 1.0
+  ret float %r1
 }

@@ -75,8 +75,15 @@ impl Example<'_> {
         self.emit(a.ty, format!("{name} {a}, {b}"))
     }
 
-    pub fn keep(&mut self, value: &Value) {
-        let value = if value.ty == Type::I1 { self.emit(Type::I32, format!("select {value}, i32 3, i32 9")) } else { value.clone() };
+    /// A condition is combined with another first, since a `select` would absorb its negation.
+    fn keep(&mut self, value: &Value) {
+        let mut value = value.clone();
+        if value.ty == Type::I1 {
+            let word = self.load(Type::I32, true);
+            let other = self.emit(Type::I1, format!("icmp ult {word}, 55"));
+            let either = self.binary("xor", &other, &value.name);
+            value = self.emit(Type::I32, format!("select {either}, i32 3, i32 9"));
+        }
         self.lines.push(format!("store volatile {value}, ptr addrspace(1) %lane"));
     }
 

@@ -12,7 +12,7 @@ defm BooleanOnlyFirst : OnBooleans<[usubsat, ssubsat, ugt, slt], (and_not $x, $y
 defm BooleanOnlySecond : OnBooleans<[ult, sgt], (and_not $y, $x)>;
 defm BooleanNotOnlySecond : OnBooleans<[uge, sle], (or_not $x, $y)>;
 defm BooleanNotOnlyFirst : OnBooleans<[ule, sge], (or_not $y, $x)>;
-defm BooleanFirst : OnBooleans<[udiv, sdiv, shl, lshr, ashr], (value $x)>;
+defm BooleanFirst : OnBooleans<[udiv, sdiv, shl, lshr], (value $x)>;
 defm BooleanZero : OnBooleans<[urem, srem, mulhu, mulhs], (and $x, 0)>;
 
 foreach operation = [abs, ctpop, bitreverse] in
@@ -26,8 +26,10 @@ def BooleanSelect : Expand<(i1 (select $c, $x, $y)), (or (and $c, (freeze $x)), 
 foreach extension = [zext, anyext] in
   def BooleanToWord_#extension : Expand<(i32 (extension i1:$c)), (select $c, 1, 0)>;
 def BooleanToSignedWord : Expand<(i32 (sext i1:$c)), (select $c, -1, 0)>;
-foreach extension = [zext, sext, anyext] in
-  def BooleanToLong_#extension : Expand<(i64 (extension i1:$c)), (extension (i32 (extension $c)))>;
+/// Zeros serve where the new bits are unspecified.
+def zero_extension : Fragment<(ins $x), [(zext $x), (anyext $x)]>;
+def BooleanToLong : Expand<(i64 (zero_extension i1:$c)), (zext (i32 (zext $c)))>;
+def BooleanToSignedLong : Expand<(i64 (sext i1:$c)), (sext (i32 (sext $c)))>;
 def WordToBoolean : Expand<(i1 (trunc i32:$x)), (ne (and $x, 1), 0)>;
 def LongToBoolean : Expand<(i1 (trunc i64:$x)), (trunc (lo $x))>;
 

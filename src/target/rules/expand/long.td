@@ -1,9 +1,8 @@
 // 64-bit integers. They are split into words, unless the hardware does as well with the pair.
 
 def TruncLong : Expand<(i32 (trunc i64:$x)), (lo $x)>;
-def ZextWord : Expand<(i64 (zext i32:$x)), (pair $x, 0)>;
+def ZextWord : Expand<(i64 (zero_extension i32:$x)), (pair $x, 0)>;
 def SextWord : Expand<(i64 (sext i32:$x)), (pair $x, (ashr $x, 31))>;
-def AnyextWord : Expand<(i64 (anyext i32:$x)), (pair $x, (undef))>;
 
 def is_word : Fragment<(ins $x), [(at_most (i64 $x), 0xffffffff)]>;
 def is_signed_word : Fragment<(ins $x), [(fits_signed $x, 32)]>;

@@ -19,5 +19,3 @@ def HighOfUndefined : Rewrite<(hi (undef)), (undef)>;
 def AssumeUnsignedKnown : Rewrite<(assume_unsigned $x, imm:$bits), $x> {
   let When = [(ult $bits, (width $x)), (eq (lshr (most $x), $bits), 0)];
 }
-def LeaveLoopConstant : Rewrite<(leave_loop imm:$c), $c>;
-def FreezeConstant : Rewrite<(freeze imm:$c), $c>;

@@ -27,7 +27,7 @@ foreach relation = IntegerRelations in {
   defvar holds = relation.Holds;
   def relation.Name#OfChoice : Rewrite<(holds (select $c, imm:$x, imm:$y), imm:$z), (select $c, (holds $x, $z), (holds $y, $z))>;
 }
-foreach operation = [and, xor, shl] in
+foreach operation = [xor, shl] in
   def OfChoice_#operation
       : Expand<(i32 (operation (select $c, 1, 0), imm:$z)), (select $c, (operation 1, $z), (operation 0, $z))>;
 // And the other way round: a condition that was made from a bit, as a number.
