@@ -15,7 +15,11 @@ pub fn value_type(ty: ValueType) -> String {
 /// A static array.
 pub fn table(name: &str, element: &str, rows: impl IntoIterator<Item = String>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
-    let text = format!("static {name}: [{element}; {}] = [\n{}];\n", rows.len(), rows.iter().flat_map(|row| [row, ",\n"]).collect::<String>());
+    let text = format!(
+        "static {name}: [{element}; {}] = [\n{}];\n",
+        rows.len(),
+        rows.iter().flat_map(|row| [row, ",\n"]).collect::<String>()
+    );
     ["Type", "Arguments"].iter().fold(text, |text, ty| name_values(&text, ty, &format!("{name}_{}", &ty[..1])))
 }
 
@@ -29,7 +33,10 @@ fn name_values(text: &str, ty: &str, prefix: &str) -> String {
         distinct.extend((index == distinct.len()).then_some(arguments));
         result += &format!("{prefix}{index}{rest}");
     }
-    let constants = distinct.iter().enumerate().map(|(index, arguments)| format!("const {prefix}{index}: {ty} = {call}{arguments});\n"));
+    let constants = distinct
+        .iter()
+        .enumerate()
+        .map(|(index, arguments)| format!("const {prefix}{index}: {ty} = {call}{arguments});\n"));
     result + &constants.collect::<String>()
 }
 

@@ -77,11 +77,17 @@ impl Rules {
         if self.assumed.is_empty() {
             return Ok(());
         }
-        let lacks = |target, &(rule, opcode): &(RuleId, Opcode)| !self.is_disabled(rule) && !opcode.info().exists_on(target);
-        let Some(target) = targets.into_iter().find(|&target| self.assumed.iter().any(|used| lacks(target, used))) else { return Ok(()) };
+        let lacks =
+            |target, &(rule, opcode): &(RuleId, Opcode)| !self.is_disabled(rule) && !opcode.info().exists_on(target);
+        let Some(target) = targets.into_iter().find(|&target| self.assumed.iter().any(|used| lacks(target, used)))
+        else {
+            return Ok(());
+        };
         let records = self.records();
         for &(rule, opcode) in self.assumed.iter().filter(|used| lacks(target, used)) {
-            let record = records.of_class("Rule").find(|&record| !record.in_library() && rules::name_of(record) == self.name(rule));
+            let record = records
+                .of_class("Rule")
+                .find(|&record| !record.in_library() && rules::name_of(record) == self.name(rule));
             if let (Some(record), Some(instruction)) = (record, records.get(opcode.name())) {
                 record.error(lacking(record, instruction, target));
             }
@@ -97,7 +103,8 @@ impl Rules {
 
 fn lacking(rule: Record, instruction: Record, target: Target) -> Diagnostic {
     let fields = ["Requires", "Unless"].into_iter().filter(|field| !instruction.list(field).is_empty());
-    let lets: Vec<_> = fields.map(|field| format!("let {field} = {};", rule.records().show(instruction.field(field).value))).collect();
+    let lets: Vec<_> =
+        fields.map(|field| format!("let {field} = {};", rule.records().show(instruction.field(field).value))).collect();
     Diagnostic::new(rule.field("To").span, format!("{} has no `{}`", target.gpu.name, instruction.name()))
         .label(instruction.span(), "defined here")
         .help(format!("to use the rule only on the GPUs that have it, say `{}`", lets.join(" ")))

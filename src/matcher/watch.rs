@@ -21,6 +21,8 @@ use crate::target::{Feature, RuleId};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Fired,
+    /// It was chosen for a node that takes no instruction of its own, or that is not yet known to take one.
+    Chosen,
     /// It matched, but this rule came first.
     Beaten(RuleId),
     /// It matched, but is turned off.
@@ -77,6 +79,15 @@ impl Rules {
             Some(Box::new(Watch { counts, followed: followed.unwrap_or_default(), attempts: Mutex::default() }));
     }
 
+    /// Says that the pattern that was found for a node is used. Selection finds one for every node, also for those
+    /// that a user then covers.
+    #[inline]
+    pub fn confirm(&self, rule: RuleId, location: Location) {
+        if let Some(watch) = self.watch.as_ref().filter(|_| rule != RuleId::NONE) {
+            watch.confirm(self.name(rule), rule, location);
+        }
+    }
+
     /// How often a rule has fired while it was watched.
     pub fn count(&self, RuleId(id): RuleId) -> u64 {
         self.watch.as_ref().map_or(0, |watch| watch.counts[usize::from(id)].load(Ordering::Relaxed))
@@ -84,8 +95,11 @@ impl Rules {
 
     /// What has become of the followed rule since the last call, in the order of the input.
     pub fn take_attempts(&self) -> Vec<Attempt> {
-        let mut attempts =
-            self.watch.as_ref().and_then(|watch| Some(std::mem::take(&mut *watch.attempts.lock().ok()?))).unwrap_or_default();
+        let mut attempts = self
+            .watch
+            .as_ref()
+            .and_then(|watch| Some(std::mem::take(&mut *watch.attempts.lock().ok()?)))
+            .unwrap_or_default();
         attempts.sort();
         attempts.dedup();
         attempts
@@ -93,6 +107,18 @@ impl Rules {
 }
 
 impl Watch {
+    #[cold]
+    fn confirm(&self, name: &str, RuleId(id): RuleId, location: Location) {
+        self.counts[usize::from(id)].fetch_add(1, Ordering::Relaxed);
+        if self.followed.iter().any(|followed| followed.name == name)
+            && let Ok(mut attempts) = self.attempts.lock()
+            && let Some(attempt) =
+                attempts.iter_mut().rfind(|it| it.location == location && it.outcome == Outcome::Chosen)
+        {
+            attempt.outcome = Outcome::Fired;
+        }
+    }
+
     #[cold]
     pub fn note<S: Subject>(
         &self,
@@ -102,7 +128,7 @@ impl Watch {
         root: S::Node,
         winner: Option<RuleId>,
     ) {
-        if let Some(RuleId(id)) = winner {
+        if let Some(RuleId(id)) = winner.filter(|_| phase != Phase::Select) {
             self.counts[usize::from(id)].fetch_add(1, Ordering::Relaxed);
         }
         for followed in
@@ -112,7 +138,13 @@ impl Watch {
             let outcome = match (followed.try_node(subject, root), winner) {
                 (None, _) => continue,
                 (Some(Err(reason)), _) => Outcome::Failed(reason),
-                (_, Some(winner)) if rules.name(winner) == followed.name => Outcome::Fired,
+                (_, Some(winner)) if rules.name(winner) == followed.name => {
+                    if phase == Phase::Select {
+                        Outcome::Chosen
+                    } else {
+                        Outcome::Fired
+                    }
+                }
                 (_, Some(winner)) if !is_off() => Outcome::Beaten(winner),
                 _ => Outcome::Disabled,
             };

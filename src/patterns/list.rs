@@ -51,20 +51,30 @@ pub fn list(compiler: &Compiler, filter: &Filter) -> Result<Vec<Entry>, Diagnost
             && instruction.is_none_or(|name| rule.instructions().any(|id| is_named(id, name)))
             && compiler.named_target.is_none_or(|target| can_fire(&records, rule, target))
     };
-    let mut all: Vec<_> = records.of_class("Rule").filter(|&record| !compiler.is_disabled(&rules::name_of(record))).collect();
+    let mut all: Vec<_> =
+        records.of_class("Rule").filter(|&record| !compiler.is_disabled(&rules::name_of(record))).collect();
     all.sort_by_key(|record| record.in_library());
-    let entry = |record| rules::check(record, &signature).iter().find(|rule| is_wanted(rule)).map(|rule| entry(record, rule));
+    let entry =
+        |record| rules::check(record, &signature).iter().find(|rule| is_wanted(rule)).map(|rule| entry(record, rule));
     Ok(all.into_iter().filter_map(entry).collect())
 }
 
 fn operations(rule: &Rule) -> impl Iterator<Item = RecordId> {
-    let matched = rule.parts.iter().filter_map(|part| if let PartKind::Operation(id) = part.kind { Some(id) } else { None });
-    matched.chain(rule.result.iter().filter_map(|step| if let Step::Operation { operation, .. } = step { Some(*operation) } else { None }))
+    let matched =
+        rule.parts.iter().filter_map(|part| if let PartKind::Operation(id) = part.kind { Some(id) } else { None });
+    matched.chain(
+        rule.result
+            .iter()
+            .filter_map(|step| if let Step::Operation { operation, .. } = step { Some(*operation) } else { None }),
+    )
 }
 
 /// A function chooses its own modes, so they rule nothing out.
 fn can_fire(records: &Records, rule: &Rule, target: Target) -> bool {
-    let fixed = Feature::ALL.iter().copied().filter(|feature| !matches!(feature, Feature::Ieee | Feature::F32Denormals | Feature::F16F64Denormals));
+    let fixed = Feature::ALL
+        .iter()
+        .copied()
+        .filter(|feature| !matches!(feature, Feature::Ieee | Feature::F32Denormals | Feature::F16F64Denormals));
     let mut fixed = fixed.filter_map(|feature| Some((records.get(feature.name())?.id(), target.has(feature))));
     fixed.all(|(feature, present)| !rule.requirements.guarantees(feature, !present))
 }
@@ -73,9 +83,14 @@ fn entry(record: Record, rule: &Rule) -> Entry {
     let records = record.records();
     let show = |field| records.show(record.field(field).value);
     let mut text = format!("{:?} {} -> {}", rule.kind, show("From"), show("To"));
-    let names = |features: &BTreeSet<RecordId>| features.iter().map(|&id| records.record(id).name().to_owned()).collect();
+    let names =
+        |features: &BTreeSet<RecordId>| features.iter().map(|&id| records.record(id).name().to_owned()).collect();
     let conditions: Vec<_> = record.field("When").elements().map(|condition| records.show(condition.value)).collect();
-    for (word, items) in [("when", conditions), ("with", names(&rule.requirements.requires)), ("without", names(&rule.requirements.unless))] {
+    for (word, items) in [
+        ("when", conditions),
+        ("with", names(&rule.requirements.requires)),
+        ("without", names(&rule.requirements.unless)),
+    ] {
         if !items.is_empty() {
             text += &format!(" {word} {}", items.join(", "));
         }

@@ -64,6 +64,7 @@ impl Watcher {
             };
             let reason = match &attempt.outcome {
                 Outcome::Fired => "the rule fired".into(),
+                Outcome::Chosen => "the rule matches, but the node becomes part of its user's instruction".into(),
                 Outcome::Disabled => "the rule matches, but is disabled".into(),
                 Outcome::Failed(reason) => reason.clone(),
                 &Outcome::Beaten(winner) => {
@@ -72,7 +73,8 @@ impl Watcher {
                 }
             };
             let position = source.position(attempt.location);
-            let source = position.and_then(|position| lines.get(position.line - 1)).map_or("", |line| line.trim()).into();
+            let source =
+                position.and_then(|position| lines.get(position.line - 1)).map_or("", |line| line.trim()).into();
             Attempt { position, source, stage, node: attempt.node, fired: attempt.outcome == Outcome::Fired, reason }
         });
         let attempts = attempts.collect();
@@ -84,7 +86,8 @@ impl Watcher {
         let rules = &self.compiler.rules;
         let ids: Vec<_> = rules.ids().filter(|&rule| !self.compiler.is_disabled(rules.name(rule))).collect();
         let counts = ids.chunk_by(|&a, &b| rules.name(a) == rules.name(b)).map(|alternatives| {
-            let ((file, line), fired) = (rules.place(alternatives[0]), alternatives.iter().map(|&rule| rules.count(rule)).sum());
+            let ((file, line), fired) =
+                (rules.place(alternatives[0]), alternatives.iter().map(|&rule| rules.count(rule)).sum());
             Count { rule: rules.name(alternatives[0]).into(), place: format!("{file}:{line}"), fired }
         });
         counts.collect()

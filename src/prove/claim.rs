@@ -256,7 +256,8 @@ impl Left<'_> {
             (Op::Undef | Op::Anyext, Choice::Ones, _) => formula.integer(-1, ty),
             (Op::Undef | Op::Anyext, Choice::Like(value), _) => formula.resize(value, ty, Op::Zext),
             (Op::Undef, Choice::PartOf(value), _) => {
-                let siblings = self.rule.parts[index].parent.map_or(&[][..], |parent| &self.rule.parts[parent].operands);
+                let siblings =
+                    self.rule.parts[index].parent.map_or(&[][..], |parent| &self.rule.parts[parent].operands);
                 let offset = siblings.iter().take_while(|&&sibling| sibling != index).count() as u32 * ty.total_bits();
                 formula.slice(value, offset % value.ty.total_bits(), ty)
             }

@@ -33,12 +33,14 @@ pub fn try_inputs(
     };
     let agrees =
         |left: Option<u128>| left.is_none_or(|left| right.is_some_and(|right| alike(claim, mode, left, right)));
-    let any_agrees = |values: &[Option<u128>]| claim.defect.is_none() && claim.left.iter().any(|left| agrees(values[left.node]));
+    let any_agrees =
+        |values: &[Option<u128>]| claim.defect.is_none() && claim.left.iter().any(|left| agrees(values[left.node]));
     if any_agrees(values) {
         return Ok(true);
     }
     // Arithmetic may treat a signalling NaN as a quiet one.
-    let quieted: Vec<_> = claim.formula.inputs.iter().zip(inputs).map(|(input, &bits)| quiet(input.value.ty, bits)).collect();
+    let quieted: Vec<_> =
+        claim.formula.inputs.iter().zip(inputs).map(|(input, &bits)| quiet(input.value.ty, bits)).collect();
     claim.formula.evaluate(&quieted, mode, values);
     if matches!(claim.likeness, Likeness::Value { .. }) && any_agrees(values) {
         return Ok(true);

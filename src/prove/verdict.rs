@@ -76,7 +76,9 @@ pub fn judge(claims: &[Claim], prover: Prover) -> Verdict {
             Status::Tested,
             format!("roughly, on {tested} moderate inputs{}; it may round differently", at_types(claims.iter())),
         ),
-        _ if claims[0].ulps > 0 => (Status::Tested, format!("within {} ulp, on {tested} inputs{}", claims[0].ulps, at_types(claims.iter()))),
+        _ if claims[0].ulps > 0 => {
+            (Status::Tested, format!("within {} ulp, on {tested} inputs{}", claims[0].ulps, at_types(claims.iter())))
+        }
         _ => (Status::Tested, format!("on {tested} inputs{}; {why_not}", at_types(claims.iter()))),
     }
 }
@@ -85,11 +87,7 @@ pub fn judge(claims: &[Claim], prover: Prover) -> Verdict {
 fn prove(claims: &[&Claim], prover: Prover) -> Result<Option<String>, String> {
     let floats = "floating-point arithmetic is not proved".to_owned();
     if prover == Prover::None {
-        return Ok(Some(if claims.iter().any(|claim| claim.has_floats()) {
-            floats
-        } else {
-            "z3 was not used".into()
-        }));
+        return Ok(Some(if claims.iter().any(|claim| claim.has_floats()) { floats } else { "z3 was not used".into() }));
     }
     let mut unproved: Vec<_> = claims.iter().map(|&claim| (claim, Answer::Unknown)).collect();
     for products in [Products::Abstract, Products::Exact] {

@@ -81,6 +81,7 @@ pub fn cover(function: &Function, demand: &NodeTable<Demand>, rules: &Rules, rem
     }
     for &id in dag.order().iter().rev() {
         if dag[id].has_effects || selector.cover.choices[id].needed {
+            rules.confirm(selector.cover.choices[id].rule, dag[id].location);
             selector.need_operands(id, rules)?;
         }
     }

@@ -15,7 +15,8 @@ fn folder(path: &str) -> PathBuf {
 /// The exit status, and all that is printed.
 fn wavesel(directory: &Path, arguments: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wavesel"));
-    let output = command.args(arguments.split_whitespace()).current_dir(directory).env_remove("RUST_LOG").output().unwrap();
+    let output =
+        command.args(arguments.split_whitespace()).current_dir(directory).env_remove("RUST_LOG").output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
@@ -27,7 +28,9 @@ fn without_builtin_lines(text: &str) -> String {
         in_builtin = if is_header { line.contains(" src/") } else { in_builtin && line.contains(" |") };
         match line.split_once(" |") {
             _ if in_builtin && is_header => kept += "  ::: a built-in file\n",
-            Some((margin, label)) if in_builtin && margin.trim().is_empty() => kept += &format!("{}\n", format!("   | {}", label.trim_start_matches([' ', '-'])).trim_end()),
+            Some((margin, label)) if in_builtin && margin.trim().is_empty() => {
+                kept += &format!("{}\n", format!("   | {}", label.trim_start_matches([' ', '-'])).trim_end())
+            }
             Some(_) if in_builtin => {}
             Some((margin, rest)) => kept += &format!("{:>2} |{rest}\n", margin.trim()),
             None => kept += &format!("{}\n", line.trim_start()),
@@ -41,7 +44,8 @@ fn files_that_must_fail_give_their_messages() {
     let directory = folder("tests/must-fail");
     for path in fs::read_dir(&directory).unwrap().map(|entry| entry.unwrap().path()) {
         if path.extension().is_some_and(|extension| extension == "td") {
-            let (status, text) = wavesel(&directory, &format!("input.ll --patterns {}", path.file_name().unwrap().display()));
+            let (status, text) =
+                wavesel(&directory, &format!("input.ll --patterns {}", path.file_name().unwrap().display()));
             assert_eq!(status, 1, "{}", path.display());
             expect_file![path.with_extension("out")].assert_eq(&without_builtin_lines(&text));
         }
@@ -58,7 +62,9 @@ fn check_gives_each_kind_of_verdict() {
 
 #[test]
 fn list_filters_by_operation_instruction_and_gpu() {
-    let list = |flags: &str| wavesel(&folder("tests/golden/patterns"), &format!("patterns list --patterns rules.td {flags}")).1;
+    let list = |flags: &str| {
+        wavesel(&folder("tests/golden/patterns"), &format!("patterns list --patterns rules.td {flags}")).1
+    };
     assert!(list("--instruction v_xor3_b32").starts_with(
         "ThreeWay (rules.td:5)\n    Pat (i32 (xor (xor $x, $y), $z)) -> (V_XOR3_B32 $x, $y, $z) with Gfx10Plus\n"
     ));
@@ -71,14 +77,17 @@ fn list_filters_by_operation_instruction_and_gpu() {
 #[test]
 fn coverage_counts_what_fires_and_names_what_does_not() {
     let (status, text) = wavesel(&folder("tests/golden/patterns"), "patterns coverage . --patterns rules.td");
-    let count = |rule: &str| text.lines().find(|line| line.contains(rule)).and_then(|line| line.split_whitespace().next());
+    let count =
+        |rule: &str| text.lines().find(|line| line.contains(rule)).and_then(|line| line.split_whitespace().next());
     assert_eq!((status, count(" Field (rules.td:1)"), count(" ThreeWay (rules.td:5)")), (0, Some("1"), Some("never")));
 }
 
 #[test]
 fn a_disabled_rule_leaves_its_node_to_the_next() {
     let selects_field = |flags: &str| {
-        wavesel(&folder("tests/golden/patterns"), &format!("explain.ll --function fires --stop-after select {flags}")).1.contains("V_BFE_U32")
+        wavesel(&folder("tests/golden/patterns"), &format!("explain.ll --function fires --stop-after select {flags}"))
+            .1
+            .contains("V_BFE_U32")
     };
     assert!(selects_field(""));
     assert!(!selects_field("--disable VariableField"));
@@ -124,7 +133,8 @@ fn check_builtin_rules(prover: Prover) -> Vec<Finding> {
 
 /// The share of the rules of these domains that have at least this status.
 fn share(findings: &[Finding], domains: &[Domain], status: Status) -> f64 {
-    let statuses: Vec<_> = findings.iter().filter(|finding| domains.contains(&finding.domain)).map(|finding| finding.status).collect();
+    let statuses: Vec<_> =
+        findings.iter().filter(|finding| domains.contains(&finding.domain)).map(|finding| finding.status).collect();
     statuses.iter().filter(|&&found| found <= status).count() as f64 / statuses.len() as f64
 }
 

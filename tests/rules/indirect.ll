@@ -11,9 +11,8 @@ define i128 @carries(i128 %a, i128 %b, i128 %c) {
 define i128 @carries_from_zeros(i128 %a, i128 %b) {
   %high = shl i128 %b, 64
   %sum = add i128 %a, %high
-  %difference = sub i128 %sum, %high
-  %other = sub i128 %b, %high
-  %all = xor i128 %difference, %other
+  %difference = sub i128 %a, %high
+  %all = xor i128 %sum, %difference
   ret i128 %all
 }
 
@@ -59,10 +58,14 @@ define i32 @known_range(i32 %a) {
   ret i32 %count
 }
 
-define i32 @two_offsets(ptr %base) {
-  %near = getelementptr inbounds i8, ptr %base, i64 8
-  %far = getelementptr inbounds i8, ptr %near, i64 -4
-  %value = load i32, ptr %far
+; The two offsets meet only when legalization has taken the vector apart.
+define i32 @two_offsets(ptr addrspace(1) %base, <3 x ptr addrspace(1)> %others) {
+  %near = getelementptr inbounds i8, ptr addrspace(1) %base, i64 8
+  %lanes = insertelement <3 x ptr addrspace(1)> %others, ptr addrspace(1) %near, i32 1
+  %frozen = freeze <3 x ptr addrspace(1)> %lanes
+  %same = extractelement <3 x ptr addrspace(1)> %frozen, i32 1
+  %far = getelementptr inbounds i8, ptr addrspace(1) %same, i64 4
+  %value = load i32, ptr addrspace(1) %far
   ret i32 %value
 }
 

@@ -68,7 +68,8 @@ fn list(arguments: List) -> Result<(), Failure> {
     let mut filter = Filter::default();
     (filter.operation, filter.instruction) = (arguments.operation, arguments.instruction);
     let entries = patterns::list(&Compiler::new(arguments.compilation.options())?, &filter)?;
-    let lines: String = entries.iter().map(|entry| format!("{} ({})\n    {}\n", entry.name, entry.place, entry.text)).collect();
+    let lines: String =
+        entries.iter().map(|entry| format!("{} ({})\n    {}\n", entry.name, entry.place, entry.text)).collect();
     files::print(&format!("{lines}{}\n", rules(entries.len())))
 }
 
@@ -83,7 +84,13 @@ fn check(arguments: Check) -> Result<(), Failure> {
     let mut findings = patterns::check(&Compiler::new(options)?, &arguments.rule, prover)?;
     findings.sort_by_key(|finding| finding.status == Status::Wrong);
     let line = |finding: &Finding| {
-        format!("{:<9} {} ({}): {}\n", finding.status, finding.rule, finding.place, finding.reason.replace('\n', "\n    "))
+        format!(
+            "{:<9} {} ({}): {}\n",
+            finding.status,
+            finding.rule,
+            finding.place,
+            finding.reason.replace('\n', "\n    ")
+        )
     };
     files::print(&(findings.iter().map(line).collect::<String>() + &summary(&findings)))?;
     match findings.iter().filter(|finding| finding.status == Status::Wrong).count() {
@@ -99,10 +106,16 @@ fn summary(findings: &[Finding]) -> String {
         let counts = [Status::Proved, Status::Tested, Status::Unchecked, Status::Wrong].map(count);
         format!("{}{what}: {}\n", rules(findings.len()), counts.join(", "))
     };
-    let domains = [(Domain::Integer, " on integers"), (Domain::Float, " with floats"), (Domain::Effect, " with memory or control effects")];
-    let parts = domains.map(|(domain, what)| (findings.iter().filter(|finding| finding.domain == domain).collect::<Vec<_>>(), what));
+    let domains = [
+        (Domain::Integer, " on integers"),
+        (Domain::Float, " with floats"),
+        (Domain::Effect, " with memory or control effects"),
+    ];
+    let parts = domains
+        .map(|(domain, what)| (findings.iter().filter(|finding| finding.domain == domain).collect::<Vec<_>>(), what));
     let parts = parts.into_iter().filter(|(part, _)| (1..findings.len()).contains(&part.len()));
-    line(findings.iter().collect(), "") + &parts.map(|(part, what)| format!("    {}", line(part, what))).collect::<String>()
+    line(findings.iter().collect(), "")
+        + &parts.map(|(part, what)| format!("    {}", line(part, what))).collect::<String>()
 }
 
 /// A function that does not compile is reported, and what fired in the others still counts.
@@ -133,7 +146,9 @@ pub fn explain_rule(path: &Path, rule: &str, compilation: &Compilation) -> Resul
         text.extend(attempts.iter().map(|attempt| format!("    {attempt}\n")));
     }
     text += &match attempts.iter().filter(|attempt| attempt.fired).count() {
-        _ if attempts.is_empty() => format!("`{rule}` was never tried: no node had its root operation; --stop-after shows the nodes\n"),
+        _ if attempts.is_empty() => {
+            format!("`{rule}` was never tried: no node had its root operation; --stop-after shows the nodes\n")
+        }
         fired => format!("`{rule}` fired in {fired} of {} attempts\n", attempts.len()),
     };
     files::print(&text)?;

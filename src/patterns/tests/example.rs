@@ -49,13 +49,17 @@ pub struct Example<'a> {
 /// `None` if LLVM IR has no way to say one of the operations.
 pub fn module(records: &Records, rule: &Rule, types: &[Type], attributes: &str, random: &mut Rng) -> Option<String> {
     let (per_lane, shape, values) = (random.bool(), random.u32(..SHAPES), vec![None; rule.parts.len()]);
-    let mut example = Example { records, rule, types, random, lines: Vec::new(), values, per_lane, shape, last_constant: 8 };
+    let mut example =
+        Example { records, rule, types, random, lines: Vec::new(), values, per_lane, shape, last_constant: 8 };
     let result = example.part(0)?;
     if result.ty != Type::VOID && !example.has(0, "unused") {
         example.keep(&result);
     }
     let parameters = "ptr addrspace(4) inreg %uniform, ptr addrspace(1) %lane";
-    Some(format!("define amdgpu_ps void @example({parameters}) {attributes} {{\n{}\nret void\n}}\n", example.lines.join("\n")))
+    Some(format!(
+        "define amdgpu_ps void @example({parameters}) {attributes} {{\n{}\nret void\n}}\n",
+        example.lines.join("\n")
+    ))
 }
 
 const SHAPES: u32 = 10;
@@ -137,14 +141,28 @@ impl Example<'_> {
 
     pub fn load(&mut self, ty: Type, per_lane: bool) -> Value {
         let (space, base, offset) = if per_lane { (1, "%lane", 0) } else { (4, "%uniform", 64 * self.lines.len()) };
-        let address = self.emit(Type::I64, format!("getelementptr i8, ptr addrspace({space}) {base}, i64 {offset}")).name;
-        self.emit(ty, format!("load {}{}, ptr addrspace({space}) {address}, align 16", if per_lane { "volatile " } else { "" }, spell(ty)))
+        let address =
+            self.emit(Type::I64, format!("getelementptr i8, ptr addrspace({space}) {base}, i64 {offset}")).name;
+        self.emit(
+            ty,
+            format!(
+                "load {}{}, ptr addrspace({space}) {address}, align 16",
+                if per_lane { "volatile " } else { "" },
+                spell(ty)
+            ),
+        )
     }
 
     fn variable(&mut self, index: usize) -> Value {
-        let under = |name| std::iter::successors(Some(index), |&part| self.rule.parts[part].parent).any(|part| self.has(part, name));
+        let under = |name| {
+            std::iter::successors(Some(index), |&part| self.rule.parts[part].parent).any(|part| self.has(part, name))
+        };
         let (uniform, divergent, ty) = (under("uniform"), under("divergent"), self.type_of(index));
         let per_lane = !uniform && (divergent || self.per_lane) != (self.random.u8(..8) == 0);
+        if ty == Type::I1 && self.random.u8(..4) == 0 {
+            let operands = [Type::F32, Type::I32].map(|ty| self.load(ty, per_lane));
+            return self.call(ty, "", "llvm.amdgcn.class", &[Type::F32], &operands);
+        }
         if ty == Type::I1 {
             let [a, b] = [(); 2].map(|()| self.load(Type::I32, per_lane));
             let [a, b] = [a, b].map(|word| self.emit(ty, format!("icmp ult {word}, 77")));
@@ -154,7 +172,9 @@ impl Example<'_> {
         let shape = if self.random.bool() { self.shape } else { self.random.u32(..SHAPES) };
         match ty {
             _ if ty.is_float() && self.has(index, "canonical") => self.binary("fadd", &value, &value.name),
-            _ if ty.is_float() || ty.is_vector() || (self.rule.conditions.is_empty() && self.random.u8(..4) > 0) => value,
+            _ if ty.is_float() || ty.is_vector() || (self.rule.conditions.is_empty() && self.random.u8(..4) > 0) => {
+                value
+            }
             _ => self.with_known_bits(&value, shape),
         }
     }

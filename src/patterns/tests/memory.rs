@@ -68,12 +68,20 @@ impl Example<'_> {
                 format!("extractvalue {{ {ty}, i1 }} {both}, 0")
             }
             (Some(kind), [value]) => {
-                let spellings = [("swap", "xchg"), ("smin", "min"), ("smax", "max"), ("inc", "uinc_wrap"), ("dec", "udec_wrap")];
+                let spellings =
+                    [("swap", "xchg"), ("smin", "min"), ("smax", "max"), ("inc", "uinc_wrap"), ("dec", "udec_wrap")];
                 let kind = spellings.iter().find(|entry| entry.0 == kind).map_or(kind, |entry| entry.1);
                 format!("atomicrmw {kind} {pointer}, {value} monotonic")
             }
-            (_, [value]) => format!("store volatile {}, {pointer}, align 16", self.cast("trunc", value, narrow_type(op).unwrap_or(value.ty))),
-            _ => format!("load {}{}, {pointer}, align 64", if op == Op::ScalarLoad { "" } else { "volatile " }, spell(ty)),
+            (_, [value]) => format!(
+                "store volatile {}, {pointer}, align 16",
+                self.cast("trunc", value, narrow_type(op).unwrap_or(value.ty))
+            ),
+            _ => format!(
+                "load {}{}, {pointer}, align 64",
+                if op == Op::ScalarLoad { "" } else { "volatile " },
+                spell(ty)
+            ),
         };
         self.emit(ty, text)
     }
@@ -97,7 +105,9 @@ impl Example<'_> {
         let indexed = self.has(place[1], "present");
         let mut arguments: Vec<_> = data.iter().map(|_| self.load(moved, true)).chain([descriptor]).collect();
         arguments.extend(indexed.then(|| self.load(Type::I32, true)));
-        arguments.extend([offset, zero.clone()].into_iter().chain(typed.then(|| self.constant(Type::I32, 22))).chain([zero]));
+        arguments.extend(
+            [offset, zero.clone()].into_iter().chain(typed.then(|| self.constant(Type::I32, 22))).chain([zero]),
+        );
         let words = name.split('_').take(if name.contains("atomic") { 3 } else { 2 });
         let words: Vec<_> = words.chain((!typed && (halves || formatted)).then_some("format")).collect();
         let name = format!("llvm.amdgcn.{}.{}", if indexed { "struct" } else { "raw" }, words.join("."));

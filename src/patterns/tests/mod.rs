@@ -10,14 +10,15 @@ mod operations;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use tablegen_lite::rules::{self, Rule};
 use tablegen_lite::Records;
+use tablegen_lite::rules::{self, Rule};
 
 use crate::target::{Feature, Gpu, Os, Target};
 use crate::{Compiler, Options, Stage, matcher, prove};
 
 const ATTEMPTS: usize = 1000;
-const GPUS: [&str; 10] = ["gfx600", "gfx700", "gfx701", "gfx703", "gfx803", "gfx810", "gfx900", "gfx906", "gfx1010", "gfx1030"];
+const GPUS: [&str; 10] =
+    ["gfx600", "gfx700", "gfx701", "gfx703", "gfx803", "gfx810", "gfx900", "gfx906", "gfx1010", "gfx1030"];
 
 fn compiler(stop_after: Stage, gpu: Option<&str>) -> Compiler {
     let (gpu, verify) = (gpu.map(Into::into), stop_after == Stage::Print);
@@ -26,13 +27,15 @@ fn compiler(stop_after: Stage, gpu: Option<&str>) -> Compiler {
 
 /// The attributes of a function in which the rule may fire.
 fn attributes(records: &Records, rule: &Rule, random: &mut fastrand::Rng) -> String {
-    let needs = |feature: Feature, present| rule.requirements.guarantees(records.get(feature.name()).unwrap().id(), present);
+    let needs =
+        |feature: Feature, present| rule.requirements.guarantees(records.get(feature.name()).unwrap().id(), present);
     let modes = [Feature::F32Denormals, Feature::F16F64Denormals, Feature::Ieee];
     let suits = |gpu: &&'static Gpu| {
         let target = Target::new(gpu, Os::None);
         Feature::ALL.iter().all(|feature| modes.contains(feature) || !needs(*feature, !target.has(*feature)))
     };
-    let gpus: Vec<_> = Gpu::all().iter().filter(|gpu| GPUS.contains(&gpu.name)).filter(suits).map(|gpu| gpu.name).collect();
+    let gpus: Vec<_> =
+        Gpu::all().iter().filter(|gpu| GPUS.contains(&gpu.name)).filter(suits).map(|gpu| gpu.name).collect();
     let [single, other, ieee] = modes.map(|mode| needs(mode, true) || (!needs(mode, false) && random.bool()));
     let [single, other] = [single, other].map(|keeps| if keeps { "ieee" } else { "preserve-sign" });
     format!(
@@ -59,7 +62,8 @@ fn every_builtin_rule_fires() {
     watched.rules.watch(None);
     let mut failures = Vec::new();
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules")).unwrap() {
-        let (path, text) = entry.map(|entry| entry.path()).map(|path| (path.display().to_string(), fs::read(path).unwrap())).unwrap();
+        let (path, text) =
+            entry.map(|entry| entry.path()).map(|path| (path.display().to_string(), fs::read(path).unwrap())).unwrap();
         for gpu in GPUS {
             watched.options.gpu = Some(gpu.into());
             failures.extend(watched.compile(&path, &text).errors.iter().map(|error| format!("{gpu}: {error}")));
@@ -76,7 +80,9 @@ fn every_builtin_rule_fires() {
                 let before = count();
                 watched.compile("example.ll", module).errors.is_empty() && count() > before
             };
-            let found = rules::check(record, &matcher::signature).iter().find_map(|rule| search(&records, rule, record.name(), fires));
+            let found = rules::check(record, &matcher::signature)
+                .iter()
+                .find_map(|rule| search(&records, rule, record.name(), fires));
             modules.extend(found);
             unfired.push(ids);
         }
@@ -84,7 +90,8 @@ fn every_builtin_rule_fires() {
     unfired.retain(|ids| ids.iter().all(|&id| watched.rules.count(id) == 0));
     failures.extend(unfired.iter().map(|ids| format!("never fires: {}", watched.rules.name(ids[0]))));
     for module in modules {
-        failures.extend(whole.compile("example.ll", &module).errors.iter().map(|error| format!("{error}\nin\n{module}")));
+        failures
+            .extend(whole.compile("example.ll", &module).errors.iter().map(|error| format!("{error}\nin\n{module}")));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -19,7 +19,10 @@ impl Example<'_> {
         let (part, ty) = (&self.rule.parts[index], self.type_of(index));
         let operands: Vec<_> = part.operands.iter().map(|&operand| self.part(operand)).collect::<Option<_>>()?;
         let flags = matcher::flags(self.records, &part.predicates);
-        let words: String = (flags - Flags::RELAXED - Flags::INBOUNDS).iter_names().map(|(name, _)| name.to_lowercase() + " ").collect();
+        let words: String = (flags - Flags::RELAXED - Flags::INBOUNDS)
+            .iter_names()
+            .map(|(name, _)| name.to_lowercase() + " ")
+            .collect();
         let value = self.instruction(op, ty, &words, &operands).or_else(|| self.composite(op, ty, &operands));
         let value = value.or_else(|| self.intrinsic(op, ty, &words, operands))?;
         if flags.contains(Flags::RELAXED) {
@@ -33,7 +36,10 @@ impl Example<'_> {
         let name = op.name();
         let text = match (op, operands) {
             (Undef, []) => return Some(Value { name: "poison".into(), ty }),
-            (Add | Sub | Mul | Udiv | Sdiv | Urem | Srem | And | Or | Xor | Fadd | Fsub | Fmul | Fdiv | Frem, [a, b]) => {
+            (
+                Add | Sub | Mul | Udiv | Sdiv | Urem | Srem | And | Or | Xor | Fadd | Fsub | Fmul | Fdiv | Frem,
+                [a, b],
+            ) => {
                 format!("{name} {flags}{a}, {}", b.name)
             }
             (Shl | Lshr | Ashr | ShlHalves | LshrHalves | AshrHalves, [a, b]) => {
@@ -41,13 +47,17 @@ impl Example<'_> {
                 format!("{} {flags}{a}, {}", name.trim_end_matches("_halves"), amount.name)
             }
             (Eq | Ne | Ult | Ule | Ugt | Uge | Slt | Sle | Sgt | Sge, [a, b]) => format!("icmp {name} {a}, {}", b.name),
-            (_, [a, b]) if ty == Type::I1 && a.ty.is_float() && op != IsClass => format!("fcmp {flags}{} {a}, {}", &name[1..], b.name),
+            (_, [a, b]) if ty == Type::I1 && a.ty.is_float() && op != IsClass => {
+                format!("fcmp {flags}{} {a}, {}", &name[1..], b.name)
+            }
             (Trunc | Zext | Sext | Bitcast | Fpext | Fptrunc | Fptoui | Fptosi | Uitofp | Sitofp, [a]) => {
                 format!("{name} {flags}{a} to {}", spell(ty))
             }
             (Fneg | Freeze, [a]) => format!("{name} {flags}{a}"),
             (Select, [c, a, b]) => format!("select {c}, {a}, {b}"),
-            (Branch, [c]) => format!("br {c}, label %yes, label %no\nyes:\nstore volatile i32 1, ptr addrspace(1) %lane\nbr label %no\nno:"),
+            (Branch, [c]) => format!(
+                "br {c}, label %yes, label %no\nyes:\nstore volatile i32 1, ptr addrspace(1) %lane\nbr label %no\nno:"
+            ),
             _ => return Option::None,
         };
         Some(self.emit(ty, text))
@@ -70,14 +80,20 @@ impl Example<'_> {
             }
             (Op::Anyext, [a]) => self.cast("zext", a, ty),
             (Op::MulWideU | Op::MulWideS | Op::Mulhu | Op::Mulhs, [a, b]) => {
-                let (wide, how) = (Type::int(2 * a.ty.bits()), if matches!(op, Op::MulWideU | Op::Mulhu) { "zext" } else { "sext" });
+                let (wide, how) =
+                    (Type::int(2 * a.ty.bits()), if matches!(op, Op::MulWideU | Op::Mulhu) { "zext" } else { "sext" });
                 let [a, b] = [a, b].map(|factor| self.cast(how, factor, wide));
                 let product = self.binary("mul", &a, b.name);
                 let part = if wide == ty { product } else { self.binary("lshr", &product, ty.bits()) };
                 self.cast("trunc", &part, ty)
             }
             (Op::Ffbh | Op::Ffbl, [a]) => {
-                let count = self.intrinsic(if op == Op::Ffbh { Op::CtlzNonzero } else { Op::CttzNonzero }, a.ty, "", vec![a.clone()])?;
+                let count = self.intrinsic(
+                    if op == Op::Ffbh { Op::CtlzNonzero } else { Op::CttzNonzero },
+                    a.ty,
+                    "",
+                    vec![a.clone()],
+                )?;
                 self.cast("trunc", &count, ty)
             }
             (Op::Saturate, [a]) => {

@@ -13,7 +13,7 @@ defm BooleanOnlySecond : OnBooleans<[ult, sgt], (and_not $y, $x)>;
 defm BooleanNotOnlySecond : OnBooleans<[uge, sle], (or_not $x, $y)>;
 defm BooleanNotOnlyFirst : OnBooleans<[ule, sge], (or_not $y, $x)>;
 defm BooleanFirst : OnBooleans<[udiv, sdiv, shl, lshr], (value $x)>;
-defm BooleanZero : OnBooleans<[urem, srem, mulhu, mulhs], (and $x, 0)>;
+defm BooleanZero : OnBooleans<[urem, srem, mulhs], (and $x, 0)>;
 
 foreach operation = [abs, ctpop, bitreverse] in
   def BooleanItself_#operation : Expand<(operation i1:$x), $x>;
