@@ -57,6 +57,7 @@ impl Translator<'_> {
         if convention == Convention::Kernel {
             return self.kernel_arguments(&used_parameters(self.body, function.parameters.len()));
         }
+        self.check_bfloats()?;
         let mut has_registers = None;
         if convention == Convention::Shader(ShaderStage::Pixel) {
             has_registers = Some(self.pixel_inputs()?.into_iter());
@@ -77,6 +78,18 @@ impl Translator<'_> {
             self.define(id, &nodes);
         }
         self.interface.stack_argument_bytes = self.interface.frame_bytes;
+        Ok(())
+    }
+
+    fn check_bfloats(&self) -> Result<()> {
+        let mut has_bfloat = false;
+        for parameter in self.function.parameters.iter().chain([&self.function.result]) {
+            let mut note = |leaf: ir::Type, _| has_bfloat |= leaf.element() == Some(ir::Scalar::BFloat);
+            self.module.types.for_each_leaf(parameter.ty, 0, &mut note);
+        }
+        if has_bfloat && !self.target.has(Feature::Gfx8Plus) {
+            return Err(refusal(format!("`bfloat` in registers is not supported on {}; it is from gfx801", self.target.gpu.name)));
+        }
         Ok(())
     }
 
@@ -130,8 +143,11 @@ impl Translator<'_> {
         let ((part, count), mut parts) = (self.parts(ty), Nodes::new());
         for _ in 0..count {
             let in_sgprs = parameter.flags.contains(ParameterFlags::IN_REGISTER);
-            let mut words = (0..part.dwords()).map(|_| self.argument_word(in_sgprs)).collect::<Result<Nodes>>()?;
-            if ty.is_int() && !ty.is_vector() && ty.bits() < 32 && extension(parameter) != Op::Anyext {
+            // llc has no register for an `i1` of an `amdgpu_gfx` function.
+let on_stack = ty == Type::I1 && self.interface.convention == Convention::GraphicsCallable;
+let word = |_| if on_stack { self.stack_word(in_sgprs) } else { self.argument_word(in_sgprs) };
+let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
+            if !on_stack && ty.is_int() && !ty.is_vector() && ty.bits() < 32 && extension(parameter) != Op::Anyext {
                 let promise = if extension(parameter) == Op::Zext { Op::AssumeUnsigned } else { Op::AssumeSigned };
                 words[0] = self.assume(promise, words[0], ty.bits());
             }
@@ -147,7 +163,7 @@ impl Translator<'_> {
         if part.is_vector() { self.join_bits(&parts, ty) } else { Ok(self.vector(&parts)) }
     }
 
-    /// The next dword of the arguments. A callable function goes on from SGPRs to VGPRs, and from those to the stack.
+    /// The next dword of the arguments. The default convention goes on from SGPRs to VGPRs, and then to the stack.
     fn argument_word(&mut self, in_sgprs: bool) -> Result<NodeId> {
         let (offered, interface) = (registers(self.interface.convention), &mut self.interface);
         let is_entry = interface.convention.is_entry();
@@ -156,7 +172,9 @@ impl Translator<'_> {
             Physical::sgpr(interface.argument_sgprs - 1)
         } else if in_sgprs && is_entry {
             return Err(limits::exceeded(SHADER_SGPRS.into(), "the number of SGPR arguments", self.nodes.location));
-        } else if interface.argument_vgprs < offered.argument_vgprs {
+        } else if in_sgprs && interface.convention == Convention::GraphicsCallable {
+ return self.stack_word(in_sgprs);
+} else if interface.argument_vgprs < offered.argument_vgprs {
             interface.argument_vgprs += 1;
             Physical::vgpr(interface.argument_vgprs - 1)
         } else if is_entry {
@@ -166,14 +184,18 @@ impl Translator<'_> {
                 self.nodes.location,
             ));
         } else {
-            let mut place = private_place(self.stack_slot(4, Align::of(4))?, Align::of(4));
-            place.access.flags |= AccessFlags::INVARIANT;
-            let word = self.load_leaf(Type::I32, place)?;
-            return Ok(if in_sgprs { self.first_lane(word) } else { word });
+return self.stack_word(in_sgprs);
         };
         let shape = Shape::new(Op::Argument, Type::I32).with_payload(register.0.into());
         let word = self.nodes.node(shape.with_divergence(register.bank() == Bank::Vector), &[]);
         Ok(if in_sgprs { self.first_lane(word) } else { word })
+    }
+
+    fn stack_word(&mut self, is_uniform: bool) -> Result<NodeId> {
+        let mut place = private_place(self.stack_slot(4, Align::of(4))?, Align::of(4));
+        place.access.flags |= AccessFlags::INVARIANT;
+        let word = self.load_leaf(Type::I32, place)?;
+        Ok(if is_uniform { self.first_lane(word) } else { word })
     }
 
     /// A shader returns floats of up to 32 bits in VGPRs and all else in SGPRs; a callable function uses only VGPRs.
@@ -194,6 +216,9 @@ impl Translator<'_> {
                 }
             }
         }
+        if let Some(first) = results.iter().find(|&&register| !convention.is_entry() && convention.preserves(register)) {
+            return Err(limits::exceeded(first.number().into(), "the number of result VGPRs", self.nodes.location));
+        }
         self.interface.results = results;
         Ok(true)
     }
@@ -209,7 +234,10 @@ impl Translator<'_> {
         for leaf in self.leaves(value)? {
             let (ty, lanes) = (self.nodes.ty(leaf), self.lanes(leaf));
             let (part, _) = self.parts(ty);
-            let extension = if !ty.is_vector() { extension(&self.function.result) } else { Op::Anyext };
+            let extension = match extension(&self.function.result) {
+Op::Anyext if ty.bits() == 1 => Op::Zext,
+stated => if ty.is_vector() { Op::Anyext } else { stated },
+};
             for lanes in lanes.chunks(part.lanes() as usize) {
                 let mut piece = self.vector(lanes);
                 if self.travels_as_float(part) {

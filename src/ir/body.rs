@@ -24,7 +24,8 @@ struct Run {
 impl Run {
     fn push<T: Copy>(pool: &mut Vec<T>, entries: &[T]) -> Self {
         let start = pool.len() as u32;
-        pool.extend_from_slice(entries);
+        // For so few entries, a call of `memcpy` costs more than the copying.
+        entries.iter().for_each(|&entry| pool.push(entry));
         Self { start, length: entries.len() as u32 }
     }
 
@@ -72,7 +73,7 @@ pub struct Body {
 
 impl Body {
     pub fn with_capacity(values: usize) -> Self {
-        Self { values: Vec::with_capacity(values), operands: Vec::with_capacity(values), ..Self::default() }
+        Self { values: Vec::with_capacity(values), operands: Vec::with_capacity(2 * values), ..Self::default() }
     }
 
     /// Makes a value. An instruction is then put in a block by the caller.

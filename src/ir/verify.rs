@@ -90,12 +90,16 @@ impl TypeChecker<'_> {
         let operands = self.body.operands(id);
         let mut types = [Type::Void; 4];
         types.iter_mut().zip(operands).for_each(|(ty, &operand)| *ty = self.body[operand].ty);
-        self.judge(id, &types[..operands.len().min(4)]).map_err(|complaint| {
+        let types = &types[..operands.len().min(4)];
+        self.judge(id, types).map_err(|complaint| self.explain(complaint, types))
+    }
+
+    #[cold]
+    fn explain(&self, complaint: &str, types: &[Type]) -> Error {
             let names: Vec<String> =
-                types.iter().take(operands.len()).map(|&ty| format!("`{}`", self.module.types.display(ty))).collect();
+                types.iter().map(|&ty| format!("`{}`", self.module.types.display(ty))).collect();
             let error = Error::new(Location::NONE, complaint);
             if names.is_empty() { error } else { error.with_help(format!("the operands are {}", names.join(", "))) }
-        })
     }
 
     /// `types` are those of the first four operands.

@@ -53,6 +53,7 @@ mod kills;
 mod layout;
 mod loops;
 mod memory;
+mod registers;
 mod remainder;
 mod repair;
 mod simplify;
@@ -71,6 +72,7 @@ use crate::ir::{
     BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId,
 };
 use cursor::{Rewritten, rewrite_all};
+pub use registers::keep_named_registers;
 #[cfg(test)]
 pub use simplify::tidy;
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::lexer::unescape;
-use super::{Kind, Parser, numbers, spelling, unescape_text};
+use super::{Kind, Parser, numbers, spelling};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{BinaryOp, CastOp, Flags, Op, Scalar, Shape, SymbolId, Type, ValueId};
 
@@ -79,7 +79,7 @@ impl Parser<'_> {
 
     fn symbol_address(&mut self, ty: Type) -> Result<ValueId> {
         let name = self.advance();
-        let Some(&(symbol, offset)) = self.symbols.get(&*unescape_text(name.text)) else {
+        let Some(&(symbol, offset)) = self.symbols.get(&*name.unescaped()) else {
             return Err(Error::new(name.location, format!("`{}` is not defined or declared", spelling(name))));
         };
         let space = self.module.symbol_space(symbol);

@@ -40,12 +40,25 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    /// Readies the tables for a body of so many bytes. They keep their room, unless clearing it would cost more.
+    fn reset(&mut self, length: usize) {
+        if self.named.capacity() > 4 * length {
+            self.named = HashMap::new();
+        }
+        self.named.clear();
+        self.numbered.clear();
+        self.early_uses.clear();
+        self.block_places.clear();
+        (self.sparse, self.dense_limit, self.next_number) = (HashMap::new(), length as u64, 0);
+    }
+
+    #[inline(always)]
     fn by_number(&mut self, number: u64) -> &mut Meaning {
         if number >= self.dense_limit {
             return self.sparse.entry(number).or_default();
         }
         if number as usize >= self.numbered.len() {
-            self.numbered.resize(number as usize + 64, Meaning::Unknown);
+            self.numbered.resize(2 * number as usize + 8, Meaning::Unknown);
         }
         &mut self.numbered[number as usize]
     }
@@ -77,7 +90,7 @@ impl<'a> Parser<'a> {
         span: Range<Location>,
     ) -> Result<Body> {
         let length = (span.end.0 - span.start.0) as usize;
-        self.scope = Scope { dense_limit: (length + parameter_names.len()) as u64, ..Scope::default() };
+        self.scope.reset(length + parameter_names.len());
         self.body = Body::with_capacity(parameter_names.len() + length / TEXT_BYTES_PER_VALUE);
         for (index, &name) in parameter_names.iter().enumerate() {
             let function = &self.module[id];
@@ -98,13 +111,15 @@ impl<'a> Parser<'a> {
             }
         }
         self.check_early_uses()?;
+        if !self.scope.block_places.is_sorted() {
         let places: Vec<BlockId> = self.scope.block_places.iter().flatten().copied().collect();
-        self.body.reorder_blocks(&places);
+        self.body.reorder_blocks(&places); }
         Ok(std::mem::take(&mut self.body))
     }
 
     fn check_early_uses(&mut self) -> Result<()> {
-        for name in std::mem::take(&mut self.scope.early_uses) {
+        for place in 0..self.scope.early_uses.len() {
+let name = self.scope.early_uses[place];
             let meaning = *self.scope.meaning(name);
             let what = match meaning {
                 Meaning::Placeholder(_) => "value",

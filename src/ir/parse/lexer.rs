@@ -1,5 +1,7 @@
 //! Cuts IR text into tokens. A token is a span of the text, so the lexer allocates nothing and cannot fail.
 
+use std::borrow::Cow;
+
 use crate::diagnostic::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,18 +34,30 @@ pub enum Kind {
 pub struct Token<'a> {
     pub kind: Kind,
     pub location: Location,
-    /// Without sigil, quotes or colon; escapes are left as they are.
+    /// Without sigil, quotes or colon; escapes are left as they are. A mark may have none.
     pub text: &'a str,
     pub quoted: bool,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
     /// The number of an unnamed value, block, metadata node or attribute group, or an unsigned integer.
+    #[inline]
     pub fn number(&self) -> Option<u64> {
-        let starts_with_digit = self.text.as_bytes().first().is_some_and(u8::is_ascii_digit);
-        if starts_with_digit && !self.quoted { self.text.parse().ok() } else { None }
+        let digits = self.text.as_bytes();
+        if self.quoted || !(1..=SAFE_DIGITS).contains(&digits.len()) {
+            return None;
+        }
+        digits.iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| 10 * sum + u64::from(byte - b'0')))
+    }
+
+    /// The text with its escapes resolved.
+    pub fn unescaped(&self) -> Cow<'a, str> {
+        if self.quoted { unescape_text(self.text) } else { self.text.into() }
     }
 }
+
+/// Every number of so many digits fits in 64 bits.
+const SAFE_DIGITS: usize = 19;
 
 /// The bytes that an unquoted name is made of. Other scripts than Latin are let in without quotes too.
 const IN_NAME: [bool; 256] = {
@@ -71,9 +85,12 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(position).copied().unwrap_or(0)
     }
 
-    fn name_end(&self, start: usize) -> usize {
-        let rest = &self.text.as_bytes()[start..];
-        start + rest.iter().position(|&byte| !IN_NAME[usize::from(byte)]).unwrap_or(rest.len())
+    #[inline(always)]
+    fn name_end(&self, mut position: usize) -> usize {
+        while self.text.as_bytes().get(position).is_some_and(|&byte| IN_NAME[usize::from(byte)]) {
+            position += 1;
+        }
+        position
     }
 
     /// The position after the next `byte`, or the end of the text.
@@ -81,8 +98,29 @@ impl<'a> Lexer<'a> {
         memchr::memchr(byte, &self.text.as_bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
     }
 
+    /// The commonest tokens are made without a call, so that this function needs no stack frame.
     pub fn next(&mut self) -> Token<'a> {
         let mut start = self.position;
+        let mut first = self.byte(start);
+        while first == b' ' || first == b'\n' {
+            start += 1;
+            first = self.byte(start);
+        }
+        if first.is_ascii_lowercase() || first == b'%' {
+            let end = self.name_end(start + 1);
+            let (kind, text_start) = if first == b'%' { (Kind::Local, start + 1) } else { (Kind::Word, start) };
+            if end > text_start && self.byte(end) != b':' {
+                return self.token(kind, start, text_start, end);
+            }
+        } else if matches!(first, b',' | b'=' | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'*') {
+            self.position = start + 1;
+            return Token { kind: Kind::Mark(first), location: Location(start as u32), text: "", quoted: false };
+        }
+        self.any_token(start)
+    }
+
+    #[inline(never)]
+    fn any_token(&mut self, mut start: usize) -> Token<'a> {
         let first = loop {
             match self.byte(start) {
                 b' ' | b'\n' | b'\t' | b'\r' | 0x0c => start += 1,
@@ -209,8 +247,8 @@ pub fn unescape(text: &str) -> Vec<u8> {
 }
 
 /// A name or string as text.
-pub fn unescape_text(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.bytes().any(|byte| matches!(byte, b'\\' | b'\r')) {
+pub fn unescape_text(text: &str) -> Cow<'_, str> {
+    if memchr::memchr2(b'\\', b'\r', text.as_bytes()).is_some() {
         String::from_utf8_lossy(&unescape(text)).into_owned().into()
     } else {
         text.into()

@@ -100,6 +100,7 @@ impl<'a> Parser<'a> {
         self.token.location
     }
 
+    #[inline(always)]
     fn advance(&mut self) -> Token<'a> {
         std::mem::replace(&mut self.token, self.lexer.next())
     }
@@ -134,6 +135,7 @@ impl<'a> Parser<'a> {
         self.token.kind == Kind::Mark(mark)
     }
 
+    #[inline(always)]
     fn eat(&mut self, mark: u8) -> bool {
         let found = self.at(mark);
         if found {
@@ -142,8 +144,9 @@ impl<'a> Parser<'a> {
         found
     }
 
+    #[inline(always)]
     fn expect(&mut self, mark: u8) -> Result<()> {
-        if self.eat(mark) { Ok(()) } else { Err(self.expected_text(char::from(mark).encode_utf8(&mut [0; 4]))) }
+        if self.eat(mark) { Ok(()) } else { Err(self.expected_text(char::from(mark))) }
     }
 
     /// The next token if it is a word, or else the empty string.
@@ -166,6 +169,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Consumes the next token if it is a word that `lookup` knows.
+    #[inline(always)]
     fn keyword<T>(&mut self, lookup: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         let found = if self.token.kind == Kind::Word { lookup(self.token.text) } else { None }?;
         self.advance();
@@ -214,7 +218,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn expected_text(&self, text: &str) -> Error {
+    fn expected_text(&self, text: impl std::fmt::Display) -> Error {
         self.expected(&format!("`{text}`"))
     }
 
@@ -241,6 +245,9 @@ fn spelling(token: Token) -> String {
         Kind::Label => ("", ":"),
         _ => ("", ""),
     };
+    if let Kind::Mark(mark) = token.kind {
+        return char::from(mark).escape_debug().to_string();
+    }
     let text: String = token.text.chars().take(200).collect();
     format!("{before}{}{after}", text.escape_debug())
 }

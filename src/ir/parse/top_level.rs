@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::attributes::WrittenAttributes;
-use super::{Kind, Parser, Token, spelling, unescape_text, upgrade};
+use super::{Kind, Parser, Token, spelling, upgrade};
 use crate::diagnostic::{Error, Location, Result};
 use crate::ir::{
     AddressSpace, Alias, Attributes, Function, FunctionId, Global, GlobalId, Initializer, Linkage, Parameter,
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
     }
 
     fn declare(&mut self, name: Token<'a>, symbol: SymbolId, offset: i64) -> Result<()> {
-        match self.symbols.insert(unescape_text(name.text), (symbol, offset)) {
+        match self.symbols.insert(name.unescaped(), (symbol, offset)) {
             Some(_) => Err(Error::new(name.location, format!("`{}` is defined twice", spelling(name)))),
             None => Ok(()),
         }
@@ -293,7 +293,7 @@ impl<'a> Parser<'a> {
         }
         let name = (self.token.kind == Kind::Local).then(|| self.advance());
         if let Some(name) = name.filter(|name| name.number().is_none()) {
-            parameter.name = unescape_text(name.text).into_owned();
+            parameter.name = name.unescaped().into_owned();
         }
         names.push(name);
         function.parameters.push(parameter);
@@ -344,7 +344,7 @@ impl<'a> Parser<'a> {
 }
 
 fn named(symbol: Symbol, name: Token) -> Symbol {
-    Symbol { name: unescape_text(name.text).into_owned(), location: name.location, ..symbol }
+    Symbol { name: name.unescaped().into_owned(), location: name.location, ..symbol }
 }
 
 /// Variables named `llvm.*` are lists for the optimizer and the linker.

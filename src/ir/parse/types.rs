@@ -67,13 +67,18 @@ impl<'a> Parser<'a> {
 
     /// Reads a type, but no `*` from `end` on.
     pub(super) fn type_before(&mut self, end: Location) -> Result<Type> {
-        let mut ty = if self.token.kind == Kind::Local {
+        let ty = if self.token.kind == Kind::Local {
             let name = self.advance();
             // What a typed pointer points to may be opaque, or the very structure that is being read.
             if self.at_pointer_suffix() && self.here() < end { Type::Void } else { self.named_type(name)? }
         } else {
             self.unsuffixed_type()?
         };
+        if self.at(b'(') || self.at_pointer_suffix() { self.type_suffixes(ty, end) } else { Ok(ty) }
+    }
+
+    #[inline(never)]
+    fn type_suffixes(&mut self, mut ty: Type, end: Location) -> Result<Type> {
         loop {
             if self.at(b'(') {
                 self.skip_group()?;
@@ -128,6 +133,7 @@ impl<'a> Parser<'a> {
         Ok(Type::int(bits as u32))
     }
 
+    #[inline(never)]
     fn bracketed_type(&mut self) -> Result<Type> {
         let location = self.here();
         let shape = if self.eat(b'[') {
@@ -186,6 +192,7 @@ impl<'a> Parser<'a> {
         Ok(Some(AddressSpace(number as u16)))
     }
 
+    #[inline(never)]
     fn named_type(&mut self, name: Token<'a>) -> Result<Type> {
         let problem = match self.named_types.find(name.text) {
             Some(Definition::Read(ty)) => return Ok(ty),
