@@ -136,11 +136,6 @@ impl Body {
         &self.targets[self[id].targets.range()]
     }
 
-    pub fn targets_mut(&mut self, id: ValueId) -> &mut [BlockId] {
-        let range = self[id].targets.range();
-        &mut self.targets[range]
-    }
-
     pub fn set_targets(&mut self, id: ValueId, targets: &[BlockId]) {
         self[id].targets = Run::push(&mut self.targets, targets);
     }

@@ -16,6 +16,8 @@ mod module;
 mod op;
 mod parse;
 mod print;
+#[cfg(test)]
+mod tests;
 mod types;
 mod verify;
 

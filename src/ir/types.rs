@@ -303,15 +303,6 @@ impl Types {
         }
     }
 
-    /// The number of fields or elements of an aggregate; 0 for any other type.
-    pub fn field_count(&self, ty: Type) -> u64 {
-        let Type::Aggregate(id) = ty else { return 0 };
-        match self.shape(id) {
-            Shape::Array { length, .. } => *length,
-            Shape::Struct { fields, .. } => fields.len() as u64,
-        }
-    }
-
     /// The type and byte offset of an aggregate's field or element, if it has that one.
     pub fn field(&self, ty: Type, index: u64) -> Option<(Type, u64)> {
         let Type::Aggregate(id) = ty else { return None };

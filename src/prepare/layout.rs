@@ -26,6 +26,16 @@ pub fn merge_neighbours(flow: &mut Flow) {
 /// Gives each edge from a uniform branch to a block with phis a block of its own, for the copies. That of a back edge
 /// ends its loop, and any other comes right before its target.
 pub fn split_critical_edges(flow: &mut Flow) {
+    // Merging the returns can leave a branch that decides nothing.
+    for block in flow.block_ids() {
+        if let [first, second] = &flow[block].edges[..]
+            && flow[flow[block].terminator].op == Op::Branch
+            && (first.target, &first.arguments) == (second.target, &second.arguments)
+        {
+            let edge = first.clone();
+            Cursor::at_end(flow, block).jump(edge);
+        }
+    }
     let branches = flow.block_ids().filter(|&block| flow[flow[block].terminator].op == Op::Branch);
     let edges: Vec<_> =
         branches.flat_map(|block| flow.edge_ids(block)).filter(|&edge| !flow[edge].arguments.is_empty()).collect();
