@@ -88,7 +88,10 @@ impl Translator<'_> {
             self.module.types.for_each_leaf(parameter.ty, 0, &mut note);
         }
         if has_bfloat && !self.target.has(Feature::Gfx8Plus) {
-            return Err(refusal(format!("`bfloat` in registers is not supported on {}; it is from gfx801", self.target.gpu.name)));
+            return Err(refusal(format!(
+                "`bfloat` in registers is not supported on {}; it is from gfx801",
+                self.target.gpu.name
+            )));
         }
         Ok(())
     }
@@ -144,9 +147,9 @@ impl Translator<'_> {
         for _ in 0..count {
             let in_sgprs = parameter.flags.contains(ParameterFlags::IN_REGISTER);
             // llc has no register for an `i1` of an `amdgpu_gfx` function.
-let on_stack = ty == Type::I1 && self.interface.convention == Convention::GraphicsCallable;
-let word = |_| if on_stack { self.stack_word(in_sgprs) } else { self.argument_word(in_sgprs) };
-let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
+            let on_stack = ty == Type::I1 && self.interface.convention == Convention::GraphicsCallable;
+            let word = |_| if on_stack { self.stack_word(in_sgprs) } else { self.argument_word(in_sgprs) };
+            let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
             if !on_stack && ty.is_int() && !ty.is_vector() && ty.bits() < 32 && extension(parameter) != Op::Anyext {
                 let promise = if extension(parameter) == Op::Zext { Op::AssumeUnsigned } else { Op::AssumeSigned };
                 words[0] = self.assume(promise, words[0], ty.bits());
@@ -173,8 +176,8 @@ let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
         } else if in_sgprs && is_entry {
             return Err(limits::exceeded(SHADER_SGPRS.into(), "the number of SGPR arguments", self.nodes.location));
         } else if in_sgprs && interface.convention == Convention::GraphicsCallable {
- return self.stack_word(in_sgprs);
-} else if interface.argument_vgprs < offered.argument_vgprs {
+            return self.stack_word(in_sgprs);
+        } else if interface.argument_vgprs < offered.argument_vgprs {
             interface.argument_vgprs += 1;
             Physical::vgpr(interface.argument_vgprs - 1)
         } else if is_entry {
@@ -184,7 +187,7 @@ let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
                 self.nodes.location,
             ));
         } else {
-return self.stack_word(in_sgprs);
+            return self.stack_word(in_sgprs);
         };
         let shape = Shape::new(Op::Argument, Type::I32).with_payload(register.0.into());
         let word = self.nodes.node(shape.with_divergence(register.bank() == Bank::Vector), &[]);
@@ -216,7 +219,8 @@ return self.stack_word(in_sgprs);
                 }
             }
         }
-        if let Some(first) = results.iter().find(|&&register| !convention.is_entry() && convention.preserves(register)) {
+        if let Some(first) = results.iter().find(|&&register| !convention.is_entry() && convention.preserves(register))
+        {
             return Err(limits::exceeded(first.number().into(), "the number of result VGPRs", self.nodes.location));
         }
         self.interface.results = results;
@@ -235,9 +239,15 @@ return self.stack_word(in_sgprs);
             let (ty, lanes) = (self.nodes.ty(leaf), self.lanes(leaf));
             let (part, _) = self.parts(ty);
             let extension = match extension(&self.function.result) {
-Op::Anyext if ty.bits() == 1 => Op::Zext,
-stated => if ty.is_vector() { Op::Anyext } else { stated },
-};
+                Op::Anyext if ty.bits() == 1 => Op::Zext,
+                stated => {
+                    if ty.is_vector() {
+                        Op::Anyext
+                    } else {
+                        stated
+                    }
+                }
+            };
             for lanes in lanes.chunks(part.lanes() as usize) {
                 let mut piece = self.vector(lanes);
                 if self.travels_as_float(part) {

@@ -96,10 +96,9 @@ impl TypeChecker<'_> {
 
     #[cold]
     fn explain(&self, complaint: &str, types: &[Type]) -> Error {
-            let names: Vec<String> =
-                types.iter().map(|&ty| format!("`{}`", self.module.types.display(ty))).collect();
-            let error = Error::new(Location::NONE, complaint);
-            if names.is_empty() { error } else { error.with_help(format!("the operands are {}", names.join(", "))) }
+        let names: Vec<String> = types.iter().map(|&ty| format!("`{}`", self.module.types.display(ty))).collect();
+        let error = Error::new(Location::NONE, complaint);
+        if names.is_empty() { error } else { error.with_help(format!("the operands are {}", names.join(", "))) }
     }
 
     /// `types` are those of the first four operands.

@@ -112,14 +112,15 @@ impl<'a> Parser<'a> {
         }
         self.check_early_uses()?;
         if !self.scope.block_places.is_sorted() {
-        let places: Vec<BlockId> = self.scope.block_places.iter().flatten().copied().collect();
-        self.body.reorder_blocks(&places); }
+            let places: Vec<BlockId> = self.scope.block_places.iter().flatten().copied().collect();
+            self.body.reorder_blocks(&places);
+        }
         Ok(std::mem::take(&mut self.body))
     }
 
     fn check_early_uses(&mut self) -> Result<()> {
         for place in 0..self.scope.early_uses.len() {
-let name = self.scope.early_uses[place];
+            let name = self.scope.early_uses[place];
             let meaning = *self.scope.meaning(name);
             let what = match meaning {
                 Meaning::Placeholder(_) => "value",
