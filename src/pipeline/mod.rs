@@ -102,7 +102,7 @@ impl<'a> Unit<'a> {
     pub fn parse(compiler: &'a Compiler, text: &str) -> Result<Self> {
         let _span = tracing::debug_span!("stage", name = Stage::Parse.name()).entered();
         let mut module = ir::parse(text)?;
-crate::prepare::keep_named_registers(&mut module);
+        crate::prepare::keep_named_registers(&mut module);
         if compiler.options.functions_are_kernels {
             module.treat_functions_as_kernels();
         }

@@ -27,7 +27,8 @@ pub fn keep_named_registers(module: &mut Module) {
         AsmId::new(module.inline_asm.len() - 1)
     };
     let shared = users.into_iter().filter(|&(_, count)| count > 1);
-    let statements: BTreeMap<_, _> = shared.map(|(name, _)| (name, [add(format!("={name}")), add(name.into())])).collect();
+    let statements: BTreeMap<_, _> =
+        shared.map(|(name, _)| (name, [add(format!("={name}")), add(name.into())])).collect();
     for (function, registers) in module.functions.iter_mut().zip(&named) {
         let kept: Vec<_> = registers.iter().filter_map(|register| statements.get(register.as_str()).copied()).collect();
         if let Some(body) = function.body.as_mut().filter(|_| !kept.is_empty()) {
