@@ -135,7 +135,7 @@ impl Tables<'_> {
         let wide = all_operands(instruction).any(|operand| type_of(operand).is_some_and(|ty| ty.int("Bits") > 32));
         let properties = bits(PROPERTIES.map(|name| is(name) && !(name == "Sdwa" && wide)));
         let clamps = instruction.optional("ClampMeaning").is_some();
-        let modifiers = bits(MODIFIERS.map(|name| is(name) || name == "Clamp" && clamps));
+        let modifiers = bits(MODIFIERS.map(|name| is("Long") && (is(name) || name == "Clamp" && clamps)));
         let inputs = implicit(instruction, "Inputs");
         let reads = inputs | implicit(instruction, "Reads");
         let writes = implicit(instruction, "Writes") | u64::from(instruction.optional("SccMeaning").is_some());
@@ -225,6 +225,7 @@ fn operand_row(instruction: Record, operand: Record) -> String {
     let selects = instruction.optional("FloatSource").is_some_and(|float| !float.bit())
         && instruction.list("Sources").last().and_then(|&last| type_of(last)).is_some_and(|last| last.int("Bits") == 1);
     let float_modifiers = has_bit(instruction, "SourceModifiers")
+        && has_bit(instruction, "Long")
         && name.starts_with("src")
         && (ty.string("Kind") == "float" || selects && ty.int("Bits") > 1);
     format!(

@@ -33,7 +33,9 @@ impl Source {
     pub fn of_constant(operand: Operand, ty: Type, target: Target) -> Self {
         let ty = if ty == Type::I1 { Type::int(target.wave_size()) } else { ty };
         let bits = operand.constant();
-        if ty.dwords() <= 2 && bits.is_some_and(|bits| is_inline_constant(bits, ty, target)) {
+        // The conversions from f16 are older than 16-bit inline constants.
+        let has_inline = ty.dwords() <= 2 && (ty != Type::F16 || target.has(Feature::Gfx8Plus));
+        if has_inline && bits.is_some_and(|bits| is_inline_constant(bits, ty, target)) {
             return Self::Inline;
         }
         let fits = match operand {

@@ -10,5 +10,5 @@ mod verify;
 pub use function::{Block, Function, RegisterInfo};
 pub use instruction::{Encoding, Instruction, Modifiers, Operand, Operands, Sdwa, Selector, Virtual};
 pub use legality::{Bus, Source, illegal_source};
-pub use text::{Parsed, parse, print, print_header, print_instruction};
+pub use text::{parse, print, print_header, print_instruction};
 pub use verify::{Checkpoint, verify};

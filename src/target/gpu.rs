@@ -179,9 +179,4 @@ impl Gpu {
     pub fn find(name: &str) -> Option<&'static Self> {
         GPUS.iter().find(|gpu| gpu.name == name || gpu.aliases.contains(&name))
     }
-
-    /// The oldest GPU with all of `requires` and none of `unless`, for messages.
-    pub fn first_with(requires: Features, unless: Features) -> Option<&'static Self> {
-        GPUS.iter().find(|gpu| gpu.features.satisfies(requires, unless))
-    }
 }

@@ -94,8 +94,6 @@ pub enum Field {
     ValidMask,
     Compressed,
     Enable,
-    Ordering,
-    Scope,
 }
 
 /// What may stand in an operand. formats.td describes each.

@@ -13,6 +13,6 @@ mod stub;
 mod tests;
 
 pub use header::print;
-pub use parse::{Parsed, parse};
+pub use parse::parse;
 pub use print::print_instruction;
 pub use stub::print_header;

@@ -194,8 +194,12 @@ fn llvm_spells_every_record_as_we_do() {
             })
         };
         let mut functions = samples(target, true);
-        // llc drops a soft wait for nothing.
-        functions.retain(|it| !it.interface.name.contains("_soft"));
+        // llc drops a soft wait for nothing, and on gfx9 it can print only the legacy 16-bit multiply-adds.
+        functions.retain(|function| match function.blocks[0].instructions[0].opcode {
+            Opcode::S_WAITCNT_soft | Opcode::S_WAITCNT_VSCNT_soft => false,
+            Opcode::V_MAD_F16 | Opcode::V_MAD_U16 | Opcode::V_MAD_I16 => !target.has(Feature::Gfx9),
+            _ => true,
+        });
         bisect(&functions, &judge, &mut faults);
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -66,8 +66,12 @@ foreach kind = Shifts in {
   }
 }
 
-def V_ALIGNBIT_B32 : Vop3<"v_alignbit_b32", i32, (fshr $src0, $src1, $src2)>;
-def V_ALIGNBYTE_B32 : Vop3<"v_alignbyte_b32", i32, (alignbyte $src0, $src1, $src2)>;
+def V_ALIGNBIT_B32 : Vop3<"v_alignbit_b32", i32, (fshr $src0, $src1, $src2)> {
+  let MirNames = [MirName<Gfx9Plus, "V_ALIGNBIT_B32_opsel", 1>];
+}
+def V_ALIGNBYTE_B32 : Vop3<"v_alignbyte_b32", i32, (alignbyte $src0, $src1, $src2)> {
+  let MirNames = [MirName<Gfx9Plus, "V_ALIGNBYTE_B32_opsel", 1>];
+}
 def V_PERM_B32 : Vop3<"v_perm_b32", i32, (perm $src0, $src1, $src2)> { let Requires = [Gfx8Plus]; }
 def V_BFE_U32 : Vop3<"v_bfe_u32", i32, (ubfe $src0, $src1, $src2)>;
 def V_BFE_I32 : Vop3<"v_bfe_i32", i32, (sbfe $src0, $src1, $src2)>;
