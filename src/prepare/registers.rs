@@ -1,8 +1,9 @@
 //! Keeps across a call what inline assembly has left in a named register.
 //!
 //! Code may set `v40` in one statement, call a function, and read `v40` in another, relying on the callee to preserve
-//! it. Inlining takes that away. So a register that both the caller's assembly and another function's name as
-//! clobbered is read before each call and written back after it, by empty statements:
+//! it. Once inlined, the callee's assembly may overwrite it, or push other values into it. So where another
+//! function has assembly with clobbers, each register that the caller's clobbers is read before each call and written
+//! back after it, by empty statements:
 //!
 //! ```text
 //! %kept = call i32 asm sideeffect "", "={v40}"()
@@ -10,7 +11,7 @@
 //! call void asm sideeffect "", "{v40}"(i32 %kept)
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::ir::{AsmId, Body, InlineAsm, Module, Op, Type, ValueId};
 
@@ -20,17 +21,15 @@ pub fn keep_named_registers(module: &mut Module) {
         return;
     }
     let named: Vec<_> = module.functions.iter().map(|it| clobbered_by(it.body.as_ref(), &module.inline_asm)).collect();
-    let mut users = BTreeMap::<&str, usize>::new();
-    named.iter().flatten().for_each(|register| *users.entry(register).or_default() += 1);
+    if named.iter().filter(|registers| !registers.is_empty()).count() < 2 {
+        return;
+    }
     let mut add = |constraints| {
         module.inline_asm.push(InlineAsm { text: String::new(), constraints, side_effects: true });
         AsmId::new(module.inline_asm.len() - 1)
     };
-    let shared = users.into_iter().filter(|&(_, count)| count > 1);
-    let statements: BTreeMap<_, _> =
-        shared.map(|(name, _)| (name, [add(format!("={name}")), add(name.into())])).collect();
-    for (function, registers) in module.functions.iter_mut().zip(&named) {
-        let kept: Vec<_> = registers.iter().filter_map(|register| statements.get(register.as_str()).copied()).collect();
+    for (function, registers) in module.functions.iter_mut().zip(named) {
+        let kept: Vec<_> = registers.into_iter().map(|name| [add(format!("={name}")), add(name)]).collect();
         if let Some(body) = function.body.as_mut().filter(|_| !kept.is_empty()) {
             surround_calls(body, &kept);
         }
