@@ -113,8 +113,10 @@ fn encoding(function: &Function, instruction: &Instruction) -> Check {
         }
         Encoding::Sdwa(_) => {
             require(info.has_sdwa(target), "it has no SDWA encoding")?;
+            // The register allocator gives vcc to a mask that has no register yet.
+            let will_be_vcc = |mask: &Operand| is_vcc(mask) || mask.virtual_register().is_some();
             require(
-                masks.all(|(place, mask)| is_vcc(mask) || place.field == Field::Dst),
+                masks.all(|(place, mask)| will_be_vcc(mask) || place.field == Field::Dst),
                 "SDWA has its lane masks in vcc",
             )
         }
