@@ -110,7 +110,7 @@ impl Emitter<'_> {
                 self.begin_block(block);
             }
             if position == info.body {
-                self.store_phis(block, Bank::Vector);
+                self.store_arrivals(block, Bank::Vector);
             }
             self.shuffle_before(position);
             match step.kind {
@@ -133,18 +133,20 @@ impl Emitter<'_> {
         let program = self.program;
         if block == BlockId::ENTRY {
             self.writer.whole_wave(Opcode::BUFFER_STORE_DWORD_OFFSET);
-            program.incoming.iter().for_each(|incoming| self.store(incoming.0));
+            
         }
-        self.store_phis(block, Bank::Scalar);
+        self.store_arrivals(block, Bank::Scalar);
         if let Some(first) = program.graph.predecessors(block).first().map(|first| &program.blocks[first.index()]) {
             self.store_results(first.branch..first.leave, program.blocks[block.index()].body - 1);
         }
     }
 
-    fn store_phis(&mut self, block: BlockId, bank: Bank) {
+    /// Stores the phis of a block, or the function's inputs.
+    fn store_arrivals(&mut self, block: BlockId, bank: Bank) {
         let program = self.program;
-        let phis = program.phis[program.blocks[block.index()].phis.clone()].iter();
-        phis.filter(|&&phi| program.values[phi].bank == bank).for_each(|&phi| self.store(phi));
+        let inputs = program.incoming.iter().map(|incoming| &incoming.0).filter(|_| block == BlockId::ENTRY);
+        let arrivals = program.phis[program.blocks[block.index()].phis.clone()].iter().chain(inputs);
+        arrivals.filter(|&&value| program.values[value].bank == bank).for_each(|&value| self.store(value));
     }
 
     /// Stores the spilled results of some steps, if they are needed after `position`.

@@ -69,7 +69,7 @@ impl Frame {
             |place: Place| matches!(place, Place::Slot(value) if program.values[value].bank == Bank::Vector);
         let fills_slots = vector_slots > 0 && assignment.moves.iter().any(|step| is_vector_slot(step.to));
         let whole_wave = if interface.convention.is_entry() { 0 } else { lane_vgprs + u32::from(overflow > 0) };
-        let first = interface.frame_bytes.max(interface.stack_argument_bytes).next_multiple_of(4);
+        let first = interface.frame_bytes.next_multiple_of(4);
         let dwords = whole_wave + vector_slots + overflow;
         if dwords > 0 {
             frame.offsets = [first + 4 * (whole_wave + vector_slots), first + 4 * whole_wave];

@@ -13,7 +13,7 @@ use crate::diagnostic::{Error, Result};
 use crate::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::Type;
 use crate::target::{
-    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, Physical, Properties, is_inline_constant,
+    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, Physical, Properties, Target, is_inline_constant,
 };
 
 const UNNAMED: Value = Value(u32::MAX);
@@ -121,7 +121,7 @@ impl<'a> Lowering<'a> {
     fn push_step(&mut self, kind: Kind, slots: usize, reads: usize) -> &mut Step {
         let (writes, origin) = ((self.program.slots.len() - slots - reads) as u16, self.origin);
         let step =
-            Step { kind, origin, slots: slots as u32, reads: reads as u16, writes, reuse: None, in_clause: false };
+            Step { kind, origin, slots: slots as u32, reads: reads as u16, writes, reuse: None, reads_late: false };
         self.program.steps.push(step);
         self.program.steps.last_mut().expect("a step was pushed")
     }
@@ -141,19 +141,22 @@ impl<'a> Lowering<'a> {
         self.push_step(Kind::Nothing, self.program.slots.len(), 0);
         let mut info =
             BlockInfo { enter, body: enter + 1, phis: first_phi..self.program.phis.len(), ..Default::default() };
-        let mut branch = None;
+        let (mut branch, mut is_preamble) = (None, block == BlockId::ENTRY);
         for (index, instruction) in instructions.iter().enumerate().skip(phis) {
             (self.origin, self.number) = (index as u32, self.number + 1);
             if instruction.info().is_terminator() {
                 branch.get_or_insert(self.position());
             }
-            self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
+            let before = self.position();
+self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
             if !self.constants.is_empty() && instruction.writes_exec() {
                 self.constants.clear();
             }
-            if instruction.restores_exec() && self.position() == info.body + 1 {
-                info.body += 1;
-            }
+            // A shader may begin by choosing its lanes.
+is_preamble = is_preamble && (instruction.info().format.is_scalar_alu() || self.position() == before);
+if is_preamble && instruction.writes_exec() && branch.is_none() || instruction.restores_exec() && self.position() == info.body + 1 {
+info.body = self.position();
+}
         }
         info.without_lanes = self.function.blocks[block.index()].successor_without_lanes();
         (info.leave, info.branch) = (self.position(), branch.unwrap_or(self.position()));
@@ -451,9 +454,9 @@ impl<'a> Lowering<'a> {
                 self.push_operand(Operand::Physical { first, dwords: 1 }, None, Role::EarlyWrite, Vcc::No)?;
             }
         }
-        let in_clause = target.has(Feature::Xnack) && self.has_neighbouring_access(instruction);
+        let reads_late = info.memory.is_some() && (is_wide_store(instruction, target) || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
-        (step.reuse, step.in_clause) = (reuse, in_clause);
+        (step.reuse, step.reads_late) = (reuse, reads_late);
         Ok(())
     }
 
@@ -536,6 +539,10 @@ enum Vcc {
     No,
     Wanted,
     Needed,
+}
+
+fn is_wide_store(instruction: &Instruction, target: Target) -> bool {
+    !target.has(Feature::Gfx10Plus) && instruction.get(Field::Data).is_some_and(|data| data.dwords() > 2)
 }
 
 /// Whether a callable function finds its stack through this register.

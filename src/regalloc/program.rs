@@ -165,8 +165,9 @@ pub struct Step {
     pub writes: u16,
     /// The read whose register makes for a short encoding if the result takes it.
     pub reuse: Option<u8>,
-    /// The step is in a run of memory accesses that may be replayed together.
-    pub in_clause: bool,
+    /// The next step would have to wait to overwrite what this one reads: it is a wide store, or in a run of memory
+/// accesses that may be replayed together.
+pub reads_late: bool,
 }
 
 impl Step {

@@ -76,8 +76,10 @@ pub struct Allocator<'a> {
     /// The value that each register is planned for, and the registers that have one.
     pub awaited: [Value; Physical::COUNT],
     pub planned: RegisterSet,
-    /// What the current run of replayable memory accesses reads.
-    pub clause: RegisterSet,
+    /// What the steps just before may still be reading.
+pub read_late: RegisterSet,
+/// The registers of wide results that are partly dead and not yet read. A load may still be writing them.
+pub written_late: RegisterSet,
     pub now: Position,
     /// The positions of the loops around the current block, outermost first.
     pub loops: Vec<Range<Position>>,
@@ -106,7 +108,7 @@ impl<'a> Allocator<'a> {
             ceilings: [0; 2],
             awaited: [Value::UNDEFINED; Physical::COUNT],
             planned: RegisterSet::EMPTY,
-            clause: RegisterSet::EMPTY,
+            read_late: RegisterSet::EMPTY, written_late: RegisterSet::EMPTY,
             now: 0,
             loops: Vec::new(),
             reads: None,

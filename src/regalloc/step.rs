@@ -41,18 +41,20 @@ impl Allocator<'_> {
         }
         let program = self.program;
         for (slot, index) in program.slots[step.reads()].iter().zip(step.reads()) {
-            if step.in_clause {
-                self.clause.insert_all(self.out.bases[index], slot.values.dwords);
+            if step.reads_late {
+                self.read_late.insert_all(self.out.bases[index], slot.values.dwords);
             }
-            if slot.dying != 0 {
+            if self.written_late.contains(self.out.bases[index]) { self.written_late = RegisterSet::EMPTY; }
+if slot.dying != 0 {
                 dying(program.members(slot.values), slot).for_each(|value| self.release(value));
             }
         }
-        if !step.in_clause && step.reads + step.writes > 0 {
-            self.clause = RegisterSet::EMPTY;
+        if !step.reads_late && step.reads + step.writes > 0 {
+            self.read_late = RegisterSet::EMPTY;
         }
         for (slot, index) in program.slots[step.writes()].iter().zip(step.writes()) {
             let registers = cells(self.out.bases[index], slot.values.dwords);
+if slot.dying != 0 && slot.dying.count_ones() < u32::from(slot.values.dwords) { self.written_late.insert_all(self.out.bases[index], slot.values.dwords); }
             for (dword, (&value, register)) in program.members(slot.values).iter().zip(registers).enumerate() {
                 if slot.dies(dword) {
                     self.out.used.insert(register);
@@ -135,9 +137,10 @@ impl Allocator<'_> {
                 Role::Tied(read) => Some(self.out.bases[step.reads().start + usize::from(read)]),
                 _ => {
                     let vacant = if slot.role == Role::EarlyWrite { vacant - taken - read } else { vacant - taken };
-                    let apart =
-                        step.in_clause.then(|| self.choose(members, slot.bank, &(vacant - read - self.clause), None));
-                    apart.flatten().or_else(|| self.choose(members, slot.bank, &vacant, reuse))
+                    let shunned = self.read_late | self.written_late | if step.reads_late { read } else { RegisterSet::EMPTY };
+let shuns = shunned != RegisterSet::EMPTY && self.out.values[members[0]].plan.is_none();
+let apart = shuns.then(|| self.choose(members, slot.bank, &(vacant - shunned), reuse));
+apart.flatten().or_else(|| self.choose(members, slot.bank, &vacant, reuse))
                 }
             };
             let Some(base) = base else { return false };

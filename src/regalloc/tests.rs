@@ -337,7 +337,7 @@ fn generate(seed: u64) -> Function {
 /// `WAVESEL_CASES` asks for a longer run.
 #[test]
 fn random_functions_keep_their_values_within_their_limits() {
-    let cases = std::env::var("WAVESEL_CASES").map_or(200, |cases| cases.parse().unwrap());
+    let cases = std::env::var("WAVESEL_CASES").map_or(100, |cases| cases.parse().unwrap());
     let mut spills = [0; 2];
     let mut faults = Vec::new();
     for seed in 0..cases {

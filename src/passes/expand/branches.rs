@@ -6,7 +6,7 @@
 use crate::cfg::BlockId;
 use crate::diagnostic::{Location, Remarks};
 use crate::mir::{Block, Function, Instruction, Operand};
-use crate::target::{Opcode, Properties};
+use crate::target::{Implicit, Opcode, Physical, Properties};
 
 /// A region of more instructions than this takes longer than the branch around it.
 const LONGEST_UNSKIPPED: usize = 10;
@@ -97,5 +97,7 @@ fn drop_skip(blocks: &mut [Block], index: usize, remarks: &mut Remarks) {
 fn is_harmless_without_lanes(instruction: &Instruction) -> bool {
     let info = instruction.info();
     let is_alu = info.format.is_scalar_alu() || info.format.is_vector_alu() && !info.is(Properties::CONVERGENT);
-    is_alu && !info.is_terminator() && (!instruction.has_side_effects() || instruction.writes_exec())
+    let exec = Operand::Physical { first: Physical::EXEC, dwords: 2 };
+let reads_exec = info.reads.contains(Implicit::EXEC) || instruction.uses().iter().any(|source| source.overlaps(exec));
+is_alu && !info.is_terminator() && if instruction.writes_exec() { reads_exec } else { !instruction.has_side_effects() }
 }
