@@ -1,34 +1,36 @@
-//! Which values of an SSA function are live where blocks begin.
+//! Which values of an SSA function are live where blocks begin and end.
 //!
-//! Each value is followed backward from its uses to its definition, and listed at the blocks on the way. That is
-//! quadratic where thousands of values each cross thousands of blocks, so the lists have a budget. The values that
-//! reach furthest are then *coarse*: live in every block from their definition to their last use, in layout order.
+//! A value can only be live in a stretch of the layout, its span. Values whose spans are apart share a column of the
+//! bit sets, so the sets are as wide as the pressure is high, however long the function is. One backward sweep fills
+//! them, and one forward sweep adds to each block of a loop what is live at its header. A value that finds no column is
+//! *coarse*: it counts as live throughout its span.
 //!
 //! No lane runs both sides of a divergent branch. So a per-lane value that only the else side needs *bypasses* the
 //! then side: it is live where the else side is entered, and not in the blocks before.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use crate::cfg::{BlockId, Graph};
 use crate::mir::Function;
-use crate::target::Opcode;
+use crate::target::{Bank, Opcode};
 
-/// The list entries that each instruction pays for, and those that any function may have.
-const ENTRIES_PER_INSTRUCTION: usize = 32;
-const FREE_ENTRIES: usize = 4096;
-const NOBODY: u32 = u32::MAX;
+/// For each bank.
+const MOST_COLUMNS: u32 = 512;
 
 /// A value that a block reads and another defines. A phi reads at the end of the predecessor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub struct Exposure {
     /// Any dense numbering will do.
     pub value: u32,
     pub read_in: BlockId,
     pub defined_in: BlockId,
-    pub per_lane: bool,
+    pub bank: Bank,
 }
 
-/// The stretch of the layout outside which a value is dead.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
     pub value: u32,
@@ -36,21 +38,8 @@ pub struct Span {
     pub last: BlockId,
     /// The value outlives the last block, which ends a loop.
     pub wraps: bool,
-    /// The value is in no list, and counts as live throughout.
-    pub coarse: bool,
-}
-
-impl Span {
-    fn blocks(&self) -> usize {
-        self.last.index() - self.first.index()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LiveIn {
-    pub value: u32,
-    /// The value arrives from the first predecessor alone.
-    pub bypasses: bool,
+    bank: Bank,
+    column: Option<u32>,
 }
 
 /// The blocks from a loop's header to its last latch. Two extents are apart, or one holds the other.
@@ -60,63 +49,218 @@ pub struct Extent {
     pub last: BlockId,
 }
 
+/// The three sets of a block, for 64 columns.
+#[derive(Clone, Copy, Debug, Default)]
+struct Word {
+    live_in: u64,
+    live_out: u64,
+    bypassing: u64,
+}
+
 #[derive(Debug, Default)]
 pub struct Liveness {
-    starts: Vec<u32>,
-    lists: Vec<LiveIn>,
     /// One for each value that leaves its block.
     pub spans: Vec<Span>,
     /// In order of their first blocks.
     pub loops: Vec<Extent>,
+    /// For each value, the index of its span, or one out of range.
+    span_of: Vec<u32>,
+    /// A row of `width` words for each block. The scalar columns come first.
+    words: Vec<Word>,
+    width: usize,
+    scalar_width: usize,
+    /// For each block, how many coarse values of each bank outlive it. Empty if none is coarse.
+    coarse_counts: Vec<[i32; 2]>,
 }
 
 impl Liveness {
     /// The blocks are in reverse postorder.
-    pub fn new(function: &Function, graph: &Graph, mut exposures: Vec<Exposure>) -> Self {
-        let loops = loop_extents(graph);
-        if exposures.is_empty() {
-            return Self { loops, ..Self::default() };
+    pub fn new(function: &Function, graph: &Graph, value_count: usize, exposures: &[Exposure]) -> Self {
+        let mut liveness = Self { loops: loop_extents(graph), ..Self::default() };
+        if !exposures.is_empty() {
+            liveness.find_spans(value_count, exposures);
+            liveness.extend_over_loops();
+            // What is live at a header says nothing about a path that enters the loop elsewhere.
+            liveness.assign_columns(graph, if has_side_entry(graph, &liveness.loops) { 0 } else { MOST_COLUMNS });
+            liveness.sweep_backward(function, graph, exposures);
+            liveness.spread_over_loops();
         }
-        exposures.sort_unstable_by_key(|exposure| u64::from(exposure.value) << 32 | u64::from(exposure.read_in.0));
-        let groups = || exposures.chunk_by(|first, second| first.value == second.value);
-        let mut spans = spans(groups(), &loops);
-        let instructions: usize = function.blocks.iter().map(|block| block.instructions.len()).sum();
-        coarsen(&mut spans, FREE_ENTRIES + ENTRIES_PER_INSTRUCTION * instructions);
-
-        let mut walk = Walk::new(function, graph);
-        for (group, _) in groups().zip(&spans).filter(|(_, span)| !span.coarse) {
-            walk.follow(group);
-        }
-        let mut starts = vec![0; graph.block_count() + 1];
-        for (block, _) in &walk.found {
-            starts[block.index()] += 1;
-        }
-        for index in 1..starts.len() {
-            starts[index] += starts[index - 1];
-        }
-        let mut lists = vec![LiveIn::default(); walk.found.len()];
-        for &(block, live) in walk.found.iter().rev() {
-            starts[block.index()] -= 1;
-            lists[starts[block.index()] as usize] = live;
-        }
-        Self { starts, lists, spans, loops }
+        liveness
     }
 
-    /// Without the block's own phis, and without coarse values.
-    pub fn live_in(&self, block: BlockId) -> &[LiveIn] {
-        match self.starts.get(block.index()..) {
-            Some(&[start, end, ..]) => &self.lists[start as usize..end as usize],
-            _ => &[],
+    #[inline]
+    fn test(&self, block: BlockId, value: u32, set: impl Fn(&Word) -> u64, coarse: impl Fn(&Span) -> bool) -> bool {
+        let Some(span) = self.span_of.get(value as usize).and_then(|&index| self.spans.get(index as usize)) else {
+            return false;
+        };
+        span.first <= block
+            && block <= span.last
+            && match span.column {
+                Some(column) => set(&self.words[self.word(block, column)]) >> (column % 64) & 1 != 0,
+                None => coarse(span),
+            }
+    }
+
+    /// Not for the block's own phis.
+    #[inline]
+    pub fn is_live_in(&self, block: BlockId, value: u32) -> bool {
+        self.test(block, value, |word| word.live_in, |span| span.first < block)
+    }
+
+    /// Apart from being read by a phi.
+    #[inline]
+    pub fn is_live_out(&self, block: BlockId, value: u32) -> bool {
+        self.test(block, value, |word| word.live_out, |span| block < span.last || span.wraps)
+    }
+
+    /// Whether the value comes into the block from its first predecessor alone.
+    #[inline]
+    pub fn bypasses(&self, block: BlockId, value: u32) -> bool {
+        self.test(block, value, |word| word.bypassing, |_| false)
+    }
+
+    /// How many values of each bank are live out.
+    pub fn count_out(&self, block: BlockId) -> [u32; 2] {
+        let (scalar, vector) = self.words[self.row(block)].split_at(self.scalar_width);
+        let exact = [scalar, vector].map(|words| words.iter().map(|word| word.live_out.count_ones()).sum::<u32>());
+        let coarse = self.coarse_counts.get(block.index()).copied().unwrap_or_default();
+        [0, 1].map(|bank| exact[bank] + coarse[bank] as u32)
+    }
+
+    fn row(&self, block: BlockId) -> Range<usize> {
+        block.index() * self.width..(block.index() + 1) * self.width
+    }
+
+    #[inline]
+    fn word(&self, block: BlockId, column: u32) -> usize {
+        block.index() * self.width + column as usize / 64
+    }
+
+    fn find_spans(&mut self, value_count: usize, exposures: &[Exposure]) {
+        self.span_of = vec![u32::MAX; value_count];
+        for &Exposure { value, read_in, defined_in: first, bank } in exposures {
+            if let Some(span) = self.spans.get_mut(self.span_of[value as usize] as usize) {
+                span.last = span.last.max(read_in);
+            } else {
+                self.span_of[value as usize] = self.spans.len() as u32;
+                self.spans.push(Span { value, first, last: read_in.max(first), wraps: false, bank, column: None });
+            }
         }
     }
 
-    /// Without what phis read and without coarse values. A value comes once for each successor that needs it.
-    pub fn live_out<'a>(&'a self, graph: &'a Graph, block: BlockId) -> impl Iterator<Item = u32> + 'a {
-        graph.successors(block).iter().flat_map(move |&successor| {
-            let is_first = graph.predecessors(successor)[0] == block;
-            self.live_in(successor).iter().filter(move |live| is_first || !live.bypasses).map(|live| live.value)
-        })
+    /// A value lives to the end of the outermost loop that holds its last use and not its definition.
+    fn extend_over_loops(&mut self) {
+        if self.loops.is_empty() {
+            return;
+        }
+        let mut order: Vec<&mut Span> = self.spans.iter_mut().collect();
+        order.sort_unstable_by_key(|span| span.last);
+        let (mut pending, mut open) = (self.loops.iter().peekable(), Vec::<Extent>::new());
+        for span in order {
+            while let Some(&extent) = pending.next_if(|extent| extent.first <= span.last) {
+                open.truncate(open.partition_point(|outer| outer.last >= extent.first));
+                open.push(extent);
+            }
+            open.truncate(open.partition_point(|outer| outer.last >= span.last));
+            if let Some(extent) = open.get(open.partition_point(|outer| outer.first <= span.first)) {
+                (span.last, span.wraps) = (extent.last, true);
+            }
+        }
     }
+
+    fn assign_columns(&mut self, graph: &Graph, most: u32) {
+        let mut order: Vec<&mut Span> = self.spans.iter_mut().collect();
+        order.sort_unstable_by_key(|span| (span.bank as u8, span.first));
+        for spans in order.chunk_by_mut(|first, second| first.bank == second.bank) {
+            let (mut taken, first) = (BinaryHeap::<Reverse<(BlockId, u32)>>::new(), 64 * self.width as u32);
+            for span in spans.iter_mut() {
+                let vacated =
+                    if taken.peek().is_some_and(|earliest| earliest.0.0 < span.first) { taken.pop() } else { None };
+                let fresh = Some(taken.len() as u32).filter(|&count| count < most).map(|count| first + count);
+                span.column = vacated.map(|Reverse((_, column))| column).or(fresh);
+                taken.extend(span.column.map(|column| Reverse((span.last, column))));
+                if span.column.is_none() {
+                    self.coarse_counts.resize(graph.block_count() + 1, [0; 2]);
+                    self.coarse_counts[span.first.index()][span.bank as usize] += 1;
+                    self.coarse_counts[span.last.index() + usize::from(span.wraps)][span.bank as usize] -= 1;
+                }
+            }
+            self.width += taken.len().div_ceil(64);
+            if spans[0].bank == Bank::Scalar {
+                self.scalar_width = self.width;
+            }
+        }
+        for index in 1..self.coarse_counts.len() {
+            self.coarse_counts[index] =
+                [0, 1].map(|bank| self.coarse_counts[index - 1][bank] + self.coarse_counts[index][bank]);
+        }
+    }
+
+    /// Leaves out the back edges.
+    fn sweep_backward(&mut self, function: &Function, graph: &Graph, exposures: &[Exposure]) {
+        // Until its turn comes, a block has what it reads as live in, and what it defines as live out.
+        let mut words = vec![Word::default(); graph.block_count() * self.width];
+        for exposure in exposures {
+            let span = &self.spans[self.span_of[exposure.value as usize] as usize];
+            if let Some(column) = span.column {
+                words[self.word(exposure.read_in, column)].live_in |= 1 << (column % 64);
+                words[self.word(span.first, column)].live_out |= 1 << (column % 64);
+            }
+        }
+        for block in graph.blocks().rev() {
+            let else_side = else_side(function, graph, block);
+            for (index, own) in self.row(block).enumerate() {
+                let (mut for_else_side, mut for_others) = (0, 0);
+                for &successor in graph.successors(block).iter().filter(|&&successor| successor > block) {
+                    let word = words[self.row(successor).start + index];
+                    let needed = if graph.predecessors(successor)[0] == block {
+                        word.live_in
+                    } else {
+                        word.live_in & !word.bypassing
+                    };
+                    let is_else_side = else_side == Some(successor) && index >= self.scalar_width;
+                    *if is_else_side { &mut for_else_side } else { &mut for_others } |= needed;
+                }
+                let Word { live_in: read, live_out: defined, .. } = words[own];
+                let live_out = for_else_side | for_others;
+                words[own] = Word {
+                    live_in: read | live_out & !defined,
+                    live_out,
+                    bypassing: for_else_side & !(for_others | read | defined),
+                };
+            }
+        }
+        self.words = words;
+    }
+
+    fn spread_over_loops(&mut self) {
+        let (mut pending, mut open) = (self.loops.iter().peekable(), Vec::<Extent>::new());
+        let blocks = self.loops.first().map_or(0..0, |first| first.first.index()..self.words.len() / self.width.max(1));
+        for block in blocks.map(BlockId::new) {
+            while open.pop_if(|inner| inner.last < block).is_some() {}
+            let (outer, own) = (open.last().copied(), pending.next_if(|extent| extent.first == block).copied());
+            for extent in outer.into_iter().chain(own) {
+                for (header, word) in self.row(extent.first).zip(self.row(block)) {
+                    let (carried, word) = (self.words[header].live_in, &mut self.words[word]);
+                    (word.live_in, word.live_out) = (word.live_in | carried, word.live_out | carried);
+                    word.bypassing &= !carried;
+                }
+            }
+            open.extend(own);
+        }
+    }
+}
+
+/// Whether an edge from before a loop leads to another of its blocks than the first.
+fn has_side_entry(graph: &Graph, loops: &[Extent]) -> bool {
+    let (mut pending, mut open) = (loops.iter().peekable(), Vec::<Extent>::new());
+    graph.blocks().take_while(|_| !loops.is_empty()).any(|block| {
+        while open.pop_if(|inner| inner.last < block).is_some() {}
+        let is_side_entry =
+            open.last().zip(graph.predecessors(block).first()).is_some_and(|(inner, &from)| from < inner.first);
+        open.extend(pending.next_if(|extent| extent.first == block));
+        is_side_entry
+    })
 }
 
 /// The first block of the else side, if the block is the one between the two sides of a divergent branch.
@@ -145,91 +289,4 @@ fn loop_extents(graph: &Graph) -> Vec<Extent> {
     }
     extents.reverse();
     extents
-}
-
-/// A value lives to the end of the outermost loop that holds its last use and not its definition.
-fn spans<'a>(groups: impl Iterator<Item = &'a [Exposure]>, loops: &[Extent]) -> Vec<Span> {
-    let last_exposures = groups.map(|group| group[group.len() - 1]);
-    let mut spans: Vec<Span> = last_exposures
-        .map(|it| Span {
-            value: it.value,
-            first: it.defined_in,
-            last: it.read_in.max(it.defined_in),
-            wraps: false,
-            coarse: false,
-        })
-        .collect();
-    if loops.is_empty() {
-        return spans;
-    }
-    let mut order: Vec<&mut Span> = spans.iter_mut().collect();
-    order.sort_unstable_by_key(|span| span.last);
-    let (mut pending, mut open) = (loops.iter().peekable(), Vec::<Extent>::new());
-    for span in order {
-        while let Some(&extent) = pending.next_if(|extent| extent.first <= span.last) {
-            open.truncate(open.partition_point(|outer| outer.last >= extent.first));
-            open.push(extent);
-        }
-        open.truncate(open.partition_point(|outer| outer.last >= span.last));
-        if let Some(extent) = open.get(open.partition_point(|outer| outer.first <= span.first)) {
-            (span.last, span.wraps) = (extent.last, true);
-        }
-    }
-    spans
-}
-
-fn coarsen(spans: &mut [Span], budget: usize) {
-    let mut longest = spans.iter().map(Span::blocks).max().unwrap_or(0);
-    while spans.iter().map(Span::blocks).filter(|&blocks| blocks <= longest).sum::<usize>() > budget {
-        longest /= 2;
-    }
-    for span in spans {
-        span.coarse = span.blocks() > longest;
-    }
-}
-
-/// What the walk knows about a block.
-#[derive(Clone, Copy)]
-struct Visit {
-    else_side: Option<BlockId>,
-    /// The last value that was found live here, and its place in [`Walk::found`].
-    value: u32,
-    entry: u32,
-}
-
-struct Walk<'a> {
-    graph: &'a Graph,
-    visits: Vec<Visit>,
-    stack: Vec<(BlockId, bool)>,
-    found: Vec<(BlockId, LiveIn)>,
-}
-
-impl<'a> Walk<'a> {
-    fn new(function: &Function, graph: &'a Graph) -> Self {
-        let visit = |block| Visit { else_side: else_side(function, graph, block), value: NOBODY, entry: 0 };
-        Self { graph, visits: graph.blocks().map(visit).collect(), stack: Vec::new(), found: Vec::new() }
-    }
-
-    fn follow(&mut self, exposures: &[Exposure]) {
-        let Exposure { value, defined_in, per_lane, .. } = exposures[0];
-        self.stack.extend(exposures.iter().map(|exposure| (exposure.read_in, false)));
-        while let Some((block, bypasses)) = self.stack.pop() {
-            let visit = &mut self.visits[block.index()];
-            if visit.value != value {
-                (visit.value, visit.entry) = (value, self.found.len() as u32);
-                self.found.push((block, LiveIn { value, bypasses }));
-            } else if !bypasses && self.found[visit.entry as usize].1.bypasses {
-                self.found[visit.entry as usize].1.bypasses = false;
-            } else {
-                continue;
-            }
-            let predecessors = self.graph.predecessors(block);
-            for &predecessor in if bypasses { &predecessors[..1] } else { predecessors } {
-                if predecessor != defined_in {
-                    let from_else_side = self.visits[predecessor.index()].else_side == Some(block);
-                    self.stack.push((predecessor, per_lane && from_else_side));
-                }
-            }
-        }
-    }
 }

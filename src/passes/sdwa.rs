@@ -66,8 +66,13 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         let mut instructions = std::mem::take(&mut folder.function.blocks[block].instructions);
         let mut first = 0;
         for stretch in instructions.split_inclusive_mut(Instruction::writes_exec) {
-            folder.survey(stretch);
-            folder.fold(stretch, first, remarks);
+            if stretch
+                .iter()
+                .any(|it| may_move_part(it) && folder.extraction(it).or_else(|| folder.placing(it)).is_some())
+            {
+                folder.survey(stretch);
+                folder.fold(stretch, first, remarks);
+            }
             first += stretch.len();
         }
         folder.function.blocks[block].instructions = instructions;

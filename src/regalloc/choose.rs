@@ -81,7 +81,7 @@ impl Allocator<'_> {
     }
 
     #[inline]
-    fn has_wishes(&self, value: Value) -> bool {
+    pub fn has_wishes(&self, value: Value) -> bool {
         let info = &self.program.values[value];
         info.home.dwords > 0 || info.heir.is_defined() || self.out.values[value].plan.is_some()
     }

@@ -133,7 +133,6 @@ impl Emitter<'_> {
         let program = self.program;
         if block == BlockId::ENTRY {
             self.writer.whole_wave(Opcode::BUFFER_STORE_DWORD_OFFSET);
-            
         }
         self.store_arrivals(block, Bank::Scalar);
         if let Some(first) = program.graph.predecessors(block).first().map(|first| &program.blocks[first.index()]) {

@@ -1,6 +1,6 @@
 //! Where each value dies, how many are live at once, and when each is next read.
 
-use super::program::{Kind, PerValue, Position, Program, Role, Source, Value};
+use super::program::{Kind, PerValue, Position, Program, Role, Slot, Source, Value};
 use crate::analysis::liveness::{Exposure, Liveness};
 use crate::cfg::BlockId;
 use crate::mir::Function;
@@ -8,25 +8,14 @@ use crate::target::Bank;
 
 /// Fills in the ends of values, the dying bits of slots and the pressure of blocks, and drops copies that nothing reads.
 pub fn analyze(function: &Function, program: &mut Program) -> Liveness {
-    let liveness = Liveness::new(function, &program.graph, exposures(program));
-    let mut coarse_changes = vec![[0i32; 2]; if liveness.spans.is_empty() { 0 } else { program.blocks.len() + 1 }];
+    let liveness = Liveness::new(function, &program.graph, program.values.0.len(), &exposures(program));
     for span in &liveness.spans {
-        let (info, last) = (&mut program.values[Value(span.value)], &program.blocks[span.last.index()]);
-        (info.coarse, info.end) = (span.coarse, if span.wraps { last.leave } else { last.enter });
-        if span.coarse {
-            coarse_changes[span.first.index()][info.bank as usize] += 1;
-            coarse_changes[span.last.index() + 1][info.bank as usize] -= 1;
-        }
+        let last = &program.blocks[span.last.index()];
+        program.values[Value(span.value)].end = if span.wraps { last.leave } else { last.enter };
     }
-    let mut scan =
-        Scan { live_in: PerValue(vec![None; program.values.0.len()]), count: [0; 2], vcc_free_at: Position::MAX };
-    let mut coarse = [0; 2];
-    for block in program.graph.blocks().rev() {
-        let changes = coarse_changes.get(block.index() + 1).copied().unwrap_or_default();
-        coarse = [coarse[0] - changes[0], coarse[1] - changes[1]];
-        scan.count = coarse.map(|count| count as u32);
-        scan.block(program, &liveness, block);
-    }
+    let read_in = PerValue(vec![None; program.values.0.len()]);
+    let mut scan = Scan { liveness: &liveness, read_in, count: [0; 2], vcc_free_at: Position::MAX };
+    program.graph.blocks().rev().for_each(|block| scan.block(program, block));
     liveness
 }
 
@@ -46,8 +35,7 @@ fn exposures(program: &Program) -> Vec<Exposure> {
             let info = &program.values[value];
             if info.block != read_in && value.is_defined() && std::mem::replace(&mut seen_in[value], read_in) != read_in
             {
-                let per_lane = info.bank == Bank::Vector;
-                exposures.push(Exposure { value: value.0, read_in, defined_in: info.block, per_lane });
+                exposures.push(Exposure { value: value.0, read_in, defined_in: info.block, bank: info.bank });
             }
         });
     }
@@ -55,21 +43,23 @@ fn exposures(program: &Program) -> Vec<Exposure> {
 }
 
 /// A backward sweep over the function.
-struct Scan {
-    /// The block in which the sweep last found the value live.
-    live_in: PerValue<Option<BlockId>>,
+struct Scan<'a> {
+    liveness: &'a Liveness,
+    /// The block in which the sweep last found the value read.
+    read_in: PerValue<Option<BlockId>>,
     count: [u32; 2],
     /// The earliest end of the values that are defined further on and are to be in vcc.
     vcc_free_at: Position,
 }
 
-impl Scan {
-    fn block(&mut self, program: &mut Program, liveness: &Liveness, block: BlockId) {
+impl Scan<'_> {
+    fn block(&mut self, program: &mut Program, block: BlockId) {
         let (enter, leave) = (program.blocks[block.index()].enter, program.blocks[block.index()].leave);
+        self.count = self.liveness.count_out(block);
         let passed = program.graph.successors(block).iter().flat_map(|&to| program.passed(block, to));
-        let live_out: Vec<Value> = liveness.live_out(&program.graph, block).map(Value).chain(passed).collect();
-        for value in live_out {
-            self.revive(program, value, block, leave);
+        for value in passed.collect::<Vec<Value>>() {
+            self.count[program.values[value].bank as usize] += u32::from(!self.is_live(value, block));
+            self.note_read(program, value, block, leave);
         }
         let mut peak = self.count;
         for position in (enter + 1..leave).rev() {
@@ -80,27 +70,26 @@ impl Scan {
     }
 
     #[inline]
-    fn is_live(&self, program: &Program, value: Value, block: BlockId, position: Position) -> bool {
-        let info = &program.values[value];
-        self.live_in[value] == Some(block) || info.coarse && info.end > position
+    fn is_live(&self, value: Value, block: BlockId) -> bool {
+        self.read_in[value] == Some(block) || self.liveness.is_live_out(block, value.0)
     }
 
     #[inline]
-    fn revive(&mut self, program: &mut Program, value: Value, block: BlockId, position: Position) {
-        if value.is_defined() && self.live_in[value].replace(block) != Some(block) {
-            let info = &mut program.values[value];
-            info.end = info.end.max(position);
-            self.count[info.bank as usize] += u32::from(!info.coarse);
+    fn note_read(&mut self, program: &mut Program, value: Value, block: BlockId, position: Position) {
+        if value.is_defined() && self.read_in[value].replace(block) != Some(block) {
+            let end = &mut program.values[value].end;
+            *end = position.max(*end);
         }
     }
 
     /// Gives the registers that the step needs.
+    #[inline]
     fn step(&mut self, program: &mut Program, block: BlockId, position: Position) -> [u32; 2] {
         let step = program.steps[position as usize];
-        for index in step.reads().start..step.writes().end {
-            let members = program.members(program.slots[index].values).iter().enumerate();
-            let dead = members.filter(|&(_, &value)| !self.is_live(program, value, block, position));
-            program.slots[index].dying = dead.fold(0, |bits, (dword, _)| bits | 1 << dword);
+        for slot in &mut program.slots[step.reads().start..step.writes().end] {
+            for (dword, &value) in program.names[slot.values.range()].iter().enumerate() {
+                slot.dying |= u64::from(!self.is_live(value, block)) << dword;
+            }
         }
         if matches!(step.kind, Kind::Copy(_)) && program.slots[step.writes().start].dies(0) {
             let step = &mut program.steps[position as usize];
@@ -109,19 +98,22 @@ impl Scan {
         }
         let (mut after, mut early) = (self.count, [0; 2]);
         for index in step.writes() {
-            let slot = program.slots[index];
-            let members = program.members(slot.values).iter().enumerate();
-            let counted = members.filter(|&(dword, &value)| !slot.dies(dword) && !program.values[value].coarse).count();
-            self.count[slot.bank as usize] -= counted as u32;
-            after[slot.bank as usize] += slot.dying.count_ones();
-            early[slot.bank as usize] += if slot.role == Role::EarlyWrite { slot.values.dwords.into() } else { 0 };
-            if slot.bank == Bank::Scalar {
+            let Slot { values, bank, role, dying, .. } = program.slots[index];
+            let dead = if dying == 0 { 0 } else { dying.count_ones() };
+            self.count[bank as usize] -= u32::from(values.dwords) - dead;
+            after[bank as usize] += dead;
+            early[bank as usize] += if role == Role::EarlyWrite { values.dwords.into() } else { 0 };
+            if bank == Bank::Scalar {
                 self.award_vcc(program, index, block);
             }
         }
         for index in step.reads() {
-            for name in program.slots[index].values.range() {
-                self.revive(program, program.names[name], block, position);
+            let slot = program.slots[index];
+            for (dword, name) in slot.values.range().enumerate() {
+                let value = program.names[name];
+                self.count[slot.bank as usize] +=
+                    u32::from(slot.dies(dword) && value.is_defined() && self.read_in[value] != Some(block));
+                self.note_read(program, value, block, position);
             }
         }
         if let Kind::Copy(Source::Value(value)) = step.kind
@@ -129,14 +121,17 @@ impl Scan {
         {
             program.values[value].heir = program.names[program.slots[step.writes().start].values.first as usize];
         }
-        [0, 1].map(|bank| after[bank].max(self.count[bank] + early[bank]))
+        [after[0].max(self.count[0] + early[0]), after[1].max(self.count[1] + early[1])]
     }
 
     /// As many values as possible get vcc if it always goes to the one that is done with it first.
     fn award_vcc(&mut self, program: &mut Program, slot: usize, block: BlockId) {
         let values = program.slots[slot].values;
-        let info = &mut program.values[program.names[values.first as usize]];
-        let is_local = info.end < program.blocks[block.index()].leave && info.home.dwords <= 2;
+        let first = program.names[values.first as usize];
+        let info = &mut program.values[first];
+        let is_local = !self.liveness.is_live_out(block, first.0)
+            && info.end < program.blocks[block.index()].leave
+            && info.home.dwords <= 2;
         info.wants_vcc &= is_local && info.end <= self.vcc_free_at;
         if info.wants_vcc || info.fixed == Some(crate::target::Physical::VCC) {
             self.vcc_free_at = self.vcc_free_at.min(info.end.max(info.start + 1));

@@ -13,7 +13,8 @@ use crate::diagnostic::{Error, Result};
 use crate::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::Type;
 use crate::target::{
-    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, Physical, Properties, Target, is_inline_constant,
+    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, OperandInfo, Physical, Properties, Target,
+    is_inline_constant,
 };
 
 const UNNAMED: Value = Value(u32::MAX);
@@ -120,8 +121,16 @@ impl<'a> Lowering<'a> {
 
     fn push_step(&mut self, kind: Kind, slots: usize, reads: usize) -> &mut Step {
         let (writes, origin) = ((self.program.slots.len() - slots - reads) as u16, self.origin);
-        let step =
-            Step { kind, origin, slots: slots as u32, reads: reads as u16, writes, reuse: None, reads_late: false };
+        let step = Step {
+            kind,
+            origin,
+            slots: slots as u32,
+            reads: reads as u16,
+            writes,
+            reuse: None,
+            reads_late: false,
+            is_plain: false,
+        };
         self.program.steps.push(step);
         self.program.steps.last_mut().expect("a step was pushed")
     }
@@ -148,15 +157,17 @@ impl<'a> Lowering<'a> {
                 branch.get_or_insert(self.position());
             }
             let before = self.position();
-self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
+            self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
             if !self.constants.is_empty() && instruction.writes_exec() {
                 self.constants.clear();
             }
             // A shader may begin by choosing its lanes.
-is_preamble = is_preamble && (instruction.info().format.is_scalar_alu() || self.position() == before);
-if is_preamble && instruction.writes_exec() && branch.is_none() || instruction.restores_exec() && self.position() == info.body + 1 {
-info.body = self.position();
-}
+            is_preamble = is_preamble && (instruction.info().format.is_scalar_alu() || self.position() == before);
+            if is_preamble && instruction.writes_exec() && branch.is_none()
+                || instruction.restores_exec() && self.position() == info.body + 1
+            {
+                info.body = self.position();
+            }
         }
         info.without_lanes = self.function.blocks[block.index()].successor_without_lanes();
         (info.leave, info.branch) = (self.position(), branch.unwrap_or(self.position()));
@@ -175,6 +186,7 @@ info.body = self.position();
             Opcode::IMPLICIT_DEF => (0..result.dwords()).for_each(|dword| self.name(result, dword, Value::UNDEFINED)),
             Opcode::COPY | Opcode::REG_SEQUENCE => self.lower_tuple(result, sources)?,
             _ if instruction.moved_constant().is_some() => self.lower_tuple(result, sources)?,
+            _ if self.lower_plain(instruction)? => {}
             _ => self.lower_operation(instruction)?,
         }
         Ok(())
@@ -249,6 +261,7 @@ info.body = self.position();
     }
 
     /// The values that a register operand reads.
+    #[inline]
     fn read(&mut self, operand: Operand) -> Result<Tuple> {
         if let Some(tuple) = self.virtual_tuple(operand) {
             if self.program.names[tuple.first as usize] == UNNAMED {
@@ -261,6 +274,7 @@ info.body = self.position();
         Ok(self.new_tuple(&values?))
     }
 
+    #[cold]
     fn read_physical(&mut self, register: Physical) -> Result<Value> {
         match self.physical.iter().find(|entry| entry.0 == register) {
             Some(&(_, value, block)) if block.is_none_or(|block| block == self.block) => Ok(value),
@@ -405,6 +419,34 @@ info.body = self.position();
         Ok(())
     }
 
+    /// Most instructions compute one dword from others, and need none of the rest.
+    #[inline]
+    fn lower_plain(&mut self, instruction: &Instruction) -> Result<bool> {
+        let (info, slots) = (instruction.info(), self.program.slots.len());
+        let is_plain =
+            |operand: &Operand| matches!(operand, Operand::Virtual { dwords: 1, .. } | Operand::Immediate(_));
+        let is_plain_record = |record: &OperandInfo| !record.tied && record.ty != Type::I1;
+        if !matches!(info.format, Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Sop1 | Format::Sop2)
+            || instruction.results != 1
+            || info.is(Properties::EARLY_CLOBBER)
+            || (info.reads | info.writes).contains(Implicit::VCC)
+            || !instruction.operands.iter().all(is_plain)
+            || !info.operands().iter().all(is_plain_record)
+            || instruction.opcode.in_place(self.function.target).is_some()
+        {
+            return Ok(false);
+        }
+        for position in (1..instruction.operands.len()).chain([0]) {
+            let operand = instruction.operands[position];
+            let Some(bank) = self.function.bank_of(operand) else { continue };
+            let (values, role) =
+                if position == 0 { (self.define(operand), Role::Write) } else { (self.read(operand)?, Role::Read) };
+            self.program.slots.push(Slot { values, bank, role, operand: Some(position as u8), fixed: None, dying: 0 });
+        }
+        self.push_step(Kind::Instruction(self.origin), slots, self.program.slots.len() - slots - 1).is_plain = true;
+        Ok(true)
+    }
+
     fn lower_operation(&mut self, instruction: &Instruction) -> Result<()> {
         let (info, target, slots) = (instruction.info(), self.function.target, self.program.slots.len());
         let asm = self.function.inline_assembly(instruction).map(|(asm, _)| asm);
@@ -454,7 +496,9 @@ info.body = self.position();
                 self.push_operand(Operand::Physical { first, dwords: 1 }, None, Role::EarlyWrite, Vcc::No)?;
             }
         }
-        let reads_late = info.memory.is_some() && (is_wide_store(instruction, target) || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
+        let reads_late = info.memory.is_some()
+            && (is_wide_store(instruction, target)
+                || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
         (step.reuse, step.reads_late) = (reuse, reads_late);
         Ok(())

@@ -67,8 +67,7 @@ pub struct ValueInfo {
     /// The value is dead outside these positions.
     pub start: Position,
     pub end: Position,
-    /// It counts as live at every position between the two.
-    pub coarse: bool,
+
     /// It is computed again rather than spilled.
     pub constant: Option<i32>,
     /// The tuple that it is first needed in, if that has any dwords, and its place there.
@@ -88,7 +87,7 @@ impl ValueInfo {
         block: BlockId::ENTRY,
         start: 0,
         end: 0,
-        coarse: false,
+
         constant: None,
         home: Tuple { first: 0, dwords: 0 },
         offset: 0,
@@ -166,8 +165,10 @@ pub struct Step {
     /// The read whose register makes for a short encoding if the result takes it.
     pub reuse: Option<u8>,
     /// The next step would have to wait to overwrite what this one reads: it is a wide store, or in a run of memory
-/// accesses that may be replayed together.
-pub reads_late: bool,
+    /// accesses that may be replayed together.
+    pub reads_late: bool,
+    /// It has one result, and all its operands are single dwords that may be in any register.
+    pub is_plain: bool,
 }
 
 impl Step {

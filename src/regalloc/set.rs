@@ -88,12 +88,23 @@ impl RegisterSet {
     pub fn by_block_size(&self) -> [Self; 3] {
         let mut sets = [Self::EMPTY; 3];
         for (index, &word) in self.0.iter().enumerate() {
-            let pairs = word & word >> 1 & 0x5555_5555_5555_5555;
-            let fours = pairs & pairs >> 2 & 0x1111_1111_1111_1111;
-            [sets[0].0[index], sets[1].0[index], sets[2].0[index]] =
-                [word & !(3 * pairs), (3 * pairs) & !(15 * fours), 15 * fours];
+            [sets[0].0[index], sets[1].0[index], sets[2].0[index]] = split_by_block_size(word);
         }
         sets
+    }
+
+    /// The lowest member of a bank in the first of those sets that has any.
+    #[inline]
+    pub fn smallest_gap(&self, bank: Bank) -> Option<Physical> {
+        let mut found = None;
+        for index in (Self::first_word(bank)..Self::first_word(bank) + WORDS / 2).filter(|&index| self.0[index] != 0) {
+            let (size, word) =
+                split_by_block_size(self.0[index]).into_iter().enumerate().find(|&(_, word)| word != 0)?;
+            if found.is_none_or(|(smallest, _)| size < smallest) {
+                found = Some((size, Physical(64 * index as u16 + word.trailing_zeros() as u16)));
+            }
+        }
+        found.map(|(_, register)| register)
     }
 
     /// Lowest first.
@@ -107,6 +118,13 @@ impl RegisterSet {
         let index = Self::first_word(bank);
         Members { words: &self.0[..index + WORDS / 2], index, rest: self.0[index] }
     }
+}
+
+#[inline]
+fn split_by_block_size(word: u64) -> [u64; 3] {
+    let pairs = word & (word >> 1) & 0x5555_5555_5555_5555;
+    let fours = pairs & (pairs >> 2) & 0x1111_1111_1111_1111;
+    [word & !(3 * pairs), (3 * pairs) & !(15 * fours), 15 * fours]
 }
 
 /// The registers of a tuple.

@@ -77,9 +77,11 @@ pub struct Allocator<'a> {
     pub awaited: [Value; Physical::COUNT],
     pub planned: RegisterSet,
     /// What the steps just before may still be reading.
-pub read_late: RegisterSet,
-/// The registers of wide results that are partly dead and not yet read. A load may still be writing them.
-pub written_late: RegisterSet,
+    pub read_late: RegisterSet,
+    /// The registers of wide results that are partly dead and not yet read. A load may still be writing them.
+    pub written_late: RegisterSet,
+    /// One of those two sets has members.
+    pub is_cautious: bool,
     pub now: Position,
     /// The positions of the loops around the current block, outermost first.
     pub loops: Vec<Range<Position>>,
@@ -108,7 +110,9 @@ impl<'a> Allocator<'a> {
             ceilings: [0; 2],
             awaited: [Value::UNDEFINED; Physical::COUNT],
             planned: RegisterSet::EMPTY,
-            read_late: RegisterSet::EMPTY, written_late: RegisterSet::EMPTY,
+            read_late: RegisterSet::EMPTY,
+            written_late: RegisterSet::EMPTY,
+            is_cautious: false,
             now: 0,
             loops: Vec::new(),
             reads: None,

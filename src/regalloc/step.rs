@@ -36,6 +36,9 @@ struct Arrangement {
 
 impl Allocator<'_> {
     pub fn assign_step(&mut self, step: &Step) -> Result<(), Overfull> {
+        if step.is_plain && self.assign_plain(step).is_some() {
+            return Ok(());
+        }
         if !self.assign_in_place(step) {
             self.rearrange(step)?;
         }
@@ -44,8 +47,10 @@ impl Allocator<'_> {
             if step.reads_late {
                 self.read_late.insert_all(self.out.bases[index], slot.values.dwords);
             }
-            if self.written_late.contains(self.out.bases[index]) { self.written_late = RegisterSet::EMPTY; }
-if slot.dying != 0 {
+            if self.written_late.contains(self.out.bases[index]) {
+                self.written_late = RegisterSet::EMPTY;
+            }
+            if slot.dying != 0 {
                 dying(program.members(slot.values), slot).for_each(|value| self.release(value));
             }
         }
@@ -54,7 +59,9 @@ if slot.dying != 0 {
         }
         for (slot, index) in program.slots[step.writes()].iter().zip(step.writes()) {
             let registers = cells(self.out.bases[index], slot.values.dwords);
-if slot.dying != 0 && slot.dying.count_ones() < u32::from(slot.values.dwords) { self.written_late.insert_all(self.out.bases[index], slot.values.dwords); }
+            if slot.dying != 0 && slot.dying.count_ones() < u32::from(slot.values.dwords) {
+                self.written_late.insert_all(self.out.bases[index], slot.values.dwords);
+            }
             for (dword, (&value, register)) in program.members(slot.values).iter().zip(registers).enumerate() {
                 if slot.dies(dword) {
                     self.out.used.insert(register);
@@ -67,7 +74,33 @@ if slot.dying != 0 && slot.dying.count_ones() < u32::from(slot.values.dwords) { 
                 }
             }
         }
+        self.is_cautious = self.read_late | self.written_late != RegisterSet::EMPTY;
         Ok(())
+    }
+
+    /// The common case: single dwords that may be anywhere, and one result that has no wishes.
+    #[inline]
+    fn assign_plain(&mut self, step: &Step) -> Option<()> {
+        let program = self.program;
+        let (write, reads) = (&program.slots[step.writes().start], &program.slots[step.reads()]);
+        let result = program.names[write.values.first as usize];
+        if self.is_cautious || write.dying != 0 || self.has_wishes(result) || program.values[result].wants_vcc {
+            return None;
+        }
+        let mut vacant = self.free;
+        for (slot, index) in reads.iter().zip(step.reads()) {
+            self.out.bases[index] = self.register(program.names[slot.values.first as usize])?;
+            if slot.dying != 0 {
+                vacant.insert(self.out.bases[index]);
+            }
+        }
+        let register = ((vacant & self.open) - self.planned).smallest_gap(write.bank)?;
+        for slot in reads.iter().filter(|slot| slot.dying != 0) {
+            self.release(program.names[slot.values.first as usize]);
+        }
+        self.out.bases[step.writes().start] = register;
+        self.define(result, register);
+        Some(())
     }
 
     /// Where a read finds its values side by side.
@@ -137,10 +170,11 @@ if slot.dying != 0 && slot.dying.count_ones() < u32::from(slot.values.dwords) { 
                 Role::Tied(read) => Some(self.out.bases[step.reads().start + usize::from(read)]),
                 _ => {
                     let vacant = if slot.role == Role::EarlyWrite { vacant - taken - read } else { vacant - taken };
-                    let shunned = self.read_late | self.written_late | if step.reads_late { read } else { RegisterSet::EMPTY };
-let shuns = shunned != RegisterSet::EMPTY && self.out.values[members[0]].plan.is_none();
-let apart = shuns.then(|| self.choose(members, slot.bank, &(vacant - shunned), reuse));
-apart.flatten().or_else(|| self.choose(members, slot.bank, &vacant, reuse))
+                    let shunned =
+                        self.read_late | self.written_late | if step.reads_late { read } else { RegisterSet::EMPTY };
+                    let shuns = shunned != RegisterSet::EMPTY && self.out.values[members[0]].plan.is_none();
+                    let apart = shuns.then(|| self.choose(members, slot.bank, &(vacant - shunned), reuse));
+                    apart.flatten().or_else(|| self.choose(members, slot.bank, &vacant, reuse))
                 }
             };
             let Some(base) = base else { return false };

@@ -109,36 +109,43 @@ impl Sweep<'_> {
     }
 
     /// The values in registers at the end of `from` that are live into `to`.
-    fn surviving(&mut self, from: BlockId, to: BlockId) -> impl Iterator<Item = (Value, Physical)> {
-        let (program, allocator) = (self.allocator.program, &mut self.allocator);
-        let (mark, enter) = (allocator.new_mark(), program.blocks[to.index()].enter);
-        for live in allocator.liveness.live_in(to) {
-            allocator.out.values[Value(live.value)].mark = mark;
+    fn surviving(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = (Value, Physical)> {
+        let contents = self.contents[self.exits[from.index()].clone()].iter().copied();
+        contents.filter(move |content| self.allocator.liveness.is_live_in(to, content.0.0))
+    }
+
+    /// Leaves in the registers what `from` hands to `to`.
+    fn inherit(&mut self, from: Option<BlockId>, to: BlockId) {
+        let (allocator, is_previous) = (&mut self.allocator, from.is_some_and(|from| from.index() + 1 == to.index()));
+        for register in (RegisterSet::ALL - allocator.free).iter() {
+            let value = allocator.holders[register.index()];
+            if !is_previous || !allocator.liveness.is_live_in(to, value.0) {
+                allocator.release(value);
+            }
         }
-        let is_live = move |value: Value| {
-            let info = &program.values[value];
-            allocator.out.values[value].mark == mark || info.coarse && info.start < enter && enter < info.end
-        };
-        self.contents[self.exits[from.index()].clone()].iter().copied().filter(move |content| is_live(content.0))
+        let contents =
+            from.filter(|_| !is_previous).map_or(&[][..], |from| &self.contents[self.exits[from.index()].clone()]);
+        for &(value, register) in contents {
+            if allocator.liveness.is_live_in(to, value.0) {
+                allocator.put(value, register);
+            }
+        }
     }
 
     fn enter(&mut self, block: BlockId) -> Result<()> {
         let program = self.allocator.program;
         let predecessors = program.graph.predecessors(block);
         let earlier = &predecessors[..predecessors.partition_point(|&predecessor| predecessor < block)];
-        let occupied = RegisterSet::ALL - self.allocator.free;
-        occupied.iter().for_each(|register| self.allocator.release(self.allocator.holders[register.index()]));
-        let Some(&first) = earlier.first() else { return Ok(()) };
-        let surviving: smallvec::SmallVec<[_; 64]> = self.surviving(first, block).collect();
-        surviving.iter().for_each(|&(value, register)| self.allocator.put(value, register));
-        for &other in &earlier[1..] {
-            self.drop_spilled(first, other, block, &surviving);
+        self.inherit(earlier.first().copied(), block);
+        let mut agrees = true;
+        for &other in earlier.iter().skip(1) {
+            agrees &= self.drop_spilled(earlier[0], other, block);
         }
         self.enter_loops(block);
-        if !program.blocks[block.index()].phis.is_empty() {
+        if !program.blocks[block.index()].phis.is_empty() && !earlier.is_empty() {
             self.place_phis(block, earlier);
         }
-        if predecessors.len() > 1 || !program.blocks[block.index()].phis.is_empty() {
+        if !agrees || earlier.len() < predecessors.len() || !program.blocks[block.index()].phis.is_empty() {
             self.entries[block.index()] = self.snapshot();
             for (edge, &predecessor) in earlier.iter().enumerate() {
                 self.resolve(predecessor, block, edge)?;
@@ -153,19 +160,29 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    /// What another predecessor has spilled stays spilled, until it is needed.
-    fn drop_spilled(&mut self, first: BlockId, other: BlockId, block: BlockId, surviving: &[(Value, Physical)]) {
-        let (there, program) = (self.look_at_exit(other), self.allocator.program);
-        let bypassing = self.allocator.liveness.live_in(block).iter().filter(|live| live.bypasses);
-        let bypassing: RegisterSet = bypassing.filter_map(|live| self.allocator.register(Value(live.value))).collect();
-        for &(value, register) in surviving {
+    /// What another predecessor has spilled stays spilled, until it is needed. Tells whether the rest is in place.
+    fn drop_spilled(&mut self, first: BlockId, other: BlockId, block: BlockId) -> bool {
+        let (program, allocator) = (self.allocator.program, &mut self.allocator);
+        let mut astray = RegisterSet::ALL - allocator.free;
+        for &(value, register) in &self.contents[self.exits[other.index()].clone()] {
+            if allocator.holders[register.index()] == value {
+                astray.remove(register);
+            }
+        }
+        if astray == RegisterSet::EMPTY {
+            return true;
+        }
+        let (there, branch) = (self.look_at_exit(other), &program.blocks[first.index()]);
+        for register in astray.iter() {
+            let value = self.allocator.holders[register.index()];
             // A branch's own result is stored only after the branch.
-            let is_mask = (program.blocks[first.index()].branch..program.blocks[first.index()].leave)
-                .contains(&program.values[value].start);
-            if there(&self.allocator, value).is_none() && !is_mask && !bypassing.contains(register) {
+            let is_mask = (branch.branch..branch.leave).contains(&program.values[value].start);
+            if there(&self.allocator, value).is_none() && !is_mask && !self.allocator.liveness.bypasses(block, value.0)
+            {
                 self.allocator.release(value);
             }
         }
+        false
     }
 
     /// Before a loop that has to spill, spills what the loop does not read.
@@ -185,8 +202,8 @@ impl Sweep<'_> {
                 continue;
             }
             let occupied = allocator.limits.allowed - allocator.free;
-            let live = allocator.liveness.live_in(block).iter().map(|live| Value(live.value));
-            let absent = live.filter(|&it| program.values[it].bank == bank && allocator.register(it).is_none()).count();
+            let live = allocator.liveness.count_out(BlockId::new(block.index() - 1))[bank as usize];
+            let absent = live.saturating_sub(occupied.count(bank)) as usize;
             let values = occupied.of_bank(bank).map(|register| allocator.holders[register.index()]);
             let mut idle: Vec<(u32, Value)> = values.map(|value| (0, value)).collect();
             idle.iter_mut().for_each(|entry| entry.0 = allocator.next_read(entry.1));
@@ -265,6 +282,11 @@ impl Sweep<'_> {
         if program.graph.successors(block).is_empty() {
             return Ok(());
         }
+        let next = BlockId::new(block.index() + 1);
+        let is_straight = program.graph.successors(block) == [next] && program.graph.predecessors(next) == [block];
+        if is_straight && program.blocks[next.index()].phis.is_empty() {
+            return Ok(());
+        }
         self.exits[block.index()] = self.snapshot();
         for &successor in program.graph.successors(block) {
             let predecessors = program.graph.predecessors(successor);
@@ -334,10 +356,12 @@ impl Sweep<'_> {
         let (there, program) = (self.look_at_exit(from), self.allocator.program);
         let (allocator, enter) = (&mut self.allocator, program.blocks[to.index()].enter);
         let first = allocator.out.moves.len();
-        let bypassing = allocator.liveness.live_in(to).iter().filter(|live| live.bypasses && edge > 0);
-        let bypassing: RegisterSet = bypassing.filter_map(|live| allocator.register(Value(live.value))).collect();
         for &(value, register) in &self.contents[self.entries[to.index()].clone()] {
-            if program.values[value].start != enter && !bypassing.contains(register) {
+            let is_in_place = there(allocator, value) == Some(register);
+            if !is_in_place
+                && program.values[value].start != enter
+                && !(edge > 0 && allocator.liveness.bypasses(to, value.0))
+            {
                 let from = allocator.place_of(value, there(allocator, value));
                 allocator.push_move(Place::Register(register), from);
             }

@@ -188,16 +188,12 @@ impl Generator {
         }
     }
 
-    /// So many values across so many blocks that liveness has to treat some of them coarsely.
+    /// More values live at once than liveness has columns for.
     fn long_lives(&mut self) {
         let source = self.value(RegisterClass::VGPR);
         let values: Vec<Operand> =
-            (0..150).map(|_| self.define(RegisterClass::VGPR, Opcode::V_NOT_B32, &[source])).collect();
-        self.statements(2);
-        for _ in 0..800 {
-            let (from, to) = (self.here(), self.start_block());
-            self.branch(from, Opcode::S_BRANCH, &[], to);
-        }
+            (0..520).map(|_| self.define(RegisterClass::VGPR, Opcode::V_NOT_B32, &[source])).collect();
+        self.repeat(1);
         for value in values {
             self.define(RegisterClass::VGPR, Opcode::V_NOT_B32, &[value]);
         }

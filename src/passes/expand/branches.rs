@@ -98,6 +98,9 @@ fn is_harmless_without_lanes(instruction: &Instruction) -> bool {
     let info = instruction.info();
     let is_alu = info.format.is_scalar_alu() || info.format.is_vector_alu() && !info.is(Properties::CONVERGENT);
     let exec = Operand::Physical { first: Physical::EXEC, dwords: 2 };
-let reads_exec = info.reads.contains(Implicit::EXEC) || instruction.uses().iter().any(|source| source.overlaps(exec));
-is_alu && !info.is_terminator() && if instruction.writes_exec() { reads_exec } else { !instruction.has_side_effects() }
+    let reads_exec =
+        info.reads.contains(Implicit::EXEC) || instruction.uses().iter().any(|source| source.overlaps(exec));
+    is_alu
+        && !info.is_terminator()
+        && if instruction.writes_exec() { reads_exec } else { !instruction.has_side_effects() }
 }

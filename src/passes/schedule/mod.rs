@@ -12,9 +12,9 @@ mod units;
 use std::cmp::Reverse;
 
 use self::pressure::Meter;
-use self::units::Units;
+use self::units::{Kind, Units};
 use crate::cfg::BlockId;
-use crate::diagnostic::{Location, Remarks, Result};
+use crate::diagnostic::{Remarks, Result};
 use crate::mir::{Function, Instruction};
 use crate::target::Bank;
 
@@ -22,6 +22,8 @@ use crate::target::Bank;
 const GRANULE: u32 = 4;
 /// Early loads may add one VGPR for every so many that the function needs anyway.
 const HEADROOM_SHARE: u32 = 8;
+/// How many spilled SGPRs are as bad as one more VGPR.
+const SPILLS_PER_VGPR: u32 = 4;
 /// Room for the gaps that alignment leaves between SGPRs, and for what the allocator sets aside.
 const SPARE_SGPRS: u32 = 12;
 
@@ -30,32 +32,9 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         return Ok(());
     }
     let mut units = Units::new(function);
-    let mut meter = Meter::new(function);
-    let blocks = || (0..function.blocks.len()).map(BlockId::new);
-    let mut peaks: Vec<(BlockId, [u32; 2])> =
-        blocks().map(|block| (block, meter.measure(function, block, units.of_mut(block)))).collect();
-    peaks.sort_unstable_by_key(|&(block, peak)| (Reverse(peak[Bank::Vector as usize]), block));
-
-    let (mut needed, mut reorderer) = (GRANULE, reorder::Reorderer::default());
-    for &(block, [_, before]) in &peaks {
-        if before <= needed {
-            break;
-        }
-        let mut order = reorderer.reorder(function, block, units.of(block), &meter);
-        let [_, after] = meter.measure(function, block, &mut order);
-        if after < before {
-            let location =
-                function.blocks[block.index()].instructions.first().map_or(Location::NONE, |first| first.location);
-            remarks.taken("schedule", location, || {
-                format!("reordered a block, which now needs {after} VGPRs and not {before}")
-            });
-            units.of_mut(block).copy_from_slice(&order);
-        }
-        needed = needed.max(after.min(before).next_multiple_of(GRANULE));
-    }
-
     let (target, interface) = (function.target, &function.interface);
-    let sgprs = peaks.iter().map(|peak| peak.1[Bank::Scalar as usize]).max().unwrap_or(0);
+    let blocks = || (0..function.blocks.len()).map(BlockId::new);
+    let [sgprs, needed] = lower_pressure(function, &mut units, remarks);
     let waves = target.occupancy(interface, (sgprs + SPARE_SGPRS).min(256) as u16, needed.min(256) as u16);
     let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
     let headroom = if needed > GRANULE { (needed / HEADROOM_SHARE).next_multiple_of(GRANULE) } else { 0 };
@@ -73,6 +52,37 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Gives the SGPRs and VGPRs that the function then needs.
+fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks) -> [u32; 2] {
+    let (mut meter, mut reorderer) = (Meter::new(function), reorder::Reorderer::default());
+    let blocks = (0..function.blocks.len()).map(BlockId::new);
+    let mut peaks: Vec<_> = blocks.map(|block| (block, meter.measure(function, block, units.of_mut(block)))).collect();
+    peaks.sort_unstable_by_key(|&(block, peak)| (Reverse(peak[Bank::Vector as usize]), block));
+    let room = u32::from(function.target.register_budget(&function.interface).sgprs).saturating_sub(SPARE_SGPRS);
+    let mut needed = [0, GRANULE];
+    for (block, mut peak) in peaks {
+        let cost =
+            |[sgprs, vgprs]: [u32; 2]| SPILLS_PER_VGPR * vgprs.saturating_sub(needed[1]) + sgprs.saturating_sub(room);
+        if cost(peak) > 0 && units.of(block).iter().filter(|unit| unit.kind != Kind::Barrier).nth(1).is_some() {
+            let mut order = reorderer.reorder(function, block, units.of(block), &meter);
+            let after = meter.measure(function, block, &mut order);
+            if cost(after) < cost(peak) {
+                let location = function.blocks[block.index()].instructions[0].location;
+                remarks.taken("schedule", location, || {
+                    format!(
+                        "reordered a block: from {} to {} VGPRs, and from {} to {} SGPRs",
+                        peak[1], after[1], peak[0], after[0]
+                    )
+                });
+                units.of_mut(block).copy_from_slice(&order);
+                peak = after;
+            }
+        }
+        needed = [needed[0].max(peak[0]), needed[1].max(peak[1].next_multiple_of(GRANULE))];
+    }
+    needed
 }
 
 /// Puts at each place the instruction whose index `sources` has there.

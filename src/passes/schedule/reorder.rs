@@ -47,9 +47,16 @@ struct Node {
     is_placed: bool,
 }
 
+/// The block at hand.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    function: &'a Function,
+    block: BlockId,
+    meter: &'a Meter,
+}
+
 #[derive(Default)]
 pub struct Reorderer {
-    bases: Vec<u32>,
     dwords: Vec<Dword>,
     turn: u32,
     /// Node n + 1 is unit n.
@@ -65,15 +72,11 @@ pub struct Reorderer {
 
 impl Reorderer {
     pub fn reorder(&mut self, function: &Function, block: BlockId, units: &[Unit], meter: &Meter) -> Vec<Unit> {
-        if self.bases.is_empty() {
-            self.bases = function.dword_numbers();
-            self.dwords = vec![Dword::default(); self.bases[function.registers.len()] as usize];
-        }
+        self.dwords.resize(meter.numbers[function.registers.len()] as usize, Dword::default());
         self.turn += 1;
-        meter.live_out(function, block, |operand| {
-            self.each_dword(function, operand, |_, dword| dword.outlives_block = true)
-        });
-        self.link(function, block, units);
+        let scope = Scope { function, block, meter };
+        meter.passed(block).for_each(|operand| self.each_dword(scope, operand, |_, dword| dword.outlives_block = true));
+        self.link(scope, units);
         self.invert();
         self.order.clear();
         let mut start = 1;
@@ -91,21 +94,28 @@ impl Reorderer {
     }
 
     #[inline]
-    fn each_dword(&mut self, function: &Function, operand: Operand, mut visit: impl FnMut(u32, &mut Dword)) {
+    fn each_dword(
+        &mut self,
+        Scope { function, block, meter }: Scope,
+        operand: Operand,
+        mut visit: impl FnMut(u32, &mut Dword),
+    ) {
         let Operand::Virtual { register, first, dwords } = operand else { return };
         let weight = if function.registers[register.index()].class.bank == Bank::Vector { VGPR_WEIGHT } else { 1 };
-        let base = self.bases[register.index()] + u32::from(first);
+        let base = meter.numbers[register.index()] + u32::from(first);
         for number in base..base + u32::from(dwords) {
             let dword = &mut self.dwords[number as usize];
             if dword.turn != self.turn {
-                *dword = Dword { turn: self.turn, weight: weight as u8, ..Dword::default() };
+                let outlives_block = meter.liveness.is_live_out(block, number);
+                *dword = Dword { turn: self.turn, outlives_block, weight: weight as u8, ..Dword::default() };
             }
             visit(number, dword);
         }
     }
 
     /// Lists what each node reads and what it has to follow.
-    fn link(&mut self, function: &Function, block: BlockId, units: &[Unit]) {
+    fn link(&mut self, scope: Scope, units: &[Unit]) {
+        let Scope { function, block, .. } = scope;
         let instructions = &function.blocks[block.index()].instructions;
         let (mut nodes, mut reads, mut predecessors) =
             (std::mem::take(&mut self.nodes), std::mem::take(&mut self.reads), std::mem::take(&mut self.predecessors));
@@ -117,7 +127,7 @@ impl Reorderer {
         for (node, unit) in (1..).zip(units) {
             for instruction in instructions[unit.range()].iter().filter(|_| unit.first as usize >= phis) {
                 for &operand in instruction.uses() {
-                    self.each_dword(function, operand, |number, dword| {
+                    self.each_dword(scope, operand, |number, dword| {
                         if dword.last_reader == node || dword.writer == Some(node) {
                             return;
                         }
@@ -132,7 +142,7 @@ impl Reorderer {
                     });
                 }
                 for &result in instruction.definitions() {
-                    self.each_dword(function, result, |_, dword| {
+                    self.each_dword(scope, result, |_, dword| {
                         dword.writer = Some(node);
                         nodes[node as usize].fills += if dword.outlives_block { dword.weight.into() } else { 0 };
                     });

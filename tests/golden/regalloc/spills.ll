@@ -18,10 +18,10 @@ define amdgpu_kernel void @vector(ptr addrspace(1) %p) "amdgpu-num-vgpr"="4" {
 }
 
 ; The lanes that hold spilled SGPRs are the caller's, active or not, and so is the return address.
-define void @scalar() "amdgpu-num-sgpr"="20" {
+define void @scalar() "amdgpu-num-sgpr"="24" {
   %a = call <8 x i32> asm sideeffect "; define $0", "=s"()
-  %b = call <4 x i32> asm sideeffect "; define $0", "=s,~{s30}"()
-  call void asm sideeffect "; use $0", "s"(<4 x i32> %b)
+  %b = call <8 x i32> asm sideeffect "; define $0", "=s,~{s30}"()
+  call void asm sideeffect "; use $0", "s"(<8 x i32> %b)
   call void asm sideeffect "; use $0", "s"(<8 x i32> %a)
   ret void
 }
