@@ -118,11 +118,13 @@ pub(crate) const REMARK_TARGET: &str = "wavesel::remark";
 pub(crate) struct Remarks {
     enabled: bool,
     list: Vec<Remark>,
+    /// Pairs of an instruction and another that has taken over its work.
+    pub takeovers: Vec<(Location, Location)>,
 }
 
 impl Remarks {
     pub fn new(enabled: bool) -> Self {
-        Self { enabled, list: Vec::new() }
+        Self { enabled, ..Self::default() }
     }
 
     pub fn enabled(&self) -> bool {
@@ -145,6 +147,12 @@ impl Remarks {
     ) {
         if self.enabled {
             self.push(Remark { kind, outcome: Outcome::Missed, location, message: message(), cause });
+        }
+    }
+
+    pub fn taken_over(&mut self, location: Location, by: Location) {
+        if self.enabled {
+            self.takeovers.push((location, by));
         }
     }
 

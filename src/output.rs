@@ -88,7 +88,7 @@ pub struct Remark {
 pub struct Statistics {
     /// The function's name.
     pub function: String,
-    /// Exact, but for inline assembly, whose size is estimated.
+    /// Exact, unless inline assembly holds macros, expressions or instructions that wavesel does not know.
     pub code_bytes: u32,
     /// Machine instructions.
     pub instructions: u32,

@@ -1,7 +1,10 @@
 // Uses the page as a reader does, through its elements only, and leaves the verdict as the document's only content.
 {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const click = (node) => node.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  const click = (node) => {
+    node.scrollIntoView({ block: "center" });
+    node.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  };
   const press = (node, key) => node.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const within = (stage, selector) => all(`main [data-stage="${stage}"] ${selector}`);
   const holding = (nodes, text) => nodes.find((node) => node.textContent.includes(text));
@@ -38,7 +41,11 @@
     expectEverywhere(/store/i);
     expect("a selected line looks different", getComputedStyle(row).backgroundColor !== plain);
 
-    click(holding(within("legalize", ".node"), "fma"));
+    click(holding(within("parse", ".row"), "argument float %a"));
+    expect("a merged load leads to the wide one", holding(within("print", ".heir"), "s_load_dwordx"));
+    expect("until then it stands for itself", within("fixup", ".heir").length === 0 && highlighted("fixup").includes("S_LOAD"));
+
+    click(holding(within("build", ".node"), "fm"));
     expectEverywhere(/fma|mad|fmuladd|mac/i);
     expect("the store is no longer selected", !/store/i.test(highlighted("print")));
     expect("the details name the source of divergence", details().includes("%lane"));

@@ -2,7 +2,8 @@
 //! `.out` file beside it holds what the command line prints for them. `UPDATE_EXPECT=1` writes those files anew.
 //!
 //! The file's name is added to the flags, unless they place it with `%s`. A file that says `KEEP: remarks KIND` keeps
-//! only errors and the remarks of that kind, so better code does not change it.
+//! only errors and the remarks of that kind, so better code does not change it. One that says `KEEP: rule names` drops
+//! the places of built-in rules.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -52,6 +53,10 @@ fn remarks_only<'a>(errors: &'a str, kind: &str) -> impl Iterator<Item = &'a str
     errors.split_inclusive('\n').filter(move |line| !line.starts_with("remark: ") || line.contains(&tag))
 }
 
+fn without_rule_place(line: &str) -> &str {
+    line.split_once("  src/target/rules/").map_or(line, |(start, _)| start)
+}
+
 fn transcript(path: &Path) -> String {
     let source = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
     let name = path.file_name().unwrap().to_str().unwrap();
@@ -69,6 +74,9 @@ fn transcript(path: &Path) -> String {
         text += &format!("$ wavesel {}\n", words.join(" "));
         match source.lines().find_map(|line| line.split_once("KEEP: remarks ")) {
             Some((_, kind)) => text.extend(remarks_only(&errors, kind.trim())),
+            None if source.contains("KEEP: rule names") => {
+                text.extend(printed.lines().chain(errors.lines()).flat_map(|line| [without_rule_place(line), "\n"]));
+            }
             None if source.contains("KEEP: all") => text.extend([printed, errors]),
             None => text.extend([code_only(&printed).into(), errors]),
         }

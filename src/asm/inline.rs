@@ -1,10 +1,11 @@
-//! Inline assembly: operands are put into the text, and its size is estimated without assembling it.
+//! Inline assembly: operands are put into the text, and its size is found from the instructions' records.
 
 use super::code::{Printer, unprintable};
 use super::text::{Hex, Registers, put};
 use crate::diagnostic::{Error, Result};
 use crate::mir::{Instruction, Operand};
-use crate::target::{Feature, Target};
+use crate::ops::Type;
+use crate::target::{Accepts, Feature, Field, Format, Opcode, OperandInfo, Target, is_inline_constant};
 
 /// The longest instruction: an image access with scattered addresses.
 const LONGEST_BYTES: u32 = 20;
@@ -64,21 +65,85 @@ fn substitute<'a>(
     Ok(())
 }
 
-/// The likely size of a line, or `None` if it holds no code.
+/// The size of a line, or `None` if it holds no code. Macros, expressions and unknown mnemonics make it a guess.
 fn estimate(line: &str, target: Target) -> Option<u32> {
-    const LONG: [&str; 8] = ["ds_", "buffer_", "tbuffer_", "flat_", "global_", "scratch_", "image_", "exp"];
     let code = line.split(';').next()?.split("//").next()?;
     let mut words = code.split([' ', '\t', ',']).filter(|word| !word.is_empty()).skip_while(|word| word.ends_with(':'));
-    let mnemonic = words.next()?;
-    if matches!(mnemonic, ".space" | ".zero" | ".skip") {
-        return words.next()?.parse().ok();
-    }
+    let spelled = words.next()?;
     let operands: Vec<_> = words.collect();
-    let is_scalar_load = mnemonic.starts_with("s_load") || mnemonic.starts_with("s_buffer");
-    let is_long = LONG.iter().any(|prefix| mnemonic.starts_with(prefix))
-        || ["_e64", "_sdwa", "_dpp"].iter().any(|suffix| mnemonic.ends_with(suffix))
-        || is_scalar_load && target.has(Feature::Gfx8Plus)
-        || mnemonic.starts_with("v_") && operands.len() > 3 && !operands.contains(&"vcc");
-    let has_literal = operands.len() > 1 && !is_scalar_load && operands.iter().any(|word| word.starts_with("0x"));
-    Some(if is_long || has_literal { 8 } else { 4 })
+    match spelled {
+        ".space" | ".zero" | ".skip" => return operands.first()?.parse().ok(),
+        ".long" => return Some(4 * operands.len() as u32),
+        _ => {}
+    }
+    let long = ["_e64", "_sdwa", "_dpp"].iter().find_map(|suffix| spelled.strip_suffix(suffix));
+    let mnemonic = long.or(spelled.strip_suffix("_e32")).unwrap_or(spelled);
+    let mut records = Opcode::ALL.iter().map(|opcode| opcode.info());
+    let Some(info) = records.find(|info| info.mnemonic(target) == mnemonic && info.exists_on(target)) else {
+        return Some(if spelled.starts_with("image_") { 8 } else { 4 });
+    };
+    let slots = || info.operands().iter().filter(|slot| !slot.tied).zip(&operands);
+    let is_long = match info.format {
+        Format::Smem => target.has(Feature::Gfx8Plus),
+        Format::Vop1 | Format::Vop2 | Format::Vopc => {
+            let has_modifier = operands.len() > slots().count() || slots().any(|(slot, word)| needs_long(slot, word));
+            long.is_some() || !info.has_short(target) || has_modifier
+        }
+        format => !format.is_scalar_alu() && format != Format::Interp,
+    };
+    let has_literal = (info.format.is_scalar_alu() || info.format.is_vector_alu())
+        && slots().any(|(slot, word)| is_literal(slot, word, target));
+    Some(4 + 4 * u32::from(is_long) + 4 * u32::from(has_literal))
+}
+
+/// The short encoding has no source modifiers, and after its first source only VGPRs and vcc. Both begin with `v`.
+fn needs_long(slot: &OperandInfo, word: &str) -> bool {
+    let is_modified = word.contains(['|', '(']) || word.starts_with("-v") || word.starts_with("-s");
+    let is_free = slot.field == Field::Src0
+        || slot.accepts == Accepts::LiteralField
+        || slot.field == Field::Dst && slot.ty != Type::I1;
+    is_modified || !is_free && !word.starts_with('v')
+}
+
+fn is_literal(slot: &OperandInfo, word: &str, target: Target) -> bool {
+    let integer = word.strip_prefix("0x").map_or_else(|| word.parse(), |digits| i64::from_str_radix(digits, 16));
+    match (slot.accepts, integer, word.parse::<f64>()) {
+        (Accepts::ImmediateField, ..) => false,
+        (Accepts::LiteralField, ..) => true,
+        (_, Ok(integer), _) => !is_inline_constant(integer as u64, slot.ty, target),
+        (_, _, Ok(float)) => !is_inline_constant(float.to_bits(), Type::F64, target),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The sizes are those that llvm-mc encodes.
+    #[test]
+    fn lines_are_sized_by_their_records() {
+        let target = Target::from_names("gfx900", "amdgcn--").unwrap();
+        for (line, bytes) in [
+            ("s_mov_b32 s0, 64", 4),
+            ("s_mov_b32 s0, 65", 8),
+            ("s_movk_i32 s0, 0x1234", 4),
+            ("s_waitcnt vmcnt(0) lgkmcnt(0)", 4),
+            ("s_load_dword s0, s[0:1], 0x100", 8),
+            ("again: v_add_f32 v0, 0.5, v1 ; a comment", 4),
+            ("v_add_f32 v0, 0x3f800000, v1", 4),
+            ("v_add_f32 v0, 1.5, v1", 8),
+            ("v_add_f32 v0, v1, s0", 8),
+            ("v_add_f32 v0, -v1, v2", 8),
+            ("v_add_f32 v0, v1, v2 clamp", 8),
+            ("v_addc_co_u32 v0, vcc, v1, v2, vcc", 4),
+            ("v_cmp_eq_u32 s[0:1], v0, v1", 8),
+            ("v_readfirstlane_b32 s0, v0", 4),
+            ("v_pk_add_u16 v0, v1, v2", 8),
+            ("ds_read_b32 v0, v1 offset:256", 8),
+            (".long 1, 2, 3", 12),
+        ] {
+            assert_eq!(estimate(line, target), Some(bytes), "{line}");
+        }
+    }
 }

@@ -25,7 +25,7 @@ use crate::target::{Convention, Feature, Interface, Linkage, Os, Target, Visibil
 /// What a function costs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    /// Exact, but for inline assembly, whose size is estimated.
+    /// Exact, unless inline assembly holds macros, expressions or instructions that wavesel does not know.
     pub code_bytes: u32,
     pub instructions: u32,
     /// With vcc and the other special registers that count as used.

@@ -116,12 +116,12 @@ impl Translator<'_> {
         if !self.nodes.dag[place.address].divergent {
             let (kind, location) = ("scalar-load", self.nodes.location);
             match write {
-                Some(None) => self.remarks.taken(kind, location, || "nothing can have written this memory".into()),
+                Some(None) => self.remarks.taken(kind, location, || "the uniform load may use the scalar unit: nothing can have written its memory".into()),
                 Some(Some(write)) => self.remarks.missed(kind, location, write, || {
-                    "the address is uniform, but the scalar cache would not see a write that may come first".into()
+                    "the uniform load stays on the vector unit: a write may clobber it, unseen by the scalar cache".into()
                 }),
                 None => self.remarks.missed(kind, location, self.function.symbol.location, || {
-                    "the address is uniform, but the scalar cache would not see what the caller wrote".into()
+                    "the uniform load stays on the vector unit: the caller may clobber it, unseen by the scalar cache".into()
                 }),
             }
         }

@@ -84,10 +84,13 @@ impl Divergence {
         this.find_sources();
         let parameters = ids().take_while(|&id| matches!(body[id].op, Op::Parameter(_)));
         for id in parameters.chain(body.blocks.iter().flat_map(|block| block.instructions.iter().copied())) {
+            // What structurizing adds for a value or a branch says less about it than the value or the branch itself.
+            let is_known = this.values.contains_key(&body[id].location);
+            if is_known && matches!(body[id].op, Op::LeaveLoop | Op::MergeLanes | Op::Phi) {
+                continue;
+            }
             let value = this.values.entry(body[id].location).or_default();
-            // What structurizing adds for a branch says less about it than the branch itself.
-            let is_branch = value.is_some_and(|earlier| is_control(earlier));
-            if (uniformity.is_divergent(id) || is_control(id)) && !is_branch {
+            if (uniformity.is_divergent(id) || is_control(id)) && !value.is_some_and(is_control) {
                 *value = Some(id);
             }
         }

@@ -8,6 +8,9 @@ use crate::diagnostic::Location;
 use crate::target::RuleId;
 use crate::{Diagnostic, Position, Remark, Stage, Statistics, ir};
 
+/// How many entries are named for one that has no code of its own.
+const MOST_HEIRS: usize = 4;
+
 /// What became of each IR instruction of an input. It displays as text, with colour under `{:#}`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -58,6 +61,8 @@ pub struct Entry {
     pub code: Vec<MachineInstruction>,
     /// If it has no code, the stage that removed it or made it part of another instruction.
     pub absorbed_by: Option<&'static str>,
+    /// In that case, the first few of the [`Explained::entries`] that do its work or use its value instead.
+    pub absorbed_into: Vec<usize>,
     /// What was decided about it.
     pub remarks: Vec<Remark>,
     #[serde(skip)]
@@ -84,6 +89,12 @@ pub struct Rule {
     pub file: String,
     /// The line there.
     pub line: u32,
+}
+
+impl Entry {
+    pub(super) fn line(&self) -> usize {
+        self.position.map_or(0, |position| position.line)
+    }
 }
 
 impl Explanation {
@@ -137,6 +148,7 @@ fn entries(session: &Session<'_>, trace: &Trace) -> Vec<Entry> {
         rewrites: Vec::new(),
         code: Vec::new(),
         absorbed_by: None,
+        absorbed_into: Vec::new(),
         remarks: Vec::new(),
         location,
     };
@@ -197,8 +209,7 @@ fn add_divergence(entries: &mut [Entry], index: &Index, trace: &Trace) {
         let location = entries[position].location;
         let step = |(location, reason)| {
             let entry = index.of(location);
-            let line = entries[entry].position.map_or(0, |position| position.line);
-            Step { name: entries[entry].name.clone(), line, entry, reason }
+            Step { name: entries[entry].name.clone(), line: entries[entry].line(), entry, reason }
         };
         entries[position].divergence = trace.divergence.chain(location).into_iter().map(step).collect();
         entries[position].uniform = trace.divergence.is_uniform(location);
@@ -224,8 +235,15 @@ fn add_code(entries: &mut [Entry], index: &Index, session: &Session<'_>, trace: 
             }
         }
     }
-    let first_instruction = 1 + session.unit.module[trace.id].parameters.len();
-    for (entry, &count) in entries.iter_mut().zip(&lasted).skip(first_instruction) {
+    for (entry, &count) in entries.iter_mut().zip(&lasted).skip(1) {
         entry.absorbed_by = trace.listings.get(count).map(|listing| listing.stage.name());
+    }
+    let last_stage = |entry: usize| trace.listings[..lasted[entry]].last().map(|listing| listing.stage);
+    for &(gone, heir, stage) in &trace.heirs {
+        let (gone, heir) = (index.of(gone), index.of(heir));
+        let heirs = &mut entries[gone].absorbed_into;
+        if last_stage(gone) == Some(stage) && heir != gone && heirs.len() < MOST_HEIRS && !heirs.contains(&heir) {
+            heirs.push(heir);
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! An explanation as text: each IR instruction, and under it what it became.
 //!
 //! ```text
-//!    9  divergent  %i = add i32 %first, %lane
-//!                    v_lshl_add_u32 v0, s6, 6, v0       ShiftThenAdd  select/integer.td:31
-//!                    why: %i uses %lane (line 7), which differs between lanes
+//!     9 divergent  %i = add i32 %first, %lane
+//!                    v_add_u32_e32 v0, s10, v0     AddVector  src/target/rules/select/integer.td:9
+//!                    why: it uses %lane (line 7), which differs between lanes
 //! ```
 
 use std::fmt::{self, Display, Formatter};
@@ -61,14 +61,14 @@ fn print_function(function: &Explained, out: &mut Formatter<'_>) -> fmt::Result 
             writeln!(out)?;
         }
         if index > 0 || !entry.code.is_empty() || !entry.remarks.is_empty() {
-            print_entry(entry, out)?;
+            print_entry(function, entry, out)?;
         }
     }
     Ok(())
 }
 
-fn print_entry(entry: &Entry, out: &mut Formatter<'_>) -> fmt::Result {
-    paint(out, FAINT, format_args!("{:>5} ", entry.position.map_or(0, |position| position.line)))?;
+fn print_entry(function: &Explained, entry: &Entry, out: &mut Formatter<'_>) -> fmt::Result {
+    paint(out, FAINT, format_args!("{:>5} ", entry.line()))?;
     match entry.uniform {
         Some(true) => paint(out, UNIFORM, "uniform    ")?,
         Some(false) => paint(out, DIVERGENT, "divergent  ")?,
@@ -85,7 +85,10 @@ fn print_entry(entry: &Entry, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out)?;
     }
     if let Some(stage) = entry.absorbed_by {
-        detail(out, FAINT, format_args!("no code of its own after {stage}"))?;
+        let heirs = entry.absorbed_into.iter().map(|&heir| &function.entries[heir]);
+        let heirs: Vec<_> = heirs.map(|heir| format!("{} (line {})", visible(&heir.name), heir.line())).collect();
+        let see = if heirs.is_empty() { "" } else { ": see " };
+        detail(out, FAINT, format_args!("no code of its own after {stage}{see}{}", heirs.join(", ")))?;
     }
     entry.rewrites.iter().try_for_each(|rule| detail(out, FAINT, format_args!("rewritten by {rule}")))?;
     if !entry.divergence.is_empty() {

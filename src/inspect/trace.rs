@@ -3,10 +3,11 @@
 use super::divergence::Divergence;
 use super::graph::Graph;
 use super::listing::Listing;
-use crate::diagnostic::{Error, Remarks};
+use crate::analysis::demand;
+use crate::diagnostic::{Error, Location, Remarks};
 use crate::output::Source;
 use crate::pipeline::{Driver, Form, Unit};
-use crate::{Compiler, Diagnostic, Remark, Stage, Statistics, asm, ir};
+use crate::{Compiler, Diagnostic, Remark, Stage, Statistics, asm, dag, ir};
 
 /// A parsed input.
 pub struct Session<'a> {
@@ -24,6 +25,8 @@ pub struct Trace {
     /// From `prepare` on.
     pub listings: Vec<Listing>,
     pub divergence: Divergence,
+    /// An instruction, one that its work goes to if it is gone after a stage, and that stage.
+    pub heirs: Vec<(Location, Location, Stage)>,
     pub remarks: Vec<Remark>,
     pub statistics: Option<Statistics>,
     pub error: Option<Diagnostic>,
@@ -53,6 +56,7 @@ impl Session<'_> {
         let (id, module) = (self.functions[index], &self.unit.module);
         let name = self.name_of(id).to_owned();
         let (mut listings, mut divergence, mut gpu, mut statistics) = (Vec::new(), Divergence::default(), None, None);
+        let mut heirs = Vec::new();
         let mut driver = Driver { remarks: Remarks::new(true), ..Driver::new(&self.unit) };
         let outcome = driver.run(Form::Parsed(id), Stage::Parse, last, |stage, form| match form {
             Form::Parsed(_) => {}
@@ -61,6 +65,7 @@ impl Session<'_> {
                 listings.push(Listing::of_ir(stage, module, &module[id], &prepared.body));
             }
             Form::Dag(function) => {
+                heirs.extend(uses(function).into_iter().map(|(value, user)| (value, user, stage)));
                 listings.push(Listing {
                     dag: with_graphs.then(|| Graph::of_dag(function)),
                     ..Listing::of_dag(stage, function)
@@ -81,7 +86,17 @@ impl Session<'_> {
         });
         let error =
             outcome.err().map(|error| self.source.diagnostic(&error.or_at(module[id].symbol.location), Some(&name)));
+        heirs.extend(driver.remarks.takeovers.iter().map(|&(access, wider)| (access, wider, Stage::Fixup)));
         let remarks = self.source.remarks(driver.remarks.into_list(), &name);
-        Trace { id, name, gpu, listings, divergence, remarks, statistics, error }
+        Trace { id, name, gpu, listings, divergence, heirs, remarks, statistics, error }
     }
+}
+
+/// The locations of each live operand and its user. A constant has only that of its first user, and is left out.
+fn uses(function: &dag::Function) -> Vec<(Location, Location)> {
+    let (dag, demand) = (&function.dag, demand::of(function));
+    let users = dag.order().iter().filter(|&&user| demand[user].live);
+    let pairs = users.flat_map(|&user| dag.operands(user).iter().map(move |&value| (value, user)));
+    let pairs = pairs.filter(|&(value, _)| dag.constant(value).is_none());
+    pairs.map(|(value, user)| (dag[value].location, dag[user].location)).collect()
 }

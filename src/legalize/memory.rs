@@ -124,7 +124,15 @@ impl Legalizer<'_> {
             AddressSpace::Global => is_unwritten && access.is_plain(),
             _ => false,
         };
-        if !is_served || self.builder.dag[address].divergent {
+        if self.builder.dag[address].divergent {
+            return false;
+        }
+        if !is_served {
+            if matches!(access.space, AddressSpace::Constant | AddressSpace::Global) && !access.is_plain() {
+                self.remarks.missed("scalar-load", self.builder.location, Location::NONE, || {
+                    "the uniform load stays on the vector unit: it is volatile or atomic".into()
+                });
+            }
             return false;
         }
         if access.align() < 4 {

@@ -252,8 +252,12 @@ impl Classifier<'_> {
         let (base, bytes) = split_offset(self.dag, self.address);
         let (base, bytes) = u32::try_from(bytes).map_or((self.address, 0), |bytes| (base, bytes));
         let near = bytes & *self.range(MemoryClass::Buffer).end() as u32;
+        let offset = if near == bytes {
+            Offset::Folded(bytes.into())
+        } else {
+            Offset::OutOfRange(bytes.into(), MemoryClass::Buffer)
+        };
         let (far, near) = (Bound::Word(bytes - near), Bound::Word(near));
-        let offset = Offset::Folded(bytes.into());
         if !self.selector.is_vector(base) {
             return form(Hook::UniformAddress, &[Bound::Node(base), far, near], offset);
         }

@@ -1,6 +1,7 @@
 //! Tests of the public API, a module a subject.
 
 mod assembly;
+mod inspect;
 mod merging;
 mod patterns;
 mod round_trip;

@@ -7,6 +7,7 @@ const ROW_HEIGHT = 18;
 const SPARE_ROWS = 20;
 const GUTTER_COLUMNS = 10;
 const LONGEST_ROW = 400;
+const MOST_STAND_INS = 32;
 
 const byId = (id) => document.getElementById(id);
 const sources = [...document.querySelectorAll("script[data-function]")];
@@ -30,6 +31,19 @@ function uniformity(entry) {
   return { true: "uniform", false: "divergent" }[current.entries[entry]?.uniform] ?? "";
 }
 
+/** The entries that stand for the selection in the stage that `node` shows: itself, and those that absorbed it. */
+function standIns(node) {
+  if (selected === null) return [];
+  const place = (name) => current.stages.findIndex((stage) => stage.name === name);
+  const shown = place(node.closest("section")?.dataset.stage);
+  const found = new Set([selected]);
+  for (const entry of found) {
+    const { absorbed_by: absorber, absorbed_into: heirs } = current.entries[entry];
+    if (absorber !== null && place(absorber) <= shown && found.size < MOST_STAND_INS) heirs.forEach((heir) => found.add(heir));
+  }
+  return [...found];
+}
+
 /** A scrolling area. `content` has a `node`, `draw(top, bottom)`, and `top(entry)`, the height at which an entry is. */
 function scroller(content) {
   const node = element("div", "scroller", content.node);
@@ -37,7 +51,7 @@ function scroller(content) {
   node.addEventListener("scroll", draw);
   new ResizeObserver(draw).observe(node);
   function reveal() {
-    const top = selected === null ? null : content.top(selected);
+    const top = standIns(node).map(content.top).find((it) => it !== null) ?? null;
     if (top !== null && (top < node.scrollTop || top > node.scrollTop + node.clientHeight - 2 * ROW_HEIGHT)) {
       node.scrollTop = top - node.clientHeight / 2;
     }
@@ -47,8 +61,10 @@ function scroller(content) {
 }
 
 function highlight(node) {
+  const heirs = standIns(node).slice(1);
   for (const part of node.querySelectorAll("[data-entry]")) {
     part.classList.toggle("selected", Number(part.dataset.entry) === selected);
+    part.classList.toggle("heir", heirs.includes(Number(part.dataset.entry)));
   }
 }
 
@@ -194,12 +210,22 @@ function showRemarks() {
   remarks = panel(byId("remarks"), "Remarks", note, (only) => list(only ? missed : rows), { name: "missed only" });
 }
 
+function link(entry) {
+  const { name, position } = current.entries[entry];
+  const button = element("button", "", name);
+  button.dataset.entry = entry;
+  return element("span", "", button, ` (line ${position?.line})`);
+}
+
+function absorption({ absorbed_by: stage, absorbed_into: heirs }) {
+  const links = heirs.flatMap((heir, index) => [index === 0 ? ": see " : ", ", link(heir)]);
+  return element("div", "faint", `no code of its own after ${stage}`, ...links);
+}
+
 function chain(steps) {
-  const parts = steps.flatMap(({ name, line, entry, reason }, index) => {
-    const link = element("button", "", name);
-    link.dataset.entry = entry;
-    return index === 0 ? [`it ${phrases.get(reason)} `] : [link, ` (line ${line}), which ${phrases.get(reason)} `];
-  });
+  const parts = steps.flatMap(({ entry, reason }, index) =>
+    index === 0 ? [`it ${phrases.get(reason)} `] : [link(entry), `, which ${phrases.get(reason)} `],
+  );
   return element("div", "", element("span", "faint", "why: "), ...parts);
 }
 
@@ -216,7 +242,7 @@ function showDetails() {
     ...(entry.divergence.length ? [chain(entry.divergence)] : []),
     ...entry.remarks.map((remark) => element("div", remark.taken ? "good" : "bad", remarkText(remark))),
     ...entry.code.map(({ text, rule }) => element("div", "code", text, element("span", "faint", place(rule)))),
-    ...(entry.absorbed_by ? [element("div", "faint", `no code of its own after ${entry.absorbed_by}`)] : []),
+    ...(entry.absorbed_by ? [absorption(entry)] : []),
     ...entry.rewrites.map((rule) => element("div", "faint", `rewritten by ${place(rule)}`)),
   ];
   byId("details").replaceChildren();

@@ -88,7 +88,6 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
                 continue;
             }
         } else if is_settled || !moves_to_vector(function, place, users.of(result), divergent) {
-            scalar_loads::explain_staying(function, instruction, remarks);
             continue;
         } else if !is_move(instruction) {
             replaced.push(place);
@@ -99,6 +98,9 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
     }
     replaced.sort_unstable();
     replace(function, &replaced, remarks);
+    if remarks.enabled() {
+        places(function).for_each(|(_, instruction)| scalar_loads::explain_staying(function, instruction, remarks));
+    }
 }
 
 fn is_move(instruction: &Instruction) -> bool {

@@ -60,6 +60,7 @@ impl Merger<'_> {
         let is_store = run[0].footprint.writes;
         let meeting = *if is_store { members.iter().max() } else { members.iter().min() }.expect("a run has members");
         let Access { position, location, .. } = self.accesses.list[meeting];
+        run.iter().for_each(|access| self.remarks.taken_over(access.location, location));
         let model = self.instruction(&run[0]).clone();
         // Of several registers with one value, only those of the access at the meeting place are sure to be set there.
         let is_level = self.accesses.list[meeting].displacement == run[0].displacement;
