@@ -194,9 +194,10 @@ fn llvm_spells_every_record_as_we_do() {
             })
         };
         let mut functions = samples(target, true);
-        // llc drops a soft wait for nothing, and on gfx9 it can print only the legacy 16-bit multiply-adds.
+        // llc drops a soft wait for nothing, and on gfx9 it prints only one of a 16-bit form and its legacy twin.
         functions.retain(|function| match function.blocks[0].instructions[0].opcode {
             Opcode::S_WAITCNT_soft | Opcode::S_WAITCNT_VSCNT_soft => false,
+            Opcode::V_FMA_LEGACY_F16 | Opcode::V_DIV_FIXUP_LEGACY_F16 => false,
             Opcode::V_MAD_F16 | Opcode::V_MAD_U16 | Opcode::V_MAD_I16 => !target.has(Feature::Gfx9),
             _ => true,
         });
