@@ -11,24 +11,6 @@ use crate::target::{Bank, Physical, RegisterClass};
 /// How many heirs of heirs are asked for their wishes.
 const GENERATIONS: usize = 4;
 
-/// The first register of a tuple that `accepts` takes, whose dword at `offset` is available. Small gaps are filled first,
-/// and even VGPR tuples are aligned where they can be, which keeps room for wide values.
-#[inline]
-fn best_fit(
-    available: &RegisterSet,
-    class: RegisterClass,
-    offset: u8,
-    accepts: impl Fn(Physical) -> bool,
-) -> Option<Physical> {
-    let size = class.dwords.next_power_of_two().min(4);
-    let find = |set: &RegisterSet, alignment: u16| {
-        let mut bases = set.of_bank(class.bank).filter_map(|register| register.minus(offset.into()));
-        bases.find(|&base| base.0 % alignment == 0 && accepts(base))
-    };
-    let aligned = available.by_block_size()[size.ilog2() as usize..].iter().find_map(|set| find(set, size.into()));
-    aligned.or_else(|| if size > 1 { find(available, size.into()).or_else(|| find(available, 1)) } else { None })
-}
-
 impl Allocator<'_> {
     /// Registers for values that are about to be defined, out of `vacant`.
     pub fn choose(
@@ -63,9 +45,31 @@ impl Allocator<'_> {
                 || values.iter().zip(cells(base, class.dwords)).all(|(&value, cell)| self.leaves_in_time(value, cell))
         };
         let reuse = reuse.filter(|&base| base.bank() == bank && fits(base));
-        let quiet =
-            reuse.filter(is_quiet).or_else(|| best_fit(&available, class, 0, |base| fits(base) && is_quiet(&base)));
+        let quiet = reuse
+            .filter(is_quiet)
+            .or_else(|| self.best_fit(&available, class, 0, |base| fits(base) && is_quiet(&base)));
         quiet.or_else(|| available.windows(bank, class.dwords).last())
+    }
+
+    /// The first register of a tuple that `accepts` takes, whose dword at `offset` is available. Small gaps are filled first,
+    /// and even VGPR tuples are aligned where they can be, which keeps room for wide values.
+    #[inline]
+    fn best_fit(
+        &self,
+        available: &RegisterSet,
+        class: RegisterClass,
+        offset: u8,
+        accepts: impl Fn(Physical) -> bool,
+    ) -> Option<Physical> {
+        let size = class.dwords.next_power_of_two().min(4);
+        let find = |set: &RegisterSet, alignment: u16| {
+            let mut bases = set.of_bank(class.bank).filter_map(|register| register.minus(offset.into()));
+            bases.find(|&base| base.0 % alignment == 0 && accepts(base))
+        };
+        let aligned = available.by_block_size(&self.limits.forbidden)[size.ilog2() as usize..]
+            .iter()
+            .find_map(|set| find(set, size.into()));
+        aligned.or_else(|| if size > 1 { find(available, size.into()).or_else(|| find(available, 1)) } else { None })
     }
 
     /// Whether the value would be out of the register before the one that it is planned for arrives.
@@ -111,7 +115,7 @@ impl Allocator<'_> {
         let info = &self.program.values[member];
         let class = RegisterClass::new(bank, info.home.dwords);
         let search = |this: &Self, available: &RegisterSet| {
-            best_fit(available, class, info.offset, |base| this.suits_tuple(member, base, available))
+            this.best_fit(available, class, info.offset, |base| this.suits_tuple(member, base, available))
         };
         let base = search(self, available).or_else(|| {
             self.has_headroom(bank).then(|| self.raise_ceiling(bank, self.ceilings[bank as usize] + 1))?;

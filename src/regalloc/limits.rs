@@ -46,6 +46,8 @@ pub struct Limits {
     /// The registers that the function may overwrite, and those of them that values may have.
     pub usable: RegisterSet,
     pub allowed: RegisterSet,
+    /// All but the allowed ones.
+    pub forbidden: RegisterSet,
     /// How many registers of each bank the values should make do with.
     pub first_ceiling: [u16; 2],
     /// How many they may have if that saves a move.
@@ -75,6 +77,7 @@ impl Limits {
             budget,
             usable,
             allowed: usable,
+            forbidden: RegisterSet::EMPTY,
             first_ceiling: [0; 2],
             easy_ceiling: [0; 2],
             scratch_descriptor: None,
@@ -94,6 +97,7 @@ impl Limits {
         let incoming = program.incoming.iter().filter(|incoming| program.values[incoming.0].end > 0);
         let named = program.named | incoming.map(|incoming| limits.renumber(incoming.1)).collect();
         limits.allowed = limits.usable - limits.withheld(reserve, &(limits.usable - named))?;
+        limits.forbidden = RegisterSet::ALL - limits.allowed;
         let holding = |bank: Bank, values: u32| {
             let last = limits.allowed.of_bank(bank).take(values.max(1) as usize).last();
             last.map_or(0, |register| register.number() + 1)

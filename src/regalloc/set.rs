@@ -83,25 +83,26 @@ impl RegisterSet {
     }
 
     /// The members, in three sets: those that no aligned pair of members holds, those in such a pair but in no aligned
-    /// four, and the rest.
+    /// four, and the rest. The registers of `padding` count as members for that.
     #[inline]
-    pub fn by_block_size(&self) -> [Self; 3] {
+    pub fn by_block_size(&self, padding: &Self) -> [Self; 3] {
         let mut sets = [Self::EMPTY; 3];
-        for (index, &word) in self.0.iter().enumerate() {
-            [sets[0].0[index], sets[1].0[index], sets[2].0[index]] = split_by_block_size(word);
+        for index in (0..WORDS).filter(|&index| self.0[index] != 0) {
+            [sets[0].0[index], sets[1].0[index], sets[2].0[index]] =
+                split_by_block_size(self.0[index], padding.0[index]);
         }
         sets
     }
 
     /// The lowest member of a bank in the first of those sets that has any.
     #[inline]
-    pub fn smallest_gap(&self, bank: Bank) -> Option<Physical> {
+    pub fn smallest_gap(&self, bank: Bank, padding: &Self) -> Option<Physical> {
         let mut found = None;
         for index in (Self::first_word(bank)..Self::first_word(bank) + WORDS / 2).filter(|&index| self.0[index] != 0) {
-            let (size, word) =
-                split_by_block_size(self.0[index]).into_iter().enumerate().find(|&(_, word)| word != 0)?;
+            let sets = split_by_block_size(self.0[index], padding.0[index]);
+            let size = sets.iter().position(|&word| word != 0)?;
             if found.is_none_or(|(smallest, _)| size < smallest) {
-                found = Some((size, Physical(64 * index as u16 + word.trailing_zeros() as u16)));
+                found = Some((size, Physical(64 * index as u16 + sets[size].trailing_zeros() as u16)));
             }
         }
         found.map(|(_, register)| register)
@@ -121,10 +122,10 @@ impl RegisterSet {
 }
 
 #[inline]
-fn split_by_block_size(word: u64) -> [u64; 3] {
-    let pairs = word & (word >> 1) & 0x5555_5555_5555_5555;
+fn split_by_block_size(word: u64, padding: u64) -> [u64; 3] {
+    let pairs = (word | padding) & ((word | padding) >> 1) & 0x5555_5555_5555_5555;
     let fours = pairs & (pairs >> 2) & 0x1111_1111_1111_1111;
-    [word & !(3 * pairs), (3 * pairs) & !(15 * fours), 15 * fours]
+    [word & !(3 * pairs), word & (3 * pairs) & !(15 * fours), word & (15 * fours)]
 }
 
 /// The registers of a tuple.

@@ -94,7 +94,7 @@ impl Allocator<'_> {
                 vacant.insert(self.out.bases[index]);
             }
         }
-        let register = ((vacant & self.open) - self.planned).smallest_gap(write.bank)?;
+        let register = ((vacant & self.open) - self.planned).smallest_gap(write.bank, &self.limits.forbidden)?;
         for slot in reads.iter().filter(|slot| slot.dying != 0) {
             self.release(program.names[slot.values.first as usize]);
         }

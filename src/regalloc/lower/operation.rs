@@ -1,0 +1,175 @@
+//! Makes the step of a real instruction: its slots, with what the hardware asks of their registers.
+
+use smallvec::SmallVec;
+
+use super::{Lowering, is_scratch_descriptor};
+use crate::diagnostic::Result;
+use crate::mir::{Encoding, Instruction, Operand};
+use crate::ops::Type;
+use crate::regalloc::program::{Kind, Program, Role, Slot, Tuple};
+use crate::target::{
+    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, OperandInfo, Physical, Properties, Target,
+};
+
+/// How much an operand needs to be vcc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Vcc {
+    No,
+    Wanted,
+    Needed,
+}
+
+fn is_wide_store(instruction: &Instruction, target: Target) -> bool {
+    !target.has(Feature::Gfx10Plus) && instruction.get(Field::Data).is_some_and(|data| data.dwords() > 2)
+}
+
+impl Lowering<'_> {
+    /// `position` is absent for an implicit operand.
+    #[inline]
+    fn push_operand(&mut self, operand: Operand, position: Option<usize>, role: Role, vcc: Vcc) -> Result<()> {
+        if !self.is_allocated(operand) {
+            let is_descriptor = matches!(operand, Operand::Physical { first, .. } if is_scratch_descriptor(first));
+            self.program.reads_scratch_descriptor |= is_descriptor;
+            return Ok(());
+        }
+        let values =
+            if matches!(role, Role::Read | Role::Consumed) { self.read(operand)? } else { self.define(operand) };
+        let (position, fixed) = match operand {
+            Operand::Physical { first, .. } => (None, Some(first)),
+            _ => (position.map(|position| position as u8), (vcc == Vcc::Needed).then_some(Physical::VCC)),
+        };
+        if vcc == Vcc::Wanted {
+            self.program.values[self.program.names[values.first as usize]].wants_vcc = true;
+        }
+        self.push_slot(values, self.function.bank_of(operand).unwrap_or(Bank::Scalar), role, position, fixed);
+        Ok(())
+    }
+
+    /// Most instructions compute one dword from others, and need none of the rest.
+    #[inline]
+    pub fn lower_plain(&mut self, instruction: &Instruction) -> Result<bool> {
+        let (info, slots) = (instruction.info(), self.program.slots.len());
+        let is_plain =
+            |operand: &Operand| matches!(operand, Operand::Virtual { dwords: 1, .. } | Operand::Immediate(_));
+        let is_plain_record = |record: &OperandInfo| !record.tied && record.ty != Type::I1;
+        if !matches!(info.format, Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Sop1 | Format::Sop2)
+            || instruction.results != 1
+            || info.is(Properties::EARLY_CLOBBER)
+            || (info.reads | info.writes).contains(Implicit::VCC)
+            || !instruction.operands.iter().all(is_plain)
+            || !info.operands().iter().all(is_plain_record)
+            || instruction.opcode.in_place(self.function.target).is_some()
+        {
+            return Ok(false);
+        }
+        for position in (1..instruction.operands.len()).chain([0]) {
+            let operand = instruction.operands[position];
+            let Some(bank) = self.function.bank_of(operand) else { continue };
+            let (values, role) =
+                if position == 0 { (self.define(operand), Role::Write) } else { (self.read(operand)?, Role::Read) };
+            self.program.slots.push(Slot { values, bank, role, operand: Some(position as u8), fixed: None, dying: 0 });
+        }
+        self.push_step(Kind::Instruction(self.origin), slots, self.program.slots.len() - slots - 1).is_plain = true;
+        Ok(true)
+    }
+
+    pub fn lower_operation(&mut self, instruction: &Instruction) -> Result<()> {
+        let (info, target, slots) = (instruction.info(), self.function.target, self.program.slots.len());
+        let asm = self.function.inline_assembly(instruction).map(|(asm, _)| asm);
+        let vcc = Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() };
+        let (results, records) = (usize::from(instruction.results), info.operands());
+        let need = self.need_for_vcc(instruction);
+        let vcc_at =
+            |position: usize| if records.get(position).is_some_and(|it| it.ty == Type::I1) { need } else { Vcc::No };
+        let mut ties: SmallVec<[(usize, u8); 2]> = SmallVec::new();
+        let (accumulator, mut reuse) = (instruction.opcode.in_place(target).map(|form| form.position), None);
+        for (position, &operand) in instruction.operands.iter().enumerate().skip(results) {
+            let tied_to = match asm.and_then(|asm| asm.inputs.get(position - results)) {
+                Some(&Constraint::Tied(output)) => Some(usize::from(output)),
+                _ => records.get(position).filter(|record| record.tied).map(|_| 0),
+            };
+            let tied_to = tied_to.filter(|_| self.is_allocated(operand));
+            let read = (self.program.slots.len() - slots) as u8;
+            ties.extend(tied_to.map(|result| (result, read)));
+            if matches!(operand, Operand::Virtual { .. }) && accumulator == Some(position) {
+                reuse = Some(read);
+            }
+            let role = if tied_to.is_some() { Role::Consumed } else { Role::Read };
+            self.push_operand(operand, Some(position), role, vcc_at(position))?;
+        }
+        if info.reads.contains(Implicit::VCC) {
+            self.push_operand(vcc, None, Role::Read, Vcc::No)?;
+        }
+        let reads = self.program.slots.len() - slots;
+        // The block's `S_OR_SAVEEXEC` has defined the result of an `SI_ELSE`.
+        for position in (0..results).filter(|_| instruction.opcode != Opcode::SI_ELSE) {
+            let role = match ties.iter().find(|tie| tie.0 == position) {
+                Some(&(_, read)) => Role::Tied(read),
+                None if self.clobbers_early(instruction, asm, position) => Role::EarlyWrite,
+                None => Role::Write,
+            };
+            self.push_operand(instruction.operands[position], Some(position), role, vcc_at(position))?;
+            if let Role::Tied(read) = role {
+                self.bequeath(self.program.slots[slots + usize::from(read)].values);
+            }
+        }
+        if info.writes.contains(Implicit::VCC) {
+            self.push_operand(vcc, None, Role::Write, Vcc::No)?;
+        }
+        for &first in asm.iter().flat_map(|asm| &asm.clobbers) {
+            let is_output = |output: &Operand| output.overlaps(Operand::Physical { first, dwords: 1 });
+            if !instruction.definitions().iter().any(is_output) {
+                self.push_operand(Operand::Physical { first, dwords: 1 }, None, Role::EarlyWrite, Vcc::No)?;
+            }
+        }
+        let reads_late = info.memory.is_some()
+            && (is_wide_store(instruction, target)
+                || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
+        let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
+        (step.reuse, step.reads_late) = (reuse, reads_late);
+        Ok(())
+    }
+
+    /// Makes the values of the last slot the heirs of these.
+    fn bequeath(&mut self, from: Tuple) {
+        let Program { names, values, slots, .. } = &mut self.program;
+        for (&value, &heir) in names[from.range()].iter().zip(&names[slots[slots.len() - 1].values.range()]) {
+            values[value].heir = heir;
+        }
+    }
+
+    fn need_for_vcc(&self, instruction: &Instruction) -> Vcc {
+        let in_vgpr = |field| instruction.get(field).and_then(|it| self.function.bank_of(it)) == Some(Bank::Vector);
+        let info = instruction.info();
+        match instruction.encoding {
+            _ if !matches!(info.format, Format::Vopc | Format::Vop2) => Vcc::No,
+            _ if !info.operands().iter().any(|operand| operand.ty == Type::I1) => Vcc::No,
+            Encoding::Sdwa(_) if info.format == Format::Vopc && self.function.target.has(Feature::Gfx9Plus) => Vcc::No,
+            Encoding::Short | Encoding::Sdwa(_) => Vcc::Needed,
+            _ if instruction.modifiers != Default::default() || !info.has_short(self.function.target) => Vcc::No,
+            _ if in_vgpr(Field::Src1) || info.commuted.is_some() && in_vgpr(Field::Src0) => Vcc::Wanted,
+            _ => Vcc::No,
+        }
+    }
+
+    fn clobbers_early(&self, instruction: &Instruction, asm: Option<&InlineAsm>, position: usize) -> bool {
+        let (info, target) = (instruction.info(), self.function.target);
+        match (asm, info.format) {
+            (Some(asm), _) => asm.outputs[position].early_clobber,
+            // A replayed load reads its address again, after some dwords may have arrived.
+            (_, Format::Smem) => target.has(Feature::Xnack) && instruction.operands[position].dwords() > 1,
+            (_, Format::Interp) if target.has(Feature::SixteenLdsBanks) => true,
+            _ => info.is(Properties::EARLY_CLOBBER),
+        }
+    }
+
+    fn has_neighbouring_access(&self, instruction: &Instruction) -> bool {
+        let kind = |format: Format| (format == Format::Smem, format.is_vector_memory());
+        let own = kind(instruction.info().format);
+        let instructions = &self.function.blocks[self.block.index()].instructions;
+        let (before, after) = (&instructions[..self.origin as usize], &instructions[self.origin as usize + 1..]);
+        let is_real = |other: &&Instruction| other.info().format != Format::Pseudo;
+        let neighbours = || [before.iter().rev().take(4).find(is_real), after.iter().take(4).find(is_real)];
+        own != (false, false) && neighbours().iter().flatten().any(|other| kind(other.info().format) == own)
+    }
+}
