@@ -44,6 +44,7 @@ impl Session<'_> {
         let located = |error: Error| source.diagnostic(&error, None);
         let unit = Unit::parse(compiler, &text).map_err(located)?;
         let functions = unit.functions().map_err(located)?;
+        unit.check_patterns(&functions).map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
         work(&Session { unit, source, functions })
     }
 

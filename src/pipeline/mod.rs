@@ -52,8 +52,7 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
     let unit = Unit::parse(compiler, text)?;
     let parse_time = start.elapsed();
     let ids = unit.functions()?;
-    let target = |&id| builder::target_of(&unit.module, Some(&unit.module[id]), compiler.choices()).ok();
-    if let Err(report) = compiler.rules.check_instructions(ids.iter().filter_map(target)) {
+    if let Err(report) = unit.check_patterns(&ids) {
         return Ok(Run { unsuited: Some(report), ..Run::default() });
     }
     let compile = |(index, &id)| unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
@@ -135,6 +134,12 @@ impl<'a> Unit<'a> {
         }
         let taken = module.addresses_taken();
         Ok(defined.filter(|&id| is_exported(id) || taken[id.index()]).collect())
+    }
+
+    /// Whether the GPUs of these functions have the instructions that the loaded patterns give.
+    pub fn check_patterns(&self, ids: &[ir::FunctionId]) -> Result<(), tablegen_lite::Report> {
+        let target = |&id| builder::target_of(&self.module, Some(&self.module[id]), self.compiler.choices()).ok();
+        self.compiler.rules.check_instructions(ids.iter().filter_map(target))
     }
 
     fn compile(&'a self, index: usize, form: Form<'a>, first: Stage, last: Stage) -> Compiled {

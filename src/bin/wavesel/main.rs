@@ -22,6 +22,7 @@ Examples:
   wavesel kernel.ll --mcpu gfx1030 -o kernel.s   compile to assembly
   wavesel kernel.ll --stop-after fixup           show the selected MIR
   wavesel kernel.ll --remarks                    say what was decided, and why
+  wavesel view kernel.ll -o kernel.html          show every stage on one page
 
 llc's spellings work too: one dash, -march, -O0 to -O3 and -verify-machineinstrs.
 Exit status: 0 done, 1 an error in the input, 2 an error in the call.";
