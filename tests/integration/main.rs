@@ -2,6 +2,7 @@
 
 mod assembly;
 mod inspect;
+mod emulator;
 mod merging;
 mod patterns;
 mod round_trip;

@@ -24,7 +24,7 @@ pub fn run(
     buffers: &Buffers,
     entry: usize,
 ) -> Fallible {
-    let Descriptor { origin, target, .. } = machine.descriptor;
+    let origin = machine.descriptor.origin;
     if origin == Origin::Undeclared || machine.descriptor.is_shader {
         return Err(format!(
             "`{}` is not a kernel; the launch of a shader or a function gives its \"inputs\"",
@@ -43,10 +43,7 @@ pub fn run(
     let queue = machine.memory.add("the queue".into(), queue, false);
     let segment =
         Sources { launch, buffers, grid: &grid, queue, origin }.segment(metadata, &mut machine.descriptor.lds_bytes)?;
-    let (lds_bytes, lds_limit) = (machine.descriptor.lds_bytes, target.generation().lds_bytes);
-    if lds_bytes > lds_limit {
-        return Err(format!("{lds_bytes} bytes of LDS are past the limit of {lds_limit} on {}", target.gpu.name));
-    }
+    super::check_limits(&machine.descriptor)?;
     let arguments = machine.memory.add("the argument segment".into(), segment, false);
     let packet = packet(&machine.descriptor, &grid, Program::address_of(entry), arguments);
     let packet = machine.memory.add("the dispatch packet".into(), packet, false);

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use super::Fallible;
 use super::launch::{Argument, Data, Launch, Outcome};
 use super::machine::{Machine, REGION_LIMIT, Show, WAVE_SCRATCH_SPAN};
-use super::reader::{Mode, Program};
+use super::reader::{Descriptor, Mode, Program};
 
 /// The address of each buffer, by its argument's index.
 type Buffers = BTreeMap<usize, u64>;
@@ -21,10 +21,7 @@ pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Sho
     if let Some(kept) = launch.f32_denormals {
         descriptor.mode = descriptor.mode.with(Mode::F32_DENORMALS, if kept { u32::MAX } else { 0 });
     }
-    let scratch_limit = WAVE_SCRATCH_SPAN / descriptor.target.wave_size();
-    if descriptor.scratch_bytes > scratch_limit {
-        return Err(format!("the function's scratch is past the limit of {scratch_limit} bytes for a lane"));
-    }
+    check_limits(&descriptor)?;
     if launch.args.len() > REGION_LIMIT {
         return Err(format!("the launch is past the limit of {REGION_LIMIT} arguments"));
     }
@@ -50,4 +47,15 @@ pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Sho
         );
     }
     Ok(Outcome { launch, buffers, outputs, instructions: machine.instructions })
+}
+
+fn check_limits(&Descriptor { target, lds_bytes, scratch_bytes, .. }: &Descriptor) -> Fallible {
+    let (lds_limit, scratch_limit) = (target.generation().lds_bytes, WAVE_SCRATCH_SPAN / target.wave_size());
+    if lds_bytes > lds_limit {
+        return Err(format!("{lds_bytes} bytes of LDS are past the limit of {lds_limit} on {}", target.gpu.name));
+    }
+    if scratch_bytes > scratch_limit {
+        return Err(format!("the function's scratch is past the limit of {scratch_limit} bytes for a lane"));
+    }
+    Ok(())
 }

@@ -8,6 +8,9 @@ use serde_json::Value;
 use crate::emulator::Fallible;
 use crate::ops::{Type, float_from_f64, float_to_f64};
 
+/// Below this, a number written with a point is known to be the integer that it spells.
+const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Element {
@@ -67,7 +70,9 @@ impl Element {
             Value::Number(number) if ty.is_float() => number.as_f64().map(|number| float_from_f64(ty, number)),
             Value::Number(number) => {
                 let range = -(1 << (ty.bits() - 1))..=i128::from(ty.mask());
-                number.as_i128().filter(|number| range.contains(number)).map(|number| number as u64 & ty.mask())
+                let whole = number.as_f64().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_INTEGERS);
+                let integer = number.as_i128().or(whole.map(|value| value as i128));
+                integer.filter(|number| range.contains(number)).map(|number| number as u64 & ty.mask())
             }
             _ => None,
         };

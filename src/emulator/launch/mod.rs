@@ -47,7 +47,7 @@ impl Launch {
     /// Reads a launch file: a JSON list of launches.
     pub fn read_all(json: &str) -> Result<Vec<Self>> {
         let launches: Vec<Self> =
-            serde_json::from_str(without_mark(json)).map_err(|error| failure(error.to_string()))?;
+            serde_json::from_str(without_mark(json)).map_err(|error| failure(explain(&error, json)))?;
         for launch in &launches {
             for expectation in &launch.expect {
                 launch.expected(expectation).map_err(|why| failure(format!("launch `{}`: {why}", launch.name())))?;
@@ -88,6 +88,18 @@ impl Launch {
         let values = expectation.values.iter().flatten();
         values.map(|value| (!value.is_null()).then(|| element.read(value)).transpose()).collect()
     }
+}
+
+fn explain(error: &serde_json::Error, json: &str) -> String {
+    if error.is_data() {
+        return error.to_string();
+    }
+    let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let is_special = line.contains("NaN") || line.contains("Infinity");
+    format!(
+        "the file is not JSON: {error}{}",
+        if is_special { r#"; write "nan", "inf" and "-inf" in quotes"# } else { "" }
+    )
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -81,7 +81,7 @@ impl BufferDescriptor {
     }
 
     fn is_bound(self, target: Target) -> bool {
-        self.format(target) % if target.has(Feature::UnifiedFormats) { 128 } else { 16 } != 0
+        self.format(target) & if target.has(Feature::UnifiedFormats) { 0x7f } else { 0xf } != 0
     }
 
     fn range_check(self, has_index: bool, target: Target) -> RangeCheck {

@@ -101,7 +101,7 @@ impl<'a> Memory<'a> {
     /// A naturally aligned load may run past the end, where it finds garbage: it cannot reach another page, so compilers
     /// widen loads in this way.
     pub fn read(&self, address: u64, into: &mut [u8]) -> Fallible {
-        let is_natural = address % into.len().next_power_of_two() as u64 == 0;
+        let is_natural = address.is_multiple_of(into.len().next_power_of_two() as u64);
         let (index, offset) = self.locate(address, into.len(), if is_natural { 1 } else { into.len() })?;
         let contents = &self.regions[index].bytes[offset..];
         let (inside, beyond) = into.split_at_mut(into.len().min(contents.len()));

@@ -72,7 +72,7 @@ impl Machine<'_> {
             _ => (Feature::UnalignedGlobalAccess, 4),
         };
         let needed = bytes.next_power_of_two().min(most) as u64;
-        if self.target.has(allowed) || place.run_at(0).0 % needed == 0 {
+        if self.target.has(allowed) || place.run_at(0).0.is_multiple_of(needed) {
             return Ok(());
         }
         Err(format!("the access to {} is not aligned to {needed} bytes, as this target needs", self.describe(place)))

@@ -17,7 +17,8 @@ const DATA_LIMIT: usize = 256 << 20;
 pub fn target(assembly: &str, gpu: Option<&str>) -> Result<Target> {
     let quoted = [".amdgcn_target", ".amd_amdgpu_isa"].into_iter().find_map(|directive| {
         let mut places = memchr::memmem::find_iter(assembly.as_bytes(), directive);
-        let start = places.find(|&at| assembly[..at].rsplit('\n').next().is_some_and(|text| text.trim().is_empty()))?;
+        let start =
+            places.find(|&at| assembly[..at].rsplit(['\n', '\r']).next().is_some_and(|text| text.trim().is_empty()))?;
         Some(leading_name(assembly[start + directive.len()..].trim_start()).0)
     });
     let Some((triple, named)) = quoted.and_then(|name| name.split(':').next()?.rsplit_once('-')) else {
@@ -53,7 +54,7 @@ struct Relocation<'a> {
 
 struct Reader<'a> {
     program: Program<'a>,
-    lines: std::iter::Zip<std::ops::RangeFrom<usize>, std::str::Lines<'a>>,
+    lines: std::iter::Zip<std::ops::RangeFrom<usize>, std::str::Split<'a, char>>,
     number: usize,
     place: Place,
     config: Vec<&'a str>,
@@ -64,7 +65,7 @@ struct Reader<'a> {
 pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>> {
     let mut reader = Reader {
         program,
-        lines: (1..).zip(assembly.lines()),
+        lines: (1..).zip(assembly.trim_end().split(if assembly.contains('\n') { '\n' } else { '\r' })),
         number: 0,
         place: Place::Code,
         config: Vec::new(),

@@ -131,7 +131,7 @@ fn fit(registers: Registers, slot: &OperandInfo) -> Option<Registers> {
     }
     let has_bank = if registers.is_vector() { slot.accepts.vgpr() } else { slot.accepts.sgpr() };
     let has_size = registers.dwords == dwords || slot.ty == Type::I1 && registers.dwords == 2;
-    let is_aligned = registers.is_vector() || registers.first.0 % u16::from(registers.dwords.min(4)) == 0;
+    let is_aligned = registers.is_vector() || registers.first.0.is_multiple_of(registers.dwords.min(4).into());
     (has_bank && has_size && is_aligned).then_some(registers)
 }
 
