@@ -1,8 +1,8 @@
 //! Tests of the public API, a module a subject.
 
 mod assembly;
-mod inspect;
 mod emulator;
+mod inspect;
 mod merging;
 mod patterns;
 mod round_trip;
