@@ -194,6 +194,8 @@ fn piece_bytes(target: Target, access: MemoryAccess, left: u32) -> u32 {
         AddressSpace::Local => {
             (has(Feature::UnalignedLdsAccess), align.clamp(4, if has(Feature::Gfx7Plus) { 16 } else { 8 }))
         }
+        // The address may lie in scratch, where a lane's dwords are apart, and before gfx9 an access does not follow them.
+        AddressSpace::Flat if !has(Feature::Gfx9Plus) && !access.is_atomic() => (false, 4),
         AddressSpace::Flat => {
             let anywhere = has(Feature::UnalignedLdsAccess) && has(Feature::UnalignedScratchAccess);
             (anywhere, if has(Feature::LdsMisalignedBug) || align < 4 { align.clamp(4, 16) } else { 16 })

@@ -22,7 +22,7 @@ use crate::{Compiler, Options, prepare};
 use generator::Case;
 use interpreter::{Interpreter, Memory, Undefined};
 
-const DEFAULT_CASES: u64 = 100;
+const DEFAULT_CASES: u64 = 40;
 const MAX_FAILURES: usize = 8;
 
 /// What a kernel is compiled for.

@@ -79,6 +79,8 @@ impl Generator {
 
     pub(super) fn plan(&mut self, statements: u32, phases: u32) {
         self.next_block();
+        // Only the loop around the phases leads back here. A barrier in a loop that shared its header would be divergent.
+        let top = self.next_block();
         for phase in 0..phases {
             let (first, mut escapes) = (self.blocks.len(), Escapes::default());
             self.sequence(statements.div_ceil(phases), &mut escapes);
@@ -96,7 +98,7 @@ impl Generator {
         }
         if phases > 1 && self.one_in(2) {
             let latch = self.next_block();
-            self.repeat(latch, 1, Repetition::Lockstep);
+            self.repeat(latch, top, Repetition::Lockstep);
         }
         let last = self.next_block();
         self.blocks[last].ending = Ending::Last;
