@@ -67,6 +67,8 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
     let align_log2 = run.iter().map(|access| align_at_start(access).align_log2).max()?;
     let may_be_lds = matches!(head.footprint.access.space, AddressSpace::Flat | AddressSpace::Local);
     let is_aligned = match rules.alignment {
+        // A flat address may lie in scratch, which before gfx9 it reaches only a dword at a time.
+        Alignment::NaturalInLds if may_be_lds && bytes > 4 && !target.has(Feature::Gfx9Plus) => false,
         Alignment::NaturalInLds if !(may_be_lds && target.has(Feature::LdsMisalignedBug)) => true,
         Alignment::Parts => {
             offset % 4 == 0
