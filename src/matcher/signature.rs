@@ -32,5 +32,7 @@ pub fn signature(instruction: Record) -> Signature {
             || instruction.optional("Clamp").is_some_and(|clamp| clamp.bit()),
         writes_scc: real.optional("SccMeaning").is_some() || lists(real, "Writes", "SCC"),
         scalar: matches!(format, "Sop1" | "Sop2" | "Sopk" | "Sopc"),
+        chained: ["MayLoad", "MayStore", "Terminator", "SideEffects"].iter().any(|field| instruction.bit(field)),
+        reserved: instruction.is_a("Structural"),
     }
 }

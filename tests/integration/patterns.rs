@@ -108,7 +108,12 @@ fn follow_tutorial(fence: &str) {
         };
         let mut printed = output.lines().map(str::trim);
         for line in shown.lines().map(str::trim).filter(|&line| line != "...") {
-            assert!(printed.any(|printed| printed == line), "`{command}` does not print\n{line}\nbut\n{output}");
+            assert!(
+                printed.any(|printed| line
+                    .strip_suffix("...")
+                    .map_or(printed == line, |start| printed.starts_with(start))),
+                "`{command}` does not print\n{line}\nbut\n{output}"
+            );
         }
     }
 }

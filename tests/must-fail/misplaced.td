@@ -5,3 +5,5 @@ def UsesInRewrite : Rewrite<(add (one_use (sub $x, $y)), $y), $x>;
 def NoOperation : Rewrite<(i32 imm:$c), $c>;
 def CreatesLoad : Rewrite<(i32 (lo $address)), (load $address)>;
 def NewOperation : Pure<I, [I]>;
+def Effect : Pat<(i32 (and $x, $y)), (DS_READ_B32 $x)>;
+def Reserved : Pat<(i32 (or $x, $y)), (COPY $x)>;

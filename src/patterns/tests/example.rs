@@ -190,6 +190,7 @@ impl Example<'_> {
             5 => self.binary("shl", value, bits / 2),
             6 if bits > 8 => self.binary("or", value, 32),
             7 if bits > 8 => self.binary("ashr", value, bits - 7),
+            8 => self.binary("lshr", value, bits - 1),
             _ => value.clone(),
         }
     }

@@ -4,6 +4,7 @@
 //! operands until the rule fires. The files of tests/rules are for the rules whose nodes only other stages make.
 
 mod example;
+mod instructions;
 mod memory;
 mod operations;
 

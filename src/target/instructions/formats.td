@@ -223,7 +223,8 @@ class Vop3Flag<string mnemonic, ValueType type, dag meaning, dag second, list<Va
 /// The result is also $src2.
 class Vop2Accumulate<string mnemonic, ValueType type, dag meaning, ValueType factor = type>
     : Vop2<mnemonic, type, meaning, [factor, factor, type]> {
-  let Sources = [VectorOperand<"src0", factor>, VectorOperand<"src1", factor>, Vgpr<"src2", type>];
+  let Sources = [VectorOperand<"src0", factor>, !if(Long, VectorOperand<"src1", factor>, Vgpr<"src1", factor>),
+                 Vgpr<"src2", type>];
   let Tied = "src2";
   let Commutative = 1;
   let Sdwa = 0;

@@ -1,22 +1,24 @@
 // Instructions that only the compiler knows. mir/instruction.rs lists the operands of those that have any number.
 
 class Pseudo<list<Operand> results = [], list<Operand> sources = []> : Instruction<"", "Pseudo", results, sources>;
+/// Marks those that no pattern may select.
+class Structural;
 class Any<string name> : Operand<name, void, AnyRegister>;
 
-def COPY : Pseudo<[Any<"dst">], [Any<"src0">]>;
-def PHI : Pseudo<[Any<"dst">]>;
-def REG_SEQUENCE : Pseudo<[Any<"dst">]>;
-def IMPLICIT_DEF : Pseudo<[Any<"dst">]>;
+def COPY : Pseudo<[Any<"dst">], [Any<"src0">]>, Structural;
+def PHI : Pseudo<[Any<"dst">]>, Structural;
+def REG_SEQUENCE : Pseudo<[Any<"dst">]>, Structural;
+def IMPLICIT_DEF : Pseudo<[Any<"dst">]>, Structural;
 
 let SideEffects = 1 in {
-  def INLINEASM : Pseudo { let Convergent = 1; }
+  def INLINEASM : Pseudo, Structural { let Convergent = 1; }
   /// Its ordering and scope are those of the instruction's memory access.
   def ATOMIC_FENCE : Pseudo;
   def WAVE_BARRIER : Pseudo { let Convergent = 1; }
 }
 
 /// The address of a symbol, or of its entry in the global offset table.
-def SI_PC_ADD_REL_OFFSET : Pseudo<[Sgpr<"dst", i64>], [Immediate<"value">]> { let Writes = [SCC]; }
+def SI_PC_ADD_REL_OFFSET : Pseudo<[Sgpr<"dst", i64>], [Immediate<"value">]>, Structural { let Writes = [SCC]; }
 
 // Divergent control flow.
 

@@ -145,5 +145,7 @@ class SlidingDifferences<string mnemonic, Operation sum, ValueType type, ValueTy
 def V_MQSAD_PK_U16_U8 : SlidingDifferences<"v_mqsad_pk_u16_u8", msad_u8, i64, i64, i16>;
 let Requires = [Gfx7Plus] in {
   def V_QSAD_PK_U16_U8 : SlidingDifferences<"v_qsad_pk_u16_u8", sad_u8, i64, i64, i16>;
-  def V_MQSAD_U32_U8 : SlidingDifferences<"v_mqsad_u32_u8", msad_u8, v4i32, i128, i32>;
+  def V_MQSAD_U32_U8 : SlidingDifferences<"v_mqsad_u32_u8", msad_u8, v4i32, i128, i32> {
+    let Sources = [VectorOperand<"src0", i64>, VectorOperand<"src1", i32>, Vgpr<"src2", v4i32>];
+  }
 }

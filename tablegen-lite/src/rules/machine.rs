@@ -33,6 +33,10 @@ pub struct Signature {
     pub writes_scc: bool,
     /// Whether it computes one value for all lanes, and so needs operands on which all lanes agree.
     pub scalar: bool,
+    /// Whether it touches memory or control flow, and so may only replace an operation that has its place in a chain.
+    pub chained: bool,
+    /// Whether only the compiler may make it.
+    pub reserved: bool,
 }
 
 pub trait Machine {

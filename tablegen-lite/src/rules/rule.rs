@@ -115,6 +115,7 @@ fn alternative<'a>(
     checker.check_literals()?;
     let types = number_types(&mut pattern, &checker.types)?;
     if kind == RuleKind::Pat {
+        checker.check_instructions(records, &pattern.parts[0])?;
         checker.check_scalar_use(records, &pattern)?;
     }
     let mut binder = Binder { types: &checker.types, pattern: &pattern, bindings: Vec::new() };
@@ -201,6 +202,23 @@ impl<'a> Checker<'a> {
         let last = self.compute(term, Purpose::Condition)?;
         self.types.narrow(self.drafts[last].ty, term.span, TypeSet::Exactly(ValueType::int(1)), term.span)?;
         Ok(last)
+    }
+
+    fn check_instructions(&self, records: &Records, root: &Part) -> Checked<()> {
+        let is_chained = matches!(root.kind, PartKind::Operation(id) if records.record(id).bit("Chained"));
+        for draft in &self.drafts {
+            let Step::Instruction { instruction, .. } = draft.step else { continue };
+            let (name, signature) =
+                (records.record(instruction).name(), self.machine.signature(records.record(instruction)));
+            if signature.reserved {
+                return Err(Diagnostic::new(draft.span, format!("only the compiler makes `{name}`")));
+            }
+            if signature.chained && !is_chained {
+                let error = Diagnostic::new(draft.span, format!("`{name}` has memory or control effects"));
+                return Err(error.label(root.span, "this operation has none"));
+            }
+        }
+        Ok(())
     }
 
     /// A scalar instruction reads only what all lanes agree on: constants, lane masks, and what lies under `uniform`.

@@ -23,8 +23,7 @@ def BooleanFunnelLeft : Expand<(fshl i1:$x, $y, $n), $x>;
 def BooleanFunnelRight : Expand<(fshr i1:$x, $y, $n), $y>;
 def BooleanSelect : Expand<(i1 (select $c, $x, $y)), (or (and $c, (freeze $x)), (and_not (freeze $y), $c))>;
 
-foreach extension = [zext, anyext] in
-  def BooleanToWord_#extension : Expand<(i32 (extension i1:$c)), (select $c, 1, 0)>;
+def BooleanToWord : Expand<(i32 (zero_extension i1:$c)), (select $c, 1, 0)>;
 def BooleanToSignedWord : Expand<(i32 (sext i1:$c)), (select $c, -1, 0)>;
 /// Zeros serve where the new bits are unspecified.
 def zero_extension : Fragment<(ins $x), [(zext $x), (anyext $x)]>;
