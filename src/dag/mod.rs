@@ -136,6 +136,14 @@ impl Dag {
         edges.filter(move |edge| edge.target == block).map(move |edge| edge.arguments[position])
     }
 
+    /// Whether lanes that skipped a divergent region meet those that ran it in this block.
+    pub fn is_divergent_join(&self, flow: &Flow, block: BlockId) -> bool {
+        flow.graph.predecessors(block).iter().map(|from| &self.blocks[from.index()]).any(|from| {
+            let terminator = self.order()[from.end as usize - 1];
+            matches!(self[terminator].op, Op::DivergentIf | Op::DivergentElse) && from.edges[1].target == block
+        })
+    }
+
     /// Appends a node. Only the node builder calls this.
     pub fn push(&mut self, mut node: Node, operands: &[NodeId]) -> NodeId {
         node.first_operand = self.operands.len() as u32;

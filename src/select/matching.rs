@@ -111,6 +111,8 @@ impl Selector<'_> {
         self.cover.choices[id].vector = node.divergent
             || fed_from_vgpr && !node.op.info().always_uniform
             || match node.op {
+                // A VGPR would hold the value only in the lanes that ran the region, and any lane may be read for all.
+                Op::Parameter if dag.is_divergent_join(flow, node.block) => false,
                 // The scalar unit has no floating point, so such a value is soon in a VGPR anyway.
                 Op::Parameter => node.ty.is_float() || dag.incoming(flow, id).any(|argument| self.is_vector(argument)),
                 Op::Argument => Physical(node.payload as u16).bank() == Bank::Vector,

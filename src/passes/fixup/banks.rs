@@ -15,7 +15,7 @@
 
 use super::scalar_loads;
 use crate::diagnostic::Remarks;
-use crate::mir::{Function, Instruction, Virtual};
+use crate::mir::{Function, Instruction, Operand, Virtual};
 use crate::passes::edits::Edits;
 use crate::target::{Bank, Field, Format, Implicit, Opcode, Properties};
 
@@ -123,7 +123,8 @@ fn moves_to_vector(function: &Function, place: Place, users: &[Place], divergent
     if is_move(instruction) {
         let result = instruction.operands[0].virtual_register();
         // A uniform value that the scalar unit needs is read from one lane here, once.
-        return divergent || !users.iter().any(|&user| needs_sgpr(at(function, user), result));
+        let is_needed = || users.iter().any(|&user| needs_sgpr(at(function, user), result));
+        return divergent || !(is_needed() || is_phi_of_divergent_join(function, instruction));
     }
     if info.format == Format::Smem {
         return scalar_loads::needs_vector_unit(function, instruction);
@@ -134,6 +135,16 @@ fn moves_to_vector(function: &Function, place: Place, users: &[Place], divergent
     info.twin(function.target).is_some()
         && info.inputs.is_empty()
         && !(info.writes.contains(Implicit::SCC) && scc_is_read())
+}
+
+/// In a VGPR, such a uniform value would be missing from the lanes that skipped the region.
+fn is_phi_of_divergent_join(function: &Function, instruction: &Instruction) -> bool {
+    let opens_region = |operand: &Operand| {
+        let Operand::Block(from) = *operand else { return false };
+        let mut last = function.blocks[from.index()].instructions.iter().rev().take(2);
+        last.any(|branch| matches!(branch.opcode, Opcode::SI_IF | Opcode::SI_ELSE))
+    };
+    instruction.opcode == Opcode::PHI && instruction.uses().iter().any(opens_region)
 }
 
 fn needs_sgpr(user: &Instruction, register: Option<Virtual>) -> bool {
