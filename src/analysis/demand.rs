@@ -19,15 +19,16 @@ pub struct Demand {
 pub fn of(function: &Function) -> NodeTable<Demand> {
     let dag = &function.dag;
     let mut table = NodeTable::<Demand>::new(dag);
-    if dag.blocks.len() > 1 {
-        mark_arguments(function, &mut table);
-    }
+    mark_back_edges(dag, &mut table);
     for &id in dag.order().iter().rev() {
         let node = &dag[id];
         if !(node.has_effects || table[id].live) {
             continue;
         }
         table[id].live = true;
+        if node.op == Op::Parameter {
+            dag.incoming(&function.frame.flow, id).filter(|argument| argument.index() < id.index()).for_each(|argument| table[argument].pass());
+        }
         let wanted = table[id].bits;
         let is_store = node.op == Op::Store && node.access().is_plain();
         let operands = dag.operands_of(node);
@@ -43,22 +44,22 @@ pub fn of(function: &Function) -> NodeTable<Demand> {
     table
 }
 
-/// A parameter's arguments may come after it, so what they keep alive is found by a search.
-fn mark_arguments(function: &Function, table: &mut NodeTable<Demand>) {
-    let dag = &function.dag;
-    let mut pending: Vec<NodeId> = dag.order().iter().copied().filter(|&id| dag[id].has_effects).collect();
-    while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut table[id].live, true) {
-            continue;
-        }
-        pending.extend(dag.operands(id).iter().filter(|&&operand| !table[operand].live));
-        if dag[id].op == Op::Parameter {
-            for argument in dag.incoming(&function.frame.flow, id) {
-                let demand = &mut table[argument];
-                *demand = Demand { bits: u64::MAX, uses: demand.uses + 1, computed_on: true, ..*demand };
-                pending.push(argument);
+/// What goes round a loop comes after its parameter, too late for the sweep. So such a parameter counts as live.
+fn mark_back_edges(dag: &Dag, table: &mut NodeTable<Demand>) {
+    for block in dag.block_ids() {
+        for edge in dag.blocks[block.index()].edges.iter().filter(|edge| edge.target <= block) {
+            for (&argument, &parameter) in edge.arguments.iter().zip(&dag.blocks[edge.target.index()].parameters) {
+                table[parameter].live = true;
+                table[argument].pass();
             }
         }
+    }
+}
+
+impl Demand {
+    /// The value is the argument of a live parameter.
+    fn pass(&mut self) {
+        *self = Self { bits: u64::MAX, uses: self.uses + 1, live: true, computed_on: true, ..*self };
     }
 }
 

@@ -14,7 +14,7 @@ use crate::rewrite::Builder;
 const KIND: &str = "illegal-type-copy";
 
 /// Whether legalization takes the type apart into something other than whole registers.
-fn is_illegal(ty: Type) -> bool {
+pub fn is_illegal(ty: Type) -> bool {
     if ty.is_vector() { !matches!(ty.bits(), 32 | 64) } else { !matches!(ty.bits(), 1 | 8 | 16 | 32 | 64) }
 }
 

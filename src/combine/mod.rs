@@ -1,6 +1,5 @@
-//! The simplifications that need to know a node's users. All others happen as nodes are created.
+//! The simplification that needs to know a node's users. All others happen as nodes are created.
 
-mod address;
 mod copy;
 
 use crate::analysis::demand;
@@ -14,20 +13,19 @@ use crate::rewrite::rebuild;
 pub const ILLEGAL_TYPE_COPY: &str = "illegal-type-copy";
 
 pub fn run(function: &mut Function, rules: &Rules, retype_copies: bool, remarks: &mut Remarks) -> Result<()> {
+    let dag = &function.dag;
+    let stores_illegal_type = |&id| dag[id].op == Op::Store && copy::is_illegal(dag[dag.operand(id, 0)].ty);
+    if !retype_copies || !dag.order().iter().any(stores_illegal_type) {
+        return Ok(());
+    }
     let demand = demand::of(function);
-    if retype_copies && remarks.enabled() {
+    if remarks.enabled() {
         copy::explain(function, &demand, remarks);
     }
-    function.dag = rebuild(function, &demand, rules, Phase::Combine, |builder, old, shape, operands| {
-        if !shape.op.info().accesses_memory {
-            return None;
-        }
-        address::normalize(builder, *shape, operands);
-        match shape.op {
-            Op::Load if retype_copies => copy::retype_load(builder, *shape, operands[0], demand[old]),
-            Op::Store if retype_copies => copy::retype_store(builder, *shape, operands),
-            _ => None,
-        }
+    function.dag = rebuild(function, &demand, rules, Phase::Combine, |builder, old, shape, operands| match shape.op {
+        Op::Load => copy::retype_load(builder, *shape, operands[0], demand[old]),
+        Op::Store => copy::retype_store(builder, *shape, operands),
+        _ => None,
     })?;
     Ok(())
 }

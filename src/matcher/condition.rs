@@ -1,12 +1,11 @@
 //! Evaluates a rule's `When`. A condition whose value is poison does not hold.
 
-use smallvec::SmallVec;
 use tablegen_lite::rules::{Fact, MOST_CONDITION_STEPS};
 
 use super::step::{ConditionStep, Step, TypeSource};
 use super::subject::Subject;
 use super::tables::Tables;
-use crate::ops::{FloatMode, Type, evaluate};
+use crate::ops::{FloatMode, Type, evaluate_words};
 
 /// The position of the first condition that does not hold.
 #[inline]
@@ -30,8 +29,7 @@ fn value<S: Subject>(steps: &[ConditionStep], subject: &S, root: S::Node, bindin
     };
     let mut values = [(Type::VOID, None); MOST_CONDITION_STEPS];
     for (index, step) in steps.iter().enumerate() {
-        let typed = |source, value: &dyn Fn(Type) -> Option<u64>| (type_of(source), value(type_of(source)));
-        values[index] = match *step {
+                values[index] = match *step {
             ConditionStep::Fact(fact, binding, ty) => {
                 let facts = subject.facts(node(binding));
                 let value = match fact {
@@ -44,20 +42,22 @@ fn value<S: Subject>(steps: &[ConditionStep], subject: &S, root: S::Node, bindin
             ConditionStep::Value(Step::Binding(binding)) => {
                 (subject.type_of(node(binding)), subject.constant(node(binding)))
             }
-            ConditionStep::Value(Step::Integer(value, ty)) => typed(ty, &|ty| Some(ty.integer_literal(value))),
-            ConditionStep::Value(Step::Float(bits, ty)) => typed(ty, &|ty| Some(ty.float_literal(bits))),
+            ConditionStep::Value(Step::Integer(value, ty)) => typed(type_of(ty), |ty| Some(ty.integer_literal(value))),
+            ConditionStep::Value(Step::Float(bits, ty)) => typed(type_of(ty), |ty| Some(ty.float_literal(bits))),
             ConditionStep::Value(Step::Width(of, ty)) => {
-                typed(ty, &|ty| Some(ty.integer_literal(type_of(of).bits().into())))
+                typed(type_of(ty), |ty| Some(ty.integer_literal(type_of(of).bits().into())))
             }
-            ConditionStep::Value(Step::Operation { op, ty, arguments, .. }) => typed(ty, &|ty| {
-                let arguments = || arguments.as_slice().iter().map(|&argument| values[usize::from(argument)]);
-                let types: SmallVec<[Type; 4]> = arguments().map(|argument| argument.0).collect();
-                let operands: Option<SmallVec<[u128; 4]>> =
-                    arguments().map(|argument| argument.1.map(u128::from)).collect();
-                evaluate(op, ty, &types, &operands?, FloatMode::IEEE).map(|value| value as u64)
+            ConditionStep::Value(Step::Operation { op, ty, arguments, .. }) => typed(type_of(ty), |ty| {
+                let operands = arguments.as_slice().iter().map(|&argument| values[usize::from(argument)]);
+                evaluate_words(op, ty, operands.map(|(ty, bits)| Some((ty, bits?))), FloatMode::IEEE)
             }),
             ConditionStep::Value(_) => unreachable!("a condition holds no instruction"),
         };
     }
     values[steps.len() - 1].1
+}
+
+#[inline]
+fn typed(ty: Type, value: impl FnOnce(Type) -> Option<u64>) -> (Type, Option<u64>) {
+    (ty, value(ty))
 }

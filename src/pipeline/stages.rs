@@ -20,7 +20,7 @@ pub enum Stage {
     Prepare,
     /// Builds the DAG.
     Build,
-    /// Retypes copies and normalizes addresses.
+    /// Retypes copies of illegal types.
     Combine,
     /// Leaves only the types and operations that the GPU has.
     Legalize,

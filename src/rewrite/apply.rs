@@ -42,41 +42,68 @@ impl Builder<'_> {
             TypeSource::Root => root.ty,
             TypeSource::Binding(slot) => dag[found.bindings[usize::from(slot)]].ty,
         };
-        let mut values = SmallVec::<[NodeId; 32]>::new();
+        let mut values = SmallVec::<[Value; 16]>::new();
         for &step in self.rules.result(found.rule) {
+            let integer = |ty: Type, value: i64| Value::Constant(ty, if ty.bits() > 64 { value as u64 } else { ty.integer_literal(value) });
             let value = match step {
-                Step::Binding(slot) => found.bindings[usize::from(slot)],
-                Step::Integer(value, ty) => self.literal(resolve(&self.dag, ty), value),
+                Step::Binding(slot) => Value::Node(found.bindings[usize::from(slot)]),
+                Step::Integer(value, ty) => integer(resolve(&self.dag, ty), value),
                 Step::Float(bits, ty) => {
                     let ty = resolve(&self.dag, ty);
-                    self.raw_constant(ty, ty.float_literal(bits))
+                    Value::Constant(ty, ty.float_literal(bits))
                 }
-                Step::Width(of, ty) => self.literal(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
+                Step::Width(of, ty) => integer(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
                 Step::Operation { op, ty, flags, inherit, arguments } => {
                     let kept = if inherit { root.flags } else { root.flags & Flags::FAST_MATH };
-                    let mut shape = Shape::new(op, resolve(&self.dag, ty)).with_flags(flags | kept);
-                    if op.info().accesses_memory {
-                        shape.payload = root.payload;
-                    }
-                    let operands: SmallVec<[NodeId; 8]> =
-                        arguments.as_slice().iter().map(|&step| values[usize::from(step)]).collect();
-                    self.node(shape, &operands)
+                    let shape = Shape::new(op, resolve(&self.dag, ty)).with_flags(flags | kept);
+                    self.operation(shape, arguments.as_slice(), &values)
                 }
                 // The rule compiler allows the other steps in patterns only.
-                _ => self.undef(root.ty),
+                _ => Value::Node(self.undef(root.ty)),
             };
             values.push(value);
         }
-        values[values.len() - 1]
+        self.materialize(values[values.len() - 1])
     }
 
-    fn literal(&mut self, ty: Type, value: i64) -> NodeId {
-        if ty.bits() > 64 {
-            let low = self.raw_constant(Type::I64, value as u64);
-            return self.op(Op::Sext, ty, &[low]);
+    fn operation(&mut self, shape: Shape, arguments: &[u8], values: &[Value]) -> Value {
+        let operands = || arguments.iter().map(|&step| values[usize::from(step)]);
+        let constant = |value| match value {
+            Value::Node(node) => self.as_constant(node),
+            Value::Constant(ty, bits) => (ty.total_bits() <= 64).then_some((ty, bits)),
+        };
+        if let Some(bits) = self.evaluate(shape, operands().map(constant)) {
+            return Value::Constant(shape.ty, bits);
         }
-        self.raw_constant(ty, ty.integer_literal(value))
+        if let (Op::Select, &[condition, if_true, if_false]) = (shape.op, arguments)
+            && let Value::Constant(_, holds) = values[usize::from(condition)]
+        {
+            return values[usize::from(if holds == 0 { if_false } else { if_true })];
+        }
+        let mut nodes = SmallVec::<[NodeId; 8]>::new();
+        for operand in operands() {
+            nodes.push(self.materialize(operand));
+        }
+        Value::Node(self.node(shape, &nodes))
     }
+
+    fn materialize(&mut self, value: Value) -> NodeId {
+        match value {
+            Value::Node(node) => node,
+            Value::Constant(ty, bits) if ty.bits() > 64 => {
+                let low = self.raw_constant(Type::I64, bits);
+                self.op(Op::Sext, ty, &[low])
+            }
+            Value::Constant(ty, bits) => self.raw_constant(ty, bits),
+        }
+    }
+}
+
+/// A step of a rule's result. A constant becomes a node only if a node uses it. One of more than 64 bits is signed.
+#[derive(Clone, Copy)]
+enum Value {
+    Node(NodeId),
+    Constant(Type, u64),
 }
 
 /// The DAG as it is being built. Uses are not yet known.

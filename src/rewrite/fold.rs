@@ -1,7 +1,5 @@
 //! The simplifications that rules cannot state: evaluation of constants, and those on lists of lanes and on chains.
 
-use smallvec::SmallVec;
-
 use super::Builder;
 use crate::dag::{NodeId, Shape};
 use crate::matcher::Phase;
@@ -17,23 +15,30 @@ impl Builder<'_> {
             Op::BuildVector => self.fold_build(shape.ty, operands),
             Op::Load => self.forward_store(shape, operands[0]),
             Op::Bitcast if self.ty(operands[0]) == shape.ty => Some(operands[0]),
-            _ if self.dag[*operands.first()?].op == Op::Constant => self.evaluate(shape, operands),
+            _ if self.dag[*operands.first()?].op == Op::Constant => self.fold_constants(shape, operands),
             _ => None,
         }
     }
 
-    fn evaluate(&mut self, shape: Shape, operands: &[NodeId]) -> Option<NodeId> {
+    fn fold_constants(&mut self, shape: Shape, operands: &[NodeId]) -> Option<NodeId> {
+        let bits = self.evaluate(shape, operands.iter().map(|&operand| self.as_constant(operand)))?;
+        Some(self.raw_constant(shape.ty, bits))
+    }
+
+    pub(super) fn as_constant(&self, node: NodeId) -> Option<(Type, u64)> {
+        let node = &self.dag[node];
+        (node.op == Op::Constant).then_some((node.ty, node.payload))
+    }
+
+    /// The bits of an operation on constants, if one constant can stand for it.
+    pub(super) fn evaluate(&self, shape: Shape, operands: impl ExactSizeIterator<Item = Option<(Type, u64)>>) -> Option<u64> {
         let info = shape.op.info();
         // Until legalization a vector constant is a list of lanes.
-        let has_constant = shape.ty.total_bits() <= 64 && (!shape.ty.is_vector() || self.phase == Phase::Legalize);
+        let has_constant = !shape.ty.is_vector() || self.phase == Phase::Legalize;
         if !has_constant || info.chained || info.convergent || info.source_of_divergence {
             return None;
         }
-        let values = operands.iter().map(|&operand| self.dag.constant(operand).map(u128::from));
-        let values: SmallVec<[u128; 4]> = values.collect::<Option<_>>()?;
-        let types: SmallVec<[Type; 4]> = operands.iter().map(|&operand| self.ty(operand)).collect();
-        let value = ops::evaluate(shape.op, shape.ty, &types, &values, self.target.float_mode())?;
-        Some(self.raw_constant(shape.ty, value as u64))
+        ops::evaluate_words(shape.op, shape.ty, operands, self.target.float_mode())
     }
 
     fn fold_extract(&mut self, ty: Type, mut vector: NodeId, lane: u64) -> Option<NodeId> {

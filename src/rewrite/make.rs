@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::Builder;
+use super::{Builder, address};
+use crate::matcher::Phase;
 use crate::dag::{NodeId, Shape};
 use crate::ops::{Flags, MemoryAccess, Op, Type};
 
@@ -71,8 +72,15 @@ impl Builder<'_> {
 
     /// One constant node for all the bits of a type of at most 64.
     pub fn raw_constant(&mut self, ty: Type, bits: u64) -> NodeId {
-        let node = self.describe(Shape::new(Op::Constant, ty).with_payload(bits & ty.mask()), &[]);
-        self.intern(node, &[])
+        let bits = bits & ty.mask();
+        let slot = (bits ^ bits >> 27 ^ u64::from(ty.bits() / 8) << 3) as usize % self.recent_constants.len();
+        let recent = self.recent_constants[slot];
+        if recent.is_some() && self.as_constant(recent) == Some((ty, bits)) {
+            return recent;
+        }
+        let node = self.describe(Shape::new(Op::Constant, ty).with_payload(bits), &[]);
+        self.recent_constants[slot] = self.intern(node, &[]);
+        self.recent_constants[slot]
     }
 
     pub fn word(&mut self, bits: u32) -> NodeId {
@@ -88,7 +96,11 @@ impl Builder<'_> {
     }
 
     pub fn access(&mut self, op: Op, ty: Type, operands: &[NodeId], access: MemoryAccess) -> NodeId {
-        self.node(Shape::new(op, ty).with_access(access), operands)
+        let mut operands = SmallVec::<[NodeId; 8]>::from_slice(operands);
+        if let Some(last) = operands.last_mut().filter(|_| self.phase == Phase::Combine && op != Op::SbufferLoad) {
+            *last = address::normalized(self, *last, access.space);
+        }
+        self.node(Shape::new(op, ty).with_access(access), &operands)
     }
 
     /// The address of a later part of the object that `address` points at.

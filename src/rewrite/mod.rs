@@ -1,5 +1,6 @@
 //! The node builder: it numbers values and simplifies each node as it is created. All three DAG stages build with it.
 
+mod address;
 mod apply;
 mod fold;
 mod make;
@@ -13,7 +14,7 @@ use crate::cfg::BlockId;
 use crate::dag::{Block, Dag, Edge, Flow, Frame, Node, NodeId, Shape};
 use crate::diagnostic::{Error, Location, Result};
 use crate::matcher::{Phase, Rules};
-use crate::ops::{AccessFlags, AddressSpace, Facts, MemoryAccess, Op, Type};
+use crate::ops::{AccessFlags, AddressSpace, Facts, Flags, MemoryAccess, Op, Type};
 use crate::target::{Convention, RuleId, Target};
 pub use sweep::{Sweep, rebuild};
 
@@ -30,6 +31,8 @@ pub struct Builder<'a> {
     /// A workgroup of one work-item has no per-lane values.
     single_lane: bool,
     numbered: HashTable<(u32, NodeId)>,
+    /// Most constants are asked for again and again.
+    recent_constants: [NodeId; 64],
     block: BlockId,
     chain: NodeId,
     rule: RuleId,
@@ -57,6 +60,7 @@ impl<'a> Builder<'a> {
             phase,
             single_lane,
             numbered: HashTable::with_capacity(nodes),
+            recent_constants: [NodeId::default(); 64],
             block: BlockId::ENTRY,
             chain: NodeId::default(),
             rule: RuleId::NONE,
@@ -137,6 +141,28 @@ impl<'a> Builder<'a> {
         {
             return rewritten;
         }
+        self.register(id, hash, has_effects)
+    }
+
+    /// A node of the last graph that is known to need no rewriting, on the copies of its operands.
+    fn copy(&mut self, old: &Node, flags: Flags, operands: &[NodeId]) -> NodeId {
+        let mut node = Node { flags, ..old.clone() };
+        if old.chain.is_some() {
+            node.chain = self.chain_of(old.shape(), old.has_effects);
+        }
+        let hash = hash(&node, operands);
+        let id = self.dag.push(node, operands);
+        self.register(id, hash, old.has_effects)
+    }
+
+    /// What nothing writes is the same after every effect.
+    fn chain_of(&self, shape: Shape, has_effects: bool) -> NodeId {
+        let is_invariant = shape.op.info().accesses_memory
+            && MemoryAccess::from_bits(shape.payload).flags.contains(AccessFlags::INVARIANT);
+        if is_invariant && !has_effects { self.dag.order()[0] } else { self.chain }
+    }
+
+    fn register(&mut self, id: NodeId, hash: u32, has_effects: bool) -> NodeId {
         if has_effects {
             self.chain = id;
         } else {
@@ -172,19 +198,14 @@ impl<'a> Builder<'a> {
         let info = shape.op.info();
         let mut divergent = shape.divergent || info.source_of_divergence;
         divergent |= operands.iter().any(|&operand| self.dag[operand].divergent);
-        let (mut has_effects, mut chain) = (info.has_effects, NodeId::default());
-        if info.chained {
-            chain = self.chain;
-        }
+        let mut has_effects = info.has_effects;
         if info.accesses_memory {
             let access = MemoryAccess::from_bits(shape.payload);
             has_effects |= !access.is_plain();
             // Each lane has scratch of its own, and a flat address may lie there.
             divergent |= matches!(access.space, AddressSpace::Private | AddressSpace::Flat);
-            if !has_effects && access.flags.contains(AccessFlags::INVARIANT) {
-                chain = self.dag.order()[0];
-            }
         }
+        let chain = if info.chained { self.chain_of(shape, has_effects) } else { NodeId::default() };
         let has_no_block = matches!(shape.op, Op::Constant | Op::Undef | Op::None | Op::Argument | Op::Input);
         let facts =
             if shape.ty.total_bits() <= 64 { known_bits::of(&self.dag, shape, operands) } else { Facts::UNKNOWN };

@@ -49,8 +49,8 @@ impl Builder<'_> {
     }
 }
 
-/// Rebuilds a DAG node for node. `replace` gets each old node with its shape and new operands, which it may change; it
-/// may also give the replacement itself.
+/// Rebuilds a DAG node for node. `replace` gets each old node with its shape, whose flags it may change, and its new
+/// operands; it may give a replacement. Rules are tried again only on the users of what has changed.
 pub fn rebuild<Replace>(
     function: &Function,
     demand: &NodeTable<Demand>,
@@ -59,7 +59,7 @@ pub fn rebuild<Replace>(
     replace: Replace,
 ) -> Result<Dag>
 where
-    Replace: FnMut(&mut Builder<'_>, NodeId, &mut Shape, &mut [NodeId]) -> Option<NodeId>,
+    Replace: FnMut(&mut Builder<'_>, NodeId, &mut Shape, &[NodeId]) -> Option<NodeId>,
 {
     let old = &function.dag;
     let builder = Builder::after(old, &function.frame, rules, phase);
@@ -85,7 +85,7 @@ impl<Replace> OneForOne<'_, Replace> {
 
 impl<'a, Replace> Sweep<'a> for OneForOne<'a, Replace>
 where
-    Replace: FnMut(&mut Builder<'_>, NodeId, &mut Shape, &mut [NodeId]) -> Option<NodeId>,
+    Replace: FnMut(&mut Builder<'_>, NodeId, &mut Shape, &[NodeId]) -> Option<NodeId>,
 {
     fn builder(&mut self) -> &mut Builder<'a> {
         &mut self.builder
@@ -98,8 +98,19 @@ where
     fn node(&mut self, old: NodeId) {
         self.map_operands(old);
         let mut shape = self.old[old].shape();
-        let replacement = (self.replace)(&mut self.builder, old, &mut shape, &mut self.operands);
-        self.new[old] = replacement.unwrap_or_else(|| self.builder.node(shape, &self.operands));
+        let replacement = (self.replace)(&mut self.builder, old, &mut shape, &self.operands);
+        let (before, builder) = (self.old, &mut self.builder);
+        let looks_the_same = |(&old, &new): (&NodeId, &NodeId)| {
+            let (old, new) = (&before[old], &builder.dag[new]);
+            (old.op, old.facts, old.divergent) == (new.op, new.facts, new.divergent)
+        };
+        self.new[old] = match replacement {
+            Some(replacement) => replacement,
+            None if !self.operands.is_empty() && before.operands(old).iter().zip(&self.operands).all(looks_the_same) => {
+                builder.copy(&before[old], shape.flags, &self.operands)
+            }
+            None => builder.node(shape, &self.operands),
+        };
     }
 
     fn argument(&mut self, old: NodeId, arguments: &mut Vec<NodeId>) {

@@ -150,15 +150,12 @@ impl Emitter<'_> {
     /// An operation that needs no instruction of its own.
     fn operation(&mut self, op: Op, ty: Type, arguments: &[Value]) -> Result<Value> {
         let constant = |value| match self.resolved(value) {
-            Value::Constant(bits, ty) => Some((u128::from(bits), ty)),
+            Value::Constant(bits, ty) => Some((ty, bits)),
             _ => None,
         };
-        let constants: Option<(SmallVec<[u128; 4]>, SmallVec<[Type; 4]>)> =
-            arguments.iter().map(|&value| constant(value)).collect();
-        if let Some((bits, types)) = constants.filter(|_| ty.total_bits() <= 64 && !arguments.is_empty())
-            && let Some(bits) = ops::evaluate(op, ty, &types, &bits, self.target.float_mode())
-        {
-            return Ok(Value::Constant(bits as u64, ty));
+        let constants = arguments.iter().map(|&value| constant(value));
+        if let Some(bits) = ops::evaluate_words(op, ty, constants, self.target.float_mode()) {
+            return Ok(Value::Constant(bits, ty));
         }
         Ok(match (op, arguments) {
             (Op::Undef, _) => Value::Undefined,
@@ -173,7 +170,7 @@ impl Emitter<'_> {
             }
             (Op::Lo | Op::Trunc, &[whole]) => self.dword(whole, 0),
             (Op::Hi, &[whole]) => self.dword(whole, 1),
-            (Op::Extract, &[whole, index]) if let Some((index, _)) = constant(index) => self.dword(whole, index as u8),
+            (Op::Extract, &[whole, index]) if let Some((_, index)) = constant(index) => self.dword(whole, index as u8),
             (Op::Anyext, &[low]) if ty.dwords() == 2 => self.sequence(&[self.resolved(low), Value::Undefined]),
             (Op::Bitcast | Op::Anyext | Op::Freeze, &[same]) => self.resolved(same),
             (Op::Fneg | Op::Fabs, &[source]) => self.with_sign(op, source),

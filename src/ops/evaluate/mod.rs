@@ -63,6 +63,31 @@ pub fn evaluate(op: Op, result: Type, operand_types: &[Type], operands: &[u128],
     })
 }
 
+/// [`evaluate`] for types of at most 64 bits. Each operand is its type and its bits, or `None` if it has no value.
+#[inline]
+pub fn evaluate_words(
+    op: Op,
+    result: Type,
+    operands: impl ExactSizeIterator<Item = Option<(Type, u64)>>,
+    mode: FloatMode,
+) -> Option<u64> {
+    let count = operands.len();
+    if !(1..=MOST_OPERANDS).contains(&count) || result.total_bits() > 64 {
+        return None;
+    }
+    let (mut types, mut values) = ([Type::VOID; MOST_OPERANDS], [0; MOST_OPERANDS]);
+    for (index, operand) in operands.enumerate() {
+        let (ty, bits) = operand?;
+        (types[index], values[index]) = (ty, u128::from(bits & ty.mask()));
+    }
+    let value = if result.is_vector() {
+        evaluate(op, result, &types[..count], &values[..count], mode)
+    } else {
+        evaluate_whole(op, result, &types, &values, mode)
+    };
+    value.map(|value| value as u64)
+}
+
 impl Expression {
     /// The value for these sources, or `None` for poison. Poison in the arm that a `select` leaves is harmless.
     pub fn evaluate(self, sources: &[u128], mode: FloatMode) -> Option<u128> {

@@ -4,32 +4,26 @@
 
 use smallvec::SmallVec;
 
+use super::Builder;
 use crate::analysis::known_bits::signed;
-use crate::dag::{NodeId, Shape};
-use crate::ops::{AddressSpace, Flags, MemoryAccess, Op};
-use crate::rewrite::Builder;
+use crate::dag::NodeId;
+use crate::ops::{AddressSpace, Flags, Op};
 
 /// How far below the address a constant is looked for.
 const DEPTH_LIMIT: u32 = 5;
 /// The most terms of a sum that are regrouped.
 const TERM_LIMIT: usize = 4;
 
-pub fn normalize(builder: &mut Builder<'_>, access: Shape, operands: &mut [NodeId]) {
+/// The address that an access of `space` uses in place of `address`.
+pub fn normalized(builder: &mut Builder<'_>, address: NodeId, space: AddressSpace) -> NodeId {
     // A flat address may only lose a constant that was added last, and in bounds.
-    let space = MemoryAccess::from_bits(access.payload).space;
-    let Some(address) = operands.last_mut().filter(|_| !matches!(space, AddressSpace::Flat | AddressSpace::Buffer))
-    else {
-        return;
-    };
-    if access.op == Op::SbufferLoad {
-        return;
+    if matches!(space, AddressSpace::Flat | AddressSpace::Buffer) {
+        return address;
     }
-    let (base, outer) = builder.dag.with_constant(*address, Op::Add).unwrap_or((*address, 0));
+    let (base, outer) = builder.dag.with_constant(address, Op::Add).unwrap_or((address, 0));
     let (rest, inner) = without_constant(builder, base, DEPTH_LIMIT).unwrap_or((base, 0));
     let rest = if builder.ty(rest).bits() == 64 { regrouped(builder, rest).unwrap_or(rest) } else { rest };
-    if rest != base {
-        *address = builder.binary_with(Op::Add, rest, outer.wrapping_add(inner));
-    }
+    if rest == base { address } else { builder.binary_with(Op::Add, rest, outer.wrapping_add(inner)) }
 }
 
 /// A node and a constant whose sum is `node`, if it has a constant part.
