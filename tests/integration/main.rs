@@ -3,6 +3,8 @@
 mod assembly;
 mod emulator;
 mod inspect;
+mod command_line;
+mod library;
 mod merging;
 mod patterns;
 mod round_trip;

@@ -12,7 +12,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 use wavesel::{Diagnostic, Fault};
@@ -23,6 +23,7 @@ Examples:
   wavesel kernel.ll --stop-after fixup           show the selected MIR
   wavesel kernel.ll --remarks                    say what was decided, and why
   wavesel view kernel.ll -o kernel.html          show every stage on one page
+  wavesel run kernel.ll --launch launches.json   execute it without a GPU
 
 llc's spellings work too: one dash, -march, -O0 to -O3 and -verify-machineinstrs.
 Exit status: 0 done, 1 an error in the input, 2 an error in the call.";
@@ -50,6 +51,8 @@ enum Command {
     /// List rules, check them, or count how often they fire
     #[command(subcommand)]
     Patterns(patterns::Command),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Why a command did not succeed.
@@ -69,6 +72,12 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Call::command(), "wavesel", &mut script);
+    files::print(&String::from_utf8_lossy(&script))
+}
+
 fn main() -> ExitCode {
     let call = Call::parse_from(spellings::modernize(std::env::args_os()));
     if let Some(targets) = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok()) {
@@ -81,6 +90,7 @@ fn main() -> ExitCode {
         Some(Command::View(arguments)) => view::run(arguments),
         Some(Command::Stats(arguments)) => stats::run(arguments),
         Some(Command::Patterns(command)) => patterns::run(command),
+        Some(Command::Completions { shell }) => print_completions(shell),
         None => compile::run(call.compile),
     };
     let (status, message) = match outcome {
