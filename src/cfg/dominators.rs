@@ -81,14 +81,6 @@ impl Dominators {
         (node.first..node.end).contains(&self.nodes[block.index()].first)
     }
 
-    /// The nearest block that dominates both, which must be reachable.
-    pub fn common(&self, first: BlockId, second: BlockId) -> BlockId {
-        if self.dominates(first, second) {
-            return first;
-        }
-        BlockId(self.nodes[self.climb(first, |above| !self.dominates(above, second)).index()].parent)
-    }
-
     /// Goes up the tree from `block` for as long as the next block passes a test. The test must fail for the entry,
     /// and for the dominators of any block that it fails for.
     pub fn climb(&self, mut block: BlockId, passes: impl Fn(BlockId) -> bool) -> BlockId {
@@ -102,17 +94,6 @@ impl Dominators {
     /// The reachable blocks, each followed by those that it dominates.
     pub fn preorder(&self) -> &[BlockId] {
         &self.preorder
-    }
-
-    /// The place of a reachable block in [`Self::preorder`].
-    pub fn preorder_index(&self, block: BlockId) -> usize {
-        self.nodes[block.index()].first as usize
-    }
-
-    pub fn children(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        let node = self.nodes[block.index()];
-        let at = move |index: u32| (index < node.end).then(|| self.preorder[index as usize]);
-        std::iter::successors(at(node.first.saturating_add(1)), move |child| at(self.nodes[child.index()].end))
     }
 }
 
@@ -184,34 +165,3 @@ fn find_immediate_dominators(vertices: &mut [Vertex]) {
     }
 }
 
-/// The dominators of the reversed graph, entered through one more block that leads to every block without successors.
-#[derive(Clone, Debug)]
-pub struct PostDominators(Dominators);
-
-impl PostDominators {
-    pub fn new(graph: &Graph) -> Self {
-        let exits: Table<BlockId> = graph.blocks().filter(|&block| graph.successors(block).is_empty()).collect();
-        Self(Dominators::new(&Graph::new(graph.block_count() + 1, |block| {
-            let row = Self::original(block).map_or(&exits[..], |block| graph.predecessors(block));
-            row.iter().copied().map(Self::shifted)
-        })))
-    }
-
-    fn shifted(block: BlockId) -> BlockId {
-        BlockId(block.0 + 1)
-    }
-
-    fn original(block: BlockId) -> Option<BlockId> {
-        block.0.checked_sub(1).map(BlockId)
-    }
-
-    /// None if the paths from the block end in different exits, or never end.
-    pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
-        self.0.immediate(Self::shifted(block)).and_then(Self::original)
-    }
-
-    /// Whether every path from `block` to an exit passes `post_dominator`. False if there is no such path.
-    pub fn post_dominates(&self, post_dominator: BlockId, block: BlockId) -> bool {
-        self.0.dominates(Self::shifted(post_dominator), Self::shifted(block))
-    }
-}

@@ -10,7 +10,7 @@ mod tests;
 
 use std::fmt;
 
-pub use dominators::{Dominators, PostDominators};
+pub use dominators::Dominators;
 pub use graph::Graph;
 pub use loops::{LoopId, Loops};
 

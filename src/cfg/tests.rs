@@ -32,26 +32,9 @@ fn dominators_match_their_definition() {
         let (dominators, order) = (Dominators::new(&graph), graph.reverse_postorder());
         for first in graph.blocks() {
             let around = reached(&graph, BlockId::ENTRY, Some(first));
-            assert!(dominators.children(first).all(|child| dominators.immediate(child) == Some(first)));
             for second in graph.blocks() {
                 assert_eq!(dominators.dominates(first, second), order.contains(&second) && !around.contains(&second));
-                if order.contains(&first) && order.contains(&second) {
-                    let both =
-                        |&&block: &&BlockId| dominators.dominates(block, first) && dominators.dominates(block, second);
-                    assert_eq!(order.iter().rfind(both), Some(&dominators.common(first, second)));
-                }
             }
-        }
-    }
-}
-
-#[test]
-fn post_dominators_match_their_definition() {
-    for graph in random_graphs() {
-        let post_dominators = PostDominators::new(&graph);
-        let ends = |start, avoided| reached(&graph, start, avoided).iter().any(|&end| graph.successors(end).is_empty());
-        for (first, second) in graph.blocks().flat_map(|first| graph.blocks().map(move |second| (first, second))) {
-            assert_eq!(post_dominators.post_dominates(first, second), ends(second, None) && !ends(second, Some(first)));
         }
     }
 }

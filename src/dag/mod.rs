@@ -16,7 +16,7 @@ use crate::ops::Op;
 use crate::target::{Interface, Target};
 pub use node::{Node, NodeId, NodeTable, Shape};
 pub use print::{print, print_node};
-pub use verify::{is_legal, verify};
+pub use verify::verify;
 
 #[derive(Clone, Debug, Default)]
 pub struct Edge {

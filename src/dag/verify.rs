@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Result};
 use crate::ops::{Op, Type};
 
 /// Whether values of the type may stand in a legalized DAG. An i16 only passes between f16 and i32 there.
-pub fn is_legal(ty: Type) -> bool {
+fn is_legal(ty: Type) -> bool {
     match ty.lanes() {
         1 => matches!(ty.bits(), 0 | 1 | 16 | 32 | 64),
         2 => ty.bits() == 16,

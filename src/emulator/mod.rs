@@ -20,6 +20,7 @@ mod machine;
 mod reader;
 
 #[cfg(test)]
+#[cfg(test)]
 pub(crate) use launch::{Argument, Data, Element};
 pub use launch::{Launch, Outcome};
 pub use reader::Program;

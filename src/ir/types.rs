@@ -82,7 +82,6 @@ pub enum Type {
 impl Type {
     pub const I1: Self = Self::int(1);
     pub const I8: Self = Self::int(8);
-    pub const I16: Self = Self::int(16);
     pub const I32: Self = Self::int(32);
     pub const I64: Self = Self::int(64);
     pub const HALF: Self = Self::Scalar(Scalar::Half);

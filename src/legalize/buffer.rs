@@ -86,7 +86,7 @@ impl Legalizer<'_> {
             return Value::default();
         }
         let tuple = self.buffer_node(Shape { op, ty: Type::tuple(held.dwords()), ..shape }, &[], &place, 0);
-        let loaded = self.from_whole(held, tuple);
+        let loaded = self.value_of_whole(held, tuple);
         let loaded = if is_unpacked { self.op(Op::Trunc, ty.to_int(), &[loaded]) } else { loaded };
         self.reinterpret(loaded, ty)
     }

@@ -85,7 +85,7 @@ impl Legalizer<'_> {
             }
             offset += bytes;
         }
-        self.from_words(ty, &words)
+        self.value_of_words(ty, &words)
     }
 
     pub(super) fn write_pieces(

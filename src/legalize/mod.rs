@@ -52,7 +52,7 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
 
     fn parameter(&mut self, old: NodeId) {
         let (ty, divergent) = (self.old[old].ty, self.old[old].divergent);
-        self.new[old] = self.from_registers(ty, |this, part| this.builder.parameter(part, divergent));
+        self.new[old] = self.value_of_registers(ty, |this, part| this.builder.parameter(part, divergent));
     }
 
     fn node(&mut self, old: NodeId) {
@@ -84,10 +84,10 @@ impl Legalizer<'_> {
         }
         match shape.op {
             Op::Constant => self.constant(ty, shape.payload),
-            Op::Undef => self.from_registers(ty, |this, part| this.builder.undef(part)),
+            Op::Undef => self.value_of_registers(ty, |this, part| this.builder.undef(part)),
             Op::Freeze | Op::LeaveLoop => self.each_register(shape.op, operands[0]),
             Op::Bitcast => self.reinterpret(operands[0], ty),
-            Op::BuildVector => self.from_lanes(ty, operands),
+            Op::BuildVector => self.value_of_lanes(ty, operands),
             Op::Extract => self.extract(operands[0], operands[1].node()),
             Op::Insert => self.insert(operands[0], operands[1], operands[2].node()),
             Op::AssumeUnsigned | Op::AssumeSigned if ty.bits() > 64 || ty.is_vector() => operands[0],
@@ -146,13 +146,13 @@ impl Legalizer<'_> {
     fn in_registers(&mut self, shape: Shape, operands: &[Value]) -> Value {
         let nodes: Nodes = operands.iter().map(|&operand| self.whole(operand)).collect();
         let node = self.builder.node(Shape { ty: value::whole_type(shape.ty), ..shape }, &nodes);
-        self.from_whole(shape.ty, node)
+        self.value_of_whole(shape.ty, node)
     }
 
     /// An operation that passes each register through.
     fn each_register(&mut self, op: Op, value: Value) -> Value {
         let mut registers = self.registers(value).into_iter();
-        self.from_registers(value.ty, |this, part| match (op, registers.next().unwrap_or_default()) {
+        self.value_of_registers(value.ty, |this, part| match (op, registers.next().unwrap_or_default()) {
             (Op::Freeze, node) if this.builder.dag[node].op == Op::Undef => this.builder.raw_constant(part, 0),
             (Op::Freeze, node) => node,
             (_, node) => this.builder.op(op, part, &[node]),

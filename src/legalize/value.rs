@@ -68,7 +68,7 @@ impl Legalizer<'_> {
         if ty.bits() > 64 {
             let word = |index| if index < 2 { (bits >> (32 * index)) as u32 } else { 0 };
             let words: Nodes = (0..ty.dwords()).map(|index| self.builder.word(word(index))).collect();
-            return self.from_words(ty, &words);
+            return self.value_of_words(ty, &words);
         }
         let negative = Some(signed(bits, ty.bits())).filter(|value| ty.is_int() && (-16..0).contains(value));
         let bits = negative.map_or(bits & ty.mask(), |value| value as u64);
@@ -82,7 +82,7 @@ impl Legalizer<'_> {
     }
 
     /// `words` has a dword for each of the type's.
-    pub(super) fn from_words(&mut self, ty: Type, words: &[NodeId]) -> Value {
+    pub(super) fn value_of_words(&mut self, ty: Type, words: &[NodeId]) -> Value {
         if ty.is_vector() || ty.bits() > 64 {
             return Value { ty, form: Form::Words(self.store_parts(words[..ty.dwords() as usize].iter().copied())) };
         }
@@ -97,16 +97,16 @@ impl Legalizer<'_> {
         Value::scalar(ty, node)
     }
 
-    pub(super) fn from_lanes(&mut self, ty: Type, lanes: &[Value]) -> Value {
+    pub(super) fn value_of_lanes(&mut self, ty: Type, lanes: &[Value]) -> Value {
         if ty.bits() > 64 {
             let words = self.pack(ty, lanes);
-            return self.from_words(ty, &words);
+            return self.value_of_words(ty, &words);
         }
         Value { ty, form: Form::Lanes(self.store_parts(lanes.iter().map(|lane| lane.node()))) }
     }
 
     /// A value that an instruction has given in its [`whole_type`].
-    pub(super) fn from_whole(&mut self, ty: Type, node: NodeId) -> Value {
+    pub(super) fn value_of_whole(&mut self, ty: Type, node: NodeId) -> Value {
         if is_native(ty) {
             return Value::scalar(ty, node);
         }
@@ -115,7 +115,7 @@ impl Legalizer<'_> {
             _ => self.builder.bitcast(node, Type::tuple(ty.dwords())),
         };
         let words: Nodes = (0..ty.dwords()).map(|index| self.builder.dword(node, index)).collect();
-        self.from_words(ty, &words)
+        self.value_of_words(ty, &words)
     }
 
     /// The value in its [`whole_type`].
@@ -132,19 +132,19 @@ impl Legalizer<'_> {
     }
 
     /// A value in the form in which it crosses blocks. `next` gives each register, of the type that it is asked for.
-    pub(super) fn from_registers(&mut self, ty: Type, mut next: impl FnMut(&mut Self, Type) -> NodeId) -> Value {
+    pub(super) fn value_of_registers(&mut self, ty: Type, mut next: impl FnMut(&mut Self, Type) -> NodeId) -> Value {
         if travels_in_lanes(ty) {
             let lanes: Nodes = (0..ty.lanes()).map(|_| next(self, ty.element())).collect();
             Value { ty, form: Form::Lanes(self.store_parts(lanes)) }
         } else if ty.is_vector() || ty.bits() > 64 {
             let words: Nodes = (0..ty.dwords()).map(|_| next(self, Type::I32)).collect();
-            self.from_words(ty, &words)
+            self.value_of_words(ty, &words)
         } else {
             Value::scalar(ty, next(self, register_type(ty)))
         }
     }
 
-    /// The inverse of [`Self::from_registers`].
+    /// The inverse of [`Self::value_of_registers`].
     pub(super) fn registers(&mut self, value: Value) -> Nodes {
         match value.form {
             Form::Scalar(node) => Nodes::from_slice(&[node]),
@@ -157,7 +157,7 @@ impl Legalizer<'_> {
 
     pub(super) fn reinterpret(&mut self, value: Value, ty: Type) -> Value {
         let words = self.words(value);
-        self.from_words(ty, &words)
+        self.value_of_words(ty, &words)
     }
 
     /// One lane of a vector. A scalar is the same in all lanes.
@@ -173,7 +173,7 @@ impl Legalizer<'_> {
                     this.funnel(next, this.parts[first], offset % 32)
                 };
                 let words: Nodes = (0..ty.dwords()).map(|word| field(self, word)).collect();
-                self.from_words(ty, &words)
+                self.value_of_words(ty, &words)
             }
             _ => value,
         }

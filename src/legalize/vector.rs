@@ -42,7 +42,7 @@ impl Legalizer<'_> {
             }
             lanes.push(self.legalize(Shape { ty: ty.element(), ..shape }, &scalars));
         }
-        self.from_lanes(ty, &lanes)
+        self.value_of_lanes(ty, &lanes)
     }
 
     fn in_pairs(&mut self, shape: Shape, operands: &[Value]) -> Value {
@@ -56,7 +56,7 @@ impl Legalizer<'_> {
                 builder.bitcast(result, Type::I32)
             })
             .collect();
-        self.from_words(shape.ty, &words)
+        self.value_of_words(shape.ty, &words)
     }
 
     /// Whether a variable index picks a dword and then bits of it, rather than a lane.
@@ -81,7 +81,7 @@ impl Legalizer<'_> {
             let words = self.reinterpret(vector, Type::I32.with_lanes(ty.dwords()));
             let word = self.extract(words, which).node();
             let field = self.builder.binary(Op::Lshr, word, shift);
-            return self.from_words(ty.element(), &[field]);
+            return self.value_of_words(ty.element(), &[field]);
         }
         let mut result = self.lane(vector, 0);
         for lane in 1..ty.lanes() {
@@ -107,7 +107,7 @@ impl Legalizer<'_> {
                 *lane = element;
             }
         }
-        self.from_lanes(ty, &lanes)
+        self.value_of_lanes(ty, &lanes)
     }
 
     fn insert_bits(&mut self, vector: Value, element: Value, index: NodeId) -> Value {
@@ -122,6 +122,6 @@ impl Legalizer<'_> {
             let is_chosen = if is_single { builder.truth(true) } else { builder.compare_with(Op::Eq, which, number) };
             *word = builder.select(is_chosen, changed, *word);
         }
-        self.from_words(vector.ty, &words)
+        self.value_of_words(vector.ty, &words)
     }
 }

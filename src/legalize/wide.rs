@@ -25,7 +25,7 @@ impl Legalizer<'_> {
             Op::Bswap | Op::Bitreverse => {
                 let words = self.words(first).into_iter().rev();
                 let words: Nodes = words.map(|word| self.builder.op(op, Type::I32, &[word])).collect();
-                let reversed = self.from_words(Type::int(32 * ty.dwords()), &words);
+                let reversed = self.value_of_words(Type::int(32 * ty.dwords()), &words);
                 self.shifted_by(Op::Lshr, reversed, 32 * ty.dwords() - ty.bits())
             }
             Op::Eq | Op::Ne => return self.wide_equality(op, first, operands[1]),
@@ -33,7 +33,7 @@ impl Legalizer<'_> {
             Op::Ugt | Op::Sgt | Op::Ule | Op::Sle => return self.wide_order(op, operands[1], first),
             _ => return self.refuse(shape, operands),
         };
-        self.from_words(ty, &words)
+        self.value_of_words(ty, &words)
     }
 
     /// A bitwise operation, or a select with one condition, on each dword.
@@ -44,7 +44,7 @@ impl Legalizer<'_> {
             Op::Select => pairs.map(|(left, right)| self.builder.select(operands[0].node(), left, right)).collect(),
             op => pairs.map(|(left, right)| self.builder.binary(op, left, right)).collect(),
         };
-        self.from_words(shape.ty, &words)
+        self.value_of_words(shape.ty, &words)
     }
 
     /// The value extended to `count` dwords.

@@ -14,7 +14,6 @@ mod watch;
 
 pub use tablegen_lite::rules::MOST_BINDINGS;
 
-pub use crate::ops::Arguments;
 use crate::ops::Op;
 use crate::target::{Opcode, RuleId};
 pub use load::{flags, opcode, operation};
@@ -69,12 +68,6 @@ impl Rules {
             }
         }
         None
-    }
-
-    #[inline]
-    pub fn has_rules(&self, phase: Phase, op: Op) -> bool {
-        BUILTIN.entry(phase, op).is_some()
-            || self.loaded.as_ref().is_some_and(|tables| tables.entry(phase, op).is_some())
     }
 
     #[inline]

@@ -278,7 +278,6 @@ impl Subject for Selector<'_> {
             Predicate::InlineConstant => {
                 self.constant(bound).is_some_and(|bits| is_inline_constant(bits, self.type_of(bound), self.target))
             }
-            _ => false,
         }
     }
 

@@ -14,15 +14,14 @@ mod selection;
 mod short_forms;
 mod waits;
 
-pub use constants::{InlineFloat, inline_float, is_inline_constant};
+pub use constants::{inline_float, is_inline_constant};
 pub use features::{Feature, Features};
 pub use formats::{DataFormat, NumberFormat, TypedFormat};
-pub use gpu::{Generation, Gpu};
+pub use gpu::Gpu;
 pub use instruction::{
     Accepts, Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, OperandInfo, Properties,
 };
 pub use interface::*;
-pub use meaning::Meanings;
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
 pub use occupancy::RegisterBudget;
 pub use registers::{Bank, Physical, RegisterClass};

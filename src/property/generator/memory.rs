@@ -215,7 +215,7 @@ impl Generator {
             let ty = self.dwords(&[1, 1, 1, 2, 3, 4, 8, 16]);
             return self.call(ty, "amdgcn.s.buffer.load", &[&descriptor, &offset, &zero]);
         }
-        let ty = if self.one_in(4) { self.pick(&[Type::I8, Type::I16]) } else { self.dwords(&[1, 1, 2, 3, 4]) };
+        let ty = if self.one_in(4) { self.pick(&[Type::I8, Type::int(16)]) } else { self.dwords(&[1, 1, 2, 3, 4]) };
         let scalar_offset = if self.one_in(2) { zero.clone() } else { self.buffer_offset(256) };
         self.call(ty, "amdgcn.raw.buffer.load", &[&descriptor, &offset, &scalar_offset, &zero])
     }
@@ -234,7 +234,7 @@ impl Generator {
         let (descriptor, zero) =
             (self.descriptor(&base, COUNTER_BYTES + self.items * SLOT_BYTES), self.number(Type::I32, 0));
         for _ in 0..self.random.u32(1..6) {
-            let ty = if self.one_in(8) { self.pick(&[Type::I8, Type::I16]) } else { self.dwords(&[1, 1, 1, 2, 3, 4]) };
+            let ty = if self.one_in(8) { self.pick(&[Type::I8, Type::int(16)]) } else { self.dwords(&[1, 1, 1, 2, 3, 4]) };
             let (value, fixed) = (self.expression(ty, 0), 4 * self.random.u128(..8));
             let offset = self.binary("add", &start, &self.number(Type::I32, fixed));
             let call =
