@@ -14,7 +14,6 @@ mod watch;
 
 pub use tablegen_lite::rules::MOST_BINDINGS;
 
-use crate::ops::Op;
 use crate::target::{Opcode, RuleId};
 pub use load::{flags, opcode, operation};
 pub use phase::Phase;

@@ -228,7 +228,7 @@ fn bitwise(op: Op, result: u32, bits: u32, operands: &[String]) -> Option<String
             let differing = format!("(bvxor {a} (bvashr {a} {}))", number(bits - 1, bits));
             first_one(&differing, bits, true, result, number(u128::MAX, result))
         }
-        Op::Bswap if bits % 8 == 0 => reversed(8),
+        Op::Bswap if bits.is_multiple_of(8) => reversed(8),
         Op::Bitreverse => reversed(1),
         _ => return None,
     })

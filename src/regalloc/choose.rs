@@ -27,7 +27,7 @@ impl Allocator<'_> {
             return Some(Physical::VCC);
         }
         let fits = |base: Physical, available: &RegisterSet| {
-            base.0 % class.alignment() == 0 && available.contains_all(base, class.dwords)
+            base.0.is_multiple_of(class.alignment()) && available.contains_all(base, class.dwords)
         };
         for (dword, &value) in values.iter().enumerate() {
             if !self.has_wishes(value) {
@@ -141,7 +141,7 @@ impl Allocator<'_> {
         let info = &self.program.values[value];
         let (members, class) = (self.program.members(info.home), RegisterClass::new(info.bank, info.home.dwords));
         if base.bank() != info.bank
-            || base.0 % class.alignment() != 0
+            || !base.0.is_multiple_of(class.alignment())
             || !available.contains(base.plus(info.offset.into()))
         {
             return false;

@@ -68,7 +68,7 @@ impl Writer<'_> {
         }
         for &(mut place, _) in &ends {
             let mut cycle: SmallVec<[Place; 8]> = SmallVec::new();
-            while let (_, Some(index)) = std::mem::replace(&mut self.traffic[place], (0, None)) {
+            while let (_, Some(index)) = std::mem::take(&mut self.traffic[place]) {
                 cycle.push(moves[index as usize].to);
                 place = ends[index as usize].1;
             }

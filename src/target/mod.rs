@@ -14,6 +14,8 @@ mod selection;
 mod short_forms;
 mod waits;
 
+#[cfg(test)]
+pub use constants::InlineFloat;
 pub use constants::{inline_float, is_inline_constant};
 pub use features::{Feature, Features};
 pub use formats::{DataFormat, NumberFormat, TypedFormat};
