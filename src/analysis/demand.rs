@@ -27,7 +27,9 @@ pub fn of(function: &Function) -> NodeTable<Demand> {
         }
         table[id].live = true;
         if node.op == Op::Parameter {
-            dag.incoming(&function.frame.flow, id).filter(|argument| argument.index() < id.index()).for_each(|argument| table[argument].pass());
+            dag.incoming(&function.frame.flow, id)
+                .filter(|argument| argument.index() < id.index())
+                .for_each(|argument| table[argument].pass());
         }
         let wanted = table[id].bits;
         let is_store = node.op == Op::Store && node.access().is_plain();

@@ -17,9 +17,9 @@ impl Translator<'_> {
             IrOp::AtomicRmw(op, access) => self.atomic_update(id, op, access)?,
             IrOp::CmpXchg(access) => self.compare_exchange(id, access)?,
             IrOp::Fence(ordering, scope) => {
- self.fence(ordering, scope);
- return Ok(());
- }
+                self.fence(ordering, scope);
+                return Ok(());
+            }
             IrOp::Intrinsic(intrinsic) => self.intrinsic(id, intrinsic)?,
             IrOp::InlineAsm(statement) => self.inline_assembly(id, &self.module[statement])?,
             IrOp::ExtractValue(index) => self.extract_value(id, index)?,

@@ -164,4 +164,3 @@ fn find_immediate_dominators(vertices: &mut [Vertex]) {
         vertex.jump = if equal_leaps { middle.jump } else { parent };
     }
 }
-

@@ -139,7 +139,7 @@ impl Dag {
     /// Whether lanes that skipped a divergent region meet those that ran it in this block.
     pub fn is_divergent_join(&self, flow: &Flow, block: BlockId) -> bool {
         flow.graph.predecessors(block).iter().map(|from| &self.blocks[from.index()]).any(|from| {
-            let terminator = self.order()[from.end as usize - 1];
+            let terminator = self.order()[from.end - 1];
             matches!(self[terminator].op, Op::DivergentIf | Op::DivergentElse) && from.edges[1].target == block
         })
     }

@@ -29,7 +29,7 @@ fn value<S: Subject>(steps: &[ConditionStep], subject: &S, root: S::Node, bindin
     };
     let mut values = [(Type::VOID, None); MOST_CONDITION_STEPS];
     for (index, step) in steps.iter().enumerate() {
-                values[index] = match *step {
+        values[index] = match *step {
             ConditionStep::Fact(fact, binding, ty) => {
                 let facts = subject.facts(node(binding));
                 let value = match fact {

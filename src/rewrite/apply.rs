@@ -44,7 +44,9 @@ impl Builder<'_> {
         };
         let mut values = SmallVec::<[Value; 16]>::new();
         for &step in self.rules.result(found.rule) {
-            let integer = |ty: Type, value: i64| Value::Constant(ty, if ty.bits() > 64 { value as u64 } else { ty.integer_literal(value) });
+            let integer = |ty: Type, value: i64| {
+                Value::Constant(ty, if ty.bits() > 64 { value as u64 } else { ty.integer_literal(value) })
+            };
             let value = match step {
                 Step::Binding(slot) => Value::Node(found.bindings[usize::from(slot)]),
                 Step::Integer(value, ty) => integer(resolve(&self.dag, ty), value),

@@ -31,7 +31,11 @@ impl Builder<'_> {
     }
 
     /// The bits of an operation on constants, if one constant can stand for it.
-    pub(super) fn evaluate(&self, shape: Shape, operands: impl ExactSizeIterator<Item = Option<(Type, u64)>>) -> Option<u64> {
+    pub(super) fn evaluate(
+        &self,
+        shape: Shape,
+        operands: impl ExactSizeIterator<Item = Option<(Type, u64)>>,
+    ) -> Option<u64> {
         let info = shape.op.info();
         // Until legalization a vector constant is a list of lanes.
         let has_constant = !shape.ty.is_vector() || self.phase == Phase::Legalize;

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::{Builder, address};
-use crate::matcher::Phase;
 use crate::dag::{NodeId, Shape};
+use crate::matcher::Phase;
 use crate::ops::{Flags, MemoryAccess, Op, Type};
 
 impl Builder<'_> {

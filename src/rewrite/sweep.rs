@@ -106,7 +106,9 @@ where
         };
         self.new[old] = match replacement {
             Some(replacement) => replacement,
-            None if !self.operands.is_empty() && before.operands(old).iter().zip(&self.operands).all(looks_the_same) => {
+            None if !self.operands.is_empty()
+                && before.operands(old).iter().zip(&self.operands).all(looks_the_same) =>
+            {
                 builder.copy(&before[old], shape.flags, &self.operands)
             }
             None => builder.node(shape, &self.operands),

@@ -21,7 +21,9 @@ fn printed(arguments: &[&str], input: &str) -> String {
 }
 
 fn many_functions(count: u32) -> String {
-    (0..count).map(|n| format!("define i32 @f{n}(i32 %x) {{\n  %y = udiv i32 %x, {}\n  ret i32 %y\n}}\n", n + 1)).collect()
+    (0..count)
+        .map(|n| format!("define i32 @f{n}(i32 %x) {{\n  %y = udiv i32 %x, {}\n  ret i32 %y\n}}\n", n + 1))
+        .collect()
 }
 
 #[test]

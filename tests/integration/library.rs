@@ -25,7 +25,8 @@ fn one_compiler_serves_many_threads() {
 #[test]
 fn every_stage_has_a_text_that_passes_its_verifier() {
     for stage in Stage::all() {
-        let output = compiler(|options| (options.stop_after, options.verify) = (stage, true)).compile("saxpy.ll", SAXPY);
+        let output =
+            compiler(|options| (options.stop_after, options.verify) = (stage, true)).compile("saxpy.ll", SAXPY);
         assert_eq!(output.errors, [], "{stage}");
         assert!(output.text.contains("saxpy"), "{stage}");
         assert_eq!(stage.name().parse(), Ok(stage));
@@ -34,7 +35,8 @@ fn every_stage_has_a_text_that_passes_its_verifier() {
 
 #[test]
 fn an_error_has_its_position_and_function() {
-    let input = "define i32 @fine(i32 %x) {\n  ret i32 %x\n}\ndefine void @calls(ptr %f) {\n  call void %f()\n  ret void\n}\n";
+    let input =
+        "define i32 @fine(i32 %x) {\n  ret i32 %x\n}\ndefine void @calls(ptr %f) {\n  call void %f()\n  ret void\n}\n";
     let stopped = compiler(|_| {}).compile("in.ll", input);
     let [error] = &stopped.errors[..] else { panic!("{:?}", stopped.errors) };
     assert_eq!(error.position, Some(Position { line: 5, column: 3 }));

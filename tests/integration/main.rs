@@ -1,9 +1,9 @@
 //! Tests of the public API, a module a subject.
 
 mod assembly;
+mod command_line;
 mod emulator;
 mod inspect;
-mod command_line;
 mod library;
 mod merging;
 mod patterns;

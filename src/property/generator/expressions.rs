@@ -34,7 +34,7 @@ impl Generator {
     }
 
     fn any_constant(&mut self, ty: Type) -> Value {
-        let mut lane = |this: &mut Self| {
+        let lane = |this: &mut Self| {
             if ty.is_int() {
                 return this.bits(ty.element_bits());
             }

@@ -234,7 +234,8 @@ impl Generator {
         let (descriptor, zero) =
             (self.descriptor(&base, COUNTER_BYTES + self.items * SLOT_BYTES), self.number(Type::I32, 0));
         for _ in 0..self.random.u32(1..6) {
-            let ty = if self.one_in(8) { self.pick(&[Type::I8, Type::int(16)]) } else { self.dwords(&[1, 1, 1, 2, 3, 4]) };
+            let ty =
+                if self.one_in(8) { self.pick(&[Type::I8, Type::int(16)]) } else { self.dwords(&[1, 1, 1, 2, 3, 4]) };
             let (value, fixed) = (self.expression(ty, 0), 4 * self.random.u128(..8));
             let offset = self.binary("add", &start, &self.number(Type::I32, fixed));
             let call =
