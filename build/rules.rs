@@ -1,7 +1,7 @@
 //! Generates the matcher's static tables, the names that it shares with its callers, and the embedded sources.
 
 use tablegen_lite::rules::{self, Compiled, Condition, Decision, Run, Step, TypeSource};
-use tablegen_lite::{RecordId, Records};
+use tablegen_lite::{Record, RecordId, Records};
 
 use crate::phase::Phase;
 use crate::signature::signature;
@@ -15,12 +15,21 @@ pub fn vocabulary(records: &Records) -> String {
 }
 
 pub fn sources(records: &Records) -> String {
-    let paths = records.sources().paths();
-    table(
-        "SOURCES",
-        "(&str, &str)",
-        paths.map(|path| format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), '/', {path:?})))")),
-    )
+    let embed = |path| format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), '/', {path:?})))");
+    // Fragments name the lane-mask instructions, and those name others.
+    let masks = records.of_class("Instruction").filter(|instruction| instruction.bit("LaneMask"));
+    let needed: Vec<_> = masks.flat_map(|mask| [vec![mask], mask.list("ByWave")].concat()).collect();
+    let is_optional = |record: &Record| {
+        ["Rule", "Order", "Instruction"].iter().any(|class| record.is_a(class)) && !needed.contains(record)
+    };
+    let optional: Vec<_> = records.statements().filter(|(_, made)| made.iter().all(is_optional)).collect();
+    let statement = |instruction| format!("{:?}", optional.iter().position(|(_, made)| made.contains(&instruction)));
+    [
+        table("SOURCES", "(&str, &str)", records.sources().paths().map(embed)),
+        table("OPTIONAL", "(usize, usize, usize)", optional.iter().map(|(span, _)| format!("{:?}", span.bounds()))),
+        table("STATEMENTS", "Option<u16>", records.of_class("Instruction").map(statement)),
+    ]
+    .concat()
 }
 
 pub fn tables(records: &Records) -> String {

@@ -1,5 +1,6 @@
-//! Compiles rules at run time. The built-in files are embedded as a library, of which only what is used is evaluated.
+//! Compiles rules at run time, against the built-in library.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,12 +10,9 @@ use tablegen_lite::{Diagnostic, Loader, Program, Record, RecordId, Records, Repo
 use super::signature::signature;
 use super::step::{ConditionStep, Step};
 use super::tables::{BUILTIN, RuleInfo, Tables};
-use super::{Phase, Rules};
+use super::{Phase, Rules, library};
 use crate::ops::{Arguments, Flags, Op};
 use crate::target::{Opcode, RuleId, Target};
-
-// The table `SOURCES`: the path and the text of each built-in file, the root first.
-include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 /// Records of these classes become Rust, so only a rebuild adds one.
 const COMPILED_IN: [&str; 5] = ["Operation", "Instruction", "Feature", "Predicate", "Hook"];
@@ -28,17 +26,38 @@ pub struct Files {
 
 impl Files {
     pub const NONE: Self = Self { roots: Vec::new(), texts: Vec::new() };
+
+    fn text(&self, path: &Path) -> io::Result<String> {
+        self.texts.iter().find(|file| file.0 == path).map(|file| file.1.clone()).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    /// Reads a file once, since it may be a pipe.
+    fn read(&mut self, path: &Path, loader: &mut Loader) -> io::Result<String> {
+        self.text(path).or_else(|_| loader(path).inspect(|text| self.texts.push((path.into(), text.clone()))))
+    }
+
+    /// Compiles against an abridged library. Only the whole one can say what is wrong if that fails.
+    pub(super) fn compile_quickly(&self) -> Option<(Records, Compiled)> {
+        let abridged = |program: &mut Program| library::add_abridged(program, self.texts.iter().map(|file| &*file.1));
+        let records = evaluate(abridged, &self.roots, &mut |path| self.text(path));
+        let own: HashSet<_> = records.all().filter(|record| !record.in_library()).map(Record::name).collect();
+        let mut builtin = BUILTIN.rules.iter().map(|rule| &BUILTIN.text[rule.name.range()]);
+        let clashes =
+            own.iter().any(|name| Opcode::from_name(name).is_some()) || builtin.any(|name| own.contains(name));
+        let compiled = compile(&records).ok().filter(|_| !clashes)?;
+        Some((records, compiled))
+    }
 }
 
-fn text_of<P: AsRef<Path>, T: AsRef<str>>(files: &[(P, T)], path: &Path) -> io::Result<String> {
-    let file = files.iter().find(|file| file.0.as_ref() == path);
-    file.map(|file| file.1.as_ref().to_owned()).ok_or(io::ErrorKind::NotFound.into())
+fn compile(records: &Records) -> Result<Compiled, Report> {
+    let compiled = rules::compile(records, &signature, &Phase::ALL.map(Phase::tiers));
+    records.finish().map(|()| compiled)
 }
 
-/// The built-in records, and those of the user's files.
-fn evaluate(roots: &[PathBuf], loader: &mut Loader) -> Records {
+/// The records of a library and of the user's files.
+fn evaluate(add_library: impl FnOnce(&mut Program), roots: &[PathBuf], loader: &mut Loader) -> Records {
     let mut program = Program::default();
-    program.add_library(SOURCES[0].0, &mut |path| text_of(&SOURCES, path));
+    add_library(&mut program);
     roots.iter().for_each(|path| program.add_file(path, loader));
     let records = program.evaluate();
     for record in records.all().filter(|record| !record.in_library()) {
@@ -57,12 +76,16 @@ impl Rules {
         if paths.is_empty() {
             return Ok(Self::builtin());
         }
-        let mut files = Files { roots: paths.iter().map(|path| path.as_ref().into()).collect(), ..Files::NONE };
-        let records = evaluate(&files.roots, &mut |path| {
-            loader(path).inspect(|text| files.texts.push((path.into(), text.clone())))
-        });
-        let compiled = rules::compile(&records, &signature, &Phase::ALL.map(Phase::tiers));
-        records.finish()?;
+        let roots: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().into()).collect();
+        let (mut files, mut own) = (Files { roots: roots.clone(), ..Files::NONE }, Program::default());
+        roots.iter().for_each(|path| own.add_file(path, &mut |path| files.read(path, loader)));
+        let (records, compiled) = match files.compile_quickly() {
+            Some(compiled) => compiled,
+            None => {
+                let records = evaluate(library::add_whole, &roots, &mut |path| files.read(path, loader));
+                compile(&records).map(|compiled| (records, compiled))?
+            }
+        };
         let mut assumed = Vec::new();
         for (rule, id) in compiled.rules.iter().zip(BUILTIN.rules.len() as u16..) {
             if ["Requires", "Unless"].iter().all(|field| records.record(rule.record).list(field).is_empty()) {
@@ -97,7 +120,7 @@ impl Rules {
 
     /// The records that the rules come from.
     pub fn records(&self) -> Records {
-        evaluate(&self.files.roots, &mut |path| text_of(&self.files.texts, path))
+        evaluate(library::add_whole, &self.files.roots, &mut |path| self.files.text(path))
     }
 }
 

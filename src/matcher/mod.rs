@@ -1,6 +1,7 @@
 //! The one rule engine. It walks the decision trees that tablegen-lite makes, built in or loaded at run time.
 
 mod condition;
+mod library;
 mod load;
 mod phase;
 mod signature;

@@ -183,3 +183,22 @@ fn size_then_conditions_then_disabling_decide() {
     assert!(rules.disable("Three") && rules.disable("Constant") && !rules.disable("Missing"));
     assert_eq!(winners(&rules), ["Any", "Any", "Odd", "Odd"]);
 }
+
+#[test]
+fn usual_files_need_only_the_abridged_library() {
+    let rules = load(
+        "def Mask : Pat<(divergent (i32 (shl (low_ones $width), $offset))), (V_BFM_B32 $width, $offset)>;
+         def Pick : Pat<(uniform (i32 (select $c, $x, 0))), (S_CSELECT_B32 $x, 0, (as_scc $c))>;",
+    );
+    assert!(rules.files.compile_quickly().is_some());
+}
+
+#[test]
+fn what_the_abridged_library_lacks_is_found_in_the_whole() {
+    let rules = load(
+        r#"def Mine : Pat<(i32 (and $x, $y)), (!cast<Instruction>("V_AND" # "_B32") $x, $y)> { let Before = [AddZero]; }"#,
+    );
+    assert!(rules.ids().any(|rule| rules.name(rule) == "Mine"));
+    let clash = Rules::load(&["test.td"], &mut |_| Ok("def AddZero : Rewrite<(add $x, 0), $x>;".into()));
+    assert!(clash.unwrap_err().to_string().contains("`AddZero` is defined twice"));
+}

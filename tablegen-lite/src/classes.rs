@@ -29,7 +29,7 @@ pub(crate) fn defined_twice(name: &str, span: Span, first: Span) -> Diagnostic {
 
 impl Classes {
     /// Takes the classes and multiclasses out of `items`, and returns the statements too.
-    pub fn collect(items: Vec<Item>, errors: &mut Vec<Diagnostic>) -> (Self, Vec<Statement>) {
+    pub fn collect(items: Vec<Item>, errors: &mut Vec<Diagnostic>) -> (Self, Vec<(Statement, Span)>) {
         let (mut classes, mut statements) = (Self::default(), Vec::new());
         for item in items {
             match item {
@@ -46,7 +46,7 @@ impl Classes {
                     Some(first) => errors.push(defined_twice(&new.name.text, new.name.span, first.name.span)),
                     None => drop(classes.multiclasses.insert(new.name.text.clone(), Rc::new(new))),
                 },
-                Item::Statement(statement) => statements.push(statement),
+                Item::Statement(statement, span) => statements.push((statement, span)),
                 Item::Broken(name) => drop(classes.broken.insert(name)),
                 Item::Include(_) => {}
             }

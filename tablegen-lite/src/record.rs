@@ -26,6 +26,8 @@ pub struct Records {
     pub(crate) names: RefCell<HashMap<Rc<str>, RecordId>>,
     /// The records that each `defm` made.
     pub(crate) groups: RefCell<HashMap<Rc<str>, Vec<RecordId>>>,
+    /// Each statement at the top level, and the ids of the records that it made.
+    pub(crate) statements: Vec<(Span, std::ops::Range<u32>)>,
     pub(crate) budget: Budget,
     errors: RefCell<Vec<Diagnostic>>,
 }
@@ -33,8 +35,9 @@ pub struct Records {
 impl Records {
     pub(crate) fn new(Program { sources, items, mut errors, .. }: Program) -> Self {
         let (classes, statements) = Classes::collect(items, &mut errors);
-        let (globals, entries, names, groups, budget) = Default::default();
-        let mut records = Self { sources, classes, globals, entries, names, groups, budget, errors: errors.into() };
+        let (globals, entries, names, groups, made, budget) = Default::default();
+        let mut records =
+            Self { sources, classes, globals, entries, names, groups, statements: made, budget, errors: errors.into() };
         records.run(&statements);
         for record in records.all().filter(|record| !record.in_library()) {
             records.force_record(record.id);
@@ -63,6 +66,14 @@ impl Records {
     pub fn all(&self) -> impl Iterator<Item = Record<'_>> {
         let all = (0..self.entries.len() as u32).map(|index| self.record(RecordId(index)));
         all.filter(|record| record.entry().definition.is_some())
+    }
+
+    /// Each statement at the top level of a file, with the `def`s that it makes.
+    pub fn statements(&self) -> impl Iterator<Item = (Span, Vec<Record<'_>>)> {
+        self.statements.iter().map(|(span, ids)| {
+            let made = ids.clone().map(|index| self.record(RecordId(index)));
+            (*span, made.filter(|record| record.entry().definition.is_some()).collect())
+        })
     }
 
     /// Every `def` that inherits from `class`, in the order of definition.

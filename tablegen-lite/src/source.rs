@@ -12,6 +12,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// The file's position among [`Sources::paths`], the start and the end.
+    pub fn bounds(self) -> (u32, u32, u32) {
+        (self.file, self.start, self.end)
+    }
+
     /// From the start of `self` to the end of `last`.
     pub(crate) fn to(self, last: Self) -> Self {
         Self { end: last.end.max(self.end), ..self }

@@ -186,7 +186,7 @@ pub(crate) enum Item {
     Include(Name),
     Class(Class),
     Multiclass(Multiclass),
-    Statement(Statement),
+    Statement(Statement, Span),
     /// The name of something that has a syntax error. Uses of it are not reported as well.
     Broken(Rc<str>),
 }

@@ -28,8 +28,8 @@ struct Surroundings {
 }
 
 impl Records {
-    pub(crate) fn run(&mut self, statements: &[Statement]) {
-        for statement in statements {
+    pub(crate) fn run(&mut self, statements: &[(Statement, Span)]) {
+        for (statement, _) in statements {
             let Statement::Variable(variable) = statement else { continue };
             let (name, value) = (&variable.name, Lazy::new(Some(&variable.value), &Context::default(), None));
             match self.globals.get(&name.text) {
@@ -37,8 +37,10 @@ impl Records {
                 None => drop(self.globals.insert(name.text.clone(), (name.span, value))),
             }
         }
-        for statement in statements.iter().filter(|statement| !matches!(statement, Statement::Variable(_))) {
+        for (statement, span) in statements.iter().filter(|entry| !matches!(entry.0, Statement::Variable(_))) {
+            let first = self.entries.len() as u32;
             self.block(std::slice::from_ref(statement), Surroundings::default());
+            self.statements.push((*span, first..self.entries.len() as u32));
         }
         for (_, value) in self.globals.values().filter(|(span, _)| !self.sources.in_library(*span)) {
             self.force(value);

@@ -192,7 +192,8 @@ impl<'a> Parser<'a> {
         } else if self.eat_word("multiclass") {
             self.multiclass().map(Item::Multiclass)
         } else {
-            self.statement().map(Item::Statement)
+            let start = self.peek().span;
+            self.statement().map(|statement| Item::Statement(statement, start.to(self.previous())))
         }
     }
 
