@@ -5,7 +5,7 @@ use super::text::{Hex, Registers, put};
 use crate::diagnostic::{Error, Result};
 use crate::mir::{Instruction, Operand};
 use crate::ops::Type;
-use crate::target::{Accepts, Feature, Field, Format, Opcode, OperandInfo, Target, is_inline_constant};
+use crate::target::{Accepts, Feature, Field, Format, Opcode, OperandInfo, Properties, Target, is_inline_constant};
 
 /// The longest instruction: an image access with scattered addresses.
 const LONGEST_BYTES: u32 = 20;
@@ -87,7 +87,7 @@ fn estimate(line: &str, target: Target) -> Option<u32> {
         Format::Smem => target.has(Feature::Gfx8Plus),
         Format::Vop1 | Format::Vop2 | Format::Vopc => {
             let has_modifier = operands.len() > slots().count() || slots().any(|(slot, word)| needs_long(slot, word));
-            long.is_some() || !info.has_short(target) || has_modifier
+            long.is_some() || info.is(Properties::LONG) && !info.has_short(target) || has_modifier
         }
         format => !format.is_scalar_alu() && format != Format::Interp,
     };
