@@ -121,18 +121,21 @@ impl Emitter<'_> {
             return (Value::Register(register), negate, absolute);
         }
         let (mut negate, mut absolute) = (false, false);
+        let mut found = (self.resolved(value), negate, absolute);
         while let Value::Node(node) = value {
             let op = self.dag[node].op;
-            let is_sign = op == Op::Fneg || op == Op::Fabs && takes_absolute;
-            // Only a node that was emitted has a register.
-            if !is_sign || !matches!(self.values[self.dag.operand(node, 0)], Value::Register(_)) {
+            if op != Op::Fneg && !(op == Op::Fabs && takes_absolute) {
                 break;
             }
             negate ^= op == Op::Fneg && !absolute;
             absolute |= op == Op::Fabs;
             value = Value::Node(self.dag.operand(node, 0));
+            // A node that a pattern has folded has no register.
+            if let register @ Value::Register(_) = self.resolved(value) {
+                found = (register, negate, absolute);
+            }
         }
-        (self.resolved(value), negate, absolute)
+        found
     }
 
     /// The operand for one source of an instruction, whose modifiers it sets.
