@@ -22,6 +22,7 @@ struct Run {
 }
 
 impl Run {
+    #[inline(always)]
     fn push<T: Copy>(pool: &mut Vec<T>, entries: &[T]) -> Self {
         let start = pool.len() as u32;
         // For so few entries, a call of `memcpy` costs more than the copying.
@@ -77,6 +78,7 @@ impl Body {
     }
 
     /// Makes a value. An instruction is then put in a block by the caller.
+    #[inline]
     pub fn add(&mut self, op: Op, ty: Type, operands: &[ValueId], location: Location) -> ValueId {
         let operands = Run::push(&mut self.operands, operands);
         let (flags, targets) = (Flags::empty(), Run::default());

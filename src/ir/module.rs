@@ -1,6 +1,7 @@
 //! A module: its functions and global variables, and the intrinsics and inline assembly that they call.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use super::{AddressSpace, Align, Body, Type, Types, index_type, keywords};
 use crate::diagnostic::Location;
@@ -243,9 +244,13 @@ bitflags::bitflags! {
     }
 }
 
+/// A key and its value.
+pub type Attribute = (String, String);
+
 /// The string attributes of a function, such as `"target-cpu"="gfx900"`. A later one overrides an earlier one.
+/// Functions that name the same group share the list.
 #[derive(Clone, Debug, Default)]
-pub struct Attributes(pub Vec<(String, String)>);
+pub struct Attributes(pub Arc<[Attribute]>);
 
 impl Attributes {
     /// The value, which is empty for an attribute that has none.

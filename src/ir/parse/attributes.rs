@@ -2,7 +2,7 @@
 
 use super::{Kind, Parser, upgrade};
 use crate::diagnostic::{Error, Location, Result};
-use crate::ir::{AddressSpace, Align, Attributes, CallingConvention, Parameter, ParameterFlags, Type};
+use crate::ir::{AddressSpace, Align, Attribute, CallingConvention, Parameter, ParameterFlags, Type};
 
 /// The flags that a parameter attribute sets, if `word` is one.
 fn parameter_flags(word: &str) -> Option<ParameterFlags> {
@@ -68,7 +68,7 @@ fn is_function_attribute(word: &str) -> bool {
 /// The attributes of a function as written: the groups that it names may be defined further down.
 #[derive(Default)]
 pub struct WrittenAttributes {
-    pub strings: Attributes,
+    pub strings: Vec<Attribute>,
     pub groups: Vec<u64>,
 }
 
@@ -92,12 +92,13 @@ impl Parser<'_> {
         let flags = ParameterFlags::empty();
         let mut parameter = Parameter { ty, name: String::new(), flags, align: None, pointee: None, leading_zeros: 0 };
         loop {
-            let word = self.word();
-            if self.token.kind == Kind::String {
+            if self.at_string() {
                 self.string_attribute()?;
                 continue;
             }
-            let Some(flags) = self.keyword(parameter_flags) else { return Ok(parameter) };
+            let word = self.word();
+            let Some(flags) = parameter_flags(word) else { return Ok(parameter) };
+            self.skip_word(word);
             parameter.flags |= flags;
             match word {
                 "align" => {
@@ -136,19 +137,21 @@ impl Parser<'_> {
         Ok((Parameter { ty: self.any_type()?, ..attributes }, space))
     }
 
-    fn string_attribute(&mut self) -> Result<(String, String)> {
+    fn string_attribute(&mut self) -> Result<Attribute> {
         Ok((self.string()?, if self.eat(b'=') { self.string()? } else { String::new() }))
     }
 
     /// Reads one attribute of a function or call, if one comes next.
     pub(super) fn function_attribute(&mut self, written: &mut WrittenAttributes) -> Result<bool> {
-        match self.token.kind {
-            Kind::Hash => match self.token.number() {
+        match self.scanner.first() {
+            b'#' => match self.token().number() {
                 Some(group) => written.groups.push(group),
                 None => return Ok(false),
             },
-            Kind::String => return self.string_attribute().map(|pair| written.strings.0.push(pair)).map(|()| true),
-            Kind::Word if is_function_attribute(self.token.text) => {
+            _ if self.at_string() => {
+                return self.string_attribute().map(|pair| written.strings.push(pair)).map(|()| true);
+            }
+            _ if is_function_attribute(self.word()) => {
                 return self.word_attribute(&mut written.strings).map(|()| true);
             }
             _ => return Ok(false),
@@ -157,26 +160,26 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    fn word_attribute(&mut self, strings: &mut Attributes) -> Result<()> {
+    fn word_attribute(&mut self, strings: &mut Vec<Attribute>) -> Result<()> {
         let word = self.expect_kind(Kind::Word, "an attribute")?.text;
         let start = self.here().0 as usize;
         if self.eat(b'=') {
             self.advance();
         } else if self.at(b'(') && self.skip_group()? && word == "denormal_fpenv" {
             let arguments = &self.text[start + 1..self.here().0 as usize];
-            strings.0.extend(upgrade::denormal_environment(arguments.split(')').next().unwrap_or_default()));
+            strings.extend(upgrade::denormal_environment(arguments.split(')').next().unwrap_or_default()));
         }
         Ok(())
     }
 
     /// What follows `attributes #N =`.
-    pub(super) fn attribute_group(&mut self) -> Result<Attributes> {
-        let mut strings = Attributes::default();
+    pub(super) fn attribute_group(&mut self) -> Result<Vec<Attribute>> {
+        let mut strings = Vec::new();
         self.expect(b'{')?;
         while !self.eat(b'}') {
-            match self.token.kind {
-                Kind::String => strings.0.push(self.string_attribute()?),
-                _ => self.word_attribute(&mut strings)?,
+            match self.at_string() {
+                true => strings.push(self.string_attribute()?),
+                false => self.word_attribute(&mut strings)?,
             }
         }
         Ok(strings)
@@ -184,9 +187,8 @@ impl Parser<'_> {
 
     pub(super) fn calling_convention(&mut self) -> Result<CallingConvention> {
         let (word, location) = (self.word(), self.here());
-        if let Some(convention) =
-            self.keyword(|word| CallingConvention::from_keyword(word).or(upgrade::convention(word)))
-        {
+        if let Some(convention) = CallingConvention::from_keyword(word).or_else(|| upgrade::convention(word)) {
+            self.skip_word(word);
             Ok(convention)
         } else if self.eat_word("cc") {
             let spelling = format!("cc{}", self.unsigned()?);

@@ -85,15 +85,21 @@ pub struct Call {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn call(&mut self) -> Result<Option<ValueId>> {
-        if self.advance().text != "call" {
+    /// `word` is the next token: `call`, or what stands before it.
+    pub(super) fn call(&mut self, word: &str) -> Result<Option<ValueId>> {
+        self.skip_word(word);
+        if word != "call" {
             self.expect_word("call")?;
         }
         let flags = self.flags();
-        self.calling_convention()?;
-        let (result, space) = self.result()?;
+        let (ty, leading_zeros, space) = if self.scanner.at_usual_type() {
+            (self.any_type()?, 0, AddressSpace::FLAT)
+        } else {
+            self.calling_convention()?;
+            self.result().map(|(result, space)| (result.ty, result.leading_zeros, space))?
+        };
         let callee = self.callee(space)?;
-        let mut call = Call { ty: result.ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
+        let mut call = Call { ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
         if matches!(callee, Callee::Builtin(Builtin::Dropped, _)) && call.ty == Type::Void && self.skip_group()? {
             return self.call_suffix().map(|()| None);
         }
@@ -108,13 +114,20 @@ impl<'a> Parser<'a> {
             Callee::Value(callee) => self.function_call(callee, call),
         };
         self.body[value].flags |= flags;
-        self.body[value].leading_zeros = result.leading_zeros;
+        self.body[value].leading_zeros = leading_zeros;
         Ok(Some(value))
     }
 
+    fn intrinsic_name(&mut self) -> Option<Token<'a>> {
+        let (location, rest) = (self.here(), self.scanner.rest());
+        if rest.starts_with(b"@llvm.") {
+            return Some(Token { kind: Kind::Global, location, text: self.scanner.name(), quoted: false });
+        }
+        (rest.starts_with(b"@\"llvm.") && self.token().kind == Kind::Global).then(|| self.advance())
+    }
+
     fn callee(&mut self, space: AddressSpace) -> Result<Callee<'a>> {
-        if self.token.kind == Kind::Global && self.token.text.starts_with("llvm.") {
-            let name = self.advance();
+        if let Some(name) = self.intrinsic_name() {
             let builtin = self.callees.get(name.text).copied().unwrap_or_else(|| {
                 let known = stems(name.text).find_map(Builtin::from_stem);
                 let builtin = known.unwrap_or_else(|| Builtin::Intrinsic(self.intrinsic(name.text)));
@@ -153,7 +166,7 @@ impl<'a> Parser<'a> {
         } else {
             self.sized_type()?
         };
-        if matches!(self.token.kind, Kind::Word | Kind::String) {
+        if matches!(self.scanner.first(), b'a'..=b'z' | b'"') {
             let attributes = self.parameter_attributes(ty)?;
             if let (Some(slot), Some(align)) = (call.aligns.get_mut(call.arguments.len()), attributes.align) {
                 *slot = align;
@@ -164,10 +177,10 @@ impl<'a> Parser<'a> {
 
     /// Skips the attributes and operand bundles after the arguments.
     fn call_suffix(&mut self) -> Result<()> {
-        while self.token.kind == Kind::Hash && self.token.number().is_some() {
-            self.advance();
+        while self.scanner.first() == b'#' && self.scanner.short_number(1).is_some() {}
+        if self.scanner.first() != b'%' {
+            while self.function_attribute(&mut WrittenAttributes::default())? {}
         }
-        while self.function_attribute(&mut WrittenAttributes::default())? {}
         _ = self.at(b'[') && self.skip_group()?;
         Ok(())
     }
@@ -178,6 +191,8 @@ impl<'a> Parser<'a> {
             let argument_types = call.arguments.iter().map(|&argument| self.body[argument].ty);
             let fits = function.parameters.iter().map(|parameter| parameter.ty).eq(argument_types);
             if function.result.ty == call.ty && fits {
+                // What is left must not pass for a use of the address.
+                self.body[callee].op = Op::Undef;
                 return self.emit(Op::Call(id), call.ty, &call.arguments);
             }
         }

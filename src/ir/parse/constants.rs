@@ -3,9 +3,12 @@
 use smallvec::SmallVec;
 
 use super::lexer::unescape;
-use super::{Kind, Parser, numbers, spelling};
+use super::{Kind, Parser, Token, numbers, spelling};
 use crate::diagnostic::{Error, Result};
-use crate::ir::{BinaryOp, CastOp, Flags, Op, Scalar, Shape, SymbolId, Type, ValueId};
+use crate::ir::{BinaryOp, CastOp, Flags, Op, Scalar, Shape, SymbolId, Type, Value, ValueId};
+
+/// How many integers are remembered, so that their uses share a value.
+pub const RECENT_INTEGERS: usize = 256;
 
 impl Parser<'_> {
     pub(super) fn typed_constant(&mut self) -> Result<ValueId> {
@@ -14,11 +17,37 @@ impl Parser<'_> {
     }
 
     pub(super) fn constant(&mut self, ty: Type) -> Result<ValueId> {
-        match self.token.kind {
-            Kind::Integer | Kind::Number => self.number(ty),
+        if let Type::Scalar(Scalar::Int(..=64)) = ty {
+            let is_negative = self.scanner.first() == b'-';
+            if let Some(number) = self.scanner.short_number(is_negative.into()) {
+                return Ok(self.integer(ty, if is_negative { number.wrapping_neg() } else { number }));
+            }
+        }
+        self.any_constant(ty)
+    }
+
+    /// An integer of at most 64 bits.
+    pub(super) fn integer(&mut self, ty: Type, bits: u64) -> ValueId {
+        let unused = 64 - ty.bits();
+        let bits = bits << unused >> unused;
+        let hash =
+            (bits ^ u64::from(unused) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_INTEGERS.ilog2());
+        let recent = &mut self.recent_integers[hash as usize];
+        let is_it = |value: &Value| matches!(value.op, Op::Constant(other) if other == bits) && value.ty == ty;
+        if !self.body.values.get(recent.index()).is_some_and(is_it) {
+            *recent = self.body.constant(ty, bits);
+        }
+        *recent
+    }
+
+    #[inline(never)]
+    fn any_constant(&mut self, ty: Type) -> Result<ValueId> {
+        let token = self.token();
+        match token.kind {
+            Kind::Integer | Kind::Number => self.number(token, ty),
             Kind::Global => self.symbol_address(ty),
             Kind::Mark(b'[' | b'{' | b'<') => self.nested(|parser| parser.composite(ty)),
-            Kind::Word => self.constant_word(ty),
+            Kind::Word => self.constant_word(token, ty),
             _ => Err(self.not_a_constant(ty)),
         }
     }
@@ -28,8 +57,8 @@ impl Parser<'_> {
         self.expected(&format!("a value of type `{}`", self.type_name(ty)))
     }
 
-    fn constant_word(&mut self, ty: Type) -> Result<ValueId> {
-        let value = match self.word() {
+    fn constant_word(&mut self, token: Token, ty: Type) -> Result<ValueId> {
+        let value = match token.text {
             "poison" | "undef" => self.body.undef(ty),
             "zeroinitializer" => self.body.zero(ty),
             word @ ("true" | "false") if ty == Type::I1 => self.body.constant(ty, (word == "true").into()),
@@ -38,26 +67,28 @@ impl Parser<'_> {
             "true" | "false" | "null" => return Err(self.not_a_constant(ty)),
             "c" => return self.byte_string(ty),
             "splat" => return self.nested(|parser| parser.splat(ty)),
-            word if matches!(word, "inf" | "nan" | "qnan") || word.get(1..3) == Some("0x") => return self.number(ty),
+            word if matches!(word, "inf" | "nan" | "qnan") || word.get(1..3) == Some("0x") => {
+                return self.number(token, ty);
+            }
             _ => return self.nested(|parser| parser.expression(ty)),
         };
-        self.advance();
+        self.skip_word(token.text);
         Ok(value)
     }
 
-    fn number(&mut self, ty: Type) -> Result<ValueId> {
-        let text = self.token.text;
+    fn number(&mut self, token: Token, ty: Type) -> Result<ValueId> {
+        let (text, mut last) = (token.text, token.text);
         let value = match ty {
             Type::Scalar(Scalar::Int(bits)) => match text.parse::<i64>() {
-                Ok(value) if bits <= 64 => Some(self.body.constant(ty, value as u64)),
+                Ok(value) if bits <= 64 => Some(self.integer(ty, value as u64)),
                 _ => numbers::integer(text, bits.into()).map(|words| self.wide_integer(ty, &words)),
             },
-            Type::Scalar(element) if ty.is_float() && self.token.kind != Kind::Integer => {
+            Type::Scalar(element) if ty.is_float() && token.kind != Kind::Integer => {
                 let mut payload = None;
                 if text.ends_with("nan") && self.peek().kind == Kind::Mark(b'(') {
                     self.advance();
                     self.advance();
-                    payload = Some(self.advance().text);
+                    (payload, last) = (Some(self.advance().text), ")");
                 }
                 let is_closed = payload.is_none() || self.at(b')');
                 numbers::float(text, payload, element).filter(|_| is_closed).map(|bits| self.body.constant(ty, bits))
@@ -65,7 +96,7 @@ impl Parser<'_> {
             _ => None,
         };
         let value = value.ok_or_else(|| self.not_a_constant(ty))?;
-        self.advance();
+        self.skip_word(last);
         Ok(value)
     }
 
@@ -170,7 +201,7 @@ impl Parser<'_> {
 
     /// A constant expression. The verifier checks the types of its operands, as it does for an instruction.
     fn expression(&mut self, ty: Type) -> Result<ValueId> {
-        let start = self.token;
+        let start = self.token();
         let value = if self.eat_word("getelementptr") {
             self.element_pointer(Flags::CONSTANT)?
         } else if let Some(cast) = self.keyword(super::instructions::cast_op) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::{Kind, Parser, Token, spelling};
+use super::{Kind, Name, Parser, Token, spelling};
 use crate::diagnostic::{Error, Location, Result};
 use crate::ir::{BlockId, Body, FunctionId, Op, Type, ValueId};
 
@@ -32,7 +32,9 @@ pub struct Scope<'a> {
     /// The number that the next value or block without a name gets.
     next_number: u64,
     /// The first use of each name that was not yet defined there.
-    early_uses: Vec<Token<'a>>,
+    early_uses: Vec<Location>,
+    /// How many of those names are still not defined.
+    undefined: usize,
     /// Blocks are made when first named. This is the place of each in the text, once its label has been read.
     block_places: Vec<Option<BlockId>>,
     /// The instructions of the block being read.
@@ -48,37 +50,47 @@ impl<'a> Scope<'a> {
         self.named.clear();
         self.numbered.clear();
         self.early_uses.clear();
+        self.undefined = 0;
         self.block_places.clear();
         (self.sparse, self.dense_limit, self.next_number) = (HashMap::new(), length as u64, 0);
     }
 
     #[inline(always)]
-    fn by_number(&mut self, number: u64) -> &mut Meaning {
+    fn meaning(&mut self, name: Name<'a>) -> &mut Meaning {
+        match name {
+            Name::Number(number) if number < self.numbered.len() as u64 => &mut self.numbered[number as usize],
+            Name::Number(number) => self.by_high_number(number),
+            Name::Text(text) => self.by_text(text),
+        }
+    }
+
+    #[cold]
+    fn by_high_number(&mut self, number: u64) -> &mut Meaning {
         if number >= self.dense_limit {
             return self.sparse.entry(number).or_default();
         }
-        if number as usize >= self.numbered.len() {
-            self.numbered.resize(2 * number as usize + 8, Meaning::Unknown);
-        }
+        self.numbered.resize((number + number / 2 + 64).min(self.dense_limit) as usize, Meaning::Unknown);
         &mut self.numbered[number as usize]
     }
 
-    fn meaning(&mut self, name: Token<'a>) -> &mut Meaning {
-        match name.number() {
-            Some(number) => self.by_number(number),
-            None => self.named.entry(name.text).or_default(),
-        }
+    #[inline(never)]
+    fn by_text(&mut self, text: &'a str) -> &mut Meaning {
+        self.named.entry(text).or_default()
     }
 
     /// The entry for something that is being defined, which takes the next number if it has no name.
-    fn definition(&mut self, name: Option<Token<'a>>) -> &mut Meaning {
-        let number = match name.map(|name| (name.number(), name.text)) {
-            Some((None, text)) => return self.named.entry(text).or_default(),
-            Some((Some(number), _)) => number,
-            None => self.next_number,
-        };
-        self.next_number = number.saturating_add(1);
-        self.by_number(number)
+    #[inline(always)]
+    fn definition(&mut self, name: Option<Name<'a>>) -> &mut Meaning {
+        let name = name.unwrap_or(Name::Number(self.next_number));
+        if let Name::Number(number) = name {
+            self.next_number = number.saturating_add(1);
+        }
+        self.meaning(name)
+    }
+
+    fn note_early_use(&mut self, location: Location) {
+        self.early_uses.push(location);
+        self.undefined += 1;
     }
 }
 
@@ -97,7 +109,7 @@ impl<'a> Parser<'a> {
             let location = name.map_or(function.symbol.location, |name| name.location);
             let value = self.body.add(Op::Parameter(index as u32), function.parameters[index].ty, &[], location);
             self.body[value].leading_zeros = function.parameters[index].leading_zeros;
-            self.define(name, value)?;
+            self.define(name.map(Name::from), location, value)?;
         }
         self.seek(span.start);
         self.expect(b'{')?;
@@ -110,7 +122,9 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        self.check_early_uses()?;
+        if self.scope.undefined > 0 {
+            self.check_early_uses()?;
+        }
         if !self.scope.block_places.is_sorted() {
             let places: Vec<BlockId> = self.scope.block_places.iter().flatten().copied().collect();
             self.body.reorder_blocks(&places);
@@ -118,10 +132,11 @@ impl<'a> Parser<'a> {
         Ok(std::mem::take(&mut self.body))
     }
 
+    #[cold]
     fn check_early_uses(&mut self) -> Result<()> {
         for place in 0..self.scope.early_uses.len() {
-            let name = self.scope.early_uses[place];
-            let meaning = *self.scope.meaning(name);
+            let name = self.token_at(self.scope.early_uses[place]);
+            let meaning = *self.scope.meaning(name.into());
             let what = match meaning {
                 Meaning::Placeholder(_) => "value",
                 Meaning::Block(block) if self.scope.block_places[block.index()].is_none() => "block",
@@ -134,7 +149,10 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self, place: BlockId) -> Result<()> {
         let location = self.here();
-        let label = (self.token.kind == Kind::Label).then(|| self.advance());
+        let label = Some(self.advance()).filter(|token| token.kind == Kind::Label).map(Name::from);
+        if label.is_none() {
+            self.seek(location);
+        }
         let meaning = self.scope.definition(label);
         let earlier = *meaning;
         let block = match earlier {
@@ -144,7 +162,10 @@ impl<'a> Parser<'a> {
                 self.scope.block_places.push(None);
                 block
             }
-            Meaning::Block(block) if self.scope.block_places[block.index()].is_none() => block,
+            Meaning::Block(block) if self.scope.block_places[block.index()].is_none() => {
+                self.scope.undefined -= 1;
+                block
+            }
             _ => return Err(Error::new(location, "this block's name is already in use")),
         };
         self.scope.block_places[block.index()] = Some(place);
@@ -157,32 +178,37 @@ impl<'a> Parser<'a> {
 
     /// Reads an instruction with its name and metadata, or a debug record. True after a terminator.
     fn statement(&mut self) -> Result<bool> {
-        self.statement_start = self.here();
-        let name = match self.token.kind {
-            Kind::Local => Some(self.advance()),
-            Kind::Hash if self.token.text.starts_with("dbg_") => {
-                self.advance();
-                return self.skip_group().map(|_| false);
-            }
-            Kind::Label | Kind::Mark(b'}') => return Err(self.expected("a terminator such as `ret` or `br`")),
-            _ => None,
-        };
+        let start = self.here();
+        self.statement_start = start;
+        let name = self.scanner.local();
         if name.is_some() {
             self.expect(b'=')?;
+        } else if self.scanner.rest().starts_with(b"#dbg_") {
+            self.advance();
+            return self.skip_group().map(|_| false);
         }
         let result = self.instruction()?;
         self.attachments(result)?;
-        match (result.filter(|&value| self.body[value].ty != Type::Void), name) {
-            (Some(value), _) => return self.define(name, value).map(|()| false),
-            (None, Some(name)) => return Err(Error::new(name.location, "an instruction without a result has no name")),
-            (None, None) => {}
+        match result.filter(|&value| !matches!(self.body[value].ty, Type::Void)) {
+            Some(value) => self.define(name, start, value).map(|()| false),
+            None if name.is_some() => Err(Error::new(start, "an instruction without a result has no name")),
+            None => Ok(result.is_some_and(|value| self.body[value].op.is_terminator())),
         }
-        Ok(result.is_some_and(|value| self.body[value].op.is_terminator()))
+    }
+
+    #[cold]
+    pub(super) fn not_an_instruction(&self) -> Error {
+        let ends_block =
+            self.here() == self.statement_start && matches!(self.token().kind, Kind::Label | Kind::Mark(b'}'));
+        self.expected(if ends_block { "a terminator such as `ret` or `br`" } else { "an instruction" })
     }
 
     fn attachments(&mut self, instruction: Option<ValueId>) -> Result<()> {
         while self.eat(b',') {
-            let name = self.expect_kind(Kind::Metadata, "metadata such as `!tbaa !0`")?;
+            if !self.scanner.at_metadata() {
+                return Err(self.expected("metadata such as `!tbaa !0`"));
+            }
+            let name = self.scanner.name();
             match instruction {
                 Some(instruction) => self.attachment(name, instruction)?,
                 None => _ = self.skip_metadata()?,
@@ -192,34 +218,45 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds an instruction to the block being read.
+    #[inline]
     pub(super) fn emit(&mut self, op: Op, ty: Type, operands: &[ValueId]) -> ValueId {
         let value = self.body.add(op, ty, operands, self.statement_start);
         self.scope.instructions.push(value);
         value
     }
 
-    /// Names `value`, which is a parameter or the last instruction emitted.
-    fn define(&mut self, name: Option<Token<'a>>, value: ValueId) -> Result<()> {
+    /// Names `value`, which is a parameter or the last instruction emitted. The name, if any, stands at `location`.
+    #[inline(always)]
+    fn define(&mut self, name: Option<Name<'a>>, location: Location, value: ValueId) -> Result<()> {
         let meaning = self.scope.definition(name);
-        let (location, ty) = (self.body[value].location, self.body[value].ty);
         match *meaning {
-            Meaning::Unknown => *meaning = Meaning::Value(value),
+            Meaning::Unknown => {
+                *meaning = Meaning::Value(value);
+                Ok(())
+            }
             Meaning::Placeholder(placeholder) => {
                 *meaning = Meaning::Value(placeholder);
-                let used = self.body[placeholder];
-                if used.ty != ty {
-                    let first_use = super::Lexer::new(self.text, used.location).next();
-                    return Err(self.mismatch(first_use, ty, used.ty));
-                }
-                self.body.values.swap(placeholder.index(), value.index());
-                *self.scope.instructions.last_mut().expect("parameters precede every use") = placeholder;
+                self.overwrite(placeholder, value)
             }
-            Meaning::Value(_) | Meaning::Block(_) => {
-                let name = name.map_or("this value's number".into(), |name| format!("the name `{}`", spelling(name)));
-                return Err(Error::new(location, format!("{name} is already in use")));
-            }
+            Meaning::Value(_) | Meaning::Block(_) => Err(self.defined_twice(name.is_some(), location)),
         }
+    }
+
+    fn overwrite(&mut self, placeholder: ValueId, value: ValueId) -> Result<()> {
+        let (used, ty) = (&self.body[placeholder], self.body[value].ty);
+        if used.ty != ty {
+            return Err(self.mismatch(self.token_at(used.location), ty, used.ty));
+        }
+        self.body.values.swap(placeholder.index(), value.index());
+        *self.scope.instructions.last_mut().expect("parameters precede every use") = placeholder;
+        self.scope.undefined -= 1;
         Ok(())
+    }
+
+    #[cold]
+    fn defined_twice(&self, has_name: bool, location: Location) -> Error {
+        let name = has_name.then(|| format!("the name `{}`", spelling(self.token_at(location))));
+        Error::new(location, format!("{} is already in use", name.as_deref().unwrap_or("this value's number")))
     }
 
     pub(super) fn typed_value(&mut self) -> Result<ValueId> {
@@ -228,26 +265,36 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn value(&mut self, ty: Type) -> Result<ValueId> {
-        if self.token.kind != Kind::Local {
-            return self.constant(ty);
+        let location = self.here();
+        let Some(name) = self.scanner.local() else { return self.constant(ty) };
+        match *self.scope.meaning(name) {
+            Meaning::Value(value) if self.body[value].ty == ty => Ok(value),
+            _ => self.early_value(name, location, ty),
         }
-        let name = self.advance();
+    }
+
+    /// A name that no value of the type has been given yet.
+    #[inline(never)]
+    fn early_value(&mut self, name: Name<'a>, location: Location, ty: Type) -> Result<ValueId> {
         let meaning = self.scope.meaning(name);
         match *meaning {
             Meaning::Value(value) | Meaning::Placeholder(value) => match self.body[value].ty {
                 actual if actual == ty => Ok(value),
-                actual => Err(self.mismatch(name, actual, ty)),
+                actual => Err(self.mismatch(self.token_at(location), actual, ty)),
             },
             Meaning::Unknown => {
-                let placeholder = self.body.add(Op::Undef, ty, &[], name.location);
+                let placeholder = self.body.add(Op::Undef, ty, &[], location);
                 *meaning = Meaning::Placeholder(placeholder);
-                self.scope.early_uses.push(name);
+                self.scope.note_early_use(location);
                 Ok(placeholder)
             }
-            Meaning::Block(_) => {
-                Err(Error::new(name.location, format!("`{}` is a block, not a value", spelling(name))))
-            }
+            Meaning::Block(_) => Err(self.misused(location, "a block, not a value")),
         }
+    }
+
+    #[cold]
+    fn misused(&self, name: Location, complaint: &str) -> Error {
+        Error::new(name, format!("`{}` is {complaint}", spelling(self.token_at(name))))
     }
 
     #[cold]
@@ -263,18 +310,19 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn block_name(&mut self) -> Result<BlockId> {
-        let name = self.expect_kind(Kind::Local, "the name of a block")?;
+        let location = self.here();
+        let name = self.scanner.local().ok_or_else(|| self.expected("the name of a block"))?;
         let meaning = self.scope.meaning(name);
         match *meaning {
             Meaning::Block(block) => Ok(block),
             Meaning::Unknown => {
-                let block = self.body.add_block(name.location);
+                let block = self.body.add_block(location);
                 *meaning = Meaning::Block(block);
                 self.scope.block_places.push(None);
-                self.scope.early_uses.push(name);
+                self.scope.note_early_use(location);
                 Ok(block)
             }
-            _ => Err(Error::new(name.location, format!("`{}` is a value, not a block", spelling(name)))),
+            _ => Err(self.misused(location, "a value, not a block")),
         }
     }
 }

@@ -14,13 +14,14 @@ impl Parser<'_> {
     /// `None` for an instruction that means nothing to code generation.
     pub(super) fn instruction(&mut self) -> Result<Option<ValueId>> {
         let word = self.word();
-        if let Some(op) = self.keyword(BinaryOp::from_keyword) {
+        if let Some(op) = BinaryOp::from_keyword(word) {
+            self.scanner.skip(word.len());
             let flags = self.flags();
             let (ty, operands) = self.two_of_one_type()?;
             return Ok(Some(self.emit_with(Op::Binary(op), ty, &operands, flags)));
         }
         let read = match word {
-            "call" | "tail" | "musttail" | "notail" => return self.call(),
+            "call" | "tail" | "musttail" | "notail" => return self.call(word),
             "icmp" | "fcmp" => return self.compare().map(Some),
             "load" => Self::load,
             "store" => Self::store,
@@ -47,22 +48,32 @@ impl Parser<'_> {
                 return Err(Error::new(self.here(), format!("the instruction `{word}` is not supported")));
             }
             _ => {
-                let op = self.keyword(cast_op).ok_or_else(|| self.expected("an instruction"))?;
+                let op = cast_op(word).ok_or_else(|| self.not_an_instruction())?;
+                self.skip_word(word);
                 return self.cast(op).map(Some);
             }
         };
-        self.advance();
+        self.skip_word(word);
         read(self).map(Some)
     }
 
+    #[inline(always)]
     pub(super) fn flags(&mut self) -> Flags {
+        if self.scanner.at_usual_type() { Flags::empty() } else { self.written_flags() }
+    }
+
+    fn written_flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
         while let Some(flag) = self.keyword(Flags::from_keyword) {
             flags |= flag;
+            if self.scanner.at_usual_type() {
+                break;
+            }
         }
         flags
     }
 
+    #[inline]
     pub(super) fn emit_with(&mut self, op: Op, ty: Type, operands: &[ValueId], flags: Flags) -> ValueId {
         let value = self.emit(op, ty, operands);
         self.body[value].flags = flags;
@@ -71,9 +82,19 @@ impl Parser<'_> {
 
     /// Consumes a comma that another operand follows, but not one before metadata.
     pub(super) fn more_operands(&mut self) -> bool {
-        self.at(b',') && !self.lexer.metadata_follows() && self.eat(b',')
+        if !self.at(b',') {
+            return false;
+        }
+        let mut ahead = self.scanner;
+        ahead.skip(1);
+        let follows = !ahead.at_metadata();
+        if follows {
+            self.scanner = ahead;
+        }
+        follows
     }
 
+    #[inline(always)]
     fn two_of_one_type(&mut self) -> Result<(Type, [ValueId; 2])> {
         let ty = self.sized_type()?;
         let left = self.value(ty)?;
@@ -104,7 +125,9 @@ impl Parser<'_> {
 
     /// `icmp` or `fcmp`, its flags and its predicate.
     pub(super) fn comparison(&mut self) -> Result<(Op, Flags)> {
-        let (is_integer, flags) = (self.advance().text == "icmp", self.flags());
+        let is_integer = self.scanner.first() == b'i';
+        self.skip_word(if is_integer { "icmp" } else { "fcmp" });
+        let flags = self.flags();
         let op = match is_integer {
             true => self.keyword(IntPredicate::from_keyword).map(Op::ICmp),
             false => self.keyword(FloatPredicate::from_keyword).map(Op::FCmp),
@@ -145,7 +168,7 @@ impl Parser<'_> {
     }
 
     fn branch(&mut self) -> Result<ValueId> {
-        if self.word() == "label" {
+        if self.scanner.at_word("label") {
             let target = self.label()?;
             return self.terminate(Op::Jump, &[], &[target]);
         }
@@ -163,9 +186,9 @@ impl Parser<'_> {
     }
 
     fn switch(&mut self) -> Result<ValueId> {
-        let mut values = vec![self.typed_value()?];
+        let mut values: SmallVec<[ValueId; 8]> = smallvec![self.typed_value()?];
         self.expect(b',')?;
-        let mut targets = vec![self.label()?];
+        let mut targets: SmallVec<[BlockId; 8]> = smallvec![self.label()?];
         self.expect(b'[')?;
         while !self.eat(b']') {
             values.push(self.typed_constant()?);

@@ -1,6 +1,7 @@
 //! Cuts IR text into tokens. A token is a span of the text, so the lexer allocates nothing and cannot fail.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::diagnostic::Location;
 
@@ -34,7 +35,7 @@ pub enum Kind {
 pub struct Token<'a> {
     pub kind: Kind,
     pub location: Location,
-    /// Without sigil, quotes or colon; escapes are left as they are. A mark may have none.
+    /// Without sigil, quotes or colon; escapes are left as they are.
     pub text: &'a str,
     pub quoted: bool,
 }
@@ -70,147 +71,152 @@ const IN_NAME: [bool; 256] = {
     table
 };
 
+#[inline(always)]
+pub fn is_in_name(byte: u8) -> bool {
+    IN_NAME[usize::from(byte)]
+}
+
+/// A token, and the position after it.
+type Cut<'a> = (Token<'a>, usize);
+
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
     text: &'a str,
-    position: usize,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, start: Location) -> Self {
-        Self { text, position: start.0 as usize }
-    }
-
-    fn byte(&self, position: usize) -> u8 {
-        self.text.as_bytes().get(position).copied().unwrap_or(0)
+    pub fn new(text: &'a str) -> Self {
+        Self { text }
     }
 
     #[inline(always)]
-    fn name_end(&self, mut position: usize) -> usize {
-        while self.text.as_bytes().get(position).is_some_and(|&byte| IN_NAME[usize::from(byte)]) {
+    pub fn bytes(self) -> &'a [u8] {
+        self.text.as_bytes()
+    }
+
+    #[inline(always)]
+    pub fn text(self, span: Range<usize>) -> &'a str {
+        &self.text[span]
+    }
+
+    /// 0 past the end.
+    #[inline(always)]
+    pub fn byte(self, position: usize) -> u8 {
+        self.bytes().get(position).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn name_end(self, mut position: usize) -> usize {
+        while let Some(chunk) = self.bytes().get(position..).and_then(<[u8]>::first_chunk::<8>) {
+            match chunk.iter().position(|&byte| !is_in_name(byte)) {
+                Some(length) => return position + length,
+                None => position += chunk.len(),
+            }
+        }
+        while is_in_name(self.byte(position)) {
             position += 1;
         }
         position
     }
 
     /// The position after the next `byte`, or the end of the text.
-    fn after(&self, byte: u8, start: usize) -> usize {
-        memchr::memchr(byte, &self.text.as_bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
-    }
-
-    /// The commonest tokens are made without a call, so that this function needs no stack frame.
-    pub fn next(&mut self) -> Token<'a> {
-        let mut start = self.position;
-        let mut first = self.byte(start);
-        while first == b' ' || first == b'\n' {
-            start += 1;
-            first = self.byte(start);
-        }
-        if first.is_ascii_lowercase() || first == b'%' {
-            let end = self.name_end(start + 1);
-            let (kind, text_start) = if first == b'%' { (Kind::Local, start + 1) } else { (Kind::Word, start) };
-            if end > text_start && self.byte(end) != b':' {
-                return self.token(kind, start, text_start, end);
-            }
-        } else if matches!(first, b',' | b'=' | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'*') {
-            self.position = start + 1;
-            return Token { kind: Kind::Mark(first), location: Location(start as u32), text: "", quoted: false };
-        }
-        self.any_token(start)
-    }
-
     #[inline(never)]
-    fn any_token(&mut self, mut start: usize) -> Token<'a> {
-        let first = loop {
-            match self.byte(start) {
-                b' ' | b'\n' | b'\t' | b'\r' | 0x0c => start += 1,
-                b';' => start = self.after(b'\n', start),
-                b'/' if self.byte(start + 1) == b'*' => match self.text[start + 2..].find("*/") {
-                    Some(length) => start += length + 4,
-                    None => break b'/',
+    fn after(self, byte: u8, start: usize) -> usize {
+        memchr::memchr(byte, &self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
+    }
+
+    /// Where the white space and the comments from `position` on end.
+    #[inline(always)]
+    pub fn blanks_end(self, mut position: usize) -> usize {
+        loop {
+            match self.byte(position) {
+                b' ' | b'\n' | b'\t' | b'\r' | 0x0c => {
+                    let following = self.bytes()[position + 1..].first_chunk().copied().unwrap_or_default();
+                    let others = u64::from_le_bytes(following) ^ u64::from_le_bytes([b' '; 8]);
+                    position += 1 + others.trailing_zeros() as usize / 8;
+                }
+                b';' => position = self.after(b'\n', position),
+                b'/' => match self.block_comment_end(position) {
+                    Some(end) => position = end,
+                    None => return position,
                 },
-                first => break first,
+                _ => return position,
             }
-        };
-        match first {
+        }
+    }
+
+    #[cold]
+    fn block_comment_end(self, start: usize) -> Option<usize> {
+        Some(start + self.text[start..].strip_prefix("/*")?.find("*/")? + 4)
+    }
+
+    /// The token that begins at `start`.
+    #[inline(never)]
+    pub fn token(self, start: usize) -> Cut<'a> {
+        match self.byte(start) {
             b'%' => self.name(Kind::Local, start),
             b'@' => self.name(Kind::Global, start),
             b'#' => self.name(Kind::Hash, start),
-            b'!' if IN_NAME[usize::from(self.byte(start + 1))] => self.name(Kind::Metadata, start),
+            b'!' if is_in_name(self.byte(start + 1)) => self.name(Kind::Metadata, start),
             b'$' if self.byte(self.name_end(start)) != b':' => self.name(Kind::Comdat, start),
             b'"' => self.string(Kind::String, start, start),
-            _ if IN_NAME[usize::from(first)] || first == b'+' => self.word(first, start),
-            _ if start >= self.text.len() => self.token(Kind::End, start, start, start),
-            _ => self.token(Kind::Mark(first), start, start, start + 1),
+            first if is_in_name(first) || first == b'+' => self.word(first, start),
+            _ if start >= self.text.len() => self.cut(Kind::End, start, start..start),
+            first => self.cut(Kind::Mark(first), start, start..start + 1),
         }
     }
 
     #[inline(always)]
-    fn token(&mut self, kind: Kind, start: usize, text_start: usize, end: usize) -> Token<'a> {
-        self.position = end;
-        Token { kind, location: Location(start as u32), text: &self.text[text_start..end], quoted: false }
+    fn cut(self, kind: Kind, start: usize, text: Range<usize>) -> Cut<'a> {
+        (Token { kind, location: Location(start as u32), text: self.text(text.clone()), quoted: false }, text.end)
     }
 
-    #[inline(always)]
-    fn name(&mut self, kind: Kind, start: usize) -> Token<'a> {
+    fn name(self, kind: Kind, start: usize) -> Cut<'a> {
         match self.name_end(start + 1) {
-            end if end > start + 1 => self.token(kind, start, start + 1, end),
+            end if end > start + 1 => self.cut(kind, start, start + 1..end),
             end if self.byte(end) == b'"' => self.string(kind, start, end),
-            end => self.token(Kind::Mark(self.byte(start)), start, start, end),
+            end => self.cut(Kind::Mark(self.byte(start)), start, start..end),
         }
     }
 
-    fn string(&mut self, kind: Kind, start: usize, quote: usize) -> Token<'a> {
-        let Some(length) = memchr::memchr(b'"', &self.text.as_bytes()[quote + 1..]) else {
-            return self.token(Kind::Mark(b'"'), start, quote, quote + 1);
+    fn string(self, kind: Kind, start: usize, quote: usize) -> Cut<'a> {
+        let Some(length) = memchr::memchr(b'"', &self.bytes()[quote + 1..]) else {
+            return self.cut(Kind::Mark(b'"'), start, quote..quote + 1);
         };
-        let mut token = Token { quoted: true, ..self.token(kind, start, quote + 1, quote + 1 + length) };
-        self.position += 1;
-        if kind == Kind::String && self.byte(self.position) == b':' {
-            self.position += 1;
-            token.kind = Kind::Label;
+        let (token, end) = self.cut(kind, start, quote + 1..quote + 1 + length);
+        if kind == Kind::String && self.byte(end + 1) == b':' {
+            (Token { kind: Kind::Label, quoted: true, ..token }, end + 2)
+        } else {
+            (Token { quoted: true, ..token }, end + 1)
         }
-        token
     }
 
-    #[inline(always)]
-    fn word(&mut self, first: u8, start: usize) -> Token<'a> {
+    fn word(self, first: u8, start: usize) -> Cut<'a> {
         let mut end = self.name_end(start + 1);
         if self.byte(end) == b':' {
-            let token = self.token(Kind::Label, start, start, end);
-            self.position += 1;
-            return token;
+            return (self.cut(Kind::Label, start, start..end).0, end + 1);
         }
         if !matches!(first, b'0'..=b'9' | b'-' | b'+') {
-            return self.token(Kind::Word, start, start, end);
+            return self.cut(Kind::Word, start, start..end);
         }
-        let digits = &self.text.as_bytes()[start + usize::from(first == b'-')..end];
+        let digits = &self.bytes()[start + usize::from(first == b'-')..end];
         if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit) {
-            return self.token(Kind::Integer, start, start, end);
+            return self.cut(Kind::Integer, start, start..end);
         }
         if self.byte(end) == b'+' && matches!(self.byte(end - 1), b'e' | b'E' | b'p' | b'P') {
             end = self.name_end(end + 1);
         }
-        self.token(Kind::Number, start, start, end)
+        self.cut(Kind::Number, start, start..end)
     }
 
-    /// Whether the next token is metadata. The usual cases need no token to be made.
-    pub fn metadata_follows(&self) -> bool {
-        match (self.byte(self.position), self.byte(self.position + 1)) {
-            (b' ', b'!') => true,
-            (b' ', b'a'..=b'z' | b'[') => false,
-            _ => self.clone().next().kind == Kind::Metadata,
-        }
-    }
-
-    /// Having read `open`, moves past the bracket that matches it without making tokens. False if there is none.
-    pub fn skip_group(&mut self, open: u8, close: u8) -> bool {
-        let bytes = self.text.as_bytes();
+    /// The position after the `close` that matches the `open` before `position`, if there is one.
+    pub fn group_end(self, mut position: usize, open: u8, close: u8) -> Option<usize> {
+        let bytes = self.bytes();
         let mut depth = 1;
-        while let Some(length) = memchr::memchr3(close, b'"', b';', &bytes[self.position..]) {
-            let found = self.position + length;
-            depth += memchr::memchr_iter(open, &bytes[self.position..found]).count();
-            self.position = match bytes[found] {
+        while depth > 0 {
+            let found = position + memchr::memchr3(close, b'"', b';', &bytes[position..])?;
+            depth += memchr::memchr_iter(open, &bytes[position..found]).count();
+            position = match bytes[found] {
                 b'"' => self.after(b'"', found + 1),
                 b';' => self.after(b'\n', found),
                 _ => {
@@ -218,11 +224,8 @@ impl<'a> Lexer<'a> {
                     found + 1
                 }
             };
-            if depth == 0 {
-                return true;
-            }
         }
-        false
+        Some(position)
     }
 }
 

@@ -117,7 +117,7 @@ impl Parser<'_> {
     }
 
     fn constant_step(&mut self, walk: &mut Walk) {
-        let offset = self.body.constant(Type::I64, std::mem::take(&mut walk.offset) as u64);
+        let offset = self.integer(Type::I64, std::mem::take(&mut walk.offset) as u64);
         self.step(walk, offset, 1);
     }
 
@@ -191,7 +191,7 @@ impl Parser<'_> {
             return Ok(default);
         }
         self.expect_word("align")?;
-        if self.token.text == "0" { self.unsigned().map(|_| default) } else { self.alignment() }
+        if self.scanner.at_word("0") { self.unsigned().map(|_| default) } else { self.alignment() }
     }
 
     /// The scope, ordering and alignment that end an access to a value of type `ty`.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::attributes::leading_zeros;
-use super::{Kind, Parser, Token, spelling};
+use super::{Kind, Parser, spelling};
 use crate::diagnostic::{Error, Location, Result};
 use crate::ir::{AddressSpace, Flags, Op, Type, ValueId};
 
@@ -24,6 +24,9 @@ impl<'a> Parser<'a> {
     /// Moves past `!7`, `!"text"`, `!{...}` or `!DIThing(...)`, and returns where it was.
     pub(super) fn skip_metadata(&mut self) -> Result<Location> {
         let location = self.here();
+        if self.scanner.first() == b'!' && self.scanner.short_number(1).is_some() {
+            return Ok(location);
+        }
         if self.eat(b'!') {
             if !self.skip_group()? {
                 self.expect_kind(Kind::String, "`{` or a string")?;
@@ -37,8 +40,9 @@ impl<'a> Parser<'a> {
     /// The elements of the tuple that is, or is named, at `location`. Other nodes have none.
     pub(super) fn tuple_at(&mut self, location: Location) -> Result<Tuple<'a>> {
         self.read_at(location, |parser| {
-            if let (Kind::Metadata, Some(number)) = (parser.token.kind, parser.token.number()) {
-                let undefined = || Error::new(location, format!("`{}` is not defined", spelling(parser.token)));
+            let token = parser.token();
+            if let (Kind::Metadata, Some(number)) = (token.kind, token.number()) {
+                let undefined = || Error::new(location, format!("`{}` is not defined", spelling(token)));
                 let definition = *parser.metadata.get(&number).ok_or_else(undefined)?;
                 parser.seek(definition);
             }
@@ -52,16 +56,13 @@ impl<'a> Parser<'a> {
 
     pub(super) fn metadata_element(&mut self) -> Result<Element<'a>> {
         self.eat_word("metadata");
-        Ok(match self.token.kind {
-            Kind::Mark(b'!') if self.peek().kind == Kind::String => {
+        Ok(match self.scanner.first() {
+            b'!' if self.at(b'!') && self.peek().kind == Kind::String => {
                 self.advance();
                 Element::String(self.advance().text)
             }
-            Kind::Mark(b'!') | Kind::Metadata => Element::Node(self.skip_metadata()?),
-            Kind::Word if self.token.text == "null" => {
-                self.advance();
-                Element::Other
-            }
+            b'!' => Element::Node(self.skip_metadata()?),
+            _ if self.eat_word("null") => Element::Other,
             _ => {
                 let value = self.typed_value()?;
                 self.body.as_unsigned(value).map_or(Element::Other, Element::Number)
@@ -77,10 +78,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the node after `!name`, and notes on `value` what it says.
-    pub(super) fn attachment(&mut self, name: Token, instruction: ValueId) -> Result<()> {
+    pub(super) fn attachment(&mut self, name: &str, instruction: ValueId) -> Result<()> {
         let node = self.skip_metadata()?;
         let mut value = self.body[instruction];
-        match name.text {
+        match name {
             "nontemporal" => value.flags |= Flags::NONTEMPORAL,
             "invariant.load" => value.flags |= Flags::INVARIANT,
             "amdgpu.no.fine.grained.memory" => value.flags |= Flags::NO_FINE_GRAINED_MEMORY,
@@ -101,7 +102,7 @@ impl<'a> Parser<'a> {
                 }
             }
             "wavesel.split.format" => value.flags |= Flags::SPLIT_FORMAT,
-            _ => {}
+            _ => return Ok(()),
         }
         self.body[instruction] = value;
         Ok(())

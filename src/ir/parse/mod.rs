@@ -1,4 +1,4 @@
-//! Reads LLVM IR text, by recursive descent with one token of lookahead.
+//! Reads LLVM IR text, by recursive descent.
 //!
 //! A first pass reads the top level and only notes where function bodies, initializers and metadata nodes are, which
 //! it skips at the speed of `memchr`. A second pass reads the bodies and initializers, so every symbol is known when
@@ -14,6 +14,7 @@ mod lexer;
 mod memory;
 mod metadata;
 mod numbers;
+mod scanner;
 mod top_level;
 mod types;
 mod upgrade;
@@ -22,8 +23,9 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
-use self::lexer::{Kind, Lexer, Token, unescape_text};
-use super::{Body, Intrinsic, IntrinsicId, Module, SymbolId, limits};
+use self::lexer::{Kind, Token, unescape_text};
+use self::scanner::{Name, Scanner};
+use super::{Body, Intrinsic, IntrinsicId, Module, SymbolId, ValueId, limits};
 use crate::diagnostic::{Error, Location, Result};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -48,15 +50,14 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 pub fn parse(text: &str) -> Result<Module> {
     limits::check(text.len() as u64, limits::FILE_BYTES, "the size of the input in bytes", Location::NONE)?;
     let start = Location(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 });
-    let mut lexer = Lexer::new(text, start);
+    let scanner = Scanner::new(text, start);
     let intrinsics = Intrinsic::ALWAYS_PRESENT.iter().map(|&name| Intrinsic { name: name.into() }).collect();
     let mut parser = Parser {
         text,
-        token: lexer.next(),
-        lexer,
+        scanner,
         depth: 0,
         module: Module { intrinsics, ..Module::default() },
-        named_types: types::NamedTypes::new(Lexer::new(text, start)),
+        named_types: types::NamedTypes::new(scanner),
         last_pointer_suffix: Location::NONE,
         symbols: HashMap::new(),
         callees: HashMap::new(),
@@ -65,6 +66,7 @@ pub fn parse(text: &str) -> Result<Module> {
         statement_start: Location::NONE,
         body: Body::default(),
         scope: function::Scope::default(),
+        recent_integers: [ValueId(0); constants::RECENT_INTEGERS],
     };
     parser.top_level()?;
     Ok(parser.module)
@@ -72,9 +74,7 @@ pub fn parse(text: &str) -> Result<Module> {
 
 struct Parser<'a> {
     text: &'a str,
-    lexer: Lexer<'a>,
-    /// The next token to be consumed.
-    token: Token<'a>,
+    scanner: Scanner<'a>,
     /// How many types or constants are open.
     depth: u64,
     module: Module,
@@ -91,36 +91,47 @@ struct Parser<'a> {
     /// The function being read, or the constants of an initializer.
     body: Body,
     scope: function::Scope<'a>,
+    /// By a hash of an integer constant, a value of the body that may be that constant.
+    recent_integers: [ValueId; constants::RECENT_INTEGERS],
     /// Where the instruction being read is.
     statement_start: Location,
 }
 
 impl<'a> Parser<'a> {
     fn here(&self) -> Location {
-        self.token.location
+        self.scanner.here()
     }
 
-    #[inline(always)]
+    /// The next token to be consumed. It is cut anew each time.
+    fn token(&self) -> Token<'a> {
+        self.scanner.token()
+    }
+
+    fn token_at(&self, location: Location) -> Token<'a> {
+        Scanner::new(self.text, location).token()
+    }
+
     fn advance(&mut self) -> Token<'a> {
-        std::mem::replace(&mut self.token, self.lexer.next())
+        self.scanner.next()
     }
 
     /// The token after the next.
     fn peek(&self) -> Token<'a> {
-        self.lexer.clone().next()
+        let mut ahead = self.scanner;
+        ahead.next();
+        ahead.token()
     }
 
     fn seek(&mut self, location: Location) {
-        self.lexer = Lexer::new(self.text, location);
-        self.advance();
+        self.scanner = Scanner::new(self.text, location);
     }
 
     /// Reads something elsewhere in the text, and comes back.
     fn read_at<T>(&mut self, location: Location, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let saved = (self.lexer, self.token);
+        let saved = self.scanner;
         self.seek(location);
         let result = read(self)?;
-        (self.lexer, self.token) = saved;
+        self.scanner = saved;
         Ok(result)
     }
 
@@ -131,15 +142,28 @@ impl<'a> Parser<'a> {
         result
     }
 
+    #[inline(always)]
     fn at(&self, mark: u8) -> bool {
-        self.token.kind == Kind::Mark(mark)
+        self.scanner.at(mark)
+    }
+
+    fn at_end(&self) -> bool {
+        self.scanner.rest().is_empty()
+    }
+
+    fn at_local(&self) -> bool {
+        self.scanner.first() == b'%' && self.token().kind == Kind::Local
+    }
+
+    fn at_string(&self) -> bool {
+        self.scanner.first() == b'"' && self.token().kind == Kind::String
     }
 
     #[inline(always)]
     fn eat(&mut self, mark: u8) -> bool {
         let found = self.at(mark);
         if found {
-            self.advance();
+            self.scanner.skip(1);
         }
         found
     }
@@ -149,16 +173,22 @@ impl<'a> Parser<'a> {
         if self.eat(mark) { Ok(()) } else { Err(self.expected_text(char::from(mark))) }
     }
 
-    /// The next token if it is a word, or else the empty string.
+    /// The next token if it may be a keyword, or else the empty string.
     fn word(&self) -> &'a str {
-        if self.token.kind == Kind::Word { self.token.text } else { "" }
+        self.scanner.word()
+    }
+
+    /// Consumes what [`Self::word`] has returned.
+    #[inline(never)]
+    fn skip_word(&mut self, word: &str) {
+        self.scanner.skip(word.len());
     }
 
     #[inline(always)]
     fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.word() == word;
+        let found = self.scanner.at_word(word);
         if found {
-            self.advance();
+            self.skip_word(word);
         }
         found
     }
@@ -171,13 +201,13 @@ impl<'a> Parser<'a> {
     /// Consumes the next token if it is a word that `lookup` knows.
     #[inline(always)]
     fn keyword<T>(&mut self, lookup: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let found = if self.token.kind == Kind::Word { lookup(self.token.text) } else { None }?;
-        self.advance();
-        Some(found)
+        let word = Some(self.word()).filter(|word| !word.is_empty())?;
+        lookup(word).inspect(|_| self.skip_word(word))
     }
 
     fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'a>> {
-        if self.token.kind == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
+        let token = self.advance();
+        if token.kind == kind { Ok(token) } else { Err(expected(token, what)) }
     }
 
     fn string(&mut self) -> Result<String> {
@@ -186,10 +216,15 @@ impl<'a> Parser<'a> {
 
     /// An unsigned integer. One too large for 64 bits is past every limit, and reads as the largest.
     fn unsigned(&mut self) -> Result<u64> {
-        if self.token.kind != Kind::Integer || self.token.text.starts_with('-') {
-            return Err(self.expected("an unsigned integer"));
+        if let Some(number) = self.scanner.short_number(0) {
+            return Ok(number);
         }
-        Ok(self.advance().number().unwrap_or(u64::MAX))
+        match self.advance() {
+            token if token.kind == Kind::Integer && !token.text.starts_with('-') => {
+                Ok(token.number().unwrap_or(u64::MAX))
+            }
+            token => Err(expected(token, "an unsigned integer")),
+        }
     }
 
     /// Reads items separated by commas, and then `close`.
@@ -205,15 +240,14 @@ impl<'a> Parser<'a> {
 
     /// If the next token opens a bracket, moves past the one that closes it.
     fn skip_group(&mut self) -> Result<bool> {
-        let (open, close) = match self.token.kind {
-            Kind::Mark(b'(') => (b'(', b')'),
-            Kind::Mark(open @ (b'[' | b'{' | b'<')) => (open, open + 2),
+        let (open, close) = match self.scanner.first() {
+            b'(' => (b'(', b')'),
+            open @ (b'[' | b'{' | b'<') => (open, open + 2),
             _ => return Ok(false),
         };
-        if !self.lexer.skip_group(open, close) {
+        if !self.scanner.skip_group(close) {
             return Err(Error::new(self.here(), format!("this `{}` is never closed", char::from(open))));
         }
-        self.advance();
         Ok(true)
     }
 
@@ -224,14 +258,19 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn expected(&self, what: &str) -> Error {
-        let found = match self.token.kind {
-            Kind::End => "the end of the input".into(),
-            Kind::Mark(b'"') => "a string that is never closed".into(),
-            Kind::String => "a string".into(),
-            _ => format!("`{}`", spelling(self.token)),
-        };
-        Error::new(self.here(), format!("expected {what}, found {found}"))
+        expected(self.token(), what)
     }
+}
+
+#[cold]
+fn expected(token: Token, what: &str) -> Error {
+    let found = match token.kind {
+        Kind::End => "the end of the input".into(),
+        Kind::Mark(b'"') => "a string that is never closed".into(),
+        Kind::String => "a string".into(),
+        _ => format!("`{}`", spelling(token)),
+    };
+    Error::new(token.location, format!("expected {what}, found {found}"))
 }
 
 /// A token as a message shows it.

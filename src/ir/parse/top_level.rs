@@ -5,11 +5,11 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::attributes::WrittenAttributes;
-use super::{Kind, Parser, Token, spelling, upgrade};
+use super::{Kind, Parser, Token, expected, spelling, upgrade};
 use crate::diagnostic::{Error, Location, Result};
 use crate::ir::{
-    AddressSpace, Alias, Attributes, Function, FunctionId, Global, GlobalId, Initializer, Linkage, Parameter,
-    ParameterFlags, Scalar, Symbol, SymbolId, Type, Visibility, limits, verify,
+    AddressSpace, Alias, Attribute, Attributes, Function, FunctionId, Global, GlobalId, Initializer, Linkage,
+    Parameter, ParameterFlags, Scalar, Symbol, SymbolId, Type, Visibility, limits, verify,
 };
 
 /// What the first pass leaves for the second.
@@ -19,7 +19,7 @@ struct Deferred<'a> {
     functions: Vec<DeferredFunction<'a>>,
     initializers: Vec<(GlobalId, Location)>,
     aliases: Vec<(Token<'a>, Symbol, Location)>,
-    attribute_groups: HashMap<u64, Attributes>,
+    attribute_groups: HashMap<u64, Vec<Attribute>>,
     named_metadata: Vec<(&'a str, Location)>,
     /// Whether the text has typed pointers to address space 2, once that has been asked.
     has_typed_pointers: Option<bool>,
@@ -36,7 +36,7 @@ struct DeferredFunction<'a> {
 impl<'a> Parser<'a> {
     pub(super) fn top_level(&mut self) -> Result<()> {
         let mut deferred = Deferred::default();
-        while self.token.kind != Kind::End {
+        while !self.at_end() {
             self.entity(&mut deferred)?;
         }
         for (name, symbol, location) in deferred.aliases {
@@ -52,26 +52,23 @@ impl<'a> Parser<'a> {
             self.seek(location);
             self.module.globals[id.index()].initializer = self.initializer(self.module[id].ty, &mut budget)?;
         }
+        let groups =
+            deferred.attribute_groups.into_iter().map(|(number, group)| (number, Attributes(group.into()))).collect();
         for (index, function) in deferred.functions.into_iter().enumerate() {
-            self.finish_function(FunctionId::new(index), function, &deferred.attribute_groups)?;
+            self.finish_function(FunctionId::new(index), function, &groups)?;
         }
         Ok(())
     }
 
     fn entity(&mut self, deferred: &mut Deferred<'a>) -> Result<()> {
-        let start = self.token;
-        let unknown = |parser: &mut Self| {
-            parser.token = start;
-            Err(parser.expected("a function, a global variable, a type, attributes or metadata"))
-        };
-        self.advance();
+        let start = self.advance();
         match (start.kind, start.text) {
             (Kind::Word, "define" | "declare") => return self.function(start.text == "define", deferred),
             (Kind::Word, "attributes") => {
                 let number = self.expect_kind(Kind::Hash, "an attribute group such as `#0`")?.number();
                 self.expect(b'=')?;
                 let group = self.attribute_group()?;
-                deferred.attribute_groups.entry(number.unwrap_or(u64::MAX)).or_default().0.extend(group.0);
+                deferred.attribute_groups.entry(number.unwrap_or(u64::MAX)).or_default().extend(group);
             }
             (Kind::Word, "target") => {
                 let key = self.expect_kind(Kind::Word, "`triple` or `datalayout`")?.text;
@@ -88,13 +85,11 @@ impl<'a> Parser<'a> {
             }
             (Kind::Word, "source_filename") => _ = self.expect(b'=').and_then(|()| self.string())?,
             (Kind::Word, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order()?,
-            (Kind::Mark(b'^'), _) => {
-                while self.token.kind != Kind::End && !self.skip_group()? && self.skip_summary() {}
-            }
+            (Kind::Mark(b'^'), _) => while !self.at_end() && !self.skip_group()? && self.skip_summary() {},
             (Kind::Global | Kind::Local | Kind::Comdat | Kind::Metadata, _) if self.eat(b'=') => {
                 return self.definition(start, deferred);
             }
-            _ => return unknown(self),
+            _ => return Err(expected(start, "a function, a global variable, a type, attributes or metadata")),
         }
         Ok(())
     }
@@ -105,7 +100,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn skip_use_list_order(&mut self) -> Result<()> {
-        while self.token.kind != Kind::End && !(self.advance().kind == Kind::Mark(b',') && self.at(b'{')) {}
+        while !self.at_end() && !(self.advance().kind == Kind::Mark(b',') && self.at(b'{')) {}
         self.skip_group().map(drop)
     }
 
@@ -191,7 +186,7 @@ impl<'a> Parser<'a> {
         while self.eat(b',') {
             if self.eat_word("align") {
                 global.align = self.alignment()?;
-            } else if self.token.kind == Kind::Metadata {
+            } else if self.scanner.at_metadata() {
                 self.advance();
                 self.skip_metadata()?;
             } else if !self.placement(&mut global.symbol)? && self.keyword(is_sanitizer_marker).is_none() {
@@ -220,10 +215,10 @@ impl<'a> Parser<'a> {
         if self.skip_group()? {
             return Ok(());
         }
-        if !matches!(self.token.kind, Kind::Word | Kind::Integer | Kind::Number | Kind::Global) {
+        if !matches!(self.token().kind, Kind::Word | Kind::Integer | Kind::Number | Kind::Global) {
             return Err(self.expected("an initializer"));
         }
-        if self.advance().text == "c" && self.token.kind == Kind::String {
+        if self.advance().text == "c" && self.at_string() {
             self.advance();
         }
         self.flags();
@@ -235,7 +230,7 @@ impl<'a> Parser<'a> {
     }
 
     fn function(&mut self, is_definition: bool, deferred: &mut Deferred<'a>) -> Result<()> {
-        while self.token.kind == Kind::Metadata {
+        while self.scanner.at_metadata() {
             self.advance();
             self.skip_metadata()?;
         }
@@ -291,7 +286,7 @@ impl<'a> Parser<'a> {
                 parameter.pointee = Some(self.implied_pointee(location, suffix)?);
             }
         }
-        let name = (self.token.kind == Kind::Local).then(|| self.advance());
+        let name = self.at_local().then(|| self.advance());
         if let Some(name) = name.filter(|name| name.number().is_none()) {
             parameter.name = name.unescaped().into_owned();
         }
@@ -304,8 +299,8 @@ impl<'a> Parser<'a> {
         loop {
             if self.eat_word("align") {
                 self.alignment()?;
-            } else if is_definition && self.token.kind == Kind::Metadata {
-                let (name, node) = (self.advance().text, self.skip_metadata()?);
+            } else if is_definition && self.scanner.at_metadata() {
+                let (name, node) = (self.scanner.name(), self.skip_metadata()?);
                 if name == "reqd_work_group_size" {
                     rest.required_workgroup_size = Some(node);
                 }
@@ -328,9 +323,12 @@ impl<'a> Parser<'a> {
         groups: &HashMap<u64, Attributes>,
     ) -> Result<()> {
         let Some(span) = rest.body else { return Ok(()) };
-        let named_groups = rest.attributes.groups.iter().filter_map(|number| groups.get(number));
-        let attributes = named_groups.flat_map(|group| group.0.iter().cloned()).chain(rest.attributes.strings.0);
-        self.module.functions[id.index()].attributes = Attributes(attributes.collect());
+        let WrittenAttributes { strings, groups: numbers } = rest.attributes;
+        let mut named_groups = numbers.iter().filter_map(|number| groups.get(number));
+        self.module.functions[id.index()].attributes = match numbers.len() <= 1 && strings.is_empty() {
+            true => named_groups.next().cloned().unwrap_or_default(),
+            false => Attributes(named_groups.flat_map(|group| group.0.iter().cloned()).chain(strings).collect()),
+        };
         if let Some(node) = rest.required_workgroup_size {
             let size = self.numbers_at(node)?.filter(|size: &[u64; 3]| size.iter().all(|n| (1..1 << 16).contains(n)));
             let size = size.ok_or_else(|| Error::new(node, "`!reqd_work_group_size` takes three sizes"))?;

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Kind, Lexer, Parser, Token, spelling, upgrade};
+use super::{Kind, Parser, Scanner, Token, spelling, upgrade};
 use crate::diagnostic::{Error, Location, Result};
 use crate::ir::{AddressSpace, Scalar, Shape, Type, limits};
 
@@ -17,11 +17,11 @@ enum Definition {
 pub struct NamedTypes<'a> {
     definitions: HashMap<&'a str, Definition>,
     /// Runs ahead of the parser, only as far as the definitions that are asked for.
-    scout: Lexer<'a>,
+    scout: Scanner<'a>,
 }
 
 impl<'a> NamedTypes<'a> {
-    pub fn new(scout: Lexer<'a>) -> Self {
+    pub fn new(scout: Scanner<'a>) -> Self {
         Self { definitions: HashMap::new(), scout }
     }
 
@@ -57,7 +57,18 @@ impl<'a> Parser<'a> {
     }
 
     /// A type that a value or a variable can have.
+    #[inline(always)]
     pub(super) fn sized_type(&mut self) -> Result<Type> {
+        let ty = match self.scanner.rest().first_chunk() {
+            Some([b'i', b'3', b'2', b' ', b'%' | b'-' | b'0'..=b'9']) => Type::I32,
+            Some([b'i', b'6', b'4', b' ', b'%' | b'-' | b'0'..=b'9']) => Type::I64,
+            _ => return self.any_sized_type(),
+        };
+        self.scanner.step("i32 ".len());
+        Ok(ty)
+    }
+
+    fn any_sized_type(&mut self) -> Result<Type> {
         let location = self.here();
         match self.any_type()? {
             Type::Void | Type::Metadata | Type::Token => Err(Error::new(location, "expected a type that has a size")),
@@ -67,7 +78,7 @@ impl<'a> Parser<'a> {
 
     /// Reads a type, but no `*` from `end` on.
     pub(super) fn type_before(&mut self, end: Location) -> Result<Type> {
-        let ty = if self.token.kind == Kind::Local {
+        let ty = if self.at_local() {
             let name = self.advance();
             // What a typed pointer points to may be opaque, or the very structure that is being read.
             if self.at_pointer_suffix() && self.here() < end { Type::Void } else { self.named_type(name)? }
@@ -92,19 +103,25 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(always)]
     fn at_pointer_suffix(&self) -> bool {
-        self.at(b'*') || self.word() == "addrspace"
+        self.at(b'*') || self.scanner.at_word("addrspace")
     }
 
     fn unsuffixed_type(&mut self) -> Result<Type> {
-        let ty = match self.word() {
-            "i32" => Type::I32,
-            "i64" => Type::I64,
-            "float" => Type::FLOAT,
-            "ptr" => {
-                self.advance();
-                return Ok(Type::pointer(self.address_space()?.unwrap_or(AddressSpace::FLAT)));
+        if self.scanner.first() == b'i' {
+            if let [_, b'1'..=b'9', ..] = self.scanner.rest() {
+                let location = self.here();
+                if let Some(bits) = self.scanner.short_number(1) {
+                    return integer_of(bits, location);
+                }
             }
+        } else if self.eat_word("ptr") {
+            return Ok(Type::pointer(self.address_space()?.unwrap_or(AddressSpace::FLAT)));
+        }
+        let word = self.word();
+        let ty = match word {
+            "float" => Type::FLOAT,
             "void" => Type::Void,
             "half" => Type::HALF,
             "double" => Type::DOUBLE,
@@ -117,7 +134,7 @@ impl<'a> Parser<'a> {
             "" => return self.nested(Self::bracketed_type),
             word => return self.integer_type(word),
         };
-        self.advance();
+        self.skip_word(word);
         Ok(ty)
     }
 
@@ -127,10 +144,9 @@ impl<'a> Parser<'a> {
         if digits == 0 || word.starts_with("i0") {
             return Err(self.expected("a type"));
         }
-        let bits = word[1..=digits].parse().unwrap_or(u64::MAX);
-        let bits = limits::check(bits, limits::INTEGER_BITS, "the width of an integer in bits", self.here())?;
-        self.seek(Location(self.here().0 + 1 + digits as u32));
-        Ok(Type::int(bits as u32))
+        let ty = integer_of(word[1..=digits].parse().unwrap_or(u64::MAX), self.here())?;
+        self.skip_word(&word[..=digits]);
+        Ok(ty)
     }
 
     #[inline(never)]
@@ -168,7 +184,7 @@ impl<'a> Parser<'a> {
 
     fn vector_type(&mut self) -> Result<Type> {
         let location = self.here();
-        if self.word() == "vscale" {
+        if self.scanner.at_word("vscale") {
             return Err(Error::new(location, "scalable vectors are not supported: no AMD GPU has them"));
         }
         let lanes = limits::check(self.unsigned()?, limits::VECTOR_LANES, "the length of a vector", location)?;
@@ -180,7 +196,16 @@ impl<'a> Parser<'a> {
     }
 
     /// `addrspace(N)`, if that comes next.
+    #[inline(always)]
     pub(super) fn address_space(&mut self) -> Result<Option<AddressSpace>> {
+        if self.scanner.first() == b'a' { self.written_address_space() } else { Ok(None) }
+    }
+
+    fn written_address_space(&mut self) -> Result<Option<AddressSpace>> {
+        if let Some(&[digit @ b'0'..=b'9', b')', ..]) = self.scanner.rest().strip_prefix(b"addrspace(") {
+            self.scanner.skip("addrspace(0)".len());
+            return Ok(Some(AddressSpace((digit - b'0').into())));
+        }
         if !self.eat_word("addrspace") {
             return Ok(None);
         }
@@ -220,4 +245,9 @@ impl<'a> Parser<'a> {
     pub(super) fn type_name(&self, ty: Type) -> String {
         self.module.types.display(ty).to_string()
     }
+}
+
+fn integer_of(bits: u64, location: Location) -> Result<Type> {
+    limits::check(bits, limits::INTEGER_BITS, "the width of an integer in bits", location)
+        .map(|bits| Type::int(bits as u32))
 }

@@ -161,7 +161,7 @@ impl Module {
     fn display_signature<'a>(&'a self, function: &'a Function) -> impl Display {
         Lazy(move |out| {
             write!(out, "{}", self.display_prototype(function))?;
-            for (key, value) in &function.attributes.0 {
+            for (key, value) in function.attributes.0.iter() {
                 write!(out, " {}={}", quoted(key.as_bytes()), quoted(value.as_bytes()))?;
             }
             match function.required_workgroup_size {

@@ -17,7 +17,7 @@ define amdgpu_ps float @scaled(<4 x i32> inreg %buffer, float %x) {
   ret float %sum
 }
 
-define internal float @times(float %a, float %b) {
+define float @times(float %a, float %b) {
   %result = fmul float %a, %b
   ret float %result
 }
