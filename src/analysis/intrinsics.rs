@@ -43,6 +43,14 @@ pub struct Traits {
     pub variation: Variation,
     pub freedom: Freedom,
     pub buffer: Option<BufferForm>,
+    /// Whether it takes about one instruction for each dword.
+    pub is_cheap: bool,
+}
+
+impl Traits {
+    fn new(variation: Variation, freedom: Freedom) -> Self {
+        Self { variation, freedom, buffer: None, is_cheap: false }
+    }
 }
 
 /// The traits of a module's intrinsics.
@@ -62,6 +70,11 @@ impl IntrinsicTraits {
         Self(module.intrinsics.iter().map(classify).collect())
     }
 
+    pub fn has_buffer_accesses(&self) -> bool {
+        self.0.iter().any(|traits| traits.buffer.is_some())
+    }
+
+    #[inline]
     pub fn freedom(&self, body: &Body, id: ValueId) -> Freedom {
         use crate::ir::BinaryOp::{SDiv, SRem, UDiv, URem};
         match body[id].op {
@@ -83,7 +96,7 @@ impl IntrinsicTraits {
 
 fn classify(intrinsic: &Intrinsic) -> Traits {
     let known = |name| ops::Op::from_intrinsic(name).map(of_operation).or_else(|| of_special(name));
-    let unknown = Traits { variation: Variation::Divergent, freedom: Freedom::HasEffects, buffer: None };
+    let unknown = Traits::new(Variation::Divergent, Freedom::HasEffects);
     of_buffer_access(&intrinsic.name).or_else(|| intrinsic.stems().find_map(known)).unwrap_or(unknown)
 }
 
@@ -99,7 +112,9 @@ fn of_operation(op: ops::Op) -> Traits {
         (_, true) => Freedom::Removable,
         _ => Freedom::Speculatable,
     };
-    Traits { variation, freedom, buffer: None }
+    use ops::Op::{Fabs, Fmuladd, Fshl, Fshr, Smax, Smin, Umax, Umin};
+    let is_cheap = matches!(op, Fshl | Fshr | Smin | Smax | Umin | Umax | Fabs | Fmuladd);
+    Traits { is_cheap, ..Traits::new(variation, freedom) }
 }
 
 fn of_special(name: &str) -> Option<Traits> {
@@ -139,7 +154,7 @@ fn of_special(name: &str) -> Option<Traits> {
         None if is_arithmetic(name) => (Variation::WithOperands, Freedom::Speculatable),
         None => return None,
     };
-    Some(Traits { variation, freedom, buffer: None })
+    Some(Traits::new(variation, freedom))
 }
 
 fn is_arithmetic(name: &str) -> bool {
@@ -170,7 +185,7 @@ fn is_arithmetic(name: &str) -> bool {
 fn of_buffer_access(name: &str) -> Option<Traits> {
     if name.starts_with("llvm.amdgcn.s.buffer.load") {
         let buffer = Some(BufferForm { descriptor: 0, scalar_offset: None });
-        return Some(Traits { variation: Variation::WithOperands, freedom: Freedom::Removable, buffer });
+        return Some(Traits { buffer, ..Traits::new(Variation::WithOperands, Freedom::Removable) });
     }
     let (family, action) = name.strip_prefix("llvm.amdgcn.")?.split_once("buffer.")?;
     let (descriptor, variation) = match action.split('.').next()? {
@@ -181,5 +196,8 @@ fn of_buffer_access(name: &str) -> Option<Traits> {
     };
     let scalar_offset = Some(descriptor + if family.starts_with("raw.") { 2 } else { 3 });
     // A load may be volatile, by a bit of its last operand.
-    Some(Traits { variation, freedom: Freedom::HasEffects, buffer: Some(BufferForm { descriptor, scalar_offset }) })
+    Some(Traits {
+        buffer: Some(BufferForm { descriptor, scalar_offset }),
+        ..Traits::new(variation, Freedom::HasEffects)
+    })
 }

@@ -14,7 +14,8 @@ use super::intrinsics::{IntrinsicTraits, Variation};
 use super::regions::{Regions, Step};
 use crate::cfg::{BlockId, LoopId};
 use crate::ir::{
-    AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, InlineAsm, Module, Op, ParameterFlags, ValueId,
+    AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, Incoming, InlineAsm, Module, Op, ParameterFlags,
+    ValueId,
 };
 
 /// After this many walks, each of which made an earlier branch divergent, every branch is taken to be.
@@ -51,8 +52,9 @@ impl Uniformity {
         self.divergent_loops.get(id.index()) == Some(&true)
     }
 
+    #[inline]
     pub fn is_divergent(&self, id: ValueId) -> bool {
-        self.cause(id).is_some()
+        matches!(self.causes.get(id.index()), Some(Some(_)))
     }
 
     /// `None` for a uniform value.
@@ -61,6 +63,7 @@ impl Uniformity {
     }
 
     /// Records that a value made after the analysis is divergent.
+    #[inline]
     pub fn set(&mut self, id: ValueId, cause: Cause) {
         if self.causes.len() <= id.index() {
             self.causes.resize(id.index() + 1, None);
@@ -69,6 +72,7 @@ impl Uniformity {
     }
 
     /// Makes a value divergent if one of the operands is.
+    #[inline]
     pub fn inherit(&mut self, id: ValueId, operands: &[ValueId]) {
         if let Some(&operand) = operands.iter().find(|&&operand| self.is_divergent(operand)) {
             self.set(id, Cause::Operand(operand));
@@ -109,10 +113,9 @@ impl<'a> Sources<'a> {
         if self.has_one_lane() {
             return Uniformity::default();
         }
-        let mut analysis = Analysis::new(flow, regions, self);
-        let users = flow.blocks.iter().flat_map(|block| block.users());
-        let sources = users.filter(|&id| self.is_divergent(&flow.body, id) == Some(true));
-        self.divergent_parameters().chain(sources).for_each(|id| analysis.mark(id, Cause::Source));
+        let mut analysis = Analysis::new(flow, regions);
+        self.divergent_parameters().for_each(|id| analysis.uniformity.set(id, Cause::Source));
+        analysis.sweep(self);
         if !(0..MAX_WALKS).any(|_| analysis.walk()) {
             flow.blocks.iter().for_each(|block| analysis.mark(block.terminator, Cause::Limit));
             analysis.walk();
@@ -136,6 +139,7 @@ impl<'a> Sources<'a> {
     }
 
     /// `None` if that depends on the operands.
+    #[inline(always)]
     fn is_divergent(&self, body: &Body, id: ValueId) -> Option<bool> {
         match body[id].op {
             // Each lane has scratch of its own, and a flat address may lie there.
@@ -194,8 +198,9 @@ struct Analysis<'a> {
     flow: &'a Flow,
     regions: &'a Regions,
     uniformity: Uniformity,
-    /// The edges into each block, until it is found to be a join.
-    incoming: Vec<SmallVec<[EdgeId; 2]>>,
+    incoming: Incoming,
+    is_join: Vec<bool>,
+    /// Only the users that the sweep has found no reason to be divergent are listed.
     first_use: Vec<u32>,
     uses: Vec<Use>,
     /// For each loop, the users after it of values from within it.
@@ -206,30 +211,66 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn new(flow: &'a Flow, regions: &'a Regions, sources: &Sources) -> Self {
-        let count = flow.body.values.len();
-        let (mut first_use, mut uses) = (vec![NO_USE; count], Vec::with_capacity(2 * count));
-        let mut users_after = vec![Vec::new(); regions.loops.count()];
-        let homes = if users_after.is_empty() { Vec::new() } else { flow.homes() };
-        let mut note = |value: ValueId, user: ValueId, place: BlockId| {
-            let next = std::mem::replace(&mut first_use[value.index()], uses.len() as u32);
-            uses.push(Use { user, next });
-            if let Some(&home) = homes.get(value.index()) {
-                regions.loops.left(home, place).for_each(|left| users_after[left.index()].push(user));
-            }
-        };
+    fn new(flow: &'a Flow, regions: &'a Regions) -> Self {
+        let (count, loops) = (flow.body.values.len(), regions.loops.count());
+        Self {
+            flow,
+            regions,
+            uniformity: Uniformity::all_uniform(count, loops),
+            incoming: flow.incoming(),
+            is_join: vec![false; flow.blocks.len()],
+            first_use: vec![NO_USE; count],
+            uses: Vec::new(),
+            users_after: vec![Vec::new(); loops],
+            pending: Vec::new(),
+            whole_wave_targets: Vec::new(),
+        }
+    }
+
+    /// Spreads divergence from its sources along uses. Most of it is found going forward, without lists of users.
+    fn sweep(&mut self, sources: &Sources) {
+        let (flow, has_loops) = (self.flow, !self.users_after.is_empty());
+        let mut homes = vec![BlockId::ENTRY; if has_loops { flow.body.values.len() } else { 0 }];
         for block in flow.block_ids() {
-            for user in flow[block].users().filter(|&id| sources.is_divergent(&flow.body, id).is_none()) {
-                flow.body.operands(user).iter().for_each(|&value| note(value, user, block));
+            let is_in_loop = self.regions.loops.innermost(block).is_some();
+            if is_in_loop {
+                flow[block].parameters.iter().for_each(|id| homes[id.index()] = block);
+            }
+            for user in flow[block].users() {
+                let operands = flow.body.operands(user);
+                match sources.is_divergent(&flow.body, user) {
+                    Some(true) => self.uniformity.set(user, Cause::Source),
+                    Some(false) => {}
+                    None => match operands.iter().find(|&&value| self.uniformity.is_divergent(value)) {
+                        Some(&value) => self.uniformity.set(user, Cause::Operand(value)),
+                        None => operands.iter().for_each(|&value| self.note_use(value, user, block, &homes)),
+                    },
+                }
+                if is_in_loop && !self.uniformity.is_divergent(user) {
+                    homes[user.index()] = block;
+                }
             }
             for edge in &flow[block].edges {
-                let pairs = edge.arguments.iter().zip(&flow[edge.target].parameters);
-                pairs.for_each(|(&value, &parameter)| note(value, parameter, edge.target));
+                for (&value, &parameter) in edge.arguments.iter().zip(&flow[edge.target].parameters) {
+                    match self.uniformity.is_divergent(value) {
+                        true => self.mark(parameter, Cause::Operand(value)),
+                        false => self.note_use(value, parameter, edge.target, &homes),
+                    }
+                }
             }
         }
-        let (uniformity, incoming) = (Uniformity::all_uniform(count, regions.loops.count()), flow.incoming());
-        let (pending, whole_wave_targets) = Default::default();
-        Self { flow, regions, uniformity, incoming, first_use, uses, users_after, pending, whole_wave_targets }
+    }
+
+    /// `homes` has the block of each uniform value that is in a loop.
+    fn note_use(&mut self, value: ValueId, user: ValueId, place: BlockId, homes: &[BlockId]) {
+        if self.flow[value].is_constant() {
+            return;
+        }
+        let next = std::mem::replace(&mut self.first_use[value.index()], self.uses.len() as u32);
+        self.uses.push(Use { user, next });
+        if let Some(&home) = homes.get(value.index()).filter(|&&home| home != place && home != BlockId::ENTRY) {
+            self.regions.loops.left(home, place).for_each(|left| self.users_after[left.index()].push(user));
+        }
     }
 
     /// Makes a value divergent, and all that is computed from it.
@@ -340,10 +381,12 @@ impl<'a> Analysis<'a> {
 
     /// Marks the phis whose operands differ. At a header, only the lanes that go round again meet.
     fn mark_join(&mut self, block: BlockId, branch: ValueId) {
-        let (flow, mut edges) = (self.flow, std::mem::take(&mut self.incoming[block.index()]));
-        if let Some(id) = self.regions.loops.headed_by(block) {
-            edges.retain(|edge| self.regions.loops.contains(id, edge.source));
+        let (flow, loops) = (self.flow, &self.regions.loops);
+        if flow[block].parameters.is_empty() || std::mem::replace(&mut self.is_join[block.index()], true) {
+            return;
         }
+        let meets = |edge: &&EdgeId| loops.headed_by(block).is_none_or(|id| loops.contains(id, edge.source));
+        let edges: SmallVec<[EdgeId; 8]> = self.incoming[block].iter().filter(meets).copied().collect();
         for (position, &parameter) in flow[block].parameters.iter().enumerate() {
             let argument = |edge: EdgeId| flow[edge].arguments[position];
             if edges.windows(2).any(|pair| !flow.body.same_value(argument(pair[0]), argument(pair[1]))) {

@@ -40,6 +40,10 @@ struct Vertex {
 
 impl Dominators {
     pub fn new(graph: &Graph) -> Self {
+        if graph.block_count() == 1 {
+            let entry = Node { parent: NONE, jump: 0, first: 0, end: 1 };
+            return Self { nodes: smallvec![entry], preorder: smallvec![BlockId::ENTRY] };
+        }
         let (mut vertices, numbers) = depth_first(graph);
         find_semidominators(graph, &mut vertices, &numbers);
         find_immediate_dominators(&mut vertices);
@@ -50,8 +54,11 @@ impl Dominators {
         for number in (1..vertices.len()).rev() {
             vertices[vertices[number].parent as usize].size += vertices[number].size;
         }
-        let mut nodes: Table<Node> = smallvec![Node { parent: NONE, jump: NONE, first: NONE, end: 0 }; block_count];
-        let mut preorder: Table<BlockId> = smallvec![BlockId::ENTRY; vertices.len()];
+        let mut tree = Self {
+            nodes: smallvec![Node { parent: NONE, jump: NONE, first: NONE, end: 0 }; block_count],
+            preorder: smallvec![BlockId::ENTRY; vertices.len()],
+        };
+        let (nodes, preorder) = (&mut tree.nodes[..], &mut tree.preorder[..]);
         nodes[0] = Node { parent: NONE, jump: 0, first: 0, end: 1 };
         // A node's `end` grows as its children take their places.
         for vertex in &vertices[1..] {
@@ -62,20 +69,23 @@ impl Dominators {
             nodes[vertex.block.index()] = Node { parent: parent.0, jump, first, end: first + 1 };
             preorder[first as usize] = vertex.block;
         }
-        Self { nodes, preorder }
+        tree
     }
 
+    #[inline]
     pub fn is_reachable(&self, block: BlockId) -> bool {
         self.nodes[block.index()].first != NONE
     }
 
     /// None for the entry and for unreachable blocks.
+    #[inline]
     pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
         let parent = self.nodes[block.index()].parent;
         (parent != NONE).then_some(BlockId(parent))
     }
 
     /// A block dominates itself. False if either block is unreachable.
+    #[inline]
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         let node = self.nodes[dominator.index()];
         (node.first..node.end).contains(&self.nodes[block.index()].first)
@@ -99,28 +109,40 @@ impl Dominators {
 
 /// The reachable blocks in depth-first order, and each block's number in that order.
 fn depth_first(graph: &Graph) -> (Table<Vertex>, Table<u32>) {
-    let mut vertices: Table<Vertex> = Table::with_capacity(graph.block_count());
-    let mut numbers: Table<u32> = smallvec![NONE; graph.block_count()];
-    let mut stack: Table<(BlockId, u32)> = smallvec![(BlockId::ENTRY, 0)];
-    while let Some((block, parent)) = stack.pop() {
-        if numbers[block.index()] != NONE {
-            continue;
+    let vertex = |block, parent, own| Vertex {
+        block,
+        parent,
+        ancestor: parent,
+        least: own,
+        semidominator: own,
+        jump: 0,
+        depth: 0,
+        size: 1,
+    };
+    let mut all: Table<Vertex> = smallvec![vertex(BlockId::ENTRY, 0, 0); graph.block_count()];
+    let mut all_numbers: Table<u32> = smallvec![NONE; graph.block_count()];
+    let (vertices, numbers) = (&mut all[..], &mut all_numbers[..]);
+    numbers[0] = 0;
+    // The parents are the stack. Until the walk is over, a vertex's `jump` counts the successors that have been tried.
+    let (mut current, mut count) = (0, 1);
+    loop {
+        let Vertex { block, parent, jump: tried, .. } = vertices[current];
+        let rest = &graph.successors(block)[tried as usize..];
+        if let Some(index) = rest.iter().position(|next| numbers[next.index()] == NONE) {
+            vertices[current].jump += index as u32 + 1;
+            (numbers[rest[index].index()], vertices[count]) =
+                (count as u32, vertex(rest[index], current as u32, count as u32));
+            (current, count) = (count, count + 1);
+        } else {
+            vertices[current].jump = 0;
+            if current == 0 {
+                break;
+            }
+            current = parent as usize;
         }
-        let own = vertices.len() as u32;
-        numbers[block.index()] = own;
-        vertices.push(Vertex {
-            block,
-            parent,
-            ancestor: parent,
-            least: own,
-            semidominator: own,
-            jump: 0,
-            depth: 0,
-            size: 1,
-        });
-        stack.extend(graph.successors(block).iter().rev().map(|&next| (next, own)));
     }
-    (vertices, numbers)
+    all.truncate(count);
+    (all, all_numbers)
 }
 
 fn find_semidominators(graph: &Graph, vertices: &mut [Vertex], numbers: &[u32]) {

@@ -6,7 +6,7 @@ use std::slice;
 
 use petgraph::Direction;
 use petgraph::visit::{GraphBase, IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, VisitMap, Visitable};
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{BlockId, Table};
 
@@ -18,27 +18,28 @@ struct Rows {
 }
 
 impl Rows {
+    #[inline]
     fn row(&self, block: BlockId) -> &[BlockId] {
         &self.blocks[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
 
     fn transposed(&self) -> Self {
-        let count = self.starts.len() - 1;
-        let mut starts: Table<u32> = smallvec![0; count + 1];
-        for target in &self.blocks {
-            starts[target.index()] += 1;
+        let mut rows =
+            Self { starts: smallvec![0; self.starts.len()], blocks: smallvec![BlockId::ENTRY; self.blocks.len()] };
+        let (starts, sources, targets) = (&mut rows.starts[..], &mut rows.blocks[..], &self.blocks[..]);
+        targets.iter().for_each(|target| starts[target.index()] += 1);
+        let mut count = 0;
+        for start in starts.iter_mut() {
+            count += *start;
+            *start = count;
         }
-        for index in 1..=count {
-            starts[index] += starts[index - 1];
-        }
-        let mut blocks: Table<BlockId> = smallvec![BlockId::ENTRY; self.blocks.len()];
-        for source in (0..count).rev().map(BlockId::new) {
-            for target in self.row(source) {
+        for (source, row) in self.starts.windows(2).enumerate().rev() {
+            for target in &targets[row[0] as usize..row[1] as usize] {
                 starts[target.index()] -= 1;
-                blocks[starts[target.index()] as usize] = source;
+                sources[starts[target.index()] as usize] = BlockId::new(source);
             }
         }
-        Self { starts, blocks }
+        rows
     }
 }
 
@@ -51,11 +52,11 @@ pub struct Graph {
 
 impl Graph {
     pub fn new<I: IntoIterator<Item = BlockId>>(block_count: usize, mut successors: impl FnMut(BlockId) -> I) -> Self {
-        let mut rows = Rows { starts: Table::with_capacity(block_count + 1), blocks: Table::new() };
-        rows.starts.push(0);
-        for block in (0..block_count).map(BlockId::new) {
-            rows.blocks.extend(successors(block));
-            rows.starts.push(rows.blocks.len() as u32);
+        let blocks = Table::with_capacity(if block_count > 3 { 2 * block_count } else { 0 });
+        let mut rows = Rows { starts: smallvec![0; block_count + 1], blocks };
+        for (block, end) in (0..).map(BlockId).zip(&mut rows.starts[1..]) {
+            successors(block).into_iter().for_each(|target| rows.blocks.push(target));
+            *end = rows.blocks.len() as u32;
         }
         Self { predecessors: rows.transposed(), successors: rows }
     }
@@ -68,36 +69,48 @@ impl Graph {
         (0..self.block_count() as u32).map(BlockId)
     }
 
+    #[inline]
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         self.successors.row(block)
     }
 
+    #[inline]
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         self.predecessors.row(block)
     }
 
-    /// The blocks that the entry reaches. Where the order is free, a block's first successor comes first.
     pub fn reverse_postorder(&self) -> Vec<BlockId> {
-        let mut order = Vec::with_capacity(self.block_count());
-        let mut seen = self.visit_map();
-        seen.visit(BlockId::ENTRY);
-        let mut stack: Table<_> = smallvec![(BlockId::ENTRY, self.successors(BlockId::ENTRY).iter())];
-        while let Some((block, rest)) = stack.last_mut() {
-            if let Some(&next) = rest.rfind(|&&next| seen.visit(next)) {
-                stack.push((next, self.successors(next).iter()));
-            } else {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-        order.reverse();
-        order
+        reverse_postorder(self.block_count(), |block| self.successors(block).iter().copied())
     }
 
     /// The strongly connected components, each after all those that it reaches.
     pub fn strongly_connected_components(&self) -> Vec<Vec<BlockId>> {
         petgraph::algo::kosaraju_scc(self)
     }
+}
+
+/// The blocks that the entry reaches. Where the order is free, a block's first successor comes first.
+pub fn reverse_postorder<I>(block_count: usize, successors: impl Fn(BlockId) -> I) -> Vec<BlockId>
+where
+    I: DoubleEndedIterator<Item = BlockId>,
+{
+    let mut order = Vec::with_capacity(block_count);
+    let mut seen: SmallVec<[bool; 32]> = smallvec![false; block_count];
+    let seen = &mut seen[..];
+    let mut stack = Vec::new();
+    let (mut block, mut rest) = (BlockId::ENTRY, successors(BlockId::ENTRY));
+    seen[0] = true;
+    loop {
+        if let Some(next) = rest.rfind(|next| !std::mem::replace(&mut seen[next.index()], true)) {
+            stack.push((std::mem::replace(&mut block, next), std::mem::replace(&mut rest, successors(next))));
+        } else {
+            order.push(block);
+            let Some(below) = stack.pop() else { break };
+            (block, rest) = below;
+        }
+    }
+    order.reverse();
+    order
 }
 
 pub type Blocks = Map<Range<u32>, fn(u32) -> BlockId>;

@@ -49,9 +49,8 @@ impl Loops {
         let mut found: Table<Found> = Table::new();
         let mut stack: Table<BlockId> = Table::new();
         for &header in dominators.preorder().iter().rev() {
-            stack.extend(
-                graph.predecessors(header).iter().copied().filter(|&latch| dominators.dominates(header, latch)),
-            );
+            let latches = graph.predecessors(header).iter().filter(|&&latch| dominators.dominates(header, latch));
+            latches.for_each(|&latch| stack.push(latch));
             if stack.is_empty() {
                 continue;
             }
@@ -70,7 +69,8 @@ impl Loops {
                     found[current as usize].size += found[inner].size;
                     block = found[inner].header;
                 }
-                stack.extend(graph.predecessors(block).iter().copied().filter(|&block| dominators.is_reachable(block)));
+                let earlier = graph.predecessors(block).iter().filter(|&&block| dominators.is_reachable(block));
+                earlier.for_each(|&block| stack.push(block));
             }
         }
         Self::number(&mut found, innermost)
@@ -106,6 +106,7 @@ impl Loops {
         (0..self.loops.len() as u32).map(LoopId)
     }
 
+    #[inline]
     pub fn innermost(&self, block: BlockId) -> Option<LoopId> {
         known(self.innermost[block.index()])
     }
@@ -128,6 +129,7 @@ impl Loops {
     }
 
     /// Whether the block is in the loop, or in a loop within it.
+    #[inline]
     pub fn contains(&self, id: LoopId, block: BlockId) -> bool {
         (id.0..self.loops[id.index()].end).contains(&self.innermost[block.index()])
     }

@@ -11,7 +11,7 @@ mod tests;
 use std::fmt;
 
 pub use dominators::Dominators;
-pub use graph::Graph;
+pub use graph::{Graph, reverse_postorder};
 pub use loops::{LoopId, Loops};
 
 /// The index of a basic block in its function.

@@ -53,6 +53,14 @@ impl Value {
     pub fn is_constant(&self) -> bool {
         self.flags.contains(Flags::CONSTANT)
     }
+
+    pub fn is_phi(&self) -> bool {
+        matches!(self.op, Op::Phi)
+    }
+
+    pub fn is_undefined(&self) -> bool {
+        matches!(self.op, Op::Undef)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -142,6 +150,11 @@ impl Body {
         self[id].targets = Run::push(&mut self.targets, targets);
     }
 
+    /// Gives a phi the predecessors of another.
+    pub fn share_targets(&mut self, id: ValueId, model: ValueId) {
+        self[id].targets = self[model].targets;
+    }
+
     /// Every operand of every value, for replacing many values in one sweep.
     pub fn all_operands_mut(&mut self) -> &mut [ValueId] {
         &mut self.operands
@@ -165,9 +178,13 @@ impl Body {
         self.targets(self.terminator(block))
     }
 
-    /// Appends a copy of all of `other`, and returns the amounts that its value and block ids were shifted by.
-    pub fn append(&mut self, other: &Body) -> (u32, u32) {
-        let (values, blocks) = (self.values.len() as u32, self.blocks.len() as u32);
+    /// Appends a copy of the values of `other`, whose blocks are to be numbered from `first_block` on. Returns the amount
+    /// that the ids of its values were shifted by.
+    pub fn append_values(&mut self, other: &Body, first_block: BlockId) -> u32 {
+        let (values, blocks) = (self.values.len() as u32, first_block.0);
+        // With room for what passes add, so that the pools are rarely moved.
+        self.values.reserve(other.values.len() * 3 / 2 + 16);
+        self.operands.reserve(other.operands.len() * 2 + 16);
         let (operands, targets) = (self.operands.len() as u32, self.targets.len() as u32);
         self.values.extend(other.values.iter().map(|&(mut value)| {
             value.operands.start += operands;
@@ -176,11 +193,7 @@ impl Body {
         }));
         self.operands.extend(other.operands.iter().map(|id| ValueId(id.0 + values)));
         self.targets.extend(other.targets.iter().map(|id| BlockId(id.0 + blocks)));
-        self.blocks.extend(other.blocks.iter().map(|block| Block {
-            instructions: block.instructions.iter().map(|id| ValueId(id.0 + values)).collect(),
-            location: block.location,
-        }));
-        (values, blocks)
+        values
     }
 
     /// The bits of a scalar constant, zero-extended, if they fit.
@@ -207,13 +220,18 @@ impl Body {
     }
 
     /// Whether two ids are the same value, or equal constants.
+    #[inline]
     pub fn same_value(&self, first: ValueId, second: ValueId) -> bool {
+        first == second || self[first].is_constant() && self[second].is_constant() && self.same_constant(first, second)
+    }
+
+    fn same_constant(&self, first: ValueId, second: ValueId) -> bool {
         let (a, b) = (&self[first], &self[second]);
         let same_operands = || {
             let (a, b) = (self.operands(first), self.operands(second));
             a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| self.same_value(a, b))
         };
-        first == second || (a.is_constant() && (a.op, a.ty, a.flags) == (b.op, b.ty, b.flags) && same_operands())
+        (a.op, a.ty, a.flags) == (b.op, b.ty, b.flags) && same_operands()
     }
 }
 

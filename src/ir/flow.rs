@@ -8,12 +8,12 @@ use std::ops::{Index, IndexMut};
 use smallvec::SmallVec;
 
 use super::{Block, BlockId, Body, Op, Type, Value, ValueId};
-use crate::cfg::Graph;
+use crate::cfg::{Graph, reverse_postorder};
 use crate::diagnostic::Location;
 
 pub type Arguments = SmallVec<[ValueId; 4]>;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Edge {
     pub target: BlockId,
     /// One for each parameter of the target.
@@ -26,11 +26,54 @@ impl Edge {
     }
 }
 
+impl Clone for Edge {
+    /// Copies the arguments at once, not one by one.
+    fn clone(&self) -> Self {
+        Self::new(self.target, &self.arguments)
+    }
+}
+
 /// Names an edge by its source, and its place among the targets of the source's terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EdgeId {
     pub source: BlockId,
     pub slot: u32,
+}
+
+/// The edges that lead to each block, in the order of their sources.
+pub struct Incoming {
+    starts: Vec<u32>,
+    edges: Vec<EdgeId>,
+}
+
+impl Incoming {
+    /// Counts blocks from `first`, before which no edge of `blocks` may lead.
+    fn new(blocks: &[OpenBlock], first: usize) -> Self {
+        let mut starts = vec![0; blocks.len() + 1];
+        blocks.iter().for_each(|block| block.edges.iter().for_each(|edge| starts[edge.target.index() - first] += 1));
+        let mut count = 0;
+        for start in &mut starts {
+            count += *start;
+            *start = count;
+        }
+        let mut edges = vec![EdgeId { source: BlockId::ENTRY, slot: 0 }; count as usize];
+        for (source, block) in blocks.iter().enumerate().rev() {
+            for (slot, edge) in block.edges.iter().enumerate().rev() {
+                let start = &mut starts[edge.target.index() - first];
+                *start -= 1;
+                edges[*start as usize] = EdgeId { source: BlockId::new(source), slot: slot as u32 };
+            }
+        }
+        Self { starts, edges }
+    }
+}
+
+impl Index<BlockId> for Incoming {
+    type Output = [EdgeId];
+
+    fn index(&self, block: BlockId) -> &[EdgeId] {
+        &self.edges[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,37 +107,44 @@ impl Flow {
 
     /// Adds a copy of a body, and returns the copy's first value and its entry block.
     pub fn append(&mut self, other: &Body) -> (ValueId, BlockId) {
-        let (first_value, first_block) = (self.body.append(other).0, self.blocks.len());
-        for (index, block) in std::mem::take(&mut self.body.blocks).into_iter().enumerate() {
-            let Block { mut instructions, location } = block;
-            let terminator = instructions.pop().expect("a block ends in a terminator");
-            let phis = instructions.iter().take_while(|&&id| self.body[id].op == Op::Phi).count();
-            let parameters = instructions.drain(..phis).collect();
-            let targets = other.successors(BlockId::new(index)).iter();
-            let edges = targets.map(|target| Edge::new(BlockId::new(first_block + target.index()), &[])).collect();
-            self.blocks.push(OpenBlock { parameters, instructions, terminator, edges, location });
-        }
+        let first_block = self.blocks.len();
+        let first_value = self.body.append_values(other, BlockId::new(first_block));
+        let shifted = |id: &ValueId| ValueId(id.0 + first_value);
+        self.blocks.reserve(other.blocks.len() * 3 / 2 + 2);
+        self.blocks.extend(other.blocks.iter().map(|Block { instructions, location }| {
+            let (terminator, rest) = instructions.split_last().expect("a block ends in a terminator");
+            let (phis, rest) = rest.split_at(rest.iter().take_while(|&&id| other[id].is_phi()).count());
+            let mut block = OpenBlock::new(shifted(terminator), *location);
+            phis.iter().for_each(|phi| block.parameters.push(shifted(phi)));
+            if !rest.is_empty() {
+                block.instructions = Vec::with_capacity(instructions.len());
+                block.instructions.extend(rest.iter().map(shifted));
+            }
+            let targets = self.body.targets(block.terminator);
+            block.edges.reserve_exact(targets.len());
+            targets.iter().for_each(|&target| block.edges.push(Edge { target, arguments: Arguments::new() }));
+            block
+        }));
         self.fill_arguments(first_block);
         (ValueId(first_value), BlockId::new(first_block))
     }
 
     /// Moves the operands of the phis of the blocks from `first_block` on to the edges.
     fn fill_arguments(&mut self, first_block: usize) {
-        let count = self.blocks.len() - first_block;
-        let mut incoming = vec![SmallVec::<[(usize, usize); 2]>::new(); count];
-        for (source, block) in self.blocks[first_block..].iter().enumerate() {
-            for (slot, edge) in block.edges.iter().enumerate() {
-                incoming[edge.target.index() - first_block].push((source, slot));
-            }
+        let blocks = &mut self.blocks[first_block..];
+        if blocks.iter().all(|block| block.parameters.is_empty()) {
+            return;
         }
-        let mut value_from = vec![UNTERMINATED; count];
-        for (target, edges) in incoming.iter().enumerate() {
-            for phi in self.blocks[first_block + target].parameters.clone() {
+        let incoming = Incoming::new(blocks, first_block);
+        let mut value_from = vec![UNTERMINATED; blocks.len()];
+        for target in 0..blocks.len() {
+            for position in 0..blocks[target].parameters.len() {
+                let phi = blocks[target].parameters[position];
                 for (source, &value) in self.body.targets(phi).iter().zip(self.body.operands(phi)) {
-                    value_from[source.index()] = value;
+                    value_from[source.index() - first_block] = value;
                 }
-                for &(source, slot) in edges {
-                    self.blocks[first_block + source].edges[slot].arguments.push(value_from[source]);
+                for &EdgeId { source, slot } in &incoming[BlockId::new(target)] {
+                    blocks[source.index()].edges[slot as usize].arguments.push(value_from[source.index()]);
                 }
             }
         }
@@ -105,21 +155,27 @@ impl Flow {
         self.apply_replacements();
         let (mut values, mut blocks) = (Vec::new(), Vec::new());
         let incoming = self.incoming();
-        for (block, edges) in self.blocks.iter().zip(&incoming) {
-            for (position, &phi) in block.parameters.iter().enumerate() {
-                values.clear();
-                values.extend(edges.iter().map(|&edge| self[edge].arguments[position]));
-                self.body.set_operands(phi, &values);
+        for (id, block) in self.block_ids().zip(&self.blocks) {
+            if let Some(&first) = block.parameters.first() {
                 blocks.clear();
-                blocks.extend(edges.iter().map(|edge| edge.source));
-                self.body.set_targets(phi, &blocks);
+                blocks.extend(incoming[id].iter().map(|edge| edge.source));
+                self.body.set_targets(first, &blocks);
+                for (position, &phi) in block.parameters.iter().enumerate() {
+                    values.clear();
+                    values.extend(incoming[id].iter().map(|&edge| self[edge].arguments[position]));
+                    self.body.set_operands(phi, &values);
+                    self.body.share_targets(phi, first);
+                }
             }
             blocks.clear();
             blocks.extend(block.edges.iter().map(|edge| edge.target));
             self.body.set_targets(block.terminator, &blocks);
         }
         let close = |OpenBlock { parameters, mut instructions, terminator, location, .. }: OpenBlock| {
-            instructions.splice(..0, parameters);
+            if !parameters.is_empty() {
+                instructions.reserve(parameters.len() + 1);
+                instructions.splice(..0, parameters.iter().copied());
+            }
             instructions.push(terminator);
             Block { instructions, location }
         };
@@ -139,28 +195,25 @@ impl Flow {
         Graph::new(self.blocks.len(), |block| self[block].edges.iter().map(|edge| edge.target))
     }
 
-    /// The edges that lead to each block.
-    pub fn incoming(&self) -> Vec<SmallVec<[EdgeId; 2]>> {
-        let mut incoming = vec![SmallVec::new(); self.blocks.len()];
-        for edge in self.block_ids().flat_map(|block| self.edge_ids(block)) {
-            incoming[self[edge].target.index()].push(edge);
-        }
-        incoming
+    pub fn incoming(&self) -> Incoming {
+        Incoming::new(&self.blocks, 0)
     }
 
     /// The block of each value. Constants and the function's parameters count as the entry block's.
     pub fn homes(&self) -> Vec<BlockId> {
         let mut homes = vec![BlockId::ENTRY; self.body.values.len()];
         for block in self.block_ids().skip(1) {
-            self[block].values().for_each(|id| homes[id.index()] = block);
+            let OpenBlock { parameters, instructions, terminator, .. } = &self[block];
+            for values in [parameters, &instructions[..], std::slice::from_ref(terminator)] {
+                values.iter().for_each(|id| homes[id.index()] = block);
+            }
         }
         homes
     }
 
     /// Adds a block that the caller must terminate.
     pub fn add_block(&mut self, location: Location) -> BlockId {
-        let (parameters, instructions, edges) = Default::default();
-        self.blocks.push(OpenBlock { parameters, instructions, terminator: UNTERMINATED, edges, location });
+        self.blocks.push(OpenBlock::new(UNTERMINATED, location));
         BlockId::new(self.blocks.len() - 1)
     }
 
@@ -182,23 +235,33 @@ impl Flow {
         if order.iter().copied().eq(self.block_ids()) {
             return;
         }
-        let mut renumbered = vec![BlockId::ENTRY; self.blocks.len()];
-        order.iter().enumerate().for_each(|(index, block)| renumbered[block.index()] = BlockId::new(index));
-        let mut old: Vec<_> = std::mem::take(&mut self.blocks).into_iter().map(Some).collect();
-        self.blocks = order.iter().filter_map(|block| old[block.index()].take()).collect();
-        for edge in self.blocks.iter_mut().flat_map(|block| &mut block.edges) {
-            edge.target = renumbered[edge.target.index()];
+        const GONE: BlockId = BlockId(u32::MAX);
+        let mut places = vec![GONE; self.blocks.len()];
+        order.iter().zip(0..).for_each(|(block, place)| places[block.index()] = BlockId(place));
+        for &block in order {
+            self[block].edges.iter_mut().for_each(|edge| edge.target = places[edge.target.index()]);
         }
+        // Each swap puts one block in its place.
+        for index in 0..places.len() {
+            while places[index] != GONE && places[index].index() != index {
+                let place = places[index].index();
+                self.blocks.swap(index, place);
+                places.swap(index, place);
+            }
+        }
+        self.blocks.truncate(order.len());
     }
 
     /// Drops the unreachable blocks, and puts the rest in reverse postorder.
     pub fn sort(&mut self) {
-        self.reorder(&self.graph().reverse_postorder());
+        self.reorder(&reverse_postorder(self.blocks.len(), |block| self[block].edges.iter().map(|edge| edge.target)));
     }
 
     /// Notes that the users of `old` are to use `new`. They do after [`Self::apply_replacements`].
     pub fn replace(&mut self, old: ValueId, new: ValueId) {
-        self.replacements.extend((self.replacements.len()..self.body.values.len()).map(ValueId::new));
+        if self.replacements.len() <= old.index() {
+            self.replacements.extend((self.replacements.len() as u32..self.body.values.len() as u32).map(ValueId));
+        }
         self.replacements[old.index()] = self.resolve(new);
     }
 
@@ -210,9 +273,9 @@ impl Flow {
     pub fn apply_replacements(&mut self) {
         let replacements = std::mem::take(&mut self.replacements);
         if !replacements.is_empty() {
-            let arguments =
-                self.blocks.iter_mut().flat_map(|block| &mut block.edges).flat_map(|edge| &mut edge.arguments);
-            arguments.chain(self.body.all_operands_mut()).for_each(|id| *id = resolve(&replacements, *id));
+            let apply = |ids: &mut [ValueId]| ids.iter_mut().for_each(|id| *id = resolve(&replacements, *id));
+            self.blocks.iter_mut().for_each(|block| block.edges.iter_mut().for_each(|edge| apply(&mut edge.arguments)));
+            apply(self.body.all_operands_mut());
         }
     }
 }
@@ -225,14 +288,13 @@ fn resolve(replacements: &[ValueId], mut id: ValueId) -> ValueId {
 }
 
 impl OpenBlock {
-    /// The instructions, then the terminator.
-    pub fn users(&self) -> impl Iterator<Item = ValueId> {
-        self.instructions.iter().copied().chain([self.terminator])
+    fn new(terminator: ValueId, location: Location) -> Self {
+        Self { parameters: Arguments::new(), instructions: Vec::new(), terminator, edges: SmallVec::new(), location }
     }
 
-    /// The parameters, the instructions, then the terminator.
-    pub fn values(&self) -> impl Iterator<Item = ValueId> {
-        self.parameters.iter().copied().chain(self.users())
+    /// The instructions, then the terminator.
+    pub fn users(&self) -> impl Iterator<Item = ValueId> {
+        (0..self.instructions.len() + 1).map(|index| self.instructions.get(index).copied().unwrap_or(self.terminator))
     }
 }
 

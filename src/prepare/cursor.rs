@@ -1,7 +1,9 @@
 //! Appends instructions and blocks to a [`Flow`], and rewrites its instructions one by one.
 
 use crate::diagnostic::{Location, Result};
-use crate::ir::{Access, BinaryOp, BlockId, CastOp, Edge, Flags, Flow, IntPredicate, Op, Scalar, Type, Types, ValueId};
+use crate::ir::{
+    Access, BinaryOp, BlockId, CastOp, Edge, Flags, Flow, IntPredicate, Op, Scalar, Type, Types, Value, ValueId,
+};
 
 /// The end of a block, where instructions are added.
 pub struct Cursor<'a> {
@@ -44,9 +46,20 @@ pub fn rewrite_block(
 }
 
 /// Does [`rewrite_block`] for each block that there is now.
-pub fn rewrite_all(flow: &mut Flow, mut rewrite: impl FnMut(&mut Cursor, ValueId) -> Result<Rewritten>) -> Result<()> {
+pub fn rewrite_all(flow: &mut Flow, rewrite: impl FnMut(&mut Cursor, ValueId) -> Result<Rewritten>) -> Result<()> {
+    rewrite_some(flow, |_| true, rewrite)
+}
+
+/// [`rewrite_all`], for a `rewrite` that keeps every instruction that `picks` does not pick.
+pub fn rewrite_some(
+    flow: &mut Flow,
+    picks: impl Fn(&Value) -> bool,
+    mut rewrite: impl FnMut(&mut Cursor, ValueId) -> Result<Rewritten>,
+) -> Result<()> {
     for block in flow.block_ids() {
-        rewrite_block(flow, block, &mut rewrite)?;
+        if flow[block].instructions.iter().any(|&id| picks(&flow[id])) {
+            rewrite_block(flow, block, &mut rewrite)?;
+        }
     }
     flow.apply_replacements();
     Ok(())
@@ -253,7 +266,9 @@ impl<'a> Cursor<'a> {
     ) -> ValueId {
         let terminator = self.flow.body.add(op, ty, operands, self.location);
         let block = &mut self.flow[self.block];
-        (block.terminator, block.edges) = (terminator, edges.into_iter().collect());
+        block.terminator = terminator;
+        block.edges.clear();
+        edges.into_iter().for_each(|edge| block.edges.push(edge));
         terminator
     }
 

@@ -4,7 +4,7 @@
 //! user for nothing stays.
 
 use super::Context;
-use super::simplify::dwords;
+use super::selects::dwords;
 use crate::analysis::intrinsics::Freedom;
 use crate::analysis::regions::Regions;
 use crate::ir::{CastOp, Flow, Op, Type, ValueId};
@@ -23,6 +23,9 @@ pub fn run(flow: &mut Flow, regions: &Regions, context: &Context) {
     for block in flow.block_ids().filter(|&block| loops.innermost(block).is_some()) {
         let mut instructions = std::mem::take(&mut flow[block].instructions);
         instructions.retain(|&id| {
+            if flow.body.operands(id).iter().any(|operand| homes[operand.index()] == block) {
+                return true;
+            }
             let (mut home, size) = (block, dwords(flow, id));
             for left in std::iter::successors(loops.innermost(block), |&id| loops.parent(id)).take(MAX_LEVELS) {
                 let varies = flow.body.operands(id).iter().any(|operand| loops.contains(left, homes[operand.index()]));

@@ -40,7 +40,11 @@ pub fn run(flow: &mut Flow, context: &Context, remarks: &mut Remarks) -> Result<
         if std::mem::replace(&mut inliner.seen[block.index()], true) {
             continue;
         }
-        let last = rewrite_block(flow, block, |cursor, id| inliner.rewrite(cursor, id, instance))?;
+        let matters = |&id: &ValueId| matches!(flow[id].op, Op::Call(_) | Op::IndirectCall | Op::Alloca { .. });
+        let last = match flow[block].instructions.iter().any(matters) {
+            true => rewrite_block(flow, block, |cursor, id| inliner.rewrite(cursor, id, instance))?,
+            false => block,
+        };
         inliner.pending.extend(flow[last].edges.iter().rev().map(|edge| (edge.target, instance)));
     }
     flow[BlockId::ENTRY].instructions.splice(..0, inliner.allocas);
@@ -122,7 +126,7 @@ impl Inliner<'_> {
         let (after, []) = cursor.add_block([]);
         for block in (entry.0..after.0).map(BlockId) {
             let terminator = cursor.flow[block].terminator;
-            if cursor.flow[terminator].op == Op::Return {
+            if matches!(cursor.flow[terminator].op, Op::Return) {
                 let edge = Edge::new(after, cursor.flow.body.operands(terminator));
                 Cursor::at_end(cursor.flow, block).jump(edge);
             }

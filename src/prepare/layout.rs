@@ -29,14 +29,14 @@ pub fn split_critical_edges(flow: &mut Flow) {
     // Merging the returns can leave a branch that decides nothing.
     for block in flow.block_ids() {
         if let [first, second] = &flow[block].edges[..]
-            && flow[flow[block].terminator].op == Op::Branch
+            && matches!(flow[flow[block].terminator].op, Op::Branch)
             && (first.target, &first.arguments) == (second.target, &second.arguments)
         {
             let edge = first.clone();
             Cursor::at_end(flow, block).jump(edge);
         }
     }
-    let branches = flow.block_ids().filter(|&block| flow[flow[block].terminator].op == Op::Branch);
+    let branches = flow.block_ids().filter(|&block| matches!(flow[flow[block].terminator].op, Op::Branch));
     let edges: Vec<_> =
         branches.flat_map(|block| flow.edge_ids(block)).filter(|&edge| !flow[edge].arguments.is_empty()).collect();
     if edges.is_empty() {

@@ -1,11 +1,9 @@
 //! Gives the graph the shape that the walk over regions needs: every cycle is a loop with a preheader and a way out,
 //! and one block ends the function.
 
-use smallvec::SmallVec;
-
 use super::cursor::Cursor;
 use crate::cfg::{Dominators, Graph, Loops};
-use crate::ir::{Arguments, BlockId, Edge, EdgeId, Flow, Op, Type};
+use crate::ir::{Arguments, BlockId, Edge, Flow, Incoming, Op, Type};
 
 /// Leads the edges into each cycle with several entries through one new header, which switches on where they led.
 ///
@@ -28,16 +26,15 @@ pub fn make_reducible(flow: &mut Flow) -> bool {
         sources
             .map(move |&source| dominators.climb(source, |above| !dominators.dominates(above, block) || above == block))
     });
-    let mut incoming = flow.incoming();
+    let incoming = flow.incoming();
     for mut cycle in from_siblings.strongly_connected_components().into_iter().filter(|cycle| cycle.len() > 1) {
         cycle.sort();
-        cycle.iter().for_each(|&entry| incoming[entry.index()].retain(|edge| enters(edge.source, entry)));
-        add_dispatch(flow, &cycle, &incoming);
+        add_dispatch(flow, &cycle, &incoming, enters);
     }
     true
 }
 
-fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &[SmallVec<[EdgeId; 2]>]) {
+fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &Incoming, enters: impl Fn(BlockId, BlockId) -> bool) {
     let location = flow[flow[entries[0]].terminator].location;
     let header = flow.add_block(location);
     let selector = flow.add_parameter(header, Type::I32, location);
@@ -48,7 +45,7 @@ fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &[SmallVec<[Edge
     for (entry, number) in entries.iter().zip(0..) {
         let number = flow.body.constant(Type::I32, number);
         let own = first_argument..first_argument + flow[*entry].parameters.len();
-        for &edge in &incoming[entry.index()] {
+        for &edge in incoming[*entry].iter().filter(|edge| enters(edge.source, *entry)) {
             let mut arguments = undefined.clone();
             arguments[0] = number;
             arguments[own.clone()].copy_from_slice(&flow[edge].arguments);
@@ -67,18 +64,19 @@ fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &[SmallVec<[Edge
 pub fn normalize(flow: &mut Flow, result: Type) {
     let count = flow.blocks.len();
     let incoming = flow.incoming();
-    let is_header = |block: &BlockId| incoming[block.index()].iter().any(|edge| edge.source >= *block);
+    let is_header = |block: &BlockId| incoming[*block].iter().any(|edge| edge.source >= *block);
     let headers: Vec<_> = flow.block_ids().filter(is_header).collect();
-    let endless = if headers.is_empty() { Vec::new() } else { endless_loops(&flow.graph()) };
+    let endless =
+        if headers.is_empty() || all_reach_an_end(flow, &incoming) { Vec::new() } else { endless_loops(&flow.graph()) };
     for header in headers {
-        let entering: Vec<_> = incoming[header.index()].iter().filter(|edge| edge.source < header).collect();
+        let entering: Vec<_> = incoming[header].iter().filter(|edge| edge.source < header).collect();
         if !matches!(entering[..], [edge] if flow[edge.source].edges.len() == 1) {
             let preheader = add_block_before(flow, header);
             entering.into_iter().for_each(|&edge| flow[edge].target = preheader);
         }
     }
     for header in endless {
-        let back = *incoming[header.index()].last().expect("a loop has a back edge");
+        let back = *incoming[header].last().expect("a loop has a back edge");
         let location = flow[flow[back.source].terminator].location;
         let (latch, end) = (flow.add_block(location), flow.add_block(location));
         let edge = std::mem::replace(&mut flow[back], Edge::new(latch, &[]));
@@ -98,6 +96,17 @@ fn add_block_before(flow: &mut Flow, target: BlockId) -> BlockId {
     let arguments = flow.copy_parameters(block, target);
     Cursor::new(flow, block, flow[target].location).jump(Edge { target, arguments });
     block
+}
+
+/// Whether a way leads from each block to the end of the function, so that no loop is endless.
+fn all_reach_an_end(flow: &Flow, incoming: &Incoming) -> bool {
+    let mut reaches: Vec<_> = flow.blocks.iter().map(|block| block.edges.is_empty()).collect();
+    let mut pending: Vec<_> = flow.block_ids().filter(|block| reaches[block.index()]).collect();
+    while let Some(block) = pending.pop() {
+        let sources = incoming[block].iter().map(|edge| edge.source);
+        pending.extend(sources.filter(|source| !std::mem::replace(&mut reaches[source.index()], true)));
+    }
+    !reaches.contains(&false)
 }
 
 /// The headers of the loops that no edge leaves.

@@ -45,6 +45,7 @@
 mod allocas;
 mod atomics;
 mod cursor;
+mod dead_code;
 mod descriptors;
 mod division;
 mod hoist;
@@ -56,6 +57,7 @@ mod memory;
 mod registers;
 mod remainder;
 mod repair;
+mod selects;
 mod simplify;
 mod spaces;
 mod structurize;
@@ -71,7 +73,7 @@ use crate::diagnostic::{Remarks, Result};
 use crate::ir::{
     BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId,
 };
-use cursor::{Rewritten, rewrite_all};
+use cursor::{Rewritten, rewrite_some};
 pub use registers::keep_named_registers;
 #[cfg(test)]
 pub use simplify::tidy;
@@ -116,9 +118,14 @@ bitflags::bitflags! {
 }
 
 impl Work {
-    fn of(body: &Body, function: &Function) -> Self {
+    fn of(values: &[Value], function: &Function) -> Self {
         let is_kernel = function.convention == CallingConvention::Kernel;
-        let of_value = |value: &Value| match value.op {
+        values.iter().map(|value| Self::of_value(value, is_kernel)).collect()
+    }
+
+    #[inline(always)]
+    fn of_value(value: &Value, is_kernel: bool) -> Self {
+        match value.op {
             Op::Call(_) | Op::IndirectCall => Self::CALLS,
             Op::Alloca { .. } => Self::ALLOCAS,
             kills::KILL => Self::KILLS,
@@ -126,10 +133,9 @@ impl Work {
             Op::Cast(CastOp::AddrSpaceCast) if value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Lifetime { .. } => Self::EXPANSIONS,
-            _ if division::is_wide(value) || remainder::is_exact(value) => Self::EXPANSIONS,
+            Op::Binary(_) if division::is_wide(value) || remainder::is_exact(value) => Self::EXPANSIONS,
             _ => Self::empty(),
-        };
-        body.values.iter().map(of_value).collect()
+        }
     }
 }
 
@@ -144,14 +150,14 @@ pub fn run<'a>(
     let function = &module[id];
     let body = function.body.as_ref().expect("only definitions are compiled");
     let context = Context { module, traits, id, function, body, target };
-    let (work, sources) = (Work::of(body, function), Sources::new(module, traits, function));
+    let (work, sources) = (Work::of(&body.values, function), Sources::new(module, traits, function));
     if work.is_empty() && body.blocks.len() == 1 {
         let uniformity = sources.analyze_straight(body);
         let needs_loop = |&id: &ValueId| {
             descriptors::scalar_positions(body, id, &context)
                 .any(|position| uniformity.is_divergent(body.operands(id)[position]))
         };
-        if !body[BlockId::ENTRY].instructions.iter().any(needs_loop) {
+        if !traits.has_buffer_accesses() || !body[BlockId::ENTRY].instructions.iter().any(needs_loop) {
             return Ok(Prepared { body: Cow::Borrowed(body), uniformity });
         }
     }
@@ -165,30 +171,32 @@ pub fn run<'a>(
 fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Remarks) -> Result<()> {
     if work.intersects(Work::CALLS | Work::ALLOCAS) {
         inline::run(flow, context, remarks)?;
-        work = Work::of(&flow.body, context.function);
+        work |= Work::of(&flow.body.values[context.body.values.len()..], context.function);
     }
     if work.contains(Work::KILLS) {
         kills::run(flow, context)?;
     }
     if work.contains(Work::TRANSFERS) {
         flow.sort();
-        rewrite_all(flow, |cursor, id| Ok(memory::expand(cursor, id)))?;
+        let is_transfer = |value: &Value| matches!(value.op, Op::MemCopy { .. } | Op::MemSet { .. });
+        rewrite_some(flow, is_transfer, |cursor, id| Ok(memory::expand(cursor, id)))?;
     }
     simplify::run(flow, context.traits);
     for _ in 0..MAX_PROMOTION_ROUNDS {
         if !work.contains(Work::ALLOCAS) || !allocas::promote(flow, context, remarks)? {
             break;
         }
-        simplify::remove_dead_code(flow, context.traits);
+        dead_code::remove(flow, context.traits);
         simplify::run(flow, context.traits);
     }
     if work.contains(Work::FLAT_POINTERS) {
         spaces::run(flow, context)?;
-        simplify::remove_dead_code(flow, context.traits);
+        dead_code::remove(flow, context.traits);
     }
     let count = flow.blocks.len();
     if work.contains(Work::EXPANSIONS) {
-        rewrite_all(flow, |cursor, id| match cursor.flow[id].op {
+        let may_expand = |value: &Value| Work::of_value(value, false).contains(Work::EXPANSIONS);
+        rewrite_some(flow, may_expand, |cursor, id| match cursor.flow[id].op {
             Op::Lifetime { .. } => Ok(Rewritten::Removed),
             _ if remainder::is_exact(&cursor.flow[id]) => Ok(remainder::expand(cursor, id)),
             Op::Binary(_) => Ok(division::expand(cursor, id)),
@@ -224,7 +232,7 @@ fn lay_out(flow: &mut Flow, sources: &Sources, context: &Context, remarks: &mut 
         repair::classify_new_values(flow, first_new, &mut uniformity);
         simplify::remove_needless_phis(flow);
         flow.apply_replacements();
-        simplify::remove_dead_code(flow, context.traits);
+        dead_code::remove(flow, context.traits);
     } else {
         layout::follow_regions(flow, &regions);
     }

@@ -12,7 +12,7 @@ const DOUBLE_BITS_PER_TRIP: u64 = 44;
 
 /// With `afn`, a rule expands the instruction without a loop.
 pub fn is_exact(value: &Value) -> bool {
-    value.op == Op::Binary(BinaryOp::FRem) && !value.flags.contains(Flags::APPROXIMATE)
+    matches!(value.op, Op::Binary(BinaryOp::FRem)) && !value.flags.contains(Flags::APPROXIMATE)
 }
 
 pub fn expand(cursor: &mut Cursor, id: ValueId) -> Rewritten {

@@ -9,13 +9,14 @@ use hashbrown::HashMap;
 use super::cursor::Cursor;
 use crate::analysis::uniformity::{Cause, Uniformity};
 use crate::cfg::{Dominators, LoopId, Loops};
-use crate::ir::{BlockId, EdgeId, Flow, Op, Scalar, Type, Types, ValueId};
+use crate::ir::{BlockId, EdgeId, Flow, Incoming, Op, Scalar, Type, Types, ValueId};
 
 fn is_mask_vector(ty: Type) -> bool {
     ty.element() == Some(Scalar::Int(1))
 }
 
 /// Whether a vector or an aggregate holds an `i1`.
+#[inline]
 fn hides_mask(types: &Types, ty: Type) -> bool {
     let mut found = ty.is_vector() && is_mask_vector(ty);
     if ty.is_aggregate() {
@@ -29,8 +30,9 @@ pub fn expose_masks(flow: &mut Flow, types: &Types) {
     if !flow.blocks.iter().flat_map(|block| &block.parameters).any(|&id| hides_mask(types, flow[id].ty)) {
         return;
     }
-    for (block, edges) in flow.block_ids().zip(flow.incoming()) {
-        for edge in edges {
+    let incoming = flow.incoming();
+    for block in flow.block_ids() {
+        for &edge in &incoming[block] {
             let mut parts = Vec::new();
             for argument in std::mem::take(&mut flow[edge].arguments) {
                 match hides_mask(types, flow[argument].ty) {
@@ -61,7 +63,7 @@ struct Repair<'a> {
     types: &'a Types,
     dominators: Dominators,
     loops: Loops,
-    incoming: Vec<smallvec::SmallVec<[EdgeId; 2]>>,
+    incoming: Incoming,
     /// The value that stands for another from a block on: a phi of that block, or what a loop that ends there leaves.
     carried: HashMap<(ValueId, BlockId), ValueId>,
     /// The arguments of such phis that are yet to be found: the value and its block, the edge, and the position.
@@ -88,10 +90,10 @@ impl Repair<'_> {
         // The values that are made here have no home, and are used only where they are available.
         let foreign_home =
             |value: ValueId| homes.get(value.index()).copied().filter(|&home| home != block && home != BlockId::ENTRY);
-        let count = self.flow[block].instructions.len();
-        for index in 0..=count {
-            let user = if index < count { self.flow[block].instructions[index] } else { self.flow[block].terminator };
-            if self.flow[user].op == Op::EndCf {
+        let is_lost = |value: &ValueId| foreign_home(*value).is_some_and(|home| !self.is_available(home, block));
+        let users = self.flow[block].users().filter(|&user| self.flow.body.operands(user).iter().any(is_lost));
+        for user in users.collect::<Vec<_>>() {
+            if matches!(self.flow[user].op, Op::EndCf) {
                 continue;
             }
             for position in 0..self.flow.body.operands(user).len() {
@@ -109,6 +111,11 @@ impl Repair<'_> {
                 }
             }
         }
+    }
+
+    /// Whether the values of `home` can be used in `place` as they are.
+    fn is_available(&self, home: BlockId, place: BlockId) -> bool {
+        self.dominators.dominates(home, place) && self.loops.encloses(home, place)
     }
 
     /// What stands in `place` for a value that is defined in `home`.
@@ -130,8 +137,8 @@ impl Repair<'_> {
     }
 
     fn divergent_latch(&self, id: LoopId) -> Option<BlockId> {
-        let latch = self.incoming[self.loops.header(id).index()].last()?.source;
-        (self.flow[self.flow[latch].terminator].op == Op::Loop).then_some(latch)
+        let latch = self.incoming[self.loops.header(id)].last()?.source;
+        matches!(self.flow[self.flow[latch].terminator].op, Op::Loop).then_some(latch)
     }
 
     /// The value on the ways to `place` that pass its definition in the same trip of any loop, and else undefined.
@@ -141,13 +148,13 @@ impl Repair<'_> {
         }
         let merge = self.dominators.climb(place, |above| above > home);
         let ty = self.flow[value].ty;
-        if merge < home || self.incoming[merge.index()].iter().filter(|edge| edge.source < merge).count() < 2 {
+        if merge < home || self.incoming[merge].iter().filter(|edge| edge.source < merge).count() < 2 {
             return self.flow.body.undef(ty);
         }
         *self.carried.entry((value, merge)).or_insert_with(|| {
             let position = self.flow[merge].parameters.len();
             let phi = self.flow.add_parameter(merge, ty, self.flow[value].location);
-            for &edge in &self.incoming[merge.index()] {
+            for &edge in &self.incoming[merge] {
                 self.flow[edge].arguments.push(phi);
                 self.unfilled.push((value, home, edge, position));
             }
@@ -174,7 +181,7 @@ impl Repair<'_> {
         let so_far = cursor.flow.add_parameter(header, ty, location);
         let gathered = cursor.emit(Op::MergeLanes, ty, &[so_far, value]);
         let undefined = self.flow.body.undef(ty);
-        for &edge in &self.incoming[header.index()] {
+        for &edge in &self.incoming[header] {
             self.flow[edge].arguments.push(if edge.source == latch { gathered } else { undefined });
         }
         gathered
@@ -186,10 +193,10 @@ impl Repair<'_> {
             return;
         }
         let skip = EdgeId { source: block, slot: 1 };
-        let last = self.incoming[self.flow[skip].target.index()][1];
+        let last = self.incoming[self.flow[skip].target][1];
         for position in 0..self.flow[skip].arguments.len() {
             let [old, new] = [skip, last].map(|edge| self.flow[edge].arguments[position]);
-            if self.flow[old].ty == Type::I1 && self.flow[old].op != Op::Undef {
+            if self.flow[old].ty == Type::I1 && !self.flow[old].is_undefined() {
                 let merged = Cursor::at_end(self.flow, last.source).emit(Op::MergeLanes, Type::I1, &[old, new]);
                 self.flow[last].arguments[position] = merged;
             }
@@ -199,12 +206,14 @@ impl Repair<'_> {
 
 /// Finds the uniformity of the values from `first_new` on, which were made after the analysis.
 pub fn classify_new_values(flow: &Flow, first_new: ValueId, uniformity: &mut Uniformity) {
-    for (block, edges) in flow.block_ids().zip(flow.incoming()) {
+    let incoming = flow.incoming();
+    for block in flow.block_ids() {
+        let edges = &incoming[block];
         let skip = edges
             .first()
             .filter(|edge| edge.slot == 1 && matches!(flow[flow[edge.source].terminator].op, Op::If | Op::Else));
         for (position, &phi) in flow[block].parameters.iter().enumerate().filter(|&(_, &id)| id >= first_new) {
-            if let Some(&skip) = skip.filter(|&&skip| flow[flow[skip].arguments[position]].op != Op::Undef) {
+            if let Some(&skip) = skip.filter(|&&skip| !flow[flow[skip].arguments[position]].is_undefined()) {
                 uniformity.set(phi, Cause::Join(flow[skip.source].terminator));
             } else if let Some(back) = edges.last().filter(|edge| edge.source >= block && flow[phi].ty == Type::I1) {
                 uniformity.set(phi, Cause::AfterLoop(flow[back.source].terminator));
@@ -216,7 +225,7 @@ pub fn classify_new_values(flow: &Flow, first_new: ValueId, uniformity: &mut Uni
         for &id in flow[block].instructions.iter().filter(|&&id| id >= first_new) {
             match flow[id].op {
                 Op::IfBreak | Op::EndCf => {}
-                Op::LeaveLoop | Op::MergeLanes if flow[terminator].op == Op::Loop => {
+                Op::LeaveLoop | Op::MergeLanes if matches!(flow[terminator].op, Op::Loop) => {
                     uniformity.set(id, Cause::AfterLoop(terminator))
                 }
                 Op::MergeLanes => uniformity.set(id, Cause::Join(terminator)),

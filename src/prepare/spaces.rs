@@ -43,7 +43,7 @@ pub fn run(flow: &mut Flow, context: &Context) -> Result<()> {
     rewrite_all(flow, |cursor, id| Ok(spaces.rewrite(cursor, id)))?;
     let incoming = flow.incoming();
     for (block, position, space) in twinned {
-        for &edge in &incoming[block.index()] {
+        for &edge in &incoming[block] {
             let twin = spaces.twin(flow, flow[edge].arguments[position], space);
             flow[edge].arguments.push(twin);
         }

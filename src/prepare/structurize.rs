@@ -247,7 +247,7 @@ impl Structurizer<'_> {
         edges: &mut [Edge],
         location: Location,
     ) -> ValueId {
-        let mut defined = values.clone().flatten().filter(|&id| self.flow[id].op != Op::Undef);
+        let mut defined = values.clone().flatten().filter(|&id| !self.flow[id].is_undefined());
         let first = defined.next().or_else(|| values.clone().flatten().next()).expect("some way has a value");
         if defined.all(|other| self.flow.body.same_value(first, other)) {
             return first;
@@ -309,7 +309,7 @@ impl Structurizer<'_> {
         let is_else_part = |next| {
             self.regions.after(root) == Some(Step::Enter(next)) && self.regions.graph.predecessors(next).len() == 1
         };
-        if self.flow[saved].op == Op::If && otherwise.is_some_and(is_else_part) && frontier.waiting.len() > 1 {
+        if matches!(self.flow[saved].op, Op::If) && otherwise.is_some_and(is_else_part) && frontier.waiting.len() > 1 {
             self.else_of = Some(saved);
         } else {
             self.cursor(&frontier).emit(Op::EndCf, Type::Void, &[saved]);

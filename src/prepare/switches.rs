@@ -23,7 +23,7 @@ pub fn run(flow: &mut Flow) -> bool {
     let mut found = false;
     for block in flow.block_ids() {
         let terminator = flow[block].terminator;
-        if flow[terminator].op == Op::Switch {
+        if matches!(flow[terminator].op, Op::Switch) {
             let edges = std::mem::take(&mut flow[block].edges);
             let operands = flow.body.operands(terminator).to_vec();
             lower(&mut Cursor::at_end(flow, block), operands.into_iter().zip(edges));

@@ -7,6 +7,8 @@
 mod survey;
 mod variables;
 
+use hashbrown::HashMap;
+
 use super::Context;
 use super::cursor::{Cursor, Rewritten, rewrite_block};
 use crate::diagnostic::{Remarks, Result};
@@ -22,10 +24,12 @@ pub fn promote(flow: &mut Flow, context: &Context, remarks: &mut Remarks) -> Res
         return Ok(false);
     }
     let mut variables = Variables::new(flow, survey.variable_types(), survey.accesses());
-    let mut indices = vec![None; flow.body.values.len()];
+    let mut indices = HashMap::new();
     while let Some(block) = variables.next_block() {
-        let mut promoter = Promoter { survey: &survey, types, variables: &mut variables, indices: &mut indices };
-        rewrite_block(flow, block, |cursor, id| Ok(promoter.rewrite(cursor, id)))?;
+        if survey.concerns(block) {
+            let mut promoter = Promoter { survey: &survey, types, variables: &mut variables, indices: &mut indices };
+            rewrite_block(flow, block, |cursor, id| Ok(promoter.rewrite(cursor, id)))?;
+        }
         variables.finish_block(flow, block);
     }
     flow.apply_replacements();
@@ -37,7 +41,7 @@ struct Promoter<'a> {
     types: &'a Types,
     variables: &'a mut Variables,
     /// For a pointer into a vector, the part of its lane number that is not constant.
-    indices: &'a mut Vec<Option<ValueId>>,
+    indices: &'a mut HashMap<ValueId, ValueId>,
 }
 
 impl Promoter<'_> {
@@ -49,7 +53,7 @@ impl Promoter<'_> {
             _ => id,
         };
         let Some((pointer, layout)) = self.survey.promoted(address) else { return Rewritten::Kept };
-        let place = Place { layout, offset: pointer.offset, index: self.indices[address.index()] };
+        let place = Place { layout, offset: pointer.offset, index: self.indices.get(&address).copied() };
         match op {
             Op::Load(_) => {
                 let (types, mut offsets) = (self.types, self.leaf_offsets(cursor.type_of(id)).into_iter());
@@ -64,7 +68,7 @@ impl Promoter<'_> {
             }
             Op::Lifetime { .. } => layout.variables().for_each(|variable| self.variables.forget(variable)),
             Op::Alloca { .. } => {}
-            _ => self.indices[id.index()] = self.index_of(cursor, id, pointer, layout),
+            _ => self.indices.extend(self.index_of(cursor, id, pointer, layout).map(|index| (id, index))),
         }
         Rewritten::Removed
     }
@@ -80,7 +84,7 @@ impl Promoter<'_> {
 
     fn index_of(&self, cursor: &mut Cursor, id: ValueId, pointer: Pointer, layout: &Layout) -> Option<ValueId> {
         let (&Layout::Vector { lane_bytes, .. }, true) = (layout, pointer.is_indexed) else { return None };
-        let base = self.indices[cursor.flow.body.operands(id)[0].index()];
+        let base = self.indices.get(&cursor.flow.body.operands(id)[0]).copied();
         let Op::GetElementPtr { stride } = cursor.flow[id].op else { return base };
         if cursor.flow.body.as_signed(cursor.flow.body.operands(id)[1]).is_some() {
             return base;

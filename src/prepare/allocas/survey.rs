@@ -1,5 +1,6 @@
 //! Follows the address of each alloca to its accesses, and decides how the alloca is laid out in variables.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -92,19 +93,29 @@ struct Access {
     writes: bool,
 }
 
+#[derive(Default)]
 pub struct Survey {
     objects: Vec<Object>,
-    pointers: Vec<Option<Pointer>>,
+    /// For each value, one more than its place in `pointers`.
+    places: Vec<Option<NonZeroU32>>,
+    pointers: Vec<Pointer>,
+    /// The blocks that have an alloca, or use a pointer into one, in order.
+    blocks: Vec<BlockId>,
     accesses: Vec<Access>,
     variable_types: Vec<Type>,
 }
 
 impl Survey {
     pub fn new(flow: &Flow, types: &Types) -> Self {
-        let pointers = vec![None; flow.body.values.len()];
-        let mut survey = Self { objects: Vec::new(), pointers, accesses: Vec::new(), variable_types: Vec::new() };
+        let mut survey = Self { places: vec![None; flow.body.values.len()], ..Self::default() };
         for block in flow.block_ids() {
-            flow[block].users().for_each(|id| survey.visit(flow, types, block, id));
+            for id in flow[block].users() {
+                let is_pointer = |operand: &ValueId| survey.places[operand.index()].is_some();
+                if matches!(flow[id].op, Op::Alloca { .. }) || flow.body.operands(id).iter().any(is_pointer) {
+                    survey.visit(flow, types, block, id);
+                    survey.blocks.extend((survey.blocks.last() != Some(&block)).then_some(block));
+                }
+            }
             for edge in &flow[block].edges {
                 for (&argument, &phi) in edge.arguments.iter().zip(&flow[edge.target].parameters) {
                     survey.obstruct(argument, ("a phi takes its address", flow[phi].location));
@@ -121,8 +132,21 @@ impl Survey {
         survey
     }
 
+    fn pointer(&self, value: ValueId) -> Option<Pointer> {
+        self.places.get(value.index())?.map(|place| self.pointers[place.get() as usize - 1])
+    }
+
+    fn set_pointer(&mut self, value: ValueId, pointer: Option<Pointer>) {
+        self.pointers.extend(pointer);
+        self.places[value.index()] = pointer.and(NonZeroU32::new(self.pointers.len() as u32));
+    }
+
+    pub fn concerns(&self, block: BlockId) -> bool {
+        self.blocks.binary_search(&block).is_ok()
+    }
+
     fn obstruct(&mut self, value: ValueId, obstacle: Obstacle) {
-        if let Some(pointer) = self.pointers[value.index()] {
+        if let Some(pointer) = self.pointer(value) {
             self.objects[pointer.object].obstacle.get_or_insert(obstacle);
         }
     }
@@ -132,7 +156,7 @@ impl Survey {
         let mut escaping = operands;
         match value.op {
             Op::Alloca { size, .. } if operands.is_empty() => {
-                self.pointers[id.index()] = Some(Pointer { object: self.objects.len(), offset: 0, is_indexed: false });
+                self.set_pointer(id, Some(Pointer { object: self.objects.len(), offset: 0, is_indexed: false }));
                 self.objects.push(Object {
                     alloca: id,
                     size: size.into(),
@@ -143,12 +167,14 @@ impl Survey {
                 });
             }
             Op::Cast(CastOp::AddrSpaceCast | CastOp::BitCast) if !value.ty.is_vector() => {
-                (self.pointers[id.index()], escaping) = (self.pointers[operands[0].index()], &[]);
+                self.set_pointer(id, self.pointer(operands[0]));
+                escaping = &[];
             }
             Op::GetElementPtr { stride } if !value.ty.is_vector() => {
-                let base = self.pointers[operands[0].index()];
-                (self.pointers[id.index()], escaping) =
-                    (base.map(|base| self.step(base, flow.body.as_signed(operands[1]), stride)), &[]);
+                let pointer =
+                    self.pointer(operands[0]).map(|base| self.step(base, flow.body.as_signed(operands[1]), stride));
+                self.set_pointer(id, pointer);
+                escaping = &[];
             }
             Op::Load(_) | Op::Store(_) if value.flags.contains(Flags::VOLATILE) => {
                 operands.iter().for_each(|&operand| self.obstruct(operand, ("an access is volatile", value.location)));
@@ -156,7 +182,7 @@ impl Survey {
             Op::Load(_) | Op::Store(_) => {
                 let address;
                 (address, escaping) = operands.split_last().expect("an access has an address");
-                if let Some(pointer) = self.pointers[address.index()] {
+                if let Some(pointer) = self.pointer(*address) {
                     let (ty, writes) = escaping.first().map_or((value.ty, false), |&stored| (flow[stored].ty, true));
                     if !self.note_access(
                         types,
@@ -168,7 +194,7 @@ impl Survey {
                 }
             }
             Op::Lifetime { .. } => {
-                self.accesses.extend(self.pointers[operands[0].index()].map(|pointer| Access {
+                self.accesses.extend(self.pointer(operands[0]).map(|pointer| Access {
                     block,
                     pointer,
                     bytes: None,
@@ -230,7 +256,7 @@ impl Survey {
 
     /// What a value points to, if that is an alloca that is promoted.
     pub fn promoted(&self, value: ValueId) -> Option<(Pointer, &Layout)> {
-        let pointer = (*self.pointers.get(value.index())?)?;
+        let pointer = self.pointer(value)?;
         Some((pointer, self.objects[pointer.object].layout.as_ref()?))
     }
 
