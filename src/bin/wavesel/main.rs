@@ -17,6 +17,10 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 use wavesel::{Diagnostic, Fault};
 
+/// It reuses what one stage frees for the next, where the system's allocator maps and faults it in anew.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   wavesel kernel.ll --mcpu gfx1030 -o kernel.s   compile to assembly
