@@ -2,6 +2,7 @@
 
 mod instructions;
 mod meanings;
+mod native;
 mod operations;
 #[path = "../src/matcher/phase.rs"]
 mod phase;
@@ -16,11 +17,14 @@ use std::{env, fs};
 
 use tablegen_lite::{Program, Records};
 
+use crate::phase::Phase;
+
 const ROOT: &str = "src/target/target.td";
 
 /// The generated files, each with its name.
 fn generate(records: &Records) -> Vec<(&'static str, String)> {
     let mut terms = meanings::Terms::default();
+    let compiled = tablegen_lite::rules::compile(records, &signature::signature, &Phase::ALL.map(Phase::tiers));
     vec![
         ("operations.rs", operations::generate(records, &mut terms)),
         ("meanings.rs", meanings::of_instructions(records, &mut terms)),
@@ -28,7 +32,8 @@ fn generate(records: &Records) -> Vec<(&'static str, String)> {
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records)),
         ("vocabulary.rs", rules::vocabulary(records)),
-        ("rules.rs", rules::tables(records)),
+        ("rules.rs", rules::tables(records, &compiled)),
+        ("native.rs", native::generate(records, &compiled)),
         ("sources.rs", rules::sources(records)),
     ]
 }

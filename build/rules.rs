@@ -3,8 +3,6 @@
 use tablegen_lite::rules::{self, Compiled, Condition, Decision, Run, Step, TypeSource};
 use tablegen_lite::{Record, RecordId, Records};
 
-use crate::phase::Phase;
-use crate::signature::signature;
 use crate::syntax::{camel_case, enumeration, table, value_type};
 
 pub fn vocabulary(records: &Records) -> String {
@@ -32,8 +30,7 @@ pub fn sources(records: &Records) -> String {
     .concat()
 }
 
-pub fn tables(records: &Records) -> String {
-    let Compiled { rules, tree, entries } = rules::compile(records, &signature, &Phase::ALL.map(Phase::tiers));
+pub fn tables(records: &Records, Compiled { rules, tree, entries }: &Compiled) -> String {
     let (mut steps, mut conditions, mut condition_steps, mut text) =
         (Vec::new(), Vec::new(), Vec::new(), String::new());
     let infos = rules.iter().map(|rule| {
@@ -52,7 +49,7 @@ pub fn tables(records: &Records) -> String {
     });
     let tables = [
         ("rules", "RuleInfo", infos.collect()),
-        ("entries", "u32", debug(&entries)),
+        ("entries", "u32", debug(entries)),
         ("decisions", "Decision", tree.decisions.iter().map(decision).collect()),
         ("cases", "Case", debug(&tree.cases)),
         ("bindings", "Source", debug(&tree.bindings)),

@@ -16,7 +16,16 @@ pub struct Demand {
     pub computed_on: bool,
 }
 
+/// All but [`Demand::bits`] and [`Demand::signed`].
 pub fn of(function: &Function) -> NodeTable<Demand> {
+    sweep::<false>(function)
+}
+
+pub fn with_bits(function: &Function) -> NodeTable<Demand> {
+    sweep::<true>(function)
+}
+
+fn sweep<const BITS: bool>(function: &Function) -> NodeTable<Demand> {
     let dag = &function.dag;
     let mut table = NodeTable::<Demand>::new(dag);
     mark_back_edges(dag, &mut table);
@@ -38,8 +47,10 @@ pub fn of(function: &Function) -> NodeTable<Demand> {
             let demand = &mut table[operand];
             demand.live = true;
             demand.uses += 1;
-            demand.bits |= operand_bits(dag, node, operands, position, wanted);
-            demand.signed |= node.op == Op::Sbfe;
+            if BITS && demand.bits != u64::MAX {
+                demand.bits |= operand_bits(dag, node, operands, position, wanted);
+            }
+            demand.signed |= BITS && node.op == Op::Sbfe;
             demand.computed_on |= !(is_store && position == 0);
         }
     }

@@ -3,7 +3,7 @@
 //! Flags are never relied on, because value numbering may take them away later.
 
 use crate::dag::{Dag, NodeId, Shape};
-use crate::ops::{Facts, Op, Type};
+use crate::ops::{Facts, Op};
 
 /// Ones in the lowest `bits` bits.
 pub const fn low_mask(bits: u32) -> u64 {
@@ -15,12 +15,9 @@ pub const fn signed(value: u64, bits: u32) -> i64 {
     ((value << (64 - bits)) as i64) >> (64 - bits)
 }
 
-/// The facts of a node of at most 64 bits.
+/// The facts of a scalar node of at most 64 bits.
 pub fn of(dag: &Dag, shape: Shape, operands: &[NodeId]) -> Facts {
     let ty = shape.ty;
-    if ty.is_vector() || ty == Type::VOID {
-        return Facts::UNKNOWN;
-    }
     let facts = match shape.op {
         Op::Constant => Facts { zero: !shape.payload, one: shape.payload, sign_bits: 1 },
         Op::LoadU8 | Op::BufferLoadU8 => unsigned(8),
@@ -31,6 +28,9 @@ pub fn of(dag: &Dag, shape: Shape, operands: &[NodeId]) -> Facts {
         _ if operands.is_empty() || dag[operands[0]].ty.total_bits() > 64 => return Facts::UNKNOWN,
         op => Operands { dag, operands, bits: ty.bits() }.transfer(op),
     };
+    if facts.zero | facts.one == 0 && facts.sign_bits <= 1 {
+        return Facts::UNKNOWN;
+    }
     let (zero, one) = (facts.zero & ty.mask(), facts.one & ty.mask());
     let leading = |known: u64| (known << (64 - ty.bits())).leading_ones();
     let sign_bits = leading(zero).max(leading(one)).max(facts.sign_bits.into()).clamp(1, ty.bits());
@@ -101,6 +101,7 @@ impl Operands<'_> {
         self.dag.constant(self.operands[index]).filter(|&value| value < limit.into()).map(|value| value as u32)
     }
 
+    #[inline]
     fn transfer(&self, op: Op) -> Facts {
         let a = self.facts(0);
         let b = if self.operands.len() > 1 { self.facts(1) } else { Facts::UNKNOWN };

@@ -49,6 +49,11 @@ impl Translator<'_> {
 
     fn phi(&mut self, id: ValueId) -> Result<()> {
         let divergent = self.uniformity.is_divergent(id);
+        if !self.body[id].ty.is_aggregate() {
+            let parameter = self.nodes.parameter(node_type(self.body[id].ty)?, divergent);
+            self.define(id, &[parameter]);
+            return Ok(());
+        }
         let types = self.leaf_types(self.body[id].ty)?;
         let parameters: Nodes = types.iter().map(|&(ty, _)| self.nodes.parameter(ty, divergent)).collect();
         self.define(id, &parameters);
@@ -60,7 +65,11 @@ impl Translator<'_> {
         for &target in self.body.targets(id) {
             let mut arguments = Vec::new();
             for &(_, value) in outgoing.iter().filter(|&&(block, _)| block == target) {
-                arguments.extend(self.leaves(value)?);
+                if self.body[value].ty.is_aggregate() {
+                    arguments.extend(self.leaves(value)?);
+                } else {
+                    arguments.push(self.value(value)?);
+                }
             }
             edges.push(Edge { target, arguments });
         }

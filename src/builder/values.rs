@@ -11,6 +11,7 @@ use crate::ops::{Flags, Op, Type};
 pub type Nodes = SmallVec<[NodeId; 4]>;
 
 /// A `bfloat` is its bits.
+#[inline]
 pub fn node_type(ty: ir::Type) -> Result<Type> {
     let element = match ty.element() {
         Some(Scalar::Pointer(space @ (AddressSpace::BUFFER_FAT_POINTER | AddressSpace::BUFFER_STRIDED_POINTER))) => {
@@ -79,13 +80,21 @@ impl Translator<'_> {
     }
 
     pub(super) fn all_values(&mut self, ids: &[ValueId]) -> Result<Nodes> {
-        ids.iter().map(|&id| self.value(id)).collect()
+        let mut nodes = Nodes::new();
+        for &id in ids {
+            nodes.push(self.value(id)?);
+        }
+        Ok(nodes)
     }
 
-    /// Constants are made at each use, since the nodes of a vector or an expression belong to a block.
+    /// A vector or an expression is made at each use, since its nodes belong to a block.
     fn constant(&mut self, id: ValueId) -> Result<NodeId> {
         let (ty, operands) = (node_type(self.body[id].ty)?, self.body.operands(id));
         Ok(match self.body[id].op {
+            IrOp::Constant(bits) if !ty.is_vector() && ty.bits() <= 64 => {
+                self.values[id.index()] = self.nodes.raw_constant(ty, bits);
+                self.values[id.index()]
+            }
             IrOp::Constant(bits) => self.nodes.constant(ty, bits),
             IrOp::Zero => self.nodes.constant(ty, 0),
             IrOp::Undef => self.nodes.undef(ty),

@@ -14,7 +14,12 @@ pub const ILLEGAL_TYPE_COPY: &str = "illegal-type-copy";
 
 pub fn run(function: &mut Function, rules: &Rules, retype_copies: bool, remarks: &mut Remarks) -> Result<()> {
     let dag = &function.dag;
-    let stores_illegal_type = |&id| dag[id].op == Op::Store && copy::is_illegal(dag[dag.operand(id, 0)].ty);
+    let stores_illegal_type = |&id| {
+        dag[id].op == Op::Store && {
+            let value = &dag[dag.operand(id, 0)];
+            matches!(value.op, Op::Load | Op::Bitcast) && copy::is_illegal(value.ty)
+        }
+    };
     if !retype_copies || !dag.order().iter().any(stores_illegal_type) {
         return Ok(());
     }

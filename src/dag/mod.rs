@@ -145,10 +145,18 @@ impl Dag {
     }
 
     /// Appends a node. Only the node builder calls this.
+    #[inline(always)]
     pub fn push(&mut self, mut node: Node, operands: &[NodeId]) -> NodeId {
         node.first_operand = self.operands.len() as u32;
         node.operand_count = operands.len() as u16;
-        self.operands.extend_from_slice(operands);
+        // Calling `memcpy` costs more than a few operands do.
+        match *operands {
+            [] => {}
+            [only] => self.operands.push(only),
+            [first, second] => self.operands.extend([first, second]),
+            [first, second, third] => self.operands.extend([first, second, third]),
+            _ => self.operands.extend_from_slice(operands),
+        }
         let id = self.nodes.insert(node);
         self.order.push(id);
         id
@@ -178,6 +186,7 @@ impl Dag {
 impl Index<NodeId> for Dag {
     type Output = Node;
 
+    #[inline]
     fn index(&self, node: NodeId) -> &Node {
         &self.nodes[node]
     }

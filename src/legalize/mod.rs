@@ -56,12 +56,27 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
     }
 
     fn node(&mut self, old: NodeId) {
-        let operands: Values = self.old.operands(old).iter().map(|&operand| self.new[operand]).collect();
-        self.new[old] = self.legalize(self.old[old].shape(), &operands);
+        let node = &self.old[old];
+        let (shape, operands) = (node.shape(), self.old.operands_of(node));
+        let mut nodes = [NodeId::default(); 3];
+        let mut stays = keeps_native_operands(shape) && operands.len() <= nodes.len();
+        for (node, &operand) in nodes.iter_mut().zip(operands) {
+            let value = self.new[operand];
+            *node = value.node();
+            stays &= is_native(value.ty);
+        }
+        self.new[old] = if stays {
+            Value::scalar(shape.ty, self.builder.node(shape, &nodes[..operands.len()]))
+        } else {
+            self.legalize(shape, &operands.iter().map(|&operand| self.new[operand]).collect::<Values>())
+        };
     }
 
     fn argument(&mut self, old: NodeId, arguments: &mut Vec<NodeId>) {
-        arguments.extend(self.registers(self.new[old]));
+        match self.new[old].node() {
+            node if node.is_some() => arguments.push(node),
+            _ => arguments.extend(self.registers(self.new[old])),
+        }
     }
 
     fn terminator(&mut self, old: NodeId, edges: SmallVec<[Edge; 2]>) {
@@ -71,6 +86,12 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
     }
 }
 
+/// Whether a node needs nothing of the legalizer if the types of its operands are native.
+#[inline]
+fn keeps_native_operands(shape: Shape) -> bool {
+    is_native(shape.ty) && shape.op != Op::Freeze && !shape.op.info().accesses_memory
+}
+
 impl Legalizer<'_> {
     /// Any operation, on any types.
     fn legalize(&mut self, shape: Shape, operands: &[Value]) -> Value {
@@ -78,7 +99,7 @@ impl Legalizer<'_> {
         if info.accesses_memory {
             return self.access(shape, operands);
         }
-        if shape.op != Op::Freeze && is_native(ty) && operands.iter().all(|operand| is_native(operand.ty)) {
+        if keeps_native_operands(shape) && operands.iter().all(|operand| is_native(operand.ty)) {
             let nodes: Nodes = operands.iter().map(|operand| operand.node()).collect();
             return Value::scalar(ty, self.builder.node(shape, &nodes));
         }

@@ -38,7 +38,7 @@ enum Change {
 }
 
 pub fn run(function: &mut Function, rules: &Rules) -> Result<()> {
-    let (dag, target, demand) = (&function.dag, function.frame.target, demand::of(function));
+    let (dag, target, demand) = (&function.dag, function.frame.target, demand::with_bits(function));
     let changes =
         |&id: &NodeId| demand[id].live && change(dag, target, dag[id].shape(), dag.operands(id), demand[id]).is_some();
     if !dag.order().iter().any(changes) {

@@ -30,27 +30,17 @@ fn value<S: Subject>(steps: &[ConditionStep], subject: &S, root: S::Node, bindin
     let mut values = [(Type::VOID, None); MOST_CONDITION_STEPS];
     for (index, step) in steps.iter().enumerate() {
         values[index] = match *step {
-            ConditionStep::Fact(fact, binding, ty) => {
-                let facts = subject.facts(node(binding));
-                let value = match fact {
-                    Fact::KnownZero => facts.zero,
-                    Fact::KnownOne => facts.one,
-                    Fact::SignBits => facts.sign_bits.into(),
-                };
-                (type_of(ty), Some(value))
-            }
+            ConditionStep::Fact(fact, binding, ty) => (type_of(ty), Some(known(subject, node(binding), fact))),
             ConditionStep::Value(Step::Binding(binding)) => {
                 (subject.type_of(node(binding)), subject.constant(node(binding)))
             }
-            ConditionStep::Value(Step::Integer(value, ty)) => typed(type_of(ty), |ty| Some(ty.integer_literal(value))),
-            ConditionStep::Value(Step::Float(bits, ty)) => typed(type_of(ty), |ty| Some(ty.float_literal(bits))),
-            ConditionStep::Value(Step::Width(of, ty)) => {
-                typed(type_of(ty), |ty| Some(ty.integer_literal(type_of(of).bits().into())))
+            ConditionStep::Value(Step::Integer(value, ty)) => integer(type_of(ty), value),
+            ConditionStep::Value(Step::Float(bits, ty)) => float(type_of(ty), bits),
+            ConditionStep::Value(Step::Width(of, ty)) => integer(type_of(ty), type_of(of).bits().into()),
+            ConditionStep::Value(Step::Operation { op, ty, arguments, .. }) => {
+                let (ty, operands) = (type_of(ty), arguments.as_slice().iter().map(|&step| values[usize::from(step)]));
+                (ty, evaluate_words(op, ty, operands.map(|(ty, bits)| Some((ty, bits?))), FloatMode::IEEE))
             }
-            ConditionStep::Value(Step::Operation { op, ty, arguments, .. }) => typed(type_of(ty), |ty| {
-                let operands = arguments.as_slice().iter().map(|&argument| values[usize::from(argument)]);
-                evaluate_words(op, ty, operands.map(|(ty, bits)| Some((ty, bits?))), FloatMode::IEEE)
-            }),
             ConditionStep::Value(_) => unreachable!("a condition holds no instruction"),
         };
     }
@@ -58,6 +48,20 @@ fn value<S: Subject>(steps: &[ConditionStep], subject: &S, root: S::Node, bindin
 }
 
 #[inline]
-fn typed(ty: Type, value: impl FnOnce(Type) -> Option<u64>) -> (Type, Option<u64>) {
-    (ty, value(ty))
+pub fn known<S: Subject>(subject: &S, node: S::Node, fact: Fact) -> u64 {
+    let facts = subject.facts(node);
+    match fact {
+        Fact::KnownZero => facts.zero,
+        Fact::KnownOne => facts.one,
+        Fact::SignBits => facts.sign_bits.into(),
+    }
+}
+
+#[inline]
+pub fn integer(ty: Type, value: i64) -> (Type, Option<u64>) {
+    (ty, Some(ty.integer_literal(value)))
+}
+
+pub fn float(ty: Type, bits: u64) -> (Type, Option<u64>) {
+    (ty, Some(ty.float_literal(bits)))
 }

@@ -3,6 +3,7 @@
 mod condition;
 mod library;
 mod load;
+mod native;
 mod phase;
 mod signature;
 mod step;
@@ -15,6 +16,7 @@ mod watch;
 
 pub use tablegen_lite::rules::MOST_BINDINGS;
 
+use crate::ops::Op;
 use crate::target::{Opcode, RuleId};
 pub use load::{flags, opcode, operation};
 pub use phase::Phase;
@@ -28,6 +30,12 @@ pub use watch::Outcome;
 pub struct Match<Node> {
     pub rule: RuleId,
     pub bindings: [Node; MOST_BINDINGS],
+}
+
+impl<Node: Copy + Default> Default for Match<Node> {
+    fn default() -> Self {
+        Self { rule: RuleId::NONE, bindings: [Node::default(); MOST_BINDINGS] }
+    }
 }
 
 /// The rules that a compilation uses. Ids count the built-in rules first, then the loaded ones.
@@ -47,27 +55,56 @@ impl Rules {
         Self { loaded: None, disabled: Vec::new(), assumed: Vec::new(), files: load::Files::NONE, watch: None }
     }
 
-    /// The first rule that applies to `root`. Loaded rules are tried before the built-in ones.
+    /// Leaves in `found` the first rule that applies to `root`, and says whether there is one. Loaded rules are tried
+    /// before the built-in ones.
     #[inline]
-    pub fn find<S: Subject>(&self, phase: Phase, subject: &mut S, root: S::Node) -> Option<Match<S::Node>> {
-        let found = self.first_match(phase, subject, root);
-        if let Some(watch) = &self.watch {
-            watch.note(self, phase, subject, root, found.as_ref().map(|found| found.rule));
+    pub fn find<S: Subject>(&self, phase: Phase, subject: &mut S, root: S::Node, found: &mut Match<S::Node>) -> bool {
+        if !self.are_plain() {
+            return self.find_in_tables(phase, subject, root, found);
         }
-        found
+        let matches = native::find(phase, subject, root, found);
+        debug_assert!(match self.first_match(phase, subject, root) {
+            Some(walked) => {
+                let count = self.binding_count(walked.rule);
+                matches && walked.rule == found.rule && walked.bindings[..count] == found.bindings[..count]
+            }
+            None => !matches,
+        });
+        matches
     }
 
+    /// Whether these are the built-in rules, with none turned off or watched.
     #[inline]
+    fn are_plain(&self) -> bool {
+        self.loaded.is_none() && self.disabled.is_empty() && self.watch.is_none()
+    }
+
+    /// If a rewrite makes `op` of some operation one of that operation's operands: the operation, and which operand.
+    /// Asking this first spares making a node only to match it.
+    #[inline]
+    pub fn projection(&self, op: Op) -> Option<(Op, u8)> {
+        native::projection(op).filter(|_| self.are_plain())
+    }
+
+    #[inline(never)]
+    fn find_in_tables<S: Subject>(
+        &self,
+        phase: Phase,
+        subject: &mut S,
+        root: S::Node,
+        found: &mut Match<S::Node>,
+    ) -> bool {
+        let first = self.first_match(phase, subject, root);
+        if let Some(watch) = &self.watch {
+            watch.note(self, phase, subject, root, first.as_ref().map(|first| first.rule));
+        }
+        first.map(|first| *found = first).is_some()
+    }
+
     fn first_match<S: Subject>(&self, phase: Phase, subject: &mut S, root: S::Node) -> Option<Match<S::Node>> {
         let op = subject.operation(root);
-        for tables in self.loaded.as_deref().into_iter().chain([&BUILTIN]) {
-            if let Some(entry) = tables.entry(phase, op)
-                && let Ok(found) = walk::walk(tables, entry, &self.disabled, subject, root)
-            {
-                return Some(found);
-            }
-        }
-        None
+        let mut tables = self.loaded.as_deref().into_iter().chain([&BUILTIN]);
+        tables.find_map(|tables| walk::walk(tables, tables.entry(phase, op)?, &self.disabled, subject, root).ok())
     }
 
     #[inline]

@@ -128,7 +128,7 @@ fn load(text: &str) -> Rules {
 /// The name of the loaded rule that fires.
 fn winner<'a>(rules: &'a Rules, graph: &mut Graph, root: usize) -> Option<&'a str> {
     rules
-        .find(Phase::Combine, graph, root)
+        .first_match(Phase::Combine, graph, root)
         .filter(|found| rules.place(found.rule).0 == "test.td")
         .map(|found| rules.name(found.rule))
 }

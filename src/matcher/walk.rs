@@ -1,11 +1,11 @@
 //! Walks a decision tree from a root node.
 
-use tablegen_lite::rules::{Case, Decision, REGISTERS, Source, Test, ValueType};
+use tablegen_lite::rules::{Case, Decision, REGISTERS, Source, Test};
 
-use super::subject::{self, Hook, Predicate, Subject};
+use super::subject::{self, Hook, Subject};
 use super::tables::Tables;
 use super::{MOST_BINDINGS, Match, condition};
-use crate::target::{Feature, RuleId};
+use crate::target::RuleId;
 
 /// The decision at which a walk gave up, and the node that it tested.
 pub struct Miss<Node> {
@@ -44,17 +44,15 @@ pub fn walk<S: Subject>(
         let next = match decision.test {
             Test::Pass => pass(true),
             Test::Operation(run) => case(&cases[run.range()], subject.operation(node) as u32),
-            Test::Type(run) => case(&cases[run.range()], ValueType::from(subject.type_of(node)).key()),
+            Test::Type(run) => case(&cases[run.range()], subject::type_key(subject, node)),
             Test::Shape(shape) => pass(shape.contains(subject.type_of(node).into())),
-            Test::Integer(value) => pass(subject.constant(node) == Some(subject.type_of(node).integer_literal(value))),
-            Test::Float(bits) => pass(subject.constant(node) == Some(subject.type_of(node).float_literal(bits))),
+            Test::Integer(value) => pass(subject::is_integer(subject, node, value)),
+            Test::Float(bits) => pass(subject::is_float(subject, node, bits)),
             Test::Same(other) => pass(node == registers[slot(other)]),
             Test::SameType(other) => pass(subject.type_of(node) == subject.type_of(registers[slot(other)])),
-            Test::Feature(feature, present) => {
-                pass(subject.features().contains(Feature::ALL[usize::from(feature)]) == present)
-            }
-            Test::Flag(flag) => pass(subject.flags(node).contains(subject::flag(flag))),
-            Test::Predicate(predicate) => pass(subject.holds(Predicate::ALL[usize::from(predicate)], node)),
+            Test::Feature(feature, present) => pass(subject::has_feature(subject, feature) == present),
+            Test::Flag(flag) => pass(subject::has_flag(subject, node, flag)),
+            Test::Predicate(predicate) => pass(subject::satisfies(subject, node, predicate)),
             Test::Foldable => pass(subject.may_fold(node)),
             Test::Hook { hook, first, count } => {
                 pass(subject.hook(Hook::ALL[usize::from(hook)], node, &mut registers[first.into()..][..count.into()]))

@@ -68,7 +68,11 @@ impl Expression {
 
 impl Type {
     /// The bits of an integer literal of this type: truncated, and repeated in each lane.
+    #[inline]
     pub const fn integer_literal(self, value: i64) -> u64 {
+        if !self.is_vector() {
+            return value as u64 & self.mask();
+        }
         let (lane, mut bits, mut shift) = (value as u64 & self.element().mask(), 0, 0);
         while shift < self.total_bits() && shift < 64 {
             bits |= lane << shift;

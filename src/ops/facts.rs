@@ -14,8 +14,12 @@ pub struct Facts {
 impl Facts {
     pub const UNKNOWN: Self = Self { zero: 0, one: 0, sign_bits: 1 };
 
+    #[inline]
     pub fn is_constant(self, ty: Type) -> bool {
-        self.zero | self.one == ty.mask() && (1..=64).contains(&ty.total_bits()) && !ty.is_vector()
+        self.zero | self.one != 0
+            && self.zero | self.one == ty.mask()
+            && (1..=64).contains(&ty.total_bits())
+            && !ty.is_vector()
     }
 
     /// The bits that may be set.

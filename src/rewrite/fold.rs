@@ -9,22 +9,26 @@ use crate::ops::{self, MemoryAccess, Op, Type};
 const INSERTION_LIMIT: usize = 32;
 
 impl Builder<'_> {
-    pub(super) fn fold(&mut self, shape: Shape, operands: &[NodeId]) -> Option<NodeId> {
+    /// `first` is the operation of the first operand.
+    #[inline]
+    pub(super) fn fold(&mut self, shape: Shape, first: Op, operands: &[NodeId]) -> Option<NodeId> {
         match shape.op {
             Op::Extract => self.fold_extract(shape.ty, operands[0], self.dag.constant(operands[1])?),
             Op::BuildVector => self.fold_build(shape.ty, operands),
             Op::Load => self.forward_store(shape, operands[0]),
             Op::Bitcast if self.ty(operands[0]) == shape.ty => Some(operands[0]),
-            _ if self.dag[*operands.first()?].op == Op::Constant => self.fold_constants(shape, operands),
+            _ if first == Op::Constant => self.fold_constants(shape, operands),
             _ => None,
         }
     }
 
+    #[inline(never)]
     fn fold_constants(&mut self, shape: Shape, operands: &[NodeId]) -> Option<NodeId> {
         let bits = self.evaluate(shape, operands.iter().map(|&operand| self.as_constant(operand)))?;
         Some(self.raw_constant(shape.ty, bits))
     }
 
+    #[inline]
     pub(super) fn as_constant(&self, node: NodeId) -> Option<(Type, u64)> {
         let node = &self.dag[node];
         (node.op == Op::Constant).then_some((node.ty, node.payload))
@@ -45,6 +49,7 @@ impl Builder<'_> {
         ops::evaluate_words(shape.op, shape.ty, operands, self.target.float_mode())
     }
 
+    #[inline(never)]
     fn fold_extract(&mut self, ty: Type, mut vector: NodeId, lane: u64) -> Option<NodeId> {
         if lane >= self.ty(vector).lanes().into() {
             return Some(self.undef(ty));
@@ -63,6 +68,7 @@ impl Builder<'_> {
     }
 
     /// A vector that is put together from its own lanes is that vector.
+    #[inline(never)]
     fn fold_build(&mut self, ty: Type, lanes: &[NodeId]) -> Option<NodeId> {
         let mut whole = None;
         for (position, &lane) in lanes.iter().enumerate().filter(|&(_, &lane)| self.dag[lane].op != Op::Undef) {

@@ -71,16 +71,17 @@ impl Builder<'_> {
     }
 
     /// One constant node for all the bits of a type of at most 64.
+    #[inline]
     pub fn raw_constant(&mut self, ty: Type, bits: u64) -> NodeId {
         let bits = bits & ty.mask();
-        let slot = (bits ^ bits >> 27 ^ u64::from(ty.bits() / 8) << 3) as usize % self.recent_constants.len();
-        let recent = self.recent_constants[slot];
-        if recent.is_some() && self.as_constant(recent) == Some((ty, bits)) {
+        let slot = (bits ^ bits >> 27 ^ u64::from(ty.bits() / 8) << 4) as usize % self.recent_constants.len();
+        let (recent_bits, recent_type, recent) = self.recent_constants[slot];
+        if (recent_bits, recent_type) == (bits, ty) && recent.is_some() {
             return recent;
         }
-        let node = self.describe(Shape::new(Op::Constant, ty).with_payload(bits), &[]);
-        self.recent_constants[slot] = self.intern(node, &[]);
-        self.recent_constants[slot]
+        let node = self.node(Shape::new(Op::Constant, ty).with_payload(bits), &[]);
+        self.recent_constants[slot] = (bits, ty, node);
+        node
     }
 
     pub fn word(&mut self, bits: u32) -> NodeId {

@@ -4,18 +4,19 @@ mod address;
 mod apply;
 mod fold;
 mod make;
+mod numbering;
 mod sweep;
 
-use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use crate::analysis::known_bits;
 use crate::cfg::BlockId;
 use crate::dag::{Block, Dag, Edge, Flow, Frame, Node, NodeId, Shape};
 use crate::diagnostic::{Error, Location, Result};
-use crate::matcher::{Phase, Rules};
+use crate::matcher::{Match, Phase, Rules};
 use crate::ops::{AccessFlags, AddressSpace, Facts, Flags, MemoryAccess, Op, Type};
 use crate::target::{Convention, RuleId, Target};
+use numbering::Numbering;
 pub use sweep::{Sweep, rebuild};
 
 /// Blocks are built one after another, in layout order: [`Self::begin_block`], its parameters, its nodes, and
@@ -30,9 +31,13 @@ pub struct Builder<'a> {
     phase: Phase,
     /// A workgroup of one work-item has no per-lane values.
     single_lane: bool,
-    numbered: HashTable<(u32, NodeId)>,
+    numbering: Numbering,
+    /// The rule that was matched last.
+    found: Match<NodeId>,
+    /// The values of the steps of the rules that are being applied.
+    steps: Vec<apply::Value>,
     /// Most constants are asked for again and again.
-    recent_constants: [NodeId; 64],
+    recent_constants: [(u64, Type, NodeId); 128],
     block: BlockId,
     chain: NodeId,
     rule: RuleId,
@@ -59,8 +64,10 @@ impl<'a> Builder<'a> {
             rules,
             phase,
             single_lane,
-            numbered: HashTable::with_capacity(nodes),
-            recent_constants: [NodeId::default(); 64],
+            numbering: Numbering::new(nodes),
+            found: Match::default(),
+            steps: Vec::new(),
+            recent_constants: [(0, Type::VOID, NodeId::default()); 128],
             block: BlockId::ENTRY,
             chain: NodeId::default(),
             rule: RuleId::NONE,
@@ -109,50 +116,65 @@ impl<'a> Builder<'a> {
 
     /// The simplest known node that computes `shape` of the operands.
     pub fn node(&mut self, shape: Shape, operands: &[NodeId]) -> NodeId {
-        if shape.op.info().commutative && self.is_out_of_order(operands[0], operands[1]) {
-            let mut swapped = SmallVec::<[NodeId; 4]>::from_slice(operands);
-            swapped.swap(0, 1);
-            return self.node(shape, &swapped);
-        }
-        if let Some(folded) = self.fold(shape, operands) {
-            return folded;
+        if let Some(&first) = operands.first() {
+            let first = &self.dag[first];
+            if let Some((inner, index)) = self.rules.projection(shape.op)
+                && first.op == inner
+                && let part = self.dag.operands_of(first)[usize::from(index)]
+                && self.ty(part) == shape.ty
+            {
+                return part;
+            }
+            // A constant goes second.
+            if first.op == Op::Constant && shape.op.info().commutative && self.dag[operands[1]].op != Op::Constant {
+                let mut swapped = SmallVec::<[NodeId; 4]>::from_slice(operands);
+                swapped.swap(0, 1);
+                return self.node(shape, &swapped);
+            }
+            if let Some(folded) = self.fold(shape, first.op, operands) {
+                return folded;
+            }
         }
         let node = self.describe(shape, operands);
-        if !operands.is_empty() && !node.has_effects && node.facts.is_constant(shape.ty) {
+        if node.facts.is_constant(shape.ty) && !operands.is_empty() && !node.has_effects {
             return self.constant(shape.ty, node.facts.one);
         }
-        self.intern(node, operands)
-    }
-
-    /// A constant goes second.
-    fn is_out_of_order(&self, first: NodeId, second: NodeId) -> bool {
-        self.dag[first].op == Op::Constant && self.dag[second].op != Op::Constant
-    }
-
-    fn intern(&mut self, node: Node, operands: &[NodeId]) -> NodeId {
-        let (hash, has_effects) = (hash(&node, operands), node.has_effects);
-        if !has_effects && let Some(known) = self.find(hash, &node, operands) {
-            self.dag.intersect_flags(known, node.flags);
-            return known;
+        let mut vacancy = None;
+        if !node.has_effects {
+            match self.numbering.find(&self.dag, self.flow, &node, operands) {
+                Ok(known) => {
+                    self.dag.intersect_flags(known, shape.flags);
+                    return known;
+                }
+                Err(place) => vacancy = Some(place),
+            }
         }
         let id = self.dag.push(node, operands);
-        if !operands.is_empty()
-            && let Some(rewritten) = self.rewrite(id)
-        {
-            return rewritten;
+        if !operands.is_empty() && self.matches_rule(id) {
+            return self.rewrite(id);
         }
-        self.register(id, hash, has_effects)
+        match vacancy {
+            Some(vacancy) => self.numbering.enter(vacancy, id),
+            None => self.chain = id,
+        }
+        id
     }
 
     /// A node of the last graph that is known to need no rewriting, on the copies of its operands.
+    #[inline]
     fn copy(&mut self, old: &Node, flags: Flags, operands: &[NodeId]) -> NodeId {
         let mut node = Node { flags, ..old.clone() };
         if old.chain.is_some() {
             node.chain = self.chain_of(old.shape(), old.has_effects);
         }
-        let hash = hash(&node, operands);
+        if old.has_effects {
+            self.chain = self.dag.push(node, operands);
+            return self.chain;
+        }
+        let vacancy = self.numbering.vacancy(&node, operands);
         let id = self.dag.push(node, operands);
-        self.register(id, hash, old.has_effects)
+        self.numbering.enter(vacancy, id);
+        id
     }
 
     /// What nothing writes is the same after every effect.
@@ -162,38 +184,7 @@ impl<'a> Builder<'a> {
         if is_invariant && !has_effects { self.dag.order()[0] } else { self.chain }
     }
 
-    fn register(&mut self, id: NodeId, hash: u32, has_effects: bool) -> NodeId {
-        if has_effects {
-            self.chain = id;
-        } else {
-            self.numbered.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
-        }
-        id
-    }
-
-    /// An equal node that may serve here. One that may not is forgotten, so that its replacement is found at once.
-    fn find(&mut self, hash: u32, wanted: &Node, operands: &[NodeId]) -> Option<NodeId> {
-        let dag = &self.dag;
-        let is_equal = |&(other_hash, id): &(u32, NodeId)| {
-            other_hash == hash && {
-                let other = &dag[id];
-                let same = dag.operands_of(other);
-                (other.op, other.ty, other.payload, other.chain) == (wanted.op, wanted.ty, wanted.payload, wanted.chain)
-                    && (same == operands
-                        || wanted.op.info().commutative
-                            && (same[0], same[1], &same[2..]) == (operands[1], operands[0], &operands[2..]))
-            }
-        };
-        let entry = self.numbered.find_entry(spread(hash), is_equal).ok()?;
-        let id = entry.get().1;
-        let home = dag[id].block;
-        if home == wanted.block || !wanted.op.info().convergent && self.flow.reaches(home, wanted.block) {
-            return Some(id);
-        }
-        entry.remove();
-        None
-    }
-
+    #[inline(always)]
     fn describe(&self, shape: Shape, operands: &[NodeId]) -> Node {
         let info = shape.op.info();
         let mut divergent = shape.divergent || info.source_of_divergence;
@@ -207,8 +198,8 @@ impl<'a> Builder<'a> {
         }
         let chain = if info.chained { self.chain_of(shape, has_effects) } else { NodeId::default() };
         let has_no_block = matches!(shape.op, Op::Constant | Op::Undef | Op::None | Op::Argument | Op::Input);
-        let facts =
-            if shape.ty.total_bits() <= 64 { known_bits::of(&self.dag, shape, operands) } else { Facts::UNKNOWN };
+        let has_facts = !shape.ty.is_vector() && (1..=64).contains(&shape.ty.bits());
+        let facts = if has_facts { known_bits::of(&self.dag, shape, operands) } else { Facts::UNKNOWN };
         Node {
             op: shape.op,
             ty: shape.ty,
@@ -225,23 +216,4 @@ impl<'a> Builder<'a> {
             operand_count: 0,
         }
     }
-}
-
-/// The first two operands enter as a sum, so that a commuted node has the same hash.
-fn hash(node: &Node, operands: &[NodeId]) -> u32 {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix = |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(ODD);
-    let (leading, rest) = operands.split_at(operands.len().min(2));
-    let sum = leading
-        .iter()
-        .map(|operand| operand.index() as u64)
-        .fold(0u64, |sum, index| sum.wrapping_add(index.wrapping_mul(ODD).rotate_left(32).wrapping_mul(ODD)));
-    let head = (node.op as u64) << 48 ^ u64::from(node.ty.total_bits()) << 32 ^ node.chain.index() as u32 as u64;
-    let state = mix(mix(mix(0, head), node.payload), sum);
-    (rest.iter().fold(state, |state, operand| mix(state, operand.index() as u64)) >> 32) as u32
-}
-
-/// The table takes its bucket from the low bits and its tag from the high ones.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }

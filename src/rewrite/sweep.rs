@@ -77,9 +77,12 @@ struct OneForOne<'a, Replace> {
 }
 
 impl<Replace> OneForOne<'_, Replace> {
+    #[inline]
     fn map_operands(&mut self, old: NodeId) {
         self.operands.clear();
-        self.operands.extend(self.old.operands(old).iter().map(|&operand| self.new[operand]));
+        for &operand in self.old.operands(old) {
+            self.operands.push(self.new[operand]);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::cfg::BlockId;
 use crate::dag::{self, Dag, NodeId, NodeTable};
 use crate::diagnostic::{Error, Result};
 use crate::matcher::{Rules, Step, TypeSource};
-use crate::mir::{self, Instruction, Operand, Operands};
+use crate::mir::{self, Instruction, Operand};
 use crate::ops::{self, Op, Type};
 use crate::target::{Accepts, Bank, Implicit, Opcode, Physical, RegisterClass, Target};
 
@@ -28,8 +28,12 @@ pub struct Emitter<'a> {
     /// For each register that a `REG_SEQUENCE` defines, where its dwords begin in `dwords`.
     pub sequences: Vec<Option<u32>>,
     pub dwords: Vec<Value>,
-    /// Instructions that two patterns may both ask for, by opcode and sources, with their block and place.
-    shared: HashMap<(Opcode, Operands), (BlockId, usize)>,
+    /// Instructions that two patterns may both ask for, by their [`fingerprint`], with their block and place.
+    shared: HashMap<u64, (BlockId, usize)>,
+    /// The value of each step of the pattern that is being emitted, and for an instruction its second result.
+    steps: Vec<(Value, Value)>,
+    /// Room for the operands of one instruction.
+    operands: Vec<Operand>,
     /// The place of the last instruction of this block that wrote SCC.
     scc_writer: Option<usize>,
     /// What m0 is known to hold.
@@ -51,6 +55,8 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
         sequences: Vec::new(),
         dwords: Vec::new(),
         shared: HashMap::new(),
+        steps: Vec::new(),
+        operands: Vec::new(),
         scc_writer: None,
         m0: None,
     };
@@ -88,14 +94,14 @@ impl Emitter<'_> {
         register
     }
 
+    #[inline]
     pub fn push(&mut self, opcode: Opcode, operands: &[Operand]) -> &mut Instruction {
         let place = self.code.len();
-        let mut instruction = Instruction::new(opcode, operands, self.dag[self.node].location);
-        instruction.rule = self.cover.choices[self.node].rule;
+        let (location, rule) = (self.dag[self.node].location, self.cover.choices[self.node].rule);
         if opcode.info().writes.contains(Implicit::SCC) || opcode == Opcode::INLINEASM {
             self.scc_writer = Some(place);
         }
-        self.code.push(instruction);
+        self.code.push(Instruction { rule, ..Instruction::new(opcode, operands, location) });
         &mut self.code[place]
     }
 
@@ -110,11 +116,8 @@ impl Emitter<'_> {
                 _ => Type::I32,
             },
         };
-        // Each step's value, and for an instruction its second result.
-        let mut values = SmallVec::<[(Value, Value); 12]>::new();
+        self.steps.clear();
         for &step in self.rules.result(self.cover.choices[self.node].rule) {
-            let gather =
-                |steps: &[u8]| steps.iter().map(|&step| values[usize::from(step)].0).collect::<SmallVec<[_; 10]>>();
             let value = match step {
                 Step::Binding(slot) => match bindings[usize::from(slot)] {
                     Bound::Node(bound) => Value::Node(bound),
@@ -125,26 +128,32 @@ impl Emitter<'_> {
                 Step::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
                 Step::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
                 Step::Operation { op, ty, arguments, .. } => {
-                    self.operation(op, resolve(ty), &gather(arguments.as_slice()))?
+                    let mut values = SmallVec::<[Value; 4]>::new();
+                    arguments.as_slice().iter().for_each(|&step| values.push(self.step(step)));
+                    self.operation(op, resolve(ty), &values)?
                 }
                 Step::Instruction { opcode, clamp, arguments } => {
-                    let results = self.instruction(opcode, clamp, &gather(arguments.as_slice()))?;
-                    values.push(results);
+                    let results = self.instruction(opcode, clamp, arguments.as_slice())?;
+                    self.steps.push(results);
                     continue;
                 }
-                Step::Second(step) => values[usize::from(step)].1,
+                Step::Second(step) => self.steps[usize::from(step)].1,
                 Step::Scc(_) => Value::Undefined,
                 Step::Exec => {
                     Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
                 }
             };
-            values.push((value, Value::Undefined));
+            self.steps.push((value, Value::Undefined));
         }
-        let result = self.resolved(values.last().map_or(Value::Undefined, |last| last.0));
+        let result = self.resolved(self.steps.last().map_or(Value::Undefined, |last| last.0));
         if let Value::Register(Operand::Virtual { register, first: 0, .. }) = result {
             self.function.registers[register.index()].trailing_zeros = node.facts.zero.trailing_ones() as u8;
         }
         Ok(result)
+    }
+
+    fn step(&self, step: u8) -> Value {
+        self.steps[usize::from(step)].0
     }
 
     /// An operation that needs no instruction of its own.
@@ -154,18 +163,19 @@ impl Emitter<'_> {
             _ => None,
         };
         let constants = arguments.iter().map(|&value| constant(value));
-        if let Some(bits) = ops::evaluate_words(op, ty, constants, self.target.float_mode()) {
+        if arguments.first().is_some_and(|&first| constant(first).is_some())
+            && let Some(bits) = ops::evaluate_words(op, ty, constants, self.target.float_mode())
+        {
             return Ok(Value::Constant(bits, ty));
         }
         Ok(match (op, arguments) {
             (Op::Undef, _) => Value::Undefined,
             (Op::Pair | Op::BuildVector, parts) => {
                 let each = (ty.dwords() as usize / parts.len()) as u8;
-                let dwords: SmallVec<[Value; 4]> = parts
-                    .iter()
-                    .flat_map(|&part| (0..each).map(move |index| (part, index)))
-                    .map(|(part, index)| self.dword(part, index))
-                    .collect();
+                let mut dwords = SmallVec::<[Value; 4]>::new();
+                for &part in parts {
+                    (0..each).for_each(|index| dwords.push(self.dword(part, index)));
+                }
                 self.sequence(&dwords)
             }
             (Op::Lo | Op::Trunc, &[whole]) => self.dword(whole, 0),
@@ -178,35 +188,38 @@ impl Emitter<'_> {
         })
     }
 
-    fn instruction(&mut self, opcode: Opcode, clamp: bool, arguments: &[Value]) -> Result<(Value, Value)> {
+    /// The arguments are steps of the pattern.
+    fn instruction(&mut self, opcode: Opcode, clamp: bool, arguments: &[u8]) -> Result<(Value, Value)> {
         let (record, opcode) = (opcode.info(), opcode.for_wave(self.target));
         let (results, sources) = record.operands().split_at(record.results.into());
         let mut modifiers = mir::Modifiers { clamp, ..Default::default() };
-        let mut uses = Operands::new();
+        let mut operands = std::mem::take(&mut self.operands);
+        operands.clear();
+        operands.resize(results.len(), Operand::Immediate(0));
         for (position, source) in sources.iter().enumerate() {
-            let value = arguments.get(position).copied().unwrap_or(Value::Constant(0, Type::I32));
-            uses.push(self.source(value, source, opcode, position, &mut modifiers)?);
+            let value = arguments.get(position).map_or(Value::Constant(0, Type::I32), |&step| self.step(step));
+            operands.push(self.source(value, source, opcode, position, &mut modifiers)?);
         }
         self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
-        let place = match self.earlier(opcode, &uses).filter(|&place| self.code[place].modifiers == modifiers) {
+        let earlier = self.earlier(opcode, &operands[results.len()..]);
+        let place = match earlier.filter(|&place| self.code[place].modifiers == modifiers) {
             Some(place) => place,
             None => {
-                let mut operands = Operands::new();
-                for result in results {
+                for (operand, result) in operands.iter_mut().zip(results) {
                     let bank = if result.accepts == Accepts::InVgpr { Bank::Vector } else { Bank::Scalar };
-                    operands.push(self.new_register(bank, result.dwords(self.target)));
+                    *operand = self.new_register(bank, result.dwords(self.target));
                 }
-                operands.extend_from_slice(&uses);
                 let node = &self.dag[self.node];
                 let accesses = node.op.info().accesses_memory && (record.memory.is_some() || node.op == Op::Fence);
                 let instruction = self.push(opcode, &operands);
                 (instruction.modifiers, instruction.memory) = (modifiers, accesses.then(|| node.access()));
                 if record.results == 2 {
-                    self.shared.insert((opcode, uses), (self.block, self.code.len() - 1));
+                    self.share_last();
                 }
                 self.code.len() - 1
             }
         };
+        self.operands = operands;
         let result = |index| {
             self.code[place].definitions().get(index).map_or(Value::Undefined, |&result| Value::Register(result))
         };
@@ -214,35 +227,37 @@ impl Emitter<'_> {
     }
 
     /// An instruction of this block that has already done the same work, for another result or for SCC.
-    fn earlier(&self, opcode: Opcode, uses: &Operands) -> Option<usize> {
+    fn earlier(&self, opcode: Opcode, uses: &[Operand]) -> Option<usize> {
         let info = opcode.info();
         if info.results == 2 {
             return self.shared_place(opcode, uses);
         }
         let is_repeatable = info.format.is_scalar_alu() && !info.reads.contains(Implicit::SCC);
         self.scc_writer
-            .filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == &uses[..])
+            .filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == uses)
     }
 
-    pub fn shared_place(&self, opcode: Opcode, uses: &Operands) -> Option<usize> {
-        self.shared.get(&(opcode, uses.clone())).filter(|(block, _)| *block == self.block).map(|&(_, place)| place)
+    pub fn shared_place(&self, opcode: Opcode, uses: &[Operand]) -> Option<usize> {
+        let &(block, place) = self.shared.get(&fingerprint(opcode, uses))?;
+        (block == self.block && self.code[place].opcode == opcode && self.code[place].uses() == uses).then_some(place)
     }
 
-    pub fn share_last(&mut self, uses: Operands) {
+    pub fn share_last(&mut self) {
         let place = self.code.len() - 1;
-        self.shared.insert((self.code[place].opcode, uses), (self.block, place));
+        self.shared.insert(fingerprint(self.code[place].opcode, self.code[place].uses()), (self.block, place));
     }
 
     /// Loads vcc and m0. SCC has just been written by the step that gives it.
-    fn supply_inputs(&mut self, opcode: Opcode, given: &[Value]) {
+    fn supply_inputs(&mut self, opcode: Opcode, given: &[u8]) {
         let info = opcode.info();
         if info.inputs.contains(Implicit::VCC) {
             let dwords = self.target.mask_dwords();
-            let mask = self.operand(given[0], Bank::Scalar, dwords);
+            let mask = self.operand(self.step(given[0]), Bank::Scalar, dwords);
             self.push(Opcode::COPY, &[Operand::Physical { first: Physical::VCC, dwords }, mask]);
         }
         if info.inputs.contains(Implicit::M0) && info.reads_on(self.target).contains(Implicit::M0) {
-            let value = given.last().map_or(Operand::Immediate(-1), |&value| self.operand(value, Bank::Scalar, 1));
+            let value =
+                given.last().map_or(Operand::Immediate(-1), |&step| self.operand(self.step(step), Bank::Scalar, 1));
             self.set_m0(value);
         }
     }
@@ -268,4 +283,15 @@ impl Emitter<'_> {
         let info = operand.virtual_register().map(|register| self.function.registers[register.index()]);
         info.is_some_and(|info| info.divergent || info.class.bank == Bank::Vector)
     }
+}
+
+/// Instructions that differ nearly always have different fingerprints.
+fn fingerprint(opcode: Opcode, uses: &[Operand]) -> u64 {
+    uses.iter().fold(opcode as u64, |state, operand| {
+        let word = match *operand {
+            Operand::Virtual { register, first, .. } => 1 << 48 | u64::from(first) << 32 | u64::from(register.0),
+            other => other.constant().unwrap_or(0),
+        };
+        (state.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
 }

@@ -6,7 +6,7 @@ use crate::analysis::float_facts::is_canonical;
 use crate::analysis::known_bits;
 use crate::dag::{Function, NodeId, NodeTable};
 use crate::diagnostic::{Error, Location, Remarks, Result};
-use crate::matcher::{Hook, Phase, Predicate, Rules, Step, Subject};
+use crate::matcher::{Hook, Match, Phase, Predicate, Rules, Step, Subject};
 use crate::ops::{Facts, Flags, Op, Type};
 use crate::target::{Bank, Features, Gpu, Input, Physical, RuleId, Target, is_inline_constant};
 
@@ -65,8 +65,9 @@ pub fn cover(function: &Function, demand: &NodeTable<Demand>, rules: &Rules, rem
     let cover = Cover { choices: NodeTable::new(dag), bindings: Vec::with_capacity(2 * dag.order().len()) };
     let mut selector =
         Selector { function, target: function.frame.target, demand, cover, root: NodeId::default(), form: None };
+    let mut found = Match::default();
     for &id in dag.order().iter().filter(|&&id| demand[id].live) {
-        selector.choose(id, rules);
+        selector.choose(id, rules, &mut found);
         if let Some((_, form)) = selector.form.filter(|_| remarks.enabled()) {
             address::explain(function, id, &form, remarks);
         }
@@ -99,11 +100,12 @@ pub struct Selector<'a> {
 }
 
 impl Selector<'_> {
+    #[inline]
     pub fn is_vector(&self, node: NodeId) -> bool {
         self.cover.choices[node].vector
     }
 
-    fn choose(&mut self, id: NodeId, rules: &Rules) {
+    fn choose(&mut self, id: NodeId, rules: &Rules, found: &mut Match<Bound>) {
         let (dag, flow) = (&self.function.dag, &self.function.frame.flow);
         let node = &dag[id];
         (self.root, self.form) = (id, None);
@@ -122,13 +124,15 @@ impl Selector<'_> {
         if is_structural(node.op) {
             return;
         }
-        let mut found = rules.find(Phase::Select, self, Bound::Node(id));
-        if found.is_none() && !node.divergent && self.is_vector(id) {
+        let mut matches = rules.find(Phase::Select, self, Bound::Node(id), found);
+        if !matches && !node.divergent && self.is_vector(id) {
             // The fixup reads a uniform value back from its VGPR.
             self.cover.choices[id].vector = false;
-            found = rules.find(Phase::Select, self, Bound::Node(id));
+            matches = rules.find(Phase::Select, self, Bound::Node(id), found);
         }
-        let Some(found) = found else { return };
+        if !matches {
+            return;
+        }
         let first_binding = self.cover.bindings.len() as u32;
         let bindings = &found.bindings[..rules.binding_count(found.rule)];
         self.cover.bindings.extend_from_slice(bindings);
@@ -189,7 +193,7 @@ impl Selector<'_> {
         self.root = id;
         let able = Gpu::all().iter().find(|&gpu| {
             (self.target, self.form) = (Target::new(gpu, here.os), None);
-            rules.find(Phase::Select, self, Bound::Node(id)).is_some()
+            rules.find(Phase::Select, self, Bound::Node(id), &mut Match::default())
         });
         match able {
             Some(gpu) => error.with_help(format!("{} has an instruction for it", gpu.name)),
@@ -197,6 +201,7 @@ impl Selector<'_> {
         }
     }
 
+    #[inline]
     fn node(&self, bound: Bound) -> Option<&crate::dag::Node> {
         if let Bound::Node(node) = bound { Some(&self.function.dag[node]) } else { None }
     }
@@ -204,11 +209,14 @@ impl Selector<'_> {
 
 impl Subject for Selector<'_> {
     type Node = Bound;
+    const SELECTS: bool = true;
 
+    #[inline]
     fn features(&self) -> Features {
         self.target.features
     }
 
+    #[inline]
     fn operation(&self, bound: Bound) -> Op {
         match bound {
             Bound::Node(node) => self.function.dag[node].op,
@@ -217,6 +225,7 @@ impl Subject for Selector<'_> {
         }
     }
 
+    #[inline]
     fn type_of(&self, bound: Bound) -> Type {
         match bound {
             Bound::Node(node) => self.function.dag[node].ty,
@@ -225,10 +234,12 @@ impl Subject for Selector<'_> {
         }
     }
 
+    #[inline]
     fn operand(&self, bound: Bound, index: usize) -> Bound {
         if let Bound::Node(node) = bound { Bound::Node(self.function.dag.operand(node, index)) } else { bound }
     }
 
+    #[inline]
     fn constant(&self, bound: Bound) -> Option<u64> {
         match bound {
             Bound::Node(node) => self.function.dag.constant(node),
@@ -237,10 +248,12 @@ impl Subject for Selector<'_> {
         }
     }
 
+    #[inline]
     fn flags(&self, bound: Bound) -> Flags {
         self.node(bound).map_or(Flags::empty(), |node| node.flags)
     }
 
+    #[inline]
     fn facts(&self, bound: Bound) -> Facts {
         match bound {
             Bound::Word(word) => {
@@ -255,6 +268,7 @@ impl Subject for Selector<'_> {
     }
 
     /// No work is pulled into a deeper loop, except a comparison: testing its lane mask would cost as much.
+    #[inline]
     fn may_fold(&self, bound: Bound) -> bool {
         let Some(node) = self.node(bound) else { return false };
         let user = self.function.dag[self.root].block;
@@ -265,6 +279,7 @@ impl Subject for Selector<'_> {
                 || self.function.frame.flow.loops.encloses(user, node.block))
     }
 
+    #[inline(always)]
     fn holds(&self, predicate: Predicate, bound: Bound) -> bool {
         let node = if let Bound::Node(node) = bound { Some(node) } else { None };
         match predicate {

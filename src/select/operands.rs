@@ -27,6 +27,7 @@ pub enum Value {
 }
 
 impl Emitter<'_> {
+    #[inline]
     pub fn resolved(&self, value: Value) -> Value {
         if let Value::Node(node) = value { self.values[node] } else { value }
     }
@@ -53,7 +54,10 @@ impl Emitter<'_> {
         }
         let is_vector = |value: &Value| matches!(*value, Value::Register(part) if self.function.bank_of(part) == Some(Bank::Vector));
         let bank = if dwords.iter().any(is_vector) { Bank::Vector } else { Bank::Scalar };
-        let parts: Operands = dwords.iter().map(|&dword| self.operand(dword, bank, 1)).collect();
+        let mut parts = Operands::new();
+        for &dword in dwords {
+            parts.push(self.operand(dword, bank, 1));
+        }
         // The DAG shares other tuples. These are descriptors and constants, which patterns make.
         let is_shared = bank == Bank::Scalar && parts.iter().any(|part| !part.is_register());
         if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, &parts) {
@@ -69,7 +73,7 @@ impl Emitter<'_> {
         self.sequences.push(Some(self.dwords.len() as u32));
         self.dwords.extend_from_slice(dwords);
         if is_shared {
-            self.share_last(parts);
+            self.share_last();
         }
         Value::Register(whole)
     }
@@ -139,6 +143,7 @@ impl Emitter<'_> {
     }
 
     /// The operand for one source of an instruction, whose modifiers it sets.
+    #[inline]
     pub fn source(
         &mut self,
         mut value: Value,
@@ -150,8 +155,8 @@ impl Emitter<'_> {
         let (info, bit) = (opcode.info(), 1u8.wrapping_shl(position as u32));
         let is_packed = info.format == Format::Vop3p && source.ty.is_vector();
         // A modifier acts on the sign bit of the operand's own type.
-        let has_same_sign = !matches!(value, Value::Node(node) if self.dag[node].ty.bits() != source.ty.bits() || self.dag[node].ty.lanes() != source.ty.lanes());
-        if source.float_modifiers && has_same_sign {
+        let has_same_sign = || !matches!(value, Value::Node(node) if self.dag[node].ty.bits() != source.ty.bits() || self.dag[node].ty.lanes() != source.ty.lanes());
+        if source.float_modifiers && has_same_sign() {
             let (bare, negate, absolute) = self.without_signs(value, !is_packed && info.results == 1);
             if negate || absolute {
                 value = bare;

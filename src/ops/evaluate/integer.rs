@@ -4,6 +4,7 @@ use super::{Values, ones, signed};
 use crate::ops::Op;
 
 /// `bits` is the width of a lane of the first operand.
+#[inline(always)]
 pub fn evaluate(op: Op, bits: u32, values: &Values) -> Option<u128> {
     let [a, b, c, _] = *values;
     if bits == 0 {

@@ -88,6 +88,32 @@ pub fn evaluate_words(
     value.map(|value| value as u64)
 }
 
+/// [`evaluate_words`] for a caller that names the operation, so that a simple one on integers takes a few instructions.
+#[inline(always)]
+pub fn evaluate_fixed<const N: usize>(
+    op: Op,
+    result: Type,
+    operands: [(Type, Option<u64>); N],
+    mode: FloatMode,
+) -> Option<u64> {
+    use Op::{Add, And, Eq, Lshr, Ne, Or, Sge, Shl, Sub, Uge, Ugt, Ule, Ult, Xor};
+    let is_simple = matches!(op, Add | Sub | And | Or | Xor | Shl | Lshr | Eq | Ne | Ult | Ule | Ugt | Uge | Sge);
+    if let &[(ty, left), (right_type, right)] = &operands[..]
+        && is_simple
+        && !ty.is_vector()
+        && ty.bits() <= 64
+    {
+        let values = [(left? & ty.mask()).into(), (right? & right_type.mask()).into(), 0, 0];
+        return Some(integer::evaluate(op, ty.bits(), &values)? as u64 & result.mask());
+    }
+    evaluate_listed(op, result, &operands, mode)
+}
+
+#[inline(never)]
+fn evaluate_listed(op: Op, result: Type, operands: &[(Type, Option<u64>)], mode: FloatMode) -> Option<u64> {
+    evaluate_words(op, result, operands.iter().map(|&(ty, bits)| Some((ty, bits?))), mode)
+}
+
 impl Expression {
     /// The value for these sources, or `None` for poison. Poison in the arm that a `select` leaves is harmless.
     pub fn evaluate(self, sources: &[u128], mode: FloatMode) -> Option<u128> {

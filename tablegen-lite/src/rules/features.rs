@@ -47,7 +47,7 @@ impl Requirements {
         }))
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.requires.is_empty() && self.unless.is_empty()
     }
 

@@ -47,7 +47,7 @@ pub struct Part {
     /// Parts with the same have one type in any well-formed graph, so one test serves them all.
     pub(super) family: usize,
     /// Whether the parent's signature names the type.
-    pub(super) fixed_by_parent: bool,
+    pub fixed_by_parent: bool,
 }
 
 /// The parts of a pattern, and the type of each.
