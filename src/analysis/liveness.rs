@@ -8,8 +8,6 @@
 //! No lane runs both sides of a divergent branch. So a per-lane value that only the else side needs *bypasses* the
 //! then side: it is live where the else side is entered, and not in the blocks before.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -19,7 +17,9 @@ use crate::mir::Function;
 use crate::target::{Bank, Opcode};
 
 /// For each bank.
-const MOST_COLUMNS: u32 = 512;
+const MOST_COLUMNS: u16 = 512;
+/// An index out of every range.
+const NO_SPAN: u32 = u32::MAX;
 
 /// A value that a block reads and another defines. A phi reads at the end of the predecessor.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,9 @@ pub struct Span {
     /// The value outlives the last block, which ends a loop.
     pub wraps: bool,
     bank: Bank,
-    column: Option<u32>,
+    column: Option<u16>,
+    /// Another span with the same first block.
+    sibling: u32,
 }
 
 /// The blocks from a loop's header to its last latch. Two extents are apart, or one holds the other.
@@ -63,8 +65,10 @@ pub struct Liveness {
     pub spans: Vec<Span>,
     /// In order of their first blocks.
     pub loops: Vec<Extent>,
-    /// For each value, the index of its span, or one out of range.
+    /// For each value, the index of its span.
     span_of: Vec<u32>,
+    /// For each block, one of the spans that begin in it.
+    beginning: Vec<u32>,
     /// A row of `width` words for each block. The scalar columns come first.
     words: Vec<Word>,
     width: usize,
@@ -73,13 +77,55 @@ pub struct Liveness {
     coarse_counts: Vec<[i32; 2]>,
 }
 
+/// Which value has which column, at one block of a forward sweep.
+pub struct Tenants<'a> {
+    liveness: &'a Liveness,
+    values: Vec<u32>,
+    block: BlockId,
+}
+
+impl<'a> Tenants<'a> {
+    /// `None` if some value is coarse.
+    pub fn new(liveness: &'a Liveness) -> Option<Self> {
+        let tenants = || Self { liveness, values: vec![0; 64 * liveness.width], block: BlockId::ENTRY };
+        liveness.coarse_counts.is_empty().then(tenants)
+    }
+
+    pub fn block(&self) -> BlockId {
+        self.block
+    }
+
+    /// The sweep has to stop at every block.
+    pub fn advance(&mut self, block: BlockId) {
+        self.block = block;
+        let mut next = self.liveness.beginning.get(block.index()).copied().unwrap_or(NO_SPAN);
+        while let Some(span) = self.liveness.spans.get(next as usize) {
+            span.column.into_iter().for_each(|column| self.values[usize::from(column)] = span.value);
+            next = span.sibling;
+        }
+    }
+
+    /// Visits the values that are live at either end of the block, and not into this successor.
+    #[inline]
+    pub fn left_behind(&self, successor: BlockId, mut visit: impl FnMut(u32)) {
+        let [own, next] = [self.block, successor].map(|block| &self.liveness.words[self.liveness.row(block)]);
+        for ((own, next), values) in own.iter().zip(next).zip(self.values.as_chunks::<64>().0) {
+            let mut columns = (own.live_in | own.live_out) & !next.live_in;
+            while columns != 0 {
+                visit(values[columns.trailing_zeros() as usize]);
+                columns &= columns - 1;
+            }
+        }
+    }
+}
+
 impl Liveness {
     /// The blocks are in reverse postorder.
     pub fn new(function: &Function, graph: &Graph, value_count: usize, exposures: &[Exposure]) -> Self {
         let mut liveness = Self { loops: loop_extents(graph), ..Self::default() };
         if !exposures.is_empty() {
-            liveness.find_spans(value_count, exposures);
-            liveness.extend_over_loops();
+            liveness.find_spans(graph, value_count, exposures);
+            liveness.extend_over_loops(graph);
             // What is live at a header says nothing about a path that enters the loop elsewhere.
             liveness.assign_columns(graph, if has_side_entry(graph, &liveness.loops) { 0 } else { MOST_COLUMNS });
             liveness.sweep_backward(function, graph, exposures);
@@ -101,6 +147,12 @@ impl Liveness {
             }
     }
 
+    /// Whether any block reads the value but the one that defines it.
+    #[inline]
+    pub fn leaves_its_block(&self, value: u32) -> bool {
+        self.span_of.get(value as usize).is_some_and(|&index| index != NO_SPAN)
+    }
+
     /// Not for the block's own phis.
     #[inline]
     pub fn is_live_in(&self, block: BlockId, value: u32) -> bool {
@@ -120,40 +172,55 @@ impl Liveness {
     }
 
     /// How many values of each bank are live out.
+    #[inline]
     pub fn count_out(&self, block: BlockId) -> [u32; 2] {
-        let (scalar, vector) = self.words[self.row(block)].split_at(self.scalar_width);
-        let exact = [scalar, vector].map(|words| words.iter().map(|word| word.live_out.count_ones()).sum::<u32>());
-        let coarse = self.coarse_counts.get(block.index()).copied().unwrap_or_default();
-        [0, 1].map(|bank| exact[bank] + coarse[bank] as u32)
+        let [scalar, vector] = self.coarse_counts.get(block.index()).copied().unwrap_or_default();
+        let mut counts = [scalar as u32, vector as u32];
+        for (index, word) in self.words[self.row(block)].iter().enumerate().filter(|(_, word)| word.live_out != 0) {
+            counts[usize::from(index >= self.scalar_width)] += word.live_out.count_ones();
+        }
+        counts
     }
 
+    #[inline]
     fn row(&self, block: BlockId) -> Range<usize> {
         block.index() * self.width..(block.index() + 1) * self.width
     }
 
     #[inline]
-    fn word(&self, block: BlockId, column: u32) -> usize {
-        block.index() * self.width + column as usize / 64
+    fn word(&self, block: BlockId, column: u16) -> usize {
+        block.index() * self.width + usize::from(column) / 64
     }
 
-    fn find_spans(&mut self, value_count: usize, exposures: &[Exposure]) {
-        self.span_of = vec![u32::MAX; value_count];
+    fn find_spans(&mut self, graph: &Graph, value_count: usize, exposures: &[Exposure]) {
+        (self.span_of, self.beginning) = (vec![NO_SPAN; value_count], vec![NO_SPAN; graph.block_count()]);
+        self.spans.reserve(value_count.min(exposures.len()));
         for &Exposure { value, read_in, defined_in: first, bank } in exposures {
-            if let Some(span) = self.spans.get_mut(self.span_of[value as usize] as usize) {
+            let index = &mut self.span_of[value as usize];
+            if let Some(span) = self.spans.get_mut(*index as usize) {
                 span.last = span.last.max(read_in);
             } else {
-                self.span_of[value as usize] = self.spans.len() as u32;
-                self.spans.push(Span { value, first, last: read_in.max(first), wraps: false, bank, column: None });
+                *index = self.spans.len() as u32;
+                let (last, sibling) =
+                    (read_in.max(first), std::mem::replace(&mut self.beginning[first.index()], *index));
+                self.spans.push(Span { value, first, last, wraps: false, bank, column: None, sibling });
             }
         }
     }
 
     /// A value lives to the end of the outermost loop that holds its last use and not its definition.
-    fn extend_over_loops(&mut self) {
+    fn extend_over_loops(&mut self, graph: &Graph) {
         if self.loops.is_empty() {
             return;
         }
-        let mut order: Vec<&mut Span> = self.spans.iter_mut().collect();
+        let mut headers = Vec::with_capacity(graph.block_count());
+        let (mut pending, mut open) = (self.loops.iter().peekable(), Vec::<Extent>::new());
+        for block in graph.blocks() {
+            while open.pop_if(|inner| inner.last < block).is_some() {}
+            open.extend(pending.next_if(|extent| extent.first == block));
+            headers.push(open.last().map_or(BlockId::ENTRY, |inner| inner.first));
+        }
+        let mut order: Vec<_> = self.spans.iter_mut().filter(|span| headers[span.last.index()] > span.first).collect();
         order.sort_unstable_by_key(|span| span.last);
         let (mut pending, mut open) = (self.loops.iter().peekable(), Vec::<Extent>::new());
         for span in order {
@@ -168,27 +235,38 @@ impl Liveness {
         }
     }
 
-    fn assign_columns(&mut self, graph: &Graph, most: u32) {
-        let mut order: Vec<&mut Span> = self.spans.iter_mut().collect();
-        order.sort_unstable_by_key(|span| (span.bank as u8, span.first));
-        for spans in order.chunk_by_mut(|first, second| first.bank == second.bank) {
-            let (mut taken, first) = (BinaryHeap::<Reverse<(BlockId, u32)>>::new(), 64 * self.width as u32);
-            for span in spans.iter_mut() {
-                let vacated =
-                    if taken.peek().is_some_and(|earliest| earliest.0.0 < span.first) { taken.pop() } else { None };
-                let fresh = Some(taken.len() as u32).filter(|&count| count < most).map(|count| first + count);
-                span.column = vacated.map(|Reverse((_, column))| column).or(fresh);
-                taken.extend(span.column.map(|column| Reverse((span.last, column))));
-                if span.column.is_none() {
-                    self.coarse_counts.resize(graph.block_count() + 1, [0; 2]);
-                    self.coarse_counts[span.first.index()][span.bank as usize] += 1;
-                    self.coarse_counts[span.last.index() + usize::from(span.wraps)][span.bank as usize] -= 1;
+    fn assign_columns(&mut self, graph: &Graph, most: u16) {
+        // For each block, a list of the spans that hold a column and end there.
+        let (mut ending, mut links) = (vec![NO_SPAN; graph.block_count()], vec![NO_SPAN; self.spans.len()]);
+        let (mut vacated, mut counts) = ([Vec::new(), Vec::new()], [0; 2]);
+        for (block, &first) in self.beginning.iter().enumerate() {
+            let mut index = first;
+            while let Some(span) = self.spans.get_mut(index as usize) {
+                let bank = span.bank as usize;
+                if vacated[bank].is_empty() && counts[bank] < most {
+                    vacated[bank].push(counts[bank]);
+                    counts[bank] += 1;
                 }
+                span.column = vacated[bank].pop();
+                if span.column.is_some() {
+                    links[index as usize] = std::mem::replace(&mut ending[span.last.index()], index);
+                } else {
+                    self.coarse_counts.resize(graph.block_count() + 1, [0; 2]);
+                    self.coarse_counts[block][bank] += 1;
+                    self.coarse_counts[span.last.index() + usize::from(span.wraps)][bank] -= 1;
+                }
+                index = span.sibling;
             }
-            self.width += taken.len().div_ceil(64);
-            if spans[0].bank == Bank::Scalar {
-                self.scalar_width = self.width;
+            index = ending[block];
+            while let Some(span) = self.spans.get(index as usize) {
+                vacated[span.bank as usize].extend(span.column);
+                index = links[index as usize];
             }
+        }
+        let [scalar, vector] = counts.map(|count| count.div_ceil(64));
+        (self.scalar_width, self.width) = (scalar.into(), (scalar + vector).into());
+        for span in self.spans.iter_mut().filter(|span| span.bank == Bank::Vector) {
+            span.column = span.column.map(|column| column + 64 * scalar);
         }
         for index in 1..self.coarse_counts.len() {
             self.coarse_counts[index] =
@@ -207,27 +285,23 @@ impl Liveness {
                 words[self.word(span.first, column)].live_out |= 1 << (column % 64);
             }
         }
+        // What the else side needs, and what the other successors do.
+        let mut needs = vec![[0; 2]; self.width];
         for block in graph.blocks().rev() {
-            let else_side = else_side(function, graph, block);
-            for (index, own) in self.row(block).enumerate() {
-                let (mut for_else_side, mut for_others) = (0, 0);
-                for &successor in graph.successors(block).iter().filter(|&&successor| successor > block) {
-                    let word = words[self.row(successor).start + index];
-                    let needed = if graph.predecessors(successor)[0] == block {
-                        word.live_in
-                    } else {
-                        word.live_in & !word.bypassing
-                    };
-                    let is_else_side = else_side == Some(successor) && index >= self.scalar_width;
-                    *if is_else_side { &mut for_else_side } else { &mut for_others } |= needed;
+            let successors = graph.successors(block);
+            let else_side = if successors.len() > 1 { else_side(function, graph, block) } else { None };
+            for &successor in successors.iter().filter(|&&successor| successor > block) {
+                let bypassed = if graph.predecessors(successor)[0] == block { 0 } else { u64::MAX };
+                let first_apart = if else_side == Some(successor) { self.scalar_width } else { self.width };
+                for (index, (needs, word)) in needs.iter_mut().zip(&words[self.row(successor)]).enumerate() {
+                    needs[usize::from(index < first_apart)] |= word.live_in & !(word.bypassing & bypassed);
                 }
-                let Word { live_in: read, live_out: defined, .. } = words[own];
+            }
+            for (needs, word) in needs.iter_mut().zip(&mut words[self.row(block)]) {
+                let ([for_else_side, for_others], read, defined) = (std::mem::take(needs), word.live_in, word.live_out);
                 let live_out = for_else_side | for_others;
-                words[own] = Word {
-                    live_in: read | live_out & !defined,
-                    live_out,
-                    bypassing: for_else_side & !(for_others | read | defined),
-                };
+                let bypassing = for_else_side & !(for_others | read | defined);
+                *word = Word { live_in: read | live_out & !defined, live_out, bypassing };
             }
         }
         self.words = words;
@@ -240,8 +314,10 @@ impl Liveness {
             while open.pop_if(|inner| inner.last < block).is_some() {}
             let (outer, own) = (open.last().copied(), pending.next_if(|extent| extent.first == block).copied());
             for extent in outer.into_iter().chain(own) {
-                for (header, word) in self.row(extent.first).zip(self.row(block)) {
-                    let (carried, word) = (self.words[header].live_in, &mut self.words[word]);
+                let (header, row) = (self.row(extent.first), self.row(block));
+                let (earlier, words) = self.words[..row.end].split_at_mut(row.start);
+                for (index, word) in words.iter_mut().enumerate() {
+                    let carried = earlier.get(header.start + index).map_or(word.live_in, |header| header.live_in);
                     (word.live_in, word.live_out) = (word.live_in | carried, word.live_out | carried);
                     word.bypassing &= !carried;
                 }

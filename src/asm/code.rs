@@ -8,6 +8,10 @@ use crate::diagnostic::{Error, Location, Result};
 use crate::mir::{Function, Instruction, Operand};
 use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Properties, Target};
 
+/// About what an instruction takes, and the directives around a function's code.
+const LINE_BYTES: usize = 40;
+const SURROUNDING_BYTES: usize = 2048;
+
 /// The resources that the code uses.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
@@ -118,7 +122,7 @@ impl<'a> Printer<'a> {
         let mut printer = Self {
             function,
             target: function.target,
-            text: String::with_capacity(40 * count + 64),
+            text: String::with_capacity(LINE_BYTES * count + SURROUNDING_BYTES),
             usage: Usage::at_boundary(function),
             index,
             doubt: 0,
@@ -128,6 +132,7 @@ impl<'a> Printer<'a> {
             forms,
             jump_registers,
         };
+        printer.layout.blocks.reserve_exact(function.blocks.len() + 1);
         printer.blocks()?;
         Ok(printer)
     }
@@ -174,6 +179,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Counts instructions that have been printed.
+    #[inline]
     pub fn count(&mut self, instructions: u32, bytes: u32) {
         self.usage.instructions += instructions;
         self.usage.bytes = self.usage.bytes.saturating_add(bytes);

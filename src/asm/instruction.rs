@@ -4,7 +4,7 @@ use super::code::{Printer, unprintable};
 use super::immediates::{self, DppControl, ExportTarget, HardwareRegister, Message};
 use super::text::{Hex, Reference, Registers, put};
 use crate::diagnostic::Result;
-use crate::mir::{Encoding, Instruction, Operand, Sdwa, Selector};
+use crate::mir::{Encoding, Instruction, Modifiers, Operand, Sdwa, Selector, push_small};
 use crate::ops::Type;
 use crate::target::{
     Accepts, Addressing, CachePolicy, Feature, Field, Format, Opcode, OperandInfo, Properties, inline_float,
@@ -12,6 +12,7 @@ use crate::target::{
 };
 
 impl Printer<'_> {
+    #[inline]
     pub fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let info = instruction.info();
         put!(&mut self.text, '\t', info.mnemonic(self.target));
@@ -35,17 +36,24 @@ impl Printer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, operand: Operand, ty: Type) {
         match operand {
             Operand::Physical { first, dwords } => put!(&mut self.text, Registers(first, dwords)),
+            Operand::Immediate(small @ 0..=64) => push_small(&mut self.text, small as u8),
+            _ => self.other_operand(operand, ty),
+        }
+    }
+
+    fn other_operand(&mut self, operand: Operand, ty: Type) {
+        match operand {
             Operand::Immediate(value) => self.constant(value, ty),
             Operand::HighImmediate(high) => self.high_constant(high, ty),
             Operand::Symbol(symbol) => {
                 self.has_literal = true;
                 put!(&mut self.text, Reference(&self.function.interface.symbols[symbol as usize].name));
             }
-            Operand::Virtual { .. } | Operand::Block(_) => unreachable!("the caller has dealt with it"),
+            _ => unreachable!("the caller has dealt with it"),
         }
     }
 
@@ -82,11 +90,16 @@ impl Printer<'_> {
         put!(&mut self.text, Hex(bits.into()));
     }
 
+    #[inline(always)]
+    fn separate(&mut self, follows_another: bool) {
+        if follows_another { self.text.push_str(", ") } else { self.text.push(' ') }
+    }
+
     /// Prints those of the fields that the instruction has, in this order. Returns whether there were any.
     fn fields(&mut self, instruction: &Instruction, fields: &[Field]) -> bool {
         let mut any = false;
         for operand in fields.iter().filter_map(|&field| instruction.get(field)) {
-            self.text.push_str(if std::mem::replace(&mut any, true) { ", " } else { " " });
+            self.separate(std::mem::replace(&mut any, true));
             self.operand(operand, Type::I32);
         }
         any
@@ -96,12 +109,12 @@ impl Printer<'_> {
     fn sources(&mut self, instruction: &Instruction, bytes: u32) -> u32 {
         let is_modified = instruction.modifiers.negate | instruction.modifiers.absolute != 0 && !is_packed(instruction)
             || matches!(instruction.encoding, Encoding::Sdwa(_));
-        let mut separator = " ";
+        let mut any = false;
         for (slot, &operand) in instruction.info().operands().iter().zip(&instruction.operands) {
             if slot.tied || slot.accepts == Accepts::ImmediateField {
                 continue;
             }
-            self.text.push_str(std::mem::replace(&mut separator, ", "));
+            self.separate(std::mem::replace(&mut any, true));
             match operand {
                 Operand::Immediate(value) if slot.accepts == Accepts::LiteralField => {
                     self.literal(value as u32 & (u32::MAX >> (32 - slot.ty.total_bits())));
@@ -113,6 +126,7 @@ impl Printer<'_> {
         bytes
     }
 
+    #[inline(never)]
     fn modified_source(&mut self, instruction: &Instruction, slot: &OperandInfo, operand: Operand) {
         let bit = match slot.field {
             Field::Src0 => 1,
@@ -166,18 +180,26 @@ impl Printer<'_> {
             info.is(Properties::LONG) || matches!(info.format, Format::Vop3 | Format::Vop3p),
         );
         let moves_lane = matches!(instruction.opcode, Opcode::V_READLANE_B32 | Opcode::V_WRITELANE_B32);
-        let (suffix, bytes) = match instruction.encoding {
-            Encoding::Sdwa(_) => ("_sdwa", 8),
-            _ if !has_long || moves_lane && !self.target.has(Feature::Gfx8Plus) => ("", 4),
-            _ if !has_short => ("", 8),
-            Encoding::Short => ("_e32", 4),
-            Encoding::Long => ("_e64", 8),
+        let bytes = match instruction.encoding {
+            Encoding::Sdwa(_) => self.suffix("_sdwa", 8),
+            _ if !has_long || moves_lane && !self.target.has(Feature::Gfx8Plus) => 4,
+            _ if !has_short => 8,
+            Encoding::Short => self.suffix("_e32", 4),
+            Encoding::Long => self.suffix("_e64", 8),
         };
-        self.text.push_str(suffix);
         self.sources(instruction, bytes);
-        if bytes == 8 {
+        let is_bare =
+            instruction.modifiers == Modifiers::default() && !matches!(instruction.encoding, Encoding::Sdwa(_));
+        if bytes == 8 && (!is_bare || info.format == Format::Vop3p) {
             self.vector_modifiers(instruction);
         }
+        bytes
+    }
+
+    /// Prints the name of an encoding, and passes its size on.
+    #[inline(always)]
+    fn suffix(&mut self, suffix: &str, bytes: u32) -> u32 {
+        self.text.push_str(suffix);
         bytes
     }
 
@@ -303,6 +325,7 @@ impl Printer<'_> {
         8
     }
 
+    #[inline]
     fn named(&mut self, instruction: &Instruction, name: Field, prefix: &str) {
         let value = instruction.immediate(name);
         if value != 0 {

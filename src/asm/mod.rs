@@ -16,7 +16,7 @@ mod tests;
 mod text;
 
 pub use self::code::Code;
-use self::text::{Name, put};
+use self::text::{Name, Piece, put};
 use crate::diagnostic::Result;
 use crate::ir::Module;
 use crate::mir::Function;
@@ -69,13 +69,15 @@ pub fn print_header(module: &Module, target: Target, triple: &str, text: &mut St
 /// `index` makes the function's labels unique in the file.
 pub fn print_function(function: &Function, index: usize, text: &mut String) -> Result<Summary> {
     let (interface, target) = (&function.interface, function.target);
-    let Code { text: body, usage, .. } = code::print(function, index, false)?;
+    let Code { text: mut body, usage, .. } = code::print(function, index, false)?;
     let mut summary = summarize(function, &usage);
     let program = Program { interface, target, summary: &summary, usage: &usage };
-    let name = Name(&interface.name);
+    let mut name = String::with_capacity(interface.name.len());
+    put!(&mut name, Name(&interface.name));
+    let name = name.as_str();
     let is_kernel = interface.convention == Convention::Kernel;
 
-    text.reserve(body.len() + if target.os == Os::Hsa { 1536 } else { 512 });
+    text.reserve(512);
     if matches!(target.os, Os::None | Os::Mesa) && interface.convention.is_entry() {
         registers::print_config(&program, text);
     }
@@ -88,7 +90,10 @@ pub fn print_function(function: &Function, index: usize, text: &mut String) -> R
     } else {
         put!(text, name, ":\n");
     }
-    put!(text, body.as_str(), ".Lfunc_end", index, ":\n\t.size\t", name, ", .Lfunc_end", index, '-', name, '\n');
+    // The code stays in its buffer, which saves touching as much memory again.
+    body.insert_str(0, text);
+    *text = body;
+    put!(text, ".Lfunc_end", index, ":\n\t.size\t", name, ", .Lfunc_end", index, '-', name, '\n');
     if is_kernel && target.os == Os::Hsa {
         descriptor::print(&program, text);
     }
@@ -150,7 +155,7 @@ fn print_comment(program: &Program, text: &mut String) {
     put!(text, "\n; LDSByteSize: ", summary.lds_bytes, "\n; Occupancy: ", summary.occupancy, '\n');
 }
 
-fn linkage_directives(name: Name, linkage: Linkage, visibility: Visibility, text: &mut String) {
+fn linkage_directives(name: impl Piece + Copy, linkage: Linkage, visibility: Visibility, text: &mut String) {
     match visibility {
         Visibility::Default => {}
         Visibility::Protected => put!(text, "\t.protected\t", name, '\n'),

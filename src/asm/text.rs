@@ -1,5 +1,6 @@
 //! Appending to assembly text without the formatting machinery, which would cost more than selection does.
 
+use crate::mir::{push_decimal, push_small};
 use crate::target::{Bank, Physical};
 
 /// Something that can be appended to assembly.
@@ -16,14 +17,14 @@ macro_rules! put {
 pub(super) use put;
 
 impl Piece for &str {
-    #[inline]
+    #[inline(always)]
     fn append_to(self, text: &mut String) {
         text.push_str(self);
     }
 }
 
 impl Piece for char {
-    #[inline]
+    #[inline(always)]
     fn append_to(self, text: &mut String) {
         text.push(self);
     }
@@ -40,21 +41,12 @@ macro_rules! decimal_pieces {
         impl Piece for $ty {
             #[inline]
             fn append_to(self, text: &mut String) {
-                append_decimal(self as i64, text);
+                push_decimal(text, self as i64);
             }
         }
     )*};
 }
 decimal_pieces!(u8, u16, u32, u64, usize, i32, i64);
-
-fn append_decimal(value: i64, text: &mut String) {
-    let digit = |value: i64| char::from(b'0' + value as u8 % 10);
-    match value {
-        0..10 => text.push(digit(value)),
-        10..100 => put!(text, digit(value / 10), digit(value)),
-        _ => text.push_str(itoa::Buffer::new().format(value)),
-    }
-}
 
 pub struct Hex(pub u64);
 
@@ -87,13 +79,29 @@ const SINGLES: [(Physical, &str); 5] = [
 ];
 
 impl Piece for Registers {
-    #[inline]
+    #[inline(always)]
     fn append_to(self, text: &mut String) {
+        match self {
+            Self(first, 1) if first.bank() == Bank::Vector => {
+                text.push('v');
+                push_small(text, first.number() as u8);
+            }
+            Self(Physical::VCC, 2) => text.push_str("vcc"),
+            _ => self.append_any(text),
+        }
+    }
+}
+
+impl Registers {
+    fn append_any(self, text: &mut String) {
         let Self(first, dwords) = self;
         if first.is_special() {
             if let Some(&(low, name)) = PAIRS.iter().find(|(low, _)| low.0 == first.0 & !1) {
-                let half = if first == low { "_lo" } else { "_hi" };
-                return put!(text, name, if dwords == 1 { half } else { "" });
+                put!(text, name);
+                if dwords == 1 {
+                    put!(text, if first == low { "_lo" } else { "_hi" });
+                }
+                return;
             }
             if let Some(&(_, name)) = SINGLES.iter().find(|(register, _)| *register == first) {
                 return put!(text, name);

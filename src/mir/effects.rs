@@ -7,10 +7,12 @@ use crate::target::{Implicit, Opcode, Physical, Properties};
 
 impl Instruction {
     /// Whether it turns lanes back on at the top of a block.
+    #[inline]
     pub fn restores_exec(&self) -> bool {
         matches!(self.opcode, Opcode::SI_END_CF | Opcode::S_OR_SAVEEXEC_B32 | Opcode::S_OR_SAVEEXEC_B64)
     }
 
+    #[inline]
     pub fn writes_exec(&self) -> bool {
         let exec = Operand::Physical { first: Physical::EXEC, dwords: 2 };
         self.info().writes.contains(Implicit::EXEC) || self.definitions().iter().any(|result| result.overlaps(exec))
@@ -33,6 +35,7 @@ impl Instruction {
 }
 
 impl Block {
+    #[inline]
     pub fn terminators(&self) -> &[Instruction] {
         let count = self.instructions.iter().rev().take_while(|instruction| instruction.info().is_terminator()).count();
         &self.instructions[self.instructions.len() - count..]
@@ -51,9 +54,13 @@ impl Block {
     /// Changes where the branches go.
     pub fn retarget(&mut self, mut new: impl FnMut(BlockId) -> BlockId) {
         let first = self.instructions.len() - self.terminators().len();
-        let operands = self.instructions[first..].iter_mut().flat_map(|branch| &mut branch.operands);
-        let targets =
-            operands.filter_map(|operand| if let Operand::Block(target) = operand { Some(target) } else { None });
-        targets.chain(&mut self.successors).for_each(|target| *target = new(*target));
+        for branch in &mut self.instructions[first..] {
+            for operand in branch.operands.iter_mut() {
+                if let Operand::Block(target) = operand {
+                    *target = new(*target);
+                }
+            }
+        }
+        self.successors.iter_mut().for_each(|target| *target = new(*target));
     }
 }

@@ -33,6 +33,7 @@ pub struct Function {
 }
 
 impl Block {
+    #[inline]
     pub fn phis(&self) -> &[Instruction] {
         &self.instructions[..self.instructions.iter().take_while(|it| it.opcode == Opcode::PHI).count()]
     }
@@ -56,9 +57,10 @@ impl Function {
     }
 
     /// The statement of an `INLINEASM`, and its outputs and inputs.
+    #[inline]
     pub fn inline_assembly<'a>(&self, instruction: &'a Instruction) -> Option<(&InlineAsm, &'a [Operand])> {
-        let (place, operands) =
-            instruction.operands.split_last().filter(|_| instruction.opcode == Opcode::INLINEASM)?;
+        (instruction.opcode == Opcode::INLINEASM).then_some(())?;
+        let (place, operands) = instruction.operands.split_last()?;
         Some((self.interface.inline_asm.get(place.immediate()? as usize)?, operands))
     }
 
@@ -81,6 +83,7 @@ impl Function {
     }
 
     /// The bank of a register operand.
+    #[inline]
     pub fn bank_of(&self, operand: Operand) -> Option<Bank> {
         match operand {
             Operand::Virtual { register, .. } => Some(self.registers[register.index()].class.bank),

@@ -12,6 +12,7 @@ use crate::target::{Field, InstructionInfo, Opcode, Physical, RuleId};
 pub struct Virtual(pub u32);
 
 impl Virtual {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -39,15 +40,18 @@ pub enum Operand {
 }
 
 impl Operand {
+    #[inline]
     pub fn virtual_register(self) -> Option<Virtual> {
         if let Self::Virtual { register, .. } = self { Some(register) } else { None }
     }
 
+    #[inline]
     pub fn immediate(self) -> Option<i32> {
         if let Self::Immediate(value) = self { Some(value) } else { None }
     }
 
     /// A constant, as the bits of a 64-bit operand.
+    #[inline]
     pub fn constant(self) -> Option<u64> {
         match self {
             Self::Immediate(value) => Some(i64::from(value) as u64),
@@ -62,16 +66,19 @@ impl Operand {
     }
 
     /// Whether the two name a physical register in common.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         matches!((self, other), (Self::Physical { first, dwords }, Self::Physical { first: other, dwords: other_dwords })
             if first < other.plus(other_dwords.into()) && other < first.plus(dwords.into()))
     }
 
+    #[inline]
     pub fn is_register(self) -> bool {
         matches!(self, Self::Virtual { .. } | Self::Physical { .. })
     }
 
     /// How many registers the operand names.
+    #[inline]
     pub fn dwords(self) -> u8 {
         match self {
             Self::Virtual { dwords, .. } | Self::Physical { dwords, .. } => dwords,
@@ -89,6 +96,7 @@ impl Operand {
     }
 
     /// Some dwords of a register operand.
+    #[inline]
     pub fn part(self, offset: u8, dwords: u8) -> Self {
         match self {
             Self::Virtual { register, first, .. } => Self::Virtual { register, first: first + offset, dwords },
@@ -161,7 +169,7 @@ pub type Operands = SmallVec<[Operand; 7]>;
 /// | `PHI` | the result; then a register and a block for each predecessor |
 /// | `REG_SEQUENCE` | the result; then its parts, lowest first, each of any size |
 /// | `INLINEASM` | its outputs; its inputs; its place in the interface |
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Instruction {
     pub opcode: Opcode,
     /// How many of the leading operands are results.
@@ -174,7 +182,16 @@ pub struct Instruction {
     pub operands: Operands,
 }
 
+/// A `SmallVec` clones element by element, which takes several times as long.
+impl Clone for Instruction {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { operands: SmallVec::from_slice(&self.operands), ..*self }
+    }
+}
+
 impl Instruction {
+    #[inline(always)]
     pub fn new(opcode: Opcode, operands: &[Operand], location: Location) -> Self {
         Self {
             opcode,
@@ -188,27 +205,33 @@ impl Instruction {
         }
     }
 
+    #[inline]
     pub fn info(&self) -> &'static InstructionInfo {
         self.opcode.info()
     }
 
+    #[inline]
     pub fn definitions(&self) -> &[Operand] {
         &self.operands[..self.results.into()]
     }
 
+    #[inline]
     pub fn uses(&self) -> &[Operand] {
         &self.operands[self.results.into()..]
     }
 
+    #[inline]
     pub fn uses_mut(&mut self) -> &mut [Operand] {
         &mut self.operands[self.results.into()..]
     }
 
     /// Whether it is in the long or only encoding, with no modifier set.
+    #[inline]
     pub fn is_plain(&self) -> bool {
         self.encoding == Encoding::Long && self.modifiers == Modifiers::default()
     }
 
+    #[inline]
     pub fn branch_target(&self) -> Option<BlockId> {
         if let Some(Operand::Block(block)) = self.get(Field::Target) { Some(block) } else { None }
     }
@@ -220,11 +243,13 @@ impl Instruction {
             .filter_map(|pair| if let Operand::Block(from) = pair[1] { Some((pair[0], from)) } else { None })
     }
 
+    #[inline]
     pub fn get(&self, field: Field) -> Option<Operand> {
         self.info().position(field).map(|position| self.operands[position])
     }
 
     /// An immediate field, which is zero where the record lacks it.
+    #[inline]
     pub fn immediate(&self, field: Field) -> i32 {
         self.get(field).and_then(Operand::immediate).unwrap_or(0)
     }

@@ -30,7 +30,15 @@ impl Source {
         }
     }
 
+    #[inline]
     pub fn of_constant(operand: Operand, ty: Type, target: Target) -> Self {
+        match (operand, ty) {
+            (Operand::Immediate(-16..=64), Type::I32 | Type::F32) => Self::Inline,
+            _ => Self::of_any_constant(operand, ty, target),
+        }
+    }
+
+    fn of_any_constant(operand: Operand, ty: Type, target: Target) -> Self {
         let ty = if ty == Type::I1 { Type::int(target.wave_size()) } else { ty };
         let bits = operand.constant();
         // The conversions from f16 are older than 16-bit inline constants.
@@ -135,6 +143,35 @@ impl Bus {
         self.has_literal |= is_literal;
         true
     }
+}
+
+/// A quick test that passes most legal instructions: virtual registers in their banks, small integers, and at most one
+/// SGPR on the bus.
+#[inline]
+pub fn is_plainly_legal(function: &Function, instruction: &Instruction) -> bool {
+    let info = instruction.info();
+    let mut room = match info.format.is_vector_alu() {
+        true => i32::from(!info.reads.intersects(Implicit::VCC | Implicit::M0)),
+        false => i32::MAX,
+    };
+    let fits = |(place, operand): (&OperandInfo, &Operand)| match *operand {
+        Operand::Virtual { register, .. } if function.registers[register.index()].class.bank == Bank::Vector => {
+            place.accepts.vgpr()
+        }
+        Operand::Virtual { .. } => {
+            room -= 1;
+            place.accepts.sgpr()
+        }
+        Operand::Immediate(-16..=64)
+            if matches!(place.ty, Type::I32 | Type::F32 | Type::I64) && place.accepts.inline() =>
+        {
+            true
+        }
+        _ => !place.accepts.register(),
+    };
+    matches!(instruction.encoding, Encoding::Long)
+        && info.sources().iter().zip(instruction.uses()).all(fits)
+        && room >= 0
 }
 
 /// The first source that the instruction cannot read as it stands.

@@ -24,15 +24,19 @@ pub trait Analysis {
 #[derive(Default)]
 struct Visit<S> {
     entry: S,
-    edits: Edits,
+    /// Where the solution has the block's edits, if it has ever had any.
+    edits: Option<u32>,
     /// The edits are those for the present entry state.
     is_current: bool,
     heads_loop: bool,
 }
 
-/// The edits for each block.
-pub fn solve<A: Analysis>(function: &Function, analysis: &mut A) -> Vec<Edits> {
+/// The blocks that need edits, by their indices.
+pub type Solution = Vec<(usize, Edits)>;
+
+pub fn solve<A: Analysis>(function: &Function, analysis: &mut A) -> Solution {
     let mut visits: Vec<Visit<A::State>> = function.blocks.iter().map(|_| Visit::default()).collect();
+    let mut solution = Solution::new();
     for sweep in 0..=MOST_SWEEPS {
         let gives_up = sweep == MOST_SWEEPS;
         let mut is_stable = true;
@@ -41,9 +45,15 @@ pub fn solve<A: Analysis>(function: &Function, analysis: &mut A) -> Vec<Edits> {
             if std::mem::replace(&mut visit.is_current, true) && !gives_up {
                 continue;
             }
-            visit.edits.clear();
             let entry = if gives_up && visit.heads_loop { None } else { Some(&visit.entry) };
-            let exit = analysis.block(index, block, entry, &mut visit.edits);
+            let mut edits = Edits::default();
+            let exit = analysis.block(index, block, entry, &mut edits);
+            if let Some(place) = visit.edits {
+                solution[place as usize].1 = edits;
+            } else if !edits.is_empty() {
+                visit.edits = Some(solution.len() as u32);
+                solution.push((index, edits));
+            }
             for successor in &block.successors {
                 let is_backward = successor.index() <= index;
                 let next = &mut visits[successor.index()];
@@ -58,11 +68,9 @@ pub fn solve<A: Analysis>(function: &Function, analysis: &mut A) -> Vec<Edits> {
             break;
         }
     }
-    visits.into_iter().map(|visit| visit.edits).collect()
+    solution
 }
 
-pub fn apply(function: &mut Function, edits: Vec<Edits>) {
-    for (block, mut edits) in function.blocks.iter_mut().zip(edits) {
-        edits.apply(block);
-    }
+pub fn apply(function: &mut Function, solution: Solution) {
+    solution.into_iter().for_each(|(index, mut edits)| edits.apply(&mut function.blocks[index]));
 }

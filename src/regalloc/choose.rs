@@ -13,6 +13,7 @@ const GENERATIONS: usize = 4;
 
 impl Allocator<'_> {
     /// Registers for values that are about to be defined, out of `vacant`.
+    #[inline]
     pub fn choose(
         &mut self,
         values: &[Value],
@@ -21,20 +22,31 @@ impl Allocator<'_> {
         reuse: Option<Physical>,
     ) -> Option<Physical> {
         let class = RegisterClass::new(bank, values.len() as u8);
-        let first = &self.program.values[values[0]];
-        let is_vcc = first.wants_vcc || first.fixed == Some(Physical::VCC);
+        let is_vcc = self.program.values[values[0]].is_for_vcc();
         if is_vcc && class.dwords <= 2 && vacant.contains_all(Physical::VCC, class.dwords) {
             return Some(Physical::VCC);
         }
+        self.search(values, class, vacant, reuse)
+    }
+
+    fn search(
+        &mut self,
+        values: &[Value],
+        class: RegisterClass,
+        vacant: &RegisterSet,
+        reuse: Option<Physical>,
+    ) -> Option<Physical> {
+        let bank = class.bank;
         let fits = |base: Physical, available: &RegisterSet| {
-            base.0.is_multiple_of(class.alignment()) && available.contains_all(base, class.dwords)
+            base.0 & (class.alignment() - 1) == 0 && available.contains_all(base, class.dwords)
         };
         for (dword, &value) in values.iter().enumerate() {
             if !self.has_wishes(value) {
                 continue;
             }
             let base = self.wish(value, vacant).and_then(|register| register.minus(dword as u16));
-            if let Some(base) = base.filter(|&base| base.bank() == bank && fits(base, &(*vacant & self.open))) {
+            if let Some(base) = base.filter(|&base| base.bank() == bank && fits(base, vacant) && fits(base, &self.open))
+            {
                 return Some(base);
             }
         }
@@ -62,14 +74,17 @@ impl Allocator<'_> {
         accepts: impl Fn(Physical) -> bool,
     ) -> Option<Physical> {
         let size = class.dwords.next_power_of_two().min(4);
-        let find = |set: &RegisterSet, alignment: u16| {
-            let mut bases = set.of_bank(class.bank).filter_map(|register| register.minus(offset.into()));
-            bases.find(|&base| base.0 % alignment == 0 && accepts(base))
+        let base_of = |register: Physical, alignment: u16| {
+            register.minus(offset.into()).filter(|&base| base.0 & (alignment - 1) == 0 && accepts(base))
         };
-        let aligned = available.by_block_size(&self.limits.forbidden)[size.ilog2() as usize..]
-            .iter()
-            .find_map(|set| find(set, size.into()));
-        aligned.or_else(|| if size > 1 { find(available, size.into()).or_else(|| find(available, 1)) } else { None })
+        let is_aligned = |register| base_of(register, size.into()).is_some();
+        match available.find_by_gap(class.bank, &self.limits.forbidden, size, is_aligned) {
+            Some(register) => register.minus(offset.into()),
+            None if size == 1 => None,
+            None => [size.into(), 1]
+                .into_iter()
+                .find_map(|alignment| available.of_bank(class.bank).find_map(|it| base_of(it, alignment))),
+        }
     }
 
     /// Whether the value would be out of the register before the one that it is planned for arrives.
@@ -141,7 +156,7 @@ impl Allocator<'_> {
         let info = &self.program.values[value];
         let (members, class) = (self.program.members(info.home), RegisterClass::new(info.bank, info.home.dwords));
         if base.bank() != info.bank
-            || !base.0.is_multiple_of(class.alignment())
+            || base.0 & (class.alignment() - 1) != 0
             || !available.contains(base.plus(info.offset.into()))
         {
             return false;

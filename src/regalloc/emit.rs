@@ -7,7 +7,7 @@ use super::limits::Limits;
 use super::lower::is_scratch_descriptor;
 use super::moves::Writer;
 use super::program::{Kind, Position, Program, Source, Step, Value};
-use super::state::{Assignment, Move, Place};
+use super::state::{Assignment, Place};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Location, Remarks};
 use crate::mir::{Block, Function, Instruction, Operand};
@@ -32,7 +32,12 @@ struct Emitter<'a> {
     /// The first shuffle that has not been written.
     next_shuffle: usize,
     kept: Option<Vec<(usize, u32)>>,
+    /// Some value needs a store or a remark where it is defined.
+    has_stores: bool,
 }
+
+/// A block with more instructions than this takes over the writer's buffer, and is not copied back.
+const LONG_BLOCK: usize = 64;
 
 /// Gives a trace of each block if asked to.
 pub fn emit(
@@ -58,7 +63,16 @@ pub fn emit(
         traffic: Vec::new(),
     };
     let kept = trace.then(Vec::new);
-    let mut emitter = Emitter { program, assignment: &assignment, limits, writer, remarks, next_shuffle: 0, kept };
+    let has_stores = !frame.slots.0.is_empty() || remarks.enabled();
+    let mut emitter =
+        Emitter { program, assignment: &assignment, limits, writer, remarks, next_shuffle: 0, kept, has_stores };
+    if edges.is_empty() && !trace {
+        for (original, block) in program.graph.blocks().zip(&mut function.blocks) {
+            emitter.block(original, &mut block.instructions);
+        }
+        function.registers = Vec::new();
+        return Vec::new();
+    }
     // A block on an edge follows the block that the edge leaves.
     let edges_before =
         |block: BlockId| edges.partition_point(|edge| edge.position < program.blocks[block.index()].enter);
@@ -101,15 +115,16 @@ impl Emitter<'_> {
     fn block(&mut self, block: BlockId, instructions: &mut Vec<Instruction>) {
         let (program, info) = (self.program, &self.program.blocks[block.index()]);
         self.writer.instructions.reserve((info.leave - info.enter + 2) as usize);
-        let (mut old, mut taken) = (std::mem::take(instructions).into_iter(), 0);
-        for position in info.enter + 1..=info.leave {
-            let step = &program.steps[position as usize];
-            let instruction = old.as_slice().get((step.origin as usize).saturating_sub(taken));
-            self.writer.location = instruction.map_or(self.writer.location, |instruction| instruction.location);
+        let steps = &program.steps[info.enter as usize + 1..=info.leave as usize];
+        let (mut old, mut taken) = (instructions.drain(..), 0);
+        for (step, position) in steps.iter().zip(info.enter + 1..) {
+            if let Some(instruction) = old.as_slice().get((step.origin as usize).saturating_sub(taken)) {
+                self.writer.location = instruction.location;
+            }
             if position == info.enter + 1 {
                 self.begin_block(block);
             }
-            if position == info.body {
+            if position == info.body && self.has_stores {
                 self.store_arrivals(block, Bank::Vector);
             }
             self.shuffle_before(position);
@@ -117,22 +132,33 @@ impl Emitter<'_> {
                 Kind::Nothing => continue,
                 Kind::Copy(source) => self.copy(step, source),
                 Kind::Instruction(index) => {
-                    let instruction = old.nth(index as usize - std::mem::replace(&mut taken, index as usize + 1));
-                    self.instruction(step, instruction.expect("steps are in the order of their instructions"));
+                    (taken..index as usize).for_each(|_| drop(old.next()));
+                    taken = index as usize + 1;
+                    self.instruction(step, old.next().expect("steps are in the order of their instructions"));
                 }
             }
-            if position < info.branch {
+            if self.has_stores && position < info.branch {
                 self.store_results(position..position + 1, position);
             }
         }
-        *instructions = self.take_instructions();
+        drop(old);
+        if self.writer.instructions.len() > LONG_BLOCK || program.blocks.len() == 1 {
+            std::mem::swap(instructions, &mut self.writer.instructions);
+        } else {
+            instructions.append(&mut self.writer.instructions);
+        }
+        self.writer.sealed = 0;
     }
 
     /// Stores what could not be stored where it was defined: at the entry, on an edge, or in a branch.
+    #[inline]
     fn begin_block(&mut self, block: BlockId) {
         let program = self.program;
         if block == BlockId::ENTRY {
             self.writer.whole_wave(Opcode::BUFFER_STORE_DWORD_OFFSET);
+        }
+        if !self.has_stores {
+            return;
         }
         self.store_arrivals(block, Bank::Scalar);
         if let Some(first) = program.graph.predecessors(block).first().map(|first| &program.blocks[first.index()]) {
@@ -144,7 +170,7 @@ impl Emitter<'_> {
     fn store_arrivals(&mut self, block: BlockId, bank: Bank) {
         let program = self.program;
         let inputs = program.incoming.iter().map(|incoming| &incoming.0).filter(|_| block == BlockId::ENTRY);
-        let arrivals = program.phis[program.blocks[block.index()].phis.clone()].iter().chain(inputs);
+        let arrivals = program.phis(block).iter().chain(inputs);
         arrivals.filter(|&&value| program.values[value].bank == bank).for_each(|&value| self.store(value));
     }
 
@@ -199,16 +225,16 @@ impl Emitter<'_> {
         self.writer.single(Place::Register(self.assignment.bases[step.writes().start]), from);
     }
 
+    #[inline]
     fn instruction(&mut self, step: &Step, mut instruction: Instruction) {
-        for index in step.reads().start..step.writes().end {
-            let slot = &self.program.slots[index];
+        let operands = &mut instruction.operands[..];
+        for (slot, &first) in self.program.slots[step.slots()].iter().zip(&self.assignment.bases[step.slots()]) {
             if let Some(position) = slot.operand {
-                let first = self.assignment.bases[index];
-                instruction.operands[usize::from(position)] = Operand::Physical { first, dwords: slot.values.dwords };
+                operands[usize::from(position)] = Operand::Physical { first, dwords: slot.values.dwords };
             }
         }
-        if self.program.reads_scratch_descriptor {
-            for operand in &mut instruction.operands {
+        if self.program.reads_scratch_descriptor && !step.is_plain {
+            for operand in operands {
                 if let Operand::Physical { first, .. } = operand {
                     *first = self.placed(*first);
                 }
@@ -233,8 +259,6 @@ impl Emitter<'_> {
             Operand::Physical { first, .. } => Place::Register(first.plus(dword.into())),
             _ => Place::Constant(operand.constant_dword(dword).unwrap_or(0)),
         };
-        let moves: Vec<Move> =
-            (0..to.dwords()).map(|dword| Move { to: place(to, dword), from: place(from, dword) }).collect();
-        moves.iter().for_each(|step| self.writer.single(step.to, step.from));
+        (0..to.dwords()).for_each(|dword| self.writer.single(place(to, dword), place(from, dword)));
     }
 }

@@ -1,6 +1,6 @@
 //! Where each value dies, how many are live at once, and when each is next read.
 
-use super::program::{Kind, PerValue, Position, Program, Role, Slot, Source, Value};
+use super::program::{Kind, PerValue, Position, Program, Role, Slot, Source, Step, Value, ValueInfo, indices};
 use crate::analysis::liveness::{Exposure, Liveness};
 use crate::cfg::BlockId;
 use crate::mir::Function;
@@ -13,31 +13,53 @@ pub fn analyze(function: &Function, program: &mut Program) -> Liveness {
         let last = &program.blocks[span.last.index()];
         program.values[Value(span.value)].end = if span.wraps { last.leave } else { last.enter };
     }
-    let read_in = PerValue(vec![None; program.values.0.len()]);
-    let mut scan = Scan { liveness: &liveness, read_in, count: [0; 2], vcc_free_at: Position::MAX };
-    program.graph.blocks().rev().for_each(|block| scan.block(program, block));
+    let last_reads = PerValue(vec![Position::MAX; program.values.0.len()]);
+    let Program { blocks, edges, steps, slots, names, values, inputs, .. } = program;
+    let (block, leave, count, vcc_free_at) = (BlockId::ENTRY, 0, [0; 2], Position::MAX);
+    let mut scan = Scan { liveness: &liveness, names, values, last_reads, block, leave, count, vcc_free_at };
+    for (index, info) in blocks.iter_mut().enumerate().rev() {
+        (scan.block, scan.leave) = (BlockId::new(index), info.leave);
+        scan.count = liveness.count_out(scan.block);
+        for edge in &edges[indices(&info.edges)] {
+            for value in inputs[indices(&edge.inputs)].iter().filter_map(|source| source.value()) {
+                scan.read(value, scan.values[value].bank, info.leave);
+            }
+        }
+        let mut peak = scan.count;
+        let positions = info.enter + 1..info.leave;
+        for (step, position) in steps[indices(&positions)].iter_mut().zip(positions).rev() {
+            let slots = &mut slots[step.slots()];
+            if !slots.is_empty() {
+                let during = scan.step(step, slots, position);
+                peak = [peak[0].max(during[0]), peak[1].max(during[1])];
+            }
+        }
+        info.pressure = peak;
+    }
     liveness
 }
 
 fn exposures(program: &Program) -> Vec<Exposure> {
-    let mut exposures = Vec::new();
     if program.blocks.len() == 1 {
-        return exposures;
+        return Vec::new();
     }
-    let mut seen_in = PerValue(vec![BlockId::ENTRY; program.values.0.len()]);
-    for read_in in program.graph.blocks() {
-        let block = &program.blocks[read_in.index()];
-        let steps = &program.steps[block.enter as usize..block.leave as usize];
-        let reads =
-            steps.iter().flat_map(|step| &program.slots[step.reads()]).flat_map(|it| program.members(it.values));
-        let passed = program.graph.successors(read_in).iter().flat_map(|&to| program.passed(read_in, to));
-        reads.copied().chain(passed).for_each(|value| {
-            let info = &program.values[value];
-            if info.block != read_in && value.is_defined() && std::mem::replace(&mut seen_in[value], read_in) != read_in
-            {
-                exposures.push(Exposure { value: value.0, read_in, defined_in: info.block, bank: info.bank });
+    let mut exposures = Vec::with_capacity(2 * program.blocks.len());
+    // The last block that defined or read each value.
+    let mut seen_in = PerValue(program.values.0.iter().map(|info| info.block).collect());
+    for (read_in, block) in program.graph.blocks().zip(&program.blocks) {
+        let mut note = |value: Value| {
+            if std::mem::replace(&mut seen_in[value], read_in) != read_in && value.is_defined() {
+                let info = &program.values[value];
+                if info.block != read_in {
+                    exposures.push(Exposure { value: value.0, read_in, defined_in: info.block, bank: info.bank });
+                }
             }
-        });
+        };
+        let slots = program.steps[block.enter as usize].slots..program.steps[block.leave as usize].slots;
+        for slot in program.slots[indices(&slots)].iter().filter(|it| matches!(it.role, Role::Read | Role::Consumed)) {
+            program.members(slot.values).iter().for_each(|&value| note(value));
+        }
+        program.each_passed(read_in, note);
     }
     exposures
 }
@@ -45,95 +67,106 @@ fn exposures(program: &Program) -> Vec<Exposure> {
 /// A backward sweep over the function.
 struct Scan<'a> {
     liveness: &'a Liveness,
-    /// The block in which the sweep last found the value read.
-    read_in: PerValue<Option<BlockId>>,
+    names: &'a [Value],
+    values: &'a mut PerValue<ValueInfo>,
+    /// The last read in the latest block that the sweep found to read the value.
+    last_reads: PerValue<Position>,
+    block: BlockId,
+    leave: Position,
     count: [u32; 2],
     /// The earliest end of the values that are defined further on and are to be in vcc.
     vcc_free_at: Position,
 }
 
 impl Scan<'_> {
-    fn block(&mut self, program: &mut Program, block: BlockId) {
-        let (enter, leave) = (program.blocks[block.index()].enter, program.blocks[block.index()].leave);
-        self.count = self.liveness.count_out(block);
-        let passed = program.graph.successors(block).iter().flat_map(|&to| program.passed(block, to));
-        for value in passed.collect::<Vec<Value>>() {
-            self.count[program.values[value].bank as usize] += u32::from(!self.is_live(value, block));
-            self.note_read(program, value, block, leave);
-        }
-        let mut peak = self.count;
-        for position in (enter + 1..leave).rev() {
-            let during = self.step(program, block, position);
-            peak = [peak[0].max(during[0]), peak[1].max(during[1])];
-        }
-        program.blocks[block.index()].pressure = peak;
+    #[inline]
+    fn is_dead(&self, value: Value) -> bool {
+        self.last_reads[value] > self.leave && !self.liveness.is_live_out(self.block, value.0)
     }
 
-    #[inline]
-    fn is_live(&self, value: Value, block: BlockId) -> bool {
-        self.read_in[value] == Some(block) || self.liveness.is_live_out(block, value.0)
-    }
-
-    #[inline]
-    fn note_read(&mut self, program: &mut Program, value: Value, block: BlockId, position: Position) {
-        if value.is_defined() && self.read_in[value].replace(block) != Some(block) {
-            let end = &mut program.values[value].end;
-            *end = position.max(*end);
+    /// Tells whether the value is dead after this read.
+    #[inline(always)]
+    fn read(&mut self, value: Value, bank: Bank, position: Position) -> bool {
+        let last_read = &mut self.last_reads[value];
+        if *last_read <= self.leave {
+            return *last_read == position && !self.liveness.is_live_out(self.block, value.0);
         }
+        if !value.is_defined() {
+            return true;
+        }
+        *last_read = position;
+        let (dies, end) = (!self.liveness.is_live_out(self.block, value.0), &mut self.values[value].end);
+        *end = position.max(*end);
+        self.count[bank as usize] += u32::from(dies);
+        dies
     }
 
     /// Gives the registers that the step needs.
     #[inline]
-    fn step(&mut self, program: &mut Program, block: BlockId, position: Position) -> [u32; 2] {
-        let step = program.steps[position as usize];
-        for slot in &mut program.slots[step.reads().start..step.writes().end] {
-            for (dword, &value) in program.names[slot.values.range()].iter().enumerate() {
-                slot.dying |= u64::from(!self.is_live(value, block)) << dword;
+    fn step(&mut self, step: &mut Step, slots: &mut [Slot], position: Position) -> [u32; 2] {
+        let (names, (reads, writes)) = (self.names, slots.split_at_mut(step.reads.into()));
+        let first = |slot: &Slot| names[slot.values.first as usize];
+        if step.is_plain
+            && let [write] = writes
+        {
+            let mut after = self.count;
+            let is_dead = self.is_dead(first(write));
+            write.dying = is_dead.into();
+            after[write.bank as usize] += u32::from(is_dead);
+            self.count[write.bank as usize] -= u32::from(!is_dead);
+            if write.bank == Bank::Scalar {
+                self.award_vcc(first(write));
             }
+            for slot in reads {
+                slot.dying = self.read(first(slot), slot.bank, position).into();
+            }
+            return [after[0].max(self.count[0]), after[1].max(self.count[1])];
         }
-        if matches!(step.kind, Kind::Copy(_)) && program.slots[step.writes().start].dies(0) {
-            let step = &mut program.steps[position as usize];
+        if matches!(step.kind, Kind::Copy(_)) && self.is_dead(first(&writes[0])) {
             (step.kind, step.reads, step.writes) = (Kind::Nothing, 0, 0);
             return self.count;
         }
         let (mut after, mut early) = (self.count, [0; 2]);
-        for index in step.writes() {
-            let Slot { values, bank, role, dying, .. } = program.slots[index];
-            let dead = if dying == 0 { 0 } else { dying.count_ones() };
-            self.count[bank as usize] -= u32::from(values.dwords) - dead;
-            after[bank as usize] += dead;
-            early[bank as usize] += if role == Role::EarlyWrite { values.dwords.into() } else { 0 };
-            if bank == Bank::Scalar {
-                self.award_vcc(program, index, block);
+        for slot in &mut *writes {
+            let bank = slot.bank as usize;
+            for (dword, &value) in names[slot.values.range()].iter().enumerate() {
+                if self.is_dead(value) {
+                    slot.dying |= 1 << dword;
+                    after[bank] += 1;
+                } else {
+                    self.count[bank] -= 1;
+                }
+            }
+            if slot.role == Role::EarlyWrite {
+                early[bank] += u32::from(slot.values.dwords);
+            }
+            if slot.bank == Bank::Scalar {
+                self.award_vcc(first(slot));
             }
         }
-        for index in step.reads() {
-            let slot = program.slots[index];
-            for (dword, name) in slot.values.range().enumerate() {
-                let value = program.names[name];
-                self.count[slot.bank as usize] +=
-                    u32::from(slot.dies(dword) && value.is_defined() && self.read_in[value] != Some(block));
-                self.note_read(program, value, block, position);
+        for slot in &mut *reads {
+            for (dword, &value) in names[slot.values.range()].iter().enumerate() {
+                slot.dying |= u64::from(self.read(value, slot.bank, position)) << dword;
             }
         }
         if let Kind::Copy(Source::Value(value)) = step.kind
-            && program.slots[step.reads().start].dies(0)
+            && reads[0].dies(0)
         {
-            program.values[value].heir = program.names[program.slots[step.writes().start].values.first as usize];
+            self.values[value].heir = first(&writes[0]);
         }
         [after[0].max(self.count[0] + early[0]), after[1].max(self.count[1] + early[1])]
     }
 
     /// As many values as possible get vcc if it always goes to the one that is done with it first.
-    fn award_vcc(&mut self, program: &mut Program, slot: usize, block: BlockId) {
-        let values = program.slots[slot].values;
-        let first = program.names[values.first as usize];
-        let info = &mut program.values[first];
-        let is_local = !self.liveness.is_live_out(block, first.0)
-            && info.end < program.blocks[block.index()].leave
-            && info.home.dwords <= 2;
-        info.wants_vcc &= is_local && info.end <= self.vcc_free_at;
-        if info.wants_vcc || info.fixed == Some(crate::target::Physical::VCC) {
+    #[inline]
+    fn award_vcc(&mut self, first: Value) {
+        let info = &mut self.values[first];
+        info.wants_vcc = info.wants_vcc
+            && info.end < self.leave
+            && info.end <= self.vcc_free_at
+            && info.home.dwords <= 2
+            && !self.liveness.is_live_out(self.block, first.0);
+        if info.is_for_vcc() {
             self.vcc_free_at = self.vcc_free_at.min(info.end.max(info.start + 1));
         }
     }
@@ -151,8 +184,7 @@ impl Reads {
         let visit = |note: &mut dyn FnMut(Value, Position)| {
             for block in program.graph.blocks().rev() {
                 let (enter, leave) = (program.blocks[block.index()].enter, program.blocks[block.index()].leave);
-                let passed = program.graph.successors(block).iter().flat_map(|&to| program.passed(block, to));
-                passed.for_each(|value| note(value, leave));
+                program.each_passed(block, |value| note(value, leave));
                 for position in (enter..leave).rev() {
                     let slots = &program.slots[program.steps[position as usize].reads()];
                     slots.iter().flat_map(|slot| program.members(slot.values)).for_each(|&value| note(value, position));

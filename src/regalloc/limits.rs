@@ -98,11 +98,8 @@ impl Limits {
         let named = program.named | incoming.map(|incoming| limits.renumber(incoming.1)).collect();
         limits.allowed = limits.usable - limits.withheld(reserve, &(limits.usable - named))?;
         limits.forbidden = RegisterSet::ALL - limits.allowed;
-        let holding = |bank: Bank, values: u32| {
-            let last = limits.allowed.of_bank(bank).take(values.max(1) as usize).last();
-            last.map_or(0, |register| register.number() + 1)
-        };
-        let named_vgprs = named.of_bank(Bank::Vector).last().map_or(0, |register| register.number() + 1);
+        let holding = |bank: Bank, values: u32| limits.allowed.extent(bank, values.max(1));
+        let named_vgprs = named.extent(Bank::Vector, u32::MAX);
         // SGPRs cost nothing until they cost a wave, and their alignment leaves gaps.
         let free_sgprs = target.budget_for_waves(interface, u8::MAX).sgprs / Self::GRANULE * Self::GRANULE;
         limits.first_ceiling = [

@@ -12,6 +12,7 @@ mod checker;
 mod choose;
 mod emit;
 mod frame;
+mod holders;
 mod lifetimes;
 mod limits;
 mod lower;

@@ -31,6 +31,7 @@ fn register(first: Physical) -> Operand {
 }
 
 impl Writer<'_> {
+    #[inline(always)]
     fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
         self.instructions.push(Instruction::new(opcode, operands, self.location));
     }

@@ -95,6 +95,11 @@ impl ValueInfo {
         fixed: None,
         wants_vcc: false,
     };
+
+    #[inline]
+    pub fn is_for_vcc(&self) -> bool {
+        self.wants_vcc || self.fixed == Some(Physical::VCC)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +137,11 @@ impl Slot {
     pub fn dies(&self, index: usize) -> bool {
         self.dying >> index & 1 != 0
     }
+
+    #[inline]
+    pub fn dies_whole(&self) -> bool {
+        self.dying.trailing_ones() == u32::from(self.values.dwords)
+    }
 }
 
 /// What a copy or a phi reads.
@@ -141,6 +151,16 @@ pub enum Source {
     Constant(i32),
     /// A register that is not the allocator's to give, such as exec.
     Register(Physical),
+}
+
+impl Source {
+    pub const UNDEFINED: Self = Self::Value(Value::UNDEFINED);
+
+    /// Only a defined one.
+    #[inline]
+    pub fn value(self) -> Option<Value> {
+        if let Self::Value(value) = self { Some(value).filter(|value| value.is_defined()) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +193,11 @@ pub struct Step {
 
 impl Step {
     #[inline]
+    pub fn slots(&self) -> Range<usize> {
+        self.slots as usize..self.writes().end
+    }
+
+    #[inline]
     pub fn reads(&self) -> Range<usize> {
         self.slots as usize..self.slots as usize + usize::from(self.reads)
     }
@@ -194,17 +219,34 @@ pub struct BlockInfo {
     /// The successor that a divergent branch reaches with no lane active.
     pub without_lanes: Option<BlockId>,
     /// A range of [`Program::phis`].
-    pub phis: Range<usize>,
+    pub phis: Range<u32>,
     /// Where the inputs of the phis begin in [`Program::inputs`]: a row for each predecessor.
-    pub inputs: usize,
+    pub inputs: u32,
+    /// A range of [`Program::edges`].
+    pub edges: Range<u32>,
     /// The most values that are live at once, by bank.
     pub pressure: [u32; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub to: BlockId,
+    /// Its index among the edges into that block.
+    pub rank: u32,
+    /// What the phis there read: a range of [`Program::inputs`].
+    pub inputs: Range<u32>,
+}
+
+#[inline]
+pub fn indices(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
 }
 
 #[derive(Debug)]
 pub struct Program {
     pub graph: Graph,
     pub blocks: Vec<BlockInfo>,
+    pub edges: Vec<Edge>,
     pub steps: Vec<Step>,
     pub slots: Vec<Slot>,
     /// The value of each dword of each virtual register, then those of physical operands.
@@ -225,22 +267,42 @@ impl Program {
         &self.names[tuple.range()]
     }
 
-    /// Each phi of a block with what it reads on the edge from the predecessor with this index.
-    pub fn phi_inputs(&self, block: BlockId, edge: usize) -> impl Iterator<Item = (Value, Source)> + Clone {
+    #[inline]
+    pub fn phis(&self, block: BlockId) -> &[Value] {
+        &self.phis[indices(&self.blocks[block.index()].phis)]
+    }
+
+    /// Where [`Self::inputs`] has what the phis of a block read on the edge of this rank.
+    #[inline]
+    pub fn row(&self, block: BlockId, rank: usize) -> Range<usize> {
         let BlockInfo { phis, inputs, .. } = &self.blocks[block.index()];
-        self.phis[phis.clone()].iter().copied().zip(self.inputs[inputs + edge * phis.len()..].iter().copied())
+        let (first, count) = (*inputs as usize, (phis.end - phis.start) as usize);
+        first + rank * count..first + (rank + 1) * count
     }
 
     /// The index of an edge among those into its target.
-    pub fn edge(&self, from: BlockId, to: BlockId) -> usize {
+    #[inline]
+    pub fn rank(&self, from: BlockId, to: BlockId) -> usize {
         self.graph.predecessors(to).partition_point(|&predecessor| predecessor < from)
     }
 
-    /// The values that the phis of `to` read on the way from `from`.
-    pub fn passed(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = Value> {
-        self.phi_inputs(to, self.edge(from, to)).filter_map(|(_, source)| match source {
-            Source::Value(value) if value.is_defined() => Some(value),
-            _ => None,
-        })
+    #[inline]
+    pub fn edges(&self, from: BlockId) -> &[Edge] {
+        &self.edges[indices(&self.blocks[from.index()].edges)]
+    }
+
+    /// The index in [`Self::edges`] of an edge that exists.
+    #[inline]
+    pub fn edge(&self, from: BlockId, to: BlockId) -> usize {
+        let before = self.edges(from).iter().take_while(|edge| edge.to != to).count();
+        self.blocks[from.index()].edges.start as usize + before
+    }
+
+    /// Visits the values that phis read at the end of a block.
+    #[inline]
+    pub fn each_passed(&self, from: BlockId, mut visit: impl FnMut(Value)) {
+        for edge in self.edges(from) {
+            self.inputs[indices(&edge.inputs)].iter().filter_map(|source| source.value()).for_each(&mut visit);
+        }
     }
 }

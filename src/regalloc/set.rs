@@ -33,6 +33,7 @@ impl RegisterSet {
         if convention.is_entry() { Self::EMPTY } else { SETS[usize::from(convention == Convention::GraphicsCallable)] }
     }
 
+    #[inline]
     fn first_word(bank: Bank) -> usize {
         if bank == Bank::Vector { WORDS / 2 } else { 0 }
     }
@@ -42,14 +43,37 @@ impl RegisterSet {
         self.0.get(register.index() / 64).is_some_and(|word| word >> (register.0 % 64) & 1 != 0)
     }
 
+    /// The word that holds all of a tuple, and the tuple's bits. `None` for the few that reach the end of a word.
+    #[inline]
+    fn locate(first: Physical, dwords: u8) -> Option<(usize, u64)> {
+        let (index, shift) = (first.index() / 64, first.0 % 64);
+        (index < WORDS && shift + u16::from(dwords) < 64).then(|| (index, ((1 << dwords) - 1) << shift))
+    }
+
+    #[cold]
+    fn count_among(&self, first: Physical, dwords: u8) -> usize {
+        cells(first, dwords).filter(|&cell| self.contains(cell)).count()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
     #[inline]
     pub fn contains_all(&self, first: Physical, dwords: u8) -> bool {
-        cells(first, dwords).all(|cell| self.contains(cell))
+        match Self::locate(first, dwords) {
+            Some((index, bits)) => bits & !self.0[index] == 0,
+            None => self.count_among(first, dwords) == usize::from(dwords),
+        }
     }
 
     #[inline]
     pub fn contains_any(&self, first: Physical, dwords: u8) -> bool {
-        cells(first, dwords).any(|cell| self.contains(cell))
+        match Self::locate(first, dwords) {
+            Some((index, bits)) => bits & self.0[index] != 0,
+            None => self.count_among(first, dwords) > 0,
+        }
     }
 
     #[inline]
@@ -59,7 +83,21 @@ impl RegisterSet {
 
     #[inline]
     pub fn insert_all(&mut self, first: Physical, dwords: u8) {
+        match Self::locate(first, dwords) {
+            Some((index, bits)) => self.0[index] |= bits,
+            None => self.insert_each(first, dwords),
+        }
+    }
+
+    #[cold]
+    fn insert_each(&mut self, first: Physical, dwords: u8) {
         cells(first, dwords).for_each(|cell| self.insert(cell));
+    }
+
+    /// Adds those of the 16 registers from `16 * group` on whose bits are set.
+    #[inline]
+    pub fn insert_group(&mut self, group: usize, bits: u16) {
+        self.0[group / 4] |= u64::from(bits) << (16 * (group % 4));
     }
 
     #[inline]
@@ -69,7 +107,10 @@ impl RegisterSet {
 
     #[inline]
     pub fn remove_all(&mut self, first: Physical, dwords: u8) {
-        cells(first, dwords).for_each(|cell| self.remove(cell));
+        match Self::locate(first, dwords) {
+            Some((index, bits)) => self.0[index] &= !bits,
+            None => cells(first, dwords).for_each(|cell| self.remove(cell)),
+        }
     }
 
     pub fn count(&self, bank: Bank) -> u32 {
@@ -82,30 +123,73 @@ impl RegisterSet {
         self.of_bank(bank).filter(move |&first| first.0 % alignment == 0 && self.contains_all(first, dwords))
     }
 
-    /// The members, in three sets: those that no aligned pair of members holds, those in such a pair but in no aligned
-    /// four, and the rest. The registers of `padding` count as members for that.
+    /// The first member of a bank that `accepts` takes, with the smallest gaps first: the members that no aligned pair
+    /// of members holds, then those in such a pair but in no aligned four, then the rest. The registers of `padding`
+    /// count as members for that. Gaps of less than `size` are left out.
     #[inline]
-    pub fn by_block_size(&self, padding: &Self) -> [Self; 3] {
-        let mut sets = [Self::EMPTY; 3];
-        for index in (0..WORDS).filter(|&index| self.0[index] != 0) {
-            [sets[0].0[index], sets[1].0[index], sets[2].0[index]] =
-                split_by_block_size(self.0[index], padding.0[index]);
-        }
-        sets
-    }
-
-    /// The lowest member of a bank in the first of those sets that has any.
-    #[inline]
-    pub fn smallest_gap(&self, bank: Bank, padding: &Self) -> Option<Physical> {
-        let mut found = None;
-        for index in (Self::first_word(bank)..Self::first_word(bank) + WORDS / 2).filter(|&index| self.0[index] != 0) {
-            let sets = split_by_block_size(self.0[index], padding.0[index]);
-            let size = sets.iter().position(|&word| word != 0)?;
-            if found.is_none_or(|(smallest, _)| size < smallest) {
-                found = Some((size, Physical(64 * index as u16 + sets[size].trailing_zeros() as u16)));
+    pub fn find_by_gap(
+        &self,
+        bank: Bank,
+        padding: &Self,
+        size: u8,
+        mut accepts: impl FnMut(Physical) -> bool,
+    ) -> Option<Physical> {
+        let (words, padding) = (self.words_of(bank), padding.words_of(bank));
+        let count = words.iter().rposition(|&word| word != 0)? + 1;
+        for tier in size.ilog2() as usize..3 {
+            for index in 0..count {
+                let mut rest = split_by_block_size(words[index], padding[index])[tier];
+                while rest != 0 {
+                    let register =
+                        Physical((64 * (Self::first_word(bank) + index)) as u16 + rest.trailing_zeros() as u16);
+                    if accepts(register) {
+                        return Some(register);
+                    }
+                    rest &= rest - 1;
+                }
             }
         }
-        found.map(|(_, register)| register)
+        None
+    }
+
+    /// What [`Self::find_by_gap`] finds first among the members that `open` has and `planned` has not.
+    #[inline]
+    pub fn smallest_gap(&self, bank: Bank, open: &Self, planned: &Self, padding: &Self) -> Option<Physical> {
+        let [words, open, planned, padding] =
+            [self.words_of(bank), open.words_of(bank), planned.words_of(bank), padding.words_of(bank)];
+        let lowest = |index: usize, word: u64| {
+            Some(Physical((64 * (Self::first_word(bank) + index)) as u16 + word.trailing_zeros() as u16))
+        };
+        let (mut in_pair, mut in_four) = (None, None);
+        for index in 0..WORDS / 2 {
+            match words[index] & open[index] & !planned[index] {
+                0 => {}
+                word => match split_by_block_size(word, padding[index]) {
+                    [0, 0, fours] => in_four = in_four.or(lowest(index, fours)),
+                    [0, pairs, _] => in_pair = in_pair.or(lowest(index, pairs)),
+                    [singles, ..] => return lowest(index, singles),
+                },
+            }
+        }
+        in_pair.or(in_four)
+    }
+
+    #[inline]
+    fn words_of(&self, bank: Bank) -> &[u64; WORDS / 2] {
+        &self.0.as_chunks().0[bank as usize]
+    }
+
+    /// How many registers of a bank it takes to hold its lowest `count` members, or all if there are fewer.
+    pub fn extent(&self, bank: Bank, mut count: u32) -> u16 {
+        let mut extent = 0;
+        for (index, &word) in (0..).zip(self.words_of(bank)).filter(|(_, word)| **word != 0) {
+            if count < word.count_ones() {
+                let rest = (1..count).fold(word, |rest, _| rest & (rest - 1));
+                return if count == 0 { extent } else { 64 * index + rest.trailing_zeros() as u16 + 1 };
+            }
+            (extent, count) = (64 * index + word.ilog2() as u16 + 1, count - word.count_ones());
+        }
+        extent
     }
 
     /// Lowest first.

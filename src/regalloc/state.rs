@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::holders::Holders;
 use super::lifetimes::Reads;
 use super::limits::Limits;
 use super::program::{PerValue, Position, Program, Source, Value};
@@ -46,8 +47,7 @@ pub struct Whereabouts {
     pub spilled: bool,
     /// It is a constant, and was needed again after it had lost its register.
     pub recomputed: bool,
-    /// For short-lived sets of values.
-    pub mark: u32,
+    /// The register that it had in a snapshot, while that is being looked at.
     pub elsewhere: Option<Physical>,
 }
 
@@ -68,7 +68,7 @@ pub struct Allocator<'a> {
     pub liveness: &'a Liveness,
     pub limits: &'a Limits,
     pub out: Assignment,
-    pub holders: [Value; Physical::COUNT],
+    pub holders: Holders,
     pub free: RegisterSet,
     /// The allowed registers below the ceilings. A ceiling rises only when the values do not fit under it.
     pub open: RegisterSet,
@@ -86,10 +86,10 @@ pub struct Allocator<'a> {
     /// The positions of the loops around the current block, outermost first.
     pub loops: Vec<Range<Position>>,
     reads: Option<Reads>,
-    marks: u32,
 }
 
 impl<'a> Allocator<'a> {
+    #[inline]
     pub fn new(program: &'a Program, liveness: &'a Liveness, limits: &'a Limits) -> Self {
         let values = program.values.0.iter().map(|info| Whereabouts { plan: info.fixed, ..Whereabouts::default() });
         let out = Assignment {
@@ -104,7 +104,7 @@ impl<'a> Allocator<'a> {
             liveness,
             limits,
             out,
-            holders: [Value::UNDEFINED; Physical::COUNT],
+            holders: Holders::new(if program.edges.is_empty() { 0 } else { program.blocks.len() }),
             free: RegisterSet::ALL,
             open: RegisterSet::EMPTY,
             ceilings: [0; 2],
@@ -116,7 +116,6 @@ impl<'a> Allocator<'a> {
             now: 0,
             loops: Vec::new(),
             reads: None,
-            marks: 0,
         };
         for bank in [Bank::Scalar, Bank::Vector] {
             allocator.raise_ceiling(bank, limits.first_ceiling[bank as usize]);
@@ -131,7 +130,10 @@ impl<'a> Allocator<'a> {
 
     pub fn raise_ceiling(&mut self, bank: Bank, count: u16) {
         let ceiling = &mut self.ceilings[bank as usize];
-        *ceiling = count.next_multiple_of(Limits::GRANULE).max(*ceiling);
+        if count <= *ceiling {
+            return;
+        }
+        *ceiling = count.next_multiple_of(Limits::GRANULE);
         self.open = self.open | self.limits.allowed & RegisterSet::below(bank, *ceiling);
     }
 
@@ -147,13 +149,13 @@ impl<'a> Allocator<'a> {
 
     #[inline]
     pub fn holder(&self, register: Physical) -> Option<Value> {
-        Some(self.holders[register.index()]).filter(|value| value.is_defined())
+        Some(self.holders[register]).filter(|value| value.is_defined())
     }
 
     #[inline]
     pub fn put(&mut self, value: Value, register: Physical) {
         debug_assert!(self.free.contains(register) && self.register(value).is_none() && value.is_defined());
-        self.holders[register.index()] = value;
+        self.holders.set(register, value);
         self.out.values[value].register = Some(register);
         self.free.remove(register);
         self.out.used.insert(register);
@@ -162,9 +164,13 @@ impl<'a> Allocator<'a> {
     #[inline]
     pub fn release(&mut self, value: Value) {
         if let Some(register) = self.out.values[value].register.take() {
-            self.holders[register.index()] = Value::UNDEFINED;
+            self.holders.set(register, Value::UNDEFINED);
             self.free.insert(register);
         }
+    }
+
+    pub fn release_all(&mut self) {
+        (RegisterSet::ALL - self.free).iter().for_each(|register| self.release(self.holders[register]));
     }
 
     #[inline]
@@ -174,6 +180,7 @@ impl<'a> Allocator<'a> {
     }
 
     /// Asks other values to leave a register to this one. Of two that ask for one register, the earlier is heard.
+    #[inline]
     pub fn plan(&mut self, value: Value, register: Physical) {
         self.out.values[value].plan = Some(register);
         let (start, rival) = (self.program.values[value].start, self.awaited[register.index()]);
@@ -182,12 +189,6 @@ impl<'a> Allocator<'a> {
             self.awaited[register.index()] = value;
             self.planned.insert(register);
         }
-    }
-
-    /// A number that no value is marked with yet.
-    pub fn new_mark(&mut self) -> u32 {
-        self.marks += 1;
-        self.marks
     }
 
     /// Where a live value is to be had, given the register that it is in.
@@ -205,13 +206,10 @@ impl<'a> Allocator<'a> {
         }
     }
 
-    pub fn place_of_source(
-        &mut self,
-        source: Source,
-        register: impl FnOnce(&Self, Value) -> Option<Physical>,
-    ) -> Place {
+    /// `register` is that of the source's value.
+    pub fn place_of_source(&mut self, source: Source, register: Option<Physical>) -> Place {
         match source {
-            Source::Value(value) => self.place_of(value, register(self, value)),
+            Source::Value(value) => self.place_of(value, register),
             Source::Constant(bits) => Place::Constant(bits),
             Source::Register(register) => Place::Register(register),
         }
@@ -223,12 +221,14 @@ impl<'a> Allocator<'a> {
         }
     }
 
+    #[inline]
     pub fn next_read(&mut self, value: Value) -> Position {
         self.reads.get_or_insert_with(|| Reads::new(self.program)).next(value, self.now)
     }
 
     /// How little is lost by taking a value out of its register: the steps until it is read, and more if that costs no
     /// store or no load.
+    #[inline]
     pub fn dispensability(&mut self, value: Value) -> u64 {
         let next = self.next_read(value);
         let mut distance = u64::from(next - self.now);

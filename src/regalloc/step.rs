@@ -35,34 +35,42 @@ struct Arrangement {
 }
 
 impl Allocator<'_> {
+    #[inline]
     pub fn assign_step(&mut self, step: &Step) -> Result<(), Overfull> {
-        if step.is_plain && self.assign_plain(step).is_some() {
-            return Ok(());
-        }
-        if !self.assign_in_place(step) {
+        if step.is_plain && self.assign_plain(step).is_some() { Ok(()) } else { self.assign_any(step) }
+    }
+
+    fn assign_any(&mut self, step: &Step) -> Result<(), Overfull> {
+        let program = self.program;
+        let (reads, writes) = program.slots[step.slots()].split_at(step.reads.into());
+        if !self.assign_in_place(step, reads, writes) {
             self.rearrange(step)?;
         }
-        let program = self.program;
-        for (slot, index) in program.slots[step.reads()].iter().zip(step.reads()) {
-            if step.reads_late {
-                self.read_late.insert_all(self.out.bases[index], slot.values.dwords);
-            }
-            if self.written_late.contains(self.out.bases[index]) {
-                self.written_late = RegisterSet::EMPTY;
+        let mut is_cautious = self.is_cautious || step.reads_late;
+        for (slot, index) in reads.iter().zip(step.reads()) {
+            if is_cautious {
+                if step.reads_late {
+                    self.read_late.insert_all(self.out.bases[index], slot.values.dwords);
+                }
+                if self.written_late.contains(self.out.bases[index]) {
+                    self.written_late = RegisterSet::EMPTY;
+                }
             }
             if slot.dying != 0 {
                 dying(program.members(slot.values), slot).for_each(|value| self.release(value));
             }
         }
-        if !step.reads_late && step.reads + step.writes > 0 {
+        if is_cautious && !step.reads_late {
             self.read_late = RegisterSet::EMPTY;
         }
-        for (slot, index) in program.slots[step.writes()].iter().zip(step.writes()) {
-            let registers = cells(self.out.bases[index], slot.values.dwords);
-            if slot.dying != 0 && slot.dying.count_ones() < u32::from(slot.values.dwords) {
-                self.written_late.insert_all(self.out.bases[index], slot.values.dwords);
+        for (slot, index) in writes.iter().zip(step.writes()) {
+            let base = self.out.bases[index];
+            if slot.dying != 0 && !slot.dies_whole() {
+                self.written_late.insert_all(base, slot.values.dwords);
+                is_cautious = true;
             }
-            for (dword, (&value, register)) in program.members(slot.values).iter().zip(registers).enumerate() {
+            for (dword, &value) in program.members(slot.values).iter().enumerate() {
+                let register = base.plus(dword as u16);
                 if slot.dies(dword) {
                     self.out.used.insert(register);
                 } else {
@@ -74,38 +82,60 @@ impl Allocator<'_> {
                 }
             }
         }
-        self.is_cautious = self.read_late | self.written_late != RegisterSet::EMPTY;
+        self.is_cautious = is_cautious && !(self.read_late | self.written_late).is_empty();
         Ok(())
     }
 
-    /// The common case: single dwords that may be anywhere, and one result that has no wishes.
+    /// The common case: single dwords that may be anywhere, and one result.
     #[inline]
     fn assign_plain(&mut self, step: &Step) -> Option<()> {
         let program = self.program;
-        let (write, reads) = (&program.slots[step.writes().start], &program.slots[step.reads()]);
+        let (write, reads) = program.slots[step.slots()].split_last()?;
         let result = program.names[write.values.first as usize];
-        if self.is_cautious || write.dying != 0 || self.has_wishes(result) || program.values[result].wants_vcc {
+        if self.is_cautious || write.dying != 0 || program.values[result].is_for_vcc() {
             return None;
         }
         let mut vacant = self.free;
-        for (slot, index) in reads.iter().zip(step.reads()) {
-            self.out.bases[index] = self.register(program.names[slot.values.first as usize])?;
+        for (slot, base) in reads.iter().zip(&mut self.out.bases[step.reads()]) {
+            *base = self.out.values[program.names[slot.values.first as usize]].register?;
             if slot.dying != 0 {
-                vacant.insert(self.out.bases[index]);
+                vacant.insert(*base);
             }
         }
-        let register = ((vacant & self.open) - self.planned).smallest_gap(write.bank, &self.limits.forbidden)?;
+        let has_wishes = self.has_wishes(result);
+        let register = match self.out.values[result].plan {
+            _ if !has_wishes => vacant.smallest_gap(write.bank, &self.open, &self.planned, &self.limits.forbidden),
+            plan => plan.filter(|&it| it.bank() == write.bank && vacant.contains(it) && self.open.contains(it)),
+        }?;
         for slot in reads.iter().filter(|slot| slot.dying != 0) {
             self.release(program.names[slot.values.first as usize]);
         }
         self.out.bases[step.writes().start] = register;
         self.define(result, register);
+        if has_wishes {
+            self.lead_heirs(result, register);
+            if self.awaited[register.index()] == result {
+                self.planned.remove(register);
+            }
+        }
         Some(())
     }
 
     /// Where a read finds its values side by side.
-    #[inline]
+    #[inline(always)]
     fn find(&self, slot: &Slot) -> Option<Physical> {
+        let base = match *self.program.members(slot.values) {
+            [value] if value.is_defined() => self.register(value)?,
+            [low, high] if low.is_defined() && high.is_defined() => self.register(low).filter(|&base| {
+                let is_pair = base.0 % slot.class().alignment() == 0 && base.is_special() == base.plus(1).is_special();
+                is_pair && self.register(high) == Some(base.plus(1))
+            })?,
+            _ => return self.find_any(slot),
+        };
+        slot.fixed.is_none_or(|fixed| fixed == base).then_some(base)
+    }
+
+    fn find_any(&self, slot: &Slot) -> Option<Physical> {
         let members = self.program.members(slot.values);
         let base = match members.iter().position(|value| value.is_defined()) {
             Some(dword) => self.register(members[dword])?.minus(dword as u16)?,
@@ -130,58 +160,78 @@ impl Allocator<'_> {
         slot.fixed.is_none_or(|fixed| fixed == base).then_some(base)
     }
 
-    fn assign_in_place(&mut self, step: &Step) -> bool {
+    #[inline]
+    fn assign_in_place(&mut self, step: &Step, reads: &[Slot], writes: &[Slot]) -> bool {
         let program = self.program;
-        let (mut vacant, mut read, mut taken) = (self.free, RegisterSet::EMPTY, RegisterSet::EMPTY);
-        for (slot, index) in program.slots[step.reads()].iter().zip(step.reads()) {
+        let (mut vacant, mut taken) = (self.free, RegisterSet::EMPTY);
+        for (slot, index) in reads.iter().zip(step.reads()) {
             let Some(base) = self.find(slot) else { return false };
             self.out.bases[index] = base;
-            read.insert_all(base, slot.values.dwords);
-            for value in dying(program.members(slot.values), slot) {
-                self.register(value).into_iter().for_each(|register| vacant.insert(register));
+            if slot.dying != 0 {
+                for (dword, value) in program.members(slot.values).iter().enumerate() {
+                    if slot.dies(dword) && value.is_defined() {
+                        vacant.insert(base.plus(dword as u16));
+                    }
+                }
             }
             if slot.role == Role::Consumed {
-                if slot.dying.count_ones() != u32::from(slot.values.dwords)
-                    || taken.contains_any(base, slot.values.dwords)
-                {
+                if !slot.dies_whole() || taken.contains_any(base, slot.values.dwords) {
                     return false;
                 }
                 taken.insert_all(base, slot.values.dwords);
             }
         }
-        for (slot, index) in program.slots[step.writes()].iter().zip(step.writes()) {
-            if slot.fixed.is_some_and(|first| !(vacant - taken).contains_all(first, slot.values.dwords))
-                && !matches!(slot.role, Role::Tied(_))
+        for (slot, index) in writes.iter().zip(step.writes()) {
+            let (Some(first), dwords) = (slot.fixed, slot.values.dwords) else { continue };
+            let is_vacant = vacant.contains_all(first, dwords) && !taken.contains_any(first, dwords);
+            if !is_vacant && !matches!(slot.role, Role::Tied(_))
+                || slot.role == Role::EarlyWrite && self.read_by(step).contains_any(first, dwords)
             {
                 return false;
             }
-            if let Some(first) = slot.fixed {
-                if slot.role == Role::EarlyWrite && read.contains_any(first, slot.values.dwords) {
-                    return false;
-                }
-                taken.insert_all(first, slot.values.dwords);
-                self.out.bases[index] = first;
-            }
+            taken.insert_all(first, dwords);
+            self.out.bases[index] = first;
         }
-        for (slot, index) in program.slots[step.writes()].iter().zip(step.writes()).filter(|it| it.0.fixed.is_none()) {
-            let members = program.members(slot.values);
-            let reuse = step.reuse.map(|read| self.out.bases[step.reads().start + usize::from(read)]);
+        vacant = vacant - taken;
+        for (slot, index) in writes.iter().zip(step.writes()).filter(|it| it.0.fixed.is_none()) {
+            let base_of = |read: u8| self.out.bases[step.reads().start + usize::from(read)];
+            let (members, reuse) = (program.members(slot.values), step.reuse.map(base_of));
             let base = match slot.role {
-                Role::Tied(read) => Some(self.out.bases[step.reads().start + usize::from(read)]),
-                _ => {
-                    let vacant = if slot.role == Role::EarlyWrite { vacant - taken - read } else { vacant - taken };
-                    let shunned =
-                        self.read_late | self.written_late | if step.reads_late { read } else { RegisterSet::EMPTY };
-                    let shuns = shunned != RegisterSet::EMPTY && self.out.values[members[0]].plan.is_none();
-                    let apart = shuns.then(|| self.choose(members, slot.bank, &(vacant - shunned), reuse));
-                    apart.flatten().or_else(|| self.choose(members, slot.bank, &vacant, reuse))
-                }
+                Role::Tied(read) => Some(base_of(read)),
+                Role::Write if !self.is_cautious && !step.reads_late => self.choose(members, slot.bank, &vacant, reuse),
+                _ => self.choose_apart(step, slot, &vacant, reuse),
             };
             let Some(base) = base else { return false };
-            taken.insert_all(base, slot.values.dwords);
+            vacant.remove_all(base, slot.values.dwords);
             self.out.bases[index] = base;
         }
         true
+    }
+
+    /// The registers of a step's reads, once they are known.
+    fn read_by(&self, step: &Step) -> RegisterSet {
+        let mut read = RegisterSet::EMPTY;
+        for (slot, &base) in self.program.slots[step.reads()].iter().zip(&self.out.bases[step.reads()]) {
+            read.insert_all(base, slot.values.dwords);
+        }
+        read
+    }
+
+    /// Registers for a result that has to keep clear of some, or had better.
+    fn choose_apart(
+        &mut self,
+        step: &Step,
+        slot: &Slot,
+        vacant: &RegisterSet,
+        reuse: Option<Physical>,
+    ) -> Option<Physical> {
+        let members = self.program.members(slot.values);
+        let read = |matters: bool| if matters { self.read_by(step) } else { RegisterSet::EMPTY };
+        let vacant = *vacant - read(slot.role == Role::EarlyWrite);
+        let shunned = self.read_late | self.written_late | read(step.reads_late);
+        let shuns = !shunned.is_empty() && self.out.values[members[0]].plan.is_none();
+        let apart = shuns.then(|| self.choose(members, slot.bank, &(vacant - shunned), reuse));
+        apart.flatten().or_else(|| self.choose(members, slot.bank, &vacant, reuse))
     }
 
     #[cold]
@@ -331,7 +381,7 @@ impl Allocator<'_> {
         for &value in program.slots[step.reads()].iter().flat_map(|slot| program.members(slot.values)) {
             self.register(value).into_iter().for_each(|register| candidates.remove(register));
         }
-        let weighed = candidates.of_bank(bank).map(|it| (it, self.dispensability(self.holders[it.index()])));
+        let weighed = candidates.of_bank(bank).map(|it| (it, self.dispensability(self.holders[it])));
         weighed.max_by_key(|&(_, dispensability)| dispensability)
     }
 

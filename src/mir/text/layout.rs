@@ -79,20 +79,27 @@ impl Layout {
         }
     }
 
+    #[inline]
+    fn push(&mut self, slot: Option<Slot>) {
+        slot.into_iter().for_each(|slot| self.slots.push(slot));
+    }
+
     fn long(&mut self, info: &InstructionInfo, modifiers: ModifierOperands) {
         self.operands(info, modifiers.contains(ModifierOperands::SOURCES), |_| false);
-        self.slots.retain(|&mut slot| slot != Slot::SourceModifiers(1) || !tests_class(info));
+        if tests_class(info) {
+            self.slots.retain(|&mut slot| slot != Slot::SourceModifiers(1));
+        }
         // What the result keeps follows the clamp.
         let kept = info.position(Field::Old).and_then(|_| self.slots.pop());
-        self.slots.extend(modifiers.contains(ModifierOperands::CLAMP).then_some(Slot::Clamp));
-        self.slots.extend(modifiers.contains(ModifierOperands::OUTPUT).then_some(Slot::OutputModifier));
-        self.slots.extend(kept);
+        self.push(modifiers.contains(ModifierOperands::CLAMP).then_some(Slot::Clamp));
+        self.push(modifiers.contains(ModifierOperands::OUTPUT).then_some(Slot::OutputModifier));
+        self.push(kept);
         let zeros = match info.format {
             Format::Vop3p if is_packed(info) => 4,
             Format::Vop3p => 2,
             _ => modifiers.contains(ModifierOperands::OP_SEL).into(),
         };
-        self.slots.extend(std::iter::repeat_n(Slot::Zero, zeros));
+        (0..zeros).for_each(|_| self.slots.push(Slot::Zero));
         self.suffix = if info.format == Format::Vop3p { "" } else { "_e64" };
     }
 

@@ -6,6 +6,7 @@
 mod header;
 mod layout;
 mod names;
+mod numbers;
 mod parse;
 mod print;
 mod stub;
@@ -13,6 +14,7 @@ mod stub;
 mod tests;
 
 pub use header::print;
+pub use numbers::{push_decimal, push_small};
 pub use parse::parse;
 pub use print::print_instruction;
 pub use stub::print_header;

@@ -1,5 +1,6 @@
 //! LLVM's names for registers, inputs and the properties of memory accesses.
 
+use super::numbers::push_decimal;
 use crate::mir::Function;
 use crate::ops::{AccessFlags, Ordering, Scope};
 use crate::target::{Bank, Convention, Implicit, Input, Physical, RegisterClass, ShaderStage};
@@ -119,10 +120,11 @@ pub fn scratch_descriptor(function: &Function) -> Physical {
 }
 
 #[inline]
-pub fn push_number(out: &mut String, number: impl itoa::Integer) {
-    out.push_str(itoa::Buffer::new().format(number));
+pub fn push_number(out: &mut String, number: impl Into<i64>) {
+    push_decimal(out, number.into());
 }
 
+#[inline]
 pub fn push_class(out: &mut String, class: RegisterClass) {
     out.push_str(if class.bank == Bank::Scalar {
         "sgpr_"
@@ -135,6 +137,7 @@ pub fn push_class(out: &mut String, class: RegisterClass) {
 }
 
 /// As in `sub2_sub3`.
+#[inline]
 pub fn push_series(out: &mut String, word: &str, first: u16, count: u8) {
     for number in first..first + u16::from(count) {
         if number > first {

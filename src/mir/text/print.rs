@@ -1,18 +1,30 @@
 //! Prints blocks and instructions.
 
+use std::mem::{Discriminant, discriminant};
+
 use super::layout::{Layout, Slot, source_modifiers};
 use super::names::{self, asm_flag, push_number, push_series};
 use crate::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
-use crate::target::{Action, Addressing, Bank, Constraint, Half, MemoryInfo, Opcode, Physical, Properties};
+use crate::target::{
+    Action, Addressing, Bank, Constraint, Format, Half, Implicit, MemoryInfo, Opcode, Physical, Properties,
+};
 
 const NEXT_INSTRUCTION: &str = "\n    ";
+
+const HASHES: usize = 256;
+
+/// All that a layout depends on.
+type Form = (Opcode, Discriminant<Encoding>);
 
 pub struct Printer<'a> {
     function: &'a Function,
     pub out: &'a mut String,
-    /// What goes before the next operand.
-    separator: &'static str,
+    /// What goes before the next operand, in place of a comma.
+    opening: Option<&'static str>,
+    /// The layouts made so far, and for each hash of an opcode the latest of them.
+    layouts: Vec<(Form, Layout)>,
+    latest: [u16; HASHES],
 }
 
 /// One instruction, without indentation or a line break.
@@ -22,13 +34,13 @@ pub fn print_instruction(function: &Function, instruction: &Instruction, out: &m
 
 impl<'a> Printer<'a> {
     pub fn new(function: &'a Function, out: &'a mut String) -> Self {
-        Self { function, out, separator: "" }
+        Self { function, out, opening: None, layouts: Vec::new(), latest: [0; HASHES] }
     }
 
     pub fn blocks(&mut self, live_ins: &[Operand]) {
         for (index, block) in self.function.blocks.iter().enumerate() {
             self.out.push_str(if index == 0 { "  bb." } else { "\n  bb." });
-            push_number(self.out, index);
+            push_number(self.out, index as u32);
             self.out.push_str(":\n");
             self.list("    successors: ", block.successors.iter().map(|&successor| Operand::Block(successor)));
             if index == 0 {
@@ -45,14 +57,14 @@ impl<'a> Printer<'a> {
     /// A line, unless the list is empty.
     fn list(&mut self, title: &'static str, operands: impl ExactSizeIterator<Item = Operand>) {
         if operands.len() > 0 {
-            self.separator = title;
+            self.opening = Some(title);
             operands.for_each(|operand| self.operand("", operand));
             self.out.push('\n');
         }
     }
 
     fn instruction(&mut self, instruction: &Instruction) {
-        self.separator = "";
+        self.opening = Some("");
         if instruction.opcode == Opcode::INLINEASM {
             return self.placed_inline_asm(instruction);
         }
@@ -61,28 +73,55 @@ impl<'a> Printer<'a> {
         if instruction.opcode == Opcode::SI_END_WAVE {
             return self.asm_text(info.mnemonic(self.function.target));
         }
-        let layout = Layout::new(instruction, self.function.target);
+        let place = self.layout_of(instruction);
+        let layouts = std::mem::take(&mut self.layouts);
+        self.laid_out(instruction, &layouts[place].1);
+        self.layouts = layouts;
+    }
+
+    /// Its place among the layouts.
+    #[inline]
+    fn layout_of(&mut self, instruction: &Instruction) -> usize {
+        let form = (instruction.opcode, discriminant(&instruction.encoding));
+        let latest = &mut self.latest[instruction.opcode as usize % HASHES];
+        if self.layouts.get(usize::from(*latest)).is_none_or(|known| known.0 != form) {
+            *latest = self.layouts.iter().position(|known| known.0 == form).unwrap_or_else(|| {
+                self.layouts.push((form, Layout::new(instruction, self.function.target)));
+                self.layouts.len() - 1
+            }) as u16;
+        }
+        usize::from(*latest)
+    }
+
+    #[inline]
+    fn laid_out(&mut self, instruction: &Instruction, layout: &Layout) {
+        let info = instruction.info();
         let (results, sources) = layout.slots.split_at(layout.results);
         for &slot in results {
             if let Slot::Operand(position) = slot {
-                let prefix = if info.is(Properties::EARLY_CLOBBER) { "early-clobber " } else { "" };
-                self.definition(prefix, instruction.operands[usize::from(position)]);
+                let result = instruction.operands[usize::from(position)];
+                match info.is(Properties::EARLY_CLOBBER) {
+                    true => self.definition("early-clobber ", result),
+                    false => self.definition("", result),
+                }
             }
         }
         if !results.is_empty() {
             self.out.push_str(" = ");
         }
         self.out.push_str(layout.name);
-        self.out.push_str(layout.suffix);
-        self.separator = " ";
+        if !layout.suffix.is_empty() {
+            self.out.push_str(layout.suffix);
+        }
+        self.opening = Some(" ");
         sources.iter().for_each(|&slot| self.slot(instruction, slot));
         let further = &instruction.operands[info.operands().len()..];
         let further = self.variable_operands(instruction, further);
-        for (registers, prefix) in [(layout.writes, "implicit-def $"), (layout.reads, "implicit $")] {
-            for (_, name) in names::IMPLICIT_REGISTERS.iter().filter(|entry| registers.contains(entry.0)) {
-                self.begin(prefix);
-                self.out.push_str(name);
-            }
+        self.implicit("implicit-def $", layout.writes);
+        if layout.reads == Implicit::EXEC {
+            self.begin("implicit $exec");
+        } else {
+            self.implicit("implicit $", layout.reads);
         }
         further.iter().for_each(|&operand| self.operand("implicit ", operand));
         if let (Some(access), Some(memory)) = (instruction.memory, info.memory) {
@@ -91,18 +130,35 @@ impl<'a> Printer<'a> {
         self.notes(instruction);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn implicit(&mut self, prefix: &str, registers: Implicit) {
+        if !registers.is_empty() {
+            for (_, name) in names::IMPLICIT_REGISTERS.iter().filter(|entry| registers.contains(entry.0)) {
+                self.begin(prefix);
+                self.out.push_str(name);
+            }
+        }
+    }
+
+    /// The usual separators are spelled out, so that they are copied at a known length.
+    #[inline(always)]
     fn begin(&mut self, prefix: &str) {
-        self.out.push_str(std::mem::replace(&mut self.separator, ", "));
+        match self.opening.take() {
+            None => self.out.push_str(", "),
+            Some("") => {}
+            Some(" ") => self.out.push(' '),
+            Some(opening) => self.out.push_str(opening),
+        }
         self.out.push_str(prefix);
     }
 
     #[inline]
     fn number(&mut self, number: i64) {
         self.begin("");
-        push_number(self.out, number);
+        if number == 0 { self.out.push('0') } else { push_number(self.out, number) }
     }
 
+    #[inline]
     fn slot(&mut self, instruction: &Instruction, slot: Slot) {
         let number = match (slot, instruction.encoding) {
             (Slot::Operand(position), _) => {
@@ -111,6 +167,7 @@ impl<'a> Printer<'a> {
                     operand => self.operand("", operand),
                 };
             }
+            (Slot::SourceModifiers(_), _) if instruction.is_plain() && instruction.info().format != Format::Vop3p => 0,
             (Slot::SourceModifiers(source), _) => source_modifiers(instruction, source),
             (Slot::Clamp, _) => instruction.modifiers.clamp.into(),
             (Slot::OutputModifier, _) => instruction.modifiers.output.into(),
@@ -144,6 +201,7 @@ impl<'a> Printer<'a> {
         &[]
     }
 
+    #[inline(always)]
     fn definition(&mut self, prefix: &str, operand: Operand) {
         self.operand(prefix, operand);
         if let Some(register) = operand.virtual_register().and_then(|it| self.function.registers.get(it.index())) {
@@ -152,8 +210,13 @@ impl<'a> Printer<'a> {
         }
     }
 
+    #[inline(always)]
     fn operand(&mut self, prefix: &str, operand: Operand) {
         self.begin(prefix);
+        self.bare_operand(operand);
+    }
+
+    fn bare_operand(&mut self, operand: Operand) {
         match operand {
             Operand::Virtual { register, first, dwords } => {
                 self.out.push('%');
@@ -240,7 +303,7 @@ impl<'a> Printer<'a> {
 
     /// The facts that LLVM has no syntax for.
     fn notes(&mut self, instruction: &Instruction) {
-        self.separator = " ; ";
+        self.opening = Some(" ; ");
         let result = instruction.definitions().first().and_then(|result| result.virtual_register());
         if let Some(register) = result.and_then(|result| self.function.registers.get(result.index())) {
             if register.class.bank == Bank::Vector && !register.divergent {
@@ -284,7 +347,7 @@ impl<'a> Printer<'a> {
                 self.out.push_str(NEXT_INSTRUCTION);
             }
         }
-        self.separator = "";
+        self.opening = Some("");
         self.inline_asm(&placed);
         for copy in &after {
             self.out.push_str(NEXT_INSTRUCTION);

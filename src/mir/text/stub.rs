@@ -31,7 +31,7 @@ pub fn print_header<'a>(
             count
         });
         out.extend(["  define ", prototype.as_ref(), " #"]);
-        push_number(out, group);
+        push_number(out, group as u32);
         if let Some([x, y, z]) = function.interface.required_workgroup {
             out.push_str(&format!(" !reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}"));
         }

@@ -36,8 +36,11 @@ fn thread(function: &mut Function) {
         }
     }
     for block in &mut function.blocks {
-        block.retarget(|to| destinations[to.index()]);
-        if let [conditional, always] = block.terminators()
+        if block.successors.iter().any(|&to| destinations[to.index()] != to) {
+            block.retarget(|to| destinations[to.index()]);
+        }
+        if !matches!(block.successors[..], [first, second] if first != second)
+            && let [conditional, always] = block.terminators()
             && conditional.branch_target() == always.branch_target()
         {
             block.instructions.remove(block.instructions.len() - 2);
@@ -48,7 +51,12 @@ fn thread(function: &mut Function) {
 
 fn remove_unreachable(function: &mut Function) {
     let mut is_reached = vec![false; function.blocks.len()];
-    function.graph().reverse_postorder().iter().for_each(|block| is_reached[block.index()] = true);
+    let mut work = vec![BlockId::ENTRY];
+    while let Some(block) = work.pop() {
+        if !std::mem::replace(&mut is_reached[block.index()], true) {
+            function.blocks[block.index()].successors.iter().for_each(|&successor| work.push(successor));
+        }
+    }
     if is_reached.contains(&false) {
         let count_before =
             |count: &mut usize, &is_reached: &bool| Some(std::mem::replace(count, *count + usize::from(is_reached)));
@@ -69,7 +77,13 @@ fn fall_through(block: &mut Block, next: BlockId) {
         conditional.opcode = pair[usize::from(pair[0] == conditional.opcode)];
         std::mem::swap(&mut conditional.operands[0], &mut always.operands[0]);
     }
-    block.instructions.pop_if(|last| last.opcode == Opcode::S_BRANCH && last.operands[0] == Operand::Block(next));
+    if block
+        .instructions
+        .last()
+        .is_some_and(|it| it.opcode == Opcode::S_BRANCH && it.operands[0] == Operand::Block(next))
+    {
+        block.instructions.truncate(block.instructions.len() - 1);
+    }
 }
 
 /// `blocks` begin with the one that may skip, which has this index.
@@ -81,7 +95,9 @@ fn drop_skip(blocks: &mut [Block], index: usize, remarks: &mut Remarks) {
         return;
     };
     let region = || blocks[1..end].iter().flat_map(|block| &block.instructions);
-    if end > LONGEST_UNSKIPPED || region().nth(LONGEST_UNSKIPPED).is_some() {
+    if end > LONGEST_UNSKIPPED
+        || blocks[1..end].iter().map(|block| block.instructions.len()).sum::<usize>() > LONGEST_UNSKIPPED
+    {
         let message = || format!("kept the branch around a region of more than {LONGEST_UNSKIPPED} instructions");
         return remarks.missed("skip", skip.location, Location::NONE, message);
     }
@@ -91,7 +107,7 @@ fn drop_skip(blocks: &mut [Block], index: usize, remarks: &mut Remarks) {
     }
     remarks.taken("skip", skip.location, || "a short region runs even when no lane enters it".into());
     blocks[0].instructions.pop();
-    blocks[0].successors = [BlockId::new(index + 1)].into_iter().collect();
+    blocks[0].successors = smallvec::smallvec![BlockId::new(index + 1)];
 }
 
 fn is_harmless_without_lanes(instruction: &Instruction) -> bool {

@@ -11,20 +11,26 @@
 //! whatever came before, and the restores of the regions that end just ahead of it can go.
 
 use crate::mir::{Block, Function, Instruction, Operand};
-use crate::target::{Implicit, Opcode, Physical, Target};
+use crate::target::{Format, Implicit, Opcode, Physical, Target};
 
 pub fn lower(function: &mut Function) {
     let is_flow = |it: &Instruction| it.restores_exec() || it.info().is_terminator();
-    let mut instructions = function.blocks.iter().flat_map(|block| &block.instructions);
     // Lanes that anything else turns off have to stay off.
-    let only_flow_writes_exec = instructions.all(|it| is_flow(it) || !it.writes_exec());
+    let mut only_flow_writes_exec = true;
     let mut saves_all_lanes = vec![false; function.blocks.len()];
-    for branch in function.blocks.iter().filter_map(|block| block.terminators().first()) {
-        if let Some(join) = branch.branch_target().filter(|_| branch.opcode == Opcode::SI_IF) {
-            let has_else = function.blocks[join.index()].terminators().iter().any(|it| it.opcode == Opcode::SI_ELSE);
-            saves_all_lanes[join.index()] = only_flow_writes_exec && !has_else;
+    let mut has_else = vec![false; function.blocks.len()];
+    for (index, block) in function.blocks.iter().enumerate() {
+        for instruction in &block.instructions {
+            match instruction.opcode {
+                Opcode::SI_ELSE => has_else[index] = true,
+                Opcode::SI_IF => {
+                    instruction.branch_target().into_iter().for_each(|it| saves_all_lanes[it.index()] = true)
+                }
+                _ => only_flow_writes_exec &= is_flow(instruction) || !instruction.writes_exec(),
+            }
         }
     }
+    saves_all_lanes.iter_mut().zip(has_else).for_each(|(saves, has_else)| *saves &= only_flow_writes_exec && !has_else);
     let mut ignores_exec = vec![false; function.blocks.len()];
     for (index, block) in function.blocks.iter_mut().enumerate().rev() {
         let is_dead = block.successors.iter().all(|successor| ignores_exec[successor.index()]);
@@ -69,31 +75,37 @@ fn is_plain_scalar(instruction: &Instruction) -> bool {
 
 fn lower_branch(block: &mut Block, saves_all_lanes: &[bool], target: Target) {
     let position = block.instructions.len() - block.terminators().len();
-    let Some(branch) = block.instructions.get(position) else { return };
+    let Some(branch) = block.instructions.get(position).filter(|it| it.info().format == Format::Pseudo) else {
+        return;
+    };
     let Some(destination) = branch.branch_target() else { return };
     let (exec, mask, location) = (exec(target), branch.operands[0], branch.location);
-    let new =
-        |opcode: Opcode, operands: &[Operand]| Some(Instruction::new(opcode.for_wave(target), operands, location));
-    let skip = new(Opcode::S_CBRANCH_EXECZ, &[Operand::Block(destination)]);
-    let lowered = match branch.opcode {
+    let on_masks =
+        |opcode: Opcode, operands: [Operand; 3]| Instruction::new(opcode.for_wave(target), &operands, location);
+    let jump = |opcode: Opcode| Instruction::new(opcode, &[Operand::Block(destination)], location);
+    let instructions = &mut block.instructions;
+    match instructions[position].opcode {
         Opcode::SI_IF => {
-            let save =
-                new(target.by_wave([Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64]), &branch.operands[..2]);
-            [save, new(Opcode::S_XOR_MASK, &[mask, exec, mask]).filter(|_| !saves_all_lanes[destination.index()]), skip]
-        }
-        Opcode::SI_ELSE => match block.instructions[..position].last_mut() {
-            Some(restore) if restore.restores_exec() && restore.operands[0] == mask => {
-                restore.opcode = target.by_wave([Opcode::S_ANDN2_SAVEEXEC_B32, Opcode::S_ANDN2_SAVEEXEC_B64]);
-                [None, None, skip]
+            let opcode = target.by_wave([Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64]);
+            instructions[position] = Instruction::new(opcode, &[mask, instructions[position].operands[1]], location);
+            instructions.insert(position + 1, jump(Opcode::S_CBRANCH_EXECZ));
+            if !saves_all_lanes[destination.index()] {
+                instructions.insert(position + 1, on_masks(Opcode::S_XOR_MASK, [mask, exec, mask]));
             }
-            _ => [None, new(Opcode::S_XOR_MASK, &[exec, exec, mask]), skip],
-        },
-        Opcode::SI_LOOP => [
-            None,
-            new(Opcode::S_ANDN2_MASK, &[exec, exec, mask]),
-            new(Opcode::S_CBRANCH_EXECNZ, &[Operand::Block(destination)]),
-        ],
-        _ => return,
-    };
-    block.instructions.splice(position..=position, lowered.into_iter().flatten());
+        }
+        Opcode::SI_ELSE => {
+            instructions[position] = jump(Opcode::S_CBRANCH_EXECZ);
+            match instructions[..position].last_mut() {
+                Some(restore) if restore.restores_exec() && restore.operands[0] == mask => {
+                    restore.opcode = target.by_wave([Opcode::S_ANDN2_SAVEEXEC_B32, Opcode::S_ANDN2_SAVEEXEC_B64]);
+                }
+                _ => instructions.insert(position, on_masks(Opcode::S_XOR_MASK, [exec, exec, mask])),
+            }
+        }
+        Opcode::SI_LOOP => {
+            instructions[position] = jump(Opcode::S_CBRANCH_EXECNZ);
+            instructions.insert(position, on_masks(Opcode::S_ANDN2_MASK, [exec, exec, mask]));
+        }
+        _ => {}
+    }
 }

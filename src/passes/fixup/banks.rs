@@ -67,7 +67,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
             && function.bank_of(instruction.operands[0]) == Some(Bank::Scalar)
             && (reads_vector(function, instruction) || scalar_loads::needs_vector_unit(function, instruction))
     };
-    let mut work: Vec<_> = places(function).filter(|(_, it)| is_seed(it)).map(|(place, _)| place).collect();
+    let mut work = Vec::new();
+    places(function).filter(|(_, it)| is_seed(it)).for_each(|(place, _)| work.push(place));
     if work.is_empty() {
         return;
     }

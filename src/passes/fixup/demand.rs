@@ -72,6 +72,7 @@ fn is_removable(instruction: &Instruction, demands: &[Demand]) -> bool {
         && instruction.memory.is_none_or(|access| access.is_plain())
 }
 
+#[inline(always)]
 fn note_sources(instruction: &Instruction, registers: &[RegisterInfo], demands: &mut [Demand]) {
     let moves_to_vector = matches!(instruction.opcode, Opcode::COPY | Opcode::PHI | Opcode::REG_SEQUENCE)
         && match instruction.operands[0] {

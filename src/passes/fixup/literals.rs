@@ -9,10 +9,17 @@ use crate::ops::Type;
 use crate::target::{Accepts, Feature, Field, Format, Opcode, Physical, Target};
 
 /// For each instruction of a block, how many of those after it have the same literal.
-#[derive(Default)]
 pub struct Repeats {
     /// The position, the literal, and the count; last position first.
     found: Vec<(usize, i32, u8)>,
+    /// For each hash of a literal, its latest place in `found`. One that an earlier block left holds no such literal.
+    latest: [u32; Self::SLOTS],
+}
+
+impl Default for Repeats {
+    fn default() -> Self {
+        Self { found: Vec::new(), latest: [0; Self::SLOTS] }
+    }
 }
 
 impl Repeats {
@@ -20,20 +27,19 @@ impl Repeats {
 
     pub fn count(&mut self, instructions: &[Instruction], target: Target) {
         self.found.clear();
-        // For each hash of a literal, one more than the latest place in `found`.
-        let mut latest = [0u32; Self::SLOTS];
         for (position, instruction) in instructions.iter().enumerate().rev() {
-            for (place, &operand) in instruction.info().sources().iter().zip(instruction.uses()) {
+            for (index, &operand) in instruction.uses().iter().enumerate() {
                 let Operand::Immediate(value) = operand else { continue };
+                let Some(place) = instruction.info().sources().get(index) else { break };
                 if !place.accepts.inline() || Source::of_constant(operand, place.ty, target) == Source::Inline {
                     continue;
                 }
-                let slot = &mut latest
+                let slot = &mut self.latest
                     [(value.cast_unsigned().wrapping_mul(0x9e37_79b1) >> (32 - Self::SLOTS.ilog2())) as usize];
-                let next = self.found.get((*slot as usize).wrapping_sub(1));
+                let next = self.found.get(*slot as usize);
                 let next = next.filter(|next| next.1 == value && next.0 - position <= SCALAR_REACH as usize);
                 self.found.push((position, value, next.map_or(0, |next| next.2.saturating_add(1))));
-                *slot = self.found.len() as u32;
+                *slot = self.found.len() as u32 - 1;
             }
         }
     }
@@ -62,6 +68,9 @@ pub fn is_worth_a_register(values: &mut Values, instruction: &Instruction, liter
 pub fn normalize(instruction: &mut Instruction, target: Target) {
     let info = instruction.info();
     for (source, place) in info.sources().iter().enumerate() {
+        if place.ty.total_bits() != 16 && info.format != Format::Vop3p {
+            continue;
+        }
         let Operand::Immediate(value) = instruction.uses()[source] else { continue };
         let (bit, modifiers) = (1 << source, &mut instruction.modifiers);
         let half = |high: bool| (value >> if high { 16 } else { 0 }) as i16;

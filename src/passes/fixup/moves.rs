@@ -35,6 +35,14 @@ pub fn copy(values: &mut Values, copy: &mut Instruction) -> Result<()> {
 
 pub fn tuple(values: &mut Values, tuple: &mut Instruction) -> Result<()> {
     let bank = class_of(values, tuple.operands[0]).bank;
+    let is_ready = |&part: &Operand| {
+        part.virtual_register().is_some()
+            && values.function.bank_of(part) == Some(bank)
+            && RegisterClass::new(bank, part.dwords()).alignment() == 1
+    };
+    if tuple.uses().iter().all(is_ready) {
+        return Ok(());
+    }
     let mut parts = SmallVec::from_slice(tuple.definitions());
     let mut filled = 0;
     for &part in tuple.uses() {
@@ -53,22 +61,31 @@ pub fn tuple(values: &mut Values, tuple: &mut Instruction) -> Result<()> {
 
 /// Prepares what the phis of the block's successors take from it. `end` is the position of its first terminator.
 pub fn phi_inputs(values: &mut Values, block: BlockId, end: usize) -> Result<()> {
-    for successor in values.function.blocks[block.index()].successors.clone() {
+    for edge in 0..values.function.blocks[block.index()].successors.len() {
+        let successor = values.function.blocks[block.index()].successors[edge];
         for index in 0..values.function.blocks[successor.index()].phis().len() {
             let phi = &values.function.blocks[successor.index()].instructions[index];
-            let Some(from) = phi.operands.iter().position(|&operand| operand == Operand::Block(block)) else {
-                continue;
-            };
-            let (class, value) = (class_of(values, phi.operands[0]), phi.operands[from - 1]);
+            let Some(place) = input_from(phi, block) else { continue };
+            let (class, value) = (class_of(values, phi.operands[0]), phi.uses()[place]);
             values.begin_instruction(end, phi.location);
             let value = input(values, value, class, Opcode::PHI)?;
-            values.function.blocks[successor.index()].instructions[index].operands[from - 1] = value;
+            values.function.blocks[successor.index()].instructions[index].uses_mut()[place] = value;
         }
     }
     Ok(())
 }
 
+/// The place among a phi's sources of what it takes from a block. The blocks are mostly in order, and may be many.
+fn input_from(phi: &Instruction, block: BlockId) -> Option<usize> {
+    let (pairs, _) = phi.uses().as_chunks::<2>();
+    let is_it = |pair: &[Operand; 2]| matches!(pair[1], Operand::Block(from) if from == block);
+    let sorted = pairs.partition_point(|pair| matches!(pair[1], Operand::Block(from) if from < block));
+    let index = if pairs.get(sorted).is_some_and(is_it) { sorted } else { pairs.iter().position(is_it)? };
+    Some(2 * index)
+}
+
 /// The allocator can write an input of its own straight into the result's registers, so only literals are shared.
+#[inline]
 fn input(values: &mut Values, value: Operand, class: RegisterClass, reader: Opcode) -> Result<Operand> {
     if value.virtual_register().is_some() && values.function.bank_of(value) == Some(class.bank) {
         return Ok(value);

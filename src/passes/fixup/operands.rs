@@ -9,14 +9,25 @@ use super::literals;
 use super::moves;
 use super::values::Values;
 use crate::diagnostic::Result;
-use crate::mir::{Bus, Instruction, Operand, Source};
+use crate::mir::{Bus, Instruction, Operand, Source, is_plainly_legal};
 use crate::target::{Accepts, Bank, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
 
+#[inline]
 pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
+    if !reads_lane(instruction) && is_plainly_legal(values.function, instruction) {
+        Ok(())
+    } else {
+        repair(values, instruction)
+    }
+}
+
+fn reads_lane(instruction: &Instruction) -> bool {
+    matches!(instruction.opcode, Opcode::V_READFIRSTLANE_B32 | Opcode::V_READLANE_B32)
+}
+
+fn repair(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
     let (info, target) = (instruction.info(), values.function.target);
-    if matches!(instruction.opcode, Opcode::V_READFIRSTLANE_B32 | Opcode::V_READLANE_B32)
-        && values.function.bank_of(instruction.uses()[0]) != Some(Bank::Vector)
-    {
+    if reads_lane(instruction) && values.function.bank_of(instruction.uses()[0]) != Some(Bank::Vector) {
         *instruction = Instruction::new(Opcode::COPY, &instruction.operands[..2], instruction.location);
         return moves::copy(values, instruction);
     }
@@ -58,17 +69,17 @@ fn is_exec_as_mask(operand: Operand, place: &OperandInfo) -> bool {
 /// With `shares`, a literal goes to an SGPR even where it would fit.
 fn assign_sources(values: &mut Values, instruction: &mut Instruction, shares: bool) -> Result<()> {
     let places = instruction.info().sources();
-    let mut order: SmallVec<[usize; 8]> = (0..places.len()).filter(|&index| places[index].accepts.register()).collect();
-    if instruction.info().format.is_vector_alu() {
-        let priorities: SmallVec<[u8; 8]> =
-            (0..places.len()).map(|index| priority(values, instruction, index)).collect();
-        order.sort_by_key(|&index| std::cmp::Reverse(priorities[index]));
+    let mut order: SmallVec<[(u8, u8); 8]> = SmallVec::new();
+    let has_bus = instruction.info().format.is_vector_alu();
+    for index in (0..places.len()).filter(|&index| places[index].accepts.register()) {
+        order.push((if has_bus { u8::MAX - priority(values, instruction, index) } else { 0 }, index as u8));
     }
+    order.sort_unstable();
     let mut bus = Bus::new(instruction, values.function.target);
     for (place, &constant) in places.iter().zip(instruction.uses()).filter(|it| it.0.accepts == Accepts::LiteralField) {
         bus.admit(Source::of(values.function, constant, place.ty), place);
     }
-    for index in order {
+    for index in order.iter().map(|&(_, index)| usize::from(index)) {
         instruction.uses_mut()[index] = assign(values, instruction, index, &mut bus, shares)?;
     }
     Ok(())

@@ -9,15 +9,14 @@ use crate::passes::edits::Edits;
 use crate::target::{Bank, Feature, Format, Physical, Properties};
 
 /// A bit for each register.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 struct RegisterSet([u64; Physical::COUNT / 64]);
 
 impl RegisterSet {
-    fn with(mut self, operands: &[Operand]) -> Self {
+    fn add(&mut self, operands: &[Operand]) {
         for register in Operand::physical_dwords(operands) {
             self.0[register.index() / 64] |= 1 << (register.index() % 64);
         }
-        self
     }
 
     fn meets(&self, other: &Self) -> bool {
@@ -29,17 +28,20 @@ impl RegisterSet {
 struct Clause {
     read: RegisterSet,
     written: RegisterSet,
+    has_load: bool,
 }
 
 impl Clause {
-    fn with(self, instruction: &Instruction) -> Self {
-        Self { read: self.read.with(instruction.uses()), written: self.written.with(instruction.definitions()) }
+    fn add(&mut self, instruction: &Instruction) {
+        self.read.add(instruction.uses());
+        self.written.add(instruction.definitions());
+        self.has_load |= instruction.results > 0;
     }
 }
 
 pub fn run(function: &mut Function) {
     let has_vector_clauses = !function.target.has(Feature::Gfx10Plus);
-    let mut open: Option<(Bank, Clause)> = None;
+    let (mut open, mut clause) = (None, Clause::default());
     let mut edits = Edits::default();
     for block in &mut function.blocks {
         for (position, instruction) in block.instructions.iter().enumerate() {
@@ -52,14 +54,20 @@ pub fn run(function: &mut Function) {
                     continue;
                 }
             };
-            let before = open.filter(|(other, _)| *other == unit).map(|(_, clause)| clause).unwrap_or_default();
-            let mut clause = before.with(instruction);
-            let follows_load = before.written != RegisterSet::default();
+            if open.replace(unit) != Some(unit) {
+                clause = Clause::default();
+                // Most accesses are alone.
+                if block.instructions.get(position + 1).is_some_and(|next| next.info().format.is_vector_alu()) {
+                    continue;
+                }
+            }
+            let follows_load = clause.has_load;
+            clause.add(instruction);
             if follows_load && (instruction.info().is(Properties::MAY_STORE) || clause.written.meets(&clause.read)) {
                 edits.insert(position, nop(1, instruction.location));
-                clause = Clause::default().with(instruction);
+                clause = Clause::default();
+                clause.add(instruction);
             }
-            open = Some((unit, clause));
         }
         edits.apply(block);
     }

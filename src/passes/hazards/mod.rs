@@ -25,8 +25,13 @@ use crate::target::{Feature, Field, Opcode, Physical, Target};
 
 pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     let target = function.target;
-    let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
-    let present = instructions.fold(Roles::empty(), |roles, instruction| roles | Roles::of(instruction, target));
+    let mut roles = Vec::with_capacity(function.blocks.iter().map(|block| block.instructions.len()).sum());
+    let mut starts = Vec::with_capacity(function.blocks.len());
+    for block in &function.blocks {
+        starts.push(roles.len());
+        roles.extend(block.instructions.iter().map(|instruction| Roles::of(instruction, target)));
+    }
+    let present = roles.iter().fold(Roles::empty(), |present, &roles| present | roles);
     let can_arise = |hazard: &Hazard| {
         target.features.satisfies(hazard.requires, hazard.unless)
             && present.intersects(hazard.first.0)
@@ -35,7 +40,8 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     let rows: SmallVec<_> = (0..HAZARDS.len() as u8).filter(|&row| can_arise(&HAZARDS[usize::from(row)])).collect();
     if !rows.is_empty() {
         let firsts = rows.iter().fold(Roles::empty(), |roles, &row| roles | HAZARDS[usize::from(row)].first.0);
-        let edits = flow::solve(function, &mut Recognizer { target, rows, firsts, open: Vec::new() });
+        let mut recognizer = Recognizer { target, rows, firsts, roles: &roles, starts: &starts, open: Vec::new() };
+        let edits = flow::solve(function, &mut recognizer);
         flow::apply(function, edits);
     }
     if target.has(Feature::Xnack) {
@@ -80,23 +86,31 @@ impl Open {
 }
 
 impl State for Vec<Open> {
+    #[inline]
     fn join(&mut self, other: &Self) -> bool {
         other.iter().fold(false, |is_news, open| open.add_to(self) | is_news)
     }
 }
 
-struct Recognizer {
+struct Recognizer<'a> {
     target: Target,
     /// The hazards that can arise in this function, and the roles that open them.
     rows: SmallVec<[u8; 24]>,
     firsts: Roles,
+    /// Those of every instruction, and where each block's begin.
+    roles: &'a [Roles],
+    starts: &'a [usize],
     open: Vec<Open>,
 }
 
-impl Analysis for Recognizer {
+impl Analysis for Recognizer<'_> {
     type State = Vec<Open>;
 
-    fn block(&mut self, _: usize, block: &Block, entry: Option<&Vec<Open>>, edits: &mut Edits) -> Vec<Open> {
+    fn block(&mut self, index: usize, block: &Block, entry: Option<&Vec<Open>>, edits: &mut Edits) -> Vec<Open> {
+        let all = &self.roles[self.starts[index]..][..block.instructions.len()];
+        if entry.is_some_and(Vec::is_empty) && !all.iter().any(|roles| roles.intersects(self.firsts)) {
+            return Vec::new();
+        }
         self.open.clear();
         match entry {
             Some(entry) => self.open.extend_from_slice(entry),
@@ -106,14 +120,18 @@ impl Analysis for Recognizer {
             self.cure(open, 0, Location::NONE, edits);
         }
         let mut may_have_left = false;
-        for (position, instruction) in block.instructions.iter().enumerate() {
-            let roles = Roles::of(instruction, self.target);
-            while let Some(open) = self.worst_met_by(instruction, roles) {
-                self.cure(open, position, instruction.location, edits);
+        for (position, (instruction, &roles)) in block.instructions.iter().zip(all).enumerate() {
+            if !self.open.is_empty() {
+                while let Some(open) = self.worst_met_by(instruction, roles) {
+                    self.cure(open, position, instruction.location, edits);
+                }
+                // A taken branch skips the terminators after it.
+                self.age(roles, if may_have_left { 0 } else { wait_states(instruction, roles) });
             }
-            // A taken branch skips the terminators after it.
-            self.step(instruction, roles, if may_have_left { 0 } else { wait_states(instruction, roles) });
             may_have_left |= roles.contains(Roles::BRANCH);
+            if roles.intersects(self.firsts) {
+                self.begin(instruction, roles, if may_have_left { &[] } else { &all[position + 1..] });
+            }
         }
         if block.successors.is_empty() { Vec::new() } else { self.open.clone() }
     }
@@ -133,7 +151,7 @@ fn wait_states(instruction: &Instruction, roles: Roles) -> u8 {
     }
 }
 
-impl Recognizer {
+impl Recognizer<'_> {
     fn worst_met_by(&self, instruction: &Instruction, roles: Roles) -> Option<Open> {
         let is_met = |open: &Open| {
             let then = open.hazard().then;
@@ -150,29 +168,39 @@ impl Recognizer {
             Cure::Insert(fix) => fixing_instruction(fix, location),
         };
         let roles = Roles::of(&cure, self.target);
-        self.step(&cure, roles, wait_states(&cure, roles));
+        self.age(roles, wait_states(&cure, roles));
+        self.begin(&cure, roles, &[]);
         edits.insert(position, cure);
     }
 
-    /// Ages the open hazards, and opens the instruction's own.
-    fn step(&mut self, instruction: &Instruction, roles: Roles, wait_states: u8) {
+    fn age(&mut self, roles: Roles, wait_states: u8) {
         self.open.retain_mut(|open| {
             let hazard = open.hazard();
             open.is_armed |= roles.intersects(hazard.across);
             open.owed = open.owed.saturating_sub(wait_states);
             !roles.intersects(hazard.ended_by) && (open.owed > 0 || matches!(hazard.cure, Cure::Insert(_)))
         });
-        if roles.intersects(self.firsts) {
-            for &row in &self.rows {
-                let first = HAZARDS[usize::from(row)].first;
-                if roles.intersects(first.0) {
-                    for span in first.1.of(instruction, self.target) {
-                        opened(row, span).add_to(&mut self.open);
-                    }
+    }
+
+    /// Opens the instruction's own hazards, except those that the `following` instructions are sure to outlast.
+    fn begin(&mut self, instruction: &Instruction, roles: Roles, following: &[Roles]) {
+        for &row in &self.rows {
+            let hazard = &HAZARDS[usize::from(row)];
+            if roles.intersects(hazard.first.0) && !outlast(following, hazard) {
+                for &span in &hazard.first.1.of(instruction, self.target) {
+                    opened(row, span).add_to(&mut self.open);
                 }
             }
         }
     }
+}
+
+/// Whether the instructions give all the wait states that cure a hazard, before any of them could meet it.
+fn outlast(following: &[Roles], hazard: &Hazard) -> bool {
+    let Cure::WaitStates(states) = hazard.cure else { return false };
+    let is_harmless =
+        |roles: &Roles| !roles.is_empty() && !roles.intersects(hazard.then.0 | Roles::INLINE | Roles::BRANCH);
+    following.get(..states.into()).is_some_and(|window| window.iter().all(is_harmless))
 }
 
 fn fixing_instruction(fix: Fix, location: Location) -> Instruction {

@@ -56,6 +56,7 @@ fn when(condition: bool, roles: Roles) -> Roles {
 }
 
 impl Roles {
+    #[inline]
     pub fn of(instruction: &Instruction, target: Target) -> Self {
         let info = instruction.info();
         if info.format.is_vector_alu() {
@@ -82,6 +83,7 @@ impl Roles {
         Self::NOT_VALU | own
     }
 
+    #[inline]
     fn of_vector_alu(instruction: &Instruction) -> Self {
         let info = instruction.info();
         let is_scalar =

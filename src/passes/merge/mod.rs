@@ -26,7 +26,8 @@ use self::shapes::{Rules, Shape};
 use super::edits::Edits;
 use crate::analysis::alias::Base;
 use crate::diagnostic::{Remarks, Result};
-use crate::mir::{Function, Operand};
+use crate::mir::{Function, Instruction, Operand};
+use crate::ops::AddressSpace;
 use crate::target::{Action, Addressing, Convention, Half, Input, MemoryClass, Opcode, Target};
 
 /// How many offsets further on an LDS access looks for a partner.
@@ -113,6 +114,9 @@ pub fn run(function: &mut Function, kinds: Kinds, remarks: &mut Remarks) -> Resu
     };
 
     for block in 0..merger.function.blocks.len() {
+        if !merger.has_two_accesses(block) {
+            continue;
+        }
         merger.block = block;
         merger.rebased = None;
         merger.accesses.read(&merger.function.blocks[block], merger.target);
@@ -153,18 +157,27 @@ fn suits_registers(access: &Access, skipped: i64) -> bool {
 }
 
 impl Merger<'_> {
+    /// Scratch is swizzled, so its accesses count only when there are remarks to say so.
+    fn has_two_accesses(&self, block: usize) -> bool {
+        let counts = |instruction: &&Instruction| {
+            instruction.info().memory.is_some()
+                && (self.remarks.enabled() || instruction.memory.is_none_or(|it| it.space != AddressSpace::Private))
+        };
+        self.function.blocks[block].instructions.iter().filter(counts).nth(1).is_some()
+    }
+
     /// Gives each candidate that is still alone, lowest offset first, the chance to head a run.
-    fn round(&mut self, is_eligible: fn(&Access) -> bool, merge: fn(&mut Self, usize)) {
+    fn round(&mut self, is_eligible: impl Fn(&Access) -> bool, merge: fn(&mut Self, usize)) {
         let instructions = &self.function.blocks[self.block].instructions;
         let eligible = self.accesses.list.iter().enumerate().filter(|(_, access)| {
-            let is_transfer = match access.info.action {
+            let is_transfer = || match access.info.action {
                 Action::Load => instructions[access.position].operands[0].virtual_register().is_some(),
                 action => action == Action::Store,
             };
             !access.is_gone
                 && is_eligible(access)
                 && self.kinds.include(access)
-                && is_transfer
+                && is_transfer()
                 && access.footprint.place.is_some()
         });
         if eligible.clone().nth(1).is_none() {
@@ -172,10 +185,17 @@ impl Merger<'_> {
         }
         self.groups.clear();
         self.candidates.clear();
+        self.candidates.reserve(self.accesses.list.len());
+        let mut last = None;
         for (index, access) in eligible {
             let (place, next) = (access.place(), self.groups.len() as u32);
             // A swizzled access is in the group only so that a remark can name it.
-            let group = *self.groups.entry((access.info.class, Base { swizzled: false, ..place.base })).or_insert(next);
+            let key = (access.info.class, Base { swizzled: false, ..place.base });
+            let group = match last {
+                Some((last, group)) if last == key => group,
+                _ => *self.groups.entry(key).or_insert(next),
+            };
+            last = Some((key, group));
             self.candidates.push(Candidate { is_store: access.footprint.writes, group, offset: place.offset, index });
         }
         self.candidates.sort_unstable();

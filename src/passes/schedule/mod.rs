@@ -11,7 +11,7 @@ mod units;
 
 use std::cmp::Reverse;
 
-use self::pressure::Meter;
+use self::pressure::{Meter, Pressure};
 use self::units::{Kind, Units};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
@@ -45,10 +45,14 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let mut hoister = hoist::Hoister::new(function, budget);
     blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
 
+    let mut sources = Vec::new();
     for (index, block) in function.blocks.iter_mut().enumerate() {
         let order = units.of(BlockId::new(index));
         if !order.is_sorted_by_key(|unit| unit.first) {
-            permute(&mut block.instructions, order.iter().flat_map(|unit| unit.range()).collect());
+            sources.clear();
+            sources.reserve(block.instructions.len());
+            order.iter().for_each(|unit| unit.range().for_each(|index| sources.push(index)));
+            permute(&mut block.instructions, &mut sources);
         }
     }
     Ok(())
@@ -57,17 +61,30 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
 /// Gives the SGPRs and VGPRs that the function then needs.
 fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks) -> [u32; 2] {
     let (mut meter, mut reorderer) = (Meter::new(function), reorder::Reorderer::default());
-    let blocks = (0..function.blocks.len()).map(BlockId::new);
-    let mut peaks: Vec<_> = blocks.map(|block| (block, meter.measure(function, block, units.of_mut(block)))).collect();
-    peaks.sort_unstable_by_key(|&(block, peak)| (Reverse(peak[Bank::Vector as usize]), block));
     let room = u32::from(function.target.register_budget(&function.interface).sgprs).saturating_sub(SPARE_SGPRS);
-    let mut needed = [0, GRANULE];
-    for (block, mut peak) in peaks {
+    let (mut needed, mut candidates) = ([0, GRANULE], Vec::new());
+    // A block that keeps its order and needs no more VGPRs than another such block decides nothing.
+    let mut fixed_vgprs = GRANULE;
+    for block in (0..function.blocks.len()).map(BlockId::new) {
+        let Pressure { peak, floor } = meter.measure(function, block, units.of_mut(block));
+        let is_movable = || units.of(block).iter().filter(|unit| unit.kind != Kind::Barrier).nth(1).is_some();
+        let may_gain = peak[1] > floor[1] && peak[1] > fixed_vgprs || peak[0] > floor[0].max(room);
+        if may_gain && is_movable() {
+            candidates.push((block, peak, floor));
+        } else if peak[1] > fixed_vgprs {
+            fixed_vgprs = peak[1];
+            candidates.push((block, peak, peak));
+        } else {
+            needed[0] = needed[0].max(peak[0]);
+        }
+    }
+    candidates.sort_unstable_by_key(|&(block, peak, _)| (Reverse(peak[Bank::Vector as usize]), block));
+    for (block, mut peak, floor) in candidates {
         let cost =
             |[sgprs, vgprs]: [u32; 2]| SPILLS_PER_VGPR * vgprs.saturating_sub(needed[1]) + sgprs.saturating_sub(room);
-        if cost(peak) > 0 && units.of(block).iter().filter(|unit| unit.kind != Kind::Barrier).nth(1).is_some() {
+        if cost(peak) > cost(floor) {
             let mut order = reorderer.reorder(function, block, units.of(block), &meter);
-            let after = meter.measure(function, block, &mut order);
+            let after = meter.measure(function, block, &mut order).peak;
             if cost(after) < cost(peak) {
                 let location = function.blocks[block.index()].instructions[0].location;
                 remarks.taken("schedule", location, || {
@@ -86,7 +103,7 @@ fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks)
 }
 
 /// Puts at each place the instruction whose index `sources` has there.
-fn permute(instructions: &mut [Instruction], mut sources: Vec<usize>) {
+fn permute(instructions: &mut [Instruction], sources: &mut [usize]) {
     for start in 0..sources.len() {
         let mut place = start;
         while sources[place] != start {

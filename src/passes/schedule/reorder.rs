@@ -3,8 +3,6 @@
 //! The source order is followed, with two changes. What would add to the live registers waits until something needs
 //! it, and is then computed depth first. What frees at least as many registers as it fills goes as soon as it can.
 
-use smallvec::SmallVec;
-
 use super::pressure::Meter;
 use super::units::{Kind, Unit, conflicts};
 use crate::analysis::alias::Footprint;
@@ -68,17 +66,22 @@ pub struct Reorderer {
     /// The node of the next barrier.
     horizon: u32,
     eager: Vec<u32>,
+    /// The nodes that are being pulled.
+    stack: Vec<u32>,
 }
 
 impl Reorderer {
     pub fn reorder(&mut self, function: &Function, block: BlockId, units: &[Unit], meter: &Meter) -> Vec<Unit> {
-        self.dwords.resize(meter.numbers[function.registers.len()] as usize, Dword::default());
+        self.dwords.resize(meter.dwords, Dword::default());
         self.turn += 1;
         let scope = Scope { function, block, meter };
-        meter.passed(block).for_each(|operand| self.each_dword(scope, operand, |_, dword| dword.outlives_block = true));
+        for &operand in meter.passed(block) {
+            self.each_dword(scope, operand, |_, dword| dword.outlives_block = true);
+        }
         self.link(scope, units);
         self.invert();
         self.order.clear();
+        self.order.reserve(units.len());
         let mut start = 1;
         for stretch in units.split(|unit| unit.kind == Kind::Barrier) {
             self.horizon = start + stretch.len() as u32;
@@ -93,20 +96,21 @@ impl Reorderer {
         self.order.iter().map(|&node| units[node as usize - 1]).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn each_dword(
         &mut self,
-        Scope { function, block, meter }: Scope,
+        Scope { block, meter, .. }: Scope,
         operand: Operand,
         mut visit: impl FnMut(u32, &mut Dword),
     ) {
         let Operand::Virtual { register, first, dwords } = operand else { return };
-        let weight = if function.registers[register.index()].class.bank == Bank::Vector { VGPR_WEIGHT } else { 1 };
-        let base = meter.numbers[register.index()] + u32::from(first);
+        let register = &meter.registers[register.index()];
+        let base = register.first + u32::from(first);
         for number in base..base + u32::from(dwords) {
             let dword = &mut self.dwords[number as usize];
             if dword.turn != self.turn {
-                let outlives_block = meter.liveness.is_live_out(block, number);
+                let weight = if register.class.bank == Bank::Vector { VGPR_WEIGHT } else { 1 };
+                let outlives_block = register.is_exposed && meter.liveness.is_live_out(block, number);
                 *dword = Dword { turn: self.turn, outlives_block, weight: weight as u8, ..Dword::default() };
             }
             visit(number, dword);
@@ -123,6 +127,8 @@ impl Reorderer {
         nodes.resize(units.len() + 1, Node::default());
         reads.clear();
         predecessors.clear();
+        reads.reserve(3 * units.len());
+        predecessors.reserve(3 * units.len());
         let (mut memory, phis) = (MemoryOrder::default(), function.blocks[block.index()].phis().len());
         for (node, unit) in (1..).zip(units) {
             for instruction in instructions[unit.range()].iter().filter(|_| unit.first as usize >= phis) {
@@ -157,6 +163,7 @@ impl Reorderer {
         (self.nodes, self.reads, self.predecessors) = (nodes, reads, predecessors);
     }
 
+    #[inline(always)]
     fn list(&self, node: u32, end: impl Fn(&Node) -> u32) -> std::ops::Range<usize> {
         end(&self.nodes[node as usize - 1]) as usize..end(&self.nodes[node as usize]) as usize
     }
@@ -203,19 +210,30 @@ impl Reorderer {
     }
 
     /// Places a node after all that it needs, the deepest first.
+    #[inline]
     fn pull(&mut self, node: u32) {
-        let mut stack: SmallVec<[u32; 32]> = SmallVec::from_slice(&[node]);
-        while let Some(&top) = stack.last() {
-            let (node, first) = (&self.nodes[top as usize], stack.len());
-            if node.is_placed {
-                stack.pop();
-            } else if node.missing == 0 {
+        match self.nodes[node as usize] {
+            Node { is_placed: true, .. } => {}
+            Node { missing: 0, .. } => self.place(node),
+            _ => self.pull_waiting(node),
+        }
+    }
+
+    fn pull_waiting(&mut self, node: u32) {
+        self.stack.push(node);
+        while let Some(&top) = self.stack.last() {
+            let (node, first) = (&self.nodes[top as usize], self.stack.len());
+            if node.is_placed || node.missing == 0 {
+                self.stack.pop();
                 self.place(top);
-            } else {
-                let predecessors = self.predecessors[self.list(top, |node| node.predecessors)].iter().copied();
-                stack.extend(predecessors.filter(|&predecessor| !self.nodes[predecessor as usize].is_placed));
-                stack[first..].sort_unstable_by_key(|&it| (self.nodes[it as usize].depth, std::cmp::Reverse(it)));
+                continue;
             }
+            for &predecessor in &self.predecessors[self.list(top, |node| node.predecessors)] {
+                if !self.nodes[predecessor as usize].is_placed {
+                    self.stack.push(predecessor);
+                }
+            }
+            self.stack[first..].sort_unstable_by_key(|&it| (self.nodes[it as usize].depth, std::cmp::Reverse(it)));
         }
     }
 
@@ -243,7 +261,7 @@ impl Reorderer {
 
     #[inline]
     fn consider(&mut self, node: u32) {
-        if self.nodes[node as usize].missing == 0 && node < self.horizon {
+        if matches!(self.nodes[node as usize], Node { missing: 0, is_placed: false, .. }) && node < self.horizon {
             let read =
                 self.reads[self.list(node, |node| node.reads)].iter().map(|&number| &self.dwords[number as usize]);
             let frees: u32 =

@@ -36,10 +36,12 @@ pub struct Unit {
 }
 
 impl Unit {
+    #[inline]
     pub fn range(&self) -> Range<usize> {
         self.first as usize..(self.first + self.count) as usize
     }
 
+    #[inline]
     pub fn is_load(&self) -> bool {
         matches!(self.kind, Kind::ScalarLoad | Kind::VectorLoad)
     }
@@ -66,7 +68,8 @@ pub struct Units {
 impl Units {
     pub fn new(function: &Function) -> Self {
         let mut units = Vec::with_capacity(function.blocks.iter().map(|block| block.instructions.len()).sum());
-        let mut starts = vec![0];
+        let mut starts = Vec::with_capacity(function.blocks.len() + 1);
+        starts.push(0);
         for block in &function.blocks {
             let start = units.len();
             cut(&block.instructions, &mut units);
@@ -76,10 +79,12 @@ impl Units {
         Self { units, starts }
     }
 
+    #[inline]
     pub fn of(&self, block: BlockId) -> &[Unit] {
         &self.units[self.starts[block.index()]..self.starts[block.index() + 1]]
     }
 
+    #[inline]
     pub fn of_mut(&mut self, block: BlockId) -> &mut [Unit] {
         &mut self.units[self.starts[block.index()]..self.starts[block.index() + 1]]
     }
@@ -87,10 +92,12 @@ impl Units {
 
 /// Appends the units, last first.
 fn cut(instructions: &[Instruction], units: &mut Vec<Unit>) {
-    let mut awaited = Implicit::empty();
+    // Only the short encoding of a VOP2 instruction reads vcc.
+    let (mut awaited, mut follower) = (Implicit::empty(), None);
     for (index, instruction) in instructions.iter().enumerate().rev() {
         let (info, effects) = (instruction.info(), Effects::of(instruction));
-        let feeds_next = instructions.get(index + 1).is_some_and(|next| passes_mask(instruction, next));
+        let feeds_next = follower.is_some_and(|next| passes_mask(instruction, next));
+        follower = (info.format == Format::Vop2).then_some(instruction);
         match units.last_mut().filter(|_| feeds_next || !awaited.is_empty()) {
             Some(unit) => {
                 let kind = unit.kind.max(effects.kind);
@@ -110,7 +117,7 @@ fn passes_mask(instruction: &Instruction, next: &Instruction) -> bool {
         Format::Vop2 if instruction.results == 2 => instruction.operands[1],
         _ => return false,
     };
-    next.info().format == Format::Vop2 && next.uses().last() == Some(&mask)
+    next.uses().last() == Some(&mask)
 }
 
 struct Effects {

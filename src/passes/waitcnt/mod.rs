@@ -67,6 +67,10 @@ impl Analysis for Inserter<'_> {
     type State = Pending;
 
     fn block(&mut self, index: usize, block: &Block, entry: Option<&Pending>, edits: &mut Edits) -> Pending {
+        let is_entered_idle = entry.is_some_and(Pending::is_idle) && index > 0;
+        if is_entered_idle && block.instructions.iter().all(|instruction| self.is_uneventful(instruction)) {
+            return Pending::default();
+        }
         self.board.enter(entry.unwrap_or(&Pending::default()));
         self.vccz_is_stale = true;
         // A caller may leave anything outstanding.
@@ -75,14 +79,28 @@ impl Analysis for Inserter<'_> {
             self.board.now.events.set(Events::STORE, self.target.has(Feature::StoreCounter));
         }
         for (position, instruction) in block.instructions.iter().enumerate() {
-            self.instruction(position, instruction, edits);
+            if !(self.board.now.events.is_empty() && self.is_uneventful(instruction)) {
+                self.instruction(position, instruction, edits);
+            }
         }
         self.close_wait(edits);
-        self.board.leave()
+        if block.successors.is_empty() { Pending::default() } else { self.board.leave() }
     }
 }
 
 impl Inserter<'_> {
+    /// Whether the instruction means nothing while no operation is outstanding.
+    #[inline]
+    fn is_uneventful(&self, instruction: &Instruction) -> bool {
+        let info = instruction.info();
+        let is_plain = match info.format {
+            Format::Sop1 | Format::Sop2 | Format::Sopc => true,
+            Format::Sopp => info.is(Properties::BRANCH),
+            format => format.is_vector_alu(),
+        };
+        is_plain && !info.is(Properties::SIDE_EFFECTS) && self.target.has(Feature::Gfx8Plus)
+    }
+
     fn instruction(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
         match instruction.opcode {
             Opcode::S_WAITCNT | Opcode::S_WAITCNT_soft => return self.given_wait(position, instruction, edits),
@@ -112,9 +130,9 @@ impl Inserter<'_> {
             return [0; 3];
         }
         let info = instruction.info();
-        let mut read = self.board.awaited_by(Operand::physical_dwords(instruction.uses()));
+        let mut read = self.board.awaited_by(instruction.uses());
         read[Counter::Export as usize] = 0;
-        let mut written = self.board.awaited_by(Operand::physical_dwords(instruction.definitions()));
+        let mut written = self.board.awaited_by(instruction.definitions());
         // These loads write their results in order.
         if matches!(info.format, Format::Mubuf | Format::Mtbuf | Format::Global)
             && self.board.now.is_in_order(Counter::Vector)
@@ -122,10 +140,11 @@ impl Inserter<'_> {
             written[Counter::Vector as usize] = 0;
         }
         if (info.reads | info.writes).contains(Implicit::VCC) {
-            read = latest(read, self.board.awaited_by([Physical::VCC, Physical::VCC.plus(1)].into_iter()));
+            read = latest(read, self.board.awaited_by(&[Operand::Physical { first: Physical::VCC, dwords: 2 }]));
         }
         if let Some((statement, _)) = self.function.inline_assembly(instruction) {
-            written = latest(written, self.board.awaited_by(statement.clobbers.iter().copied()));
+            let clobbers = statement.clobbers.iter().map(|&first| Operand::Physical { first, dwords: 1 });
+            written = clobbers.fold(written, |last, clobber| latest(last, self.board.awaited_by(&[clobber])));
         }
         latest(read, written)
     }

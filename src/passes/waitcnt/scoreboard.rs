@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use crate::mir::Operand;
 use crate::passes::flow::State;
 use crate::target::Physical;
 
@@ -67,11 +68,25 @@ pub struct Pending {
     registers: Vec<(Physical, Counter, u8)>,
 }
 
+impl Pending {
+    pub fn is_idle(&self) -> bool {
+        self.events.is_empty() && self.registers.is_empty()
+    }
+}
+
 impl State for Pending {
+    #[inline]
     fn join(&mut self, other: &Self) -> bool {
         let mut is_news = !self.events.contains(other.events);
         self.events |= other.events;
-        if !other.registers.is_empty() && self.registers != other.registers {
+        if other.registers.is_empty() {
+            return is_news;
+        }
+        if self.registers.is_empty() {
+            self.registers.clone_from(&other.registers);
+            return true;
+        }
+        if self.registers != other.registers {
             let mut all = [self.registers.as_slice(), &other.registers].concat();
             all.sort();
             all.dedup_by_key(|&mut (register, counter, _)| (register, counter));
@@ -184,11 +199,19 @@ impl Scoreboard {
     }
 
     /// The last operations that any of the registers has waited for.
-    pub fn awaited_by(&self, registers: impl Iterator<Item = Physical>) -> Scores {
-        registers.fold([0; 3], |last, register| latest(last, self.registers[register.index()]))
+    #[inline]
+    pub fn awaited_by(&self, operands: &[Operand]) -> Scores {
+        let mut last = [0; 3];
+        for operand in operands {
+            if let Operand::Physical { first, dwords } = *operand {
+                last = self.registers[first.index()..][..dwords.into()].iter().copied().fold(last, latest);
+            }
+        }
+        last
     }
 }
 
+#[inline]
 pub fn latest(one: Scores, other: Scores) -> Scores {
-    std::array::from_fn(|index| one[index].max(other[index]))
+    [one[0].max(other[0]), one[1].max(other[1]), one[2].max(other[2])]
 }

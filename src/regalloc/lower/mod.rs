@@ -8,13 +8,15 @@ mod operation;
 
 use smallvec::SmallVec;
 
-use super::program::{BlockInfo, Kind, PerValue, Position, Program, Role, Slot, Source, Step, Tuple, Value, ValueInfo};
+use super::program::{
+    BlockInfo, Edge, Kind, PerValue, Position, Program, Role, Slot, Source, Step, Tuple, Value, ValueInfo, indices,
+};
 use super::set::{RegisterSet, cells};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Result};
 use crate::mir::{Function, Instruction, Operand};
 use crate::ops::Type;
-use crate::target::{Bank, Opcode, Physical, is_inline_constant};
+use crate::target::{Bank, Format, Opcode, Physical, is_inline_constant};
 
 const UNNAMED: Value = Value(u32::MAX);
 /// A constant is used again if it is among so many latest, and was made or is needed within so many instructions.
@@ -27,6 +29,15 @@ struct Claim {
     /// The number of the last instruction that reads the value as part of the tuple.
     until: u32,
     tuple: Tuple,
+}
+
+/// An operand of a copy, a tuple or a phi.
+#[derive(Clone, Copy)]
+struct Part {
+    operand: Operand,
+    /// Absent for a constant, and for a register that holds no values.
+    values: Option<Tuple>,
+    dwords: u8,
 }
 
 struct Lowering<'a> {
@@ -53,9 +64,25 @@ pub fn lower(function: &Function) -> Result<Program> {
         lowering.lower_block(block)?;
     }
     for block in lowering.program.graph.blocks() {
-        lowering.connect_phis(block)?;
+        if !lowering.program.phis(block).is_empty() {
+            lowering.connect_phis(block)?;
+        }
     }
+    list_edges(&mut lowering.program);
     Ok(lowering.program)
+}
+
+fn list_edges(program: &mut Program) {
+    program.edges.reserve(2 * (program.blocks.len() - 1));
+    for block in program.graph.blocks() {
+        let first = program.edges.len() as u32;
+        for &to in program.graph.successors(block) {
+            let rank = program.rank(block, to);
+            let row = program.row(to, rank);
+            program.edges.push(Edge { to, rank: rank as u32, inputs: row.start as u32..row.end as u32 });
+        }
+        program.blocks[block.index()].edges = first..program.edges.len() as u32;
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -75,20 +102,24 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
+        // Most functions name a few physical registers and make a few copies.
+        let mut names = Vec::with_capacity(count + count / 4 + 16);
+        names.resize(count, UNNAMED);
         let program = Program {
             graph: function.graph(),
             blocks: Vec::with_capacity(function.blocks.len()),
+            edges: Vec::new(),
             steps: Vec::with_capacity(instructions + instructions / 4 + 2 * function.blocks.len()),
-            slots: Vec::with_capacity(3 * instructions),
-            names: vec![UNNAMED; count],
-            values: PerValue(Vec::with_capacity(count + 8)),
+            slots: Vec::with_capacity(4 * instructions),
+            names,
+            values: PerValue(Vec::with_capacity(count + count / 8 + 16)),
             phis: Vec::new(),
             inputs: Vec::new(),
             incoming: Vec::new(),
             named: RegisterSet::EMPTY,
             reads_scratch_descriptor: false,
         };
-        let (claims, physical) = (PerValue(Vec::with_capacity(count + 8)), SmallVec::new());
+        let (claims, physical) = (PerValue(Vec::with_capacity(count + count / 8 + 16)), SmallVec::new());
         let block = BlockId::ENTRY;
         let mut lowering = Self {
             function,
@@ -106,11 +137,13 @@ impl<'a> Lowering<'a> {
         lowering
     }
 
+    #[inline]
     fn position(&self) -> Position {
         self.program.steps.len() as Position
     }
 
     /// A value that the next step defines.
+    #[inline(always)]
     fn new_value(&mut self, bank: Bank) -> Value {
         let start = self.position();
         self.program.values.0.push(ValueInfo { bank, block: self.block, start, end: start, ..ValueInfo::BLANK });
@@ -118,6 +151,7 @@ impl<'a> Lowering<'a> {
         Value(self.claims.0.len() as u32 - 1)
     }
 
+    #[inline(always)]
     fn push_step(&mut self, kind: Kind, slots: usize, reads: usize) -> &mut Step {
         let (writes, origin) = ((self.program.slots.len() - slots - reads) as u16, self.origin);
         let step = Step {
@@ -138,22 +172,23 @@ impl<'a> Lowering<'a> {
         let instructions = &self.function.blocks[block.index()].instructions;
         (self.block, self.origin) = (block, 0);
         self.constants.clear();
-        let (enter, first_phi) = (self.position(), self.program.phis.len());
+        let (enter, first_phi) = (self.position(), self.program.phis.len() as u32);
         let phis = self.function.blocks[block.index()].phis().len();
         for phi in &instructions[..phis] {
             let tuple = self.define(phi.operands[0]);
             self.settle(tuple);
-            self.program.phis.extend_from_slice(&self.program.names[tuple.range()]);
+            self.program.names[tuple.range()].iter().for_each(|&value| self.program.phis.push(value));
         }
         self.number += phis as u32;
         self.push_step(Kind::Nothing, self.program.slots.len(), 0);
         let mut info =
-            BlockInfo { enter, body: enter + 1, phis: first_phi..self.program.phis.len(), ..Default::default() };
-        let (mut branch, mut is_preamble) = (None, block == BlockId::ENTRY);
+            BlockInfo { enter, body: enter + 1, phis: first_phi..self.program.phis.len() as u32, ..Default::default() };
+        let (mut branch, mut is_preamble, mut is_divergent) = (None, block == BlockId::ENTRY, false);
         for (index, instruction) in instructions.iter().enumerate().skip(phis) {
             (self.origin, self.number) = (index as u32, self.number + 1);
             if instruction.info().is_terminator() {
                 branch.get_or_insert(self.position());
+                is_divergent |= instruction.info().format == Format::Pseudo;
             }
             let before = self.position();
             self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
@@ -168,30 +203,35 @@ impl<'a> Lowering<'a> {
                 info.body = self.position();
             }
         }
-        info.without_lanes = self.function.blocks[block.index()].successor_without_lanes();
+        if is_divergent {
+            info.without_lanes = self.function.blocks[block.index()].successor_without_lanes();
+        }
         (info.leave, info.branch) = (self.position(), branch.unwrap_or(self.position()));
         self.push_step(Kind::Nothing, self.program.slots.len(), 0);
         self.program.blocks.push(info);
         Ok(())
     }
 
+    #[inline]
     fn lower_instruction(&mut self, instruction: &Instruction) -> Result<()> {
-        let is_ours = |operand: &Operand| self.is_allocated(*operand);
-        if !instruction.definitions().first().is_some_and(is_ours) {
-            return self.lower_operation(instruction);
-        }
-        let (result, sources) = (instruction.operands[0], instruction.uses());
-        match instruction.opcode {
-            Opcode::IMPLICIT_DEF => (0..result.dwords()).for_each(|dword| self.name(result, dword, Value::UNDEFINED)),
-            Opcode::COPY | Opcode::REG_SEQUENCE => self.lower_tuple(result, sources)?,
-            _ if instruction.moved_constant().is_some() => self.lower_tuple(result, sources)?,
-            _ if self.lower_plain(instruction)? => {}
+        let (results, sources) = instruction.operands.split_at(instruction.results.into());
+        match (instruction.opcode, results.first().copied().filter(|&result| self.is_allocated(result))) {
+            (Opcode::S_BRANCH, _) if sources.len() == 1 => {
+                self.push_step(Kind::Instruction(self.origin), self.program.slots.len(), 0);
+            }
+            (Opcode::IMPLICIT_DEF, Some(result)) => {
+                (0..result.dwords()).for_each(|dword| self.name(result, dword, Value::UNDEFINED));
+            }
+            (Opcode::COPY | Opcode::REG_SEQUENCE, Some(result)) => self.lower_tuple(result, sources)?,
+            (_, Some(result)) if instruction.moved_constant().is_some() => self.lower_tuple(result, sources)?,
+            _ if self.lower_ordinary(instruction).is_some() => {}
             _ => self.lower_operation(instruction)?,
         }
         Ok(())
     }
 
     /// Whether the operand names registers that hold values.
+    #[inline]
     fn is_allocated(&self, operand: Operand) -> bool {
         match operand {
             Operand::Virtual { .. } => true,
@@ -203,6 +243,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    #[inline]
     fn name(&mut self, operand: Operand, dword: u8, value: Value) {
         match operand {
             Operand::Virtual { register, .. } => {
@@ -217,31 +258,43 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    #[inline]
     fn virtual_tuple(&self, operand: Operand) -> Option<Tuple> {
         let Operand::Virtual { register, first, dwords } = operand else { return None };
         Some(Tuple { first: self.bases[register.index()] + u32::from(first), dwords })
     }
 
-    fn new_tuple(&mut self, values: &[Value]) -> Tuple {
-        self.program.names.extend_from_slice(values);
-        Tuple { first: (self.program.names.len() - values.len()) as u32, dwords: values.len() as u8 }
+    #[inline]
+    fn alone(&mut self, value: Value) -> Tuple {
+        self.program.names.push(value);
+        Tuple { first: self.program.names.len() as u32 - 1, dwords: 1 }
     }
 
     /// Makes new values for a result.
+    #[inline]
     fn define(&mut self, operand: Operand) -> Tuple {
         let bank = self.function.bank_of(operand).unwrap_or(Bank::Scalar);
-        let tuple = self.virtual_tuple(operand);
-        let tuple = tuple.unwrap_or(Tuple { first: self.program.names.len() as u32, dwords: operand.dwords() });
+        let Some(tuple) = self.virtual_tuple(operand) else { return self.define_physical(operand, bank) };
+        self.define_virtual(tuple, bank);
+        tuple
+    }
+
+    #[inline(always)]
+    fn define_virtual(&mut self, tuple: Tuple, bank: Bank) {
+        for name in tuple.range() {
+            let (start, value) = (self.position(), Value(self.claims.0.len() as u32));
+            self.program.values.0.push(ValueInfo { bank, block: self.block, start, end: start, ..ValueInfo::BLANK });
+            self.claims.0.push(Claim { until: self.wide_until[name], tuple });
+            self.program.names[name] = value;
+        }
+    }
+
+    fn define_physical(&mut self, operand: Operand, bank: Bank) -> Tuple {
+        let tuple = Tuple { first: self.program.names.len() as u32, dwords: operand.dwords() };
         for dword in 0..tuple.dwords {
             let value = self.new_value(bank);
             self.name(operand, dword, value);
-            match operand {
-                Operand::Virtual { .. } => {
-                    let until = self.wide_until[tuple.first as usize + usize::from(dword)];
-                    self.claims[value] = Claim { until, tuple };
-                }
-                _ => self.program.names.push(value),
-            }
+            self.program.names.push(value);
         }
         tuple
     }
@@ -262,18 +315,24 @@ impl<'a> Lowering<'a> {
     /// The values that a register operand reads.
     #[inline]
     fn read(&mut self, operand: Operand) -> Result<Tuple> {
-        if let Some(tuple) = self.virtual_tuple(operand) {
-            if self.program.names[tuple.first as usize] == UNNAMED {
-                return Err(Error::new(Default::default(), "a virtual register is read before it is defined"));
-            }
-            return Ok(tuple);
+        match self.virtual_tuple(operand) {
+            Some(tuple) if self.program.names[tuple.first as usize] != UNNAMED => Ok(tuple),
+            _ => self.read_unnamed(operand),
         }
-        let Operand::Physical { first, dwords } = operand else { return Ok(Tuple::default()) };
-        let values: Result<SmallVec<[Value; 4]>> = cells(first, dwords).map(|cell| self.read_physical(cell)).collect();
-        Ok(self.new_tuple(&values?))
     }
 
-    #[cold]
+    fn read_unnamed(&mut self, operand: Operand) -> Result<Tuple> {
+        let Operand::Physical { first, dwords } = operand else {
+            return Err(Error::new(Default::default(), "a virtual register is read before it is defined"));
+        };
+        let tuple = Tuple { first: self.program.names.len() as u32, dwords };
+        for cell in cells(first, dwords) {
+            let value = self.read_physical(cell)?;
+            self.program.names.push(value);
+        }
+        Ok(tuple)
+    }
+
     fn read_physical(&mut self, register: Physical) -> Result<Value> {
         match self.physical.iter().find(|entry| entry.0 == register) {
             Some(&(_, value, block)) if block.is_none_or(|block| block == self.block) => Ok(value),
@@ -290,19 +349,23 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// What each dword of an operand of a copy, a tuple or a phi reads. A constant fills `dwords` of them.
-    fn sources(&mut self, operand: Operand, dwords: u8) -> Result<SmallVec<[Source; 4]>> {
-        Ok(match operand {
-            _ if self.is_allocated(operand) => {
-                let tuple = self.read(operand)?;
-                self.program.members(tuple).iter().map(|&value| Source::Value(value)).collect()
-            }
-            Operand::Physical { first, dwords } => {
-                self.program.reads_scratch_descriptor |= is_scratch_descriptor(first);
-                cells(first, dwords).map(Source::Register).collect()
-            }
-            _ => (0..dwords).map(|dword| Source::Constant(operand.constant_dword(dword).unwrap_or(0))).collect(),
-        })
+    /// What an operand of a copy, a tuple or a phi reads. A constant fills `dwords`.
+    #[inline]
+    fn part(&mut self, operand: Operand, dwords: u8) -> Result<Part> {
+        let values = if self.is_allocated(operand) { Some(self.read(operand)?) } else { None };
+        if let (None, Operand::Physical { first, .. }) = (values, operand) {
+            self.program.reads_scratch_descriptor |= is_scratch_descriptor(first);
+        }
+        Ok(Part { operand, values, dwords: if operand.is_register() { operand.dwords() } else { dwords } })
+    }
+
+    #[inline]
+    fn source(&self, part: Part, dword: u8) -> Source {
+        match (part.values, part.operand) {
+            (Some(values), _) => Source::Value(self.program.names[values.first as usize + usize::from(dword)]),
+            (None, Operand::Physical { first, .. }) => Source::Register(first.plus(dword.into())),
+            (None, constant) => Source::Constant(constant.constant_dword(dword).unwrap_or(0)),
+        }
     }
 
     /// A copy is a tuple of one part.
@@ -311,7 +374,9 @@ impl<'a> Lowering<'a> {
         let (tuple, mut dword) = (self.virtual_tuple(result), 0);
         for &part in parts {
             let whole = self.virtual_tuple(part).unwrap_or_default();
-            for source in self.sources(part, if parts.len() == 1 { result.dwords() } else { 1 })? {
+            let part = self.part(part, if parts.len() == 1 { result.dwords() } else { 1 })?;
+            for index in 0..part.dwords {
+                let source = self.source(part, index);
                 let until = tuple.map_or(0, |tuple| self.wide_until[tuple.first as usize + usize::from(dword)]);
                 let value = match source {
                     Source::Value(value) if !value.is_defined() => value,
@@ -369,10 +434,10 @@ impl<'a> Lowering<'a> {
         let (slots, copy) = (self.program.slots.len(), self.new_value(bank));
         self.program.values[copy].constant = constant;
         if let Source::Value(value) = source {
-            let values = self.new_tuple(&[value]);
+            let values = self.alone(value);
             self.push_slot(values, self.program.values[value].bank, Role::Read, None, None);
         }
-        let (reads, values) = (self.program.slots.len() - slots, self.new_tuple(&[copy]));
+        let (reads, values) = (self.program.slots.len() - slots, self.alone(copy));
         self.push_slot(values, bank, Role::Write, None, None);
         self.push_step(Kind::Copy(source), slots, reads);
         copy
@@ -398,19 +463,25 @@ impl<'a> Lowering<'a> {
     }
 
     fn connect_phis(&mut self, block: BlockId) -> Result<()> {
-        let (first, phis) = (self.program.inputs.len(), self.program.blocks[block.index()].phis.clone());
-        self.program.blocks[block.index()].inputs = first;
+        let (first, phis) = (self.program.inputs.len(), indices(&self.program.blocks[block.index()].phis));
+        self.program.blocks[block.index()].inputs = first as u32;
         let rows = self.program.graph.predecessors(block).len();
-        self.program.inputs.resize(first + rows * phis.len(), Source::Value(Value::UNDEFINED));
+        self.program.inputs.resize(first + rows * phis.len(), Source::UNDEFINED);
         let mut column = 0;
         for phi in self.function.blocks[block.index()].phis() {
             let dwords = phi.operands[0].dwords();
             for (input, from) in phi.incoming() {
-                let row = self.program.edge(from, block);
-                if self.program.graph.predecessors(block).get(row) != Some(&from) {
+                let predecessors = self.program.graph.predecessors(block);
+                let row = match *predecessors {
+                    [first, _] => usize::from(first < from),
+                    _ => self.program.rank(from, block),
+                };
+                if predecessors.get(row) != Some(&from) {
                     continue;
                 }
-                for (dword, source) in self.sources(input, dwords)?.into_iter().enumerate() {
+                let part = self.part(input, dwords)?;
+                for dword in 0..part.dwords {
+                    let (source, dword) = (self.source(part, dword), usize::from(dword));
                     let source = self.constant_of(source).map_or(source, Source::Constant);
                     self.program.inputs[first + row * phis.len() + column + dword] = source;
                     if let Source::Value(value) = source {

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{Lowering, is_scratch_descriptor};
+use super::{Lowering, UNNAMED, is_scratch_descriptor};
 use crate::diagnostic::Result;
 use crate::mir::{Encoding, Instruction, Operand};
 use crate::ops::Type;
 use crate::regalloc::program::{Kind, Program, Role, Slot, Tuple};
 use crate::target::{
-    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, OperandInfo, Physical, Properties, Target,
+    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, Physical, Properties, Target,
 };
 
 /// How much an operand needs to be vcc.
@@ -25,7 +25,7 @@ fn is_wide_store(instruction: &Instruction, target: Target) -> bool {
 
 impl Lowering<'_> {
     /// `position` is absent for an implicit operand.
-    #[inline]
+    #[inline(always)]
     fn push_operand(&mut self, operand: Operand, position: Option<usize>, role: Role, vcc: Vcc) -> Result<()> {
         if !self.is_allocated(operand) {
             let is_descriptor = matches!(operand, Operand::Physical { first, .. } if is_scratch_descriptor(first));
@@ -45,32 +45,72 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Most instructions compute one dword from others, and need none of the rest.
+    fn push_implicit(&mut self, operand: Operand, role: Role) -> Result<()> {
+        self.push_operand(operand, None, role, Vcc::No)
+    }
+
+    /// Most instructions are arithmetic or branches on virtual registers that may be anywhere, and need none of the rest.
     #[inline]
-    pub fn lower_plain(&mut self, instruction: &Instruction) -> Result<bool> {
-        let (info, slots) = (instruction.info(), self.program.slots.len());
-        let is_plain =
-            |operand: &Operand| matches!(operand, Operand::Virtual { dwords: 1, .. } | Operand::Immediate(_));
-        let is_plain_record = |record: &OperandInfo| !record.tied && record.ty != Type::I1;
-        if !matches!(info.format, Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Sop1 | Format::Sop2)
-            || instruction.results != 1
-            || info.is(Properties::EARLY_CLOBBER)
-            || (info.reads | info.writes).contains(Implicit::VCC)
-            || !instruction.operands.iter().all(is_plain)
-            || !info.operands().iter().all(is_plain_record)
-            || instruction.opcode.in_place(self.function.target).is_some()
-        {
-            return Ok(false);
+    pub fn lower_ordinary(&mut self, instruction: &Instruction) -> Option<()> {
+        let (info, operands, slots) = (instruction.info(), &instruction.operands[..], self.program.slots.len());
+        let (records, results) = (info.operands(), usize::from(instruction.results));
+        let is_ordinary = match info.format {
+            Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Sop1 | Format::Sop2 => true,
+            _ => matches!(instruction.opcode, Opcode::SI_IF | Opcode::SI_END_CF),
+        };
+        let has_demands = info.is(Properties::EARLY_CLOBBER) || (info.reads | info.writes).contains(Implicit::VCC);
+        (is_ordinary && !has_demands && records.len() == operands.len()).then_some(())?;
+        let (mut has_mask, mut is_wide) = (false, false);
+        for (operand, record) in operands.iter().zip(records) {
+            match *operand {
+                Operand::Virtual { dwords, .. } if !record.tied => is_wide |= dwords != 1,
+                Operand::Immediate(_) | Operand::Block(_) => {}
+                _ => return None,
+            }
+            has_mask |= record.ty == Type::I1;
         }
-        for position in (1..instruction.operands.len()).chain([0]) {
-            let operand = instruction.operands[position];
-            let Some(bank) = self.function.bank_of(operand) else { continue };
-            let (values, role) =
-                if position == 0 { (self.define(operand), Role::Write) } else { (self.read(operand)?, Role::Read) };
-            self.program.slots.push(Slot { values, bank, role, operand: Some(position as u8), fixed: None, dying: 0 });
+        let need = if has_mask { self.need_for_vcc(instruction) } else { Vcc::No };
+        (need != Vcc::Needed).then_some(())?;
+        let (accumulator, mut reuse) = (instruction.opcode.in_place(self.function.target).map(|it| it.position), None);
+        let registers = &self.function.registers[..];
+        let slot = |values, bank, role, position: usize| Slot {
+            values,
+            bank,
+            role,
+            operand: Some(position as u8),
+            fixed: None,
+            dying: 0,
+        };
+        for (position, &operand) in operands.iter().enumerate().skip(results) {
+            let Operand::Virtual { register, first, dwords } = operand else { continue };
+            let values = Tuple { first: self.bases[register.index()] + u32::from(first), dwords };
+            if self.program.names[values.first as usize] == UNNAMED {
+                self.program.slots.truncate(slots);
+                return None;
+            }
+            if accumulator == Some(position) {
+                reuse = Some((self.program.slots.len() - slots) as u8);
+            }
+            self.program.slots.push(slot(values, registers[register.index()].class.bank, Role::Read, position));
         }
-        self.push_step(Kind::Instruction(self.origin), slots, self.program.slots.len() - slots - 1).is_plain = true;
-        Ok(true)
+        let reads = self.program.slots.len() - slots;
+        for (position, &operand) in operands[..results].iter().enumerate() {
+            let Operand::Virtual { register, first, dwords } = operand else { continue };
+            let values = Tuple { first: self.bases[register.index()] + u32::from(first), dwords };
+            let bank = registers[register.index()].class.bank;
+            self.define_virtual(values, bank);
+            self.program.slots.push(slot(values, bank, Role::Write, position));
+        }
+        if need == Vcc::Wanted {
+            let Program { slots: all, names, values, .. } = &mut self.program;
+            let is_mask = |slot: &&Slot| slot.operand.is_some_and(|at| records[usize::from(at)].ty == Type::I1);
+            all[slots..].iter().filter(is_mask).for_each(|it| values[names[it.values.first as usize]].wants_vcc = true);
+        }
+        let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
+        step.reuse = reuse;
+        step.is_plain =
+            step.writes == 1 && !is_wide && !has_mask && accumulator.is_none() && info.format != Format::Pseudo;
+        Some(())
     }
 
     pub fn lower_operation(&mut self, instruction: &Instruction) -> Result<()> {
@@ -84,13 +124,18 @@ impl Lowering<'_> {
         let mut ties: SmallVec<[(usize, u8); 2]> = SmallVec::new();
         let (accumulator, mut reuse) = (instruction.opcode.in_place(target).map(|form| form.position), None);
         for (position, &operand) in instruction.operands.iter().enumerate().skip(results) {
+            if !operand.is_register() {
+                continue;
+            }
             let tied_to = match asm.and_then(|asm| asm.inputs.get(position - results)) {
                 Some(&Constraint::Tied(output)) => Some(usize::from(output)),
                 _ => records.get(position).filter(|record| record.tied).map(|_| 0),
             };
             let tied_to = tied_to.filter(|_| self.is_allocated(operand));
             let read = (self.program.slots.len() - slots) as u8;
-            ties.extend(tied_to.map(|result| (result, read)));
+            if let Some(result) = tied_to {
+                ties.push((result, read));
+            }
             if matches!(operand, Operand::Virtual { .. }) && accumulator == Some(position) {
                 reuse = Some(read);
             }
@@ -98,7 +143,7 @@ impl Lowering<'_> {
             self.push_operand(operand, Some(position), role, vcc_at(position))?;
         }
         if info.reads.contains(Implicit::VCC) {
-            self.push_operand(vcc, None, Role::Read, Vcc::No)?;
+            self.push_implicit(vcc, Role::Read)?;
         }
         let reads = self.program.slots.len() - slots;
         // The block's `S_OR_SAVEEXEC` has defined the result of an `SI_ELSE`.
@@ -114,12 +159,12 @@ impl Lowering<'_> {
             }
         }
         if info.writes.contains(Implicit::VCC) {
-            self.push_operand(vcc, None, Role::Write, Vcc::No)?;
+            self.push_implicit(vcc, Role::Write)?;
         }
         for &first in asm.iter().flat_map(|asm| &asm.clobbers) {
             let is_output = |output: &Operand| output.overlaps(Operand::Physical { first, dwords: 1 });
             if !instruction.definitions().iter().any(is_output) {
-                self.push_operand(Operand::Physical { first, dwords: 1 }, None, Role::EarlyWrite, Vcc::No)?;
+                self.push_implicit(Operand::Physical { first, dwords: 1 }, Role::EarlyWrite)?;
             }
         }
         let reads_late = info.memory.is_some()
