@@ -66,6 +66,7 @@ macro_rules! keywords {
                 [$(Self::$variant),*].get(number as usize).copied()
             }
 
+            #[inline]
             pub fn from_keyword(word: &str) -> Option<Self> {
                 match word {
                     $($word => Some(Self::$variant),)*

@@ -213,7 +213,7 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Self { aggregates: Vec::new(), by_shape: HashMap::new() };
+        let mut types = Self { aggregates: Vec::with_capacity(7), by_shape: HashMap::with_capacity(7) };
         for bits in [8, 16, 32, 64] {
             types.intern(Shape::Struct { fields: vec![Type::int(bits), Type::I1], packed: false });
         }

@@ -20,6 +20,7 @@ pub fn merge_neighbours(flow: &mut Flow) {
         is_gone[next.index()] = next.0 == last.0 + 1;
         is_gone[next.index()]
     });
+    flow.apply_replacements();
     flow.reorder(&flow.block_ids().filter(|block| !is_gone[block.index()]).collect::<Vec<_>>());
 }
 

@@ -114,6 +114,7 @@ impl Repair<'_> {
     }
 
     /// Whether the values of `home` can be used in `place` as they are.
+    #[inline(never)]
     fn is_available(&self, home: BlockId, place: BlockId) -> bool {
         self.dominators.dominates(home, place) && self.loops.encloses(home, place)
     }

@@ -50,6 +50,7 @@ pub fn run(flow: &mut Flow, traits: &IntrinsicTraits) {
             break;
         }
     }
+    flow.apply_replacements();
 }
 
 /// Only removes what has no part in the result, for shrinking a failed test.
@@ -59,6 +60,7 @@ pub fn tidy(flow: &mut Flow, traits: &IntrinsicTraits) {
     flow.sort();
     remove_needless_phis(flow);
     merge_straight_lines(flow, |_, _| true);
+    flow.apply_replacements();
     flow.sort();
     super::dead_code::remove(flow, traits);
 }
@@ -220,7 +222,7 @@ fn shorten_edges(flow: &mut Flow, traits: &IntrinsicTraits) -> bool {
 
 /// Appends to each block that ends in a jump the block that only this jump leads to, if `allows` the pair: the last
 /// block appended, and the next. An appended block is left without edges, and nothing leads to it.
-/// `None` if there was no such pair.
+/// `None` if there was no such pair. The caller applies the replacements.
 pub fn merge_straight_lines(flow: &mut Flow, mut allows: impl FnMut(BlockId, BlockId) -> bool) -> Option<Replaced> {
     let mut predecessors = vec![0u32; flow.blocks.len()];
     flow.blocks.iter().for_each(|block| block.edges.iter().for_each(|edge| predecessors[edge.target.index()] += 1));
@@ -246,6 +248,5 @@ pub fn merge_straight_lines(flow: &mut Flow, mut allows: impl FnMut(BlockId, Blo
             last = target;
         }
     }
-    flow.apply_replacements();
     replaced
 }

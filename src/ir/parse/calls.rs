@@ -172,7 +172,7 @@ impl<'a> Parser<'a> {
                 *slot = align;
             }
         }
-        self.value(ty).map(|argument| call.arguments.push(argument))
+        self.value_inline(ty).map(|argument| call.arguments.push(argument))
     }
 
     /// Skips the attributes and operand bundles after the arguments.

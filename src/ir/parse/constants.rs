@@ -17,31 +17,34 @@ impl Parser<'_> {
     }
 
     pub(super) fn constant(&mut self, ty: Type) -> Result<ValueId> {
-        if let Type::Scalar(Scalar::Int(..=64)) = ty {
-            let is_negative = self.scanner.first() == b'-';
-            if let Some(number) = self.scanner.short_number(is_negative.into()) {
-                return Ok(self.integer(ty, if is_negative { number.wrapping_neg() } else { number }));
-            }
+        if let Type::Scalar(Scalar::Int(width @ ..=64)) = ty
+            && let Some(bits) = self.scanner.integer()
+        {
+            return Ok(self.integer(width, bits));
         }
         self.any_constant(ty)
     }
 
     /// An integer of at most 64 bits.
-    pub(super) fn integer(&mut self, ty: Type, bits: u64) -> ValueId {
-        let unused = 64 - ty.bits();
+    #[inline]
+    pub(super) fn integer(&mut self, width: u16, bits: u64) -> ValueId {
+        let unused = 64 - u32::from(width);
         let bits = bits << unused >> unused;
         let hash =
             (bits ^ u64::from(unused) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_INTEGERS.ilog2());
         let recent = &mut self.recent_integers[hash as usize];
-        let is_it = |value: &Value| matches!(value.op, Op::Constant(other) if other == bits) && value.ty == ty;
+        let is_it = |value: &Value| matches!((value.op, value.ty), (Op::Constant(own), Type::Scalar(Scalar::Int(own_width))) if (own, own_width) == (bits, width));
         if !self.body.values.get(recent.index()).is_some_and(is_it) {
-            *recent = self.body.constant(ty, bits);
+            *recent = self.body.add_constant(Op::Constant(bits), Type::int(width.into()), &[]);
         }
         *recent
     }
 
     #[inline(never)]
     fn any_constant(&mut self, ty: Type) -> Result<ValueId> {
+        if self.eat_word("poison") {
+            return Ok(self.body.undef(ty));
+        }
         let token = self.token();
         match token.kind {
             Kind::Integer | Kind::Number => self.number(token, ty),
@@ -59,7 +62,7 @@ impl Parser<'_> {
 
     fn constant_word(&mut self, token: Token, ty: Type) -> Result<ValueId> {
         let value = match token.text {
-            "poison" | "undef" => self.body.undef(ty),
+            "undef" => self.body.undef(ty),
             "zeroinitializer" => self.body.zero(ty),
             word @ ("true" | "false") if ty == Type::I1 => self.body.constant(ty, (word == "true").into()),
             "null" if matches!(ty, Type::Scalar(Scalar::Pointer(_))) => self.body.zero(ty),
@@ -80,7 +83,7 @@ impl Parser<'_> {
         let (text, mut last) = (token.text, token.text);
         let value = match ty {
             Type::Scalar(Scalar::Int(bits)) => match text.parse::<i64>() {
-                Ok(value) if bits <= 64 => Some(self.integer(ty, value as u64)),
+                Ok(value) if bits <= 64 => Some(self.integer(bits, value as u64)),
                 _ => numbers::integer(text, bits.into()).map(|words| self.wide_integer(ty, &words)),
             },
             Type::Scalar(element) if ty.is_float() && token.kind != Kind::Integer => {

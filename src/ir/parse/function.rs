@@ -8,10 +8,12 @@ use hashbrown::HashMap;
 
 use super::{Kind, Name, Parser, Token, spelling};
 use crate::diagnostic::{Error, Location, Result};
-use crate::ir::{BlockId, Body, FunctionId, Op, Type, ValueId};
+use crate::ir::{BlockId, Body, FunctionId, Op, Scalar, Type, ValueId};
 
 /// Low, so that the pools of a body are rarely moved as they grow.
 const TEXT_BYTES_PER_VALUE: usize = 24;
+/// The table of names starts with room for so many.
+const USUAL_NAMES: usize = 56;
 
 #[derive(Clone, Copy, Default)]
 enum Meaning {
@@ -44,15 +46,18 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// Readies the tables for a body of so many bytes. They keep their room, unless clearing it would cost more.
     fn reset(&mut self, length: usize) {
-        if self.named.capacity() > 4 * length {
-            self.named = HashMap::new();
+        if !(USUAL_NAMES..=USUAL_NAMES * 2 + 4 * length).contains(&self.named.capacity()) {
+            self.named = HashMap::with_capacity(USUAL_NAMES);
         }
         self.named.clear();
         self.numbered.clear();
         self.early_uses.clear();
         self.undefined = 0;
         self.block_places.clear();
-        (self.sparse, self.dense_limit, self.next_number) = (HashMap::new(), length as u64, 0);
+        if !self.sparse.is_empty() {
+            self.sparse = HashMap::new();
+        }
+        (self.dense_limit, self.next_number) = (length as u64, 0);
     }
 
     #[inline(always)]
@@ -91,6 +96,15 @@ impl<'a> Scope<'a> {
     fn note_early_use(&mut self, location: Location) {
         self.early_uses.push(location);
         self.undefined += 1;
+    }
+}
+
+/// The same as `==`, and faster for the integers that most values are.
+#[inline(always)]
+fn same_type(first: Type, second: Type) -> bool {
+    match (first, second) {
+        (Type::Scalar(Scalar::Int(first)), Type::Scalar(Scalar::Int(second))) => first == second,
+        _ => first == second,
     }
 }
 
@@ -149,10 +163,7 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self, place: BlockId) -> Result<()> {
         let location = self.here();
-        let label = Some(self.advance()).filter(|token| token.kind == Kind::Label).map(Name::from);
-        if label.is_none() {
-            self.seek(location);
-        }
+        let label = self.scanner.label();
         let meaning = self.scope.definition(label);
         let earlier = *meaning;
         let block = match earlier {
@@ -265,10 +276,16 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn value(&mut self, ty: Type) -> Result<ValueId> {
+        self.value_inline(ty)
+    }
+
+    /// [`Self::value`], without the call.
+    #[inline(always)]
+    pub(super) fn value_inline(&mut self, ty: Type) -> Result<ValueId> {
         let location = self.here();
         let Some(name) = self.scanner.local() else { return self.constant(ty) };
         match *self.scope.meaning(name) {
-            Meaning::Value(value) if self.body[value].ty == ty => Ok(value),
+            Meaning::Value(value) if same_type(self.body[value].ty, ty) => Ok(value),
             _ => self.early_value(name, location, ty),
         }
     }

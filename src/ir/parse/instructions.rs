@@ -12,14 +12,22 @@ pub fn cast_op(word: &str) -> Option<CastOp> {
 
 impl Parser<'_> {
     /// `None` for an instruction that means nothing to code generation.
+    #[inline(always)]
     pub(super) fn instruction(&mut self) -> Result<Option<ValueId>> {
-        let word = self.word();
+        let word = self.scanner.word();
         if let Some(op) = BinaryOp::from_keyword(word) {
             self.scanner.skip(word.len());
-            let flags = self.flags();
-            let (ty, operands) = self.two_of_one_type()?;
+            let (flags, ty) = (self.flags(), self.sized_type()?);
+            let left = self.value_inline(ty)?;
+            self.expect(b',')?;
+            let operands = [left, self.value_inline(ty)?];
             return Ok(Some(self.emit_with(Op::Binary(op), ty, &operands, flags)));
         }
+        self.other_instruction(word)
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, word: &str) -> Result<Option<ValueId>> {
         let read = match word {
             "call" | "tail" | "musttail" | "notail" => return self.call(word),
             "icmp" | "fcmp" => return self.compare().map(Some),
@@ -94,14 +102,6 @@ impl Parser<'_> {
         follows
     }
 
-    #[inline(always)]
-    fn two_of_one_type(&mut self) -> Result<(Type, [ValueId; 2])> {
-        let ty = self.sized_type()?;
-        let left = self.value(ty)?;
-        self.expect(b',')?;
-        Ok((ty, [left, self.value(ty)?]))
-    }
-
     pub(super) fn typed_values<const N: usize>(&mut self) -> Result<[ValueId; N]> {
         let mut values = [self.typed_value()?; N];
         for value in &mut values[1..] {
@@ -137,7 +137,10 @@ impl Parser<'_> {
 
     fn compare(&mut self) -> Result<ValueId> {
         let (op, flags) = self.comparison()?;
-        let (ty, operands) = self.two_of_one_type()?;
+        let ty = self.sized_type()?;
+        let left = self.value(ty)?;
+        self.expect(b',')?;
+        let operands = [left, self.value(ty)?];
         Ok(self.emit_with(op, ty.with_element(Scalar::Int(1)), &operands, flags))
     }
 

@@ -58,7 +58,7 @@ impl<'a> Token<'a> {
 }
 
 /// Every number of so many digits fits in 64 bits.
-const SAFE_DIGITS: usize = 19;
+pub const SAFE_DIGITS: usize = 19;
 
 /// The bytes that an unquoted name is made of. Other scripts than Latin are let in without quotes too.
 const IN_NAME: [bool; 256] = {
@@ -214,13 +214,15 @@ impl<'a> Lexer<'a> {
         let bytes = self.bytes();
         let mut depth = 1;
         while depth > 0 {
-            let found = position + memchr::memchr3(close, b'"', b';', &bytes[position..])?;
-            depth += memchr::memchr_iter(open, &bytes[position..found]).count();
+            let found = position + memchr::memchr3(open, close, b'"', &bytes[position..])?;
+            // Comments are many and rarely hold any of the three, so they are looked for backward from a find.
+            let before = &bytes[position..found];
+            let is_in_comment = memchr::memrchr2(b'\n', b';', before).is_some_and(|last| before[last] == b';');
             position = match bytes[found] {
+                _ if is_in_comment => self.after(b'\n', found),
                 b'"' => self.after(b'"', found + 1),
-                b';' => self.after(b'\n', found),
-                _ => {
-                    depth -= 1;
+                bracket => {
+                    depth += if bracket == open { 1 } else { -1 };
                     found + 1
                 }
             };

@@ -117,7 +117,7 @@ impl Parser<'_> {
     }
 
     fn constant_step(&mut self, walk: &mut Walk) {
-        let offset = self.integer(Type::I64, std::mem::take(&mut walk.offset) as u64);
+        let offset = self.integer(64, std::mem::take(&mut walk.offset) as u64);
         self.step(walk, offset, 1);
     }
 

@@ -53,7 +53,8 @@ pub fn float(text: &str, payload: Option<&str>, ty: Scalar) -> Option<u64> {
         ([b'f', b'0', b'x', ..], _)
         | ([b'0', b'x', b'H', ..], Scalar::Half)
         | ([b'0', b'x', b'R', ..], Scalar::BFloat) => exact_bits(&text[3..]),
-        // The standard library is much faster at the common case.
+        // The standard library is much faster at the common cases.
+        ([b'0', b'x', ..], Scalar::Float) => exact_single(&text[2..]).or_else(|| in_format::<Single>(text, payload)),
         (_, Scalar::Float) if is_decimal(text) => text.parse::<f32>().ok().map(|value| value.to_bits().into()),
         (_, Scalar::Double) if is_decimal(text) => text.parse().ok().map(f64::to_bits),
         (_, Scalar::Half) => in_format::<Half>(text, payload),
@@ -61,6 +62,12 @@ pub fn float(text: &str, payload: Option<&str>, ty: Scalar) -> Option<u64> {
         (_, Scalar::Float) => in_format::<Single>(text, payload),
         _ => in_format::<Double>(text, payload),
     }
+}
+
+/// The bits of the `f32` that equals the double with these hexadecimal digits. No NaN does.
+fn exact_single(digits: &str) -> Option<u64> {
+    let double = f64::from_bits(u64::from_str_radix(digits, 16).ok()?);
+    (f64::from(double as f32) == double).then(|| (double as f32).to_bits().into())
 }
 
 fn is_decimal(text: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Moves over IR text. The scanner stands at the start of a token, and compares the bytes there with what the grammar
 //! expects. So the usual spellings are read without a [`Token`] being made, which is left to the [`Lexer`].
 
-use super::lexer::{Kind, Lexer, Token, is_in_name};
+use super::lexer::{Kind, Lexer, SAFE_DIGITS, Token, is_in_name};
 use crate::diagnostic::Location;
 
 /// The name of a value or a block.
@@ -28,7 +28,7 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str, start: Location) -> Self {
         let mut scanner = Self { lexer: Lexer::new(text), position: 0, first: 0 };
-        scanner.skip_blanks(start.0 as usize);
+        scanner.skip_any_blanks(start.0 as usize);
         scanner
     }
 
@@ -69,8 +69,19 @@ impl<'a> Scanner<'a> {
         self.first = self.lexer.byte(self.position);
     }
 
+    /// The usual blanks are those before the next instruction.
     #[inline(never)]
     fn skip_blanks(&mut self, start: usize) {
+        match self.lexer.bytes().get(start..).and_then(<[u8]>::first_chunk) {
+            Some(&[b'\n', b' ', b' ', first @ (b'%' | b'a'..=b'z')]) => {
+                (self.position, self.first) = (start + 3, first)
+            }
+            _ => self.skip_any_blanks(start),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_any_blanks(&mut self, start: usize) {
         self.position = self.lexer.blanks_end(start);
         self.first = self.lexer.byte(self.position);
     }
@@ -110,7 +121,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next token if it is a word that starts with a small letter, as all keywords do; else the empty string.
-    #[inline]
+    #[inline(always)]
     pub fn word(&self) -> &'a str {
         if !self.first.is_ascii_lowercase() {
             return "";
@@ -135,6 +146,27 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    /// Consumes a decimal integer that fits in 64 bits, with or without a sign.
+    #[inline(always)]
+    pub fn integer(&mut self) -> Option<u64> {
+        let is_negative = self.first == b'-';
+        if !is_negative && !self.first.is_ascii_digit() {
+            return None;
+        }
+        let magnitude = self.short_number(is_negative.into()).or_else(|| self.long_number(is_negative.into()))?;
+        Some(if is_negative { magnitude.wrapping_neg() } else { magnitude })
+    }
+
+    fn long_number(&mut self, offset: usize) -> Option<u64> {
+        let digits = self.rest()[offset..].iter().take(SAFE_DIGITS).take_while(|byte| byte.is_ascii_digit());
+        let (number, length) =
+            digits.fold((0, offset), |(sum, length), byte| (10 * sum + u64::from(byte - b'0'), length + 1));
+        (length > offset && self.ends_after(length)).then(|| {
+            self.skip(length);
+            number
+        })
+    }
+
     /// Consumes `%name`.
     #[inline(always)]
     pub fn local(&mut self) -> Option<Name<'a>> {
@@ -150,6 +182,18 @@ impl<'a> Scanner<'a> {
             return Some(Name::Text(self.name()));
         }
         (self.token().kind == Kind::Local).then(|| self.next().into())
+    }
+
+    /// Consumes `name:`.
+    pub fn label(&mut self) -> Option<Name<'a>> {
+        if self.first == b'%' {
+            return None;
+        }
+        let (token, end) = self.lexer.token(self.position);
+        (token.kind == Kind::Label).then(|| {
+            self.skip(end - self.position);
+            token.into()
+        })
     }
 
     /// Consumes a sigil and the name without quotes that follows it.

@@ -78,7 +78,10 @@ impl<'a> Parser<'a> {
 
     /// Reads a type, but no `*` from `end` on.
     pub(super) fn type_before(&mut self, end: Location) -> Result<Type> {
-        let ty = if self.at_local() {
+        let ty = if let Some((ty, rest)) = usual_type(self.scanner.rest()) {
+            self.scanner.skip(self.scanner.rest().len() - rest.len());
+            ty
+        } else if self.at_local() {
             let name = self.advance();
             // What a typed pointer points to may be opaque, or the very structure that is being read.
             if self.at_pointer_suffix() && self.here() < end { Type::Void } else { self.named_type(name)? }
@@ -108,15 +111,9 @@ impl<'a> Parser<'a> {
         self.at(b'*') || self.scanner.at_word("addrspace")
     }
 
+    #[inline(never)]
     fn unsuffixed_type(&mut self) -> Result<Type> {
-        if self.scanner.first() == b'i' {
-            if let [_, b'1'..=b'9', ..] = self.scanner.rest() {
-                let location = self.here();
-                if let Some(bits) = self.scanner.short_number(1) {
-                    return integer_of(bits, location);
-                }
-            }
-        } else if self.eat_word("ptr") {
+        if self.eat_word("ptr") {
             return Ok(Type::pointer(self.address_space()?.unwrap_or(AddressSpace::FLAT)));
         }
         let word = self.word();
@@ -144,9 +141,10 @@ impl<'a> Parser<'a> {
         if digits == 0 || word.starts_with("i0") {
             return Err(self.expected("a type"));
         }
-        let ty = integer_of(word[1..=digits].parse().unwrap_or(u64::MAX), self.here())?;
+        let bits = word[1..=digits].parse().unwrap_or(u64::MAX);
+        let bits = limits::check(bits, limits::INTEGER_BITS, "the width of an integer in bits", self.here())?;
         self.skip_word(&word[..=digits]);
-        Ok(ty)
+        Ok(Type::int(bits as u32))
     }
 
     #[inline(never)]
@@ -247,7 +245,33 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn integer_of(bits: u64, location: Location) -> Result<Type> {
-    limits::check(bits, limits::INTEGER_BITS, "the width of an integer in bits", location)
-        .map(|bits| Type::int(bits as u32))
+/// One of the commonest types as LLVM spells it, and the text after it.
+#[inline(always)]
+fn usual_type(text: &[u8]) -> Option<(Type, &[u8])> {
+    let digit = |byte: u8| u16::from(byte - b'0');
+    let (lanes, text) = match *text {
+        [b'<', ones @ b'1'..=b'9', b' ', b'x', b' ', ref rest @ ..] => (digit(ones), rest),
+        [b'<', tens @ b'1'..=b'9', ones @ b'0'..=b'9', b' ', b'x', b' ', ref rest @ ..] => {
+            (10 * digit(tens) + digit(ones), rest)
+        }
+        _ => (0, text),
+    };
+    let (element, rest) = match *text {
+        [b'i', tens @ b'1'..=b'9', ones @ b'0'..=b'9', ref rest @ ..] => {
+            (Scalar::Int(10 * digit(tens) + digit(ones)), rest)
+        }
+        [b'i', ones @ b'1'..=b'9', ref rest @ ..] => (Scalar::Int(digit(ones)), rest),
+        [b'f', b'l', b'o', b'a', b't', ref rest @ ..] => (Scalar::Float, rest),
+        [b'h', b'a', b'l', b'f', ref rest @ ..] => (Scalar::Half, rest),
+        [b'd', b'o', b'u', b'b', b'l', b'e', ref rest @ ..] => (Scalar::Double, rest),
+        _ => match *text.strip_prefix(b"ptr addrspace(")? {
+            [space @ b'0'..=b'9', b')', ref rest @ ..] => (Scalar::Pointer(AddressSpace(digit(space))), rest),
+            _ => return None,
+        },
+    };
+    match (lanes, rest) {
+        (0, [b' ' | b',' | b'\n' | b'*' | b']' | b')', ..]) => Some((Type::Scalar(element), rest)),
+        (1.., [b'>', rest @ ..]) => Some((Type::Vector(element, lanes), rest)),
+        _ => None,
+    }
 }

@@ -1,10 +1,11 @@
 //! Checks that a function is well formed: the types of each instruction fit, each phi names the predecessors of its
 //! block, and every definition dominates its uses. The arguments of intrinsics are checked where they are lowered.
 
-use hashbrown::HashSet;
+mod structure;
 
-use super::{Access, AtomicOp, BlockId, Body, CastOp, Function, Module, Op, Ordering, Scalar, Type, ValueId, limits};
-use crate::cfg::{Dominators, Graph};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Access, AtomicOp, Body, CastOp, Function, Module, Op, Ordering, Scalar, Type, ValueId, limits};
 use crate::diagnostic::{Error, Location, Result};
 
 /// Verifies `body` as the code of `function`.
@@ -16,12 +17,7 @@ pub fn verify(module: &Module, function: &Function, body: &Body) -> Result<()> {
     for parameter in &function.parameters {
         checker.check_size(parameter.ty).map_err(|error| error.or_at(function.symbol.location))?;
     }
-    for block in &body.blocks {
-        for &id in &block.instructions {
-            checker.check(id).map_err(|error| error.or_at(body[id].location))?;
-        }
-    }
-    check_structure(body)
+    structure::check(body, |id| checker.check(id), |constant| checker.check_operand(constant))
 }
 
 /// Verifies a constant that stands outside any function.
@@ -55,17 +51,39 @@ fn same_shape(first: Type, second: Type) -> bool {
 }
 
 impl TypeChecker<'_> {
+    #[inline(always)]
     fn check(&self, id: ValueId) -> Result<()> {
-        self.check_size(self.body[id].ty)?;
-        for &operand in self.body.operands(id) {
-            if self.body[operand].is_constant() {
-                self.check_size(self.body[operand].ty)?;
-                self.check_constant(operand)?;
-            }
+        if self.is_plain_integer_operation(id) {
+            return Ok(());
         }
+        self.check_size(self.body[id].ty)?;
         self.check_types(id)
     }
 
+    /// Passes the commonest instructions, for a fraction of what [`Self::judge`] takes.
+    #[inline(always)]
+    fn is_plain_integer_operation(&self, id: ValueId) -> bool {
+        let width = |id: ValueId| if let Type::Scalar(Scalar::Int(bits)) = self.body[id].ty { bits } else { 0 };
+        let bits = width(id);
+        bits > 0
+            && match (self.body[id].op, self.body.operands(id)) {
+                (Op::Binary(op), &[left, right]) => !op.is_float() && width(left) == bits && width(right) == bits,
+                (Op::Cast(CastOp::ZExt), &[value]) => (1..bits).contains(&width(value)),
+                (Op::Cast(CastOp::Trunc), &[value]) => width(value) > bits,
+                (op, _) => matches!(op, Op::Intrinsic(_)),
+            }
+    }
+
+    #[inline(always)]
+    fn check_operand(&self, constant: ValueId) -> Result<()> {
+        if matches!(self.body[constant].op, Op::Constant(_)) {
+            return Ok(());
+        }
+        self.check_size(self.body[constant].ty)?;
+        self.check_constant(constant)
+    }
+
+    #[inline]
     fn check_size(&self, ty: Type) -> Result<()> {
         if !matches!(ty, Type::Scalar(_) | Type::Void) {
             let size = self.module.types.store_size(ty);
@@ -75,13 +93,14 @@ impl TypeChecker<'_> {
     }
 
     fn check_constant(&self, id: ValueId) -> Result<()> {
-        if matches!(self.body[id].op, Op::Constant(_)) {
+        let is_leaf = |id: ValueId| matches!(self.body[id].op, Op::Constant(_) | Op::Undef | Op::Zero | Op::Global(_));
+        if is_leaf(id) {
             return Ok(());
         }
-        let mut pending: smallvec::SmallVec<[ValueId; 16]> = smallvec::smallvec![id];
+        let mut pending: SmallVec<[ValueId; 16]> = smallvec![id];
         while let Some(id) = pending.pop() {
             self.check_types(id)?;
-            pending.extend(self.body.operands(id).iter().copied().filter(|&id| self.body.as_unsigned(id).is_none()));
+            self.body.operands(id).iter().filter(|&&id| !is_leaf(id)).for_each(|&id| pending.push(id));
         }
         Ok(())
     }
@@ -194,13 +213,14 @@ impl TypeChecker<'_> {
 
     fn judge_switch(&self, id: ValueId, ty: Type) -> Verdict {
         require(is_integer(ty), "`switch` takes an integer")?;
-        let mut seen = HashSet::new();
+        let mut seen = SmallVec::<[u64; 16]>::new();
         for &case in &self.body.operands(id)[1..] {
             let is_literal = matches!(self.body[case].op, Op::Constant(_) | Op::WideConstant);
             require(is_literal && self.body[case].ty == ty, "a case is an integer constant of the switch's type")?;
-            require(self.body.as_unsigned(case).is_none_or(|bits| seen.insert(bits)), "the switch has a case twice")?;
+            seen.extend(self.body.as_unsigned(case));
         }
-        Ok(())
+        seen.sort_unstable();
+        require(seen.windows(2).all(|pair| pair[0] != pair[1]), "the switch has a case twice")
     }
 }
 
@@ -265,85 +285,4 @@ fn judge_memory(op: Op, ty: Type, types: &[Type]) -> Verdict {
         }
         _ => Err("the types of the operands and of the result do not fit this operation"),
     }
-}
-
-/// Where an instruction is.
-#[derive(Clone, Copy)]
-struct Place {
-    block: BlockId,
-    position: u32,
-}
-
-fn check_structure(body: &Body) -> Result<()> {
-    let mut places = vec![None; body.values.len()];
-    for block in body.block_ids() {
-        let instructions = &body[block].instructions;
-        let phi_count = instructions.iter().take_while(|&&id| body[id].op == Op::Phi).count();
-        for (position, &id) in instructions.iter().enumerate() {
-            let op = body[id].op;
-            if op == Op::Phi && position >= phi_count || op.is_terminator() != (position + 1 == instructions.len()) {
-                return Err(Error::new(body[id].location, "a block has its phis first, and one terminator last"));
-            }
-            places[id.index()] = Some(Place { block, position: position as u32 });
-        }
-    }
-    let is_straight = body.blocks.len() == 1 && body.successors(BlockId::ENTRY).is_empty();
-    let dominators = if is_straight && body[body[BlockId::ENTRY].instructions[0]].op != Op::Phi {
-        None
-    } else {
-        let graph = Graph::new(body.blocks.len(), |block| body.successors(block).iter().copied());
-        check_edges(body, &graph)?;
-        Some(Dominators::new(&graph))
-    };
-    check_dominance(body, &places, dominators.as_ref())
-}
-
-fn check_edges(body: &Body, graph: &Graph) -> Result<()> {
-    if let Some(&from) = graph.predecessors(BlockId::ENTRY).first() {
-        return Err(Error::new(body[body.terminator(from)].location, "nothing may branch to the entry block"));
-    }
-    let (mut predecessors, mut incoming) = (Vec::new(), Vec::new());
-    for block in body.block_ids() {
-        graph.predecessors(block).clone_into(&mut predecessors);
-        predecessors.dedup();
-        for &phi in body[block].instructions.iter().take_while(|&&id| body[id].op == Op::Phi) {
-            incoming.clear();
-            incoming.extend(body.targets(phi).iter().copied().zip(body.operands(phi).iter().copied()));
-            incoming.sort_unstable();
-            incoming.dedup_by(|second, first| first.0 == second.0 && body.same_value(first.1, second.1));
-            if !incoming.iter().map(|(from, _)| from).eq(&predecessors) {
-                return Err(Error::new(body[phi].location, "a phi needs one value for each predecessor of its block"));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Without `dominators` the function is one block. Anything goes in a block that is never reached.
-fn check_dominance(body: &Body, places: &[Option<Place>], dominators: Option<&Dominators>) -> Result<()> {
-    let is_reachable = |block| dominators.is_none_or(|dominators| dominators.is_reachable(block));
-    let is_available = |value: ValueId, at: Place| match places[value.index()] {
-        Some(definition) if definition.block == at.block => definition.position < at.position,
-        Some(definition) => dominators.is_some_and(|dominators| dominators.dominates(definition.block, at.block)),
-        None => body[value].is_constant() || matches!(body[value].op, Op::Parameter(_)),
-    };
-    for block in body.block_ids().filter(|&block| is_reachable(block)) {
-        for (position, &id) in (0..).zip(&body[block].instructions) {
-            let operands = body.operands(id);
-            let valid = if body[id].op == Op::Phi {
-                operands.iter().zip(body.targets(id)).all(|(&value, &block)| {
-                    !is_reachable(block) || is_available(value, Place { block, position: u32::MAX })
-                })
-            } else {
-                operands.iter().all(|&value| is_available(value, Place { block, position }))
-            };
-            if !valid {
-                return Err(Error::new(
-                    body[id].location,
-                    "an operand is not defined on every path to this instruction",
-                ));
-            }
-        }
-    }
-    Ok(())
 }
