@@ -11,7 +11,7 @@ use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
 use crate::ir::{self, AddressSpace};
 use crate::ops::{Op, Type};
-use crate::target::{Feature, Input, Os, Physical};
+use crate::target::{Constraint, Feature, InlineAsm, Input, Os, Physical};
 
 /// The numbers by which the HSA trap handler knows why it was entered.
 const TRAP: u32 = 2;
@@ -148,7 +148,7 @@ impl Translator<'_> {
             (Hardware::LdsSize, []) => Some(self.nodes.word(self.interface.lds_bytes)),
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
-            (Hardware::Trap, _) => Some(self.trap()),
+            (Hardware::Trap, _) => Some(self.trap()?),
             (Hardware::DebugTrap, _) if self.target.os == Os::Hsa => Some(self.enter_handler(DEBUG_TRAP)),
             (Hardware::DebugTrap | Hardware::Nothing, _) => return Ok(Some(Nodes::new())),
             _ => None,
@@ -156,13 +156,21 @@ impl Translator<'_> {
         Ok(node.map(|node| smallvec![node]))
     }
 
-    /// Only HSA has a trap handler.
-    pub(super) fn trap(&mut self) -> NodeId {
-        if self.target.os == Os::Hsa {
-            self.enter_handler(TRAP)
-        } else {
-            self.nodes.op(Op::EndProgram, Type::VOID, &[])
+    /// Only HSA has a trap handler. Before gfx9 that cannot ask for the queue, and finds its address in `s[0:1]`.
+    pub(super) fn trap(&mut self) -> Result<NodeId> {
+        if self.target.os != Os::Hsa {
+            return Ok(self.nodes.op(Op::EndProgram, Type::VOID, &[]));
         }
+        if self.target.has(Feature::Gfx9Plus) {
+            return Ok(self.enter_handler(TRAP));
+        }
+        let (queue, inputs) = (self.queue_address()?, vec![Constraint::Scalar]);
+        let shape = Shape::new(Op::InlineAsm, Type::VOID).with_payload(self.interface.inline_asm.len() as u64);
+        // The handler does not return, so nothing that those registers held is needed again.
+        let text = format!("s_waitcnt lgkmcnt(0)\n\ts_mov_b64 s[0:1], $0\n\ts_trap {TRAP}").into();
+        self.interface.inline_asm.push(InlineAsm { text, outputs: Vec::new(), inputs, clobbers: Vec::new() });
+        let queue = self.as_tuple(queue, Op::Zext)?;
+        Ok(self.nodes.node(shape, &[queue]))
     }
 
     fn enter_handler(&mut self, reason: u32) -> NodeId {

@@ -12,6 +12,8 @@ use crate::target::{Convention, Feature, Input, Os};
 /// Where the apertures of LDS and of scratch are, in the implicit arguments and in the queue.
 const IMPLICIT_APERTURES: [u32; 2] = [196, 192];
 const QUEUE_APERTURES: [u32; 2] = [0x40, 0x44];
+/// Where the address of the queue is in the implicit arguments.
+const IMPLICIT_QUEUE: u32 = 200;
 
 /// The bits of each work-item id in the register that a callable function receives.
 const WORKITEM_ID_BITS: u32 = 10;
@@ -85,5 +87,19 @@ impl Translator<'_> {
         let table = Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4)));
         let place = self.place_at(table, offsets[usize::from(is_private)]);
         self.load_leaf(Type::I32, place)
+    }
+
+    /// A shader has no queue, and gets null.
+    pub(super) fn queue_address(&mut self) -> Result<NodeId> {
+        if !matches!(self.interface.convention, Convention::Kernel | Convention::Callable) {
+            return Ok(self.nodes.constant(Type::I64, 0));
+        }
+        if self.has_old_code_object() {
+            return Ok(self.input_register(Input::QueuePointer));
+        }
+        let table = self.input(Input::ImplicitArgumentPointer, &|| "a trap".into())?;
+        let place =
+            self.place_at(Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4))), IMPLICIT_QUEUE);
+        self.load_leaf(Type::I64, place)
     }
 }

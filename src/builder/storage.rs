@@ -68,7 +68,7 @@ impl Translator<'_> {
                             "`@{name}` has an address only where this function is inlined, so a call of it traps here"
                         )
                     });
-                    self.trap();
+                    self.trap()?;
                 }
                 Ok(self.nodes.word(self.lds_addresses[&id]))
             }
