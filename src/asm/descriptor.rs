@@ -3,17 +3,7 @@
 use super::Program;
 use super::registers;
 use super::text::{Name, put};
-use crate::target::{Feature, Input};
-
-/// The inputs that the dispatch itself provides, as each form of descriptor names them.
-const USER_INPUTS: [(Input, &str); 6] = [
-    (Input::ScratchDescriptor, "private_segment_buffer"),
-    (Input::DispatchPointer, "dispatch_ptr"),
-    (Input::QueuePointer, "queue_ptr"),
-    (Input::KernargPointer, "kernarg_segment_ptr"),
-    (Input::DispatchId, "dispatch_id"),
-    (Input::FlatScratchInit, "flat_scratch_init"),
-];
+use crate::target::{Feature, Input, USER_INPUTS};
 
 const SYSTEM_INPUTS: [(Input, &str); 4] = [
     (Input::ScratchWaveOffset, "private_segment_wavefront_offset"),

@@ -1,7 +1,7 @@
 //! Appending to assembly text without the formatting machinery, which would cost more than selection does.
 
 use crate::mir::{push_decimal, push_small};
-use crate::target::{Bank, Physical};
+use crate::target::{Bank, Physical, SpecialRegister};
 
 /// Something that can be appended to assembly.
 pub trait Piece {
@@ -62,22 +62,6 @@ impl Piece for Hex {
 /// Consecutive registers, and how many.
 pub struct Registers(pub Physical, pub u8);
 
-/// The special registers that have halves.
-const PAIRS: [(Physical, &str); 4] = [
-    (Physical::VCC, "vcc"),
-    (Physical::EXEC, "exec"),
-    (Physical::FLAT_SCRATCH, "flat_scratch"),
-    (Physical::XNACK_MASK, "xnack_mask"),
-];
-
-const SINGLES: [(Physical, &str); 5] = [
-    (Physical::M0, "m0"),
-    (Physical::NULL, "null"),
-    (Physical::SHARED_BASE, "src_shared_base"),
-    (Physical::PRIVATE_BASE, "src_private_base"),
-    (Physical::SCC, "src_scc"),
-];
-
 impl Piece for Registers {
     #[inline(always)]
     fn append_to(self, text: &mut String) {
@@ -95,17 +79,10 @@ impl Piece for Registers {
 impl Registers {
     fn append_any(self, text: &mut String) {
         let Self(first, dwords) = self;
-        if first.is_special() {
-            if let Some(&(low, name)) = PAIRS.iter().find(|(low, _)| low.0 == first.0 & !1) {
-                put!(text, name);
-                if dwords == 1 {
-                    put!(text, if first == low { "_lo" } else { "_hi" });
-                }
-                return;
-            }
-            if let Some(&(_, name)) = SINGLES.iter().find(|(register, _)| *register == first) {
-                return put!(text, name);
-            }
+        if first.is_special()
+            && let Some(register) = SpecialRegister::find(first, dwords)
+        {
+            return put!(text, register.assembly);
         }
         put!(text, if first.bank() == Bank::Vector { 'v' } else { 's' });
         if dwords == 1 {

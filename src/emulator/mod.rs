@@ -11,7 +11,7 @@
 //!          "expect": [{"output": "v0", "type": "f32", "values": [3, 8]}]}]"#,
 //! )?;
 //! assert!(program.run(&launches[0])?.mismatches().is_empty());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), wavesel::emulator::Error>(())
 //! ```
 
 mod dispatch;
@@ -20,31 +20,33 @@ mod machine;
 mod reader;
 
 #[cfg(test)]
-#[cfg(test)]
 pub(crate) use launch::{Argument, Data, Element};
 pub use launch::{Launch, Outcome};
 pub use reader::Program;
 
-use crate::diagnostic::{Error, Location, Result};
+/// Why a file cannot be read, or a launch has failed. It displays as a message that names its place.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
 
 impl Program<'_> {
     /// Runs one launch on fresh memory. An error names the instruction, its line, the wave and the lane.
-    pub fn run<'launch>(&self, launch: &'launch Launch) -> Result<Outcome<'launch>> {
-        dispatch::run(self, launch, None).map_err(failure)
+    pub fn run<'launch>(&self, launch: &'launch Launch) -> Result<Outcome<'launch>, Error> {
+        dispatch::run(self, launch, None).map_err(Error)
     }
 
     /// Like [`Self::run`], and hands over a line for each instruction, with what it wrote.
-    pub fn trace<'launch>(&self, launch: &'launch Launch, mut show: impl FnMut(&str)) -> Result<Outcome<'launch>> {
-        dispatch::run(self, launch, Some(&mut show)).map_err(failure)
+    pub fn trace<'launch>(
+        &self,
+        launch: &'launch Launch,
+        mut show: impl FnMut(&str),
+    ) -> Result<Outcome<'launch>, Error> {
+        dispatch::run(self, launch, Some(&mut show)).map_err(Error)
     }
 }
 
 /// Inside the emulator an error is its message, which names its own place.
-type Fallible<T = ()> = std::result::Result<T, String>;
-
-fn failure(message: String) -> Error {
-    Error::new(Location::NONE, message)
-}
+type Fallible<T = ()> = Result<T, String>;
 
 /// Text as an editor may save it, without the byte-order mark.
 fn without_mark(text: &str) -> &str {

@@ -8,6 +8,7 @@ mod instruction;
 mod interface;
 mod meaning;
 mod memory;
+mod names;
 mod occupancy;
 mod registers;
 mod selection;
@@ -25,6 +26,7 @@ pub use instruction::{
 };
 pub use interface::*;
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
+pub use names::{SpecialRegister, USER_INPUTS};
 pub use occupancy::RegisterBudget;
 pub use registers::{Bank, Physical, RegisterClass};
 pub use selection::{Os, Target};

@@ -8,8 +8,8 @@ use crate::emulator::launch::Launch;
 use crate::emulator::machine::{
     Machine, PRIVATE_APERTURE, SCRATCH_ADDRESS, SCRATCH_WORDS, SHARED_APERTURE, Wave, words,
 };
-use crate::emulator::reader::{Descriptor, KernelMetadata, Origin, Program, UserSgpr};
-use crate::target::{Feature, Physical, Target};
+use crate::emulator::reader::{Descriptor, KernelMetadata, Origin, Program};
+use crate::target::{Feature, Input, Physical, Target, USER_INPUTS};
 
 /// Where a queue holds the apertures, and its size.
 const QUEUE_APERTURES: usize = 0x40;
@@ -51,6 +51,7 @@ pub fn run(
     for register in enabled_user_sgprs(&machine.descriptor, launch)? {
         user_sgprs.extend(user_words(register, &machine.descriptor, [packet, queue, arguments]));
     }
+    user_sgprs.extend(machine.descriptor.has_scratch_size.then_some(machine.descriptor.scratch_bytes));
     user_sgprs.resize(user_sgprs.len().max(machine.descriptor.user_sgpr_count as usize), u32::MAX);
     for workgroup in places(grid.workgroup_counts()) {
         let items: Vec<_> = places(grid.workgroup_size(workgroup)).collect();
@@ -76,15 +77,15 @@ fn packet(descriptor: &Descriptor, grid: &Grid, code: u64, arguments: u64) -> Ve
 
 /// Without a descriptor only their count is declared. Unless the launch names them, they are taken to be the first of
 /// the argument pointer, the dispatch pointer, the queue pointer, the dispatch id and flat scratch.
-fn enabled_user_sgprs(descriptor: &Descriptor, launch: &Launch) -> Fallible<Vec<UserSgpr>> {
-    use UserSgpr::*;
+fn enabled_user_sgprs(descriptor: &Descriptor, launch: &Launch) -> Fallible<Vec<Input>> {
+    use Input::*;
     let mut enabled = match (&descriptor.user_sgprs, &launch.user_sgprs) {
         (Some(declared), _) => declared.clone(),
         (None, Some(names)) => {
             let find = |name: &String| {
-                let known = UserSgpr::ALL.iter().find(|known| known.1 == name).map(|known| known.0);
+                let known = USER_INPUTS.iter().find(|known| known.1 == name).map(|known| known.0);
                 known.ok_or_else(|| {
-                    format!("`{name}` is not a user SGPR; those are {}", UserSgpr::ALL.map(|it| it.1).join(", "))
+                    format!("`{name}` is not a user SGPR; those are {}", USER_INPUTS.map(|it| it.1).join(", "))
                 })
             };
             names.iter().map(find).collect::<Fallible<_>>()?
@@ -103,16 +104,16 @@ pub fn scratch_descriptor(target: Target) -> [u32; 4] {
     [SCRATCH_WORDS[0], SCRATCH_WORDS[1], u32::MAX, target.by_wave(target.generation().scratch_descriptor_word)]
 }
 
-fn user_words(register: UserSgpr, descriptor: &Descriptor, [packet, queue, arguments]: [u64; 3]) -> Vec<u32> {
+fn user_words(register: Input, descriptor: &Descriptor, [packet, queue, arguments]: [u64; 3]) -> Vec<u32> {
     match register {
-        UserSgpr::ScratchDescriptor => scratch_descriptor(descriptor.target).into(),
-        UserSgpr::DispatchPointer => words(packet).into(),
-        UserSgpr::QueuePointer => words(queue).into(),
-        UserSgpr::KernargPointer => words(arguments).into(),
-        UserSgpr::DispatchId => vec![0, 0],
-        UserSgpr::FlatScratchInit if descriptor.target.has(Feature::Gfx9Plus) => words(SCRATCH_ADDRESS).into(),
-        UserSgpr::FlatScratchInit => vec![0, descriptor.scratch_bytes],
-        UserSgpr::ScratchSize => vec![descriptor.scratch_bytes],
+        Input::ScratchDescriptor => scratch_descriptor(descriptor.target).into(),
+        Input::DispatchPointer => words(packet).into(),
+        Input::QueuePointer => words(queue).into(),
+        Input::KernargPointer => words(arguments).into(),
+        Input::FlatScratchInit if descriptor.target.has(Feature::Gfx9Plus) => words(SCRATCH_ADDRESS).into(),
+        Input::FlatScratchInit => vec![0, descriptor.scratch_bytes],
+        // The dispatch id.
+        _ => vec![0, 0],
     }
 }
 

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Fallible, failure, without_mark};
-use crate::diagnostic::Result;
+use super::{Error, Fallible, without_mark};
 use data::Tolerance;
 pub use data::{Data, Element, little_endian};
 pub use outcome::{Outcome, Output};
@@ -45,12 +44,12 @@ pub struct Launch {
 
 impl Launch {
     /// Reads a launch file: a JSON list of launches.
-    pub fn read_all(json: &str) -> Result<Vec<Self>> {
+    pub fn read_all(json: &str) -> Result<Vec<Self>, Error> {
         let launches: Vec<Self> =
-            serde_json::from_str(without_mark(json)).map_err(|error| failure(explain(&error, json)))?;
+            serde_json::from_str(without_mark(json)).map_err(|error| Error(explain(&error, json)))?;
         for launch in &launches {
             for expectation in &launch.expect {
-                launch.expected(expectation).map_err(|why| failure(format!("launch `{}`: {why}", launch.name())))?;
+                launch.expected(expectation).map_err(|why| Error(format!("launch `{}`: {why}", launch.name())))?;
             }
         }
         Ok(launches)

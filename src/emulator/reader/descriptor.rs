@@ -3,7 +3,7 @@
 use super::Program;
 use crate::emulator::Fallible;
 use crate::ops::FloatMode;
-use crate::target::{Feature, Target};
+use crate::target::{Feature, Input, Target, USER_INPUTS};
 
 /// The scratch that a lane gets beyond what is declared, where the depth of the stack is not known.
 const DYNAMIC_STACK_BYTES: u32 = 64 << 10;
@@ -23,31 +23,6 @@ pub enum Origin {
 pub struct Header<'a> {
     pub origin: Origin,
     pub fields: Vec<(&'a str, &'a str)>,
-}
-
-/// The registers that a dispatch can fill, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UserSgpr {
-    ScratchDescriptor,
-    DispatchPointer,
-    QueuePointer,
-    KernargPointer,
-    DispatchId,
-    FlatScratchInit,
-    ScratchSize,
-}
-
-impl UserSgpr {
-    /// With the name that descriptors use.
-    pub const ALL: [(Self, &str); 7] = [
-        (Self::ScratchDescriptor, "private_segment_buffer"),
-        (Self::DispatchPointer, "dispatch_ptr"),
-        (Self::QueuePointer, "queue_ptr"),
-        (Self::KernargPointer, "kernarg_segment_ptr"),
-        (Self::DispatchId, "dispatch_id"),
-        (Self::FlatScratchInit, "flat_scratch_init"),
-        (Self::ScratchSize, "private_segment_size"),
-    ];
 }
 
 /// The hardware's MODE register.
@@ -99,7 +74,9 @@ pub struct Descriptor {
     /// For each lane.
     pub scratch_bytes: u32,
     /// `None` where only their count is declared.
-    pub user_sgprs: Option<Vec<UserSgpr>>,
+    pub user_sgprs: Option<Vec<Input>>,
+    /// A last user SGPR holds `scratch_bytes`.
+    pub has_scratch_size: bool,
     pub user_sgpr_count: u32,
     pub workgroup_ids: [bool; 3],
     pub has_workgroup_info: bool,
@@ -129,6 +106,7 @@ impl Program<'_> {
             lds_bytes: target.generation().lds_bytes,
             scratch_bytes: DYNAMIC_STACK_BYTES,
             user_sgprs: None,
+            has_scratch_size: false,
             user_sgpr_count: 0,
             workgroup_ids: [false; 3],
             has_workgroup_info: false,
@@ -188,7 +166,7 @@ impl Program<'_> {
             | field("float_denorm_mode_32", "", 0)? << 4
             | field("float_denorm_mode_16_64", "", 3)? << 6;
         let mut user_sgprs = Vec::new();
-        for (register, name) in UserSgpr::ALL {
+        for (register, name) in USER_INPUTS {
             if flag(&format!("user_sgpr_{name}"), &format!("enable_sgpr_{name}"), false)? {
                 user_sgprs.push(register);
             }
@@ -211,6 +189,7 @@ impl Program<'_> {
             scratch_bytes: field("private_segment_fixed_size", "workitem_private_segment_byte_size", 0)?
                 .saturating_add(stack),
             user_sgprs: Some(user_sgprs),
+            has_scratch_size: flag("user_sgpr_private_segment_size", "enable_sgpr_private_segment_size", false)?,
             user_sgpr_count: field("user_sgpr_count", "user_sgpr_count", 0)?.min(32),
             workgroup_ids: [workgroup_id('x')?, workgroup_id('y')?, workgroup_id('z')?],
             has_workgroup_info: flag("system_sgpr_workgroup_info", "enable_sgpr_workgroup_info", false)?,

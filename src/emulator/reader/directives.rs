@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use super::descriptor::{Header, Origin};
 use super::text::{first_word, leading_name, split_commas, string, without_comment};
 use super::{Line, Program, Section, Symbol, metadata};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Location, Result};
+use crate::emulator::Fallible;
 use crate::emulator::machine::{REGION_LIMIT, section_address};
-use crate::emulator::{Fallible, failure};
 use crate::target::{Gpu, Target};
 
 /// The most bytes in all data sections.
@@ -28,7 +28,7 @@ pub fn target(assembly: &str, gpu: Option<&str>) -> Result<Target> {
     let target = Target::from_names(gpu.unwrap_or(named), triple)?;
     match Gpu::find(named) {
         Some(own) if own.name != target.gpu.name => {
-            Err(failure(format!("the assembly is for {}, not for {}", own.name, target.gpu.name)))
+            Err(Error::new(Location::NONE, format!("the assembly is for {}, not for {}", own.name, target.gpu.name)))
         }
         _ => Ok(target),
     }

@@ -6,27 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::mir::{Modifiers, Selector};
-use crate::target::{Bank, Field, Format, InstructionInfo, Opcode, Physical};
-
-/// The scalar registers that have names, with their sizes.
-pub(super) const NAMED_REGISTERS: [(&str, Physical, u8); 16] = [
-    ("vcc", Physical::VCC, 2),
-    ("vcc_lo", Physical::VCC, 1),
-    ("vcc_hi", Physical::VCC.plus(1), 1),
-    ("exec", Physical::EXEC, 2),
-    ("exec_lo", Physical::EXEC, 1),
-    ("exec_hi", Physical::EXEC.plus(1), 1),
-    ("flat_scratch", Physical::FLAT_SCRATCH, 2),
-    ("flat_scratch_lo", Physical::FLAT_SCRATCH, 1),
-    ("flat_scratch_hi", Physical::FLAT_SCRATCH.plus(1), 1),
-    ("xnack_mask", Physical::XNACK_MASK, 2),
-    ("xnack_mask_lo", Physical::XNACK_MASK, 1),
-    ("xnack_mask_hi", Physical::XNACK_MASK.plus(1), 1),
-    ("m0", Physical::M0, 1),
-    ("scc", Physical::SCC, 1),
-    ("src_shared_base", Physical::SHARED_BASE, 2),
-    ("src_private_base", Physical::PRIVATE_BASE, 2),
-];
+use crate::target::{Bank, Field, Format, InstructionInfo, Opcode, Physical, SpecialRegister};
 
 /// Consecutive registers of one bank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +37,9 @@ impl Registers {
 
 impl fmt::Display for Registers {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = NAMED_REGISTERS.iter().find(|&&(_, first, dwords)| *self == Self { first, dwords });
         let (letter, numbers) = (if self.is_vector() { 'v' } else { 's' }, self.numbers());
-        match named {
-            Some((name, ..)) => formatter.write_str(name),
+        match SpecialRegister::find(self.first, self.dwords) {
+            Some(register) => formatter.write_str(register.assembly.trim_start_matches("src_")),
             None if self.dwords == 1 => write!(formatter, "{letter}{}", numbers.start),
             None => write!(formatter, "{letter}[{}:{}]", numbers.start, numbers.end - 1),
         }

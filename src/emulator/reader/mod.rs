@@ -19,10 +19,9 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::machine::CODE_ADDRESS;
-use super::{Fallible, failure, without_mark};
-use crate::diagnostic::Result;
+use super::{Error, Fallible, without_mark};
 use crate::target::{Opcode, Target};
-pub use descriptor::{Descriptor, Mode, Origin, UserSgpr};
+pub use descriptor::{Descriptor, Mode, Origin};
 pub use instruction::{Dpp, DppControl, Instruction, Operand, Registers, Swizzle, Unused};
 pub use metadata::{KernelMetadata, Parameter};
 
@@ -70,9 +69,11 @@ pub struct Section<'a> {
 impl<'a> Program<'a> {
     /// Reads what wavesel or llc prints. The GPU is `gpu`, else the one that the text names, else gfx900. `switches` is a
     /// list such as `+wavefrontsize64`, for functions whose assembly does not state their modes.
-    pub fn read(assembly: &'a str, gpu: Option<&str>, switches: &str) -> Result<Self> {
+    pub fn read(assembly: &'a str, gpu: Option<&str>, switches: &str) -> Result<Self, Error> {
         let assembly = without_mark(assembly);
-        let target = directives::target(assembly, gpu)?.with_switches(switches)?;
+        let target = directives::target(assembly, gpu).and_then(|target| target.with_switches(switches));
+        let target = target
+            .map_err(|error| Error([error.message()].into_iter().chain(error.help()).collect::<Vec<_>>().join("; ")))?;
         let mut opcodes = HashMap::<_, SmallVec<_>>::with_capacity(Opcode::COUNT);
         for &opcode in Opcode::ALL.iter().filter(|opcode| opcode.info().exists_on(target)) {
             opcodes.entry(opcode.info().mnemonic(target)).or_default().push(opcode);
@@ -88,7 +89,7 @@ impl<'a> Program<'a> {
             metadata: HashMap::new(),
             opcodes,
         };
-        directives::read(program, assembly).map_err(failure)
+        directives::read(program, assembly).map_err(Error)
     }
 
     pub(super) fn instruction(&self, index: usize) -> Result<&Instruction, &String> {

@@ -1,11 +1,11 @@
 //! One operand's text: registers, constants, and the modifiers round them.
 
 use super::Program;
-use super::instruction::{NAMED_REGISTERS, Operand, Registers};
+use super::instruction::{Operand, Registers};
 use super::text::{call, split_commas};
 use crate::emulator::Fallible;
 use crate::ops::{Type, float_from_f64};
-use crate::target::{Accepts, Feature, OperandInfo, Physical};
+use crate::target::{Accepts, Feature, OperandInfo, Physical, SpecialRegister};
 
 /// The hardware registers of `s_getreg` and `s_setreg` that have names.
 const HARDWARE_REGISTERS: [(&str, u32); 18] = [
@@ -52,8 +52,9 @@ impl<'a> Bare<'a> {
 impl Registers {
     /// Reads `s5`, `v[0:3]` or a name such as `vcc`.
     pub fn read(text: &str) -> Option<Self> {
-        if let Some(&(_, first, dwords)) = NAMED_REGISTERS.iter().find(|named| named.0 == text) {
-            return Some(Self { first, dwords });
+        let is_named = |name: &str| name == text || name.strip_prefix("src_") == Some(text);
+        if let Some(register) = SpecialRegister::ALL.iter().find(|register| is_named(register.assembly)) {
+            return (register.first != Physical::NULL).then_some(Self::new(register.first, register.dwords));
         }
         let (base, count, numbers) = match text.split_at_checked(1)? {
             ("s", numbers) => (Physical::sgpr(0), Physical::VCC.0, numbers),

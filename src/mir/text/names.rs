@@ -3,31 +3,7 @@
 use super::numbers::push_decimal;
 use crate::mir::Function;
 use crate::ops::{AccessFlags, Ordering, Scope};
-use crate::target::{Bank, Convention, Implicit, Input, Physical, RegisterClass, ShaderStage};
-
-/// Each named register, with its size.
-pub const SPECIAL_REGISTERS: [(&str, Physical, u8); 20] = [
-    ("vcc", Physical::VCC, 2),
-    ("vcc_lo", Physical::VCC, 1),
-    ("vcc_hi", Physical::VCC.plus(1), 1),
-    ("exec", Physical::EXEC, 2),
-    ("exec_lo", Physical::EXEC, 1),
-    ("exec_hi", Physical::EXEC.plus(1), 1),
-    ("m0", Physical::M0, 1),
-    ("scc", Physical::SCC, 1),
-    ("sgpr_null", Physical::NULL, 1),
-    ("sgpr_null64", Physical::NULL, 2),
-    ("flat_scr", Physical::FLAT_SCRATCH, 2),
-    ("flat_scr_lo", Physical::FLAT_SCRATCH, 1),
-    ("flat_scr_hi", Physical::FLAT_SCRATCH.plus(1), 1),
-    ("xnack_mask", Physical::XNACK_MASK, 2),
-    ("xnack_mask_lo", Physical::XNACK_MASK, 1),
-    ("xnack_mask_hi", Physical::XNACK_MASK.plus(1), 1),
-    ("src_shared_base", Physical::SHARED_BASE, 2),
-    ("src_shared_base_lo", Physical::SHARED_BASE, 1),
-    ("src_private_base", Physical::PRIVATE_BASE, 2),
-    ("src_private_base_lo", Physical::PRIVATE_BASE, 1),
-];
+use crate::target::{Bank, Convention, Implicit, Input, Physical, RegisterClass, ShaderStage, SpecialRegister};
 
 /// LLVM reads `$vcc` and `$exec` back in wave32 too, but not its own `$vcc_lo`.
 pub const IMPLICIT_REGISTERS: [(Implicit, &str); 6] = [
@@ -160,8 +136,7 @@ pub fn parse_series(text: &str, word: &str) -> Option<(u16, u8)> {
 pub fn push_physical(out: &mut String, first: Physical, dwords: u8) {
     out.push('$');
     if first.is_special() {
-        let named = SPECIAL_REGISTERS.iter().find(|&&(_, register, size)| (register, size) == (first, dwords));
-        out.push_str(named.map_or("noreg", |entry| entry.0));
+        out.push_str(SpecialRegister::find(first, dwords).map_or("noreg", |register| register.mir));
     } else {
         push_series(out, if first.bank() == Bank::Scalar { "sgpr" } else { "vgpr" }, first.number(), dwords);
     }
@@ -175,7 +150,7 @@ pub fn parse_physical(name: &str) -> Option<(Physical, u8)> {
     if let Some((first, dwords)) = parse_series(name, "sgpr") {
         return (first + u16::from(dwords) <= Physical::VCC.0).then_some((Physical::sgpr(first), dwords));
     }
-    SPECIAL_REGISTERS.iter().find(|entry| entry.0 == name).map(|&(_, register, dwords)| (register, dwords))
+    SpecialRegister::ALL.iter().find(|register| register.mir == name).map(|register| (register.first, register.dwords))
 }
 
 /// In quotes, with LLVM's escapes.
