@@ -2,7 +2,9 @@
 //!
 //! Constants are moved to the end of a sum, where an addressing mode can take them:
 //!
-//!     (p + 16) + sext(i + 1) * 4      becomes      (p + sext(i) * 4) + 20
+//! ```text
+//! (p + 16) + sext(i + 1) * 4      becomes      (p + sext(i) * 4) + 20
+//! ```
 
 use super::values::Nodes;
 use super::{Translator, refusal, settings};

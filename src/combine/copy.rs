@@ -1,7 +1,9 @@
 //! Copies a value of an illegal type as the legal type of the same size, so that it is never unpacked.
 //!
-//!     t1: v4i8,ch = load t0, %from            t1: i32,ch = load t0, %from
-//!     t2: ch = store t0, t1, %to      becomes t2: ch = store t0, t1, %to
+//! ```text
+//! t1: v4i8,ch = load t0, %from            t1: i32,ch = load t0, %from
+//! t2: ch = store t0, t1, %to      becomes t2: ch = store t0, t1, %to
+//! ```
 //!
 //! A load that is only stored becomes a bitcast of a legal load, and a store of such a bitcast stores its operand.
 

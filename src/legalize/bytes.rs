@@ -1,6 +1,8 @@
 //! Follows each byte of a word back through shifts, masks and ors to the word that it comes from.
 //!
-//!     (x & 0xff) | (y << 16 >> 24 << 8) | (x & 0xffff0000)    becomes    perm y, x, 0x03020500
+//! ```text
+//! (x & 0xff) | (y << 16 >> 24 << 8) | (x & 0xffff0000)    becomes    perm y, x, 0x03020500
+//! ```
 
 use smallvec::SmallVec;
 

@@ -1,6 +1,8 @@
 //! Drops the work that no demanded bit depends on.
 //!
-//!     store_b8 (add (and x, 255), y)    becomes    store_b8 (add x, y)
+//! ```text
+//! store_b8 (add (and x, 255), y)    becomes    store_b8 (add x, y)
+//! ```
 //!
 //! A node here may change in the bits that nothing demands, so such a node loses its flags.
 

@@ -1,6 +1,8 @@
 //! Brings addresses into the form that instructions take: `(uniform + per-lane) + constant`.
 //!
-//!     base + (sext(i +nsw 3) << 2)    becomes    (base + (sext(i) << 2)) + 12
+//! ```text
+//! base + (sext(i +nsw 3) << 2)    becomes    (base + (sext(i) << 2)) + 12
+//! ```
 
 use smallvec::SmallVec;
 

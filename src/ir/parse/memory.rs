@@ -1,9 +1,11 @@
 //! Reads memory accesses, and reduces `getelementptr` to steps of one index each.
 //!
+//! ```text
 //!     getelementptr {i32, [8 x i16]}, ptr %p, i64 0, i32 1, i64 %i
 //! becomes
 //!     %field = getelementptr i8, ptr %p, i64 4
 //!     getelementptr [2 x i8], ptr %field, i64 %i
+//! ```
 
 use super::{Kind, Parser};
 use crate::diagnostic::{Error, Location, Result};

@@ -1,10 +1,12 @@
 //! Turns the spellings of other LLVM versions and other producers into those of LLVM 22 for amdgcn.
 //!
+//! ```text
 //!     %v = load <4 x i32> addrspace(2)* %table
 //!     %x = call float @llvm.SI.load.const.v4i32(<4 x i32> %v, i32 8)
 //! becomes
 //!     %v = load <4 x i32>, ptr addrspace(4) %table, align 16
 //!     %x = call float @llvm.amdgcn.s.buffer.load(<4 x i32> %v, i32 8, i32 0)
+//! ```
 
 use smallvec::SmallVec;
 
