@@ -1,6 +1,8 @@
 //! The library's entry point: options in, a stage's text out.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -79,6 +81,15 @@ pub struct Compiler {
 impl Compiler {
     /// Checks the options and loads the patterns.
     pub fn new(options: Options) -> Result<Self, Diagnostic> {
+        Self::with_pattern_reader(options, read_patterns)
+    }
+
+    /// Like [`Self::new`], for patterns that are not on disk: `read` gives the text of each path in
+    /// [`Options::patterns`], and of each file that one includes.
+    pub fn with_pattern_reader(
+        options: Options,
+        mut read: impl FnMut(&Path) -> io::Result<String>,
+    ) -> Result<Self, Diagnostic> {
         let invalid = |error: Error| Diagnostic::in_options(&error);
         let (gpu, triple) = (options.gpu.as_deref(), options.triple.as_deref());
         let target = Target::from_names(gpu.unwrap_or(Gpu::DEFAULT_NAME), triple.unwrap_or(Os::None.triple()))
@@ -92,8 +103,7 @@ impl Compiler {
             let error = Error::new(Location::NONE, format!("the stage `{stage}` does not run on MIR"));
             return Err(invalid(error.with_help(format!("those that do are {}", passes.join(", ")))));
         }
-        let mut rules = Rules::load(&options.patterns, &mut |path| std::fs::read_to_string(path))
-            .map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
+        let mut rules = Rules::load(&options.patterns, &mut read).map_err(Diagnostic::in_patterns)?;
         let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(pipeline::PARTS);
         if let Some(name) =
             options.disabled.iter().find(|&name| !switches().any(|known| known == name) && !rules.disable(name))
@@ -102,7 +112,7 @@ impl Compiler {
             let help = format!("give a rule's name, or one of {}", switches().collect::<Vec<_>>().join(", "));
             return Err(invalid(error.with_help(help)));
         }
-        rules.check_instructions(named_target).map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
+        rules.check_instructions(named_target).map_err(Diagnostic::in_patterns)?;
         Ok(Self { options, rules, named_target, pool: OnceLock::new() })
     }
 
@@ -139,4 +149,11 @@ impl Compiler {
         }
         self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.options.jobs).build().ok()).as_ref()
     }
+}
+
+/// Stops just past the limit on a file's size, for which the file is then refused.
+fn read_patterns(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(tablegen_lite::FILE_SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -69,12 +69,23 @@ impl Error {
         self.0.location
     }
 
-    /// The message, with the file, line, column and a caret.
+    #[cfg(test)]
     pub(crate) fn render(&self, path: &str, text: &str) -> String {
+        let before = text.bytes().take(self.0.location.0 as usize);
+        self.render_line(path, text, before.filter(|&byte| byte == b'\n').count() + 1)
+    }
+
+    /// The message, with the file, line, column and a caret. Only that line is read, as a file may have many errors.
+    pub(crate) fn render_line(&self, path: &str, text: &str, line: usize) -> String {
         let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(self.message()));
-        if let Some(offset) = self.0.location.offset().filter(|&offset| text.is_char_boundary(offset)) {
-            let caret = AnnotationKind::Primary.span(offset..offset);
-            group = group.element(Snippet::source(text).path(path).annotation(caret));
+        if let Some((before, after)) = self.0.location.offset().and_then(|offset| text.split_at_checked(offset)) {
+            // The end of the text is shown as the end of its last line.
+            let ended = before.strip_suffix('\n').filter(|_| after.is_empty());
+            let start = ended.unwrap_or(before).rfind('\n').map_or(0, |end| end + 1);
+            let end = after.find('\n').map_or(text.len(), |length| before.len() + length + 1);
+            let caret = AnnotationKind::Primary.span(before.len() - start..before.len() - start);
+            let snippet = Snippet::source(&text[start..end]).line_start(line - usize::from(ended.is_some()));
+            group = group.element(snippet.path(path).annotation(caret));
         }
         if let Some(help) = &self.0.help {
             group = group.element(Level::HELP.message(help));

@@ -1,4 +1,24 @@
-//! An instruction selector for AMD GPUs.
+//! An instruction selector and back end for AMD GPUs, gfx6 to gfx10.3. It reads LLVM IR text, and gives the DAG, MIR or
+//! assembly, with statistics, remarks and errors. It never prints or exits.
+//!
+//! ```
+//! use wavesel::{Compiler, Options};
+//!
+//! let mut options = Options::default();
+//! options.gpu = Some("gfx1030".into());
+//! let compiler = Compiler::new(options)?;
+//!
+//! let output = compiler.compile("twice.ll", "define float @twice(float %x) { %y = fadd float %x, %x  ret float %y }");
+//! assert!(output.errors.is_empty() && output.text.contains("v_add_f32"));
+//! assert_eq!(output.statistics[0].vgprs, 1);
+//! # Ok::<(), wavesel::Diagnostic>(())
+//! ```
+//!
+//! [`inspect`] shows why the code is as it is, [`patterns`] lists and checks rules, and [`emulator`] runs the code.
+//!
+//! The default feature `cli` only builds the command line. Turn it off to leave its dependencies out.
+
+#![warn(missing_docs)]
 
 mod analysis;
 mod asm;

@@ -57,6 +57,8 @@ pub struct Diagnostic {
     pub message: Box<str>,
     /// The way forward.
     pub help: Option<Box<str>>,
+    /// The input or the file of patterns that `position` is in.
+    pub file: Option<Box<str>>,
     /// Where it is, if it has a place.
     pub position: Option<Position>,
     /// The function that was refused, if the rest of the file is sound.
@@ -130,13 +132,15 @@ impl<'a> Source<'a> {
     }
 
     pub fn diagnostic(&self, error: &Error, function: Option<&str>) -> Diagnostic {
+        let position = self.position(error.location());
         Diagnostic {
             fault: Fault::Input,
             message: error.message().into(),
             help: error.help().map(Into::into),
-            position: self.position(error.location()),
+            file: position.map(|_| self.name.into()),
+            position,
             function: function.map(Into::into),
-            rendered: error.render(self.name, self.text).into(),
+            rendered: error.render_line(self.name, self.text, position.map_or(1, |position| position.line)).into(),
         }
     }
 
@@ -181,10 +185,12 @@ impl Diagnostic {
         Self { fault: Fault::Options, ..Source::new("", "").diagnostic(error, None) }
     }
 
-    /// `rendered` holds all the errors of the files.
-    pub(crate) fn in_patterns(rendered: String) -> Self {
-        let message = rendered.lines().next().unwrap_or_default().trim_start_matches("error: ").into();
-        Self { fault: Fault::Patterns, message, help: None, position: None, function: None, rendered: rendered.into() }
+    /// The fields describe the first error of the report, and the text holds them all.
+    pub(crate) fn in_patterns(report: tablegen_lite::Report) -> Self {
+        let rendered = report.to_string().into();
+        let (file, position) = report.place.map(|(file, line, column)| (file, Position { line, column })).unzip();
+        let (message, help) = (report.message, report.help);
+        Self { fault: Fault::Patterns, message, help, file, position, function: None, rendered }
     }
 }
 
@@ -195,7 +201,7 @@ impl Output {
 
     pub(crate) fn new(run: Run, source: &Source<'_>, options: &Options) -> Self {
         let mut output = Self::default();
-        output.errors.extend(run.unsuited.map(|report| Diagnostic::in_patterns(report.to_string())));
+        output.errors.extend(run.unsuited.map(Diagnostic::in_patterns));
         if options.time_passes {
             let total = |stage| run.functions.iter().map(|function| function.times[stage as usize]).sum();
             output.times = Stage::all()

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::divergence::Step;
-use super::trace::{Session, Trace};
+use super::trace::{Trace, Tracer};
 use crate::diagnostic::Location;
 use crate::target::RuleId;
 use crate::{Diagnostic, Position, Remark, Stage, Statistics, ir};
@@ -98,13 +98,13 @@ impl Entry {
 }
 
 impl Explanation {
-    pub(super) fn new(session: &Session<'_>) -> Self {
+    pub(super) fn new(tracer: &Tracer<'_>) -> Self {
         let mut explanation = Self { functions: Vec::new(), errors: Vec::new() };
-        for index in 0..session.functions.len() {
-            let trace = session.trace(index, Stage::Print, false);
+        for index in 0..tracer.functions.len() {
+            let trace = tracer.trace(index, Stage::Print, false);
             match trace.error {
                 Some(error) => explanation.errors.push(error),
-                None => explanation.functions.push(Explained::new(session, &trace).0),
+                None => explanation.functions.push(Explained::new(tracer, &trace).0),
             }
         }
         explanation
@@ -121,11 +121,11 @@ impl Index {
 }
 
 impl Explained {
-    pub(super) fn new(session: &Session<'_>, trace: &Trace) -> (Self, Index) {
-        let mut entries = entries(session, trace);
+    pub(super) fn new(tracer: &Tracer<'_>, trace: &Trace) -> (Self, Index) {
+        let mut entries = entries(tracer, trace);
         let index = Index(entries.iter().enumerate().map(|(index, entry)| (entry.location, index)).collect());
         add_divergence(&mut entries, &index, trace);
-        add_code(&mut entries, &index, session, trace);
+        add_code(&mut entries, &index, tracer, trace);
         let places: std::collections::BTreeMap<_, _> = entries.iter().map(|entry| entry.position).zip(0..).collect();
         for remark in &trace.remarks {
             entries[places.get(&remark.position).copied().unwrap_or(0)].remarks.push(remark.clone());
@@ -134,8 +134,8 @@ impl Explained {
     }
 }
 
-fn entries(session: &Session<'_>, trace: &Trace) -> Vec<Entry> {
-    let (function, source) = (&session.unit.module[trace.id], &session.source);
+fn entries(tracer: &Tracer<'_>, trace: &Trace) -> Vec<Entry> {
+    let (function, source) = (&tracer.unit.module[trace.id], &tracer.source);
     let body = function.body.as_ref().expect("only definitions are compiled");
     let entry = |location, name, text| Entry {
         name,
@@ -160,7 +160,7 @@ fn entries(session: &Session<'_>, trace: &Trace) -> Vec<Entry> {
         } else {
             format!("%{}", ir::identifier(&parameter.name))
         };
-        let text = format!("argument {} {name}", session.unit.module.types.display(parameter.ty));
+        let text = format!("argument {} {name}", tracer.unit.module.types.display(parameter.ty));
         entries.push(entry(body[ir::ValueId::new(number)].location, name, text));
     }
 
@@ -177,7 +177,9 @@ fn entries(session: &Session<'_>, trace: &Trace) -> Vec<Entry> {
         let text = statement(source.text, location, locations.get(position + 1).copied());
         let mut entry = Entry { inlined: is_inlined(&location), ..entry(location, name_of(text).into(), text.into()) };
         if let Some((label, _)) = labels.next_if(|&(_, first)| first == location) {
-            entry.label = (label != location).then(|| statement(source.text, label, Some(location)).into());
+            // A block without a label begins at its first statement, which may be a debug record.
+            let text = statement(source.text, label, Some(location));
+            entry.label = text.ends_with(':').then(|| text.into());
         }
         entries.push(entry);
     }
@@ -188,7 +190,7 @@ fn entries(session: &Session<'_>, trace: &Trace) -> Vec<Entry> {
 fn statement(text: &str, start: Location, next: Option<Location>) -> &str {
     let end = next.filter(|&next| next > start).and_then(Location::offset).unwrap_or(text.len());
     let rest = start.offset().and_then(|start| text.get(start..end)).unwrap_or_default();
-    before_unquoted(rest, &[';', '\n']).trim_end()
+    before_unquoted(rest, &[';', '\n', '\r']).trim_end()
 }
 
 fn name_of(statement: &str) -> &str {
@@ -216,8 +218,8 @@ fn add_divergence(entries: &mut [Entry], index: &Index, trace: &Trace) {
     }
 }
 
-fn add_code(entries: &mut [Entry], index: &Index, session: &Session<'_>, trace: &Trace) {
-    let rules = &session.unit.compiler.rules;
+fn add_code(entries: &mut [Entry], index: &Index, tracer: &Tracer<'_>, trace: &Trace) {
+    let rules = &tracer.unit.compiler.rules;
     let rule = |id: RuleId| {
         let (file, line) = (id != RuleId::NONE).then(|| rules.place(id))?;
         Some(Rule { name: rules.name(id).into(), file: file.into(), line })

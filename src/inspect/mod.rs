@@ -36,18 +36,18 @@ pub use page::Page;
 
 use crate::diagnostic::{Error, Location};
 use crate::{Compiler, Diagnostic, Stage};
-use trace::Session;
+use trace::Tracer;
 
 /// Sets each IR instruction beside the machine instructions that it became. Diagnostics call the input `name`.
 ///
 /// A function that is refused is in [`Explanation::errors`]; the error here is about the whole input.
 pub fn explain(compiler: &Compiler, name: &str, input: impl AsRef<[u8]>) -> Result<Explanation, Diagnostic> {
-    Session::with(compiler, name, input.as_ref(), |session| Ok(Explanation::new(session)))
+    Tracer::with(compiler, name, input.as_ref(), |tracer| Ok(Explanation::new(tracer)))
 }
 
 /// Makes one self-contained HTML page with every stage of every function.
 pub fn page(compiler: &Compiler, name: &str, input: impl AsRef<[u8]>) -> Result<Page, Diagnostic> {
-    Session::with(compiler, name, input.as_ref(), |session| Ok(Page::new(session)))
+    Tracer::with(compiler, name, input.as_ref(), |tracer| Ok(Page::new(tracer)))
 }
 
 /// Which graph of a function to draw.
@@ -72,20 +72,20 @@ pub fn graph(compiler: &Compiler, name: &str, input: impl AsRef<[u8]>, subject: 
         let help = format!("the stages from `{}` to `{}` do", stages.start(), stages.end());
         return Err(refuse(format!("the stage `{stage}` does not leave {what} to draw"), help));
     }
-    Session::with(compiler, name, input.as_ref(), |session| {
-        if session.functions.len() != 1 {
+    Tracer::with(compiler, name, input.as_ref(), |tracer| {
+        if tracer.functions.len() != 1 {
             let names: Vec<_> =
-                session.functions.iter().take(8).map(|&id| escape::visible(session.name_of(id))).collect();
+                tracer.functions.iter().take(8).map(|&id| escape::visible(tracer.name_of(id))).collect();
             let help = match names.as_slice() {
                 [] => "it needs a `define`".into(),
                 _ => format!("choose one with `--function`, such as: {}", names.join(", ")),
             };
             return Err(refuse(
-                format!("a picture shows one function, and the input has {}", session.functions.len()),
+                format!("a picture shows one function, and the input has {}", tracer.functions.len()),
                 help,
             ));
         }
-        let mut trace = session.trace(0, stage, matches!(subject, Subject::Dag(_)));
+        let mut trace = tracer.trace(0, stage, matches!(subject, Subject::Dag(_)));
         match (trace.listings.pop(), trace.error) {
             (Some(listing), None) => {
                 let graph = listing.dag.unwrap_or_else(|| Graph::of_blocks(&listing.blocks));

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::explanation::Index;
 use super::graph::Graph;
 use super::listing::Listing;
-use super::trace::Session;
+use super::trace::Tracer;
 use super::{Explained, Reason, escape, layout, svg};
 use crate::{Diagnostic, Stage};
 
@@ -73,11 +73,11 @@ struct Picture {
 }
 
 impl Page {
-    pub(super) fn new(session: &Session<'_>) -> Self {
+    pub(super) fn new(tracer: &Tracer<'_>) -> Self {
         let (mut data, mut errors) = (String::new(), Vec::new());
-        for number in 0..session.functions.len() {
-            let trace = session.trace(number, Stage::Print, true);
-            let (explained, index) = Explained::new(session, &trace);
+        for number in 0..tracer.functions.len() {
+            let trace = tracer.trace(number, Stage::Print, true);
+            let (explained, index) = Explained::new(tracer, &trace);
             let (texts, stages) = columns(&trace.listings, &index, explained.entries.len());
             let function = Function { explained, error: trace.error.as_ref().map(ToString::to_string), texts, stages };
             data += &element(&format!("data-function=\"{}\"", escape::xml(&trace.name)), &function);
@@ -85,7 +85,7 @@ impl Page {
         }
         data += &element("id=\"phrases\"", &Reason::ALL.map(|reason| (reason, reason.phrase())));
         let (title, style, arrowheads) =
-            (escape::xml(session.source.name), [svg::STYLE, STYLE].concat(), svg::arrowheads());
+            (escape::xml(tracer.source.name), [svg::STYLE, STYLE].concat(), svg::arrowheads());
         let fill = |piece| match piece {
             "TITLE" => title.as_str(),
             "STYLE" => &style,

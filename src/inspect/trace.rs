@@ -9,8 +9,8 @@ use crate::output::Source;
 use crate::pipeline::{Driver, Form, Unit};
 use crate::{Compiler, Diagnostic, Remark, Stage, Statistics, asm, dag, ir};
 
-/// A parsed input.
-pub struct Session<'a> {
+/// A parsed input, whose functions can be traced.
+pub struct Tracer<'a> {
     pub unit: Unit<'a>,
     pub source: Source<'a>,
     pub functions: Vec<ir::FunctionId>,
@@ -32,20 +32,20 @@ pub struct Trace {
     pub error: Option<Diagnostic>,
 }
 
-impl Session<'_> {
+impl Tracer<'_> {
     pub fn with<T>(
         compiler: &Compiler,
         name: &str,
         input: &[u8],
-        work: impl FnOnce(&Session<'_>) -> Result<T, Diagnostic>,
+        work: impl FnOnce(&Tracer<'_>) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         let text = ir::decode(input).map_err(|error| Source::new(name, "").diagnostic(&error, None))?;
         let source = Source::new(name, &text);
         let located = |error: Error| source.diagnostic(&error, None);
         let unit = Unit::parse(compiler, &text).map_err(located)?;
         let functions = unit.functions().map_err(located)?;
-        unit.check_patterns(&functions).map_err(|report| Diagnostic::in_patterns(report.to_string()))?;
-        work(&Session { unit, source, functions })
+        unit.check_patterns(&functions).map_err(Diagnostic::in_patterns)?;
+        work(&Tracer { unit, source, functions })
     }
 
     pub fn name_of(&self, id: ir::FunctionId) -> &str {

@@ -107,7 +107,15 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// All the errors of a run, rendered, in the order of their places.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report(String);
+pub struct Report {
+    rendered: Box<str>,
+    /// The cause of the first error.
+    pub message: Box<str>,
+    /// Its way forward.
+    pub help: Option<Box<str>>,
+    /// Its file, line and column.
+    pub place: Option<(Box<str>, usize, usize)>,
+}
 
 impl Report {
     pub(crate) fn new(sources: &Sources, mut errors: Vec<Diagnostic>) -> Self {
@@ -117,13 +125,23 @@ impl Report {
         if errors.len() > SHOWN_LIMIT {
             parts.push(format!("error: more errors follow; the limit is {SHOWN_LIMIT} a run"));
         }
-        Self(parts.join("\n\n"))
+        let first = errors.first().map(|error| &*error.0);
+        let place = |&(span, _): &(Span, String)| {
+            let place = sources.place(span);
+            (place.path.into(), place.line as usize, sources.column(span))
+        };
+        Self {
+            rendered: parts.join("\n\n").into(),
+            message: first.map_or("", |error| &error.message).into(),
+            help: first.and_then(|error| error.help.as_deref()).map(Into::into),
+            place: first.and_then(|error| error.labels.first()).map(place),
+        }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.rendered)
     }
 }
 

@@ -82,7 +82,7 @@ impl Lexer<'_> {
             match self.rest() {
                 [b'/', b'/', rest @ ..] => {
                     documentation = if rest.first() == Some(&b'/') { documentation.or(Some(start)) } else { None };
-                    self.offset += self.text[start..].find('\n').unwrap_or(self.text.len() - start);
+                    self.offset += self.text[start..].find(['\n', '\r']).unwrap_or(self.text.len() - start);
                 }
                 [b'/', b'*', ..] => {
                     documentation = None;

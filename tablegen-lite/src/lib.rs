@@ -24,7 +24,7 @@ mod syntax;
 mod value;
 
 pub use diagnostic::{Diagnostic, Report, closest};
-pub use program::{Loader, Program};
+pub use program::{FILE_SIZE_LIMIT, Loader, Program};
 pub use record::{Field, Record, Records};
 pub use source::{Place, Sources, Span};
 pub use value::{Argument, Dag, RecordId, Value};

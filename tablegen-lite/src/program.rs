@@ -11,7 +11,8 @@ use crate::source::{Sources, Span};
 use crate::syntax::Item;
 
 const INCLUDE_LIMIT: usize = 32;
-const FILE_SIZE_LIMIT: usize = 16 << 20;
+/// The most bytes in one file.
+pub const FILE_SIZE_LIMIT: usize = 16 << 20;
 
 /// Gives the text of a file. An included path is relative to the file that includes it.
 pub type Loader<'a> = dyn FnMut(&Path) -> io::Result<String> + 'a;

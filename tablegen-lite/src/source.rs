@@ -82,6 +82,12 @@ impl Sources {
         Place { path: &file.path, line: ends.partition_point(|&end| end < span.start as usize) as u32 + 1 }
     }
 
+    /// In characters, from 1.
+    pub(crate) fn column(&self, span: Span) -> usize {
+        let before = &self.file(span.file).text[..span.start as usize];
+        before.chars().rev().take_while(|&letter| letter != '\n').count() + 1
+    }
+
     pub fn in_library(&self, span: Span) -> bool {
         self.file(span.file).library
     }

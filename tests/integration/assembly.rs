@@ -4,14 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::support::output_of;
+
 const GPUS: [&str; 6] = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1030"];
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
-
-fn output_of(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
 
 /// Compiles and assembles a file, to `out.s` and `out.o` in the folder.
 fn assemble(input: &str, triple: &str, gpu: &str, folder: &Path) -> (String, PathBuf) {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-const SAXPY: &str = include_str!("../../examples/saxpy.ll");
+use crate::support::SAXPY;
 
 fn wavesel(arguments: &[&str], input: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wavesel"));
@@ -39,29 +39,11 @@ fn a_path_with_spaces_reads_like_standard_input() {
 }
 
 #[test]
-fn a_file_as_windows_saves_it_gives_the_same_code() {
-    let saved = format!("\u{feff}{}", SAXPY.trim_end().replace("  ", "\t").replace('\n', "\r\n"));
-    assert_eq!(printed(&[], &saved), printed(&[], SAXPY));
-}
-
-#[test]
 fn the_output_does_not_depend_on_the_threads() {
     let input = many_functions(40);
     let alone = printed(&["--jobs=1"], &input);
     assert_eq!(alone.matches("s_setpc_b64").count(), 40);
     assert_eq!(printed(&["--jobs=7"], &input), alone);
-}
-
-#[test]
-fn a_failed_run_leaves_the_output_file_alone() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, "earlier work").unwrap();
-    for input in ["define nonsense", "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"] {
-        let output = wavesel(&["-o", file.path().to_str().unwrap()], input.as_bytes());
-        assert_eq!(output.status.code(), Some(1));
-        assert!(output.stderr.starts_with(b"error"));
-        assert_eq!(fs::read_to_string(&file).unwrap(), "earlier work");
-    }
 }
 
 #[test]

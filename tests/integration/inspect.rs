@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use wavesel::inspect::{self, Comparison, Entry, Explained, Measurements, Reason, Subject};
 use wavesel::{Compiler, Options, Stage};
 
-const SAXPY: &str = include_str!("../../examples/saxpy.ll");
+use crate::support::SAXPY;
+
 const TRANSFORM: &str = include_str!("../../examples/shaders/transform.ll");
 
 const CONTROL: &str = "
@@ -111,6 +112,15 @@ fn a_file_as_an_editor_saves_it_is_explained_alike() {
     let saved = format!("\u{feff}{}", SAXPY.trim_end().replace("\n  ", "\n\t").replace('\n', "\r\n"));
     let text = |input: &str| inspect::explain(&compiler(&[]), "input.ll", input).unwrap().to_string();
     assert_eq!(text(&saved), text(SAXPY));
+}
+
+#[test]
+fn a_debug_record_is_no_label() {
+    let input = "define void @f(i32 %x) {\n  #dbg_value(i32 %x, !0, !DIExpression(), !0)\n  br label %end\n\
+                 end:\n  ret void\n}\n!0 = !{}";
+    let explanation = inspect::explain(&compiler(&[]), "", input).unwrap();
+    let labels: Vec<_> = explanation.functions[0].entries.iter().filter_map(|entry| entry.label.as_deref()).collect();
+    assert_eq!(labels, ["end:"]);
 }
 
 #[test]

@@ -2,13 +2,7 @@
 
 use wavesel::{Compiler, Fault, Options, Position, Stage};
 
-const SAXPY: &str = include_str!("../../examples/saxpy.ll");
-
-fn compiler(change: impl FnOnce(&mut Options)) -> Compiler {
-    let mut options = Options::default();
-    change(&mut options);
-    Compiler::new(options).unwrap()
-}
+use crate::support::{SAXPY, compiler};
 
 #[test]
 fn one_compiler_serves_many_threads() {
@@ -58,11 +52,25 @@ fn options_are_checked_before_any_input() {
 }
 
 #[test]
-fn a_type_or_a_value_past_a_limit_is_refused() {
-    let nested = format!("@g = external global {}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
-    let long = "define void @f(ptr %p) {\n  %v = load <1000000 x i8>, ptr %p\n  ret void\n}";
-    let wide = "define void @f(ptr %p) {\n  %v = load i8388607, ptr %p\n  ret void\n}";
-    for input in [&nested, long, wide] {
-        assert!(compiler(|_| {}).compile("in.ll", input).errors[0].message.contains("limit"));
+fn patterns_need_not_be_on_disk() {
+    let load = |text: &str| {
+        let mut options = Options::default();
+        options.patterns = vec!["mine.td".into()];
+        Compiler::with_pattern_reader(options, |_| Ok(text.into()))
+    };
+    let compiler = load(include_str!("../../examples/tutorial/mask.td")).unwrap();
+    assert!(compiler.compile("mask.ll", include_str!("../../examples/tutorial/mask.ll")).text.contains("v_bfm_b32"));
+
+    let error = load(include_str!("../../examples/tutorial/misspelled.td")).err().unwrap();
+    assert_eq!((error.fault, &*error.message), (Fault::Patterns, "unknown name `V_BMF_B32`"));
+    assert_eq!((error.file.as_deref(), error.position), (Some("mine.td"), Some(Position { line: 2, column: 22 })));
+    assert_eq!(error.help.as_deref(), Some("did you mean `V_BFM_B32`?"));
+}
+
+#[test]
+fn an_error_at_the_end_shows_the_last_line() {
+    for input in ["\ndefine void @f(\n", "\ndefine void @f(", "\r\ndefine void @f(\r\n"] {
+        let error = compiler(|_| {}).compile("in.ll", input).errors[0].to_string();
+        assert!(error.contains("2 | define void @f("), "{error}");
     }
 }

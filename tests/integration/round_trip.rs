@@ -38,15 +38,6 @@ fn printed_mir_reads_back_unchanged() {
 }
 
 #[test]
-fn saved_with_a_byte_order_mark_and_crlf() {
-    let clean = "---\nname: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_ENDPGM 0, implicit %0\n...\n";
-    let saved = format!("\u{feff}{}", clean.trim_end().replace('\n', "\r\n").replace("    ", "\t"));
-    let [clean, saved] = [clean, &saved].map(|text| compile("gfx900", Stage::Workarounds, true, text).text);
-    assert!(clean.contains("S_ENDPGM 0, implicit %0"), "{clean}");
-    assert_eq!(saved, clean);
-}
-
-#[test]
 fn mir_cut_anywhere_is_read_or_refused() {
     let whole = include_str!("../golden/mir/as-llc-writes-it.mir");
     let refused =

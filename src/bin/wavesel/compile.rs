@@ -43,6 +43,7 @@ fn stage_help() -> String {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    files::keep_apart(&arguments.output, arguments.compilation.patterns.iter().chain([&arguments.file]))?;
     let mut options = arguments.compilation.options();
     options.stop_after = arguments.stop_after.unwrap_or(Stage::Print);
     options.run_pass = arguments.run_pass;

@@ -1,13 +1,15 @@
 //! Reading inputs and writing results. `-` stands for standard input or output.
 
 use std::fmt::Display;
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::Failure;
+
+const SIZE_LIMIT: u64 = 256 << 20;
 
 pub struct Input {
     /// What diagnostics call it.
@@ -21,13 +23,23 @@ fn is_standard(path: &Path) -> bool {
 
 pub fn read(path: &Path) -> Result<Input, Failure> {
     let (name, bytes) = if is_standard(path) {
-        let mut bytes = Vec::new();
-        ("<stdin>".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+        ("<stdin>".to_owned(), read_within_limit(io::stdin().lock(), 0))
     } else {
-        (path.display().to_string(), fs::read(path))
+        (path.display().to_string(), File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len())))
     };
     let bytes = bytes.map_err(|error| Failure::Input(format!("error: cannot read {name}: {error}")))?;
     Ok(Input { name, bytes })
+}
+
+/// `size` is as much as is known in advance.
+fn read_within_limit(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    if size <= SIZE_LIMIT {
+        let mut bytes = Vec::with_capacity(size as usize);
+        if source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)? as u64 <= SIZE_LIMIT {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::other(format!("its size is past the limit of {} MiB", SIZE_LIMIT >> 20)))
 }
 
 /// The paths, with each folder replaced by the `.ll` files below it, in the order of their names.
@@ -52,7 +64,7 @@ pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
         let mut out = io::stdout().lock();
         out.write_all(text.as_bytes()).and_then(|()| out.flush())
     } else {
-        fs::write(path, text)
+        replace(path, text)
     };
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -60,6 +72,34 @@ pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+/// Writes beside a file and renames, so that a write that fails leaves it as it was. A link to it stays a link.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // A device or a pipe has nothing to lose, and neither has a link that leads nowhere.
+    if existing.as_ref().map_or(path.is_symlink(), |existing| !existing.is_file()) {
+        return fs::write(path, text);
+    }
+    let path = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
+    if let Some(existing) = existing {
+        // Renaming would also replace a file that may not be written.
+        File::options().append(true).open(&path)?;
+        new.as_file().set_permissions(existing.permissions())?;
+    }
+    new.as_file_mut().write_all(text.as_bytes())?;
+    new.persist(path)?;
+    Ok(())
+}
+
+/// Refuses an output that would replace one of the inputs.
+pub fn keep_apart<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+    let real = |path: &Path| (!is_standard(path) && path.is_file()).then(|| fs::canonicalize(path).ok()).flatten();
+    if real(output).is_some_and(|output| inputs.into_iter().any(|input| real(input).as_ref() == Some(&output))) {
+        return Err(Failure::Call(format!("error: {} is an input; give -o another name", output.display())));
+    }
+    Ok(())
 }
 
 pub fn print(text: &str) -> Result<(), Failure> {

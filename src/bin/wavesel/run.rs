@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let compiler = Compiler::new(options.clone())?;
     let is_ir = arguments.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"))
         || text.lines().any(|line| line.starts_with("define "));
-    let assembly = if is_ir { compile(&compiler, &input, &launches)? } else { text_of(&input)?.to_owned() };
+    let assembly = if is_ir { compile(&compiler, &input, &launches)? } else { text.into_owned() };
     let program =
         Program::read(&assembly, options.gpu.as_deref(), &options.features).map_err(|error| in_file(&input, error))?;
     let mut failures = 0;
@@ -61,13 +61,10 @@ fn in_file(input: &Input, error: impl Display) -> Failure {
     Failure::Input(format!("error: {}: {error}", input.name))
 }
 
-fn text_of(input: &Input) -> Result<&str, Failure> {
-    str::from_utf8(&input.bytes).map_err(|error| in_file(input, format!("the file is not UTF-8 text ({error})")))
-}
-
 fn read_launches(arguments: &Arguments) -> Result<Vec<Launch>, Failure> {
     let input = files::read(&arguments.launch)?;
-    let mut launches = Launch::read_all(text_of(&input)?).map_err(|error| in_file(&input, error))?;
+    let mut launches =
+        Launch::read_all(&String::from_utf8_lossy(&input.bytes)).map_err(|error| in_file(&input, error))?;
     let (name, function) = (arguments.only.as_deref(), arguments.compilation.function.as_deref());
     launches
         .retain(|it| name.is_none_or(|name| name == it.name()) && function.is_none_or(|name| name == it.function()));

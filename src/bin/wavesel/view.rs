@@ -49,6 +49,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             "error: --cfg and --stop-after choose a graph for .svg or .dot; the page shows every stage".into(),
         ));
     }
+    files::keep_apart(&arguments.output, arguments.compilation.patterns.iter().chain([&arguments.file]))?;
     let compiler = Compiler::new(arguments.compilation.options())?;
     let input = files::read(&arguments.file)?;
     if format == Format::Html {

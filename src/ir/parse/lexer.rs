@@ -125,6 +125,10 @@ impl<'a> Lexer<'a> {
         memchr::memchr(byte, &self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
     }
 
+    fn after_line(self, start: usize) -> usize {
+        memchr::memchr2(b'\n', b'\r', &self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
+    }
+
     /// Where the white space and the comments from `position` on end.
     #[inline(always)]
     pub fn blanks_end(self, mut position: usize) -> usize {
@@ -135,7 +139,7 @@ impl<'a> Lexer<'a> {
                     let others = u64::from_le_bytes(following) ^ u64::from_le_bytes([b' '; 8]);
                     position += 1 + others.trailing_zeros() as usize / 8;
                 }
-                b';' => position = self.after(b'\n', position),
+                b';' => position = self.after_line(position),
                 b'/' => match self.block_comment_end(position) {
                     Some(end) => position = end,
                     None => return position,
@@ -217,9 +221,9 @@ impl<'a> Lexer<'a> {
             let found = position + memchr::memchr3(open, close, b'"', &bytes[position..])?;
             // Comments are many and rarely hold any of the three, so they are looked for backward from a find.
             let before = &bytes[position..found];
-            let is_in_comment = memchr::memrchr2(b'\n', b';', before).is_some_and(|last| before[last] == b';');
+            let is_in_comment = memchr::memrchr3(b'\n', b'\r', b';', before).is_some_and(|last| before[last] == b';');
             position = match bytes[found] {
-                _ if is_in_comment => self.after(b'\n', found),
+                _ if is_in_comment => self.after_line(found),
                 b'"' => self.after(b'"', found + 1),
                 bracket => {
                     depth += if bracket == open { 1 } else { -1 };

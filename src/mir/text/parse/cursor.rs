@@ -13,14 +13,8 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn lines(text: &'a str) -> Vec<Self> {
         let body = text.trim_start_matches('\u{feff}');
-        let mut start = text.len() - body.len();
-        let lines = body.split('\n').map(|line| {
-            let rest = line.trim_end();
-            let cursor = Self { rest, end: start + rest.len() };
-            start += line.len() + 1;
-            cursor
-        });
-        lines.collect()
+        let lines = body.lines().flat_map(|line| line.split('\r')).map(str::trim_end);
+        lines.map(|rest| Self { rest, end: rest.as_ptr().addr() - text.as_ptr().addr() + rest.len() }).collect()
     }
 
     pub fn rest(&self) -> &'a str {

@@ -10,7 +10,7 @@ mod operand;
 mod stub;
 
 use cursor::Cursor;
-use stub::Stubs;
+use stub::{Stub, Stubs};
 
 use super::names;
 use crate::diagnostic::Result;
@@ -31,7 +31,7 @@ pub fn parse(text: &str, choose_target: impl Fn(Option<&str>, Option<&str>, &str
         return Err(stray.error("expected `---`, which begins each document of a MIR file"));
     }
     let mut parsed = Parsed { header: String::new(), functions: Vec::new() };
-    let mut stubs = Stubs::default();
+    let mut stubs = None;
     for (lines, mut marker) in documents {
         let end = lines.iter().position(|line| line.rest().starts_with("...")).unwrap_or(lines.len());
         let (lines, after) = lines.split_at(end);
@@ -39,11 +39,11 @@ pub fn parse(text: &str, choose_target: impl Fn(Option<&str>, Option<&str>, &str
             return Err(stray.error("expected `---` after the end of a document"));
         }
         if marker.eat("---") && marker.eat("|") {
-            stubs = Stubs::read(lines);
+            stubs = Some(Stubs::read(lines));
             let kept = lines.iter().filter(|line| !line.rest().starts_with('#')).flat_map(|line| [line.rest(), "\n"]);
             parsed.header = ["--- |\n"].into_iter().chain(kept).chain(["...\n"]).collect();
         } else if !lines.iter().all(is_blank) {
-            parsed.functions.push(function(marker, lines, &stubs, &choose_target)?);
+            parsed.functions.push(function(marker, lines, stubs.as_ref(), &choose_target)?);
         }
     }
     Ok(parsed)
@@ -70,15 +70,19 @@ fn section<'a, 'b>(lines: &'b [Cursor<'a>], key: &str) -> Option<(Cursor<'a>, &'
 fn function(
     marker: Cursor,
     lines: &[Cursor],
-    stubs: &Stubs,
+    stubs: Option<&Stubs>,
     choose_target: impl Fn(Option<&str>, Option<&str>, &str) -> Result<Target>,
 ) -> Result<Function> {
     let (name_place, _) = section(lines, "name").ok_or_else(|| marker.error("the function has no `name`"))?;
     let name = scalar(name_place)?;
-    let stub = stubs.find(&name);
-    let target =
-        choose_target(stubs.triple, stub.attribute("target-cpu"), stub.attribute("target-features").unwrap_or(""))
-            .map_err(|error| error.or_at(name_place.location()))?;
+    let stub = stubs.map_or(Some(Stub::default()), |stubs| stubs.find(&name));
+    let stub = stub.ok_or_else(|| name_place.error("the IR document has no `define` of this function"))?;
+    let target = choose_target(
+        stubs.and_then(|stubs| stubs.triple),
+        stub.attribute("target-cpu"),
+        stub.attribute("target-features").unwrap_or(""),
+    )
+    .map_err(|error| error.or_at(name_place.location()))?;
     let mut interface = Interface { name: name.into(), ..Interface::default() };
     stub.describe(&mut interface);
     let mut function = Function::new(interface, target);

@@ -35,11 +35,10 @@ impl<'a> Stubs<'a> {
         stubs
     }
 
-    /// Empty for a function without a stub.
-    pub fn find(&self, name: &str) -> Stub<'a> {
-        let Some(&definition) = self.definitions.get(name) else { return Stub::default() };
-        let groups = definition.rest().split(' ').filter_map(|word| self.groups.get(word.strip_prefix('#')?));
-        Stub { lines: [definition].into_iter().chain(groups.copied()).collect() }
+    pub fn find(&self, name: &str) -> Option<Stub<'a>> {
+        let definition = *self.definitions.get(name)?;
+        let groups = definition.rest().split_whitespace().filter_map(|word| self.groups.get(word.strip_prefix('#')?));
+        Some(Stub { lines: [definition].into_iter().chain(groups.copied()).collect() })
     }
 }
 
@@ -56,7 +55,8 @@ impl<'a> Stub<'a> {
     }
 
     pub fn describe(&self, interface: &mut Interface) {
-        let words = self.lines.first().map_or("", Cursor::rest).split(' ').take_while(|word| !word.starts_with('@'));
+        let words =
+            self.lines.first().map_or("", Cursor::rest).split_whitespace().take_while(|word| !word.starts_with('@'));
         let mut conventions = words.filter_map(|word| names::CONVENTIONS.iter().find(|entry| entry.0 == word));
         interface.convention = conventions.next().map_or(Convention::Callable, |entry| entry.1);
         interface.workgroup_limit = self.number("amdgpu-flat-work-group-size", 1).unwrap_or(0);
