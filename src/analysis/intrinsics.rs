@@ -187,14 +187,15 @@ fn of_buffer_access(name: &str) -> Option<Traits> {
         let buffer = Some(BufferForm { descriptor: 0, scalar_offset: None });
         return Some(Traits { buffer, ..Traits::new(Variation::WithOperands, Freedom::Removable) });
     }
-    let (family, action) = name.strip_prefix("llvm.amdgcn.")?.split_once("buffer.")?;
+    let name = name.strip_prefix("llvm.amdgcn.")?;
+    let (_, action) = name.strip_prefix("raw.").or(name.strip_prefix("struct."))?.split_once("buffer.")?;
     let (descriptor, variation) = match action.split('.').next()? {
         "load" => (0, Variation::WithOperands),
         "store" => (1, Variation::WithOperands),
         "atomic" => (if action.starts_with("atomic.cmpswap") { 2 } else { 1 }, Variation::Divergent),
         _ => return None,
     };
-    let scalar_offset = Some(descriptor + if family.starts_with("raw.") { 2 } else { 3 });
+    let scalar_offset = Some(descriptor + if name.starts_with("raw.") { 2 } else { 3 });
     // A load may be volatile, by a bit of its last operand.
     Some(Traits {
         buffer: Some(BufferForm { descriptor, scalar_offset }),

@@ -20,7 +20,10 @@ pub fn run(flow: &mut Flow, regions: &Regions, context: &Context) {
     }
     let mut homes = flow.homes();
     let mut budgets = vec![MAX_DWORDS_PER_LOOP; loops.count()];
-    for block in flow.block_ids().filter(|&block| loops.innermost(block).is_some()) {
+    for block in flow.block_ids() {
+        if loops.innermost(block).is_none_or(|id| budgets[id.index()] == 0) {
+            continue;
+        }
         let mut instructions = std::mem::take(&mut flow[block].instructions);
         instructions.retain(|&id| {
             if flow.body.operands(id).iter().any(|operand| homes[operand.index()] == block) {

@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn skip_use_list_order(&mut self) -> Result<()> {
-        while !self.at_end() && !(self.advance().kind == Kind::Mark(b',') && self.at(b'{')) {}
+        while !(self.at_end() || self.advance().kind == Kind::Mark(b',') && self.at(b'{')) {}
         self.skip_group().map(drop)
     }
 
