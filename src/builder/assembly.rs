@@ -111,6 +111,11 @@ impl Translator<'_> {
         if is_sgpr && first.number() + dwords > self.target.generation().sgprs {
             return Err(refusal(format!("{} has no register `{}`", self.target.gpu.name, code.escape_debug())));
         }
+        let holds_stack = first.number() < 4 || (first..first.plus(dwords)).contains(&Physical::STACK_POINTER);
+        if is_sgpr && holds_stack && !self.interface.convention.is_entry() {
+            let error = refusal(format!("inline assembly cannot take `{}` from the caller", code.escape_debug()));
+            return Err(error.with_help("in a callable function, s[0:3] and s32 describe the stack"));
+        }
         Ok((first, dwords))
     }
 

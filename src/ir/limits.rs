@@ -9,6 +9,8 @@ pub const FILE_BYTES: u64 = 256 << 20;
 pub const NESTING: u64 = 128;
 pub const INTEGER_BITS: u64 = 4096;
 pub const VECTOR_LANES: u64 = 4096;
+/// A product takes code that is quadratic in this, for each lane.
+pub const LANE_BITS: u64 = 256;
 pub const ADDRESS_SPACE: u64 = u16::MAX as u64;
 /// Sums and roundings of sizes up to this one cannot overflow.
 pub const TYPE_BYTES: u64 = 1 << 48;

@@ -26,10 +26,11 @@ fn calls(depth: u32, times: usize) -> String {
 #[test]
 fn types() {
     let nested = |depth| format!("{}i8{}", "[1 x ".repeat(depth), "]".repeat(depth));
-    for ty in [&nested(100_000), "<1000000 x i8>", "<4097 x i8>", "i8388607", "i4097", "[65537 x i8]"] {
+    for ty in [&nested(100_000), "<1000000 x i8>", "<4097 x i8>", "<128 x i4096>", "i8388607", "i4097", "[65537 x i8]"]
+    {
         assert!(message(&copy(ty)).contains("limit"), "{ty:.20}");
     }
-    for ty in [&nested(100), "<4096 x i8>", "i4096"] {
+    for ty in [&nested(100), "<4096 x i8>", "<2 x i256>", "i4096"] {
         assert_eq!(message(&copy(ty)), "", "{ty:.20}");
     }
 }

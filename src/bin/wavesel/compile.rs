@@ -14,6 +14,8 @@ pub struct Arguments {
     /// LLVM IR text, or MIR with --run-pass; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
+    #[arg(hide = true)]
+    surplus: Vec<PathBuf>,
     /// Where the output goes; - is standard output
     #[arg(short, long = "output", value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -42,8 +44,24 @@ fn stage_help() -> String {
     format!("Print the form that this stage leaves: {}", Stage::all().map(Stage::name).collect::<Vec<_>>().join(", "))
 }
 
+/// Says what is wrong with the calls that are easily made by mistake.
+fn check(arguments: &Arguments) -> Result<(), Failure> {
+    let file = arguments.file.display();
+    if let Some(second) = arguments.surplus.first() {
+        let help = "a subcommand comes before any flag, and --help lists them";
+        return Err(Failure::Call(format!(
+            "error: expected one file, found `{file}` and `{}`; {help}",
+            second.display()
+        )));
+    }
+    if arguments.run_pass.is_none() && arguments.file.extension().is_some_and(|extension| extension == "mir") {
+        return Err(Failure::Call(format!("error: `{file}` is MIR, which is read only with --run-pass STAGE")));
+    }
+    files::keep_apart(&arguments.output, arguments.compilation.patterns.iter().chain([&arguments.file]))
+}
+
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    files::keep_apart(&arguments.output, arguments.compilation.patterns.iter().chain([&arguments.file]))?;
+    check(&arguments)?;
     let mut options = arguments.compilation.options();
     options.stop_after = arguments.stop_after.unwrap_or(Stage::Print);
     options.run_pass = arguments.run_pass;

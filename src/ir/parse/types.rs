@@ -188,6 +188,9 @@ impl<'a> Parser<'a> {
         let lanes = limits::check(self.unsigned()?, limits::VECTOR_LANES, "the length of a vector", location)?;
         self.expect_word("x")?;
         match self.any_type()? {
+            Type::Scalar(element) if u64::from(element.bits()) > limits::LANE_BITS => {
+                Err(limits::exceeded(limits::LANE_BITS, "the width of a vector's lane", location))
+            }
             Type::Scalar(element) if lanes > 0 => self.expect(b'>').map(|()| Type::Vector(element, lanes as u16)),
             _ => Err(Error::new(location, "a vector holds one or more integers, floats or pointers")),
         }

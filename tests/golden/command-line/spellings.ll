@@ -6,6 +6,7 @@
 ; RUN: --stop-after=isel
 ; RUN: --run-pass=combine
 ; RUN: --disable regalloc
+; RUN: explian
 ; RUN: --disable merge,AddZero --jobs 2 --stop-after=build
 
 define void @store_one(ptr addrspace(3) %p) {
