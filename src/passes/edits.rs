@@ -8,8 +8,9 @@ const FEW: usize = 8;
 /// Positions are those of the block before any edit.
 #[derive(Debug, Default)]
 pub struct Edits {
-    /// Each goes before its position.
-    inserted: Vec<(usize, Instruction)>,
+    inserted: Vec<Option<Instruction>>,
+    /// The position before which each of those goes, and its index among them.
+    places: Vec<(u32, u32)>,
     removed: Vec<usize>,
 }
 
@@ -17,7 +18,8 @@ impl Edits {
     /// Instructions inserted at one position keep their order.
     #[inline]
     pub fn insert(&mut self, position: usize, instruction: Instruction) {
-        self.inserted.push((position, instruction));
+        self.places.push((position as u32, self.inserted.len() as u32));
+        self.inserted.push(Some(instruction));
     }
 
     #[inline]
@@ -39,19 +41,19 @@ impl Edits {
     }
 
     fn edit(&mut self, instructions: &mut Vec<Instruction>) {
-        if !self.inserted.is_sorted_by_key(|inserted| inserted.0) {
-            self.inserted.sort_by_cached_key(|inserted| inserted.0);
-        }
+        self.places.sort_unstable();
         self.removed.sort_unstable();
         if self.inserted.len() > FEW {
             self.rebuild(instructions);
         } else {
             self.remove_in_place(instructions);
             instructions.reserve(self.inserted.len());
-            for (position, instruction) in self.inserted.drain(..).rev() {
+            for (position, instruction) in in_order(&self.places, &mut self.inserted).rev() {
                 instructions.insert(position - self.removed.partition_point(|&it| it < position), instruction);
             }
         }
+        self.inserted.clear();
+        self.places.clear();
         self.removed.clear();
     }
 
@@ -67,19 +69,30 @@ impl Edits {
         // The slack spares the next pass an allocation for its first few insertions.
         let new = Vec::with_capacity(instructions.len() + self.inserted.len() + FEW);
         let (mut old, mut done) = (std::mem::replace(instructions, new).into_iter(), 0);
-        let mut removed = self.removed.iter().copied().peekable();
+        let mut removed = &self.removed[..];
         let mut copy_until = |instructions: &mut Vec<Instruction>, end: usize| {
-            while let Some(position) = removed.next_if(|&position| position < end) {
-                instructions.extend(old.by_ref().take(position - done));
-                old.next();
-                done = position + 1;
+            while done < end
+                && let Some(instruction) = old.next()
+            {
+                match removed {
+                    [first, rest @ ..] if *first == done => removed = rest,
+                    _ => instructions.push(instruction),
+                }
+                done += 1;
             }
-            instructions.extend(old.by_ref().take(end - std::mem::replace(&mut done, end)));
         };
-        for (position, instruction) in self.inserted.drain(..) {
+        for (position, instruction) in in_order(&self.places, &mut self.inserted) {
             copy_until(instructions, position);
             instructions.push(instruction);
         }
         copy_until(instructions, usize::MAX);
     }
+}
+
+/// Takes the instructions out, each with its position.
+fn in_order(
+    places: &[(u32, u32)],
+    inserted: &mut [Option<Instruction>],
+) -> impl DoubleEndedIterator<Item = (usize, Instruction)> {
+    places.iter().filter_map(|&(position, index)| Some((position as usize, inserted[index as usize].take()?)))
 }

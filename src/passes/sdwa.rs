@@ -49,18 +49,16 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         return Ok(());
     }
     let mut registers = vec![Register::default(); function.registers.len()];
-    for instruction in instructions() {
-        instruction
-            .uses()
-            .iter()
-            .filter_map(|operand| operand.virtual_register())
-            .for_each(|it| registers[it.index()].reads += 1);
-        if let Some((bits, result)) =
-            instruction.moved_constant().and_then(|bits| Some((bits, whole_dword(function, instruction.operands[0])?)))
+    instructions().for_each(|instruction| {
+        for register in instruction.uses().iter().filter_map(|operand| operand.virtual_register()) {
+            registers[register.index()].reads += 1;
+        }
+        if let Some(bits) = instruction.moved_constant()
+            && let Some(result) = whole_dword(function, instruction.operands[0])
         {
             registers[result].constant = Some(bits as u32);
         }
-    }
+    });
     let mut folder = Folder { function, registers, edits: Edits::default() };
     for block in 0..folder.function.blocks.len() {
         let mut instructions = std::mem::take(&mut folder.function.blocks[block].instructions);
@@ -81,20 +79,18 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     Ok(())
 }
 
+/// Rules out what shifts or masks by a constant that is no byte's or word's.
+#[inline]
 fn may_move_part(instruction: &Instruction) -> bool {
     use Opcode::*;
-    matches!(
-        instruction.opcode,
-        V_AND_B32
-            | V_BFE_U32
-            | V_BFE_I32
-            | V_LSHRREV_B32
-            | V_ASHRREV_I32
-            | V_LSHLREV_B32
-            | V_LSHRREV_B16
-            | V_ASHRREV_I16
-            | V_LSHLREV_B16
-    )
+    let constants: &[i32] = match instruction.opcode {
+        V_AND_B32 => &[0xff, 0xffff],
+        V_BFE_U32 | V_BFE_I32 => return true,
+        V_LSHRREV_B32 | V_ASHRREV_I32 | V_LSHLREV_B32 => &[16, 24],
+        V_LSHRREV_B16 | V_ASHRREV_I16 | V_LSHLREV_B16 => &[8],
+        _ => return false,
+    };
+    instruction.uses()[0].immediate().is_none_or(|constant| constants.contains(&constant))
 }
 
 /// The index of a virtual register of one dword.
@@ -200,31 +196,32 @@ impl Folder<'_> {
                 .is_none()
     }
 
-    /// The sources that are extractions which a selector can stand for, by their number.
-    fn extracted_sources<'a>(
-        &'a self,
-        instruction: &'a Instruction,
-    ) -> impl Iterator<Item = (usize, usize, Part)> + 'a {
-        let sources = instruction.info().sources().iter().zip(instruction.uses()).enumerate().take(2);
-        sources.filter_map(|(number, (place, operand))| {
-            let register = operand.virtual_register()?.index();
-            let part =
-                self.registers[register].part.filter(|_| selectors(instruction).sources[number] == Selector::Dword)?;
+    /// Each of the first two sources, if it is an extraction that a selector can stand for: its register, and the part.
+    #[inline]
+    fn extracted_sources(&self, instruction: &Instruction) -> [Option<(usize, Part)>; 2] {
+        let uses = instruction.uses();
+        let extracted = |number: usize| {
+            let register = uses.get(number)?.virtual_register()?.index();
+            let part = self.registers[register].part?;
+            let place = instruction.info().sources().get(number)?;
             let signed = part.signed
                 && (place.ty.total_bits() > 16 || !matches!(part.selector, Selector::Word0 | Selector::Word1));
             let is_integer = !place.ty.is_float() && instruction.modifiers.negate | instruction.modifiers.absolute == 0;
-            (!signed || is_integer).then_some((number, register, Part { signed, ..part }))
-        })
+            let is_whole = selectors(instruction).sources[number] == Selector::Dword;
+            (is_whole && (!signed || is_integer)).then_some((register, Part { signed, ..part }))
+        };
+        [extracted(0), extracted(1)]
     }
 
     /// Finds the extractions, and what it would take to fold each.
     fn survey(&mut self, instructions: &[Instruction]) {
         for (index, instruction) in instructions.iter().enumerate().filter(|(_, it)| it.info().format.is_vector_alu()) {
-            let part = self.extraction(instruction);
-            let sources: smallvec::SmallVec<[_; 2]> = self.extracted_sources(instruction).collect();
-            if part.is_none() && !sources.is_empty() && self.takes_sdwa(instruction) {
-                let growth = SDWA_BYTES.saturating_sub(self.bytes(instruction)) / sources.len() as u32;
-                for (_, register, _) in sources {
+            let part = if may_move_part(instruction) { self.extraction(instruction) } else { None };
+            let sources = self.extracted_sources(instruction);
+            let count = sources.iter().flatten().count() as u32;
+            if part.is_none() && count > 0 && self.takes_sdwa(instruction) {
+                let growth = SDWA_BYTES.saturating_sub(self.bytes(instruction)) / count;
+                for (register, _) in sources.into_iter().flatten() {
                     self.registers[register].foldable_reads += 1;
                     self.registers[register].growth += growth;
                 }
@@ -251,7 +248,7 @@ impl Folder<'_> {
                 self.registers[result].part = None;
                 self.fold_sources(instruction);
             }
-            if is_folded || self.fold_placing(instructions, index).is_some() {
+            if is_folded || may_move_part(instruction) && self.fold_placing(instructions, index).is_some() {
                 remarks.taken("sdwa", instructions[index].location, || {
                     "a byte or word selector does this instruction's work".into()
                 });
@@ -264,8 +261,8 @@ impl Folder<'_> {
     }
 
     fn fold_sources(&mut self, instruction: &mut Instruction) {
-        let sources: smallvec::SmallVec<[_; 2]> = self.extracted_sources(instruction).collect();
-        for (number, _, part) in sources {
+        for (number, source) in self.extracted_sources(instruction).iter().enumerate() {
+            let Some((_, part)) = source else { continue };
             let mut sdwa = selectors(instruction);
             (sdwa.sources[number], sdwa.signed) = (part.selector, sdwa.signed | u8::from(part.signed) << number);
             (instruction.uses_mut()[number], instruction.encoding) = (part.of, Encoding::Sdwa(sdwa));

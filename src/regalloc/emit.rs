@@ -211,46 +211,48 @@ impl Emitter<'_> {
         }
     }
 
-    fn placed(&self, register: Physical) -> Physical {
-        let descriptor = self.limits.scratch_descriptor.filter(|_| is_scratch_descriptor(register));
-        descriptor.map_or(register, |first| first.plus(register.0 - Physical::SCRATCH_DESCRIPTOR.0))
-    }
-
     fn copy(&mut self, step: &Step, source: Source) {
         let from = match source {
             Source::Value(_) => Place::Register(self.assignment.bases[step.reads().start]),
             Source::Constant(bits) => Place::Constant(bits),
-            Source::Register(register) => Place::Register(self.placed(register)),
+            Source::Register(register) => Place::Register(placed(register, self.limits.scratch_descriptor)),
         };
         self.writer.single(Place::Register(self.assignment.bases[step.writes().start]), from);
     }
 
     #[inline]
-    fn instruction(&mut self, step: &Step, mut instruction: Instruction) {
-        let operands = &mut instruction.operands[..];
+    fn instruction(&mut self, step: &Step, instruction: Instruction) {
+        let opcode = instruction.opcode;
+        if opcode == Opcode::SI_RETURN {
+            self.writer.whole_wave(Opcode::BUFFER_LOAD_DWORD_OFFSET);
+        }
+        let (index, descriptor) = (self.writer.instructions.len(), self.limits.scratch_descriptor);
+        self.writer.instructions.push(instruction);
+        let operands = &mut self.writer.instructions[index].operands[..];
         for (slot, &first) in self.program.slots[step.slots()].iter().zip(&self.assignment.bases[step.slots()]) {
             if let Some(position) = slot.operand {
                 operands[usize::from(position)] = Operand::Physical { first, dwords: slot.values.dwords };
             }
         }
         if self.program.reads_scratch_descriptor && !step.is_plain {
-            for operand in operands {
+            for operand in &mut *operands {
                 if let Operand::Physical { first, .. } = operand {
-                    *first = self.placed(*first);
+                    *first = placed(*first, descriptor);
                 }
             }
         }
-        match instruction.opcode {
-            Opcode::COPY => return self.copy_to_special(instruction.operands[0], instruction.operands[1]),
-            Opcode::SI_ELSE => instruction.operands[0] = instruction.operands[1],
-            Opcode::SI_RETURN => self.writer.whole_wave(Opcode::BUFFER_LOAD_DWORD_OFFSET),
+        match (opcode, operands) {
+            (Opcode::COPY, &mut [to, from, ..]) => {
+                self.writer.instructions.pop();
+                return self.copy_to_special(to, from);
+            }
+            (Opcode::SI_ELSE, [result, saved, ..]) => *result = *saved,
             _ => {}
         }
         if let Some(kept) = &mut self.kept {
-            kept.push((self.writer.instructions.len(), step.origin));
+            kept.push((index, step.origin));
         }
-        self.writer.instructions.push(instruction);
-        self.writer.sealed = self.writer.instructions.len();
+        self.writer.sealed = index + 1;
     }
 
     /// A copy to a register that holds no values, such as m0.
@@ -261,4 +263,10 @@ impl Emitter<'_> {
         };
         (0..to.dwords()).for_each(|dword| self.writer.single(place(to, dword), place(from, dword)));
     }
+}
+
+/// Where a register is, given the place of the scratch descriptor.
+fn placed(register: Physical, descriptor: Option<Physical>) -> Physical {
+    let descriptor = descriptor.filter(|_| is_scratch_descriptor(register));
+    descriptor.map_or(register, |first| first.plus(register.0 - Physical::SCRATCH_DESCRIPTOR.0))
 }

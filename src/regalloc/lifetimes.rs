@@ -146,7 +146,7 @@ impl Scan<'_> {
         }
         for slot in &mut *reads {
             for (dword, &value) in names[slot.values.range()].iter().enumerate() {
-                slot.dying |= u64::from(self.read(value, slot.bank, position)) << dword;
+                slot.dying |= u32::from(self.read(value, slot.bank, position)) << dword;
             }
         }
         if let Kind::Copy(Source::Value(value)) = step.kind

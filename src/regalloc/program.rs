@@ -123,8 +123,8 @@ pub struct Slot {
     /// The instruction's operand to fill in.
     pub operand: Option<u8>,
     pub fixed: Option<Physical>,
-    /// Bit n: value n is dead after the step.
-    pub dying: u64,
+    /// Bit n: value n is dead after the step. No tuple has more than 32.
+    pub dying: u32,
 }
 
 impl Slot {

@@ -57,7 +57,11 @@ impl Allocator<'_> {
                 }
             }
             if slot.dying != 0 {
-                dying(program.members(slot.values), slot).for_each(|value| self.release(value));
+                for (dword, &value) in program.members(slot.values).iter().enumerate() {
+                    if slot.dies(dword) {
+                        self.release(value);
+                    }
+                }
             }
         }
         if is_cautious && !step.reads_late {
@@ -415,7 +419,7 @@ impl Allocator<'_> {
         let is_read = matches!(slot.role, Role::Read | Role::Consumed);
         if !arrangement.packed {
             let base = if is_read {
-                self.find(slot).filter(|&base| self.window_cost(slot, base, arrangement) == Some(0))
+                self.find(slot).filter(|&base| self.window_cost(slot, base, 0, arrangement) == Some(0))
             } else {
                 let mut vacant = self.free - arrangement.locked;
                 if slot.role == Role::Write {
@@ -447,7 +451,8 @@ impl Allocator<'_> {
             if best.is_some_and(|(cost, _)| cost <= penalty || arrangement.packed) {
                 break;
             }
-            let cost = self.window_cost(slot, base, arrangement).map(|cost| (cost + penalty, base));
+            let most = best.map_or(u32::MAX, |(cost, _)| cost - penalty - 1);
+            let cost = self.window_cost(slot, base, most, arrangement).map(|cost| (cost + penalty, base));
             best = best.into_iter().chain(cost).min();
         }
         let (_, base) = best.ok_or(Overfull(bank))?;
@@ -455,11 +460,15 @@ impl Allocator<'_> {
         Ok(base)
     }
 
-    fn window_cost(&self, slot: &Slot, base: Physical, arrangement: &Arrangement) -> Option<u32> {
+    /// `None` if the window cannot be had, and maybe if it costs more than `most`.
+    fn window_cost(&self, slot: &Slot, base: Physical, most: u32, arrangement: &Arrangement) -> Option<u32> {
         let (members, mut cost) = (self.program.members(slot.values), 0);
         for (&value, cell) in members.iter().zip(cells(base, slot.values.dwords)) {
+            if cost > most {
+                return None;
+            }
             let holder = self.holder(cell);
-            let is_dying = holder.is_some_and(|holder| arrangement.dying.contains(&holder));
+            let is_dying = slot.role != Role::Read && holder.is_some_and(|holder| arrangement.dying.contains(&holder));
             let eviction = holder.map_or(0, |holder| MOVE + u32::from(self.program.values[holder].home.dwords > 0));
             let fill = if value.is_defined() { MOVE } else { 0 };
             let is_locked = arrangement.locked.contains(cell);

@@ -34,7 +34,8 @@ fn repair(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
     if info.format.is_vector_alu() {
         literals::normalize(instruction, target);
     }
-    let mut bus = Bus::new(instruction, target);
+    let empty = Bus::new(instruction, target);
+    let mut bus = empty;
     let mut all_fit = true;
     let mut literal = None;
     for (index, (place, &operand)) in info.sources().iter().zip(instruction.uses()).enumerate() {
@@ -50,7 +51,7 @@ fn repair(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
     let embeds = literal.is_some_and(|index| {
         info.format.is_vector_alu() && (!shares || is_addend(index)) && literals::embed(values, instruction, index)
     });
-    if embeds || all_fit && !shares { Ok(()) } else { assign_sources(values, instruction, shares) }
+    if embeds || all_fit && !shares { Ok(()) } else { assign_sources(values, instruction, empty, shares) }
 }
 
 /// Whether a literal is better read from an SGPR.
@@ -67,15 +68,18 @@ fn is_exec_as_mask(operand: Operand, place: &OperandInfo) -> bool {
 }
 
 /// With `shares`, a literal goes to an SGPR even where it would fit.
-fn assign_sources(values: &mut Values, instruction: &mut Instruction, shares: bool) -> Result<()> {
+fn assign_sources(values: &mut Values, instruction: &mut Instruction, mut bus: Bus, shares: bool) -> Result<()> {
     let places = instruction.info().sources();
     let mut order: SmallVec<[(u8, u8); 8]> = SmallVec::new();
     let has_bus = instruction.info().format.is_vector_alu();
-    for index in (0..places.len()).filter(|&index| places[index].accepts.register()) {
+    for (index, (place, &source)) in places.iter().zip(instruction.uses()).enumerate() {
+        let is_in_place = place.accepts.vgpr() && values.function.bank_of(source) == Some(Bank::Vector);
+        if is_in_place || !place.accepts.register() {
+            continue;
+        }
         order.push((if has_bus { u8::MAX - priority(values, instruction, index) } else { 0 }, index as u8));
     }
     order.sort_unstable();
-    let mut bus = Bus::new(instruction, values.function.target);
     for (place, &constant) in places.iter().zip(instruction.uses()).filter(|it| it.0.accepts == Accepts::LiteralField) {
         bus.admit(Source::of(values.function, constant, place.ty), place);
     }

@@ -21,9 +21,28 @@ const REMEMBERED: usize = 12;
 pub const SCALAR_REACH: u32 = 256;
 const VECTOR_REACH: u32 = 32;
 
+/// A value and the size of its register, in one word that compares at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key(u64);
+
+impl Key {
+    #[inline]
+    fn new(value: Operand, class: RegisterClass) -> Self {
+        let (kind, number, first) = match value {
+            Operand::Virtual { register, first, .. } => (0, register.0, first),
+            Operand::Physical { first, .. } => (1, first.0.into(), 0),
+            Operand::Immediate(bits) => (2, bits.cast_unsigned(), 0),
+            Operand::HighImmediate(bits) => (3, bits, 0),
+            Operand::Block(block) => (4, block.0, 0),
+            Operand::Symbol(index) => (5, index, 0),
+        };
+        Self(u64::from(number) << 32 | u64::from(u32::from_le_bytes([kind, first, value.dwords(), class.dwords])))
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Held {
-    value: Operand,
+    key: Key,
     register: Operand,
     last_use: u32,
     in_entry: bool,
@@ -117,10 +136,8 @@ impl<'a> Values<'a> {
     /// A register that already holds the value.
     pub fn held(&mut self, value: Operand, class: RegisterClass) -> Option<Operand> {
         let reach = if class.bank == Bank::Scalar { SCALAR_REACH } else { VECTOR_REACH };
-        let mut held = self.held[class.bank as usize].iter_mut();
-        let found = held.find(|it| {
-            it.value == value && it.register.dwords() == class.dwords && self.clock - it.last_use <= reach
-        })?;
+        let (key, mut held) = (Key::new(value, class), self.held[class.bank as usize].iter_mut());
+        let found = held.find(|it| it.key == key && self.clock - it.last_use <= reach)?;
         found.last_use = self.clock;
         Some(found.register)
     }
@@ -132,7 +149,7 @@ impl<'a> Values<'a> {
         }
         let register = self.fresh(value, class);
         if !matches!(value, Operand::Physical { .. }) && !self.demand(value).contains(Demand::UNDEFINED) {
-            let new = Held { value, register, last_use: self.clock, in_entry: self.in_entry };
+            let new = Held { key: Key::new(value, class), register, last_use: self.clock, in_entry: self.in_entry };
             let held = &mut self.held[class.bank as usize];
             match held.len() {
                 REMEMBERED => held.iter_mut().min_by_key(|it| it.last_use).into_iter().for_each(|oldest| *oldest = new),

@@ -43,6 +43,7 @@ impl Addresses {
         addresses
     }
 
+    #[inline]
     pub fn note(&mut self, instruction: &Instruction, carry_in_scc: Option<Operand>) {
         let definition = match (instruction.opcode, instruction.operands.as_slice()) {
             (Opcode::COPY | Opcode::S_MOV_B32 | Opcode::V_MOV_B32, &[_, source]) => Definition::Copy(source),

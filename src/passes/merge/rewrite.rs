@@ -24,6 +24,7 @@ impl Renaming {
         }
     }
 
+    #[inline]
     fn resolve(&self, mut operand: Operand) -> Operand {
         while let Operand::Virtual { register, first, dwords } = operand
             && let Some(Some(new)) = self.0.get(register.index())

@@ -3,12 +3,15 @@
 //! It stops earlier at a store that may alias, at whatever its address cannot do without, and where its result would
 //! take a register too many. Scalar loads pass vector ones, since one wait serves a whole group of them.
 
+use std::cell::LazyCell;
+
 use smallvec::SmallVec;
 
 use super::units::{Kind, Unit, conflicts};
+use crate::analysis::alias::Footprint;
 use crate::cfg::BlockId;
 use crate::diagnostic::Remarks;
-use crate::mir::{Function, Instruction, Virtual};
+use crate::mir::{Function, Instruction, Operand, Virtual};
 use crate::target::Bank;
 
 /// How many units a load may pass, and how many it may take along.
@@ -48,7 +51,8 @@ impl<'a> Hoister<'a> {
     fn hoist_load(&mut self, block: BlockId, order: &mut [Unit], remarks: &mut Remarks) {
         let (function, last) = (self.function, order.len() - 1);
         let (instructions, load) = (&function.blocks[block.index()].instructions, order[last]);
-        let (footprint, location) = (load.footprint(function, block), instructions[load.first as usize].location);
+        let footprint = LazyCell::new(|| load.footprint(function, block));
+        let location = instructions[load.first as usize].location;
         self.loads += 1;
         self.need(&instructions[load.range()]);
         let mut added = [0; 2];
@@ -59,7 +63,9 @@ impl<'a> Hoister<'a> {
         let (mut carried, mut destination) = (SmallVec::<[usize; MOST_CARRIED]>::new(), last);
         for place in (last.saturating_sub(FURTHEST)..last).rev() {
             let unit = &order[place];
-            let is_needed = results(&instructions[unit.range()]).any(|it| self.needed_by[it.index()] == self.loads);
+            let is_read =
+                |result: &Operand| result.virtual_register().is_some_and(|it| self.needed_by[it.index()] == self.loads);
+            let is_needed = instructions[unit.range()].iter().any(|it| it.definitions().iter().any(is_read));
             if is_needed && unit.kind == Kind::Arithmetic && carried.len() < MOST_CARRIED {
                 carried.push(place);
                 self.need(&instructions[unit.range()]);
@@ -69,7 +75,10 @@ impl<'a> Hoister<'a> {
                 break;
             }
             let cause = instructions[unit.first as usize].location;
-            if unit.kind >= Kind::Store && conflicts(footprint.as_ref(), unit.footprint(function, block).as_ref()) {
+            if unit.kind >= Kind::Store
+                && !(*footprint).as_ref().is_some_and(Footprint::is_invariant)
+                && conflicts((*footprint).as_ref(), unit.footprint(function, block).as_ref())
+            {
                 remarks.missed("schedule", location, cause, || "a load stays behind what may write its memory".into());
                 break;
             }

@@ -20,7 +20,8 @@ const VGPR_WEIGHT: u32 = 8;
 struct Dword {
     /// The rest holds only while this is the number of the current block's turn.
     turn: u32,
-    writer: Option<u32>,
+    /// Node 0, which counts as placed, if another block or a phi writes it.
+    writer: u32,
     /// How many units still have to read it, and the exclusive or of their numbers.
     readers: u32,
     remaining: u32,
@@ -125,6 +126,7 @@ impl Reorderer {
             (std::mem::take(&mut self.nodes), std::mem::take(&mut self.reads), std::mem::take(&mut self.predecessors));
         nodes.clear();
         nodes.resize(units.len() + 1, Node::default());
+        nodes[0].is_placed = true;
         reads.clear();
         predecessors.clear();
         reads.reserve(3 * units.len());
@@ -134,10 +136,10 @@ impl Reorderer {
             for instruction in instructions[unit.range()].iter().filter(|_| unit.first as usize >= phis) {
                 for &operand in instruction.uses() {
                     self.each_dword(scope, operand, |number, dword| {
-                        if dword.last_reader == node || dword.writer == Some(node) {
+                        if dword.last_reader == node || dword.writer == node {
                             return;
                         }
-                        if let Some(writer) = dword.writer {
+                        if let writer @ 1.. = dword.writer {
                             predecessors.push(writer);
                             let is_first_need = dword.readers == 0 && !dword.outlives_block;
                             nodes[writer as usize].fills += if is_first_need { dword.weight.into() } else { 0 };
@@ -149,7 +151,7 @@ impl Reorderer {
                 }
                 for &result in instruction.definitions() {
                     self.each_dword(scope, result, |_, dword| {
-                        dword.writer = Some(node);
+                        dword.writer = node;
                         nodes[node as usize].fills += if dword.outlives_block { dword.weight.into() } else { 0 };
                     });
                 }
@@ -163,11 +165,6 @@ impl Reorderer {
         (self.nodes, self.reads, self.predecessors) = (nodes, reads, predecessors);
     }
 
-    #[inline(always)]
-    fn list(&self, node: u32, end: impl Fn(&Node) -> u32) -> std::ops::Range<usize> {
-        end(&self.nodes[node as usize - 1]) as usize..end(&self.nodes[node as usize]) as usize
-    }
-
     /// Makes the lists of successors.
     fn invert(&mut self) {
         self.predecessors.iter().for_each(|&predecessor| self.nodes[predecessor as usize].successors += 1);
@@ -177,7 +174,7 @@ impl Reorderer {
         }
         self.successors.resize(total as usize, 0);
         for node in 1..self.nodes.len() as u32 {
-            let predecessors = self.list(node, |node| node.predecessors);
+            let predecessors = list(&self.nodes, node, |node| node.predecessors);
             self.nodes[node as usize].missing = predecessors.len() as u32;
             for &predecessor in &self.predecessors[predecessors] {
                 let end = &mut self.nodes[predecessor as usize].successors;
@@ -190,10 +187,10 @@ impl Reorderer {
     /// Whether the node, with the waiting ones that it needs, would fill more than it frees.
     fn should_wait(&mut self, node: u32) -> bool {
         let (mut depth, mut frees, mut counted) = (0, 0, 0);
-        for &number in &self.reads[self.list(node, |node| node.reads)] {
+        for &number in &self.reads[list(&self.nodes, node, |node| node.reads)] {
             let dword = &self.dwords[number as usize];
             let is_last_read = dword.last_reader == node && !dword.outlives_block;
-            match dword.writer.filter(|&writer| !self.nodes[writer as usize].is_placed) {
+            match Some(dword.writer).filter(|&writer| !self.nodes[writer as usize].is_placed) {
                 Some(writer) => {
                     depth = depth.max(self.nodes[writer as usize].depth);
                     if is_last_read && std::mem::replace(&mut counted, writer) != writer {
@@ -228,49 +225,53 @@ impl Reorderer {
                 self.place(top);
                 continue;
             }
-            for &predecessor in &self.predecessors[self.list(top, |node| node.predecessors)] {
+            for &predecessor in &self.predecessors[list(&self.nodes, top, |node| node.predecessors)] {
                 if !self.nodes[predecessor as usize].is_placed {
                     self.stack.push(predecessor);
                 }
             }
-            self.stack[first..].sort_unstable_by_key(|&it| (self.nodes[it as usize].depth, std::cmp::Reverse(it)));
+            let key = |&node: &u32| u64::from(self.nodes[node as usize].depth) << 32 | u64::from(!node);
+            self.stack[first..].sort_unstable_by_key(key);
         }
     }
 
     /// Places a node that is ready, and whatever then costs nothing.
     fn place(&mut self, node: u32) {
-        self.eager.push(node);
-        while let Some(node) = self.eager.pop() {
-            if std::mem::replace(&mut self.nodes[node as usize].is_placed, true) {
+        let Self { nodes, dwords, reads, successors, order, eager, horizon, .. } = self;
+        let (nodes, dwords, reads) = (&mut nodes[..], &mut dwords[..], &reads[..]);
+        let consider = |nodes: &[Node], dwords: &[Dword], eager: &mut Vec<u32>, node: u32| {
+            let Node { missing: 0, is_placed: false, fills, .. } = nodes[node as usize] else { return };
+            let read = reads[list(nodes, node, |node| node.reads)].iter().map(|&number| &dwords[number as usize]);
+            let freed = read.filter(|it| it.readers == 1 && !it.outlives_block).map(|it| u32::from(it.weight));
+            if node < *horizon && freed.sum::<u32>() >= fills {
+                eager.push(node);
+            }
+        };
+        eager.push(node);
+        while let Some(node) = eager.pop() {
+            if std::mem::replace(&mut nodes[node as usize].is_placed, true) {
                 continue;
             }
-            self.order.push(node);
-            for index in self.list(node, |node| node.reads) {
-                let dword = &mut self.dwords[self.reads[index] as usize];
+            order.push(node);
+            for &number in &reads[list(nodes, node, |node| node.reads)] {
+                let dword = &mut dwords[number as usize];
                 (dword.readers, dword.remaining) = (dword.readers - 1, dword.remaining ^ node);
                 if let Dword { readers: 1, remaining, .. } = *dword {
-                    self.consider(remaining);
+                    consider(nodes, dwords, eager, remaining);
                 }
             }
-            for index in self.list(node, |node| node.successors).rev() {
-                self.nodes[self.successors[index] as usize].missing -= 1;
-                self.consider(self.successors[index]);
+            for &successor in successors[list(nodes, node, |node| node.successors)].iter().rev() {
+                nodes[successor as usize].missing -= 1;
+                consider(nodes, dwords, eager, successor);
             }
         }
     }
+}
 
-    #[inline]
-    fn consider(&mut self, node: u32) {
-        if matches!(self.nodes[node as usize], Node { missing: 0, is_placed: false, .. }) && node < self.horizon {
-            let read =
-                self.reads[self.list(node, |node| node.reads)].iter().map(|&number| &self.dwords[number as usize]);
-            let frees: u32 =
-                read.filter(|it| it.readers == 1 && !it.outlives_block).map(|it| u32::from(it.weight)).sum();
-            if frees >= self.nodes[node as usize].fills {
-                self.eager.push(node);
-            }
-        }
-    }
+/// A node's part of one of the lists.
+#[inline(always)]
+fn list(nodes: &[Node], node: u32, end: impl Fn(&Node) -> u32) -> std::ops::Range<usize> {
+    end(&nodes[node as usize - 1]) as usize..end(&nodes[node as usize]) as usize
 }
 
 /// The accesses since the last barrier that later ones may have to follow.

@@ -16,7 +16,7 @@ use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Result};
 use crate::mir::{Function, Instruction, Operand};
 use crate::ops::Type;
-use crate::target::{Bank, Format, Opcode, Physical, is_inline_constant};
+use crate::target::{Bank, Format, Implicit, Opcode, Physical, is_inline_constant};
 
 const UNNAMED: Value = Value(u32::MAX);
 /// A constant is used again if it is among so many latest, and was made or is needed within so many instructions.
@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
             blocks: Vec::with_capacity(function.blocks.len()),
             edges: Vec::new(),
             steps: Vec::with_capacity(instructions + instructions / 4 + 2 * function.blocks.len()),
-            slots: Vec::with_capacity(4 * instructions),
+            slots: Vec::with_capacity(7 * instructions / 2 + 8),
             names,
             values: PerValue(Vec::with_capacity(count + count / 8 + 16)),
             phis: Vec::new(),
@@ -191,7 +191,13 @@ impl<'a> Lowering<'a> {
                 is_divergent |= instruction.info().format == Format::Pseudo;
             }
             let before = self.position();
-            self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
+            let is_ordinary = self.lower_ordinary(instruction).is_some();
+            if is_ordinary && !is_preamble && !instruction.info().writes.contains(Implicit::EXEC) {
+                continue;
+            }
+            if !is_ordinary {
+                self.lower_instruction(instruction).map_err(|error| error.or_at(instruction.location))?;
+            }
             if !self.constants.is_empty() && instruction.writes_exec() {
                 self.constants.clear();
             }
@@ -212,7 +218,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn lower_instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let (results, sources) = instruction.operands.split_at(instruction.results.into());
         match (instruction.opcode, results.first().copied().filter(|&result| self.is_allocated(result))) {
@@ -224,7 +230,6 @@ impl<'a> Lowering<'a> {
             }
             (Opcode::COPY | Opcode::REG_SEQUENCE, Some(result)) => self.lower_tuple(result, sources)?,
             (_, Some(result)) if instruction.moved_constant().is_some() => self.lower_tuple(result, sources)?,
-            _ if self.lower_ordinary(instruction).is_some() => {}
             _ => self.lower_operation(instruction)?,
         }
         Ok(())
@@ -503,6 +508,7 @@ pub fn is_stack_register(register: Physical) -> bool {
     register < Physical::sgpr(4) || register == Physical::STACK_POINTER
 }
 
+#[inline]
 pub fn is_scratch_descriptor(register: Physical) -> bool {
-    cells(Physical::SCRATCH_DESCRIPTOR, 4).any(|cell| cell == register)
+    (Physical::SCRATCH_DESCRIPTOR..Physical::SCRATCH_DESCRIPTOR.plus(4)).contains(&register)
 }

@@ -55,15 +55,16 @@ impl Lowering<'_> {
         let (info, operands, slots) = (instruction.info(), &instruction.operands[..], self.program.slots.len());
         let (records, results) = (info.operands(), usize::from(instruction.results));
         let is_ordinary = match info.format {
-            Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Sop1 | Format::Sop2 => true,
+            Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Sop2 => true,
+            Format::Vop1 | Format::Sop1 => instruction.moved_constant().is_none(),
             _ => matches!(instruction.opcode, Opcode::SI_IF | Opcode::SI_END_CF),
         };
         let has_demands = info.is(Properties::EARLY_CLOBBER) || (info.reads | info.writes).contains(Implicit::VCC);
         (is_ordinary && !has_demands && records.len() == operands.len()).then_some(())?;
-        let (mut has_mask, mut is_wide) = (false, false);
+        let (mut has_mask, mut widths) = (false, 1);
         for (operand, record) in operands.iter().zip(records) {
             match *operand {
-                Operand::Virtual { dwords, .. } if !record.tied => is_wide |= dwords != 1,
+                Operand::Virtual { dwords, .. } if !record.tied => widths |= dwords,
                 Operand::Immediate(_) | Operand::Block(_) => {}
                 _ => return None,
             }
@@ -71,45 +72,36 @@ impl Lowering<'_> {
         }
         let need = if has_mask { self.need_for_vcc(instruction) } else { Vcc::No };
         (need != Vcc::Needed).then_some(())?;
-        let (accumulator, mut reuse) = (instruction.opcode.in_place(self.function.target).map(|it| it.position), None);
-        let registers = &self.function.registers[..];
-        let slot = |values, bank, role, position: usize| Slot {
-            values,
-            bank,
-            role,
-            operand: Some(position as u8),
-            fixed: None,
-            dying: 0,
-        };
-        for (position, &operand) in operands.iter().enumerate().skip(results) {
+        let (registers, (definitions, sources)) = (&self.function.registers[..], operands.split_at(results));
+        let slot =
+            |values, bank, role, position| Slot { values, bank, role, operand: Some(position), fixed: None, dying: 0 };
+        for (&operand, position) in sources.iter().zip(instruction.results..) {
             let Operand::Virtual { register, first, dwords } = operand else { continue };
             let values = Tuple { first: self.bases[register.index()] + u32::from(first), dwords };
             if self.program.names[values.first as usize] == UNNAMED {
                 self.program.slots.truncate(slots);
                 return None;
             }
-            if accumulator == Some(position) {
-                reuse = Some((self.program.slots.len() - slots) as u8);
-            }
             self.program.slots.push(slot(values, registers[register.index()].class.bank, Role::Read, position));
         }
         let reads = self.program.slots.len() - slots;
-        for (position, &operand) in operands[..results].iter().enumerate() {
+        for (&operand, position) in definitions.iter().zip(0..) {
             let Operand::Virtual { register, first, dwords } = operand else { continue };
             let values = Tuple { first: self.bases[register.index()] + u32::from(first), dwords };
             let bank = registers[register.index()].class.bank;
             self.define_virtual(values, bank);
             self.program.slots.push(slot(values, bank, Role::Write, position));
         }
+        let Program { slots: all, names, values, .. } = &mut self.program;
         if need == Vcc::Wanted {
-            let Program { slots: all, names, values, .. } = &mut self.program;
             let is_mask = |slot: &&Slot| slot.operand.is_some_and(|at| records[usize::from(at)].ty == Type::I1);
             all[slots..].iter().filter(is_mask).for_each(|it| values[names[it.values.first as usize]].wants_vcc = true);
         }
+        let accumulator = instruction.opcode.in_place(self.function.target).map(|form| form.position as u8);
+        let reuse = accumulator.and_then(|at| all[slots..].iter().position(|slot| slot.operand == Some(at)));
+        let is_simple = widths == 1 && !has_mask && accumulator.is_none() && info.format != Format::Pseudo;
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
-        step.reuse = reuse;
-        step.is_plain =
-            step.writes == 1 && !is_wide && !has_mask && accumulator.is_none() && info.format != Format::Pseudo;
+        (step.reuse, step.is_plain) = (reuse.map(|read| read as u8), is_simple && step.writes == 1);
         Some(())
     }
 
@@ -118,7 +110,7 @@ impl Lowering<'_> {
         let asm = self.function.inline_assembly(instruction).map(|(asm, _)| asm);
         let vcc = Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() };
         let (results, records) = (usize::from(instruction.results), info.operands());
-        let need = self.need_for_vcc(instruction);
+        let need = if records.iter().any(|it| it.ty == Type::I1) { self.need_for_vcc(instruction) } else { Vcc::No };
         let vcc_at =
             |position: usize| if records.get(position).is_some_and(|it| it.ty == Type::I1) { need } else { Vcc::No };
         let mut ties: SmallVec<[(usize, u8); 2]> = SmallVec::new();
@@ -183,12 +175,12 @@ impl Lowering<'_> {
         }
     }
 
+    /// Of an instruction that has a lane mask among its operands.
     fn need_for_vcc(&self, instruction: &Instruction) -> Vcc {
         let in_vgpr = |field| instruction.get(field).and_then(|it| self.function.bank_of(it)) == Some(Bank::Vector);
         let info = instruction.info();
         match instruction.encoding {
             _ if !matches!(info.format, Format::Vopc | Format::Vop2) => Vcc::No,
-            _ if !info.operands().iter().any(|operand| operand.ty == Type::I1) => Vcc::No,
             Encoding::Sdwa(_) if info.format == Format::Vopc && self.function.target.has(Feature::Gfx9Plus) => Vcc::No,
             Encoding::Short | Encoding::Sdwa(_) => Vcc::Needed,
             _ if instruction.modifiers != Default::default() || !info.has_short(self.function.target) => Vcc::No,

@@ -10,6 +10,8 @@ mod phis;
 
 use std::ops::Range;
 
+use slotmap::{DefaultKey, SlotMap};
+
 use super::holders::Snapshot;
 use super::limits::Limits;
 use super::program::{Program, Value, indices};
@@ -31,9 +33,9 @@ struct Exit {
 struct Sweep<'a> {
     allocator: Allocator<'a>,
     tenants: Option<Tenants<'a>>,
-    /// For each block, its index in `exits`. A block that only runs on into the next has none.
-    exit_of: Vec<u32>,
-    exits: Vec<Exit>,
+    /// A block has an exit until its successors have been entered, unless it only runs on into the next.
+    exit_of: Vec<DefaultKey>,
+    exits: SlotMap<DefaultKey, Exit>,
     /// The registers at the start of each loop.
     headers: hashbrown::HashMap<BlockId, Snapshot>,
     /// For each edge, the registers whose values are not live into its target: a range of `dropped`.
@@ -52,8 +54,8 @@ pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limit
     let mut sweep = Sweep {
         allocator: Allocator::new(program, liveness, limits),
         tenants: Tenants::new(liveness),
-        exit_of: vec![0; if program.edges.is_empty() { 0 } else { program.blocks.len() }],
-        exits: Vec::with_capacity(program.blocks.len() - 1),
+        exit_of: vec![DefaultKey::default(); if program.edges.is_empty() { 0 } else { program.blocks.len() }],
+        exits: SlotMap::new(),
         headers: Default::default(),
         dropped_on: Vec::with_capacity(program.edges.len()),
         dropped: Vec::with_capacity(program.edges.len()),
@@ -105,12 +107,12 @@ fn loop_pressures(program: &Program, liveness: &Liveness) -> Vec<[u32; 2]> {
 
 impl Sweep<'_> {
     fn exit(&self, block: BlockId) -> &Exit {
-        &self.exits[self.exit_of[block.index()] as usize]
+        &self.exits[self.exit_of[block.index()]]
     }
 
     /// Runs `work` while the values that a block leaves in these registers have them noted as `elsewhere`.
     fn looking_at_exit(&mut self, block: BlockId, registers: &RegisterSet, work: impl FnOnce(&mut Allocator)) {
-        let (exit, allocator) = (&self.exits[self.exit_of[block.index()] as usize], &mut self.allocator);
+        let (exit, allocator) = (&self.exits[self.exit_of[block.index()]], &mut self.allocator);
         let note = |allocator: &mut Allocator, is_noted: bool| {
             for register in (*registers & exit.occupied).iter() {
                 let value = allocator.holders.at(&exit.holders, register);
@@ -126,7 +128,7 @@ impl Sweep<'_> {
     fn inherit(&mut self, from: BlockId, to: BlockId) {
         let allocator = &mut self.allocator;
         if from.index() + 1 != to.index() {
-            let exit = &self.exits[self.exit_of[from.index()] as usize];
+            let exit = &self.exits[self.exit_of[from.index()]];
             let differing = allocator.holders.differing(&exit.holders);
             (differing - allocator.free).iter().for_each(|register| allocator.release(allocator.holders[register]));
             for register in (differing & exit.occupied).iter() {
@@ -165,6 +167,9 @@ impl Sweep<'_> {
                 }
                 self.complete_edge(predecessor, block, rank, first)?;
             }
+        }
+        for &from in earlier.iter().filter(|&&from| program.edges(from).iter().all(|edge| edge.to <= block)) {
+            self.exits.remove(self.exit_of[from.index()]);
         }
         if earlier.len() < predecessors.len() {
             self.headers.insert(block, self.allocator.holders.snapshot());
@@ -238,9 +243,8 @@ impl Sweep<'_> {
             }
             _ => {}
         }
-        self.exit_of[block.index()] = self.exits.len() as u32;
         let occupied = RegisterSet::ALL - self.allocator.free;
-        self.exits.push(Exit { holders: self.allocator.holders.snapshot(), occupied });
+        self.exit_of[block.index()] = self.exits.insert(Exit { holders: self.allocator.holders.snapshot(), occupied });
         for edge in edges {
             if edge.to <= block {
                 let first = self.allocator.out.moves.len();
