@@ -14,9 +14,10 @@ const PARAMETERS: &str = "<S: Subject>(s: &mut S, r0: S::Node, found: &mut Match
 pub fn generate(records: &Records, compiled: &Compiled) -> String {
     let operations: Vec<_> = records.of_class("Operation").collect();
     let names = operations.iter().map(|operation| camel_case(operation.name())).collect();
-    let mut writer = Writer { records, compiled, names, conditions: Vec::new(), text: String::new() };
+    let chained = operations.iter().map(|operation| operation.bit("Chained")).collect();
+    let mut writer = Writer { records, compiled, names, chained, conditions: Vec::new(), text: String::new() };
     for (phase, entries) in Phase::ALL.iter().zip(compiled.entries.chunks(operations.len())) {
-        writer.phase(&format!("{phase:?}").to_lowercase(), entries);
+        writer.phase(*phase, entries);
     }
     let conditions = writer.conditions.iter().enumerate().map(|(number, body)| {
         format!("#[inline(never)]\nfn condition{number}<S: Subject>(s: &S, r0: S::Node, b: &[S::Node]) -> bool {{\n{body}}}\n")
@@ -52,22 +53,28 @@ struct Writer<'a> {
     compiled: &'a Compiled,
     /// The variants of `Op`, by number.
     names: Vec<String>,
+    chained: Vec<bool>,
     /// The bodies of the distinct conditions.
     conditions: Vec<String>,
     text: String,
 }
 
 impl Writer<'_> {
-    fn phase(&mut self, phase: &str, entries: &[u32]) {
-        let mut arms = String::new();
+    fn phase(&mut self, phase: Phase, entries: &[u32]) {
+        let (name, mut arms) = (format!("{phase:?}").to_lowercase(), String::new());
         for (operation, &entry) in entries.iter().enumerate().filter(|&(_, &entry)| entry != Decision::REJECT) {
-            self.text += &format!("#[inline(never)]\nfn {phase}{operation}{PARAMETERS} {{\n");
+            // These trees are wide and shallow, so that code for them would be large and gain little.
+            if phase == Phase::Select && self.chained[operation] {
+                arms += &format!("Op::{} => walk_builtin(s, r0, found, {entry}),\n", self.names[operation]);
+                continue;
+            }
+            self.text += &format!("#[inline(never)]\nfn {name}{operation}{PARAMETERS} {{\n");
             self.sequence(entry, Decision::REJECT);
             self.text += "false\n}\n";
-            arms += &format!("Op::{} => {phase}{operation}(s, r0, found),\n", self.names[operation]);
+            arms += &format!("Op::{} => {name}{operation}(s, r0, found),\n", self.names[operation]);
         }
         self.text +=
-            &format!("#[inline]\npub fn {phase}{PARAMETERS} {{\nmatch s.operation(r0) {{\n{arms}_ => false,\n}}\n}}\n");
+            &format!("#[inline]\npub fn {name}{PARAMETERS} {{\nmatch s.operation(r0) {{\n{arms}_ => false,\n}}\n}}\n");
     }
 
     /// The groups from `at` on, up to the one that fails to `exit`.

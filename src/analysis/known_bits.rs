@@ -16,7 +16,18 @@ pub const fn signed(value: u64, bits: u32) -> i64 {
 }
 
 /// The facts of a scalar node of at most 64 bits.
+#[inline]
 pub fn of(dag: &Dag, shape: Shape, operands: &[NodeId]) -> Facts {
+    let is_unknown = |&operand: &NodeId| dag[operand].facts == Facts::UNKNOWN;
+    match shape.op {
+        Op::Add | Op::Sub | Op::Xor if operands.iter().any(is_unknown) => Facts::UNKNOWN,
+        Op::And | Op::Or | Op::Lo | Op::Hi | Op::Bitcast if operands.iter().all(is_unknown) => Facts::UNKNOWN,
+        Op::Fshl | Op::Fshr | Op::Parameter | Op::Load => Facts::UNKNOWN,
+        _ => derive(dag, shape, operands),
+    }
+}
+
+fn derive(dag: &Dag, shape: Shape, operands: &[NodeId]) -> Facts {
     let ty = shape.ty;
     let facts = match shape.op {
         Op::Constant => Facts { zero: !shape.payload, one: shape.payload, sign_bits: 1 },
@@ -178,6 +189,7 @@ impl Operands<'_> {
         }
     }
 
+    #[inline]
     fn resized(&self, op: Op) -> Facts {
         let (a, from) = (self.facts(0), self.dag[self.operands[0]].ty.bits());
         match op {

@@ -76,12 +76,12 @@ pub struct Function {
 }
 
 impl Dag {
-    pub fn with_capacity(nodes: usize) -> Self {
+    pub fn with_capacity(nodes: usize, blocks: usize) -> Self {
         Self {
             nodes: SlotMap::with_capacity_and_key(nodes),
             operands: Vec::with_capacity(2 * nodes),
             order: Vec::with_capacity(nodes),
-            blocks: Vec::new(),
+            blocks: Vec::with_capacity(blocks),
         }
     }
 
@@ -175,6 +175,7 @@ impl Dag {
     }
 
     /// Closes the last block.
+    #[inline]
     pub fn end_block(&mut self, edges: SmallVec<[Edge; 2]>) {
         if let Some(block) = self.blocks.last_mut() {
             block.edges = edges;

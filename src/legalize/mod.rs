@@ -26,7 +26,12 @@ use value::{Value, is_native};
 
 pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Result<()> {
     let old = &function.dag;
-    let builder = Builder::after(old, &function.frame, rules, Phase::Legalize);
+    let expected = |&id: &NodeId| match old[id].ty {
+        ty if ty.dwords() <= 1 && !ty.is_vector() => 1,
+        ty => 1 + ty.dwords().max(ty.lanes()).min(16) as usize,
+    };
+    let nodes = old.order().iter().map(expected).sum::<usize>() * 9 / 8 + 32;
+    let builder = Builder::after(&function.frame, rules, Phase::Legalize, nodes);
     let mut legalizer = Legalizer { old, builder, new: NodeTable::new(old), parts: Vec::new(), remarks };
     legalizer.run(old, &demand::of(function));
     function.dag = legalizer.builder.finish()?;
@@ -44,6 +49,14 @@ struct Legalizer<'a> {
 
 type Values = SmallVec<[Value; 4]>;
 type Nodes = SmallVec<[NodeId; 8]>;
+
+/// `collect` for a few items, for which it costs several times as much.
+#[inline(always)]
+fn gather<A: smallvec::Array>(items: impl Iterator<Item = A::Item>) -> SmallVec<A> {
+    let mut gathered = SmallVec::new();
+    items.for_each(|item| gathered.push(item));
+    gathered
+}
 
 impl<'a> Sweep<'a> for Legalizer<'a> {
     fn builder(&mut self) -> &mut Builder<'a> {
@@ -68,7 +81,7 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
         self.new[old] = if stays {
             Value::scalar(shape.ty, self.builder.node(shape, &nodes[..operands.len()]))
         } else {
-            self.legalize(shape, &operands.iter().map(|&operand| self.new[operand]).collect::<Values>())
+            self.legalize(shape, &gather::<[Value; 4]>(operands.iter().map(|&operand| self.new[operand])))
         };
     }
 
@@ -80,7 +93,7 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
     }
 
     fn terminator(&mut self, old: NodeId, edges: SmallVec<[Edge; 2]>) {
-        let operands: Nodes = self.old.operands(old).iter().map(|&operand| self.new[operand].node()).collect();
+        let operands: Nodes = gather(self.old.operands(old).iter().map(|&operand| self.new[operand].node()));
         let node = self.builder.terminate(self.old[old].shape(), &operands, edges);
         self.new[old] = Value::scalar(self.old[old].ty, node);
     }
@@ -100,7 +113,7 @@ impl Legalizer<'_> {
             return self.access(shape, operands);
         }
         if keeps_native_operands(shape) && operands.iter().all(|operand| is_native(operand.ty)) {
-            let nodes: Nodes = operands.iter().map(|operand| operand.node()).collect();
+            let nodes: Nodes = gather(operands.iter().map(|operand| operand.node()));
             return Value::scalar(ty, self.builder.node(shape, &nodes));
         }
         match shape.op {

@@ -1,6 +1,6 @@
 //! How a value of any type is held in legal ones, and the ways from one form to another.
 
-use super::{Legalizer, Nodes};
+use super::{Legalizer, Nodes, gather};
 use crate::analysis::known_bits::{low_mask, signed};
 use crate::dag::NodeId;
 use crate::ops::{Op, Type};
@@ -67,7 +67,7 @@ impl Legalizer<'_> {
     pub(super) fn constant(&mut self, ty: Type, bits: u64) -> Value {
         if ty.bits() > 64 {
             let word = |index| if index < 2 { (bits >> (32 * index)) as u32 } else { 0 };
-            let words: Nodes = (0..ty.dwords()).map(|index| self.builder.word(word(index))).collect();
+            let words: Nodes = gather((0..ty.dwords()).map(|index| self.builder.word(word(index))));
             return self.value_of_words(ty, &words);
         }
         let negative = Some(signed(bits, ty.bits())).filter(|value| ty.is_int() && (-16..0).contains(value));
@@ -114,7 +114,7 @@ impl Legalizer<'_> {
             Type::I16 => self.builder.op(Op::Anyext, Type::I32, &[node]),
             _ => self.builder.bitcast(node, Type::tuple(ty.dwords())),
         };
-        let words: Nodes = (0..ty.dwords()).map(|index| self.builder.dword(node, index)).collect();
+        let words: Nodes = gather((0..ty.dwords()).map(|index| self.builder.dword(node, index)));
         self.value_of_words(ty, &words)
     }
 
@@ -134,10 +134,10 @@ impl Legalizer<'_> {
     /// A value in the form in which it crosses blocks. `next` gives each register, of the type that it is asked for.
     pub(super) fn value_of_registers(&mut self, ty: Type, mut next: impl FnMut(&mut Self, Type) -> NodeId) -> Value {
         if travels_in_lanes(ty) {
-            let lanes: Nodes = (0..ty.lanes()).map(|_| next(self, ty.element())).collect();
+            let lanes: Nodes = gather((0..ty.lanes()).map(|_| next(self, ty.element())));
             Value { ty, form: Form::Lanes(self.store_parts(lanes)) }
         } else if ty.is_vector() || ty.bits() > 64 {
-            let words: Nodes = (0..ty.dwords()).map(|_| next(self, Type::I32)).collect();
+            let words: Nodes = gather((0..ty.dwords()).map(|_| next(self, Type::I32)));
             self.value_of_words(ty, &words)
         } else {
             Value::scalar(ty, next(self, register_type(ty)))
@@ -172,7 +172,10 @@ impl Legalizer<'_> {
                     let next = (offset % 32 + bits > 32).then(|| this.parts[first + 1]);
                     this.funnel(next, this.parts[first], offset % 32)
                 };
-                let words: Nodes = (0..ty.dwords()).map(|word| field(self, word)).collect();
+                if ty == Type::I32 {
+                    return Value::scalar(ty, self.parts[(start + index) as usize]);
+                }
+                let words: Nodes = gather((0..ty.dwords()).map(|word| field(self, word)));
                 self.value_of_words(ty, &words)
             }
             _ => value,
@@ -199,6 +202,7 @@ impl Legalizer<'_> {
                 let lanes: Vec<Value> = (0..ty.lanes()).map(|index| self.lane(value, index)).collect();
                 self.pack(ty, &lanes)
             }
+            Form::Scalar(node) if register_type(ty) == Type::I32 => Nodes::from_slice(&[node]),
             Form::Scalar(node) => {
                 let builder = &mut self.builder;
                 let bits = builder.bitcast(node, builder.ty(node).to_int());
@@ -210,12 +214,14 @@ impl Legalizer<'_> {
 
     fn pack(&mut self, ty: Type, lanes: &[Value]) -> Nodes {
         if ty.bits().is_multiple_of(32) {
-            return lanes.iter().flat_map(|&lane| self.words(lane)).collect();
+            let mut words = Nodes::with_capacity(ty.dwords() as usize);
+            lanes.iter().for_each(|&lane| self.words(lane).iter().for_each(|&word| words.push(word)));
+            return words;
         }
         let mut words = Nodes::new();
         if ty.bits() == 16 {
             for pair in lanes.chunks(2) {
-                let halves: Nodes = pair.iter().map(|&lane| self.words(lane)[0]).collect();
+                let halves: Nodes = gather(pair.iter().map(|&lane| self.words(lane)[0]));
                 words.push(if pair.len() == 2 { self.builder.op(Op::Pack, Type::I32, &halves) } else { halves[0] });
             }
             return words;

@@ -1,7 +1,7 @@
 //! Operations on vectors: dword by dword or in packed pairs where that is possible, and else lane by lane.
 
 use super::value::Value;
-use super::{Legalizer, Nodes, Values};
+use super::{Legalizer, Nodes, Values, gather};
 use crate::analysis::known_bits::low_mask;
 use crate::dag::{NodeId, Shape};
 use crate::ops::{Op, Type};
@@ -36,7 +36,7 @@ impl Legalizer<'_> {
         }
         let mut lanes = Vec::with_capacity(ty.lanes() as usize);
         for index in 0..ty.lanes() {
-            let mut scalars: Values = operands.iter().map(|&operand| self.lane(operand, index)).collect();
+            let mut scalars: Values = gather(operands.iter().map(|&operand| self.lane(operand, index)));
             if matches!(op, Op::Shl | Op::Lshr | Op::Ashr) {
                 scalars[1] = self.resize(scalars[1], 32, Op::Zext);
             }
@@ -51,7 +51,7 @@ impl Legalizer<'_> {
         let builder = &mut self.builder;
         let words: Nodes = (0..shape.ty.dwords() as usize)
             .map(|index| {
-                let pairs: Nodes = inputs.iter().map(|words| builder.bitcast(words[index], pair)).collect();
+                let pairs: Nodes = gather(inputs.iter().map(|words| builder.bitcast(words[index], pair)));
                 let result = builder.node(Shape { ty: pair, ..shape }, &pairs);
                 builder.bitcast(result, Type::I32)
             })

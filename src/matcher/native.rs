@@ -1,7 +1,9 @@
 //! The built-in decision trees as Rust code, which the build script writes from the same tables that `walk` reads.
 //!
-//! It takes a fifth of a walk's instructions. A debug build checks each answer against the walk.
+//! A debug build checks each answer against the walk.
 
+use super::tables::BUILTIN;
+use super::walk::walk;
 use super::{Hook, Match, Phase, Subject};
 use crate::ops::{FloatMode, Op, Type, evaluate_fixed};
 use crate::target::RuleId;
@@ -21,6 +23,11 @@ pub fn find<S: Subject>(phase: Phase, subject: &mut S, root: S::Node, found: &mu
 #[inline]
 pub fn projection(op: Op) -> Option<(Op, u8)> {
     generated::projection(op)
+}
+
+#[inline(never)]
+fn walk_builtin<S: Subject>(subject: &mut S, root: S::Node, found: &mut Match<S::Node>, entry: u32) -> bool {
+    walk(&BUILTIN, entry, &[], subject, root).map(|walked| *found = walked).is_ok()
 }
 
 #[inline(always)]
@@ -48,7 +55,7 @@ mod generated {
 
     use super::super::condition::{float, integer, known};
     use super::super::subject::{has_feature, has_flag, is_float, is_integer, satisfies, type_key};
-    use super::{Match, Op, Subject, Type, accept, apply, hook};
+    use super::{Match, Op, Subject, Type, accept, apply, hook, walk_builtin};
     use crate::ops::Kind;
 
     include!(concat!(env!("OUT_DIR"), "/native.rs"));

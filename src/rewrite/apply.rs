@@ -1,6 +1,6 @@
 //! Applies the rewrites of the `.td` files to a node that has just been created.
 
-use smallvec::SmallVec;
+use tablegen_lite::rules::MOST_ARGUMENTS;
 
 use super::Builder;
 use crate::analysis::float_facts::is_canonical;
@@ -48,11 +48,11 @@ impl Builder<'_> {
             TypeSource::Binding(slot) => dag[found.bindings[usize::from(slot)]].ty,
         };
         let base = self.steps.len();
-        for &step in self.rules.result(found.rule) {
+        for step in self.rules.result(found.rule) {
             let integer = |ty: Type, value: i64| {
                 Value::Constant(ty, if ty.bits() > 64 { value as u64 } else { ty.integer_literal(value) })
             };
-            let value = match step {
+            let value = match *step {
                 Step::Binding(slot) => Value::Node(found.bindings[usize::from(slot)]),
                 Step::Integer(value, ty) => integer(resolve(&self.dag, ty), value),
                 Step::Float(bits, ty) => {
@@ -60,7 +60,7 @@ impl Builder<'_> {
                     Value::Constant(ty, ty.float_literal(bits))
                 }
                 Step::Width(of, ty) => integer(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
-                Step::Operation { op, ty, flags, inherit, arguments } => {
+                Step::Operation { op, ty, flags, inherit, ref arguments } => {
                     let kept = if inherit { root.flags } else { root.flags & Flags::FAST_MATH };
                     let shape = Shape::new(op, resolve(&self.dag, ty)).with_flags(flags | kept);
                     self.operation(shape, arguments.as_slice(), base)
@@ -92,11 +92,11 @@ impl Builder<'_> {
                 return Value::Constant(shape.ty, bits);
             }
         }
-        let mut nodes = SmallVec::<[NodeId; 8]>::new();
-        for &step in arguments {
-            nodes.push(self.materialize(value(self, step)));
+        let mut nodes = [NodeId::default(); MOST_ARGUMENTS];
+        for (node, &step) in nodes.iter_mut().zip(arguments) {
+            *node = self.materialize(value(self, step));
         }
-        Value::Node(self.node(shape, &nodes))
+        Value::Node(self.node(shape, &nodes[..arguments.len()]))
     }
 
     #[inline]

@@ -57,7 +57,7 @@ impl<'a> Builder<'a> {
         nodes: usize,
     ) -> Self {
         Self {
-            dag: Dag::with_capacity(nodes),
+            dag: Dag::with_capacity(nodes, flow.graph.block_count()),
             target,
             location: Location::NONE,
             flow,
@@ -76,10 +76,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A builder for the graph that follows `old`.
-    pub fn after(old: &Dag, frame: &'a Frame, rules: &'a Rules, phase: Phase) -> Self {
+    /// A builder for a function's next graph.
+    pub fn after(frame: &'a Frame, rules: &'a Rules, phase: Phase, nodes: usize) -> Self {
         let single_lane = frame.interface.convention == Convention::Kernel && frame.interface.workgroup_limit == 1;
-        Self::new(&frame.flow, frame.target, single_lane, rules, phase, old.order().len() * 9 / 8 + 16)
+        Self::new(&frame.flow, frame.target, single_lane, rules, phase, nodes)
     }
 
     pub fn begin_block(&mut self) -> BlockId {

@@ -62,8 +62,15 @@ where
     Replace: FnMut(&mut Builder<'_>, NodeId, &mut Shape, &[NodeId]) -> Option<NodeId>,
 {
     let old = &function.dag;
-    let builder = Builder::after(old, &function.frame, rules, phase);
-    let mut sweep = OneForOne { old, builder, new: NodeTable::new(old), operands: Vec::new(), replace };
+    let builder = Builder::after(&function.frame, rules, phase, old.order().len() * 9 / 8 + 16);
+    let mut sweep = OneForOne {
+        old,
+        builder,
+        new: NodeTable::new(old),
+        is_copy: NodeTable::new(old),
+        operands: Vec::new(),
+        replace,
+    };
     sweep.run(old, demand);
     sweep.builder.finish()
 }
@@ -72,6 +79,8 @@ struct OneForOne<'a, Replace> {
     old: &'a Dag,
     builder: Builder<'a>,
     new: NodeTable<NodeId>,
+    /// The new node differs from the old only in its operands and flags.
+    is_copy: NodeTable<bool>,
     operands: Vec<NodeId>,
     replace: Replace,
 }
@@ -102,16 +111,19 @@ where
         self.map_operands(old);
         let mut shape = self.old[old].shape();
         let replacement = (self.replace)(&mut self.builder, old, &mut shape, &self.operands);
-        let (before, builder) = (self.old, &mut self.builder);
+        let (before, builder, is_copy) = (self.old, &mut self.builder, &mut self.is_copy);
         let looks_the_same = |(&old, &new): (&NodeId, &NodeId)| {
-            let (old, new) = (&before[old], &builder.dag[new]);
-            (old.op, old.facts, old.divergent) == (new.op, new.facts, new.divergent)
+            is_copy[old] || {
+                let (old, new) = (&before[old], &builder.dag[new]);
+                (old.op, old.facts, old.divergent) == (new.op, new.facts, new.divergent)
+            }
         };
         self.new[old] = match replacement {
             Some(replacement) => replacement,
             None if !self.operands.is_empty()
                 && before.operands(old).iter().zip(&self.operands).all(looks_the_same) =>
             {
+                is_copy[old] = true;
                 builder.copy(&before[old], shape.flags, &self.operands)
             }
             None => builder.node(shape, &self.operands),

@@ -73,7 +73,8 @@ impl Emitter<'_> {
 
     fn define(&mut self, opcode: Opcode, bank: Bank, dwords: u8, sources: &[Operand]) -> Value {
         let result = self.new_register(bank, dwords);
-        self.push(opcode, &[result]).operands.extend_from_slice(sources);
+        let operands = &mut self.push(opcode, &[result]).operands;
+        sources.iter().for_each(|&source| operands.push(source));
         Value::Register(result)
     }
 
@@ -87,9 +88,12 @@ impl Emitter<'_> {
 
     pub fn structural(&mut self) -> Result<Value> {
         let (dag, id) = (self.dag, self.node);
-        let (node, operands, (bank, dwords)) = (&dag[id], dag.operands(id), self.home(id));
+        let node = &dag[id];
+        if node.op == Op::Constant {
+            return Ok(Value::Constant(node.payload, node.ty));
+        }
+        let (operands, (bank, dwords)) = (dag.operands_of(node), self.home(id));
         Ok(match node.op {
-            Op::Constant => Value::Constant(node.payload, node.ty),
             Op::Argument | Op::Input => self.values[id],
             Op::Parameter => self.define(Opcode::PHI, bank, dwords, &[]),
             Op::ReadRegister => self.copy_from(Physical(node.payload as u16), dwords),
@@ -225,8 +229,8 @@ impl Emitter<'_> {
 
     /// A conditional branch names one edge; the other gets a branch of its own.
     pub fn end_block(&mut self) {
-        let successors: SmallVec<[BlockId; 2]> =
-            self.dag.blocks[self.block.index()].edges.iter().map(|edge| edge.target).collect();
+        let mut successors = SmallVec::<[BlockId; 2]>::new();
+        self.dag.blocks[self.block.index()].edges.iter().for_each(|edge| successors.push(edge.target));
         if let Some(last) = self.code.last().filter(|last| !last.info().is(Properties::BARRIER))
             && let Some(&other) = successors.iter().find(|&&target| !last.operands.contains(&Operand::Block(target)))
         {
@@ -247,7 +251,8 @@ impl Emitter<'_> {
             if let Value::Register(Operand::Virtual { register, .. }) = self.values[parameter] {
                 let phi = &mut self.function.blocks[self.dag[parameter].block.index()].instructions
                     [position[register.index()]];
-                phi.operands.extend([value, Operand::Block(from)]);
+                phi.operands.push(value);
+                phi.operands.push(Operand::Block(from));
             }
         }
     }

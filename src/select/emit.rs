@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::matching::{Bound, Cover, is_structural};
+use super::matching::{Bound, Cover};
 use super::operands::Value;
 use crate::cfg::BlockId;
 use crate::dag::{self, Dag, NodeId, NodeTable};
@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::matcher::{Rules, Step, TypeSource};
 use crate::mir::{self, Instruction, Operand};
 use crate::ops::{self, Op, Type};
-use crate::target::{Accepts, Bank, Implicit, Opcode, Physical, RegisterClass, Target};
+use crate::target::{Accepts, Bank, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
 
 pub struct Emitter<'a> {
     pub dag: &'a Dag,
@@ -30,8 +30,10 @@ pub struct Emitter<'a> {
     pub dwords: Vec<Value>,
     /// Instructions that two patterns may both ask for, by their [`fingerprint`], with their block and place.
     shared: HashMap<u64, (BlockId, usize)>,
-    /// The value of each step of the pattern that is being emitted, and for an instruction its second result.
-    steps: Vec<(Value, Value)>,
+    /// The value of each step of the pattern that is being emitted.
+    steps: Vec<Value>,
+    /// The second result of each such step that has one.
+    second_results: Vec<(usize, Value)>,
     /// Room for the operands of one instruction.
     operands: Vec<Operand>,
     /// The place of the last instruction of this block that wrote SCC.
@@ -56,6 +58,7 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
         dwords: Vec::new(),
         shared: HashMap::new(),
         steps: Vec::new(),
+        second_results: Vec::new(),
         operands: Vec::new(),
         scc_writer: None,
         m0: None,
@@ -72,7 +75,8 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
             if position + 1 == nodes.len() {
                 emitter.pass_arguments(&mut incoming);
             }
-            emitter.values[id] = if is_structural(dag[id].op) { emitter.structural()? } else { emitter.pattern()? };
+            let has_pattern = cover.choices[id].rule != RuleId::NONE;
+            emitter.values[id] = if has_pattern { emitter.pattern()? } else { emitter.structural()? };
         }
         emitter.end_block();
     }
@@ -117,8 +121,9 @@ impl Emitter<'_> {
             },
         };
         self.steps.clear();
-        for &step in self.rules.result(self.cover.choices[self.node].rule) {
-            let value = match step {
+        self.second_results.clear();
+        for step in self.rules.result(self.cover.choices[self.node].rule) {
+            let value = match *step {
                 Step::Binding(slot) => match bindings[usize::from(slot)] {
                     Bound::Node(bound) => Value::Node(bound),
                     Bound::Word(word) => Value::Constant(word.into(), Type::I32),
@@ -127,25 +132,31 @@ impl Emitter<'_> {
                 Step::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
                 Step::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
                 Step::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
-                Step::Operation { op, ty, arguments, .. } => {
+                Step::Operation { op, ty, ref arguments, .. } => {
                     let mut values = SmallVec::<[Value; 4]>::new();
                     arguments.as_slice().iter().for_each(|&step| values.push(self.step(step)));
                     self.operation(op, resolve(ty), &values)?
                 }
-                Step::Instruction { opcode, clamp, arguments } => {
-                    let results = self.instruction(opcode, clamp, arguments.as_slice())?;
-                    self.steps.push(results);
-                    continue;
+                Step::Instruction { opcode, clamp, ref arguments } => {
+                    let place = self.instruction(opcode, clamp, arguments.as_slice())?;
+                    let results = self.code[place].definitions();
+                    if let Some(&second) = results.get(1) {
+                        self.second_results.push((self.steps.len(), Value::Register(second)));
+                    }
+                    results.first().map_or(Value::Undefined, |&first| Value::Register(first))
                 }
-                Step::Second(step) => self.steps[usize::from(step)].1,
+                Step::Second(step) => {
+                    let second = self.second_results.iter().find(|second| second.0 == usize::from(step));
+                    second.map_or(Value::Undefined, |second| second.1)
+                }
                 Step::Scc(_) => Value::Undefined,
                 Step::Exec => {
                     Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
                 }
             };
-            self.steps.push((value, Value::Undefined));
+            self.steps.push(value);
         }
-        let result = self.resolved(self.steps.last().map_or(Value::Undefined, |last| last.0));
+        let result = self.resolved(self.steps.last().copied().unwrap_or_default());
         if let Value::Register(Operand::Virtual { register, first: 0, .. }) = result {
             self.function.registers[register.index()].trailing_zeros = node.facts.zero.trailing_ones() as u8;
         }
@@ -153,10 +164,11 @@ impl Emitter<'_> {
     }
 
     fn step(&self, step: u8) -> Value {
-        self.steps[usize::from(step)].0
+        self.steps[usize::from(step)]
     }
 
     /// An operation that needs no instruction of its own.
+    #[inline(never)]
     fn operation(&mut self, op: Op, ty: Type, arguments: &[Value]) -> Result<Value> {
         let constant = |value| match self.resolved(value) {
             Value::Constant(bits, ty) => Some((ty, bits)),
@@ -188,8 +200,9 @@ impl Emitter<'_> {
         })
     }
 
-    /// The arguments are steps of the pattern.
-    fn instruction(&mut self, opcode: Opcode, clamp: bool, arguments: &[u8]) -> Result<(Value, Value)> {
+    /// The arguments are steps of the pattern. Gives the instruction's place in the block.
+    #[inline(never)]
+    fn instruction(&mut self, opcode: Opcode, clamp: bool, arguments: &[u8]) -> Result<usize> {
         let (record, opcode) = (opcode.info(), opcode.for_wave(self.target));
         let (results, sources) = record.operands().split_at(record.results.into());
         let mut modifiers = mir::Modifiers { clamp, ..Default::default() };
@@ -198,9 +211,14 @@ impl Emitter<'_> {
         operands.resize(results.len(), Operand::Immediate(0));
         for (position, source) in sources.iter().enumerate() {
             let value = arguments.get(position).map_or(Value::Constant(0, Type::I32), |&step| self.step(step));
-            operands.push(self.source(value, source, opcode, position, &mut modifiers)?);
+            operands.push(match self.plain_source(value, source) {
+                Some(register) => register,
+                None => self.source(value, source, opcode, position, &mut modifiers)?,
+            });
         }
-        self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
+        if !opcode.info().inputs.is_empty() {
+            self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
+        }
         let earlier = self.earlier(opcode, &operands[results.len()..]);
         let place = match earlier.filter(|&place| self.code[place].modifiers == modifiers) {
             Some(place) => place,
@@ -220,10 +238,7 @@ impl Emitter<'_> {
             }
         };
         self.operands = operands;
-        let result = |index| {
-            self.code[place].definitions().get(index).map_or(Value::Undefined, |&result| Value::Register(result))
-        };
-        Ok((result(0), result(1)))
+        Ok(place)
     }
 
     /// An instruction of this block that has already done the same work, for another result or for SCC.

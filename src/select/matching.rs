@@ -46,6 +46,7 @@ pub struct Cover {
 }
 
 impl Cover {
+    #[inline]
     pub fn bindings(&self, node: NodeId, rules: &Rules) -> &[Bound] {
         let choice = self.choices[node];
         &self.bindings[choice.first_binding as usize..][..rules.binding_count(choice.rule)]
@@ -53,7 +54,8 @@ impl Cover {
 }
 
 /// The operations that are emitted without a pattern, because they have a payload or any number of operands.
-pub fn is_structural(op: Op) -> bool {
+#[inline]
+fn is_structural(op: Op) -> bool {
     use Op::*;
     matches!(op, Constant | Undef | None | Entry | Parameter | Argument | Input | Symbol | StackBase | ReadRegister)
         || matches!(op, SharedAperture | PrivateAperture | BuildVector | Extract | LeaveLoop | Ret | Unreachable)
@@ -160,7 +162,7 @@ impl Selector<'_> {
         let dag = &self.function.dag;
         self.cover.choices[id].needed = true;
         let Choice { rule, first_binding, .. } = self.cover.choices[id];
-        if is_structural(dag[id].op) {
+        if rule == RuleId::NONE && is_structural(dag[id].op) {
             dag.operands(id).iter().for_each(|&operand| self.cover.choices[operand].needed = true);
             return Ok(());
         }

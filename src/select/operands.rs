@@ -33,6 +33,7 @@ impl Emitter<'_> {
     }
 
     /// One dword of a value. That of a `REG_SEQUENCE` is what went into it.
+    #[inline]
     pub fn dword(&self, value: Value, index: u8) -> Value {
         match self.resolved(value) {
             Value::Constant(bits, _) => Value::Constant(bits >> (32 * index) & u64::from(u32::MAX), Type::I32),
@@ -54,13 +55,15 @@ impl Emitter<'_> {
         }
         let is_vector = |value: &Value| matches!(*value, Value::Register(part) if self.function.bank_of(part) == Some(Bank::Vector));
         let bank = if dwords.iter().any(is_vector) { Bank::Vector } else { Bank::Scalar };
-        let mut parts = Operands::new();
+        let mut operands = Operands::new();
+        operands.push(Operand::Immediate(0));
         for &dword in dwords {
-            parts.push(self.operand(dword, bank, 1));
+            operands.push(self.operand(dword, bank, 1));
         }
+        let parts = &operands[1..];
         // The DAG shares other tuples. These are descriptors and constants, which patterns make.
         let is_shared = bank == Bank::Scalar && parts.iter().any(|part| !part.is_register());
-        if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, &parts) {
+        if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, parts) {
             return Value::Register(self.code[place].operands[0]);
         }
         let whole = self.new_register(bank, dwords.len() as u8);
@@ -68,7 +71,8 @@ impl Emitter<'_> {
         let divergent = parts.iter().filter_map(info).any(|info| info.divergent);
         let index = self.function.registers.len() - 1;
         self.function.registers[index].divergent = divergent;
-        self.push(Opcode::REG_SEQUENCE, &[whole]).operands.extend_from_slice(&parts);
+        operands[0] = whole;
+        self.push(Opcode::REG_SEQUENCE, &operands);
         self.sequences.resize(index, None);
         self.sequences.push(Some(self.dwords.len() as u32));
         self.dwords.extend_from_slice(dwords);
@@ -142,8 +146,16 @@ impl Emitter<'_> {
         found
     }
 
-    /// The operand for one source of an instruction, whose modifiers it sets.
+    /// The usual case of [`Self::source`]: a register, for a source that has no modifiers.
     #[inline]
+    pub fn plain_source(&self, value: Value, source: &OperandInfo) -> Option<Operand> {
+        let Value::Register(register) = self.resolved(value) else { return None };
+        let is_field =
+            matches!(source.accepts, Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget);
+        (!is_field && !source.float_modifiers && !source.ty.is_vector()).then_some(register)
+    }
+
+    /// The operand for one source of an instruction, whose modifiers it sets.
     pub fn source(
         &mut self,
         mut value: Value,
