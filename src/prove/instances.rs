@@ -1,7 +1,7 @@
 //! Chooses the types at which a rule with open types is checked.
 
 use tablegen_lite::Records;
-use tablegen_lite::rules::{PartKind, Rule, RuleKind, TypeSet, TypeSource, widths_agree};
+use tablegen_lite::rules::{PartKind, Rule, RuleKind, Step, TypeSet, TypeSource, widths_agree};
 
 use crate::ops::Type;
 
@@ -29,14 +29,19 @@ const INSTANCE_LIMIT: usize = 200;
 
 /// For each instance, a type for each of the rule's.
 pub fn instances(records: &Records, rule: &Rule) -> Vec<Vec<Type>> {
-    let illegal = if matches!(rule.kind, RuleKind::Pat | RuleKind::Expand) { &[][..] } else { &ILLEGAL };
+    let mut tried = LEGAL.to_vec();
+    if !matches!(rule.kind, RuleKind::Pat | RuleKind::Expand) {
+        for ty in ILLEGAL.into_iter().chain(named_widths(rule)) {
+            if !tried.contains(&ty) {
+                tried.push(ty);
+            }
+        }
+    }
     let mut instances = vec![Vec::new()];
     for &set in &rule.types {
         let choices: Vec<_> = match set {
             TypeSet::Exactly(ty) => vec![ty.into()],
-            TypeSet::Any(shape) => {
-                LEGAL.iter().chain(illegal).copied().filter(|&ty| shape.contains(ty.into())).collect()
-            }
+            TypeSet::Any(shape) => tried.iter().copied().filter(|&ty| shape.contains(ty.into())).collect(),
         };
         let longer = instances.iter().flat_map(|types| choices.iter().map(move |ty| [types, &[*ty][..]].concat()));
         instances = longer.filter(|types| can_occur(records, rule, types)).collect();
@@ -44,6 +49,16 @@ pub fn instances(records: &Records, rule: &Rule) -> Vec<Vec<Type>> {
         instances = instances.into_iter().step_by(stride).collect();
     }
     instances
+}
+
+/// The integers around the widths at which a condition may change its answer.
+fn named_widths(rule: &Rule) -> impl Iterator<Item = Type> {
+    let on_width = rule.conditions.iter().filter(|it| it.steps.iter().any(|step| matches!(step, Step::Width(..))));
+    let numbers = on_width.flat_map(|condition| &condition.steps).filter_map(|step| match *step {
+        Step::Integer(number @ 1..=128, _) => Some(number as u32),
+        _ => None,
+    });
+    numbers.flat_map(|number| number - 1..=number + 1).filter(|bits| (1..=128).contains(bits)).map(Type::int)
 }
 
 /// Whether a well-formed graph can have the first few types.

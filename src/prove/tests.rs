@@ -15,7 +15,7 @@ fn status(rule: &str, prover: Prover) -> (Status, String) {
 }
 
 /// A right rule, and the edit that makes it wrong.
-const SEEDED: [(&str, &str, &str); 16] = [
+const SEEDED: [(&str, &str, &str); 17] = [
     ("Pat<(divergent (i32 (sub $a, $b))), (V_SUB_U32 $a, $b)>;", "U32 $a, $b", "U32 $b, $a"),
     ("Pat<(divergent (i32 (smin $a, $b))), (V_MIN_I32 $a, $b)>;", "I32", "U32"),
     ("Pat<(divergent (i32 (lshr $a, $n))), (V_LSHRREV_B32 $n, $a)>;", "(i32 (lshr $a, $n))", "(lshr $a, $n)"),
@@ -39,6 +39,7 @@ const SEEDED: [(&str, &str, &str); 16] = [
     ("Rewrite<(ashr (shl $a, 1), 1), $a> { let When = [(ugt (sign_bits $a), 1)]; }", "ugt", "uge"),
     ("Rewrite<(lshr (nuw (shl $a, $n)), $n), $a>;", "nuw", "nsw"),
     ("Rewrite<(sub $a, imm:$c), (add $a, (sub 0, $c))>;", "(add $a, (sub 0, $c))", "(inherit (add $a, (sub 0, $c)))"),
+    ("Rewrite<(and $a, 255), $a> { let When = [(ult (width $a), 9)]; }", "9)", "13)"),
     ("Rewrite<(anyext (trunc $a)), $a>;", "anyext", "zext"),
     ("Rewrite<(and $a, (undef)), 0>;", "0>", "1>"),
     ("Rewrite<(fadd $a, -0.0), $a>;", "-0.0", "0.0"),
