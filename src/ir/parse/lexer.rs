@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+// The vector searches first ask the CPU for its features, which in a virtual machine outlasts lexing a small file.
+use memchr::arch::all::memchr::{One, Three, Two};
+
 use crate::diagnostic::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,11 +125,11 @@ impl<'a> Lexer<'a> {
     /// The position after the next `byte`, or the end of the text.
     #[inline(never)]
     fn after(self, byte: u8, start: usize) -> usize {
-        memchr::memchr(byte, &self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
+        One::new(byte).find(&self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
     }
 
     fn after_line(self, start: usize) -> usize {
-        memchr::memchr2(b'\n', b'\r', &self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
+        Two::new(b'\n', b'\r').find(&self.bytes()[start..]).map_or(self.text.len(), |at| start + at + 1)
     }
 
     /// Where the white space and the comments from `position` on end.
@@ -184,7 +187,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn string(self, kind: Kind, start: usize, quote: usize) -> Cut<'a> {
-        let Some(length) = memchr::memchr(b'"', &self.bytes()[quote + 1..]) else {
+        let Some(length) = One::new(b'"').find(&self.bytes()[quote + 1..]) else {
             return self.cut(Kind::Mark(b'"'), start, quote..quote + 1);
         };
         let (token, end) = self.cut(kind, start, quote + 1..quote + 1 + length);
@@ -218,10 +221,10 @@ impl<'a> Lexer<'a> {
         let bytes = self.bytes();
         let mut depth = 1;
         while depth > 0 {
-            let found = position + memchr::memchr3(open, close, b'"', &bytes[position..])?;
+            let found = position + Three::new(open, close, b'"').find(&bytes[position..])?;
             // Comments are many and rarely hold any of the three, so they are looked for backward from a find.
             let before = &bytes[position..found];
-            let is_in_comment = memchr::memrchr3(b'\n', b'\r', b';', before).is_some_and(|last| before[last] == b';');
+            let is_in_comment = Three::new(b'\n', b'\r', b';').rfind(before).is_some_and(|last| before[last] == b';');
             position = match bytes[found] {
                 _ if is_in_comment => self.after_line(found),
                 b'"' => self.after(b'"', found + 1),
@@ -257,7 +260,7 @@ pub fn unescape(text: &str) -> Vec<u8> {
 
 /// A name or string as text.
 pub fn unescape_text(text: &str) -> Cow<'_, str> {
-    if memchr::memchr2(b'\\', b'\r', text.as_bytes()).is_some() {
+    if Two::new(b'\\', b'\r').find(text.as_bytes()).is_some() {
         String::from_utf8_lossy(&unescape(text)).into_owned().into()
     } else {
         text.into()
