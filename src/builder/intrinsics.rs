@@ -14,6 +14,7 @@ use crate::dag::{NodeId, Shape};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{self, IntrinsicId, ValueId};
 use crate::ops::{Op, Slot, Type};
+use crate::target::Field;
 
 #[derive(Clone, Copy, Debug)]
 enum Lowering {
@@ -132,8 +133,29 @@ impl<'a> Translator<'a> {
         let types = (0..operands.len() + 1).map(|at| at.checked_sub(1).map_or(ty, |at| self.nodes.ty(operands[at])));
         let lanes = if op.info().convergent { self.lane_changes } else { 0 };
         let shape = Shape::new(op, ty).with_flags(self.flags(call.id)).with_payload(lanes);
-        fits_signature(op, types).then(|| self.nodes.node(shape, operands))
+        if !fits_signature(op, types) {
+            return None;
+        }
+        if let Some((position, field, name)) = restricted_field(op)
+            && let Some(value) = self.nodes.dag.constant(operands[position])
+            && !self.target.has_value(field, value)
+        {
+            let message = format!("{} has no {name} {value}, which {} asks for", self.target.gpu.name, call.what());
+            self.nodes.refuse(Type::I32, message);
+        }
+        Some(self.nodes.node(shape, operands))
     }
+}
+
+/// The operand that becomes a field in which some values mean nothing, and what messages call it.
+fn restricted_field(op: Op) -> Option<(usize, Field, &'static str)> {
+    Some(match op {
+        Op::UpdateDpp => (2, Field::DppControl, "DPP control"),
+        Op::Export | Op::ExportCompressed => (0, Field::ExportTarget, "export target"),
+        Op::InterpP1 | Op::InterpMov => (2, Field::Attribute, "attribute"),
+        Op::InterpP2 => (3, Field::Attribute, "attribute"),
+        _ => return None,
+    })
 }
 
 /// Families of intrinsics that are known and not supported, by the start of their names.

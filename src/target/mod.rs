@@ -2,6 +2,7 @@
 
 mod constants;
 mod features;
+mod fields;
 mod formats;
 mod gpu;
 mod instruction;

@@ -7,7 +7,7 @@ use super::instruction::{Dpp, DppControl, Sdwa, Swizzle, Unused};
 use super::text::{call, list, split_commas};
 use crate::emulator::Fallible;
 use crate::mir::Selector;
-use crate::target::{DataFormat, NumberFormat, TypedFormat};
+use crate::target::{DataFormat, Feature, NumberFormat, TypedFormat};
 
 const FLAGS: [&str; 15] = [
     "glc",
@@ -159,7 +159,18 @@ impl<'a> Words<'_, 'a> {
     }
 
     pub fn dpp(&mut self) -> Fallible<Option<Dpp>> {
+        let is_masked = self.rest.iter().any(|word| word.0 == "row_xmask");
         let Some(control) = self.dpp_control()? else { return Ok(None) };
+        let target = self.program.target;
+        let exists = match control {
+            DppControl::Shift { group: 64, .. } | DppControl::Broadcast { .. } => !target.has(Feature::Gfx10Plus),
+            DppControl::Share(_) | DppControl::Permute { group: 8, .. } => target.has(Feature::Gfx10Plus),
+            DppControl::Flip(_) if is_masked => target.has(Feature::Gfx10Plus),
+            _ => true,
+        };
+        if !exists {
+            return Err(format!("{} has no such DPP control", target.gpu.name));
+        }
         Ok(Some(Dpp {
             control,
             row_mask: self.number("row_mask")?.unwrap_or(15) as u8,

@@ -200,3 +200,15 @@ garbage:
   .amdhsa_next_free_sgpr 16
   .amdhsa_group_segment_fixed_size 16
 .end_amdhsa_kernel
+
+newer_control:
+  v_mov_b32_dpp v0, v0 row_share:1
+  s_endpgm
+  .size newer_control, 0
+.amdhsa_kernel newer_control
+  .amdhsa_user_sgpr_private_segment_buffer 1
+  .amdhsa_user_sgpr_kernarg_segment_ptr 1
+  .amdhsa_system_sgpr_private_segment_wavefront_offset 1
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+.end_amdhsa_kernel

@@ -35,7 +35,7 @@ foreach row = [[sdot2, V_DOT2_I32_I16], [udot2, V_DOT2_U32_U16], [sdot4, V_DOT4_
 
 def FirstLaneOfUniform : Pat<(readfirstlane (uniform $x)), $x>;
 def LaneOfUniform : Pat<(readlane (uniform $x), $lane), $x>;
-def Swizzle : Pat<(ds_swizzle $x, imm:$pattern), (DS_SWIZZLE_B32 $x, $pattern)>;
+def Swizzle : Pat<(ds_swizzle $x, imm:$pattern), (DS_SWIZZLE_B32 $x, (and $pattern, 0xffff))>;
 def WriteLane : Direct3<writelane, i32, V_WRITELANE_B32>;
 def UpdateDpp : Pat<(update_dpp $old, $x, imm:$control, imm:$rows, imm:$banks, imm:$bound),
                     (V_MOV_B32_dpp $old, $x, $control, $rows, $banks, $bound)>;
