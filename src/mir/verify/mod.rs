@@ -55,6 +55,8 @@ fn fault(function: &Function, instruction: &Instruction, problem: String) -> Err
 fn structure(function: &Function, index: usize, after: Checkpoint) -> Check {
     let block = &function.blocks[index];
     require(block.successors.iter().all(|it| it.index() < function.blocks.len()), "a successor does not exist")?;
+    let enters_again = after != Checkpoint::Allocated && block.successors.contains(&BlockId::ENTRY);
+    require(!enters_again, "it goes to the entry block")?;
     let body = &block.instructions[block.phis().len()..];
     require(body.iter().all(|it| it.opcode != Opcode::PHI), "a phi follows another instruction")?;
     let (body, terminators) =
