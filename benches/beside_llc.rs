@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --bench beside_llc -- FOLDER [FLAGS FOR BOTH...]
 //!
-//! Each time is the least wall time of three runs of the whole process, less that of a run on an empty file.
+//! Each time is the least wall time of three runs of the whole process, less that of an empty file just after.
 //! `LLC` names the other compiler; it is `llc-22` by default.
 
 use std::path::{Path, PathBuf};
@@ -26,6 +26,13 @@ impl Tool {
         };
         (0..3).map(once).min().flatten()
     }
+
+    /// Start-up is timed anew for each file, as it drifts by more than a small file takes.
+    fn net_time(&self, file: &Path, empty: &Path) -> Option<Duration> {
+        let time = self.time(file)?;
+        // Noise must not make a time vanish.
+        Some(time.saturating_sub(self.time(empty)?).max(time / 10))
+    }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -46,10 +53,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     ];
 
     let empty = tempfile::Builder::new().suffix(".ll").tempfile()?;
-    let [Some(our_start), Some(their_start)] = tools.each_ref().map(|tool| tool.time(empty.path())) else {
+    if tools[1].time(empty.path()).is_none() {
         println!("{} does not run; install it, or name another llc in LLC", tools[1].program);
         return Ok(());
-    };
+    }
     let mut files: Vec<PathBuf> =
         fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "ll"));
@@ -63,13 +70,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut totals = [Duration::ZERO; 2];
     for file in files {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let [Some(ours), Some(theirs)] = tools.each_ref().map(|tool| tool.time(&file)) else {
+        let [Some(ours), Some(theirs)] = tools.each_ref().map(|tool| tool.net_time(&file, empty.path())) else {
             println!("{name:<44}{:>24}", "refused by one");
             continue;
         };
-        // Noise must not make a time vanish.
-        let (ours, theirs) =
-            (ours.saturating_sub(our_start).max(ours / 10), theirs.saturating_sub(their_start).max(theirs / 10));
         print(&name, ours, theirs);
         totals = [totals[0] + ours, totals[1] + theirs];
     }
