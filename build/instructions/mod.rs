@@ -94,7 +94,7 @@ struct Tables<'a> {
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 14] = [
+const PROPERTIES: [&str; 15] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -109,6 +109,7 @@ const PROPERTIES: [&str; 14] = [
     "Long",
     "Sdwa",
     "NarrowBus",
+    "IgnoresExec",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 

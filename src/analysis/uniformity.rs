@@ -15,7 +15,7 @@ use super::regions::{Regions, Step};
 use crate::cfg::{BlockId, LoopId};
 use crate::ir::{
     AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, Incoming, InlineAsm, Module, Op, ParameterFlags,
-    ValueId,
+    Type, ValueId,
 };
 
 /// After this many walks, each of which made an earlier branch divergent, every branch is taken to be.
@@ -126,8 +126,17 @@ impl<'a> Sources<'a> {
     fn has_one_lane(&self) -> bool {
         let Function { convention, required_workgroup_size, attributes, .. } = self.function;
         *convention == CallingConvention::Kernel
-            && (*required_workgroup_size == Some([1; 3])
-                || attributes.get("amdgpu-flat-work-group-size") == Some("1,1"))
+            && match *required_workgroup_size {
+                Some(size) => size == [1; 3],
+                None => attributes.number_at("amdgpu-flat-work-group-size", 1) == Some(1),
+            }
+    }
+
+    /// Whether a part of the type is an `i1`, which has a bit for each lane even in SGPRs.
+    fn has_lane_mask(&self, ty: Type) -> bool {
+        let mut found = false;
+        self.module.types.for_each_leaf(ty, 0, &mut |leaf, _| found |= leaf.is_int() && leaf.element_bits() == 1);
+        found
     }
 
     fn divergent_parameters(&self) -> impl Iterator<Item = ValueId> {
@@ -148,7 +157,9 @@ impl<'a> Sources<'a> {
                 matches!(space, Some(AddressSpace::PRIVATE | AddressSpace::FLAT)).then_some(true)
             }
             Op::AtomicRmw(..) | Op::CmpXchg(_) => Some(true),
-            Op::InlineAsm(statement) => Some(has_vector_output(&self.module[statement])),
+            Op::InlineAsm(statement) => {
+                Some(has_vector_output(&self.module[statement]) || self.has_lane_mask(body[id].ty))
+            }
             Op::Intrinsic(intrinsic) => match self.traits[intrinsic].variation {
                 Variation::Uniform => Some(false),
                 Variation::WithOperands => None,
@@ -163,10 +174,11 @@ impl<'a> Sources<'a> {
 }
 
 fn has_vector_output(statement: &InlineAsm) -> bool {
-    let mut outputs = statement.constraints.split(',').filter_map(|constraint| constraint.strip_prefix('='));
-    outputs.any(|output| {
-        let register = output.trim_start_matches(['&', '{']);
-        !["s", "r", "vcc", "exec", "m0"].iter().any(|scalar| register.starts_with(scalar))
+    let mut outputs = statement.constraints.split(',').filter_map(|constraint| constraint.trim().strip_prefix('='));
+    outputs.any(|output| match output.trim_start_matches('&').strip_prefix('{').map(str::to_ascii_lowercase) {
+        Some(register) => !["s", "vcc", "exec", "m0", "flat_scratch"].iter().any(|scalar| register.starts_with(scalar)),
+        // Of several letters, the builder takes the one for a VGPR.
+        None => output.contains('v') || !output.contains(['s', 'r']),
     })
 }
 

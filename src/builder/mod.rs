@@ -36,7 +36,7 @@ use crate::ir::{self, GlobalId, SymbolId, ValueId};
 use crate::matcher::{Phase, Rules};
 use crate::ops::Flags;
 use crate::rewrite::Builder;
-use crate::target::{Convention, Interface, Target};
+use crate::target::{Interface, Target};
 
 /// A function as `prepare` leaves it.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
     let Source { module, lowerings, function, body, uniformity } = source;
     let interface = settings::interface_of(function, target).map_err(|error| error.or_at(function.symbol.location))?;
     let flow = Flow::new(crate::cfg::Graph::new(body.blocks.len(), |block| body.successors(block).iter().copied()));
-    let single_lane = interface.convention == Convention::Kernel && interface.workgroup_limit == 1;
+    let single_lane = interface.has_one_lane();
     let expected_nodes = body.instruction_count() * 3 / 2 + 4 * function.parameters.len() + 16;
     let origins = Origins::new(module, function, body);
     let mut translator = Translator {

@@ -258,6 +258,12 @@ impl Attributes {
         self.0.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
+    /// The number at `place` in a value such as `"2,4"`. `None` if there is no number there.
+    pub fn number_at(&self, key: &str, place: usize) -> Option<u64> {
+        let text = self.get(key)?.split(',').nth(place)?.trim();
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16)).ok()
+    }
+
     pub fn is_true(&self, key: &str) -> bool {
         self.get(key) == Some("true")
     }

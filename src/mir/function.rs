@@ -80,6 +80,7 @@ impl Function {
     pub fn is_per_lane(&self, operand: Operand) -> bool {
         self.bank_of(operand) == Some(Bank::Vector)
             && operand.virtual_register().is_none_or(|register| self.registers[register.index()].divergent)
+            && !self.interface.has_one_lane()
     }
 
     /// The bank of a register operand.

@@ -250,8 +250,11 @@ impl<'a> Driver<'a> {
         match (action, &mut form) {
             (Action::Prepare, &mut Form::Parsed(id)) => {
                 let target = self.target(id)?;
-                let target =
-                    prepare::Target { wave_size: target.wave_size(), lds_float_add: target.has(Feature::Gfx8Plus) };
+                let target = prepare::Target {
+                    wave_size: target.wave_size(),
+                    lds_float_add: target.has(Feature::Gfx8Plus),
+                    optional_export: target.has(Feature::OptionalExport),
+                };
                 return Ok(Form::Prepared(
                     id,
                     prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?,

@@ -7,7 +7,7 @@
 
 use super::Context;
 use super::cursor::{Cursor, Rewritten, rewrite_all};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::ir::{CallingConvention, Edge, Flow, IntPredicate, IntrinsicId, Op, Type, ValueId};
 
 /// The export target that takes no data.
@@ -34,10 +34,25 @@ pub fn run(flow: &mut Flow, context: &Context) -> Result<()> {
         cursor.block = rest;
         Ok(Rewritten::Removed)
     })?;
-    if convention == CallingConvention::Pixel || convention.is_shader() && result != Type::Void {
-        end_without_lanes(flow, context);
+    let exports = convention == CallingConvention::Pixel && must_export(context)?;
+    if exports || convention.is_shader() && result != Type::Void {
+        end_without_lanes(flow, context, exports);
     }
     Ok(())
+}
+
+/// Whether the hardware waits for an export from a pixel shader. The driver says which it has set the hardware up for.
+fn must_export(context: &Context) -> Result<bool> {
+    let attributes = &context.function.attributes;
+    let is_set = |key: &str, default: bool| {
+        let Some(text) = attributes.get(key) else { return Ok(default) };
+        attributes.number_at(key, 0).map(|number| number != 0).ok_or_else(|| {
+            let message = format!("the attribute \"{key}\" cannot be `{}`", text.escape_debug());
+            Error::new(context.function.symbol.location, message)
+        })
+    };
+    let (color, depth) = (is_set("amdgpu-color-export", true)?, is_set("amdgpu-depth-export", false)?);
+    Ok(color || depth || !context.target.optional_export)
 }
 
 fn has_no_lanes(cursor: &mut Cursor) -> ValueId {
@@ -46,21 +61,22 @@ fn has_no_lanes(cursor: &mut Cursor) -> ValueId {
     cursor.compare_constant(IntPredicate::Eq, lanes, 0)
 }
 
-/// Makes all returns meet, so that the test sees every lane that is left.
-fn end_without_lanes(flow: &mut Flow, context: &Context) {
+/// Makes all ends meet, so that the test sees every lane that is left, and no branch on lanes leads around it.
+fn end_without_lanes(flow: &mut Flow, context: &Context, exports: bool) {
     let (location, result) = (context.function.symbol.location, context.function.result.ty);
-    let returning: Vec<_> = flow.block_ids().filter(|&block| flow[flow[block].terminator].op == Op::Return).collect();
+    let ends: Vec<_> = flow.block_ids().filter(|&block| flow[block].edges.is_empty()).collect();
     let last = flow.add_block(location);
     let results: Vec<ValueId> =
         (result != Type::Void).then(|| flow.add_parameter(last, result, location)).into_iter().collect();
-    for block in returning {
-        let edge = Edge::new(last, flow.body.operands(flow[block].terminator));
+    for block in ends {
+        let mut edge = Edge::new(last, flow.body.operands(flow[block].terminator));
+        edge.arguments.resize_with(results.len(), || flow.body.undef(result));
         Cursor::at_end(flow, block).jump(edge);
     }
     let mut cursor = Cursor::new(flow, last, location);
     let is_dead = has_no_lanes(&mut cursor);
     cursor.either(is_dead, |cursor, is_dead| {
-        if is_dead && context.function.convention == CallingConvention::Pixel {
+        if is_dead && exports {
             let [target, channels] = [NULL_TARGET, 0].map(|number| cursor.constant(Type::I32, number));
             let (nothing, yes) = (cursor.flow.body.undef(Type::FLOAT), cursor.constant(Type::I1, 1));
             let arguments = [target, channels, nothing, nothing, nothing, nothing, yes, yes];

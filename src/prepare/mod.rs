@@ -87,6 +87,8 @@ pub struct Target {
     pub wave_size: u32,
     /// Whether an instruction adds to an `f32` in LDS atomically.
     pub lds_float_add: bool,
+    /// Whether a pixel shader without colour and depth may end without an export.
+    pub optional_export: bool,
 }
 
 #[derive(Debug)]

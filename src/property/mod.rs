@@ -102,7 +102,8 @@ fn compare(kind: &'static str, expected: &[u8], found: &[u8]) -> Result<(), Fail
 }
 
 fn check_prepared(module: &Module, kernel: FunctionId, case: &Case, expected: &[u8]) -> Result<(), Failure> {
-    let (traits, target) = (IntrinsicTraits::new(module), prepare::Target { wave_size: 64, lds_float_add: true });
+    let (traits, target) =
+        (IntrinsicTraits::new(module), prepare::Target { wave_size: 64, lds_float_add: true, optional_export: false });
     let prepared =
         prepare::run(module, &traits, kernel, &target, &mut Remarks::new(false)).map_err(Failure::of("prepare"))?;
     ir::verify(module, &module[kernel], &prepared.body).and(prepared.verify()).map_err(Failure::of("prepare"))?;

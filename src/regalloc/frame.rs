@@ -68,7 +68,11 @@ impl Frame {
         let is_vector_slot =
             |place: Place| matches!(place, Place::Slot(value) if program.values[value].bank == Bank::Vector);
         let fills_slots = vector_slots > 0 && assignment.moves.iter().any(|step| is_vector_slot(step.to));
-        let whole_wave = if interface.convention.is_entry() { 0 } else { lane_vgprs + u32::from(overflow > 0) };
+        let by_instructions = assignment.waiting.overwritten;
+        let whole_wave = match interface.convention.is_entry() {
+            true => 0,
+            false => by_instructions.count(Bank::Vector) + lane_vgprs + u32::from(overflow > 0),
+        };
         let first = interface.frame_bytes.next_multiple_of(4);
         let dwords = whole_wave + vector_slots + overflow;
         if dwords > 0 {
@@ -101,7 +105,8 @@ impl Frame {
         if is_short || needed.scratch && limits.scratch_descriptor.is_none() {
             return Err(needed);
         }
-        let overwritten = frame.lane_vgprs.iter().copied().chain(frame.carriers[Bank::Vector as usize]);
+        let by_spills = frame.lane_vgprs.iter().copied().chain(frame.carriers[Bank::Vector as usize]);
+        let overwritten = by_instructions.iter().chain(by_spills);
         frame.whole_wave = overwritten.zip((first..).step_by(4)).take(whole_wave as usize).collect();
         Ok(frame)
     }

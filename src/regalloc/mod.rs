@@ -25,6 +25,7 @@ mod step;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 use self::frame::Frame;
 use self::limits::{Limits, Reserve};

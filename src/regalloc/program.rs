@@ -189,6 +189,16 @@ pub struct Step {
     pub reads_late: bool,
     /// It has one result, and all its operands are single dwords that may be in any register.
     pub is_plain: bool,
+    pub reach: Reach,
+}
+
+/// Which lanes of its VGPR results a step writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    ActiveLanes,
+    AllLanes,
+    /// None: it is a branch that makes room for the steps of its region that write all lanes.
+    Reserves,
 }
 
 impl Step {
@@ -218,6 +228,8 @@ pub struct BlockInfo {
     pub branch: Position,
     /// The successor that a divergent branch reaches with no lane active.
     pub without_lanes: Option<BlockId>,
+    /// The header, if the block ends a divergent loop.
+    pub repeats: Option<BlockId>,
     /// A range of [`Program::phis`].
     pub phis: Range<u32>,
     /// Where the inputs of the phis begin in [`Program::inputs`]: a row for each predecessor.
@@ -259,6 +271,8 @@ pub struct Program {
     /// The registers that instructions name themselves.
     pub named: RegisterSet,
     pub reads_scratch_descriptor: bool,
+    /// Some step writes lanes that are off.
+    pub writes_inactive_lanes: bool,
 }
 
 impl Program {

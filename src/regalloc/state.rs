@@ -7,6 +7,7 @@ use super::lifetimes::Reads;
 use super::limits::Limits;
 use super::program::{PerValue, Position, Program, Source, Value};
 use super::set::RegisterSet;
+use super::waiting::WaitingLanes;
 use crate::analysis::liveness::Liveness;
 use crate::cfg::BlockId;
 use crate::target::{Bank, Physical};
@@ -61,6 +62,7 @@ pub struct Assignment {
     pub shuffles: Vec<Shuffle>,
     /// Every register that ever holds a value.
     pub used: RegisterSet,
+    pub waiting: WaitingLanes,
 }
 
 pub struct Allocator<'a> {
@@ -90,7 +92,7 @@ pub struct Allocator<'a> {
 
 impl<'a> Allocator<'a> {
     #[inline]
-    pub fn new(program: &'a Program, liveness: &'a Liveness, limits: &'a Limits) -> Self {
+    pub fn new(program: &'a Program, liveness: &'a Liveness, limits: &'a Limits, waiting: WaitingLanes) -> Self {
         let values = program.values.0.iter().map(|info| Whereabouts { plan: info.fixed, ..Whereabouts::default() });
         let out = Assignment {
             values: PerValue(values.collect()),
@@ -98,6 +100,7 @@ impl<'a> Allocator<'a> {
             moves: Vec::new(),
             shuffles: Vec::new(),
             used: program.named,
+            waiting,
         };
         let mut allocator = Self {
             program,

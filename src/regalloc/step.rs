@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::program::{Role, Slot, Step, Value};
+use super::program::{Reach, Role, Slot, Step, Value};
 use super::set::{RegisterSet, cells};
 use super::state::{Allocator, Place, Shuffle};
 use crate::target::{Bank, Physical};
@@ -29,6 +29,8 @@ struct Arrangement {
     wanted: SmallVec<[(Physical, Value); 16]>,
     locked: RegisterSet,
     written: RegisterSet,
+    /// No result may be in these.
+    barred: RegisterSet,
     /// Where the values that have changed places were.
     origins: SmallVec<[(Value, Option<Physical>); 16]>,
     dying: SmallVec<[Value; 16]>,
@@ -69,6 +71,9 @@ impl Allocator<'_> {
         }
         for (slot, index) in writes.iter().zip(step.writes()) {
             let base = self.out.bases[index];
+            if step.reach == Reach::AllLanes && slot.bank == Bank::Vector {
+                self.out.waiting.note_write(base, slot.values.dwords, self.now);
+            }
             if slot.dying != 0 && !slot.dies_whole() {
                 self.written_late.insert_all(base, slot.values.dwords);
                 is_cautious = true;
@@ -125,6 +130,12 @@ impl Allocator<'_> {
         Some(())
     }
 
+    /// The registers that a step's results must keep out of, for the sake of lanes that are off.
+    #[inline]
+    fn barred(&self, step: &Step) -> RegisterSet {
+        if step.reach == Reach::ActiveLanes { RegisterSet::EMPTY } else { self.out.waiting.held }
+    }
+
     /// Where a read finds its values side by side.
     #[inline(always)]
     fn find(&self, slot: &Slot) -> Option<Physical> {
@@ -167,7 +178,7 @@ impl Allocator<'_> {
     #[inline]
     fn assign_in_place(&mut self, step: &Step, reads: &[Slot], writes: &[Slot]) -> bool {
         let program = self.program;
-        let (mut vacant, mut taken) = (self.free, RegisterSet::EMPTY);
+        let (mut vacant, mut taken) = (self.free, self.barred(step));
         for (slot, index) in reads.iter().zip(step.reads()) {
             let Some(base) = self.find(slot) else { return false };
             self.out.bases[index] = base;
@@ -243,18 +254,31 @@ impl Allocator<'_> {
         let program = self.program;
         let reads = program.slots[step.reads()].iter();
         let dying = reads.flat_map(|slot| dying(program.members(slot.values), slot)).collect();
-        let mut arrangement = Arrangement { dying, ..Arrangement::default() };
+        let mut arrangement = Arrangement { dying, barred: self.barred(step), ..Arrangement::default() };
         if self.arrange(step, &mut arrangement).is_err() {
             arrangement = Arrangement {
                 packed: true,
                 origins: arrangement.origins,
                 dying: arrangement.dying,
+                barred: arrangement.barred,
                 ..Default::default()
             };
             self.arrange(step, &mut arrangement)?;
         }
-        self.rehouse(&mut arrangement);
+        self.carry_out(arrangement);
+        Ok(())
+    }
 
+    /// Moves these values to other registers than the `barred` ones, or spills them, before the current step.
+    #[cold]
+    pub fn evict(&mut self, values: &[Value], barred: RegisterSet) {
+        let mut arrangement = Arrangement { written: barred, ..Arrangement::default() };
+        values.iter().for_each(|&value| self.lift(value, &mut arrangement));
+        self.carry_out(arrangement);
+    }
+
+    fn carry_out(&mut self, mut arrangement: Arrangement) {
+        self.rehouse(&mut arrangement);
         let first = self.out.moves.len();
         let is_wanted = |register: Physical| arrangement.locked.contains(register);
         let moved = arrangement.origins.iter().filter_map(|&(value, _)| Some((self.register(value)?, value)));
@@ -268,7 +292,6 @@ impl Allocator<'_> {
         if self.out.moves.len() > first {
             self.out.shuffles.push(Shuffle { position: self.now, edge: None, moves: first..self.out.moves.len() });
         }
-        Ok(())
     }
 
     fn arrange(&mut self, step: &Step, arrangement: &mut Arrangement) -> Result<(), Overfull> {
@@ -280,7 +303,16 @@ impl Allocator<'_> {
             let slot = &program.slots[index];
             let is_plain = slot.role == Role::Read && slot.values.dwords == 1 && slot.fixed.is_none();
             let is_absent = is_plain && self.register(program.members(slot.values)[0]).is_none();
-            (is_plain, is_absent, slot.fixed.is_none(), !is_read(index), std::cmp::Reverse(slot.values.dwords))
+            // Results that are barred from some registers choose before the reads, which may be anywhere.
+            let can_wait = slot.role == Role::Read && step.reach != Reach::ActiveLanes;
+            (
+                is_plain,
+                is_absent,
+                slot.fixed.is_none(),
+                can_wait,
+                !is_read(index),
+                std::cmp::Reverse(slot.values.dwords),
+            )
         });
         for &index in &order {
             let slot = &program.slots[index];
@@ -425,7 +457,7 @@ impl Allocator<'_> {
                 if slot.role == Role::Write {
                     arrangement.dying.iter().filter_map(|&value| self.register(value)).for_each(|it| vacant.insert(it));
                 }
-                self.choose(members, bank, &(vacant - arrangement.written), None)
+                self.choose(members, bank, &(vacant - arrangement.written - arrangement.barred), None)
             };
             if let Some(base) = base {
                 return Ok(base);
@@ -433,7 +465,7 @@ impl Allocator<'_> {
         }
         let allowed = self.limits.allowed;
         let is_full = (self.free & allowed).count(bank) == 0;
-        if is_full && !is_read && members.len() == 1 && !arrangement.packed {
+        if is_full && !is_read && members.len() == 1 && !arrangement.packed && arrangement.barred.is_empty() {
             let victim = self.victim(bank, &self.program.steps[self.now as usize], arrangement);
             if let Some((register, _)) = victim {
                 return Ok(register);
@@ -472,6 +504,9 @@ impl Allocator<'_> {
             let eviction = holder.map_or(0, |holder| MOVE + u32::from(self.program.values[holder].home.dwords > 0));
             let fill = if value.is_defined() { MOVE } else { 0 };
             let is_locked = arrangement.locked.contains(cell);
+            if slot.role != Role::Read && arrangement.barred.contains(cell) {
+                return None;
+            }
             cost += match slot.role {
                 Role::Read if !value.is_defined() && !arrangement.written.contains(cell) => 0,
                 Role::Read if is_locked && arrangement.wanted.contains(&(cell, value)) => 0,

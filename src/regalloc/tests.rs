@@ -7,7 +7,7 @@ use crate::diagnostic::{Location, Remarks};
 use crate::mir::{Block, Function, Instruction, Operand};
 use crate::ops::Type;
 use crate::target::{
-    Accepts, AsmOutput, Bank, Constraint, Convention, Implicit, InlineAsm, Input, Interface, Opcode, Physical,
+    Accepts, AsmOutput, Bank, Constraint, Convention, Feature, Implicit, InlineAsm, Input, Interface, Opcode, Physical,
     RegisterClass, Target,
 };
 
@@ -130,7 +130,12 @@ impl Generator {
         }
         let mut operands = Vec::new();
         for (position, record) in info.operands().iter().enumerate() {
-            let bank = if record.accepts.vgpr() && record.ty != Type::I1 { Bank::Vector } else { Bank::Scalar };
+            let is_scalar_source = record.accepts == Accepts::VectorSource && self.random.u8(..4) == 0;
+            let bank = if record.accepts.vgpr() && record.ty != Type::I1 && !is_scalar_source {
+                Bank::Vector
+            } else {
+                Bank::Scalar
+            };
             operands.push(match record.accepts {
                 Accepts::ImmediateField => Operand::Immediate(0),
                 _ if position < info.results.into() => {
@@ -156,7 +161,7 @@ impl Generator {
         let constraint = if self.random.bool() { free } else { Constraint::Fixed(fixed) };
         let early_clobber = self.random.bool();
         let first = if early_clobber {
-            free
+            [free, Constraint::Tied(0)][self.random.usize(..2)]
         } else {
             [free, Constraint::Tied(0), Constraint::Fixed(fixed)][self.random.usize(..3)]
         };
@@ -293,6 +298,7 @@ fn generate(seed: u64) -> Function {
     let gpu = ["gfx600", "gfx803", "gfx900", "gfx1030"][random.usize(..4)];
     let target = Target::from_names(gpu, ["amdgcn--", "amdgcn--amdhsa"][random.usize(..2)]).unwrap();
     let convention = if random.bool() { Convention::Kernel } else { Convention::Callable };
+    let target = if random.bool() { target.with_switches("+wavefrontsize64").unwrap() } else { target };
     let mut interface = Interface { convention, workgroup_limit: 64, ..Interface::default() };
     if random.u8(..4) > 0 {
         (interface.sgpr_limit, interface.vgpr_limit) = (Some(random.u16(36..48)), Some(random.u16(16..26)));
@@ -379,4 +385,39 @@ fn the_checker_notices_a_reload_into_the_wrong_register() {
     // A reloaded phi may be undefined, and then any register will do.
     let noticed = verdicts.iter().filter(|&&passes| !passes).count();
     assert!(noticed >= 5 && 10 * noticed >= 9 * verdicts.len(), "{verdicts:?}");
+}
+
+/// Allocates as if `hidden` were `stand_in`, which has the same operands and fewer demands.
+fn verdict_in_disguise(mut function: Function, hidden: Opcode, stand_in: Opcode) -> bool {
+    let rename = |function: &mut Function, from: Opcode, to: Opcode| {
+        let instructions = function.blocks.iter_mut().flat_map(|block| &mut block.instructions);
+        instructions.filter(|it| it.opcode == from).for_each(|it| it.opcode = to);
+    };
+    super::normalize::run(&mut function).unwrap();
+    let original = function.clone();
+    rename(&mut function, hidden, stand_in);
+    let trace = super::allocate(&mut function, &mut Remarks::default(), true).unwrap();
+    rename(&mut function, stand_in, hidden);
+    super::checker::check(&original, &function, &trace).is_ok()
+}
+
+#[test]
+fn the_checker_notices_a_write_to_a_register_of_waiting_lanes() {
+    let passes = |seed| verdict_in_disguise(generate(seed), Opcode::V_WRITELANE_B32, Opcode::V_MAC_F32);
+    let noticed = (0..40).filter(|&seed| !passes(seed)).count();
+    assert!(noticed >= 5, "{noticed}");
+}
+
+#[test]
+fn the_checker_notices_a_lane_mask_over_a_scalar_source() {
+    let is_noticed = |seed| {
+        let mut function = generate(seed);
+        let target = function.target;
+        super::normalize::run(&mut function).unwrap();
+        let original = function.clone();
+        function.target = target.with(Feature::TwoPassWave64, false);
+        let trace = super::allocate(&mut function, &mut Remarks::default(), true).unwrap();
+        super::checker::check(&original, &function, &trace).is_err_and(|error| error.message().contains("lane mask"))
+    };
+    assert!((0..200).any(is_noticed));
 }

@@ -15,7 +15,7 @@ use crate::dag::{Block, Dag, Edge, Flow, Frame, Node, NodeId, Shape};
 use crate::diagnostic::{Error, Location, Result};
 use crate::matcher::{Match, Phase, Rules};
 use crate::ops::{AccessFlags, AddressSpace, Facts, Flags, MemoryAccess, Op, Type};
-use crate::target::{Convention, RuleId, Target};
+use crate::target::{RuleId, Target};
 use numbering::Numbering;
 pub use sweep::{Sweep, rebuild};
 
@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
 
     /// A builder for a function's next graph.
     pub fn after(frame: &'a Frame, rules: &'a Rules, phase: Phase, nodes: usize) -> Self {
-        let single_lane = frame.interface.convention == Convention::Kernel && frame.interface.workgroup_limit == 1;
+        let single_lane = frame.interface.has_one_lane();
         Self::new(&frame.flow, frame.target, single_lane, rules, phase, nodes)
     }
 

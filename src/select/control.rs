@@ -102,6 +102,8 @@ impl Emitter<'_> {
                 let mask = self.operand(self.values[operands[0]], Bank::Scalar, self.target.mask_dwords());
                 if node.op == Op::SetLanes {
                     self.push(Opcode::S_MOV_MASK.for_wave(self.target), &[exec, mask]);
+                    // What was computed from the old exec is not to be used again.
+                    self.scc_writer = None;
                     return Ok(Value::Undefined);
                 }
                 self.define(Opcode::S_AND_MASK.for_wave(self.target), Bank::Scalar, dwords, &[mask, exec])

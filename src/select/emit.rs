@@ -37,7 +37,7 @@ pub struct Emitter<'a> {
     /// Room for the operands of one instruction.
     operands: Vec<Operand>,
     /// The place of the last instruction of this block that wrote SCC.
-    scc_writer: Option<usize>,
+    pub scc_writer: Option<usize>,
     /// What m0 is known to hold.
     pub m0: Option<Operand>,
 }

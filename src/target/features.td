@@ -48,6 +48,8 @@ def UnifiedFormats : Feature<[Gfx10Plus]>;
 /// Stores count on vscnt, not on vmcnt.
 def StoreCounter : Feature<[Gfx10Plus]>;
 def SupportsXnack : Feature;
+/// A pixel shader that the driver expects no colour and no depth from may end without an export.
+def OptionalExport : Feature;
 
 // Quirks.
 /// m0 bounds LDS addresses.
@@ -66,6 +68,10 @@ def SgprInitBug : Feature;
 def LdsMisalignedBug : Feature;
 /// Some instructions overtake earlier ones, however far back those are.
 def MissingInterlocks : Feature<[Gfx10]>;
+/// A vector ALU instruction runs a wave64 as two halves, so the first must not write an SGPR that the second reads.
+def TwoPassWave64 : Feature;
+/// ds_permute_b32 and ds_bpermute_b32 stay within each 32 lanes.
+def PermutesWithinHalves : Feature;
 /// A branch whose offset is 0x3f misbehaves.
 def BranchOffsetBug : Feature<[Gfx10]>;
 

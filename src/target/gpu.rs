@@ -114,7 +114,18 @@ const BEFORE_GFX8: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp];
 const BEFORE_GFX9: &[Feature] = &[LdsNeedsM0, ScratchBaseRangeChecked];
 const FROM_GFX8: &[Feature] = &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, ScalarGlc];
 const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32];
-const FROM_GFX10: &[Feature] = &[Gfx10, Gfx10Plus, Fmac32, FmaMix, LongLiteral, UnifiedFormats, StoreCounter];
+const FROM_GFX10: &[Feature] = &[
+    Gfx10,
+    Gfx10Plus,
+    Fmac32,
+    FmaMix,
+    LongLiteral,
+    UnifiedFormats,
+    StoreCounter,
+    OptionalExport,
+    TwoPassWave64,
+    PermutesWithinHalves,
+];
 
 #[derive(Debug)]
 pub struct Gpu {

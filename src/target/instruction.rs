@@ -175,6 +175,7 @@ bitflags::bitflags! {
         const LONG = 1 << 11;
         const SDWA = 1 << 12;
         const NARROW_BUS = 1 << 13;
+        const IGNORES_EXEC = 1 << 14;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.
@@ -297,6 +298,12 @@ impl InstructionInfo {
     #[inline]
     pub fn is(&self, properties: Properties) -> bool {
         self.properties.intersects(properties)
+    }
+
+    /// Whether it may overwrite the lanes of a VGPR that are off.
+    #[inline]
+    pub fn writes_inactive_lanes(&self) -> bool {
+        self.is(Properties::IGNORES_EXEC) && self.operands()[..self.results.into()].iter().any(|it| it.accepts.vgpr())
     }
 
     pub fn is_terminator(&self) -> bool {

@@ -248,6 +248,11 @@ pub struct Interface {
 }
 
 impl Interface {
+    /// Whether no wave has a second lane, so that every value is uniform.
+    pub fn has_one_lane(&self) -> bool {
+        self.convention == Convention::Kernel && self.workgroup_limit == 1
+    }
+
     /// The first register of an input that is in [`Self::inputs`].
     pub fn register_of(&self, input: Input) -> Physical {
         if !self.convention.is_entry() {

@@ -3,7 +3,7 @@
 use super::Step;
 use super::wave::{MOST_LANES, Wave, lanes};
 use crate::emulator::reader::{Dpp, DppControl, Instruction, Operand, Registers, Swizzle};
-use crate::target::{Field, Opcode, Physical};
+use crate::target::{Feature, Field, Opcode, Physical, Target};
 
 /// The instruction with m0, or the index of `s_set_gpr_idx_on`, added to its register numbers. `None` if it has no index.
 pub fn indexed(wave: &Wave, instruction: &Instruction) -> Step<Option<Instruction>> {
@@ -60,7 +60,7 @@ pub fn dpp_source(wave: &Wave, dpp: Dpp, lane: usize) -> Option<Option<usize>> {
 }
 
 /// Returns whether the instruction is one of this file's.
-pub fn execute(wave: &mut Wave, instruction: &Instruction) -> bool {
+pub fn execute(wave: &mut Wave, instruction: &Instruction, target: Target) -> bool {
     let exec = wave.exec();
     let field = |field| instruction.get(field);
     let chosen_lane = |wave: &Wave| wave.dword(field(Field::Src1), 0, 0) as usize % wave.size;
@@ -91,10 +91,10 @@ pub fn execute(wave: &mut Wave, instruction: &Instruction) -> bool {
             Some(from_active(wave, field(Field::Address), source).unwrap_or(0))
         }),
         Opcode::DS_BPERMUTE_B32 => gather(wave, instruction, |wave, lane| {
-            Some(from_active(wave, field(Field::Data), addressed_lane(wave, instruction, lane)).unwrap_or(0))
+            Some(from_active(wave, field(Field::Data), addressed_lane(wave, instruction, lane, target)).unwrap_or(0))
         }),
         Opcode::DS_PERMUTE_B32 => gather(wave, instruction, |wave, lane| {
-            let sender = lanes(exec).filter(|&sender| addressed_lane(wave, instruction, sender) == lane).last();
+            let sender = lanes(exec).filter(|&sender| addressed_lane(wave, instruction, sender, target) == lane).last();
             Some(sender.map_or(0, |sender| wave.dword(field(Field::Data), 0, sender)))
         }),
         _ => return false,
@@ -115,10 +115,11 @@ fn from_active(wave: &Wave, operand: Operand, lane: usize) -> Option<u32> {
     (wave.exec() >> lane & 1 != 0).then(|| wave.dword(operand, 0, lane))
 }
 
-fn addressed_lane(wave: &Wave, instruction: &Instruction, lane: usize) -> usize {
+fn addressed_lane(wave: &Wave, instruction: &Instruction, lane: usize, target: Target) -> usize {
     let address =
         wave.dword(instruction.get(Field::Address), 0, lane).wrapping_add(instruction.immediate(Field::Offset) as u32);
-    address as usize / 4 % wave.size
+    let reach = if target.has(Feature::PermutesWithinHalves) { MOST_LANES / 2 } else { wave.size };
+    lane - lane % reach + address as usize / 4 % reach
 }
 
 /// The first bit of `op_sel` lets it read an inactive lane; the second gives zero for one.

@@ -171,7 +171,7 @@ impl<'a> Machine<'a> {
             (_, Some(memory)) => return self.vector_access(wave, instruction, memory),
             (Format::Interp, _) => self.interpolate(wave, instruction)?,
             (Format::Export, _) => self.export(wave, instruction),
-            _ if lanes::execute(wave, instruction) => {}
+            _ if lanes::execute(wave, instruction, self.target) => {}
             (format, _) if format.is_vector_alu() => alu::vector(wave, instruction, self.target)?,
             _ if instruction.opcode.is_computed() => alu::scalar(wave, instruction)?,
             _ => self.control(wave, instruction)?,

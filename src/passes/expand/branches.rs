@@ -112,7 +112,8 @@ fn drop_skip(blocks: &mut [Block], index: usize, remarks: &mut Remarks) {
 
 fn is_harmless_without_lanes(instruction: &Instruction) -> bool {
     let info = instruction.info();
-    let is_alu = info.format.is_scalar_alu() || info.format.is_vector_alu() && !info.is(Properties::CONVERGENT);
+    let is_alu = info.format.is_scalar_alu()
+        || info.format.is_vector_alu() && !info.is(Properties::CONVERGENT | Properties::IGNORES_EXEC);
     let exec = Operand::Physical { first: Physical::EXEC, dwords: 2 };
     let reads_exec =
         info.reads.contains(Implicit::EXEC) || instruction.uses().iter().any(|source| source.overlaps(exec));

@@ -74,6 +74,10 @@ impl State {
         };
     }
 
+    pub fn lose(&mut self, registers: RegisterSet) {
+        registers.iter().for_each(|register| self.set(Cell::Register(register), Contents::new()));
+    }
+
     /// What holds on both paths.
     pub fn meet(self, other: Self) -> Self {
         let undefined = self.undefined.intersection(&other.undefined).copied().collect();
@@ -151,6 +155,14 @@ impl State {
             let written = || (0..operands[position].dwords()).map(|dword| cell_of(operands[position], dword));
             untied.into_iter().any(|read| written().any(|it| it == cell(read.0)))
         };
+        let overlaps = |&(result, position): &(usize, usize)| {
+            let is_defined = |&(site, symbol): &(Site, Symbol)| {
+                matches!(site, Site::Operand { position: other, .. } if other == position)
+                    && !self.is_undefined(symbol)
+                    && (0..operands[result].dwords()).any(|dword| cell_of(operands[result], dword) == cell(site))
+            };
+            effect.reads.iter().any(is_defined)
+        };
         let is_untied =
             |&(result, position): &(usize, usize)| cell_of(operands[result], 0) != cell_of(operands[position], 0);
         match () {
@@ -159,6 +171,7 @@ impl State {
             }
             () if effect.ties.iter().any(is_untied) => Err("has tied operands in different registers".into()),
             () if effect.early.iter().any(|&position| is_read(position)) => Err("overwrites an operand early".into()),
+            () if effect.apart.iter().any(overlaps) => Err("writes a lane mask over an SGPR that it reads".into()),
             () => Ok(()),
         }
     }

@@ -5,7 +5,7 @@
 //!
 //! A lane runs only one side of a divergent branch, so the block between the sides is run twice: the else side gets
 //! the VGPRs that the branch left, and the join those that the then side left. No vector move may stand where no lane
-//! is on.
+//! is on. The lanes that wait on an edge lose every VGPR that an instruction which ignores exec writes meanwhile.
 
 mod machine;
 mod symbols;
@@ -13,11 +13,12 @@ mod symbols;
 use self::machine::State;
 use self::symbols::Symbols;
 use super::emit::BlockTrace;
+use super::set::RegisterSet;
 use crate::analysis::liveness::else_side;
 use crate::cfg::{BlockId, Graph};
 use crate::diagnostic::{Error, Result};
-use crate::mir::{Function, Instruction};
-use crate::target::Opcode;
+use crate::mir::{Function, Instruction, Operand};
+use crate::target::{Opcode, Properties};
 
 struct Checker<'a> {
     allocated: &'a Function,
@@ -26,6 +27,8 @@ struct Checker<'a> {
     graph: Graph,
     /// By original block: the original block that begins its else side.
     else_sides: Vec<Option<BlockId>>,
+    /// By original block: the original block at which its branch leaves lanes waiting, and the VGPRs that they lose.
+    losses: Vec<Option<(BlockId, RegisterSet)>>,
     /// What each block hands to each of its successors.
     edges: Vec<Vec<State>>,
 }
@@ -38,6 +41,7 @@ pub fn check(original: &Function, allocated: &Function, trace: &[BlockTrace]) ->
         symbols: Symbols::new(original, allocated),
         graph: allocated.graph(),
         else_sides: graph.blocks().map(|block| else_side(original, &graph, block)).collect(),
+        losses: losses(original, allocated, trace),
         edges: vec![Vec::new(); allocated.blocks.len()],
     };
     let mut is_stale = vec![false; allocated.blocks.len()];
@@ -57,6 +61,25 @@ pub fn check(original: &Function, allocated: &Function, trace: &[BlockTrace]) ->
         }
     }
     faults.into_iter().flatten().next().map_or(Ok(()), Err)
+}
+
+fn losses(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Vec<Option<(BlockId, RegisterSet)>> {
+    let mut writes = Vec::new();
+    for (block, trace) in allocated.blocks.iter().zip(trace) {
+        let kept = trace.kept.iter().map(|&(index, _)| &block.instructions[index]);
+        let ignoring = kept.filter(|instruction| instruction.info().writes_inactive_lanes());
+        let written: RegisterSet = ignoring.flat_map(|it| Operand::physical_dwords(it.definitions())).collect();
+        writes.extend((!written.is_empty()).then_some((trace.original.index(), written)));
+    }
+    let loss = |(index, block): (usize, &crate::mir::Block)| {
+        let (waits_at, branch) = (block.successor_without_lanes()?, block.terminators().first()?);
+        let target = branch.branch_target()?.index();
+        let meanwhile = if branch.opcode == Opcode::SI_LOOP { target..index + 1 } else { index + 1..target };
+        let later = &writes[writes.partition_point(|&(writer, _)| writer < meanwhile.start)..];
+        let within = later.iter().take_while(|&&(writer, _)| writer < meanwhile.end);
+        Some((waits_at, within.fold(RegisterSet::EMPTY, |lost, &(_, written)| lost | written)))
+    };
+    original.blocks.iter().enumerate().map(loss).collect()
 }
 
 fn fault(block: BlockId, instruction: &Instruction, what: &str) -> Error {
@@ -93,7 +116,11 @@ impl Checker<'_> {
         let edge = self.graph.successors(from).iter().position(|&successor| successor == to)?;
         let mut state = self.edges[from.index()].get(edge)?.clone();
         if !self.trace[to.index()].is_edge {
-            state.define_phis(self.symbols.phis(self.trace[from.index()].original, self.trace[to.index()].original));
+            let (from, to) = (self.trace[from.index()].original, self.trace[to.index()].original);
+            if let Some((_, lost)) = self.losses[from.index()].filter(|&(waits_at, _)| waits_at == to) {
+                state.lose(lost);
+            }
+            state.define_phis(self.symbols.phis(from, to));
         }
         Some(state)
     }
@@ -129,7 +156,7 @@ impl Checker<'_> {
         let needs_lanes = |instruction: &&Instruction| {
             has_own_lane ^= instruction.writes_exec();
             let format = instruction.info().format;
-            let ignores_exec = matches!(instruction.opcode, Opcode::V_READLANE_B32 | Opcode::V_WRITELANE_B32);
+            let ignores_exec = instruction.info().is(Properties::IGNORES_EXEC);
             (format.is_vector_alu() || format.is_vector_memory()) && !ignores_exec && !has_own_lane
         };
         without_lanes

@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::machine::State;
 use crate::cfg::BlockId;
 use crate::mir::{Function, Instruction, Operand, Virtual};
+use crate::ops::Type;
 use crate::regalloc::set::{RegisterSet, cells};
 use crate::target::{Constraint, Feature, Format, Implicit, Opcode, Physical, Properties};
 
@@ -33,6 +34,8 @@ pub struct Effect {
     /// Operands that have to begin at the same register, and results that may not overlap what is read.
     pub ties: Vec<(usize, usize)>,
     pub early: Vec<usize>,
+    /// Lane masks that are results, each with a source that it may not overlap.
+    pub apart: Vec<(usize, usize)>,
 }
 
 #[derive(Default)]
@@ -197,6 +200,13 @@ impl Symbols {
                 || asm.is_some_and(|asm| asm.outputs[position].early_clobber)
             {
                 effect.early.push(position);
+            }
+        }
+        if target.has(Feature::TwoPassWave64) && target.has(Feature::Wave64) && info.format.is_vector_alu() {
+            let is_mask = |position: &usize| info.operands()[*position].ty == Type::I1;
+            for result in (0..results).filter(is_mask) {
+                let data = (results..info.operands().len()).filter(|position| !is_mask(position));
+                effect.apart.extend(data.map(|source| (result, source)));
             }
         }
         effect.ties.extend(info.tied().map(|position| (0, position)));

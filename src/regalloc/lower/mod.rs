@@ -5,11 +5,13 @@
 //! reads `$v0` needs that value in that register.
 
 mod operation;
+mod overlap;
 
 use smallvec::SmallVec;
 
 use super::program::{
-    BlockInfo, Edge, Kind, PerValue, Position, Program, Role, Slot, Source, Step, Tuple, Value, ValueInfo, indices,
+    BlockInfo, Edge, Kind, PerValue, Position, Program, Reach, Role, Slot, Source, Step, Tuple, Value, ValueInfo,
+    indices,
 };
 use super::set::{RegisterSet, cells};
 use crate::cfg::BlockId;
@@ -52,6 +54,9 @@ struct Lowering<'a> {
     physical: SmallVec<[(Physical, Value, Option<BlockId>); 16]>,
     /// The block's latest constants, each with the number of the instruction that made it.
     constants: SmallVec<[(Value, u32); RECENT_CONSTANTS]>,
+    /// The blocks that write lanes that are off, in order, and the most VGPRs that one instruction writes so.
+    blocks_ignoring_exec: Vec<BlockId>,
+    widest_ignoring_exec: u8,
     block: BlockId,
     /// The instruction's index in its block, and its number in the function.
     origin: u32,
@@ -90,8 +95,14 @@ impl<'a> Lowering<'a> {
         let bases = function.dword_numbers();
         let (count, mut instructions) = (bases[function.registers.len()] as usize, 0);
         let mut wide_until = vec![0; count];
-        for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
+        let (mut blocks_ignoring_exec, mut widest_ignoring_exec) = (Vec::new(), 0);
+        let blocks = function.blocks.iter().enumerate();
+        for (index, instruction) in blocks.flat_map(|(index, it)| it.instructions.iter().map(move |it| (index, it))) {
             instructions += 1;
+            if instruction.info().writes_inactive_lanes() {
+                blocks_ignoring_exec.push(BlockId::new(index));
+                widest_ignoring_exec = instruction.operands[0].dwords().max(widest_ignoring_exec);
+            }
             if matches!(instruction.opcode, Opcode::COPY | Opcode::REG_SEQUENCE | Opcode::PHI) {
                 continue;
             }
@@ -118,6 +129,7 @@ impl<'a> Lowering<'a> {
             incoming: Vec::new(),
             named: RegisterSet::EMPTY,
             reads_scratch_descriptor: false,
+            writes_inactive_lanes: !blocks_ignoring_exec.is_empty(),
         };
         let (claims, physical) = (PerValue(Vec::with_capacity(count + count / 8 + 16)), SmallVec::new());
         let block = BlockId::ENTRY;
@@ -129,6 +141,8 @@ impl<'a> Lowering<'a> {
             claims,
             physical,
             constants: SmallVec::new(),
+            blocks_ignoring_exec,
+            widest_ignoring_exec,
             block,
             origin: 0,
             number: 0,
@@ -163,6 +177,7 @@ impl<'a> Lowering<'a> {
             reuse: None,
             reads_late: false,
             is_plain: false,
+            reach: Reach::ActiveLanes,
         };
         self.program.steps.push(step);
         self.program.steps.last_mut().expect("a step was pushed")
@@ -211,6 +226,8 @@ impl<'a> Lowering<'a> {
         }
         if is_divergent {
             info.without_lanes = self.function.blocks[block.index()].successor_without_lanes();
+            let latch = self.function.blocks[block.index()].terminators().first();
+            info.repeats = latch.filter(|it| it.opcode == Opcode::SI_LOOP).and_then(Instruction::branch_target);
         }
         (info.leave, info.branch) = (self.position(), branch.unwrap_or(self.position()));
         self.push_step(Kind::Nothing, self.program.slots.len(), 0);

@@ -2,14 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::overlap::Sharing;
 use super::{Lowering, UNNAMED, is_scratch_descriptor};
 use crate::diagnostic::Result;
 use crate::mir::{Encoding, Instruction, Operand};
 use crate::ops::Type;
-use crate::regalloc::program::{Kind, Program, Role, Slot, Tuple};
-use crate::target::{
-    Bank, Constraint, Feature, Field, Format, Implicit, InlineAsm, Opcode, Physical, Properties, Target,
-};
+use crate::regalloc::program::{Kind, Program, Reach, Role, Slot, Tuple};
+use crate::target::{Bank, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target};
 
 /// How much an operand needs to be vcc.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +33,12 @@ impl Lowering<'_> {
         }
         let values =
             if matches!(role, Role::Read | Role::Consumed) { self.read(operand)? } else { self.define(operand) };
+        self.push_values(operand, values, position, role, vcc);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push_values(&mut self, operand: Operand, values: Tuple, position: Option<usize>, role: Role, vcc: Vcc) {
         let (position, fixed) = match operand {
             Operand::Physical { first, .. } => (None, Some(first)),
             _ => (position.map(|position| position as u8), (vcc == Vcc::Needed).then_some(Physical::VCC)),
@@ -42,7 +47,6 @@ impl Lowering<'_> {
             self.program.values[self.program.names[values.first as usize]].wants_vcc = true;
         }
         self.push_slot(values, self.function.bank_of(operand).unwrap_or(Bank::Scalar), role, position, fixed);
-        Ok(())
     }
 
     fn push_implicit(&mut self, operand: Operand, role: Role) -> Result<()> {
@@ -57,9 +61,12 @@ impl Lowering<'_> {
         let is_ordinary = match info.format {
             Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Sop2 => true,
             Format::Vop1 | Format::Sop1 => instruction.moved_constant().is_none(),
-            _ => matches!(instruction.opcode, Opcode::SI_IF | Opcode::SI_END_CF),
+            _ if instruction.opcode == Opcode::SI_IF => !self.program.writes_inactive_lanes,
+            _ => instruction.opcode == Opcode::SI_END_CF,
         };
-        let has_demands = info.is(Properties::EARLY_CLOBBER) || (info.reads | info.writes).contains(Implicit::VCC);
+        let has_demands = info.is(Properties::EARLY_CLOBBER)
+            || info.writes_inactive_lanes()
+            || (info.reads | info.writes).contains(Implicit::VCC);
         (is_ordinary && !has_demands && records.len() == operands.len()).then_some(())?;
         let (mut has_mask, mut widths) = (false, 1);
         for (operand, record) in operands.iter().zip(records) {
@@ -71,7 +78,7 @@ impl Lowering<'_> {
             has_mask |= record.ty == Type::I1;
         }
         let need = if has_mask { self.need_for_vcc(instruction) } else { Vcc::No };
-        (need != Vcc::Needed).then_some(())?;
+        (need != Vcc::Needed && !(has_mask && self.mask_overtaking_sources(instruction).is_some())).then_some(())?;
         let (registers, (definitions, sources)) = (&self.function.registers[..], operands.split_at(results));
         let slot =
             |values, bank, role, position| Slot { values, bank, role, operand: Some(position), fixed: None, dying: 0 };
@@ -106,8 +113,11 @@ impl Lowering<'_> {
     }
 
     pub fn lower_operation(&mut self, instruction: &Instruction) -> Result<()> {
-        let (info, target, slots) = (instruction.info(), self.function.target, self.program.slots.len());
+        let (info, target) = (instruction.info(), self.function.target);
         let asm = self.function.inline_assembly(instruction).map(|(asm, _)| asm);
+        let sharing = Sharing { instruction, asm, early_mask: self.mask_overtaking_sources(instruction), target };
+        let separated = self.separate_tied_sources(&sharing)?;
+        let slots = self.program.slots.len();
         let vcc = Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() };
         let (results, records) = (usize::from(instruction.results), info.operands());
         let need = if records.iter().any(|it| it.ty == Type::I1) { self.need_for_vcc(instruction) } else { Vcc::No };
@@ -119,11 +129,7 @@ impl Lowering<'_> {
             if !operand.is_register() {
                 continue;
             }
-            let tied_to = match asm.and_then(|asm| asm.inputs.get(position - results)) {
-                Some(&Constraint::Tied(output)) => Some(usize::from(output)),
-                _ => records.get(position).filter(|record| record.tied).map(|_| 0),
-            };
-            let tied_to = tied_to.filter(|_| self.is_allocated(operand));
+            let tied_to = sharing.tied_result(position).filter(|_| self.is_allocated(operand));
             let read = (self.program.slots.len() - slots) as u8;
             if let Some(result) = tied_to {
                 ties.push((result, read));
@@ -132,7 +138,10 @@ impl Lowering<'_> {
                 reuse = Some(read);
             }
             let role = if tied_to.is_some() { Role::Consumed } else { Role::Read };
-            self.push_operand(operand, Some(position), role, vcc_at(position))?;
+            match separated.iter().find(|&&(source, _)| source == position) {
+                Some(&(_, values)) => self.push_values(operand, values, Some(position), role, vcc_at(position)),
+                None => self.push_operand(operand, Some(position), role, vcc_at(position))?,
+            }
         }
         if info.reads.contains(Implicit::VCC) {
             self.push_implicit(vcc, Role::Read)?;
@@ -142,7 +151,7 @@ impl Lowering<'_> {
         for position in (0..results).filter(|_| instruction.opcode != Opcode::SI_ELSE) {
             let role = match ties.iter().find(|tie| tie.0 == position) {
                 Some(&(_, read)) => Role::Tied(read),
-                None if self.clobbers_early(instruction, asm, position) => Role::EarlyWrite,
+                None if sharing.clobbers_early(position) => Role::EarlyWrite,
                 None => Role::Write,
             };
             self.push_operand(instruction.operands[position], Some(position), role, vcc_at(position))?;
@@ -159,12 +168,31 @@ impl Lowering<'_> {
                 self.push_implicit(Operand::Physical { first, dwords: 1 }, Role::EarlyWrite)?;
             }
         }
+        let reach = if info.writes_inactive_lanes() { Reach::AllLanes } else { self.reserve_for_region(instruction) };
         let reads_late = info.memory.is_some()
             && (is_wide_store(instruction, target)
                 || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
-        (step.reuse, step.reads_late) = (reuse, reads_late);
+        (step.reuse, step.reads_late, step.reach) = (reuse, reads_late, reach);
         Ok(())
+    }
+
+    /// Gives a branch a result that nothing reads, if the region that it opens writes lanes that are off.
+    fn reserve_for_region(&mut self, instruction: &Instruction) -> Reach {
+        if !matches!(instruction.opcode, Opcode::SI_IF | Opcode::SI_ELSE) {
+            return Reach::ActiveLanes;
+        }
+        let next = self.blocks_ignoring_exec.get(self.blocks_ignoring_exec.partition_point(|&it| it <= self.block));
+        if next.zip(instruction.branch_target()).is_none_or(|(&next, join)| next >= join) {
+            return Reach::ActiveLanes;
+        }
+        let room = Tuple { first: self.program.names.len() as u32, dwords: self.widest_ignoring_exec };
+        for _ in 0..room.dwords {
+            let value = self.new_value(Bank::Vector);
+            self.program.names.push(value);
+        }
+        self.push_slot(room, Bank::Vector, Role::Write, None, None);
+        Reach::Reserves
     }
 
     /// Makes the values of the last slot the heirs of these.
@@ -186,17 +214,6 @@ impl Lowering<'_> {
             _ if instruction.modifiers != Default::default() || !info.has_short(self.function.target) => Vcc::No,
             _ if in_vgpr(Field::Src1) || info.commuted.is_some() && in_vgpr(Field::Src0) => Vcc::Wanted,
             _ => Vcc::No,
-        }
-    }
-
-    fn clobbers_early(&self, instruction: &Instruction, asm: Option<&InlineAsm>, position: usize) -> bool {
-        let (info, target) = (instruction.info(), self.function.target);
-        match (asm, info.format) {
-            (Some(asm), _) => asm.outputs[position].early_clobber,
-            // A replayed load reads its address again, after some dwords may have arrived.
-            (_, Format::Smem) => target.has(Feature::Xnack) && instruction.operands[position].dwords() > 1,
-            (_, Format::Interp) if target.has(Feature::SixteenLdsBanks) => true,
-            _ => info.is(Properties::EARLY_CLOBBER),
         }
     }
 

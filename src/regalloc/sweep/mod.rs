@@ -6,6 +6,7 @@
 //! divergent loop takes the latch's registers in the same way, and the back edge moves only the lanes that go on.
 
 mod edges;
+mod lanes;
 mod phis;
 
 use std::ops::Range;
@@ -18,6 +19,7 @@ use super::program::{Program, Value, indices};
 use super::set::RegisterSet;
 use super::state::{Allocator, Assignment};
 use super::step::Overfull;
+use super::waiting::WaitingLanes;
 use crate::analysis::liveness::{Liveness, Tenants};
 use crate::cfg::BlockId;
 use crate::diagnostic::Result;
@@ -52,7 +54,7 @@ struct Sweep<'a> {
 
 pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limits: &Limits) -> Result<Assignment> {
     let mut sweep = Sweep {
-        allocator: Allocator::new(program, liveness, limits),
+        allocator: Allocator::new(program, liveness, limits, WaitingLanes::new(function, program)),
         tenants: Tenants::new(liveness),
         exit_of: vec![DefaultKey::default(); if program.edges.is_empty() { 0 } else { program.blocks.len() }],
         exits: SlotMap::new(),
@@ -78,6 +80,9 @@ pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limit
         for (step, position) in program.steps[indices(&positions)].iter().zip(positions) {
             if !step.slots().is_empty() {
                 sweep.allocator.now = position;
+                if position == info.branch && program.writes_inactive_lanes {
+                    sweep.shelter_exit_values(block);
+                }
                 let location = || function.blocks[block.index()].instructions[step.origin as usize].location;
                 sweep.allocator.assign_step(step).map_err(|Overfull(bank)| limits.overfull(bank, location()))?;
             }
@@ -144,6 +149,7 @@ impl Sweep<'_> {
 
     fn enter(&mut self, block: BlockId) -> Result<()> {
         let program = self.allocator.program;
+        self.allocator.out.waiting.enter(block);
         let predecessors = program.graph.predecessors(block);
         let earlier = &predecessors[..predecessors.iter().rposition(|&it| it < block).map_or(0, |last| last + 1)];
         match earlier.first() {
@@ -245,6 +251,9 @@ impl Sweep<'_> {
         }
         let occupied = RegisterSet::ALL - self.allocator.free;
         self.exit_of[block.index()] = self.exits.insert(Exit { holders: self.allocator.holders.snapshot(), occupied });
+        if program.writes_inactive_lanes {
+            self.open_region(block);
+        }
         for edge in edges {
             if edge.to <= block {
                 let first = self.allocator.out.moves.len();

@@ -15,7 +15,8 @@ impl Sweep<'_> {
         let (phis, first_sources) = (program.phis(block), &program.inputs[program.row(block, 0)]);
         let is_read = |phi: Value| program.values[phi].end > program.values[phi].start;
         let mut known = None;
-        let mut protected = |this: &Self| *known.get_or_insert_with(|| this.protected(earlier[0], block));
+        let overwritten = self.overwritten_on_edge(earlier[0], block);
+        let mut protected = |this: &Self| *known.get_or_insert_with(|| this.protected(earlier[0], block) | overwritten);
         // A phi takes the register of an input, unless that would scatter its tuple.
         for rank in 0..earlier.len().min(2) {
             for ((&phi, &first_source), input) in phis.iter().zip(first_sources).zip(program.row(block, rank)) {
@@ -24,7 +25,9 @@ impl Sweep<'_> {
                     && is_read(phi)
                     && register.bank() == program.values[phi].bank
                     && self.allocator.free.contains(register)
-                    && (rank == 0 || first_source == Source::UNDEFINED || !protected(self).contains(register))
+                    && (rank == 0 && !overwritten.contains(register)
+                        || first_source == Source::UNDEFINED
+                        || !protected(self).contains(register))
                 {
                     self.allocator.put(phi, register);
                 }

@@ -66,10 +66,13 @@ let Convergent = 1 in {
   def V_READFIRSTLANE_B32 : Instruction<"v_readfirstlane_b32", "Vop1", [Sgpr<"dst">], [Vgpr<"src0">]> {
     let Reads = [EXEC];
   }
-  def V_READLANE_B32 : Instruction<"v_readlane_b32", "Vop3", [Sgpr<"dst">], [Vgpr<"src0">, Operand<"src1", i32, SgprOrInline>]>;
+  def V_READLANE_B32 : Instruction<"v_readlane_b32", "Vop3", [Sgpr<"dst">], [Vgpr<"src0">, Operand<"src1", i32, SgprOrInline>]> {
+    let IgnoresExec = 1;
+  }
   def V_WRITELANE_B32 : Instruction<"v_writelane_b32", "Vop3", [Vgpr<"dst">],
                                     [Operand<"src0", i32, SgprOrInline>, Operand<"src1", i32, SgprOrInline>, Vgpr<"old">]> {
     let Tied = "old";
+    let IgnoresExec = 1;
   }
   def V_MOV_B32_dpp : Instruction<"v_mov_b32_dpp", "Dpp", [Vgpr<"dst">],
                                   [Vgpr<"old">, Vgpr<"src0">, Immediate<"dpp_control">, Immediate<"row_mask">,

@@ -101,7 +101,10 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   bit MayStore = 0;
   /// The result depends on other lanes, or on which are active.
   bit Convergent = 0;
-  /// The results may not share registers with the sources.
+  /// It reads and writes lanes whether or not they are active. Its results then share no register with a value that is
+  /// live in other lanes, and a region that has it is always skipped when no lane enters.
+  bit IgnoresExec = 0;
+  /// The results may not share registers with the sources, apart from a tied one.
   bit EarlyClobber = 0;
   /// It stands for the first of `ByWave` in wave32, and for the second in wave64.
   bit LaneMask = 0;

@@ -31,6 +31,11 @@ foreach relation = Equalities in {
   defvar holds = relation.Holds;
   defm relation.Name#Long : ScalarComparison<(holds i64:$x, $y), (scc (!cast<Instruction>("S_CMP_"#relation.Scalar#"64") $x, $y))>;
 }
+// Without s_cmp_eq_u64, a test of a ballot must still stay scalar: a vector comparison gives 0 when no lane is on.
+let Unless = [Gfx8Plus] in {
+  defm LongZero : ScalarComparison<(eq i64:$x, 0), (scc (S_CMP_EQ_U32 (S_OR_B32 (lo $x), (hi $x)), 0))>;
+  defm LongNonzero : ScalarComparison<(ne i64:$x, 0), (scc (S_OR_B32 (lo $x), (hi $x)))>;
+}
 let When = [(is_power_of_two $bit)] in {
   defm BitSet : ScalarComparison<(ne (one_use (and i32:$x, imm:$bit)), 0), (scc (S_BITCMP1_B32 $x, (cttz $bit)))>;
   defm BitClear : ScalarComparison<(eq (one_use (and i32:$x, imm:$bit)), 0), (scc (S_BITCMP0_B32 $x, (cttz $bit)))>;
