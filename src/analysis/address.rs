@@ -5,6 +5,11 @@ use crate::dag::{Dag, NodeId};
 use crate::ops::{AddressSpace, Op};
 use crate::target::{Feature, MemoryClass, Target};
 
+/// The width of a descriptor's base.
+pub const BASE_BITS: u32 = 48;
+/// Nothing lies below this address, so an address less a smaller offset is not negative.
+pub const NULL_PAGE_BYTES: i64 = 4096;
+
 /// The instructions that reach an address space, apart from scalar loads.
 pub fn memory_class(space: AddressSpace, target: Target) -> MemoryClass {
     match space {

@@ -22,6 +22,8 @@ pub fn of(dag: &Dag, shape: Shape, operands: &[NodeId]) -> Facts {
     match shape.op {
         Op::Add | Op::Sub | Op::Xor if operands.iter().any(is_unknown) => Facts::UNKNOWN,
         Op::And | Op::Or | Op::Lo | Op::Hi | Op::Bitcast if operands.iter().all(is_unknown) => Facts::UNKNOWN,
+        // Frozen poison is any value, whatever was known of it.
+        Op::Freeze => Facts::UNKNOWN,
         Op::Fshl | Op::Fshr | Op::Parameter | Op::Load => Facts::UNKNOWN,
         _ => derive(dag, shape, operands),
     }
@@ -141,7 +143,7 @@ impl Operands<'_> {
             Op::AssumeSigned => {
                 self.below(1, self.bits).map_or(a, |bits| both(a, with_sign_bits(self.bits + 1 - bits)))
             }
-            Op::Bitcast | Op::Freeze | Op::Anchor | Op::LeaveLoop | Op::Readfirstlane => a,
+            Op::Bitcast | Op::Anchor | Op::LeaveLoop | Op::Readfirstlane => a,
             Op::Fabs => Facts { zero: a.zero | sign, one: a.one & !sign, sign_bits: 1 },
             _ => self.resized(op),
         }

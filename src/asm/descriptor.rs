@@ -53,7 +53,8 @@ pub fn print(program: &Program, text: &mut String) {
     }
     put!(text, "\n\t\t.amdhsa_float_denorm_mode_32 ", program.denormal_mode(Feature::F32Denormals));
     put!(text, "\n\t\t.amdhsa_float_denorm_mode_16_64 ", program.denormal_mode(Feature::F16F64Denormals));
-    put!(text, "\n\t\t.amdhsa_dx10_clamp 1\n\t\t.amdhsa_ieee_mode ", target.has(Feature::Ieee));
+    put!(text, "\n\t\t.amdhsa_dx10_clamp ", !target.has(Feature::ClampKeepsNan));
+    put!(text, "\n\t\t.amdhsa_ieee_mode ", target.has(Feature::Ieee));
     if target.has(Feature::Gfx10Plus) {
         put!(text, "\n\t\t.amdhsa_wavefront_size32 ", target.has(Feature::Wave32));
         put!(text, "\n\t\t.amdhsa_workgroup_processor_mode ", !target.has(Feature::CuMode));

@@ -83,7 +83,7 @@ pub fn print_function(function: &Function, index: usize, text: &mut String) -> R
     }
     put!(text, "\t.text\n");
     linkage_directives(name, interface.linkage, interface.visibility, text);
-    put!(text, "\t.p2align\t", if interface.convention.is_entry() { '8' } else { '2' });
+    put!(text, "\t.p2align\t", interface.code_align_log2.max(if interface.convention.is_entry() { 8 } else { 2 }));
     put!(text, "\n\t.type\t", name, ",@function\n");
     if is_kernel && target.os == Os::Mesa {
         descriptor::print_labelled_header(&program, text);

@@ -82,7 +82,7 @@ impl Program<'_> {
             ),
             ("granulated_wavefront_sgpr_count", 6, sgpr_blocks),
             ("float_mode", 12, denormals << 4),
-            ("enable_dx10_clamp", 21, 1),
+            ("enable_dx10_clamp", 21, (!target.has(Feature::ClampKeepsNan)).into()),
             ("enable_ieee_mode", 23, target.has(Feature::Ieee).into()),
         ]
     }

@@ -2,7 +2,13 @@
 //!
 //! Blocks are in layout order and loops are contiguous. So a write can precede a load only if it stands before it,
 //! where a write in a loop counts as standing at the start of the outermost one. Other waves run the same code, and
-//! their later writes matter only once this wave has made an atomic access, through which they could be ordered.
+//! their later writes matter only once this wave has made an atomic access, through which they could be ordered, or
+//! where a barrier before the load could meet one after the write.
+//!
+//! No acquire invalidates the scalar cache. So one that reaches beyond the workgroup counts as a write to all memory,
+//! and so does an invalidation by hand.
+
+use std::ops::Range;
 
 use hashbrown::HashMap;
 
@@ -10,8 +16,8 @@ use super::Source;
 use super::origins::{Origin, Origins};
 use crate::cfg::Loops;
 use crate::diagnostic::Location;
-use crate::ir::{AddressSpace, Op, ValueId};
-use crate::ops::MemoryAccess;
+use crate::ir::{AddressSpace, Op, Ordering, Scope, ValueId};
+use crate::ops::{self, MemoryAccess};
 
 /// The first write of some kind: its position in layout order, and its instruction.
 type First = Option<(u32, Location)>;
@@ -23,6 +29,8 @@ pub struct Writes {
     /// To an object that pointers from arguments may reach.
     reachable: First,
     atomic: First,
+    /// The positions from the first barrier or fence to the last.
+    barriers: Option<Range<u32>>,
 }
 
 impl Writes {
@@ -36,33 +44,55 @@ impl Writes {
                 loop_start = Some(position);
             }
             for &id in &body[block].instructions {
-                writes.note(source, origins, id, (loop_start.unwrap_or(position), body[id].location));
+                writes.note(source, origins, id, position, (loop_start.unwrap_or(position), body[id].location));
                 position += 1;
             }
         }
         writes
     }
 
-    fn note(&mut self, source: Source, origins: &Origins, id: ValueId, write: (u32, Location)) {
+    fn note(&mut self, source: Source, origins: &Origins, id: ValueId, position: u32, write: (u32, Location)) {
         let operands = source.body.operands(id);
-        let (pointer, is_atomic) = match source.body[id].op {
-            Op::Store(_) => (Some(operands[1]), false),
-            Op::AtomicRmw(..) | Op::CmpXchg(_) => (Some(operands[0]), true),
-            Op::Load(access) if access.is_atomic() => (Some(operands[0]), true),
-            Op::Intrinsic(intrinsic) if source.lowerings.writes_memory(intrinsic) => (None, false),
-            Op::InlineAsm(statement) => match &source.module[statement] {
-                statement if statement.side_effects || statement.constraints.contains("{memory}") => (None, false),
-                _ => return,
-            },
-            _ => return,
+        let (pointer, access) = match source.body[id].op {
+            Op::Store(_) => (operands[1], None),
+            Op::AtomicRmw(_, access) | Op::CmpXchg(access) => (operands[0], Some(access)),
+            Op::Load(access) if access.is_atomic() => (operands[0], Some(access)),
+            _ => return self.note_effect(source, id, position, write),
         };
-        if is_atomic {
+        if access.is_some() {
             self.atomic.get_or_insert(write);
         }
-        let origin = pointer.map(|pointer| origins.of(pointer));
-        if pointer.and_then(|pointer| source.body[pointer].ty.address_space()).is_some_and(AddressSpace::is_segment) {
+        // Only this workgroup reaches a segment, so nothing from outside it is acquired there.
+        if source.body[pointer].ty.address_space().is_some_and(AddressSpace::is_segment) {
             return;
         }
+        let sees_others = access.is_some_and(|access| acquires_from_outside(access.ordering, access.scope));
+        self.note_write((!sees_others).then(|| origins.of(pointer)), write);
+    }
+
+    /// Notes an instruction that names no pointer.
+    fn note_effect(&mut self, source: Source, id: ValueId, position: u32, write: (u32, Location)) {
+        let (is_barrier, may_change_anything) = match source.body[id].op {
+            Op::Fence(ordering, scope) => (scope >= Scope::Workgroup, acquires_from_outside(ordering, scope)),
+            Op::Intrinsic(intrinsic) => {
+                let op = source.lowerings.operation(intrinsic);
+                (op == Some(ops::Op::Barrier), op.is_some_and(invalidates) || source.lowerings.writes_memory(intrinsic))
+            }
+            Op::InlineAsm(statement) => {
+                let statement = &source.module[statement];
+                (false, statement.side_effects || statement.constraints.contains("{memory}"))
+            }
+            _ => return,
+        };
+        if is_barrier {
+            self.barriers.get_or_insert(write.0..position).end = position + 1;
+        }
+        if may_change_anything {
+            self.note_write(None, write);
+        }
+    }
+
+    fn note_write(&mut self, origin: Option<Origin>, write: (u32, Location)) {
         self.any.get_or_insert(write);
         self.by_object.entry(origin.map_or(MemoryAccess::UNKNOWN_OBJECT, |origin| origin.object)).or_insert(write);
         if !origin.is_some_and(|origin| origin.is_exclusive) {
@@ -85,6 +115,19 @@ impl Writes {
         .into_iter()
         .flatten()
         .min()?;
-        (first <= position || self.atomic.is_some_and(|(atomic, _)| atomic <= position)).then_some(location)
+        let after_atomic = self.atomic.is_some_and(|(atomic, _)| atomic <= position);
+        let between_barriers = self.barriers.as_ref().is_some_and(|span| span.start <= position && first < span.end);
+        (first <= position || after_atomic || between_barriers).then_some(location)
     }
+}
+
+/// Whether the writes of other workgroups, other kernels or the host become visible.
+fn acquires_from_outside(ordering: Ordering, scope: Scope) -> bool {
+    scope > Scope::Workgroup
+        && matches!(ordering, Ordering::Acquire | Ordering::AcquireRelease | Ordering::SequentiallyConsistent)
+}
+
+fn invalidates(op: ops::Op) -> bool {
+    use ops::Op::{BufferWbinvl1, BufferWbinvl1Sc, BufferWbinvl1Vol, DcacheInv, DcacheInvVol};
+    matches!(op, BufferWbinvl1 | BufferWbinvl1Sc | BufferWbinvl1Vol | DcacheInv | DcacheInvVol)
 }

@@ -149,16 +149,20 @@ impl Translator<'_> {
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
             (Hardware::Trap, _) => Some(self.trap()?),
-            (Hardware::DebugTrap, _) if self.target.os == Os::Hsa => Some(self.enter_handler(DEBUG_TRAP)),
+            (Hardware::DebugTrap, _) if self.has_trap_handler() => Some(self.enter_handler(DEBUG_TRAP)),
             (Hardware::DebugTrap | Hardware::Nothing, _) => return Ok(Some(Nodes::new())),
             _ => None,
         };
         Ok(node.map(|node| smallvec![node]))
     }
 
+    fn has_trap_handler(&self) -> bool {
+        self.target.os == Os::Hsa && !self.target.has(Feature::NoTrapHandler)
+    }
+
     /// Only HSA has a trap handler. Before gfx9 that cannot ask for the queue, and finds its address in `s[0:1]`.
     pub(super) fn trap(&mut self) -> Result<NodeId> {
-        if self.target.os != Os::Hsa {
+        if !self.has_trap_handler() {
             return Ok(self.nodes.op(Op::EndProgram, Type::VOID, &[]));
         }
         if self.target.has(Feature::Gfx9Plus) {

@@ -45,6 +45,10 @@ impl Lowerings {
         matches!(self.0[id.index()], Lowering::Hardware(Hardware::InitialLanes))
     }
 
+    pub(super) fn operation(&self, id: IntrinsicId) -> Option<Op> {
+        if let Lowering::Operation(op) = self.0[id.index()] { Some(op) } else { None }
+    }
+
     pub(super) fn writes_memory(&self, id: IntrinsicId) -> bool {
         matches!(self.0[id.index()], Lowering::Buffer(form) if form.writes())
     }

@@ -78,7 +78,7 @@ impl Translator<'_> {
         if space == AddressSpace::Constant && !is_load {
             space = AddressSpace::Global;
         }
-        let mut place = Place::new(address, space, origin);
+        let mut place = Place::new(self.with_marked_base(pointer, address, space)?, space, origin);
         let access = &mut place.access;
         access.align_log2 = access.align_log2.max(stated.align.log2.min(16));
         (access.ordering, access.scope) = (ordering(stated.ordering), scope(stated.scope));

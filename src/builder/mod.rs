@@ -6,11 +6,13 @@
 mod addresses;
 mod arithmetic;
 mod assembly;
+mod bases;
 mod bfloat;
 mod buffers;
 mod clobbers;
 mod control;
 mod convention;
+mod duties;
 mod hardware;
 mod inputs;
 mod instructions;
@@ -18,6 +20,7 @@ mod intrinsics;
 mod kernel;
 mod lanes;
 mod memory;
+mod modes;
 mod origins;
 mod settings;
 mod storage;
@@ -59,7 +62,7 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         nodes: Builder::new(&flow, target, single_lane, rules, Phase::Combine, expected_nodes),
         writes: interface.convention.is_entry().then(|| Writes::new(source, &origins, &flow.loops)),
         position: 0,
-        float_flags: settings::float_flags(&function.attributes),
+        float_flags: duties::check(module, function)?,
         values: vec![NodeId::default(); body.values.len()],
         aggregates: HashMap::new(),
         lds_addresses: HashMap::new(),

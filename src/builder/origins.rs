@@ -16,7 +16,7 @@ pub struct Origin {
     pub object: u16,
     /// No pointer of another known origin reaches the object.
     pub is_exclusive: bool,
-    /// Nothing writes the object while the function runs.
+    /// Nothing writes the object while the kernel or shader runs.
     pub is_invariant: bool,
     /// The object is an alloca or a global, so the pointer is not null.
     pub is_variable: bool,
@@ -164,7 +164,9 @@ impl Finder<'_> {
         if !parameter.flags.intersects(ParameterFlags::NO_ALIAS | ParameterFlags::BY_VALUE) {
             return Origin { object: MemoryAccess::SHARED_OBJECT, ..origin };
         }
-        Origin { is_invariant: parameter.flags.contains(ParameterFlags::READ_ONLY), ..origin.object(index, true) }
+        // A caller may have written the object just before the call, unseen by the scalar cache.
+        let is_invariant = parameter.flags.contains(ParameterFlags::READ_ONLY) && self.function.convention.is_entry();
+        Origin { is_invariant, ..origin.object(index, true) }
     }
 
     fn of_global(&self, global: &ir::Global, place: usize) -> Origin {

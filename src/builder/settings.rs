@@ -1,10 +1,9 @@
 //! What a function's attributes, the module and the command line say about how it is compiled.
 
-use super::refusal;
+use super::{modes, refusal};
 use crate::diagnostic::{Location, Result};
 use crate::ir::{self, Attributes, CallingConvention};
-use crate::ops::Flags;
-use crate::target::{Convention, Feature, Gpu, Interface, Linkage, Os, ShaderStage, Target, Visibility};
+use crate::target::{Convention, Gpu, Interface, Linkage, Os, ShaderStage, Target, Visibility};
 
 const MAX_WORKGROUP: u32 = 1024;
 
@@ -34,23 +33,11 @@ pub fn target_of(module: &ir::Module, function: Option<&ir::Function>, choices: 
         None => Target::from_names(own_gpu.unwrap_or(Gpu::DEFAULT_NAME), os.triple())
             .map_err(|error| error.or_at(location))?,
     };
-    let target = target.with_attribute(attribute("target-features").unwrap_or_default());
-    let target = target.map_err(|error| error.or_at(location))?.with_switches(choices.features)?;
-
-    let keeps_denormals =
-        |mode: Option<&str>| mode.is_none_or(|mode| mode.split(',').any(|half| half != "preserve-sign"));
-    let denormals = attribute("denormal-fp-math");
-    let is_shader = function.is_some_and(|function| function.convention.is_shader());
-    Ok(target
-        .with(Feature::F16F64Denormals, keeps_denormals(denormals))
-        .with(Feature::F32Denormals, keeps_denormals(attribute("denormal-fp-math-f32").or(denormals)))
-        .with(Feature::Ieee, attribute("amdgpu-ieee").map_or(!is_shader, |value| value == "true")))
-}
-
-pub fn float_flags(attributes: &Attributes) -> Flags {
-    let flags =
-        [("no-nans-fp-math", Flags::NNAN), ("no-infs-fp-math", Flags::NINF), ("no-signed-zeros-fp-math", Flags::NSZ)];
-    flags.into_iter().filter(|(key, _)| attributes.is_true(key)).map(|(_, flag)| flag).collect()
+    let own_features = attribute("target-features").unwrap_or_default();
+    let target = target.with_attribute(own_features).map_err(|error| error.or_at(location))?;
+    modes::with_other_features(target.with_switches(choices.features)?, [own_features, choices.features])
+        .and_then(|target| function.map_or(Ok(target), |function| modes::with_float_modes(target, function)))
+        .map_err(|error| error.or_at(location))
 }
 
 /// The number at `place` in an attribute such as `"amdgpu-waves-per-eu"="2,4"`.
@@ -87,6 +74,7 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
             ir::Visibility::Protected => Visibility::Protected,
         },
         convention,
+        code_align_log2: number::<u64>(attributes, ir::CODE_ALIGN, 0)?.map_or(0, |bytes| bytes.max(1).ilog2().min(32)),
         frame_align: 4,
         workgroup_limit: workgroup_limit(function, convention, target)?,
         required_workgroup: function.required_workgroup_size,

@@ -11,6 +11,7 @@
 mod body;
 mod flow;
 mod generic;
+mod layout;
 pub(crate) mod limits;
 mod module;
 mod op;
@@ -23,6 +24,7 @@ mod verify;
 
 pub(crate) use body::*;
 pub(crate) use flow::*;
+pub(crate) use layout::{Layout, LayoutSubject};
 pub(crate) use module::*;
 pub(crate) use op::*;
 pub(crate) use parse::{decode, parse};

@@ -27,6 +27,8 @@ pub struct Module {
     pub types: Types,
     /// Definitions and declarations in the order of the text. Intrinsics are not among them.
     pub functions: Vec<Function>,
+    /// Those that `@llvm.used` or `@llvm.compiler.used` names.
+    pub used_functions: Vec<FunctionId>,
     pub globals: Vec<Global>,
     /// Uses of an alias have been replaced by its target.
     pub aliases: Vec<Alias>,
@@ -41,6 +43,7 @@ impl Module {
     /// For each function, whether code or data holds its address.
     pub fn addresses_taken(&self) -> Vec<bool> {
         let mut taken = vec![false; self.functions.len()];
+        self.used_functions.iter().for_each(|id| taken[id.index()] = true);
         for value in self.functions.iter().flat_map(|function| &function.body).flat_map(|body| &body.values) {
             if let super::Op::Function(id) = value.op {
                 taken[id.index()] = true;
@@ -243,6 +246,9 @@ bitflags::bitflags! {
         const NON_NULL = 1 << 9;
     }
 }
+
+/// The attribute that stands for `align` on a function.
+pub const CODE_ALIGN: &str = "wavesel-code-align";
 
 /// A key and its value.
 pub type Attribute = (String, String);

@@ -1,10 +1,10 @@
 //! Types and their layout in memory. Only arrays and structures are interned.
 //!
-//! The layout is always amdgcn's, whatever `target datalayout` says, as in llc.
+//! Sizes are amdgcn's, and so are the alignments that the module's data layout does not state.
 
 use hashbrown::HashMap;
 
-use super::{index_type, limits};
+use super::{Layout, LayoutSubject, index_type, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddressSpace(pub u16);
@@ -209,11 +209,13 @@ struct Aggregate {
 pub struct Types {
     aggregates: Vec<Aggregate>,
     by_shape: HashMap<Shape, AggregateId>,
+    layout: Layout,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Self { aggregates: Vec::with_capacity(7), by_shape: HashMap::with_capacity(7) };
+        let mut types =
+            Self { aggregates: Vec::with_capacity(7), by_shape: HashMap::with_capacity(7), layout: Layout::default() };
         for bits in [8, 16, 32, 64] {
             types.intern(Shape::Struct { fields: vec![Type::int(bits), Type::I1], packed: false });
         }
@@ -225,6 +227,19 @@ impl Types {
     /// `{iN, i1}`, the result of a `cmpxchg`, for 8, 16, 32 or 64 bits. These are in every table.
     pub fn int_with_flag(bits: u32) -> Type {
         Type::Aggregate(AggregateId(bits.ilog2() - 3))
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Lays the types out anew. `None` if one grows past [`limits::TYPE_BYTES`].
+    pub fn set_layout(&mut self, layout: Layout) -> Option<()> {
+        self.layout = layout;
+        for index in 0..self.aggregates.len() {
+            self.aggregates[index] = self.lay_out(self.aggregates[index].shape.clone())?;
+        }
+        Some(())
     }
 
     /// `None` if the type is larger than [`limits::TYPE_BYTES`].
@@ -257,6 +272,9 @@ impl Types {
                     leaves = leaves.saturating_add(self.leaf_count(field));
                 }
                 size = align.round_up(size);
+                if !packed {
+                    align = align.max(self.layout.align_of(LayoutSubject::Structure));
+                }
             }
         }
         let parts = match &shape {
@@ -294,11 +312,9 @@ impl Types {
     }
 
     pub fn align(&self, ty: Type) -> Align {
-        let natural = || Align::of(self.store_size(ty).next_power_of_two());
         match ty {
             Type::Aggregate(id) => self.aggregates[id.index()].align,
-            Type::Scalar(Scalar::Int(_)) => natural().min(Align::of(8)),
-            _ => natural(),
+            _ => self.layout.align(ty),
         }
     }
 

@@ -187,8 +187,7 @@ impl Legalizer<'_> {
     fn each_register(&mut self, op: Op, value: Value) -> Value {
         let mut registers = self.registers(value).into_iter();
         self.value_of_registers(value.ty, |this, part| match (op, registers.next().unwrap_or_default()) {
-            (Op::Freeze, node) if this.builder.dag[node].op == Op::Undef => this.builder.raw_constant(part, 0),
-            (Op::Freeze, node) => node,
+            (Op::Freeze, node) => this.builder.frozen(node),
             (_, node) => this.builder.op(op, part, &[node]),
         })
     }

@@ -71,10 +71,16 @@ fn operations(rule: &Rule) -> impl Iterator<Item = RecordId> {
 
 /// A function chooses its own modes, so they rule nothing out.
 fn can_fire(records: &Records, rule: &Rule, target: Target) -> bool {
-    let fixed = Feature::ALL
-        .iter()
-        .copied()
-        .filter(|feature| !matches!(feature, Feature::Ieee | Feature::F32Denormals | Feature::F16F64Denormals));
+    let fixed = Feature::ALL.iter().copied().filter(|feature| {
+        !matches!(
+            feature,
+            Feature::Ieee
+                | Feature::F32Denormals
+                | Feature::F16F64Denormals
+                | Feature::DynamicDenormals
+                | Feature::ClampKeepsNan
+        )
+    });
     let mut fixed = fixed.filter_map(|feature| Some((records.get(feature.name())?.id(), target.has(feature))));
     fixed.all(|(feature, present)| !rule.requirements.guarantees(feature, !present))
 }

@@ -1,12 +1,14 @@
 //! Expands the atomic updates that the GPU lacks to loops around a compare-and-swap, which for less than a dword works
 //! on the dword around it. No other lane sees private memory, so an update of that is a load and a store.
+//!
+//! PCIe carries only add, swap and compare-and-swap, so any other update of memory that may lie across it is a loop too.
 
 use super::Target;
 use super::cursor::{Cursor, Rewritten};
 use crate::diagnostic::{Error, Remarks, Result};
 use crate::ir::{
-    Access, AddressSpace, Align, AtomicOp, BinaryOp, CastOp, Edge, Flags, IntPredicate, IntrinsicId, Op, Type, Types,
-    ValueId,
+    Access, AddressSpace, Align, AtomicOp, BinaryOp, CastOp, Edge, Flags, IntPredicate, IntrinsicId, Op, Ordering,
+    Scope, Type, Types, ValueId,
 };
 
 #[derive(Clone, Copy)]
@@ -41,10 +43,17 @@ pub fn expand(cursor: &mut Cursor, id: ValueId, target: &Target, remarks: &mut R
             "an atomic update that is aligned to less than its size is not supported",
         ));
     }
-    let is_native = update.is_native(space, target);
+    let has_instruction = update.has_instruction(space, target);
+    let is_native = has_instruction && update.reaches_memory(space);
     if !is_native {
         remarks.missed("atomic", cursor.location, Default::default(), || {
             let name = op.map_or("cmpxchg", AtomicOp::keyword);
+            if has_instruction {
+                return format!(
+                    "PCIe does not carry this `{name}`, so it is a loop around a compare-and-swap; \
+                     `!amdgpu.no.remote.memory` or `!amdgpu.no.fine.grained.memory` allows the instruction"
+                );
+            }
             format!("no instruction does this `{name}` of {bits} bits, so it is a loop around a compare-and-swap")
         });
     }
@@ -69,7 +78,14 @@ pub fn expand(cursor: &mut Cursor, id: ValueId, target: &Target, remarks: &mut R
 }
 
 impl Update {
-    fn is_native(&self, space: Option<AddressSpace>, target: &Target) -> bool {
+    /// Whether the instruction works wherever the memory may be.
+    fn reaches_memory(&self, space: Option<AddressSpace>) -> bool {
+        matches!(self.op, None | Some(AtomicOp::Add | AtomicOp::Xchg))
+            || space.is_some_and(AddressSpace::is_segment)
+            || self.flags.intersects(Flags::NO_REMOTE_MEMORY | Flags::NO_FINE_GRAINED_MEMORY)
+    }
+
+    fn has_instruction(&self, space: Option<AddressSpace>, target: &Target) -> bool {
         match self.op {
             _ if self.ty.bits() < 32 => false,
             Some(AtomicOp::FAdd) => {
@@ -96,7 +112,9 @@ impl Update {
         let access = Access { align: self.access.align.max(Align::of(4)), ..self.access };
         let (pointer, shift) =
             if access == self.access { (pointer, cursor.constant(word, 0)) } else { dword_around(cursor, pointer) };
-        let first = cursor.load(word, pointer, Access::plain(access.align), Flags::empty());
+        // Other waves write the word meanwhile, so a plain load would be a race, and might go through the scalar cache.
+        let guess = Access { ordering: Ordering::Unordered, scope: Scope::SingleThread, ..access };
+        let first = cursor.load(word, pointer, guess, Flags::empty());
         let (header, [expected]) = cursor.add_block([word]);
         cursor.continue_in(header, &[first]);
 

@@ -3,7 +3,8 @@
 use super::Builder;
 use crate::dag::{NodeId, Shape};
 use crate::matcher::Phase;
-use crate::ops::{self, MemoryAccess, Op, Type};
+use crate::ops::{self, FloatMode, MemoryAccess, Op, Type};
+use crate::target::Feature;
 
 /// How many insertions an extraction looks through.
 const INSERTION_LIMIT: usize = 32;
@@ -38,7 +39,7 @@ impl Builder<'_> {
     pub(super) fn evaluate(
         &self,
         shape: Shape,
-        operands: impl ExactSizeIterator<Item = Option<(Type, u64)>>,
+        operands: impl ExactSizeIterator<Item = Option<(Type, u64)>> + Clone,
     ) -> Option<u64> {
         let info = shape.op.info();
         // Until legalization a vector constant is a list of lanes.
@@ -46,7 +47,14 @@ impl Builder<'_> {
         if !has_constant || info.chained || info.convergent || info.source_of_divergence {
             return None;
         }
-        ops::evaluate_words(shape.op, shape.ty, operands, self.target.float_mode())
+        let mode = self.target.float_mode();
+        let in_mode = |mode| ops::evaluate_words(shape.op, shape.ty, operands.clone(), mode);
+        let bits = in_mode(mode)?;
+        if !self.target.has(Feature::DynamicDenormals) {
+            return Some(bits);
+        }
+        let flushing = FloatMode { f32_denormals: false, f16_f64_denormals: false, ..mode };
+        in_mode(flushing).filter(|&flushed| flushed == bits)
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Builder, address};
 use crate::dag::{NodeId, Shape};
 use crate::matcher::Phase;
-use crate::ops::{Flags, MemoryAccess, Op, Type};
+use crate::ops::{AddressSpace, Flags, MemoryAccess, Op, Type};
 
 impl Builder<'_> {
     pub fn ty(&self, node: NodeId) -> Type {
@@ -102,6 +102,11 @@ impl Builder<'_> {
             *last = address::normalized(self, *last, access.space);
         }
         self.node(Shape::new(op, ty).with_access(access), &operands)
+    }
+
+    /// The address that an access of `space` would use in place of `address`.
+    pub fn normalized_address(&mut self, address: NodeId, space: AddressSpace) -> NodeId {
+        address::normalized(self, address, space)
     }
 
     /// The address of a later part of the object that `address` points at.

@@ -3,6 +3,7 @@
 mod address;
 mod apply;
 mod fold;
+mod freeze;
 mod make;
 mod numbering;
 mod sweep;

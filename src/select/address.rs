@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::matching::{Bound, Selector};
-use crate::analysis::address::{memory_class, split_offset};
+use crate::analysis::address::{BASE_BITS, NULL_PAGE_BYTES, memory_class, split_offset};
 use crate::dag::{Dag, Function, NodeId};
 use crate::diagnostic::{Location, Remarks};
 use crate::matcher::Hook;
@@ -247,10 +247,23 @@ impl Classifier<'_> {
         form(Hook::GlobalScalar, &[Bound::Node(base), register, split.immediate()], split.offset)
     }
 
-    /// Global memory on gfx6 and gfx7, through a descriptor whose base is the uniform part of the address.
+    fn fits_descriptor(&self, base: NodeId) -> bool {
+        !self.selector.is_vector(base) && self.dag[base].facts.most(Type::I64) >> BASE_BITS == 0
+    }
+
+    /// Whether what is left of the address without its constant is an address too, and not a negative number.
+    fn is_address_without(&self, base: NodeId, bytes: i64) -> bool {
+        let is_sum = matches!(self.dag[base].op, Op::Add | Op::Sub | Op::Pair);
+        bytes < NULL_PAGE_BYTES || !is_sum || self.dag[self.address].flags.contains(Flags::INBOUNDS)
+    }
+
+    /// Global memory on gfx6 and gfx7, through a descriptor whose base is the uniform part of the address, unless that
+    /// may be negative.
     fn global_by_buffer(&self) -> Form {
         let (base, bytes) = split_offset(self.dag, self.address);
-        let (base, bytes) = u32::try_from(bytes).map_or((self.address, 0), |bytes| (base, bytes));
+        let may_split = self.selector.is_vector(base) || self.is_address_without(base, bytes);
+        let (base, bytes) =
+            u32::try_from(bytes).ok().filter(|_| may_split).map_or((self.address, 0), |bytes| (base, bytes));
         let near = bytes & *self.range(MemoryClass::Buffer).end() as u32;
         let offset = if near == bytes {
             Offset::Folded(bytes.into())
@@ -263,7 +276,7 @@ impl Classifier<'_> {
         }
         let terms =
             self.dag.as_operation(base, Op::Add).into_iter().flat_map(|[left, right]| [(left, right), (right, left)]);
-        match terms.into_iter().find(|&(uniform, _)| !self.selector.is_vector(uniform)) {
+        match terms.into_iter().find(|&(uniform, _)| self.fits_descriptor(uniform)) {
             Some((uniform, per_lane)) => {
                 form(Hook::BasedAddress, &[Bound::Node(uniform), Bound::Node(per_lane), far, near], offset)
             }

@@ -124,6 +124,7 @@ impl Emitter<'_> {
                 self.sequence(&dwords)
             }
             Op::Extract => self.dword(self.values[operands[0]], dag[operands[1]].payload as u8),
+            Op::Freeze => self.values[operands[0]],
             Op::LeaveLoop if dag[operands[0]].divergent => self.values[operands[0]],
             Op::LeaveLoop => {
                 let value = self.operand(self.values[operands[0]], bank, dwords);

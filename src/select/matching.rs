@@ -59,7 +59,7 @@ fn is_structural(op: Op) -> bool {
     use Op::*;
     matches!(op, Constant | Undef | None | Entry | Parameter | Argument | Input | Symbol | StackBase | ReadRegister)
         || matches!(op, SharedAperture | PrivateAperture | BuildVector | Extract | LeaveLoop | Ret | Unreachable)
-        || matches!(op, InlineAsm | AsmOutput | Ballot | SetLanes)
+        || matches!(op, InlineAsm | AsmOutput | Ballot | SetLanes | Freeze)
 }
 
 pub fn cover(function: &Function, demand: &NodeTable<Demand>, rules: &Rules, remarks: &mut Remarks) -> Result<Cover> {

@@ -85,6 +85,11 @@ def CuMode : Feature;
 def Ieee : Feature;
 def F32Denormals : Feature;
 def F16F64Denormals : Feature;
+/// The caller or the driver may flush the denormals that the two features above keep.
+def DynamicDenormals : Feature;
+/// The clamp bit passes a NaN on. With DX10 clamping it gives 0.
+def ClampKeepsNan : Feature;
+def NoTrapHandler : Feature;
 def Hsa : Feature;
 def UnalignedGlobalAccess : Feature;
 def UnalignedLdsAccess : Feature;

@@ -207,6 +207,8 @@ pub struct Interface {
     pub linkage: Linkage,
     pub visibility: Visibility,
     pub convention: Convention,
+    /// The alignment that the IR asks of the code, beyond what the convention needs.
+    pub code_align_log2: u32,
     /// The inputs that have registers.
     pub inputs: InputSet,
     /// How many registers a shader's or callable function's arguments take, from the first of each bank.

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::buffer::BufferDescriptor;
 use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE};
-use super::place::Place;
+use super::place::{Place, Writer};
 use super::typed::{Conversion, sign_extend};
 use super::wave::{Wave, lanes};
 use super::{Machine, Step, in_lane};
@@ -24,7 +24,7 @@ struct Request {
 }
 
 impl Machine<'_> {
-    pub(super) fn scalar_load(&self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo) -> Step {
+    pub(super) fn scalar_load(&mut self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo) -> Step {
         let unit = u64::from(self.target.generation().scalar_offset_unit);
         let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
         let offset = instruction.immediate(Field::Offset).wrapping_mul(unit).wrapping_add(scalar_offset);
@@ -36,12 +36,16 @@ impl Machine<'_> {
         };
         let mut bytes = [0; 64];
         let in_range = dwords_in_range(memory.bytes.into(), room);
+        let address = base.wrapping_add(offset) & !3;
         if in_range > 0 {
-            self.memory.read(base.wrapping_add(offset) & !3, &mut bytes[..in_range])?;
+            self.memory.read(address, &mut bytes[..in_range])?;
         }
         let dwords: SmallVec<[u32; 16]> =
             bytes[..memory.bytes.into()].chunks(4).map(|dword| little_endian(dword) as u32).collect();
         if let Some(result) = instruction.get(Field::Dst).registers() {
+            if !instruction.misses_cache {
+                self.check_fresh(wave, address, in_range, result.first)?;
+            }
             wave.fill(result.first, 0, &dwords);
         }
         Ok(())
@@ -162,7 +166,12 @@ impl Machine<'_> {
         for (&place, field) in request.places.iter().zip([Field::Data, Field::Data1]).rev() {
             let value =
                 wave.read(instruction.get(field), request.lane) >> if memory.half == Half::High { 16 } else { 0 };
-            self.write(wave, place, &value.to_le_bytes()[..dwords_in_range(memory.bytes.into(), request.room)])?;
+            self.write(
+                wave,
+                place,
+                Writer::Store,
+                &value.to_le_bytes()[..dwords_in_range(memory.bytes.into(), request.room)],
+            )?;
         }
         Ok(())
     }
@@ -187,7 +196,7 @@ impl Machine<'_> {
         let in_range = if request.room < bytes as u64 { 0 } else { bytes };
         let old = self.read_number(wave, place, in_range)?;
         let new = combine(kind, ty, old, operand, expected, wave.mode.float_mode()?);
-        self.write(wave, place, &new.to_le_bytes()[..in_range])?;
+        self.write(wave, place, Writer::Atomic, &new.to_le_bytes()[..in_range])?;
         // A buffer's compare-and-swap keeps the second half of its registers.
         wave.write(instruction.get(Field::Dst), request.lane, old | expected << ty.bits());
         Ok(())
@@ -221,7 +230,7 @@ impl Machine<'_> {
             wave.write(instruction.get(Field::Dst), request.lane, conversion.load(element));
         } else if is_in_range {
             let element = conversion.store(wave.read(instruction.get(Field::Data), request.lane));
-            self.write(wave, place, &element.to_le_bytes()[..bytes])?;
+            self.write(wave, place, Writer::Store, &element.to_le_bytes()[..bytes])?;
         }
         Ok(())
     }

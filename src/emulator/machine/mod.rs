@@ -8,6 +8,7 @@ mod graphics;
 mod lanes;
 mod memory;
 mod place;
+mod scalar_cache;
 mod trace;
 mod typed;
 mod waits;
@@ -60,6 +61,7 @@ pub struct Machine<'a> {
     pub descriptor: Descriptor,
     target: Target,
     pub memory: Memory<'a>,
+    scalar_cache: scalar_cache::ScalarCache,
     /// The workgroup's LDS, which grows as it is used.
     lds: Vec<u8>,
     pub exports: BTreeMap<String, Output>,
@@ -85,6 +87,7 @@ impl<'a> Machine<'a> {
             descriptor,
             target,
             memory,
+            scalar_cache: scalar_cache::ScalarCache::default(),
             lds: Vec::new(),
             exports: BTreeMap::new(),
             instructions: 0,
@@ -96,6 +99,7 @@ impl<'a> Machine<'a> {
     /// Runs the waves to their ends. Each goes as far ahead of the others as it can.
     pub fn run_workgroup(&mut self, waves: &mut [Wave], workgroup: [u32; 3]) -> Fallible {
         self.lds.clear();
+        self.scalar_cache.begin_workgroup();
         self.steps = 0;
         while waves.iter().any(|wave| wave.state != State::Ended) {
             if waves.iter().all(|wave| wave.state != State::Running) {
@@ -154,6 +158,7 @@ impl<'a> Machine<'a> {
         if !wave.counters.is_idle() {
             check_waits(wave, instruction)?;
         }
+        self.check_stale_registers(wave, instruction)?;
         wave.next += 1;
         let reaches_lds = self.execute(wave, instruction)?;
         self.count(wave, instruction, reaches_lds, line.number);
@@ -169,6 +174,9 @@ impl<'a> Machine<'a> {
         match (info.format, info.memory) {
             (Format::Smem, Some(memory)) => self.scalar_load(wave, instruction, memory)?,
             (_, Some(memory)) => return self.vector_access(wave, instruction, memory),
+            _ if matches!(instruction.opcode, Opcode::S_DCACHE_INV | Opcode::S_DCACHE_INV_VOL) => {
+                self.scalar_cache.invalidate()
+            }
             (Format::Interp, _) => self.interpolate(wave, instruction)?,
             (Format::Export, _) => self.export(wave, instruction),
             _ if lanes::execute(wave, instruction, self.target) => {}

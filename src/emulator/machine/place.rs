@@ -25,6 +25,12 @@ pub enum Place {
     Swizzled { base: u64, offset: u64, interleaving: Interleaving },
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Writer {
+    Store,
+    Atomic,
+}
+
 impl Place {
     /// A lane's scratch, where the wave's begins at `base`.
     pub fn private(base: u64, offset: u64, lane: usize, wave: &Wave) -> Self {
@@ -122,11 +128,17 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn write(&mut self, wave: &mut Wave, place: Place, bytes: &[u8]) -> Fallible {
+    pub(super) fn write(&mut self, wave: &mut Wave, place: Place, writer: Writer, bytes: &[u8]) -> Fallible {
         for (address, part) in place.runs(bytes.len()) {
             match self.on_chip(wave, place, address, part.len())? {
                 Some(memory) => memory.copy_from_slice(&bytes[part]),
-                None => self.memory.write(address, &bytes[part])?,
+                None => {
+                    match writer {
+                        Writer::Store => self.scalar_cache.note_store(address, part.len()),
+                        Writer::Atomic => self.scalar_cache.note_atomic(wave, address, part.len()),
+                    }
+                    self.memory.write(address, &bytes[part])?;
+                }
             }
         }
         let name = (self.trace.is_some() && !bytes.is_empty()).then(|| self.describe(place));

@@ -49,6 +49,7 @@ impl<'a> Program<'a> {
         let mut problem = None;
         for &opcode in opcodes {
             let mut words = words.clone();
+            let misses_cache = opcode.info().format == Format::Smem && words.clone().flag("glc");
             if !is_variant(opcode.info(), &mut words) {
                 continue;
             }
@@ -56,6 +57,7 @@ impl<'a> Program<'a> {
                 opcode,
                 operands: smallvec![Operand::Constant(0); opcode.info().operands().len()],
                 modifiers: Modifiers::default(),
+                misses_cache,
                 sdwa: None,
                 dpp: None,
             };

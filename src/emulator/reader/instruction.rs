@@ -130,6 +130,8 @@ pub struct Instruction {
     /// As the record lists them.
     pub operands: SmallVec<[Operand; 8]>,
     pub modifiers: Modifiers,
+    /// A scalar load with `glc`.
+    pub misses_cache: bool,
     pub sdwa: Option<Sdwa>,
     pub dpp: Option<Dpp>,
 }

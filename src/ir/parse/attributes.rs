@@ -1,8 +1,8 @@
 //! Reads the attributes of parameters, results and functions, and keeps those that bear on code generation.
 
-use super::{Kind, Parser, upgrade};
+use super::{Kind, Parser, duties, upgrade};
 use crate::diagnostic::{Error, Location, Result};
-use crate::ir::{AddressSpace, Align, Attribute, CallingConvention, Parameter, ParameterFlags, Type};
+use crate::ir::{AddressSpace, Align, Attribute, CODE_ALIGN, CallingConvention, Parameter, ParameterFlags, Type};
 
 /// The flags that a parameter attribute sets, if `word` is one.
 fn parameter_flags(word: &str) -> Option<ParameterFlags> {
@@ -72,6 +72,15 @@ pub struct WrittenAttributes {
     pub groups: Vec<u64>,
 }
 
+impl WrittenAttributes {
+    /// Every instruction is aligned to four bytes anyway.
+    pub fn align_code(&mut self, align: Align) {
+        if align > Align::of(4) {
+            self.strings.push((CODE_ALIGN.into(), align.bytes().to_string()));
+        }
+    }
+}
+
 /// The number of high bits that are zero in every number of the range from `low` up to but not including `high`.
 pub fn leading_zeros(low: u64, high: u64, ty: Type) -> u8 {
     let bits = ty.element_bits();
@@ -98,6 +107,7 @@ impl Parser<'_> {
             }
             let word = self.word();
             let Some(flags) = parameter_flags(word) else { return Ok(parameter) };
+            duties::check_parameter_attribute(word, self.here())?;
             self.skip_word(word);
             parameter.flags |= flags;
             match word {
@@ -138,7 +148,9 @@ impl Parser<'_> {
     }
 
     fn string_attribute(&mut self) -> Result<Attribute> {
-        Ok((self.string()?, if self.eat(b'=') { self.string()? } else { String::new() }))
+        let (location, key) = (self.here(), self.string()?);
+        duties::check_string_attribute(&key, location)?;
+        Ok((key, if self.eat(b'=') { self.string()? } else { String::new() }))
     }
 
     /// Reads one attribute of a function or call, if one comes next.
@@ -163,7 +175,10 @@ impl Parser<'_> {
     fn word_attribute(&mut self, strings: &mut Vec<Attribute>) -> Result<()> {
         let word = self.expect_kind(Kind::Word, "an attribute")?.text;
         let start = self.here().0 as usize;
-        if self.eat(b'=') {
+        if matches!(word, "naked" | "sanitize_address" | "ssp" | "sspreq" | "sspstrong") {
+            // The function is refused if it is compiled.
+            strings.push((word.into(), String::new()));
+        } else if self.eat(b'=') {
             self.advance();
         } else if self.at(b'(') && self.skip_group()? && word == "denormal_fpenv" {
             let arguments = &self.text[start + 1..self.here().0 as usize];

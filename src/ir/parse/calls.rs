@@ -101,11 +101,16 @@ impl<'a> Parser<'a> {
         let callee = self.callee(space)?;
         let mut call = Call { ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
         if matches!(callee, Callee::Builtin(Builtin::Dropped, _)) && call.ty == Type::Void && self.skip_group()? {
-            return self.call_suffix().map(|()| None);
+            self.call_attributes()?;
+            _ = self.at(b'[') && self.skip_group()?;
+            return Ok(None);
         }
         self.expect(b'(')?;
         self.list(b')', |parser| parser.argument(&mut call))?;
-        self.call_suffix()?;
+        self.call_attributes()?;
+        if self.at(b'[') {
+            self.operand_bundles()?;
+        }
         let value = match callee {
             Callee::Builtin(builtin, name) => self.builtin(builtin, name, call).ok_or_else(|| {
                 Error::new(name.location, format!("`{}` is called with the wrong arguments", spelling(name)))
@@ -175,13 +180,12 @@ impl<'a> Parser<'a> {
         self.value_inline(ty).map(|argument| call.arguments.push(argument))
     }
 
-    /// Skips the attributes and operand bundles after the arguments.
-    fn call_suffix(&mut self) -> Result<()> {
+    /// Skips the attributes after the arguments.
+    fn call_attributes(&mut self) -> Result<()> {
         while self.scanner.first() == b'#' && self.scanner.short_number(1).is_some() {}
         if self.scanner.first() != b'%' {
             while self.function_attribute(&mut WrittenAttributes::default())? {}
         }
-        _ = self.at(b'[') && self.skip_group()?;
         Ok(())
     }
 

@@ -52,6 +52,7 @@ impl Parser<'_> {
             self.expect(b'(')?;
         }
         let (mut ty, base) = self.type_and_pointer(flags)?;
+        self.check_layout(ty, self.statement_start)?;
         let mut walk = Walk { base, offset: 0, flags, steps: 0 };
         let mut count = 0;
         while self.more_operands() {
@@ -138,6 +139,7 @@ impl Parser<'_> {
 
     pub(super) fn alloca(&mut self) -> Result<ValueId> {
         let ty = self.sized_type()?;
+        self.check_layout(ty, self.statement_start)?;
         let (mut size, mut align) = (self.module.types.size(ty), self.module.types.align(ty));
         let (mut space, mut count) = (AddressSpace::FLAT, None);
         while self.more_operands() {
@@ -198,6 +200,7 @@ impl Parser<'_> {
 
     /// The scope, ordering and alignment that end an access to a value of type `ty`.
     fn access(&mut self, ty: Type, is_atomic: bool, flags: &mut Flags) -> Result<Access> {
+        self.check_layout(ty, self.statement_start)?;
         if !is_atomic {
             return self.access_alignment(self.module.types.align(ty)).map(Access::plain);
         }

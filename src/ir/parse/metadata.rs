@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
                 }
             }
             "wavesel.split.format" => value.flags |= Flags::SPLIT_FORMAT,
-            _ => return Ok(()),
+            _ => return super::duties::check_metadata(name, node),
         }
         self.body[instruction] = value;
         Ok(())

@@ -7,9 +7,11 @@
 mod attributes;
 mod calls;
 mod constants;
+mod duties;
 mod function;
 mod initializer;
 mod instructions;
+mod layout;
 mod lexer;
 mod memory;
 mod metadata;
@@ -63,12 +65,16 @@ pub fn parse(text: &str) -> Result<Module> {
         callees: HashMap::new(),
         intrinsic_ids: HashMap::new(),
         metadata: HashMap::new(),
+        other_widths: layout::OtherWidths::default(),
+        used_lists: Vec::new(),
         statement_start: Location::NONE,
         body: Body::default(),
         scope: function::Scope::default(),
         recent_integers: [ValueId(0); constants::RECENT_INTEGERS],
     };
     parser.top_level()?;
+    parser.check_layout_of_symbols()?;
+    parser.note_used_functions()?;
     Ok(parser.module)
 }
 
@@ -88,6 +94,9 @@ struct Parser<'a> {
     intrinsic_ids: HashMap<String, IntrinsicId>,
     /// Where each numbered metadata node is.
     metadata: HashMap<u64, Location>,
+    other_widths: layout::OtherWidths,
+    /// Where the initializers of `@llvm.used` and `@llvm.compiler.used` are.
+    used_lists: Vec<Location>,
     /// The function being read, or the constants of an initializer.
     body: Body,
     scope: function::Scope<'a>,

@@ -76,6 +76,8 @@ impl<'a> Parser<'a> {
                 let (location, value) = (self.here(), self.string()?);
                 if key == "triple" {
                     self.module.triple = Some((value, location));
+                } else {
+                    self.data_layout(&value, location)?;
                 }
             }
             (Kind::Word, "module") => {
@@ -109,7 +111,7 @@ impl<'a> Parser<'a> {
         match name.kind {
             Kind::Global => self.global(name, deferred),
             Kind::Local => self.expect_word("type").and_then(|()| self.type_definition()).map(drop),
-            Kind::Comdat => self.expect_word("comdat").and_then(|()| self.expect_kind(Kind::Word, "a kind")).map(drop),
+            Kind::Comdat => self.expect_word("comdat").and_then(|()| self.comdat_kind()),
             _ => {
                 _ = self.eat_word("distinct") || self.eat_word("metadata");
                 let location = self.skip_metadata()?;
@@ -166,6 +168,7 @@ impl<'a> Parser<'a> {
         let (ty, id) = (self.sized_type()?, GlobalId::new(self.module.globals.len()));
         let is_kept = is_data(name)?;
         if !is_declaration {
+            self.used_lists.extend(matches!(name.text, "llvm.used" | "llvm.compiler.used").then_some(self.here()));
             deferred.initializers.extend(is_kept.then_some((id, self.here())));
             self.skip_constant()?;
         }
@@ -298,9 +301,10 @@ impl<'a> Parser<'a> {
     fn function_suffix(&mut self, symbol: &mut Symbol, rest: &mut DeferredFunction, is_definition: bool) -> Result<()> {
         loop {
             if self.eat_word("align") {
-                self.alignment()?;
+                rest.attributes.align_code(self.alignment()?);
             } else if is_definition && self.scanner.at_metadata() {
                 let (name, node) = (self.scanner.name(), self.skip_metadata()?);
+                super::duties::check_metadata(name, node)?;
                 if name == "reqd_work_group_size" {
                     rest.required_workgroup_size = Some(node);
                 }

@@ -105,6 +105,9 @@ impl Module {
             if let Some((triple, _)) = &self.triple {
                 writeln!(out, "target triple = {}", quoted(triple.as_bytes()))?;
             }
+            if !self.types.layout().is_usual() {
+                writeln!(out, "target datalayout = \"{}\"", self.types.layout())?;
+            }
             self.assembly.iter().try_for_each(|line| writeln!(out, "module asm {}", quoted(line.as_bytes())))?;
             self.globals.iter().try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
             let mut declarations = self.functions.iter().filter(|function| function.body.is_none());

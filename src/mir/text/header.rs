@@ -106,6 +106,9 @@ fn function_info(function: &Function, out: &mut String) {
             out.extend([std::mem::take(&mut title), lines]);
         }
     }
+    if target.has(Feature::ClampKeepsNan) {
+        out.extend([title, "    dx10-clamp: false\n"]);
+    }
 }
 
 fn argument_info(function: &Function, out: &mut String) {

@@ -155,6 +155,12 @@ impl Inserter<'_> {
         match instruction.opcode {
             Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG => [vector, export, scalar],
             Opcode::S_BARRIER if !self.target.has(Feature::Gfx10Plus) => [vector, export, scalar],
+            // A load that is still in flight could bring an old line back into the cache.
+            Opcode::BUFFER_WBINVL1
+            | Opcode::BUFFER_WBINVL1_SC
+            | Opcode::BUFFER_WBINVL1_VOL
+            | Opcode::BUFFER_GL0_INV
+            | Opcode::BUFFER_GL1_INV => [vector, 0, 0],
             Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT if instruction.immediate(Field::Value) & 15 == GS_DONE => {
                 [vector, 0, 0]
             }

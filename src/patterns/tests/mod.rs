@@ -31,14 +31,16 @@ fn attributes(records: &Records, rule: &Rule, random: &mut fastrand::Rng) -> Str
     let needs =
         |feature: Feature, present| rule.requirements.guarantees(records.get(feature.name()).unwrap().id(), present);
     let modes = [Feature::F32Denormals, Feature::F16F64Denormals, Feature::Ieee];
+    let is_mode = |feature: &Feature| modes.contains(feature) || *feature == Feature::DynamicDenormals;
     let suits = |gpu: &&'static Gpu| {
         let target = Target::new(gpu, Os::None);
-        Feature::ALL.iter().all(|feature| modes.contains(feature) || !needs(*feature, !target.has(*feature)))
+        Feature::ALL.iter().all(|feature| is_mode(feature) || !needs(*feature, !target.has(*feature)))
     };
     let gpus: Vec<_> =
         Gpu::all().iter().filter(|gpu| GPUS.contains(&gpu.name)).filter(suits).map(|gpu| gpu.name).collect();
     let [single, other, ieee] = modes.map(|mode| needs(mode, true) || (!needs(mode, false) && random.bool()));
     let [single, other] = [single, other].map(|keeps| if keeps { "ieee" } else { "preserve-sign" });
+    let single = if needs(Feature::DynamicDenormals, true) { "dynamic" } else { single };
     format!(
         r#""target-cpu"="{}" "denormal-fp-math-f32"="{single},{single}" "denormal-fp-math"="{other},{other}" "amdgpu-ieee"="{ieee}""#,
         random.choice(gpus).unwrap_or(Gpu::DEFAULT_NAME),

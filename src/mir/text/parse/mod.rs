@@ -114,6 +114,7 @@ fn function_info(mut line: Cursor, function: &mut Function) -> Result<()> {
     let mut set_mode = |feature| function.target = function.target.with(feature, !line.rest().contains("false"));
     match key {
         "ieee" => set_mode(Feature::Ieee),
+        "dx10-clamp" => function.target = function.target.with(Feature::ClampKeepsNan, line.rest().contains("false")),
         "fp32-output-denormals" => set_mode(Feature::F32Denormals),
         "fp64-fp16-output-denormals" => set_mode(Feature::F16F64Denormals),
         "isEntryFunction" if line.eat("true") && !interface.convention.is_entry() => {

@@ -5,18 +5,28 @@ def refined : Fragment<(ins $r, $divisor), [(fma (fma (fneg $divisor), $r, 1.0),
 def residual : Fragment<(ins $q, $dividend, $divisor), [(fma (fneg $divisor), $q, $dividend)]>;
 def corrected : Fragment<(ins $q, $r, $dividend, $divisor), [(fma (residual $q, $dividend, $divisor), $r, $q)]>;
 
-def DivideFloat : Expand<(f32 (fdiv $x, $y)),
+def scaled_quotient : Fragment<(ins $x, $y), [
   (with (div_scale $y, $y, $x):$divisor, (div_scale $x, $y, $x):$dividend, (refined (rcp $divisor), $divisor):$r,
         (corrected (fmul $dividend, $r), $r, $dividend, $divisor):$q,
-        (div_fixup (div_fmas (residual $q, $dividend, $divisor), $r, $q, (div_scale_flag $x, $y, $x)), $y, $x))> {
-  let Requires = [F32Denormals];
-}
-/// The steps above pass through denormals. Those on the significands alone do not.
-def DivideFloatFlushing : Expand<(f32 (fdiv $x, $y)),
+        (div_fmas (residual $q, $dividend, $divisor), $r, $q, (div_scale_flag $x, $y, $x)))]>;
+/// The steps above pass through denormals. Those on the significands alone do not, but round a denormal result twice.
+def quotient_of_significands : Fragment<(ins $x, $y), [
   (with (frexp_mant $y):$divisor, (frexp_mant $x):$dividend, (refined (rcp $divisor), $divisor):$r,
         (corrected (fmul $dividend, $r), $r, $dividend, $divisor):$q,
-        (div_fixup (ldexp (corrected $q, $r, $dividend, $divisor), (sub (frexp_exp $x), (frexp_exp $y))), $y, $x))> {
+        (ldexp (corrected $q, $r, $dividend, $divisor), (sub (frexp_exp $x), (frexp_exp $y))))]>;
+
+def DivideFloat : Expand<(f32 (fdiv $x, $y)), (div_fixup (scaled_quotient $x, $y), $y, $x)> {
+  let Requires = [F32Denormals];
+  let Unless = [DynamicDenormals];
+}
+def DivideFloatFlushing : Expand<(f32 (fdiv $x, $y)), (div_fixup (quotient_of_significands $x, $y), $y, $x)> {
   let Unless = [F32Denormals];
+}
+/// What becomes of the least denormal shows the mode.
+def DivideFloatInAnyMode : Expand<(f32 (fdiv $x, $y)),
+  (with (eq (i32 (bitcast (canonicalize (float_bits 1)))), 0):$flushes,
+        (div_fixup (select $flushes, (quotient_of_significands $x, $y), (scaled_quotient $x, $y)), $y, $x))> {
+  let Requires = [F32Denormals, DynamicDenormals];
 }
 
 foreach type = [f16, f32] in {

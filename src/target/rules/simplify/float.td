@@ -30,9 +30,11 @@ def DivideByPowerOfTwo : Rewrite<(fdiv $x, imm:$c), (fmul $x, (fdiv 1.0, $c))> {
   let When = [(foeq (fabs (frexp_mant $c)), 0.5), (is_class $c, 0x108), (is_class (fdiv 1.0, $c), 0x108)];
 }
 
-foreach type = [f16, f32, f64] in
-  def ClampToUnit_#type : Rewrite<(type (native_min (native_max (canonical $x), 0.0), 1.0)), (saturate $x)>;
-def MedianOfUnit : Rewrite<(fmed3 (canonical $x), 0.0, 1.0), (saturate $x)>;
+let Unless = [ClampKeepsNan] in {
+  foreach type = [f16, f32, f64] in
+    def ClampToUnit_#type : Rewrite<(type (native_min (native_max (canonical $x), 0.0), 1.0)), (saturate $x)>;
+  def MedianOfUnit : Rewrite<(fmed3 (canonical $x), 0.0, 1.0), (saturate $x)>;
+}
 def SaturateCanonicalized : Rewrite<(saturate (canonicalize $x)), (saturate $x)>;
 def DivideByReciprocal : Rewrite<(arcp (fdiv $x, imm:$c)), (fmul $x, (fdiv 1.0, $c))> {
   let When = [(is_class (fdiv 1.0, $c), 0x108)];

@@ -1,0 +1,2 @@
+; RUN: --stop-after=parse
+target datalayout = "E-i64:64"

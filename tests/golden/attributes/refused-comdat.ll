@@ -1,0 +1,2 @@
+; RUN: --stop-after=parse
+$group = comdat largest

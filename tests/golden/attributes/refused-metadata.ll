@@ -1,0 +1,4 @@
+; RUN: --stop-after=parse
+define void @f() !kcfi_type !{i32 7} {
+  ret void
+}

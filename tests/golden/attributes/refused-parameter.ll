@@ -1,0 +1,4 @@
+; RUN: --stop-after=parse
+define void @f(ptr inalloca(i32) %p) {
+  ret void
+}
