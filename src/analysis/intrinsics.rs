@@ -131,6 +131,8 @@ fn of_special(name: &str) -> Option<Traits> {
             | "dispatch.ptr"
             | "queue.ptr"
             | "implicitarg.ptr"
+            | "implicit.buffer.ptr"
+            | "lds.kernel.id"
             | "kernarg.segment.ptr"
             | "groupstaticsize"
             | "wavefrontsize",

@@ -6,7 +6,7 @@ use super::branches::{Branch, Form, JUMP_BYTES, Layout, Position};
 use super::text::{Piece, Reference, Registers, put};
 use crate::diagnostic::{Error, Location, Result};
 use crate::mir::{Function, Instruction, Operand};
-use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Properties, Target};
+use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Properties, Relocation, Target};
 
 /// About what an instruction takes, and the directives around a function's code.
 const LINE_BYTES: usize = 40;
@@ -229,7 +229,7 @@ impl<'a> Printer<'a> {
     /// The addends are the distances of the two literals from the end of `s_getpc_b64`.
     fn address(&mut self, first: Physical, symbol: u32) {
         let symbol = &self.function.interface.symbols[symbol as usize];
-        let relocation = if symbol.through_got { "@gotpcrel32" } else { "@rel32" };
+        let relocation = if symbol.relocation == Relocation::Got { "@gotpcrel32" } else { "@rel32" };
         let text = &mut self.text;
         put!(text, "\ts_getpc_b64 ", Registers(first, 2), '\n');
         for (mnemonic, register, half) in

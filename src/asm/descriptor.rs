@@ -1,85 +1,136 @@
 //! What the hardware needs to start a kernel: an HSA kernel descriptor, or the header that Mesa reads.
 
 use super::Program;
-use super::registers;
+use super::field::Field;
+use super::registers::FORWARD_PROGRESS_BIT;
 use super::text::{Name, put};
-use crate::target::{Feature, Input, USER_INPUTS};
+use crate::target::{Feature, Input};
 
-const SYSTEM_INPUTS: [(Input, &str); 4] = [
-    (Input::ScratchWaveOffset, "private_segment_wavefront_offset"),
-    (Input::WorkgroupX, "workgroup_id_x"),
-    (Input::WorkgroupY, "workgroup_id_y"),
-    (Input::WorkgroupZ, "workgroup_id_z"),
+/// Where both records have PGM_RSRC1, PGM_RSRC2 and the bits that enable user SGPRs, in bytes.
+const FIRST_RESOURCES: u16 = 48;
+const SECOND_RESOURCES: u16 = 52;
+const PROPERTIES: u16 = 56;
+
+const HEADER_BYTES: u32 = 256;
+/// The logarithm of the least alignment of a segment.
+const SEGMENT_ALIGN: u32 = 4;
+
+/// The first bits of the properties: each input, with its name in the descriptor and in the header.
+const USER_SGPRS: [(Input, &str, &str); 6] = [
+    (Input::ScratchDescriptor, "user_sgpr_private_segment_buffer", "enable_sgpr_private_segment_buffer"),
+    (Input::DispatchPointer, "user_sgpr_dispatch_ptr", "enable_sgpr_dispatch_ptr"),
+    (Input::QueuePointer, "user_sgpr_queue_ptr", "enable_sgpr_queue_ptr"),
+    (Input::KernargPointer, "user_sgpr_kernarg_segment_ptr", "enable_sgpr_kernarg_segment_ptr"),
+    (Input::DispatchId, "user_sgpr_dispatch_id", "enable_sgpr_dispatch_id"),
+    (Input::FlatScratchInit, "user_sgpr_flat_scratch_init", "enable_sgpr_flat_scratch_init"),
 ];
 
 impl Program<'_> {
-    /// The SGPRs that are filled before the system's own.
-    pub fn user_sgprs(&self) -> u32 {
-        let enabled = USER_INPUTS.iter().filter(|(input, _)| self.interface.inputs.contains(*input));
-        u32::from(self.interface.argument_sgprs) + enabled.map(|(input, _)| u32::from(input.dwords())).sum::<u32>()
+    /// The 64 bytes of an HSA kernel descriptor, by the names that follow `.amdhsa_`. The eight from byte 16 are not
+    /// among them: they take a relocation, for the distance to the code.
+    pub fn kernel_descriptor(&self) -> Vec<Field> {
+        let Program { interface, target, summary, usage } = *self;
+        let first = |field: Field| field.at_byte(FIRST_RESOURCES);
+        let second = |field: Field| field.at_byte(SECOND_RESOURCES);
+        let property = |field: Field| field.at_byte(PROPERTIES);
+        let mut fields = Vec::with_capacity(32);
+        fields.extend([
+            Field::bytes("group_segment_fixed_size", 0, 4, summary.lds_bytes),
+            Field::bytes("private_segment_fixed_size", 4, 4, summary.scratch_bytes),
+            Field::bytes("kernarg_size", 8, 4, interface.kernel_arguments.bytes),
+            second(Field::bits("user_sgpr_count", 1, 5, self.user_sgprs())),
+        ]);
+        fields.extend(
+            (0..).zip(USER_SGPRS).map(|(bit, (input, name, _))| property(Field::flag(name, bit, self.has(input)))),
+        );
+        fields.extend(self.register_counts().map(|count| first(Field { name: "", ..count })));
+        fields.extend([
+            second(Field::flag("system_sgpr_private_segment_wavefront_offset", 0, self.has(Input::ScratchWaveOffset))),
+            second(Field::flag("system_sgpr_workgroup_id_x", 7, self.has(Input::WorkgroupX))),
+            second(Field::flag("system_sgpr_workgroup_id_y", 8, self.has(Input::WorkgroupY))),
+            second(Field::flag("system_sgpr_workgroup_id_z", 9, self.has(Input::WorkgroupZ))),
+            second(Field::bits("system_vgpr_workitem_id", 11, 2, self.last_dimension())),
+            Field::for_assembler("next_free_vgpr", summary.vgprs),
+            Field::for_assembler("next_free_sgpr", usage.sgprs()),
+            Field::for_assembler("reserve_vcc", usage.vcc),
+        ]);
+        if target.has(Feature::Gfx7Plus) {
+            fields.push(Field::for_assembler("reserve_flat_scratch", usage.flat_scratch));
+        }
+        fields.extend([
+            first(Field::bits("float_denorm_mode_32", 16, 2, self.denormal_mode(Feature::F32Denormals))),
+            first(Field::bits("float_denorm_mode_16_64", 18, 2, self.denormal_mode(Feature::F16F64Denormals))),
+            first(Field::flag("dx10_clamp", 21, self.dx10_clamp())),
+            first(Field::flag("ieee_mode", 23, target.has(Feature::Ieee))),
+        ]);
+        if target.has_wave_modes() {
+            fields.extend([
+                property(Field::flag("wavefront_size32", 10, target.has(Feature::Wave32))),
+                first(Field::flag("workgroup_processor_mode", 29, self.spans_units())),
+                first(Field::flag("memory_ordered", 30, true)),
+                first(Field::flag("forward_progress", FORWARD_PROGRESS_BIT, true)),
+            ]);
+        }
+        fields
     }
 
-    /// The last dimension whose work-item id is filled.
-    pub fn last_dimension(&self) -> u32 {
-        let inputs = self.interface.inputs;
-        if inputs.contains(Input::WorkitemZ) { 2 } else { inputs.contains(Input::WorkitemY).into() }
-    }
-
-    /// The hardware's number for keeping denormals, or for flushing them.
-    pub fn denormal_mode(&self, kept: Feature) -> u32 {
-        if self.target.has(kept) { 3 } else { 0 }
+    /// The 256 bytes of `amd_kernel_code_t`. Both resource registers are stated in full, because the assembler's
+    /// defaults for them are not zero.
+    pub fn kernel_header(&self) -> Vec<Field> {
+        let Program { interface, target, summary, .. } = *self;
+        let (arguments, [major, minor, stepping]) = (&interface.kernel_arguments, target.version());
+        let property = |field: Field| field.at_byte(PROPERTIES);
+        let mut fields = vec![
+            Field::bytes("amd_code_version_major", 0, 4, 1),
+            Field::bytes("amd_code_version_minor", 4, 4, 2),
+            Field::bytes("amd_machine_kind", 8, 2, 1),
+            Field::bytes("amd_machine_version_major", 10, 2, major),
+            Field::bytes("amd_machine_version_minor", 12, 2, minor),
+            Field::bytes("amd_machine_version_stepping", 14, 2, stepping),
+            Field::bytes("kernel_code_entry_byte_offset", 16, 8, HEADER_BYTES),
+        ];
+        fields.extend(self.first_resources().into_iter().map(|field| field.at_byte(FIRST_RESOURCES)));
+        fields.extend(self.second_resources().into_iter().map(|field| field.at_byte(SECOND_RESOURCES)));
+        fields.extend(
+            (0..).zip(USER_SGPRS).map(|(bit, (input, _, name))| property(Field::flag(name, bit, self.has(input)))),
+        );
+        fields.extend([
+            property(Field::flag("enable_wavefront_size32", 10, target.has(Feature::Wave32))),
+            // Four bytes.
+            property(Field::bits("private_element_size", 17, 2, 1)),
+            property(Field::flag("is_ptr64", 19, true)),
+            property(Field::flag("is_xnack_enabled", 22, target.has(Feature::Xnack))),
+            Field::bytes("workitem_private_segment_byte_size", 60, 4, summary.scratch_bytes),
+            Field::bytes("workgroup_group_segment_byte_size", 64, 4, summary.lds_bytes),
+            Field::bytes("kernarg_segment_byte_size", 72, 8, arguments.bytes),
+            Field::bytes("wavefront_sgpr_count", 84, 2, summary.sgprs),
+            Field::bytes("workitem_vgpr_count", 86, 2, summary.vgprs),
+            Field::bytes("kernarg_segment_alignment", 100, 1, arguments.align.max(1 << SEGMENT_ALIGN).ilog2()),
+            Field::bytes("group_segment_alignment", 101, 1, SEGMENT_ALIGN),
+            Field::bytes("private_segment_alignment", 102, 1, SEGMENT_ALIGN),
+            Field::bytes("wavefront_size", 103, 1, target.wave_size().ilog2()),
+            // The kernel cannot be called.
+            Field::bytes("call_convention", 104, 4, -1),
+        ]);
+        fields
     }
 }
 
-/// Directives whose default is right are left out.
 pub fn print(program: &Program, text: &mut String) {
-    let Program { interface, target, summary, usage } = *program;
-    put!(text, "\t.section\t.rodata,\"a\",@progbits\n\t.p2align\t6, 0x0\n\t.amdhsa_kernel ", Name(&interface.name));
-    put!(text, "\n\t\t.amdhsa_group_segment_fixed_size ", summary.lds_bytes);
-    put!(text, "\n\t\t.amdhsa_private_segment_fixed_size ", summary.scratch_bytes);
-    put!(text, "\n\t\t.amdhsa_kernarg_size ", interface.kernel_arguments.bytes);
-    put!(text, "\n\t\t.amdhsa_user_sgpr_count ", program.user_sgprs());
-    for (input, name) in USER_INPUTS {
-        put!(text, "\n\t\t.amdhsa_user_sgpr_", name, ' ', interface.inputs.contains(input));
+    let name = Name(&program.interface.name);
+    put!(text, "\t.section\t.rodata,\"a\",@progbits\n\t.p2align\t6, 0x0\n\t.amdhsa_kernel ", name, '\n');
+    for field in program.kernel_descriptor().into_iter().filter(|field| !field.name.is_empty()) {
+        put!(text, "\t\t.amdhsa_", field.name, ' ', field.value, '\n');
     }
-    for (input, name) in SYSTEM_INPUTS {
-        put!(text, "\n\t\t.amdhsa_system_sgpr_", name, ' ', interface.inputs.contains(input));
-    }
-    put!(text, "\n\t\t.amdhsa_system_vgpr_workitem_id ", program.last_dimension());
-    put!(text, "\n\t\t.amdhsa_next_free_vgpr ", summary.vgprs, "\n\t\t.amdhsa_next_free_sgpr ", usage.sgprs());
-    put!(text, "\n\t\t.amdhsa_reserve_vcc ", usage.vcc);
-    if target.has(Feature::Gfx7Plus) {
-        put!(text, "\n\t\t.amdhsa_reserve_flat_scratch ", usage.flat_scratch);
-    }
-    put!(text, "\n\t\t.amdhsa_float_denorm_mode_32 ", program.denormal_mode(Feature::F32Denormals));
-    put!(text, "\n\t\t.amdhsa_float_denorm_mode_16_64 ", program.denormal_mode(Feature::F16F64Denormals));
-    put!(text, "\n\t\t.amdhsa_dx10_clamp ", !target.has(Feature::ClampKeepsNan));
-    put!(text, "\n\t\t.amdhsa_ieee_mode ", target.has(Feature::Ieee));
-    if target.has(Feature::Gfx10Plus) {
-        put!(text, "\n\t\t.amdhsa_wavefront_size32 ", target.has(Feature::Wave32));
-        put!(text, "\n\t\t.amdhsa_workgroup_processor_mode ", !target.has(Feature::CuMode));
-        put!(text, "\n\t\t.amdhsa_memory_ordered 1\n\t\t.amdhsa_forward_progress 1");
-    }
-    put!(text, "\n\t.end_amdhsa_kernel\n\t.text\n");
+    put!(text, "\t.end_amdhsa_kernel\n\t.text\n");
 }
 
 /// The kernel's label, and the `amd_kernel_code_t` that comes between it and the code.
 pub fn print_labelled_header(program: &Program, text: &mut String) {
-    let Program { interface, target, summary, .. } = *program;
-    let name = Name(&interface.name);
-    put!(text, "\t.amdgpu_hsa_kernel ", name, '\n', name, ":\n\t.amd_kernel_code_t");
-    for (field, value) in registers::compute_fields(program) {
-        put!(text, "\n\t\t", field, " = ", value);
+    let name = Name(&program.interface.name);
+    put!(text, "\t.amdgpu_hsa_kernel ", name, '\n', name, ":\n\t.amd_kernel_code_t\n");
+    for field in program.kernel_header() {
+        put!(text, "\t\t", field.name, " = ", field.value, '\n');
     }
-    for (input, name) in USER_INPUTS {
-        put!(text, "\n\t\tenable_sgpr_", name, " = ", interface.inputs.contains(input));
-    }
-    put!(text, "\n\t\tprivate_element_size = 1\n\t\tis_ptr64 = 1");
-    put!(text, "\n\t\tworkitem_private_segment_byte_size = ", summary.scratch_bytes);
-    put!(text, "\n\t\tworkgroup_group_segment_byte_size = ", summary.lds_bytes);
-    put!(text, "\n\t\tkernarg_segment_byte_size = ", interface.kernel_arguments.bytes);
-    put!(text, "\n\t\tkernarg_segment_alignment = ", interface.kernel_arguments.align.max(16).ilog2());
-    put!(text, "\n\t\twavefront_sgpr_count = ", summary.sgprs, "\n\t\tworkitem_vgpr_count = ", summary.vgprs);
-    put!(text, "\n\t\twavefront_size = ", target.wave_size().ilog2());
-    put!(text, "\n\t\tenable_wavefront_size32 = ", target.has(Feature::Wave32), "\n\t.end_amd_kernel_code_t\n");
+    put!(text, "\t.end_amd_kernel_code_t\n");
 }

@@ -1,9 +1,11 @@
 //! Global variables, with their initializers and the addresses within them.
 
+use hashbrown::HashSet;
+
 use super::linkage_directives;
 use super::text::{Hex, Name, Quoted, Reference, put};
 use crate::ir::{self, AddressSpace, Global, Initializer, Module, SymbolId};
-use crate::target::{Linkage, Visibility};
+use crate::target::{Interface, Linkage, Target, Visibility};
 
 /// The longest run of data on one line, in bytes.
 const LINE_BYTES: usize = 32;
@@ -32,6 +34,62 @@ pub fn print(module: &Module, text: &mut String) {
         if symbol.linkage == ir::Linkage::ExternWeak {
             put!(text, "\t.weak\t", Name(&symbol.name), '\n');
         }
+    }
+}
+
+/// The symbol that keeps the driver from placing variables where the code has put its own.
+const RESERVED_LDS: &str = "__wavesel_static_lds";
+
+/// What a function that leaves LDS variables to the driver tells it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct DriverLds {
+    /// The symbols that the code names, in LDS or not.
+    symbols: Vec<Box<str>>,
+    /// So many bytes from address 0 hold the function's other variables.
+    reserved: u32,
+}
+
+impl DriverLds {
+    pub fn of(interface: &Interface) -> Self {
+        if !interface.has_driver_lds {
+            return Self::default();
+        }
+        Self { symbols: interface.symbols.iter().map(|it| it.name.clone()).collect(), reserved: interface.lds_bytes }
+    }
+}
+
+/// A global symbol to which the driver's linker gives an address in LDS.
+pub struct LdsSymbol<'a> {
+    pub name: &'a str,
+    pub bytes: u64,
+    pub align: u64,
+}
+
+pub fn lds_symbols<'a, 'f>(
+    module: &'a Module,
+    target: Target,
+    functions: impl Iterator<Item = &'f DriverLds> + Clone,
+) -> Vec<LdsSymbol<'a>> {
+    let named: HashSet<&str> = functions.clone().flat_map(|it| &it.symbols).map(|name| &**name).collect();
+    let reserved = functions.map(|it| it.reserved).max().filter(|&bytes| bytes > 0);
+    // Only address 0 is aligned to the size of all LDS.
+    let align = target.generation().lds_bytes.into();
+    let reserved = reserved.map(|bytes| LdsSymbol { name: RESERVED_LDS, bytes: bytes.into(), align });
+    // A driver may size LDS by a symbol that the code never names. A kernel has placed those with a size itself.
+    let has_shaders = module.functions.iter().any(|function| function.convention.is_shader());
+    let is_wanted = |it: &&Global| it.is_lds_symbol() && (has_shaders || named.contains(&*it.symbol.name));
+    let variables = module.globals.iter().filter(is_wanted).map(|global| LdsSymbol {
+        name: &global.symbol.name,
+        bytes: module.types.size(global.ty),
+        align: global.align.bytes(),
+    });
+    reserved.into_iter().chain(variables).collect()
+}
+
+pub fn print_lds(symbols: &[LdsSymbol], text: &mut String) {
+    for symbol in symbols {
+        let name = Name(symbol.name);
+        put!(text, "\t.globl\t", name, "\n\t.amdgpu_lds ", name, ", ", symbol.bytes, ", ", symbol.align, '\n');
     }
 }
 
@@ -86,7 +144,14 @@ fn print_data(module: &Module, bytes: &[u8], addresses: &[ir::Address], text: &m
 }
 
 fn print_address(module: &Module, symbol: SymbolId, addend: i64, text: &mut String) {
-    put!(text, Reference(&module.symbol(symbol).name));
+    let fixed = match symbol {
+        SymbolId::Global(id) if module[id].space == AddressSpace::LOCAL => module[id].fixed_address(),
+        _ => None,
+    };
+    match fixed {
+        Some(address) => put!(text, address),
+        None => put!(text, Reference(&module.symbol(symbol).name)),
+    }
     if addend != 0 {
         put!(text, if addend > 0 { "+" } else { "" }, addend);
     }

@@ -7,8 +7,8 @@ use crate::diagnostic::Result;
 use crate::mir::{Encoding, Instruction, Modifiers, Operand, Sdwa, Selector, push_small};
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Addressing, CachePolicy, Feature, Field, Format, Opcode, OperandInfo, Properties, inline_float,
-    is_inline_constant,
+    Accepts, Addressing, CachePolicy, Feature, Field, Format, Opcode, OperandInfo, Properties, Relocation,
+    inline_float, is_inline_constant,
 };
 
 impl Printer<'_> {
@@ -51,7 +51,13 @@ impl Printer<'_> {
             Operand::HighImmediate(high) => self.high_constant(high, ty),
             Operand::Symbol(symbol) => {
                 self.has_literal = true;
-                put!(&mut self.text, Reference(&self.function.interface.symbols[symbol as usize].name));
+                let symbol = &self.function.interface.symbols[symbol as usize];
+                let half = match symbol.relocation {
+                    Relocation::Low => "@abs32@lo",
+                    Relocation::High => "@abs32@hi",
+                    _ => "",
+                };
+                put!(&mut self.text, Reference(&symbol.name), half);
             }
             _ => unreachable!("the caller has dealt with it"),
         }

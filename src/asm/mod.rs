@@ -5,25 +5,30 @@
 mod branches;
 mod code;
 mod descriptor;
+mod field;
 mod globals;
 mod immediates;
 mod inline;
 mod instruction;
 mod metadata;
 mod registers;
+mod target_id;
 #[cfg(test)]
 mod tests;
 mod text;
 
+use std::ops::RangeInclusive;
+
 pub use self::code::Code;
-use self::text::{Name, Piece, put};
-use crate::diagnostic::Result;
+pub use self::target_id::target_id;
+use self::text::{Name, Piece, Quoted, put};
+use crate::diagnostic::{Error, Result};
 use crate::ir::Module;
 use crate::mir::Function;
 use crate::target::{Convention, Feature, Interface, Linkage, Os, Target, Visibility};
 
 /// What a function costs.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// Exact, unless inline assembly holds macros, expressions or instructions that wavesel does not know.
     pub code_bytes: u32,
@@ -38,6 +43,7 @@ pub struct Summary {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u8,
+    driver_lds: globals::DriverLds,
     metadata: metadata::Entry,
 }
 
@@ -52,17 +58,32 @@ struct Program<'a> {
 /// `s_code_end`, with which the end of the code is padded on GPUs that prefetch instructions.
 const CODE_END: u32 = 0xbf9f_0000;
 
-/// `triple` is as the user spelled it: the assembler insists that the file names the same one.
-pub fn print_header(module: &Module, target: Target, triple: &str, text: &mut String) {
-    if matches!(target.os, Os::Hsa | Os::Pal) {
-        put!(text, "\t.amdgcn_target \"", target_id(target, triple).as_str(), "\"\n");
+const CODE_OBJECT_VERSIONS: RangeInclusive<u64> = 4..=6;
+
+pub fn print_header(module: &Module, target: Target, target_id: &str, text: &mut String) -> Result<()> {
+    match target.os {
+        Os::Hsa | Os::Pal => put!(text, "\t.amdgcn_target ", Quoted(target_id), '\n'),
+        Os::Mesa => put!(text, "\t.amd_amdgpu_isa ", Quoted(target_id), '\n'),
+        Os::None => {}
     }
     if target.os == Os::Hsa {
-        put!(text, "\t.amdhsa_code_object_version ", if module.has_old_code_object() { "4\n" } else { "5\n" });
+        put!(text, "\t.amdhsa_code_object_version ", code_object_version(module)?, '\n');
     }
     put!(text, "\t.text\n");
     for line in &module.assembly {
         put!(text, line.as_str(), '\n');
+    }
+    Ok(())
+}
+
+fn code_object_version(module: &Module) -> Result<u64> {
+    let version = module.runtime.code_object();
+    match module.runtime.code_object_version {
+        Some((flag, location)) if !CODE_OBJECT_VERSIONS.contains(&version) => {
+            let error = Error::new(location, format!("the `amdhsa_code_object_version` {flag} is not supported"));
+            Err(error.with_help("the versions are 400, 500 and 600"))
+        }
+        _ => Ok(version),
     }
 }
 
@@ -109,25 +130,27 @@ pub fn print_code(function: &Function, index: usize) -> Result<(Code, Summary)> 
     Ok((code, summary))
 }
 
-/// `summaries` are those of the functions that were printed.
-pub fn print_footer<'a>(
+/// `summaries` are those of the functions that were printed. Their metadata is taken out.
+pub fn print_footer(
     module: &Module,
     target: Target,
-    triple: &str,
-    summaries: impl IntoIterator<Item = &'a Summary>,
+    target_id: &str,
+    summaries: &mut [&mut Summary],
     text: &mut String,
-) {
+) -> Result<()> {
     if target.has(Feature::Gfx10Plus) && matches!(target.os, Os::Hsa | Os::Pal) {
         put!(text, "\t.text\n\t.p2alignl 6, ", CODE_END, "\n\t.fill 48, 4, ", CODE_END, '\n');
     }
     globals::print(module, text);
-    put!(text, "\t.section\t\".note.GNU-stack\",\"\",@progbits\n");
-    let entries = summaries.into_iter().map(|summary| &summary.metadata);
-    match target.os {
-        Os::Hsa => metadata::print_hsa(entries, &target_id(target, triple), module, text),
-        Os::Pal => metadata::print_pal(entries, text),
-        Os::None | Os::Mesa => {}
+    if target.os.places_lds() {
+        globals::print_lds(&globals::lds_symbols(module, target, summaries.iter().map(|it| &it.driver_lds)), text);
     }
+    put!(text, "\t.section\t\".note.GNU-stack\",\"\",@progbits\n");
+    let entries = summaries.iter_mut().map(|summary| std::mem::take(&mut summary.metadata));
+    if let Some(document) = metadata::Document::of(module, target.os, target_id, entries)? {
+        document.print(text);
+    }
+    Ok(())
 }
 
 fn summarize(function: &Function, usage: &code::Usage) -> Summary {
@@ -143,6 +166,7 @@ fn summarize(function: &Function, usage: &code::Usage) -> Summary {
         scratch_bytes: interface.frame_bytes.next_multiple_of(4),
         lds_bytes: interface.lds_bytes,
         occupancy: target.occupancy(interface, sgprs, usage.vgprs),
+        driver_lds: globals::DriverLds::of(interface),
         metadata: metadata::Entry::None,
     }
 }
@@ -166,14 +190,4 @@ fn linkage_directives(name: impl Piece + Copy, linkage: Linkage, visibility: Vis
         Linkage::Weak => put!(text, "\t.weak\t", name, '\n'),
         Linkage::Internal => {}
     }
-}
-
-/// Such as `amdgcn-amd-amdhsa--gfx900:xnack-`.
-fn target_id(target: Target, triple: &str) -> String {
-    let mut parts = triple.split('-').skip(1);
-    let system = if target.os == Os::Hsa { "amdhsa" } else { "amdpal" };
-    let vendor = parts.next().filter(|&vendor| !vendor.is_empty() && vendor != system).unwrap_or("unknown");
-    let environment = parts.nth(1).unwrap_or_default();
-    let xnack = if target.has(Feature::SupportsXnack) && !target.has(Feature::Xnack) { ":xnack-" } else { "" };
-    ["amdgcn-", vendor, "-", system, "-", environment, "-", target.gpu.name, xnack].concat()
 }

@@ -138,25 +138,3 @@ impl Piece for Quoted<'_> {
         text.push('"');
     }
 }
-
-/// A string in the YAML of the metadata.
-pub struct Yaml<'a>(pub &'a str);
-
-impl Piece for Yaml<'_> {
-    fn append_to(self, text: &mut String) {
-        const NOT_STRINGS: [&str; 6] = ["true", "false", "null", "nan", "inf", "infinity"];
-        if is_identifier(self.0) && !NOT_STRINGS.iter().any(|word| word.eq_ignore_ascii_case(self.0)) {
-            return text.push_str(self.0);
-        }
-        // Quotes alone do not keep the assembler from reading a number or a truth value.
-        text.push_str("!str \"");
-        for character in self.0.chars() {
-            match character {
-                '"' | '\\' => put!(text, '\\', character),
-                _ if character.is_control() => text.push_str(&format!("\\x{:02x}", u32::from(character))),
-                _ => text.push(character),
-            }
-        }
-        text.push('"');
-    }
-}

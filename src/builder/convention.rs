@@ -11,7 +11,7 @@ use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
 use crate::ir::{self, Align, Body, ParameterFlags, ValueId, limits};
 use crate::ops::{AccessFlags, AddressSpace, Op, Type};
-use crate::target::{Bank, Convention, Feature, Os, Physical, ShaderStage};
+use crate::target::{Bank, Convention, Feature, Input, Os, Physical, ShaderStage};
 
 /// The registers that a convention offers.
 struct Registers {
@@ -54,6 +54,9 @@ fn used_parameters(body: &Body, count: usize) -> Vec<bool> {
 impl Translator<'_> {
     pub(super) fn arguments(&mut self) -> Result<()> {
         let (function, convention) = (self.function, self.interface.convention);
+        self.interface.is_merged = self.target.is_merged(convention);
+        self.interface.table_high =
+            settings::number(&function.attributes, "amdgpu-git-ptr-high", 0)?.filter(|&high| high != u32::MAX);
         if convention == Convention::Kernel {
             return self.kernel_arguments(&used_parameters(self.body, function.parameters.len()));
         }
@@ -62,7 +65,10 @@ impl Translator<'_> {
         if convention == Convention::Shader(ShaderStage::Pixel) {
             has_registers = Some(self.pixel_inputs()?.into_iter());
         }
-        self.interface.argument_sgprs = registers(convention).argument_sgprs.start;
+        if self.has_driver_table() {
+            self.interface.inputs.insert(Input::DriverTable);
+        }
+        self.interface.argument_sgprs = self.first_argument_sgpr();
         if !self.assign_results()? {
             self.result_pointer = Some(self.argument_word(false)?);
         }
@@ -79,6 +85,15 @@ impl Translator<'_> {
         }
         self.interface.stack_argument_bytes = self.interface.frame_bytes;
         Ok(())
+    }
+
+    fn has_driver_table(&self) -> bool {
+        self.target.os == Os::Mesa && matches!(self.interface.convention, Convention::Shader(_))
+    }
+
+    pub(super) fn first_argument_sgpr(&self) -> u16 {
+        let table = if self.has_driver_table() { Input::DriverTable.dwords().into() } else { 0 };
+        registers(self.interface.convention).argument_sgprs.start + table
     }
 
     fn check_bfloats(&self) -> Result<()> {

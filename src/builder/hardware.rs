@@ -43,6 +43,7 @@ pub enum Hardware {
     CastNonNull,
     MakeDescriptor,
     LdsSize,
+    LdsKernelId,
     WaveSize,
     ReadRegister,
     Kill,
@@ -73,6 +74,7 @@ impl Hardware {
             "amdgcn.queue.ptr" => Self::Input(Input::QueuePointer),
             "amdgcn.kernarg.segment.ptr" => Self::Input(Input::KernargPointer),
             "amdgcn.implicitarg.ptr" => Self::Input(Input::ImplicitArgumentPointer),
+            "amdgcn.implicit.buffer.ptr" => Self::Input(Input::DriverTable),
             "amdgcn.readfirstlane" => Self::PerDword { op: Op::Readfirstlane, data: &[0], scalars: &[] },
             "amdgcn.readlane" => Self::PerDword { op: Op::Readlane, data: &[0], scalars: &[1] },
             "amdgcn.writelane" => Self::PerDword { op: Op::Writelane, data: &[0, 2], scalars: &[0, 1] },
@@ -91,6 +93,7 @@ impl Hardware {
             "amdgcn.addrspacecast.nonnull" => Self::CastNonNull,
             "amdgcn.make.buffer.rsrc" => Self::MakeDescriptor,
             "amdgcn.groupstaticsize" => Self::LdsSize,
+            "amdgcn.lds.kernel.id" => Self::LdsKernelId,
             "amdgcn.wavefrontsize" => Self::WaveSize,
             "read_register" | "read_volatile_register" => Self::ReadRegister,
             "trap" | "ubsantrap" => Self::Trap,
@@ -145,7 +148,12 @@ impl Translator<'_> {
             (Hardware::InitialLanes, _) => {
                 return Err(refusal(format!("{} is called once, in the entry block", call.what())));
             }
-            (Hardware::LdsSize, []) => Some(self.nodes.word(self.interface.lds_bytes)),
+            (Hardware::LdsSize, []) => Some(self.static_lds_size(&call.what())?),
+            (Hardware::LdsKernelId, []) => {
+                let id = self.function.kernel_metadata.as_ref().and_then(|metadata| metadata.lds_id);
+                let absent = || refusal(format!("{} needs a kernel with `!llvm.amdgcn.lds.kernel.id`", call.what()));
+                Some(self.nodes.word(id.ok_or_else(absent)?))
+            }
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
             (Hardware::Trap, _) => Some(self.trap()?),

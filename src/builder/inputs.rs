@@ -7,7 +7,7 @@ use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
 use crate::ir::{self, Align};
 use crate::ops::{AddressSpace, Op, Type};
-use crate::target::{Convention, Feature, Input, Os};
+use crate::target::{Convention, Input, Os, Services};
 
 /// Where the apertures of LDS and of scratch are, in the implicit arguments and in the queue.
 const IMPLICIT_APERTURES: [u32; 2] = [196, 192];
@@ -26,6 +26,10 @@ impl Translator<'_> {
 
     /// `what` names the input in a message.
     pub(super) fn input(&mut self, input: Input, what: &dyn Fn() -> String) -> Result<NodeId> {
+        if input == Input::DriverTable {
+            let absent = || refusal(format!("{} is supported only in a shader for {}", what(), Os::Mesa.triple()));
+            return self.interface.inputs.contains(input).then(|| self.input_register(input)).ok_or_else(absent);
+        }
         let is_kernel = self.interface.convention == Convention::Kernel;
         if !is_kernel && self.interface.convention != Convention::Callable {
             let error = refusal(format!("{} is not supported in a shader or `amdgpu_gfx` function", what()));
@@ -72,7 +76,7 @@ impl Translator<'_> {
     /// The high dword of the flat addresses of LDS or of scratch.
     pub(super) fn aperture(&mut self, space: ir::AddressSpace) -> Result<NodeId> {
         let is_private = space == ir::AddressSpace::PRIVATE;
-        if self.target.has(Feature::Gfx9Plus) {
+        if self.target.has_aperture_registers() {
             return Ok(self.nodes.op(
                 if is_private { Op::PrivateAperture } else { Op::SharedAperture },
                 Type::I32,
@@ -98,6 +102,7 @@ impl Translator<'_> {
             return Ok(self.input_register(Input::QueuePointer));
         }
         let table = self.input(Input::ImplicitArgumentPointer, &|| "a trap".into())?;
+        self.interface.kernel_arguments.services |= Services::QUEUE;
         let place =
             self.place_at(Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4))), IMPLICIT_QUEUE);
         self.load_leaf(Type::I64, place)

@@ -4,9 +4,9 @@ use super::memory::Place;
 use super::origins::Origin;
 use super::{Translator, refusal, settings};
 use crate::diagnostic::Result;
-use crate::ir::{self, Align, ParameterFlags, Scalar, ValueId, limits};
+use crate::ir::{self, Align, ParameterFlags, ValueId, limits};
 use crate::ops::AddressSpace;
-use crate::target::{ArgumentKind, Input, KernelArgument, Os};
+use crate::target::{Input, Os, Services};
 
 pub const SEGMENT_ALIGN: Align = Align::of(16);
 
@@ -47,16 +47,11 @@ impl Translator<'_> {
             )?;
             most_aligned = most_aligned.max(align);
             let offset = (self.explicit_start() + start) as u32;
-            self.interface.kernel_arguments.explicit.push(KernelArgument {
-                name: (!parameter.name.is_empty()).then(|| parameter.name.as_str().into()),
-                offset,
-                bytes: (end - start) as u32,
-                kind: match ty {
-                    ir::Type::Scalar(Scalar::Pointer(space)) => ArgumentKind::Pointer(space.0.into()),
-                    _ => ArgumentKind::Value,
-                },
-                pointee_align: parameter.align.map_or(1, |align| align.bytes().min(1 << 16) as u32),
-            });
+            let argument = self.describe_argument(index, ty, offset);
+            self.interface.kernel_arguments.explicit.push(argument);
+            if parameter.ty == ir::Type::pointer(ir::AddressSpace::LOCAL) {
+                self.interface.kernel_arguments.services |= Services::DYNAMIC_LDS;
+            }
             if is_used[index] {
                 self.kernel_argument(ValueId::new(index), parameter, offset)?;
             }
@@ -64,6 +59,7 @@ impl Translator<'_> {
         self.interface.kernel_arguments.bytes = (self.explicit_start() + end).next_multiple_of(4) as u32;
         self.interface.kernel_arguments.has_old_layout = self.has_old_code_object();
         self.interface.kernel_arguments.align = most_aligned.bytes().min(SEGMENT_BYTES) as u32;
+        self.interface.kernel_notes = self.kernel_notes()?;
         Ok(())
     }
 
@@ -93,9 +89,11 @@ impl Translator<'_> {
                 os => (if os == Os::Hsa { 8 } else { 4 }, if self.has_old_code_object() { 56 } else { 256 }),
             };
             let stated = settings::number::<u16>(&self.function.attributes, "amdgpu-implicitarg-num-bytes", 0)?;
+            let services = self.offered_services();
             let (start, arguments) = (self.explicit_start() as u32, &mut self.interface.kernel_arguments);
             let offset = start + (arguments.bytes - start).next_multiple_of(align);
             arguments.implicit_offset = Some(offset);
+            arguments.services |= services;
             arguments.bytes = offset + stated.map_or(bytes, u32::from);
             arguments.align = arguments.align.max(align);
         }
@@ -103,6 +101,6 @@ impl Translator<'_> {
     }
 
     pub(super) fn has_old_code_object(&self) -> bool {
-        self.module.has_old_code_object()
+        self.module.runtime.has_old_code_object()
     }
 }

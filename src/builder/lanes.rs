@@ -47,7 +47,7 @@ impl Translator<'_> {
         self.function.parameters.get(input.index()).filter(is_scalar).filter(|it| it.ty == ir::Type::I32)?;
         let before = self.function.parameters[..input.index()].iter().filter(is_scalar);
         let number: u32 = before.map(|parameter| self.register_count(parameter.ty).ok()).sum::<Option<_>>()?;
-        let register = Physical::sgpr(u8::try_from(number).ok()?.into());
+        let register = Physical::sgpr(self.first_argument_sgpr() + u16::from(u8::try_from(number).ok()?));
         let word = self.nodes.node(Shape::new(Op::Argument, Type::I32).with_payload(register.0.into()), &[]);
         let field = self.nodes.binary_with(Op::Lshr, word, shift);
         let count = self.nodes.binary_with(Op::And, field, COUNT_MASK);

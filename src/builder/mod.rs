@@ -19,8 +19,10 @@ mod instructions;
 mod intrinsics;
 mod kernel;
 mod lanes;
+mod lds;
 mod memory;
 mod modes;
+mod notes;
 mod origins;
 mod settings;
 mod storage;
@@ -39,7 +41,7 @@ use crate::ir::{self, GlobalId, SymbolId, ValueId};
 use crate::matcher::{Phase, Rules};
 use crate::ops::Flags;
 use crate::rewrite::Builder;
-use crate::target::{Interface, Target};
+use crate::target::{Interface, Relocation, Target};
 
 /// A function as `prepare` leaves it.
 #[derive(Clone, Copy)]
@@ -109,7 +111,7 @@ struct Translator<'a> {
     aggregates: HashMap<ValueId, Vec<NodeId>>,
     lds_addresses: HashMap<GlobalId, u32>,
     /// Places in [`Interface::symbols`].
-    symbols: HashMap<SymbolId, usize>,
+    symbols: HashMap<(SymbolId, Relocation), usize>,
     /// Where a result that is too large for registers goes.
     result_pointer: Option<NodeId>,
     /// The last block that traps because it names LDS, counted from 1.

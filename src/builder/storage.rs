@@ -1,11 +1,11 @@
-//! Gives variables their addresses: offsets in LDS and in the stack frame, and symbols for the rest.
+//! Gives variables their addresses: offsets in the stack frame, and symbols for those in global memory.
 
 use super::{Translator, refusal};
 use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
-use crate::ir::{self, AddressSpace, Align, GlobalId, Initializer, SymbolId, ValueId, Visibility, limits};
+use crate::ir::{self, AddressSpace, Align, GlobalId, SymbolId, ValueId, Visibility, limits};
 use crate::ops::{Flags, Op, Type};
-use crate::target::Symbol;
+use crate::target::{Relocation, Symbol};
 
 /// The scratch size of a wave is a 13-bit count of kibibytes.
 const WAVE_SCRATCH_BYTES: u64 = 8191 << 10;
@@ -14,65 +14,11 @@ const WAVE_SCRATCH_BYTES: u64 = 8191 << 10;
 pub const STACK_ALIGN: Align = Align::of(16);
 
 impl Translator<'_> {
-    /// The variables in LDS that the function names.
-    fn lds_variables(&self) -> Vec<GlobalId> {
-        let (body, mut found) = (self.body, Vec::new());
-        if !self.module.globals.iter().any(|global| global.space == AddressSpace::LOCAL) {
-            return found;
-        }
-        let mut pending: Vec<ValueId> =
-            body.blocks.iter().flat_map(|block| block.instructions.iter().copied()).collect();
-        while let Some(id) = pending.pop() {
-            match body[id].op {
-                ir::Op::Global(global) if self.module[global].space == AddressSpace::LOCAL => found.push(global),
-                _ => pending.extend(body.operands(id).iter().filter(|&&operand| body[operand].is_constant())),
-            }
-        }
-        found.sort_unstable();
-        found.dedup();
-        found
-    }
-
-    /// The most aligned variables go first, which leaves no padding. Those without a size share the space that the
-    /// launch adds after the rest.
-    pub(super) fn lay_out_lds(&mut self) -> Result<()> {
-        let module = self.module;
-        let size = |id: GlobalId| module.types.size(module[id].ty);
-        let mut variables = self.lds_variables();
-        variables.sort_by_key(|&id| (size(id) == 0, std::cmp::Reverse(module[id].align)));
-        let (mut end, capacity) = (0, self.target.generation().lds_bytes.into());
-        for id in variables {
-            let address = module[id].align.round_up(end);
-            let what = format_args!("the LDS size in bytes on {}", self.target.gpu.name);
-            end = limits::check(address + size(id), capacity, what, self.function.symbol.location)?;
-            self.lds_addresses.insert(id, address as u32);
-        }
-        self.interface.lds_bytes = end as u32;
-        Ok(())
-    }
-
     pub(super) fn global_address(&mut self, id: GlobalId) -> Result<NodeId> {
         let global = &self.module[id];
         let name = ir::identifier(&global.symbol.name);
         match global.space {
-            AddressSpace::LOCAL if !matches!(global.initializer, Initializer::Undef | Initializer::External) => {
-                let error = refusal(format!("`@{name}` is in LDS, which cannot be initialized"));
-                Err(error.with_help("declare it `poison`, and store the values in the kernel"))
-            }
-            // Only an entry point places LDS, and each has its own copy of this function. So no call of this one is
-            // valid, and as in llc it traps. clang leaves such a function beside every OpenCL kernel.
-            AddressSpace::LOCAL if !self.interface.convention.is_entry() => {
-                if self.trapped_in.replace(self.nodes.dag.blocks.len()) != Some(self.nodes.dag.blocks.len()) {
-                    self.remarks.missed("lds", self.nodes.location, global.symbol.location, || {
-                        format!(
-                            "`@{name}` has an address only where this function is inlined, so a call of it traps here"
-                        )
-                    });
-                    self.trap()?;
-                }
-                Ok(self.nodes.word(self.lds_addresses[&id]))
-            }
-            AddressSpace::LOCAL => Ok(self.nodes.word(self.lds_addresses[&id])),
+            AddressSpace::LOCAL => self.lds_address(id),
             AddressSpace::CONSTANT_32BIT => {
                 let address = self.symbol_address(SymbolId::Global(id));
                 Ok(self.nodes.dword(address, 0))
@@ -83,13 +29,22 @@ impl Translator<'_> {
     }
 
     pub(super) fn symbol_address(&mut self, id: SymbolId) -> NodeId {
-        let (symbol, symbols) = (self.module.symbol(id), &mut self.interface.symbols);
-        let place = *self.symbols.entry(id).or_insert_with(|| {
-            let stays_here = symbol.is_local() || symbol.dso_local || symbol.visibility != Visibility::Default;
-            symbols.push(Symbol { name: symbol.name.as_str().into(), through_got: !stays_here });
+        if self.target.os.has_absolute_addresses() {
+            let halves = [Relocation::Low, Relocation::High].map(|half| self.symbol(id, half, Type::I32));
+            return self.nodes.tuple(&halves);
+        }
+        let symbol = self.module.symbol(id);
+        let stays_here = symbol.is_local() || symbol.dso_local || symbol.visibility != Visibility::Default;
+        self.symbol(id, if stays_here { Relocation::Relative } else { Relocation::Got }, Type::I64)
+    }
+
+    pub(super) fn symbol(&mut self, id: SymbolId, relocation: Relocation, ty: Type) -> NodeId {
+        let (name, symbols) = (&self.module.symbol(id).name, &mut self.interface.symbols);
+        let place = *self.symbols.entry((id, relocation)).or_insert_with(|| {
+            symbols.push(Symbol { name: name.as_str().into(), relocation });
             symbols.len() - 1
         });
-        self.nodes.node(Shape::new(Op::Symbol, Type::I64).with_payload(place as u64), &[])
+        self.nodes.node(Shape::new(Op::Symbol, ty).with_payload(place as u64), &[])
     }
 
     pub(super) fn alloca(&mut self, id: ValueId, size: u32, align: Align) -> Result<NodeId> {

@@ -17,6 +17,7 @@ mod module;
 mod op;
 mod parse;
 mod print;
+mod runtime;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -29,6 +30,7 @@ pub(crate) use module::*;
 pub(crate) use op::*;
 pub(crate) use parse::{decode, parse};
 pub(crate) use print::identifier;
+pub(crate) use runtime::*;
 pub(crate) use types::*;
 pub(crate) use verify::verify;
 

@@ -1,9 +1,9 @@
 //! A module: its functions and global variables, and the intrinsics and inline assembly that they call.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use super::{AddressSpace, Align, Body, Type, Types, index_type, keywords};
+use super::{AddressSpace, Align, Body, KernelMetadata, RuntimeMetadata, Type, Types, index_type, keywords};
 use crate::diagnostic::Location;
 
 index_type!(FunctionId);
@@ -18,10 +18,7 @@ index_type!(
 pub struct Module {
     /// The `target triple`, and where it stands.
     pub triple: Option<(String, Location)>,
-    /// The module flag `amdhsa_code_object_version`, such as 500.
-    pub code_object_version: Option<u32>,
-    /// The module's `!opencl.ocl.version`.
-    pub opencl_version: Option<[u32; 2]>,
+    pub runtime: RuntimeMetadata,
     /// The lines of `module asm`.
     pub assembly: Vec<String>,
     pub types: Types,
@@ -72,13 +69,6 @@ impl Module {
             SymbolId::Global(id) => self[id].space,
             SymbolId::Function(_) => AddressSpace::FLAT,
         }
-    }
-}
-
-impl Module {
-    /// Whether the module asks for a code object before version 5.
-    pub fn has_old_code_object(&self) -> bool {
-        self.code_object_version.is_some_and(|version| version < 500)
     }
 }
 
@@ -144,6 +134,23 @@ pub struct Global {
     /// Never written, and not `externally_initialized`.
     pub constant: bool,
     pub initializer: Initializer,
+    /// `!absolute_symbol`: the address is one of these.
+    pub addresses: Option<Range<u64>>,
+}
+
+impl Global {
+    /// The address that an earlier link step has given the variable.
+    pub fn fixed_address(&self) -> Option<u64> {
+        self.addresses.as_ref().filter(|range| range.end - range.start == 1).map(|range| range.start)
+    }
+
+    /// Whether it is in LDS, and a driver that links LDS may share it between the parts of a shader.
+    pub fn is_lds_symbol(&self) -> bool {
+        self.space == AddressSpace::LOCAL
+            && self.symbol.linkage == Linkage::External
+            && matches!(self.initializer, Initializer::External | Initializer::Undef)
+            && self.fixed_address().is_none()
+    }
 }
 
 /// Another name for the address `offset` bytes into `target`.
@@ -211,6 +218,7 @@ pub struct Function {
     pub attributes: Attributes,
     /// `!reqd_work_group_size`.
     pub required_workgroup_size: Option<[u32; 3]>,
+    pub kernel_metadata: Option<Box<KernelMetadata>>,
     /// `None` for a declaration.
     pub body: Option<Body>,
 }

@@ -14,8 +14,10 @@ def parameter : Operation<T, []> { let Payload = 1; }
 def argument : Operation<i32, []> { let Payload = 1; }
 /// A value that the hardware or the caller provides. The payload says which.
 def input : Operation<I, []> { let Payload = 1; }
-/// The address of a global or of a function. The payload is its place in the function's symbols.
-def symbol : Operation<i64, []> { let Payload = 1; }
+/// The address of a global or of a function, or one half of it. The payload is its place in the function's symbols.
+def symbol : Operation<I, []> { let Payload = 1; }
+/// The last word of a descriptor for global memory, which depends on the triple. Only a pattern's result has it.
+def global_format : Operation<i32, []> { let Free = 1; }
 /// The private address of a callable function's frame. An entry point's frame is at 0.
 def stack_base : Operation<i32, []>;
 /// The high word of the flat addresses of LDS and of scratch, from gfx9.

@@ -198,10 +198,18 @@ impl<'a> Unit<'a> {
             .or_else(|_| builder::target_of(module, None, self.compiler.choices()))?;
         let triple = module.triple.as_ref().map(|(triple, _)| triple.as_str()).filter(|triple| !triple.is_empty());
         let triple = triple.unwrap_or(target.os.triple());
+        let targets = ids.iter().zip(&*functions).filter(|(_, function)| function.summary.is_some());
+        let targets = targets.filter_map(|(&id, _)| {
+            Some((
+                builder::target_of(module, Some(&module[id]), self.compiler.choices()).ok()?,
+                module[id].symbol.location,
+            ))
+        });
+        let target_id = asm::target_id(target, triple, targets)?;
         let mut text = String::with_capacity(functions.iter().map(|function| function.text.len() + 512).sum());
         match last {
             Stage::Parse | Stage::Prepare => text.push_str(&module.display_header().to_string()),
-            Stage::Print => asm::print_header(module, target, triple, &mut text),
+            Stage::Print => asm::print_header(module, target, &target_id, &mut text)?,
             _ if last >= Stage::Select && functions.iter().any(|function| function.machine.is_some()) => {
                 let machines =
                     ids.iter().zip(&*functions).filter_map(|(&id, function)| Some((id, function.machine.as_deref()?)));
@@ -220,13 +228,8 @@ impl<'a> Unit<'a> {
             function.machine = None;
         }
         if last == Stage::Print {
-            asm::print_footer(
-                module,
-                target,
-                triple,
-                functions.iter().filter_map(|function| function.summary.as_ref()),
-                &mut text,
-            );
+            let mut summaries: Vec<_> = functions.iter_mut().filter_map(|function| function.summary.as_mut()).collect();
+            asm::print_footer(module, target, &target_id, &mut summaries, &mut text)?;
         }
         Ok(text)
     }

@@ -9,7 +9,7 @@ use crate::dag::NodeId;
 use crate::diagnostic::Result;
 use crate::mir::{Block, Operand, Operands};
 use crate::ops::{AddressSpace, MemoryAccess, Op, Type};
-use crate::target::{Bank, Constraint, Convention, Feature, Input, Opcode, Os, Physical, Properties};
+use crate::target::{Bank, Constraint, Convention, Feature, Input, Opcode, Os, Physical, Properties, Relocation};
 
 /// A phi's operand, kept until the phi exists.
 pub struct Incoming {
@@ -142,8 +142,12 @@ impl Emitter<'_> {
     }
 
     fn symbol(&mut self, symbol: u32) -> Value {
+        let relocation = self.function.interface.symbols[symbol as usize].relocation;
+        if !matches!(relocation, Relocation::Relative | Relocation::Got) {
+            return self.define(Opcode::S_MOV_B32, Bank::Scalar, 1, &[Operand::Symbol(symbol)]);
+        }
         let place = self.define(Opcode::SI_PC_ADD_REL_OFFSET, Bank::Scalar, 2, &[Operand::Symbol(symbol)]);
-        if !self.function.interface.symbols[symbol as usize].through_got {
+        if relocation == Relocation::Relative {
             return place;
         }
         let (place, zero) = (self.operand(place, Bank::Scalar, 2), Operand::Immediate(0));

@@ -182,6 +182,7 @@ impl Emitter<'_> {
         }
         Ok(match (op, arguments) {
             (Op::Undef, _) => Value::Undefined,
+            (Op::GlobalFormat, _) => Value::Constant(self.target.global_descriptor_word().into(), ty),
             (Op::Pair | Op::BuildVector, parts) => {
                 let each = (ty.dwords() as usize / parts.len()) as u8;
                 let mut dwords = SmallVec::<[Value; 4]>::new();

@@ -50,6 +50,7 @@ def StoreCounter : Feature<[Gfx10Plus]>;
 def SupportsXnack : Feature;
 /// A pixel shader that the driver expects no colour and no depth from may end without an export.
 def OptionalExport : Feature;
+def SupportsSramEcc : Feature;
 
 // Quirks.
 /// m0 bounds LDS addresses.

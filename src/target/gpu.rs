@@ -162,7 +162,7 @@ static GPUS: [Gpu; 31] = [
     gpu("gfx900", &[], &GFX9, &[MadMix]),
     gpu("gfx902", &[], &GFX9, &[MadMix]),
     gpu("gfx904", &[], &GFX9, &[FmaMix]),
-    gpu("gfx906", &[], &GFX9, &[FmaMix, Fmac32, DotProducts]),
+    gpu("gfx906", &[], &GFX9, &[FmaMix, Fmac32, DotProducts, SupportsSramEcc]),
     gpu("gfx909", &[], &GFX9, &[MadMix]),
     gpu("gfx90c", &[], &GFX9, &[MadMix]),
     gpu("gfx1010", &[], &GFX1010, &[]),

@@ -1,5 +1,6 @@
 //! What a function shares with whoever starts it: its convention, inputs, results and resources.
 
+use super::kernel::{KernelArguments, KernelNotes};
 use super::registers::{Bank, Physical};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,10 +60,13 @@ pub enum Input {
     WorkitemZ,
     /// Of a callable function. A kernel's implicit arguments follow its explicit ones.
     ImplicitArgumentPointer,
+    /// Of a shader for mesa3d, before its arguments: the address of the driver's table, or in a compute shader the
+    /// first half of the scratch descriptor.
+    DriverTable,
 }
 
 impl Input {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::ScratchDescriptor,
         Self::DispatchPointer,
         Self::QueuePointer,
@@ -77,6 +81,7 @@ impl Input {
         Self::WorkitemY,
         Self::WorkitemZ,
         Self::ImplicitArgumentPointer,
+        Self::DriverTable,
     ];
 
     pub fn dwords(self) -> u8 {
@@ -87,7 +92,8 @@ impl Input {
             | Self::KernargPointer
             | Self::DispatchId
             | Self::FlatScratchInit
-            | Self::ImplicitArgumentPointer => 2,
+            | Self::ImplicitArgumentPointer
+            | Self::DriverTable => 2,
             _ => 1,
         }
     }
@@ -118,35 +124,6 @@ impl InputSet {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ArgumentKind {
-    Value,
-    /// A pointer into the address space of this number.
-    Pointer(u32),
-}
-
-/// An explicit argument, as the code object's metadata describes it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KernelArgument {
-    pub name: Option<Box<str>>,
-    pub offset: u32,
-    pub bytes: u32,
-    pub kind: ArgumentKind,
-    /// The alignment of what a pointer into LDS points at.
-    pub pointee_align: u32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct KernelArguments {
-    pub explicit: Vec<KernelArgument>,
-    /// Where the implicit arguments begin, if the kernel reads them.
-    pub implicit_offset: Option<u32>,
-    /// They are laid out as before code object v5.
-    pub has_old_layout: bool,
-    pub bytes: u32,
-    pub align: u32,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Linkage {
     #[default]
@@ -167,8 +144,21 @@ pub enum Visibility {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
     pub name: Box<str>,
-    /// The address is read from the global offset table.
-    pub through_got: bool,
+    pub relocation: Relocation,
+}
+
+/// How the code learns a symbol's address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relocation {
+    /// It adds the symbol's distance to the program counter.
+    Relative,
+    /// It reads the address from the global offset table.
+    Got,
+    /// A literal is one half of the address.
+    Low,
+    High,
+    /// A literal is the symbol's whole value.
+    Value,
 }
 
 /// Where an operand of inline assembly has to be.
@@ -217,10 +207,18 @@ pub struct Interface {
     /// Where each dword of the result goes.
     pub results: Vec<Physical>,
     pub kernel_arguments: KernelArguments,
+    pub kernel_notes: Option<Box<KernelNotes>>,
     /// The pixel-shader inputs that have registers, and those that the hardware fills.
     pub pixel_inputs_allocated: u32,
     pub pixel_inputs_enabled: u32,
+    /// Without the variables that the driver places.
     pub lds_bytes: u32,
+    /// The driver places some of the function's LDS variables.
+    pub has_driver_lds: bool,
+    /// The function is a [merged stage](super::Target::is_merged).
+    pub is_merged: bool,
+    /// From `"amdgpu-git-ptr-high"`: the high half of the address of PAL's table.
+    pub table_high: Option<u32>,
     /// Bytes of scratch a lane: allocas, and after allocation spills too.
     pub frame_bytes: u32,
     pub frame_align: u32,
@@ -272,6 +270,11 @@ impl Interface {
         }
         if input.is_per_lane() {
             return Physical::vgpr(input as u16 - Input::WorkitemX as u16);
+        }
+        match input {
+            Input::DriverTable => return Physical::sgpr(0),
+            Input::ScratchWaveOffset if self.is_merged => return Physical::MERGED_WAVE_OFFSET,
+            _ => {}
         }
         let before = self.inputs.iter().take_while(|&other| other != input);
         Physical::sgpr(self.argument_sgprs + before.map(|other| u16::from(other.dwords())).sum::<u16>())

@@ -1,5 +1,6 @@
 //! The GPUs: their features, registers and instructions.
 
+mod abi;
 mod constants;
 mod features;
 mod fields;
@@ -7,6 +8,7 @@ mod formats;
 mod gpu;
 mod instruction;
 mod interface;
+mod kernel;
 mod meaning;
 mod memory;
 mod names;
@@ -16,6 +18,7 @@ mod selection;
 mod short_forms;
 mod waits;
 
+pub use abi::{HardwareStage, Register, pal};
 #[cfg(test)]
 pub use constants::InlineFloat;
 pub use constants::{inline_float, is_inline_constant};
@@ -26,11 +29,12 @@ pub use instruction::{
     Accepts, Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, OperandInfo, Properties,
 };
 pub use interface::*;
+pub use kernel::*;
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
 pub use names::{SpecialRegister, USER_INPUTS};
 pub use occupancy::RegisterBudget;
 pub use registers::{Bank, Physical, RegisterClass};
-pub use selection::{Os, Target};
+pub use selection::{Os, Setting, Target};
 pub use waits::Waits;
 
 /// Identifies a rule, built in or loaded.

@@ -48,13 +48,34 @@ pub struct Target {
     pub gpu: &'static Gpu,
     pub os: Os,
     pub features: Features,
+    pub xnack: Setting,
+    pub sram_ecc: Setting,
 }
 
-/// The names that `--mattr` acts on.
-const SWITCHES: [(&str, Feature); 7] = [
+/// What a target id says of a feature that the machine's owner turns on or off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Setting {
+    /// The code runs either way.
+    #[default]
+    Any,
+    On,
+    Off,
+}
+
+impl Setting {
+    pub fn sign(self) -> Option<char> {
+        match self {
+            Self::Any => None,
+            Self::On => Some('+'),
+            Self::Off => Some('-'),
+        }
+    }
+}
+
+/// The names that `--mattr` acts on, beside [`Target::settings`].
+const SWITCHES: [(&str, Feature); 6] = [
     ("wavefrontsize32", Feature::Wave32),
     ("wavefrontsize64", Feature::Wave64),
-    ("xnack", Feature::Xnack),
     ("cumode", Feature::CuMode),
     ("flat-for-global", Feature::FlatForGlobal),
     ("unaligned-access-mode", Feature::UnalignedGlobalAccess),
@@ -62,7 +83,7 @@ const SWITCHES: [(&str, Feature); 7] = [
 ];
 
 /// Names that llc takes or once took, and that change nothing here.
-const IGNORED_SWITCHES: [&str; 20] = [
+const IGNORED_SWITCHES: [&str; 19] = [
     "code-object-v3",
     "DumpCode",
     "dumpcode",
@@ -78,7 +99,6 @@ const IGNORED_SWITCHES: [&str; 20] = [
     "max-private-element-size-8",
     "max-private-element-size-16",
     "promote-alloca",
-    "sramecc",
     "trap-handler",
     "unaligned-buffer-access",
     "unsafe-ds-offset-folding",
@@ -91,7 +111,8 @@ impl Target {
         let has = |feature| gpu.features.contains(feature);
         let hsa = os == Os::Hsa;
         let flat_for_global = has(Feature::Gfx8) || hsa && has(Feature::Gfx7);
-        Self { gpu, os, features: gpu.features.and(&[Feature::Ieee, Feature::F32Denormals, Feature::F16F64Denormals]) }
+        let features = gpu.features.and(&[Feature::Ieee, Feature::F32Denormals, Feature::F16F64Denormals]);
+        Self { gpu, os, features, xnack: Setting::Any, sram_ecc: Setting::Any }
             .with(Feature::Hsa, hsa)
             .with(Feature::Xnack, has(Feature::SupportsXnack))
             .with(Feature::CuMode, !has(Feature::Gfx10Plus))
@@ -111,7 +132,7 @@ impl Target {
 
     /// Applies a list such as `+wavefrontsize64,-xnack` from `--mattr`. An unknown name is an error.
     pub fn with_switches(self, list: &str) -> Result<Self> {
-        let names = SWITCHES.map(|(name, _)| name);
+        let names = [&SWITCHES.map(|(name, _)| name)[..], &self.settings().map(|(name, _)| name)].concat();
         switches(list).try_fold(self, |target, (name, on)| {
             if names.contains(&name) || IGNORED_SWITCHES.contains(&name) {
                 return target.with_switch(name, on);
@@ -131,11 +152,18 @@ impl Target {
         let default = Self::new(self.gpu, self.os);
         let changed = SWITCHES.iter().filter(|&&(_, feature)| self.has(feature) != default.has(feature));
         let items = changed.map(|&(name, feature)| format!("{}{name}", if self.has(feature) { '+' } else { '-' }));
-        items.collect::<Vec<_>>().join(",")
+        let stated = self.settings().into_iter().filter_map(|(name, it)| Some(format!("{}{name}", it.sign()?)));
+        items.chain(stated).collect::<Vec<_>>().join(",")
+    }
+
+    /// The features of the target id, in its order.
+    pub fn settings(self) -> [(&'static str, Setting); 2] {
+        [("sramecc", self.sram_ecc), ("xnack", self.xnack)]
     }
 
     fn with_switch(self, name: &str, on: bool) -> Result<Self> {
         let has_wave32 = self.has(Feature::Gfx10Plus);
+        let setting = if on { Setting::On } else { Setting::Off };
         Ok(match name {
             "wavefrontsize32" if on && !has_wave32 => {
                 let message = format!("{} has no `wavefrontsize32`; gfx1010 and later do", self.gpu.name);
@@ -143,7 +171,8 @@ impl Target {
             }
             "wavefrontsize32" => self.with_wave32(on),
             "wavefrontsize64" => self.with_wave32(!on && has_wave32),
-            "xnack" => self.with(Feature::Xnack, on && self.has(Feature::SupportsXnack)),
+            "xnack" if self.has(Feature::SupportsXnack) => Self { xnack: setting, ..self.with(Feature::Xnack, on) },
+            "sramecc" if self.has(Feature::SupportsSramEcc) => Self { sram_ecc: setting, ..self },
             "cumode" => self.with(Feature::CuMode, on || !self.has(Feature::Gfx10Plus)),
             // Only gfx7 has both ways to reach global memory.
             "flat-for-global" if self.has(Feature::Gfx7) => self.with(Feature::FlatForGlobal, on),

@@ -15,6 +15,8 @@ const IMPLICIT_BYTES: usize = 256;
 const VALUE: &str = "by_value";
 const BUFFER: &str = "global_buffer";
 const LOCAL: &str = "dynamic_shared_pointer";
+/// OpenCL's objects, for which a launch gives a buffer or a value.
+const OPAQUE: [&str; 4] = ["image", "sampler", "queue", "pipe"];
 
 /// What the segment is filled from.
 pub struct Sources<'a> {
@@ -69,7 +71,8 @@ impl Sources<'_> {
     fn explicit(&self, index: usize, parameter: &Parameter, lds_bytes: &mut u32) -> Fallible<Vec<u8>> {
         let name = parameter.name.as_ref().map(|name| format!(" (`{name}`)")).unwrap_or_default();
         let argument = &self.launch.args[index];
-        let address = match (argument, parameter.kind.as_str()) {
+        let is_opaque = OPAQUE.contains(&parameter.kind.as_str()) && kind_of(argument) != LOCAL;
+        let address = match (argument, if is_opaque { kind_of(argument) } else { parameter.kind.as_str() }) {
             // A vector of three takes the room of four.
             (Argument::Value(data), VALUE) => {
                 let is_padded = data.values().len() == 3 && 4 * data.element.bytes() == parameter.bytes;

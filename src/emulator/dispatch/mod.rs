@@ -1,6 +1,7 @@
 //! Starts a launch as a runtime would, and collects what it leaves.
 
 mod arguments;
+mod driver;
 mod grid;
 mod kernel;
 mod shader;

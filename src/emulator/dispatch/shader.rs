@@ -32,7 +32,7 @@ pub fn run(
     }
     let mut wave = Wave::new(&machine.descriptor, 0, lanes, entry);
     start_as_callee(&mut wave, target);
-    let mut free_sgpr = None;
+    let mut given_sgprs = 0;
     for (name, input) in inputs {
         let first = first_register(name)?;
         let values =
@@ -42,12 +42,12 @@ pub fn run(
         }
         values.iter().enumerate().for_each(|(lane, dwords)| wave.fill(first.first, lane, dwords));
         if first.first < Physical::VCC {
-            free_sgpr = free_sgpr.max(Some(first.numbers().start + values[0].len()));
+            let numbers = (first.numbers().start..Physical::VCC.index()).take(values[0].len());
+            given_sgprs |= numbers.map(|number| 1 << number).sum::<u128>();
         }
     }
-    // A shader finds its scratch offset after its scalar arguments.
-    if machine.descriptor.is_shader && free_sgpr.unwrap_or(0) < Physical::VCC.index() {
-        wave.fill(Physical::sgpr(free_sgpr.unwrap_or(0) as u16), 0, &[wave.scratch_offset()]);
+    if machine.descriptor.is_shader {
+        super::driver::start_shader(machine, &mut wave, given_sgprs);
     }
     machine.run_workgroup(std::slice::from_mut(&mut wave), [0; 3])?;
     let mut outputs = std::mem::take(&mut machine.exports);

@@ -54,6 +54,8 @@ struct Region<'a> {
 #[derive(Default)]
 pub struct Memory<'a> {
     regions: Vec<Region<'a>>,
+    /// The low half of its address, and its bytes. The high half is the shader's choice.
+    pub pal_table: Option<(u32, Vec<u8>)>,
 }
 
 impl<'a> Memory<'a> {
@@ -101,6 +103,13 @@ impl<'a> Memory<'a> {
     /// A naturally aligned load may run past the end, where it finds garbage: it cannot reach another page, so compilers
     /// widen loads in this way.
     pub fn read(&self, address: u64, into: &mut [u8]) -> Fallible {
+        if let Some((low, table)) = self.pal_table.as_ref().filter(|_| self.index(address).is_none())
+            && let Some(entry) = table.get((address as u32).wrapping_sub(*low) as usize..)
+            && let Some(entry) = entry.get(..into.len())
+        {
+            into.copy_from_slice(entry);
+            return Ok(());
+        }
         let is_natural = address.is_multiple_of(into.len().next_power_of_two() as u64);
         let (index, offset) = self.locate(address, into.len(), if is_natural { 1 } else { into.len() })?;
         let contents = &self.regions[index].bytes[offset..];

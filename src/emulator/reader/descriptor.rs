@@ -3,7 +3,7 @@
 use super::Program;
 use crate::emulator::Fallible;
 use crate::ops::FloatMode;
-use crate::target::{Feature, Input, Target, USER_INPUTS};
+use crate::target::{Convention, Feature, HardwareStage, Input, Os, Register, ShaderStage, Target, USER_INPUTS};
 
 /// The scratch that a lane gets beyond what is declared, where the depth of the stack is not known.
 const DYNAMIC_STACK_BYTES: u32 = 64 << 10;
@@ -61,8 +61,12 @@ impl Mode {
 #[derive(Clone, Debug)]
 pub struct Descriptor {
     pub origin: Origin,
-    /// It is declared with bare registers, and asks for no workgroup id.
+    /// It is declared with bare registers and asks for no workgroup id, or is an entry point for PAL.
     pub is_shader: bool,
+    /// Where the assembly tells it.
+    pub stage: Option<ShaderStage>,
+    /// Its registers or PAL's metadata say that it has scratch.
+    pub declares_scratch: bool,
     /// With the function's wave size.
     pub target: Target,
     pub mode: Mode,
@@ -85,18 +89,14 @@ pub struct Descriptor {
     pub last_axis: u32,
 }
 
-// The registers of `.AMDGPU.config`.
-const COMPUTE_RSRC1: u32 = 0xb848;
-const COMPUTE_RSRC2: u32 = 0xb84c;
-const SHADER_RSRC1: [u32; 6] = [0xb028, 0xb128, 0xb228, 0xb328, 0xb428, 0xb528];
-const SCRATCH_RING_SIZES: [u32; 2] = [0xb860, 0x2_86e8];
-
 impl Program<'_> {
     pub(in crate::emulator) fn descriptor(&self, function: &str) -> Fallible<Descriptor> {
         let target = self.target;
         let undeclared = Descriptor {
             origin: Origin::Undeclared,
-            is_shader: false,
+            is_shader: target.os == Os::Pal && self.entry_points.contains(function),
+            stage: self.stages.get(function).map(|shader| shader.stage),
+            declares_scratch: self.stages.get(function).is_some_and(|shader| shader.has_scratch),
             target,
             mode: Mode::new(Mode::DENORMALS, 1),
             sgprs: target.generation().sgprs.into(),
@@ -118,33 +118,40 @@ impl Program<'_> {
             Some(header) if header.origin == Origin::Registers => self.read_registers(header, undeclared),
             Some(header) => self.read_fields(header),
         };
-        descriptor.map_err(|why| format!("in the descriptor of `{function}`: {why}"))
+        let mut descriptor = descriptor.map_err(|why| format!("in the descriptor of `{function}`: {why}"))?;
+        // The driver adds the LDS that it has placed. A kernel's launch says how much more there is.
+        let is_open = self.lds.is_open && descriptor.is_shader;
+        let placed = if is_open { target.generation().lds_bytes.max(self.lds.bytes) } else { self.lds.bytes };
+        descriptor.lds_bytes = descriptor.lds_bytes.max(placed);
+        Ok(descriptor)
     }
 
     fn read_registers(&self, header: &Header, mut descriptor: Descriptor) -> Fallible<Descriptor> {
         let target = self.target;
         descriptor.origin = Origin::Registers;
         for (register, value) in &header.fields {
-            let (register, value) = (self.evaluate(register)? as u32, self.evaluate(value)? as u32);
+            let (register, value) = (Register(self.evaluate(register)? as u32), self.evaluate(value)? as u32);
             let bits = |first: u32, width: u32| value >> first & ((1 << width) - 1);
-            if register == COMPUTE_RSRC1 || SHADER_RSRC1.contains(&register) {
+            if let Some(row) = HardwareStage::ALL.iter().find(|row| row.first_resources == register) {
+                descriptor.stage = Some(row.stage);
                 descriptor.vgprs = (bits(0, 6) + 1) * u32::from(target.by_wave(target.generation().vgpr_block));
                 if !target.has(Feature::Gfx10Plus) {
                     descriptor.sgprs = (bits(6, 4) + 1) * 8;
                 }
                 // A graphics stage leaves its modes to the driver.
-                let is_compute = register == COMPUTE_RSRC1;
+                let is_compute = row.stage == ShaderStage::Compute;
                 descriptor.mode =
                     if is_compute { Mode::new(bits(12, 8), bits(23, 1)) } else { Mode::new(Mode::DENORMALS, 0) };
-            } else if register == COMPUTE_RSRC2 {
+            } else if register == HardwareStage::of(Convention::Kernel).second_resources() {
                 descriptor.has_wave_offset = bits(0, 1) != 0;
                 descriptor.user_sgpr_count = bits(1, 5);
                 descriptor.workgroup_ids = [7, 8, 9].map(|bit| bits(bit, 1) != 0);
                 descriptor.has_workgroup_info = bits(10, 1) != 0;
                 descriptor.last_axis = bits(11, 2);
-                descriptor.lds_bytes = bits(15, 9) * (target.generation().lds_bytes / 128);
-            } else if SCRATCH_RING_SIZES.contains(&register) {
+                descriptor.lds_bytes = bits(15, 9) * target.lds_granule();
+            } else if matches!(register, Register::COMPUTE_TMPRING_SIZE | Register::SPI_TMPRING_SIZE) {
                 descriptor.scratch_bytes = bits(12, 13) * 1024 / target.wave_size();
+                descriptor.declares_scratch = descriptor.scratch_bytes > 0;
             }
         }
         descriptor.is_shader = !descriptor.workgroup_ids[0];
@@ -178,6 +185,8 @@ impl Program<'_> {
         Ok(Descriptor {
             origin: header.origin,
             is_shader: false,
+            stage: None,
+            declares_scratch: false,
             target: self.target.with(Feature::Wave32, wave32).with(Feature::Wave64, !wave32),
             mode: Mode::new(field("", "float_mode", float_mode)?, field("ieee_mode", "enable_ieee_mode", 1)?),
             sgprs: field("next_free_sgpr", "wavefront_sgpr_count", 0)?,

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::descriptor::{Header, Origin};
+use super::lds::{self, LdsSymbol};
 use super::text::{first_word, leading_name, split_commas, string, without_comment};
 use super::{Line, Program, Section, Symbol, metadata};
 use crate::diagnostic::{Error, Location, Result};
@@ -60,6 +61,9 @@ struct Reader<'a> {
     config: Vec<&'a str>,
     relocations: Vec<Relocation<'a>>,
     data_bytes: usize,
+    lds_symbols: Vec<LdsSymbol<'a>>,
+    /// The next function is aligned as an entry point.
+    is_entry_point: bool,
 }
 
 pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>> {
@@ -71,13 +75,16 @@ pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>
         config: Vec::new(),
         relocations: Vec::new(),
         data_bytes: 0,
+        lds_symbols: Vec::new(),
+        is_entry_point: false,
     };
     while let Some((number, line)) = reader.lines.next() {
         reader.number = number;
         reader.statement(without_comment(line)).map_err(|why| format!("line {number}: {why}"))?;
     }
     reader.push_line("");
-    let Reader { mut program, relocations, .. } = reader;
+    let Reader { mut program, relocations, lds_symbols, .. } = reader;
+    lds::place(&mut program, lds_symbols);
     for Relocation { section, offset, bytes, expression } in relocations {
         // The address of what another file defines is null, so only a launch that follows it fails.
         let value = program.evaluate_at(expression, section_address(section) + offset as u64).unwrap_or(0);
@@ -124,6 +131,9 @@ impl<'a> Reader<'a> {
         program.labels.push(address);
         if self.place == Place::Code && !name.starts_with(".L") {
             program.functions.push(name);
+            if std::mem::take(&mut self.is_entry_point) {
+                program.entry_points.insert(name);
+            }
             if !self.config.is_empty() {
                 let fields = self.config.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
                 program.headers.insert(name, Header { origin: Origin::Registers, fields });
@@ -154,7 +164,12 @@ impl<'a> Reader<'a> {
                 let document = self.block(".end_amdgpu_metadata")?.join("\n");
                 self.program.metadata.extend(metadata::read(&document)?);
             }
-            ".amdgpu_pal_metadata" => drop(self.block(".end_amdgpu_pal_metadata")?),
+            ".amdgpu_pal_metadata" => {
+                let document = self.block(".end_amdgpu_pal_metadata")?.join("\n");
+                self.program.stages.extend(metadata::read_stages(&document));
+            }
+            ".amdgpu_lds" => self.lds_symbol(rest)?,
+            ".p2align" if self.place == Place::Code => self.is_entry_point = rest.trim() == "8",
             ".macro" | ".rept" | ".irp" | ".if" | ".ifdef" | ".ifndef" | ".include" | ".incbin" => {
                 return Err(format!("the directive `{directive}` is not supported"));
             }
@@ -206,6 +221,18 @@ impl<'a> Reader<'a> {
                 Place::Data(sections.len() - 1)
             }
         };
+        Ok(())
+    }
+
+    /// `.amdgpu_lds name, size, alignment`.
+    fn lds_symbol(&mut self, operands: &'a str) -> Fallible {
+        let (name, rest) = leading_name(operands);
+        let numbers = split_commas(rest.trim_start_matches([',', ' ', '\t']));
+        let number =
+            |text| u32::try_from(self.program.evaluate(text)?).map_err(|_| format!("`{text}` is out of range"));
+        let bytes = number(numbers.first().ok_or("`.amdgpu_lds` gives no size")?)?;
+        let align = numbers.get(1).map_or(Ok(4), |text| number(text))?;
+        self.lds_symbols.push(LdsSymbol { name, bytes, align });
         Ok(())
     }
 

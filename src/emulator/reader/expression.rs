@@ -154,6 +154,7 @@ impl<'a> Evaluator<'_, 'a> {
         let value = match (self.program.symbols.get(name), name) {
             (Some(&Symbol::Label(slot)), _) => return Ok(self.program.labels[slot] as i64),
             (Some(Symbol::Expression(text)), _) => self.whole(text)?,
+            (Some(&Symbol::Number(number)), _) => number,
             (None, "SCRATCH_RSRC_DWORD0") => SCRATCH_WORDS[0].into(),
             (None, "SCRATCH_RSRC_DWORD1") => SCRATCH_WORDS[1].into(),
             (None, _) => return Err(format!("the file does not define `{name}`")),

@@ -3,6 +3,7 @@
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::emulator::Fallible;
+use crate::target::{HardwareStage, ShaderStage};
 
 /// The most bytes of arguments.
 const SEGMENT_LIMIT: i64 = 1 << 24;
@@ -29,14 +30,34 @@ pub struct KernelMetadata {
     pub required_workgroup: Option<Vec<u32>>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct PalShader {
+    pub stage: ShaderStage,
+    pub has_scratch: bool,
+}
+
 /// By the kernel's symbol.
 pub fn read(document: &str) -> Fallible<Vec<(String, KernelMetadata)>> {
+    load(document)?.iter().flat_map(|document| items(&document["amdhsa.kernels"])).map(kernel).collect()
+}
+
+/// The shaders that PAL's metadata names. A launch can do without them.
+pub fn read_stages(document: &str) -> Vec<(String, PalShader)> {
+    let Some(root) = load(document).ok().and_then(|documents| documents.into_iter().next()) else { return Vec::new() };
+    let stages = &root["amdpal.pipelines"][0][".hardware_stages"];
+    let shader = |row: &HardwareStage| {
+        let map = &stages[row.key];
+        let has_scratch = count(&map[".scratch_memory_size"]).is_some_and(|bytes| bytes > 0);
+        Some((map[".entry_point_symbol"].as_str()?.into(), PalShader { stage: row.stage, has_scratch }))
+    };
+    HardwareStage::ALL.iter().filter_map(shader).collect()
+}
+
+fn load(document: &str) -> Fallible<Vec<Yaml>> {
     if document.lines().any(|line| line.len() - line.trim_start_matches([' ', '-', '?']).len() > INDENT_LIMIT) {
         return Err(format!("the metadata is indented past the limit of {INDENT_LIMIT} columns"));
     }
-    let documents =
-        YamlLoader::load_from_str(document).map_err(|error| format!("the metadata is not YAML: {error}"))?;
-    documents.iter().flat_map(|document| items(&document["amdhsa.kernels"])).map(kernel).collect()
+    YamlLoader::load_from_str(document).map_err(|error| format!("the metadata is not YAML: {error}"))
 }
 
 fn items(list: &Yaml) -> &[Yaml] {

@@ -8,6 +8,7 @@ mod descriptor;
 mod directives;
 mod expression;
 mod instruction;
+mod lds;
 mod metadata;
 mod modifiers;
 mod operand;
@@ -15,7 +16,7 @@ mod text;
 
 use std::sync::OnceLock;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::machine::CODE_ADDRESS;
@@ -40,6 +41,11 @@ pub struct Program<'a> {
     functions: Vec<&'a str>,
     headers: HashMap<&'a str, descriptor::Header<'a>>,
     metadata: HashMap<String, KernelMetadata>,
+    /// The shaders that PAL's metadata describes.
+    stages: HashMap<String, metadata::PalShader>,
+    /// The functions that are aligned as only entry points are.
+    entry_points: HashSet<&'a str>,
+    lds: lds::PlacedLds,
     opcodes: HashMap<&'static str, SmallVec<[Opcode; 4]>>,
 }
 
@@ -48,6 +54,7 @@ enum Symbol<'a> {
     /// A place in [`Program::labels`].
     Label(usize),
     Expression(&'a str),
+    Number(i64),
 }
 
 /// An instruction, or with no text the end of a function.
@@ -87,6 +94,9 @@ impl<'a> Program<'a> {
             functions: Vec::new(),
             headers: HashMap::new(),
             metadata: HashMap::new(),
+            stages: HashMap::new(),
+            entry_points: HashSet::new(),
+            lds: lds::PlacedLds::default(),
             opcodes,
         };
         directives::read(program, assembly).map_err(Error)

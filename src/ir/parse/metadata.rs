@@ -15,6 +15,8 @@ pub enum Element<'a> {
     String(&'a str),
     /// Where a node, or a reference to one, is.
     Node(Location),
+    /// Any other constant.
+    Constant(ValueId),
     Other,
 }
 
@@ -65,7 +67,7 @@ impl<'a> Parser<'a> {
             _ if self.eat_word("null") => Element::Other,
             _ => {
                 let value = self.typed_value()?;
-                self.body.as_unsigned(value).map_or(Element::Other, Element::Number)
+                self.body.as_unsigned(value).map_or(Element::Constant(value), Element::Number)
             }
         })
     }
@@ -117,25 +119,5 @@ impl<'a> Parser<'a> {
         let Element::String(text) = element else { return Ok(self.body.undef(Type::Metadata)) };
         self.module.strings.push(super::unescape_text(text).into_owned());
         Ok(self.body.add_constant(Op::MetadataString(self.module.strings.len() as u32 - 1), Type::Metadata, &[]))
-    }
-
-    /// Takes what the module needs from the named metadata `!name = !{...}`, whose tuple is at `location`.
-    pub(super) fn named_metadata(&mut self, name: &str, location: Location) -> Result<()> {
-        if !matches!(name, "llvm.module.flags" | "opencl.ocl.version") {
-            return Ok(());
-        }
-        for element in self.tuple_at(location)? {
-            let Element::Node(node) = element else { continue };
-            match (name, &self.tuple_at(node)?[..]) {
-                ("opencl.ocl.version", &[Element::Number(major), Element::Number(minor)]) => {
-                    self.module.opencl_version.get_or_insert([major as u32, minor as u32]);
-                }
-                (_, &[_, Element::String("amdhsa_code_object_version"), Element::Number(version)]) => {
-                    self.module.code_object_version = Some(version as u32);
-                }
-                _ => {}
-            }
-        }
-        Ok(())
     }
 }

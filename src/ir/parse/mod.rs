@@ -16,6 +16,7 @@ mod lexer;
 mod memory;
 mod metadata;
 mod numbers;
+mod runtime;
 mod scanner;
 mod top_level;
 mod types;

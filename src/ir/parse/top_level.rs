@@ -8,8 +8,8 @@ use super::attributes::WrittenAttributes;
 use super::{Kind, Parser, Token, expected, spelling, upgrade};
 use crate::diagnostic::{Error, Location, Result};
 use crate::ir::{
-    AddressSpace, Alias, Attribute, Attributes, Function, FunctionId, Global, GlobalId, Initializer, Linkage,
-    Parameter, ParameterFlags, Scalar, Symbol, SymbolId, Type, Visibility, limits, verify,
+    AddressSpace, Alias, Attribute, Attributes, CallingConvention, Function, FunctionId, Global, GlobalId, Initializer,
+    Linkage, Parameter, ParameterFlags, Scalar, Symbol, SymbolId, Type, Visibility, limits, verify,
 };
 
 /// What the first pass leaves for the second.
@@ -18,6 +18,7 @@ struct Deferred<'a> {
     /// One for each of the module's functions.
     functions: Vec<DeferredFunction<'a>>,
     initializers: Vec<(GlobalId, Location)>,
+    absolute_symbols: Vec<(GlobalId, Location)>,
     aliases: Vec<(Token<'a>, Symbol, Location)>,
     attribute_groups: HashMap<u64, Vec<Attribute>>,
     named_metadata: Vec<(&'a str, Location)>,
@@ -30,6 +31,8 @@ struct DeferredFunction<'a> {
     parameter_names: Vec<Option<Token<'a>>>,
     attributes: WrittenAttributes,
     required_workgroup_size: Option<Location>,
+    /// The other metadata, by name.
+    attachments: Vec<(&'a str, Location)>,
     body: Option<Range<Location>>,
 }
 
@@ -47,6 +50,10 @@ impl<'a> Parser<'a> {
         for (name, location) in deferred.named_metadata {
             self.named_metadata(name, location)?;
         }
+        for (id, location) in deferred.absolute_symbols {
+            self.absolute_symbol(id, location)?;
+        }
+        self.export_runtime_handles();
         let mut budget = limits::INITIALIZER_BYTES;
         for (id, location) in deferred.initializers {
             self.seek(location);
@@ -176,28 +183,34 @@ impl<'a> Parser<'a> {
             || *deferred.has_typed_pointers.get_or_insert_with(|| self.text.contains("addrspace(2)*"));
         let (space, align) = (upgrade::global_space(space, constant, has_typed_pointers), self.module.types.align(ty));
         let constant = constant && !set_from_outside;
-        let mut global = Global { symbol, space, ty, align, constant, initializer: Initializer::External };
-        self.global_suffix(&mut global)?;
+        let mut global =
+            Global { symbol, space, ty, align, constant, initializer: Initializer::External, addresses: None };
+        let absolute = self.global_suffix(&mut global)?;
         if !is_kept {
             return Ok(());
         }
+        deferred.absolute_symbols.extend(absolute.map(|node| (id, node)));
         self.module.globals.push(global);
         self.declare(name, SymbolId::Global(id), 0)
     }
 
-    fn global_suffix(&mut self, global: &mut Global) -> Result<()> {
+    /// Returns where the variable's `!absolute_symbol` is.
+    fn global_suffix(&mut self, global: &mut Global) -> Result<Option<Location>> {
+        let mut absolute = None;
         while self.eat(b',') {
             if self.eat_word("align") {
                 global.align = self.alignment()?;
             } else if self.scanner.at_metadata() {
-                self.advance();
-                self.skip_metadata()?;
+                let (name, node) = (self.scanner.name(), self.skip_metadata()?);
+                if name == "absolute_symbol" {
+                    absolute = Some(node);
+                }
             } else if !self.placement(&mut global.symbol)? && self.keyword(is_sanitizer_marker).is_none() {
                 return Err(self.expected("`align`, `section` or metadata"));
             }
         }
         while self.function_attribute(&mut WrittenAttributes::default())? {}
-        Ok(())
+        Ok(absolute)
     }
 
     /// Reads a clause that says where a symbol goes, if one comes next.
@@ -247,6 +260,7 @@ impl<'a> Parser<'a> {
             variadic: false,
             attributes: Attributes::default(),
             required_workgroup_size: None,
+            kernel_metadata: None,
             body: None,
         };
         let mut rest = DeferredFunction::default();
@@ -298,7 +312,12 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn function_suffix(&mut self, symbol: &mut Symbol, rest: &mut DeferredFunction, is_definition: bool) -> Result<()> {
+    fn function_suffix(
+        &mut self,
+        symbol: &mut Symbol,
+        rest: &mut DeferredFunction<'a>,
+        is_definition: bool,
+    ) -> Result<()> {
         loop {
             if self.eat_word("align") {
                 rest.attributes.align_code(self.alignment()?);
@@ -307,6 +326,8 @@ impl<'a> Parser<'a> {
                 super::duties::check_metadata(name, node)?;
                 if name == "reqd_work_group_size" {
                     rest.required_workgroup_size = Some(node);
+                } else {
+                    rest.attachments.push((name, node));
                 }
             } else if let word @ ("gc" | "prefix" | "prologue" | "personality") = self.word() {
                 return Err(Error::new(self.here(), format!("`{word}` on a function is not supported")));
@@ -338,6 +359,9 @@ impl<'a> Parser<'a> {
             let size = size.ok_or_else(|| Error::new(node, "`!reqd_work_group_size` takes three sizes"))?;
             self.module.functions[id.index()].required_workgroup_size = Some(size.map(|size| size as u32));
         }
+        if self.module[id].convention == CallingConvention::Kernel && !rest.attachments.is_empty() {
+            self.kernel_metadata(id, &rest.attachments)?;
+        }
         let body = self.function_body(id, &rest.parameter_names, span)?;
         verify::verify(&self.module, &self.module[id], &body)?;
         self.module.functions[id.index()].body = Some(body);
@@ -349,12 +373,13 @@ fn named(symbol: Symbol, name: Token) -> Symbol {
     Symbol { name: name.unescaped().into_owned(), location: name.location, ..symbol }
 }
 
-/// Variables named `llvm.*` are lists for the optimizer and the linker.
+/// Variables named `llvm.*` are lists for the optimizer and the linker, but for the LDS and the tables of an earlier
+/// link step.
 fn is_data(name: Token) -> Result<bool> {
     if matches!(name.text, "llvm.global_ctors" | "llvm.global_dtors") {
         return Err(Error::new(name.location, "constructors and destructors of global variables are not supported"));
     }
-    Ok(!name.text.starts_with("llvm."))
+    Ok(!name.text.starts_with("llvm.") || name.text.starts_with("llvm.amdgcn."))
 }
 
 fn is_sanitizer_marker(word: &str) -> Option<()> {

@@ -1,6 +1,7 @@
 //! Prints a module as LLVM IR text, which the reader accepts again. Values and blocks are numbered in order.
 
 mod function;
+mod runtime;
 
 use std::fmt::{self, Display, Formatter, Write};
 
@@ -108,6 +109,7 @@ impl Module {
             if !self.types.layout().is_usual() {
                 writeln!(out, "target datalayout = \"{}\"", self.types.layout())?;
             }
+            self.runtime.fmt(out)?;
             self.assembly.iter().try_for_each(|line| writeln!(out, "module asm {}", quoted(line.as_bytes())))?;
             self.globals.iter().try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
             let mut declarations = self.functions.iter().filter(|function| function.body.is_none());
@@ -124,7 +126,7 @@ impl Module {
         })
     }
 
-    /// What the code of the `defined` functions may name: the triple, the variables outside LDS, and the other functions.
+    /// What the code of the `defined` functions may name: the triple, the variables with symbols, and the other functions.
     pub fn display_declarations(&self, defined: impl Iterator<Item = FunctionId>) -> impl Display {
         let mut is_declared = self.addresses_taken();
         defined.for_each(|id| is_declared[id.index()] = false);
@@ -132,7 +134,8 @@ impl Module {
             if let Some((triple, _)) = &self.triple {
                 writeln!(out, "target triple = {}", quoted(triple.as_bytes()))?;
             }
-            let mut globals = self.globals.iter().filter(|global| global.space != AddressSpace::LOCAL);
+            self.runtime.fmt(out)?;
+            let mut globals = self.globals.iter().filter(|it| it.space != AddressSpace::LOCAL || it.is_lds_symbol());
             globals.try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
             let mut functions = self.functions.iter().zip(&is_declared).filter(|&(_, &declared)| declared);
             functions
@@ -211,7 +214,11 @@ impl Module {
             if let Some(section) = &global.symbol.section {
                 write!(out, ", section {}", quoted(section.as_bytes()))?;
             }
-            write!(out, ", align {}", global.align.bytes())
+            write!(out, ", align {}", global.align.bytes())?;
+            match &global.addresses {
+                Some(range) => write!(out, ", !absolute_symbol !{{i64 {}, i64 {}}}", range.start, range.end),
+                None => Ok(()),
+            }
         })
     }
 

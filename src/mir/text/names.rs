@@ -16,7 +16,7 @@ pub const IMPLICIT_REGISTERS: [(Implicit, &str); 6] = [
 ];
 
 /// Each input's key in `argumentInfo`, and the attributes that tell LLVM that a function lacks it.
-pub const INPUTS: [(Input, &str, &[&str]); 14] = [
+pub const INPUTS: [(Input, &str, &[&str]); 15] = [
     (Input::ScratchDescriptor, "privateSegmentBuffer", &[]),
     (Input::DispatchPointer, "dispatchPtr", &["dispatch-ptr"]),
     (Input::QueuePointer, "queuePtr", &["queue-ptr"]),
@@ -31,6 +31,7 @@ pub const INPUTS: [(Input, &str, &[&str]); 14] = [
     (Input::WorkitemY, "workItemIDY", &["workitem-id-y"]),
     (Input::WorkitemZ, "workItemIDZ", &["workitem-id-z"]),
     (Input::ImplicitArgumentPointer, "implicitArgPtr", &[]),
+    (Input::DriverTable, "implicitBufferPtr", &[]),
 ];
 
 pub const CONVENTIONS: [(&str, Convention); 10] = [

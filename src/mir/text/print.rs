@@ -7,7 +7,7 @@ use super::names::{self, asm_flag, push_number, push_series};
 use crate::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{
-    Action, Addressing, Bank, Constraint, Format, Half, Implicit, MemoryInfo, Opcode, Physical, Properties,
+    Action, Addressing, Bank, Constraint, Format, Half, Implicit, MemoryInfo, Opcode, Physical, Properties, Relocation,
 };
 
 const NEXT_INSTRUCTION: &str = "\n    ";
@@ -240,7 +240,11 @@ impl<'a> Printer<'a> {
                 push_number(self.out, block.0);
             }
             Operand::Symbol(index) => {
-                self.out.push('&');
+                self.out.push_str(match self.function.interface.symbols[index as usize].relocation {
+                    Relocation::Low => "target-flags(amdgpu-abs32-lo) @",
+                    Relocation::High => "target-flags(amdgpu-abs32-hi) @",
+                    _ => "&",
+                });
                 self.symbol_name(index);
             }
         }
@@ -250,7 +254,7 @@ impl<'a> Printer<'a> {
         if opcode != Opcode::SI_PC_ADD_REL_OFFSET {
             return self.operand("", Operand::Symbol(index));
         }
-        let through_got = self.function.interface.symbols[index as usize].through_got;
+        let through_got = self.function.interface.symbols[index as usize].relocation == Relocation::Got;
         for half in ["lo) @", "hi) @"] {
             self.begin(if through_got { "target-flags(amdgpu-gotprel32-" } else { "target-flags(amdgpu-rel32-" });
             self.out.push_str(half);

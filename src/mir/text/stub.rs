@@ -6,11 +6,7 @@
 use super::names::{self, push_number};
 use crate::mir::Function;
 use crate::ops::Scope;
-use crate::target::{Convention, Feature, Input, Opcode};
-
-/// The runtime's services, which no code here calls on.
-const UNUSED: [&str; 6] =
-    ["lds-kernel-id", "hostcall-ptr", "heap-ptr", "multigrid-sync-arg", "default-queue", "completion-action"];
+use crate::target::{Convention, Feature, Input, Opcode, Services};
 
 /// `declarations` is IR text for the triple and the globals. Each function comes with its prototype: what stands
 /// between `define` and the attributes.
@@ -74,6 +70,7 @@ fn attributes(function: &Function) -> String {
         ("amdgpu-num-sgpr", "", interface.sgpr_limit.map(u32::from)),
         ("amdgpu-num-vgpr", "", interface.vgpr_limit.map(u32::from)),
         ("amdgpu-waves-per-eu", "", interface.least_waves.map(u32::from)),
+        ("amdgpu-git-ptr-high", "", interface.table_high),
         ("wavesel-buffer-align", "", interface.buffer_align),
     ] {
         if let Some(value) = value {
@@ -89,8 +86,13 @@ fn attributes(function: &Function) -> String {
         let implicit = interface.kernel_arguments.implicit_offset.is_some();
         let implicit = implicit
             || interface.kernel_arguments.explicit.is_empty() && interface.inputs.contains(Input::KernargPointer);
-        for name in missing.chain(&UNUSED).chain((!implicit).then_some(&"implicitarg-ptr")) {
+        for name in missing.chain([&"lds-kernel-id"]).chain((!implicit).then_some(&"implicitarg-ptr")) {
             out.extend([" \"amdgpu-no-", name, "\""]);
+        }
+        // The attribute for the queue also decides on a user SGPR, so it goes by the inputs alone.
+        let wanted = interface.kernel_arguments.services | Services::QUEUE;
+        for (_, attribute) in Services::DECLINED_BY.iter().filter(|(service, _)| !wanted.contains(*service)) {
+            out.extend([" \"", attribute, "\""]);
         }
     }
     out

@@ -1,4 +1,4 @@
-; RUN: --stop-after=build
+; RUN: --stop-after=build --mtriple=amdgcn-amd-amdhsa
 ; The most aligned variable is first, and dynamic LDS is last. A variable that the kernel does not name takes no room.
 @small = addrspace(3) global [3 x i8] poison
 @unused = addrspace(3) global [100 x i32] poison

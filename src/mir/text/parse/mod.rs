@@ -90,6 +90,7 @@ fn function(
         function_info(line, &mut function)?;
     }
     frame(lines, &mut function.interface)?;
+    function.interface.is_merged = target.is_merged(function.interface.convention);
     let (place, body) = section(lines, "body").ok_or_else(|| name_place.error("the function has no `body`"))?;
     let classes = section(lines, "registers").map_or(&[][..], |(_, below)| below);
     body::read(place, body, classes, &mut function)?;

@@ -6,7 +6,7 @@ use super::names;
 use crate::cfg::BlockId;
 use crate::diagnostic::Result;
 use crate::mir::{Operand, RegisterInfo, Virtual};
-use crate::target::{Bank, Physical, RegisterClass, Symbol};
+use crate::target::{Bank, Physical, RegisterClass, Relocation, Symbol};
 
 const REGISTER_LIMIT: u32 = 1 << 24;
 
@@ -57,14 +57,20 @@ impl<'a> Reader<'a, '_> {
             written.implicit |= flag.starts_with("implicit");
             written.defines |= flag == "def" || flag == "implicit-def";
         }
-        let through_got = line.eat("target-flags(") && line.word().contains("got");
+        let relocation = match line.eat("target-flags(").then(|| line.word()) {
+            Some("amdgpu-abs32-lo") => Relocation::Low,
+            Some("amdgpu-abs32-hi") => Relocation::High,
+            Some(flag) if flag.contains("got") => Relocation::Got,
+            Some(_) => Relocation::Relative,
+            None => Relocation::Value,
+        };
         line.eat(")");
         written.value = if line.eat("%") {
             self.percent(line)?
         } else if line.eat("$") {
             self.physical(line)?
         } else if line.eat("@") || line.eat("&") {
-            Value::Operand(self.symbol(Symbol { name: line.name()?.into(), through_got }))
+            Value::Operand(self.symbol(Symbol { name: line.name()?.into(), relocation }))
         } else if line.peek().is_some_and(|next| next.is_ascii_digit() || next == '-') {
             let number: i128 = line.integer()?;
             let bits = i64::try_from(number).or(u64::try_from(number).map(u64::cast_signed));

@@ -63,6 +63,7 @@ impl<'a> Stub<'a> {
         interface.sgpr_limit = self.number("amdgpu-num-sgpr", 0);
         interface.vgpr_limit = self.number("amdgpu-num-vgpr", 0);
         interface.least_waves = self.number("amdgpu-waves-per-eu", 0);
+        interface.table_high = self.number("amdgpu-git-ptr-high", 0);
         interface.buffer_align = self.number("wavesel-buffer-align", 0);
         interface.shrink_sbuffer = self.attribute("amdgpu-shrink-buggy-sbuffer-opcodes").is_some();
     }

@@ -25,7 +25,7 @@ class Mode<string name, string prefix, string suffix, dag address, dag place, da
 }
 
 /// A descriptor for all of memory. Only an access without a 64-bit VGPR address is range-checked.
-def everything_from : Fragment<(ins $base, $bytes), [(v4i32 (build_vector (lo $base), (hi $base), (i32 $bytes), (i32 0xf000)))]>;
+def everything_from : Fragment<(ins $base, $bytes), [(v4i32 (build_vector (lo $base), (hi $base), (i32 $bytes), (global_format)))]>;
 
 defvar ScratchModes = [
   Mode<"ScratchImm", "BUFFER_", "_OFFSET", (ScratchImm $descriptor, $scalar, $offset), (ins $descriptor, $scalar, $offset)>,
