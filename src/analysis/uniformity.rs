@@ -40,11 +40,13 @@ pub enum Cause {
 pub struct Uniformity {
     causes: Vec<Option<Cause>>,
     divergent_loops: Vec<bool>,
+    /// The blocks whose regions run for some lanes while others wait.
+    pub guarded: Vec<BlockId>,
 }
 
 impl Uniformity {
     fn all_uniform(values: usize, loops: usize) -> Self {
-        Self { causes: vec![None; values], divergent_loops: vec![false; loops] }
+        Self { causes: vec![None; values], divergent_loops: vec![false; loops], guarded: Vec::new() }
     }
 
     /// Whether lanes may leave a loop of the analyzed [`Regions`] at different times.
@@ -314,6 +316,7 @@ impl<'a> Analysis<'a> {
         let mut frames = vec![Frame { frontier: Frontier::default(), first_edge: 0, guarded: false }];
         let mut seen = 0;
         self.whole_wave_targets.clear();
+        self.uniformity.guarded.clear();
         for &step in &self.regions.steps {
             match step {
                 Step::Enter(block) => {
@@ -332,6 +335,7 @@ impl<'a> Analysis<'a> {
 
     fn enter(&mut self, block: BlockId, outer: &mut Frontier) -> Frame {
         let guarded = self.search(outer, block).map(|index| outer.targets.remove(index)).is_ok();
+        self.uniformity.guarded.extend(guarded.then_some(block));
         let mut frame = Frame { frontier: Frontier::default(), first_edge: self.whole_wave_targets.len(), guarded };
         let successors = self.regions.graph.successors(block);
         if self.diverges_at(block) {

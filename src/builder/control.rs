@@ -42,6 +42,7 @@ impl Translator<'_> {
                     _ => self.instruction(id)?,
                 }
                 self.position += 1;
+                self.nodes.check_size()?;
             }
         }
         Ok(())
@@ -67,6 +68,7 @@ impl Translator<'_> {
             for &(_, value) in outgoing.iter().filter(|&&(block, _)| block == target) {
                 if self.body[value].ty.is_aggregate() {
                     arguments.extend(self.leaves(value)?);
+                    self.nodes.check_size()?;
                 } else {
                     arguments.push(self.value(value)?);
                 }

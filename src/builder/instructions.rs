@@ -1,12 +1,10 @@
 //! Translates the instructions that compute values without touching memory.
 
-use std::ops::Range;
-
 use super::Translator;
 use super::values::{Nodes, node_type};
 use crate::dag::{NodeId, Shape};
 use crate::diagnostic::Result;
-use crate::ir::{self, CastOp, FloatPredicate, Op as IrOp, ValueId};
+use crate::ir::{CastOp, FloatPredicate, Op as IrOp, ValueId};
 use crate::ops::{Flags, Op, Type};
 
 impl Translator<'_> {
@@ -104,19 +102,9 @@ impl Translator<'_> {
         Ok(self.vector(&lanes))
     }
 
-    /// Which of an aggregate's nodes belong to a field.
-    fn field_range(&self, ty: ir::Type, index: u32) -> Range<usize> {
-        let types = &self.module.types;
-        let leaves =
-            |index: u32| types.field(ty, index.into()).map_or(0, |(field, _)| types.leaf_count(field) as usize);
-        let is_array = matches!(ty, ir::Type::Aggregate(id) if matches!(types.shape(id), ir::Shape::Array { .. }));
-        let start = if is_array { index as usize * leaves(0) } else { (0..index).map(leaves).sum() };
-        start..start + leaves(index)
-    }
-
     fn extract_value(&mut self, id: ValueId, index: u32) -> Result<Nodes> {
         let aggregate = self.body.operands(id)[0];
-        let range = self.field_range(self.body[aggregate].ty, index);
+        let range = self.module.types.leaves_of_field(self.body[aggregate].ty, index);
         match self.aggregates.get(&aggregate) {
             Some(nodes) => Ok(Nodes::from_slice(&nodes[range])),
             None => Ok(Nodes::from_slice(&self.leaves(aggregate)?[range])),
@@ -129,7 +117,7 @@ impl Translator<'_> {
         match self.body[id].op {
             IrOp::InsertValue(index) => {
                 let field = std::mem::replace(&mut nodes, self.leaves(operands[0])?);
-                nodes[self.field_range(self.body[id].ty, index)].copy_from_slice(&field);
+                nodes[self.module.types.leaves_of_field(self.body[id].ty, index)].copy_from_slice(&field);
             }
             IrOp::Select => {
                 let condition = self.value(operands[0])?;

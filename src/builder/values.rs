@@ -113,6 +113,7 @@ impl Translator<'_> {
         if !ty.is_aggregate() {
             return Ok(smallvec![self.value(id)?]);
         }
+        self.nodes.spend(self.module.types.leaf_count(ty) as usize);
         if let Some(nodes) = self.aggregates.get(&id) {
             return Ok(Nodes::from_slice(nodes));
         }
@@ -140,6 +141,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn define(&mut self, id: ValueId, nodes: &[NodeId]) {
+        self.nodes.spend(nodes.len());
         match nodes {
             _ if self.body[id].ty.is_aggregate() => _ = self.aggregates.insert(id, nodes.to_vec()),
             &[node] => self.values[id.index()] = self.assume_leading_zeros(node, self.body[id].leading_zeros.into()),

@@ -101,6 +101,15 @@ impl Dominators {
         block
     }
 
+    /// The last block that dominates both of two reachable blocks.
+    pub fn common(&self, first: BlockId, second: BlockId) -> BlockId {
+        if self.dominates(first, second) {
+            return first;
+        }
+        let below = self.climb(first, |above| !self.dominates(above, second));
+        self.immediate(below).unwrap_or(BlockId::ENTRY)
+    }
+
     /// The reachable blocks, each followed by those that it dominates.
     pub fn preorder(&self) -> &[BlockId] {
         &self.preorder

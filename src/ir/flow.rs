@@ -3,13 +3,14 @@
 //! Phis become the parameters of their block, and their operands the arguments on its incoming edges. So an edge can
 //! be moved, and a block split, without a look at any other block.
 
+use std::cell::Cell;
 use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
-use super::{Block, BlockId, Body, Op, Type, Value, ValueId};
+use super::{Block, BlockId, Body, Op, Type, Value, ValueId, limits};
 use crate::cfg::{Graph, reverse_postorder};
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Result};
 
 pub type Arguments = SmallVec<[ValueId; 4]>;
 
@@ -93,6 +94,10 @@ pub struct Flow {
     pub blocks: Vec<OpenBlock>,
     /// What each value is to be replaced with; empty if nothing is.
     replacements: Vec<ValueId>,
+    /// How many values were copied in, by [`Self::append`].
+    given: u64,
+    /// What the passes have made or visited, apart from values.
+    spent: Cell<u64>,
 }
 
 /// The terminator of a block that has not been given one.
@@ -108,6 +113,7 @@ impl Flow {
     /// Adds a copy of a body, and returns the copy's first value and its entry block.
     pub fn append(&mut self, other: &Body) -> (ValueId, BlockId) {
         let first_block = self.blocks.len();
+        self.given += other.values.len() as u64;
         let first_value = self.body.append_values(other, BlockId::new(first_block));
         let shifted = |id: &ValueId| ValueId(id.0 + first_value);
         self.blocks.reserve(other.blocks.len() * 3 / 2 + 2);
@@ -148,6 +154,25 @@ impl Flow {
                 }
             }
         }
+    }
+
+    /// Notes work that need not be linear in the size of the function, and does [`Self::check_growth`].
+    #[inline]
+    pub fn spend(&self, entries: usize) -> Result<()> {
+        self.spent.set(self.spent.get() + entries as u64);
+        self.check_growth()
+    }
+
+    /// Refuses a function that has grown out of proportion.
+    #[inline]
+    pub fn check_growth(&self) -> Result<()> {
+        let growth = self.body.values.len() as u64 + self.spent.get() - self.given;
+        let limit = (limits::GROWTH + limits::GROWTH_PER_VALUE * self.given).min(limits::GROWTH_CEILING);
+        if growth <= limit {
+            return Ok(());
+        }
+        let error = limits::exceeded(limit, "the function's growth in values and phi operands", Location::NONE);
+        Err(error.with_help("many values or jumps that each cross many branches or loops cause this"))
     }
 
     /// No block may have two edges to one block with parameters.
@@ -228,6 +253,12 @@ impl Flow {
     pub fn copy_parameters(&mut self, block: BlockId, model: BlockId) -> Arguments {
         let originals = self[model].parameters.clone();
         originals.iter().map(|&id| self.add_parameter(block, self[id].ty, self[id].location)).collect()
+    }
+
+    /// An undefined value for each parameter of a block.
+    pub fn undefined_arguments(&mut self, block: BlockId) -> Arguments {
+        let Self { body, blocks, .. } = self;
+        blocks[block.index()].parameters.iter().map(|&id| body.undef(body[id].ty)).collect()
     }
 
     /// Keeps the given blocks, in that order. They must have no edge to any other.

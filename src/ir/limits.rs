@@ -19,8 +19,18 @@ pub const VALUE_BYTES: u64 = 64 << 10;
 pub const ALLOCA_BYTES: u64 = 1 << 30;
 /// Of all initializers that are not plainly zero, together.
 pub const INITIALIZER_BYTES: u64 = 256 << 20;
+/// The values, phi operands and other entries that `prepare` may make of any function, and how many more for each
+/// value that the function has or inlines, up to a ceiling.
+pub const GROWTH: u64 = 1_000_000;
+pub const GROWTH_PER_VALUE: u64 = 16;
+pub const GROWTH_CEILING: u64 = 8_000_000;
+/// Of one function's DAG. An argument on an edge counts as a node, and a block as several.
+pub const DAG_NODES: u64 = 2_000_000;
+/// The operands, lanes and fields that one stage handles while it makes a DAG, whether or not they end up in it.
+pub const DAG_STEPS: u64 = 32_000_000;
 
 /// Passes `amount` through if it is within the limit.
+#[inline]
 pub fn check(amount: u64, limit: u64, what: impl Display, location: Location) -> Result<u64, Error> {
     if amount <= limit { Ok(amount) } else { Err(exceeded(limit, what, location)) }
 }

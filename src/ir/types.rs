@@ -197,6 +197,8 @@ struct Aggregate {
     shape: Shape,
     /// The byte offset of each field of a structure.
     offsets: Vec<u64>,
+    /// For each field of a struct, the leaves of those before it.
+    first_leaves: Vec<u64>,
     size: u64,
     align: Align,
     leaves: u64,
@@ -256,6 +258,7 @@ impl Types {
 
     fn lay_out(&self, shape: Shape) -> Option<Aggregate> {
         let (mut offsets, mut size, mut align, mut leaves, mut depth) = (Vec::new(), 0, Align::ONE, 0u64, 0);
+        let mut first_leaves = Vec::new();
         match &shape {
             &Shape::Array { element, length } => {
                 size = self.size(element).checked_mul(length)?;
@@ -267,6 +270,7 @@ impl Types {
                     let field_align = if *packed { Align::ONE } else { self.align(field) };
                     let offset = field_align.round_up(size);
                     offsets.push(offset);
+                    first_leaves.push(leaves);
                     size = Some(offset + self.size(field)).filter(|&size| size <= limits::TYPE_BYTES)?;
                     (align, depth) = (align.max(field_align), depth.max(self.depth(field)));
                     leaves = leaves.saturating_add(self.leaf_count(field));
@@ -286,6 +290,7 @@ impl Types {
         (size <= limits::TYPE_BYTES).then_some(Aggregate {
             shape,
             offsets,
+            first_leaves,
             size,
             align,
             leaves,
@@ -348,6 +353,17 @@ impl Types {
             }
             _ => visit(ty, offset),
         }
+    }
+
+    /// Which of an aggregate's leaves belong to a field.
+    pub fn leaves_of_field(&self, ty: Type, index: u32) -> std::ops::Range<usize> {
+        let (Type::Aggregate(id), Some((field, _))) = (ty, self.field(ty, index.into())) else { return 0..0 };
+        let (aggregate, count) = (&self.aggregates[id.index()], self.leaf_count(field));
+        let start = match aggregate.shape {
+            Shape::Array { .. } => u64::from(index) * count,
+            Shape::Struct { .. } => aggregate.first_leaves[index as usize],
+        };
+        start as usize..(start + count) as usize
     }
 
     /// How many types it takes to spell the type out.

@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 use crate::analysis::demand;
 use crate::dag::{Dag, Edge, Function, NodeId, NodeTable, Shape};
 use crate::diagnostic::{Remarks, Result};
+use crate::ir::limits;
 use crate::matcher::{Phase, Rules};
 use crate::ops::{Op, Type};
 use crate::rewrite::{Builder, Sweep};
@@ -31,9 +32,9 @@ pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Res
         ty => 1 + ty.dwords().max(ty.lanes()).min(16) as usize,
     };
     let nodes = old.order().iter().map(expected).sum::<usize>() * 9 / 8 + 32;
-    let builder = Builder::after(&function.frame, rules, Phase::Legalize, nodes);
+    let builder = Builder::after(&function.frame, rules, Phase::Legalize, nodes.min(limits::DAG_NODES as usize));
     let mut legalizer = Legalizer { old, builder, new: NodeTable::new(old), parts: Vec::new(), remarks };
-    legalizer.run(old, &demand::of(function));
+    legalizer.run(old, &demand::of(function))?;
     function.dag = legalizer.builder.finish()?;
     narrow::run(function, rules)
 }
@@ -88,7 +89,11 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
     fn argument(&mut self, old: NodeId, arguments: &mut Vec<NodeId>) {
         match self.new[old].node() {
             node if node.is_some() => arguments.push(node),
-            _ => arguments.extend(self.registers(self.new[old])),
+            _ => {
+                let registers = self.registers(self.new[old]);
+                self.builder.spend(registers.len());
+                arguments.extend(registers);
+            }
         }
     }
 

@@ -78,6 +78,7 @@ impl Legalizer<'_> {
     fn store_parts(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> u32 {
         let start = self.parts.len() as u32;
         self.parts.extend(nodes);
+        self.builder.spend(self.parts.len() - start as usize);
         start
     }
 

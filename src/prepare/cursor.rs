@@ -39,6 +39,7 @@ pub fn rewrite_block(
             Rewritten::Removed => {}
             Rewritten::Replaced(value) => cursor.flow.replace(id, value),
         }
+        cursor.flow.check_growth()?;
     }
     let last = cursor.block;
     (flow[last].terminator, flow[last].edges) = (terminator, edges);

@@ -2,23 +2,30 @@
 //! and one block ends the function.
 
 use super::cursor::Cursor;
+use super::slots::Slots;
 use crate::cfg::{Dominators, Graph, Loops};
+use crate::diagnostic::Result;
 use crate::ir::{Arguments, BlockId, Edge, Flow, Incoming, Op, Type};
+
+/// Up to this many entries of a cycle keep their phis apart, so that a uniform one stays uniform.
+const MAX_SEPARATE_ENTRIES: usize = 6;
+/// With no more loops than this, nothing can cross too many of them.
+const FEW_LOOPS: usize = 32;
 
 /// Leads the edges into each cycle with several entries through one new header, which switches on where they led.
 ///
 /// The entries of such a cycle are siblings in the dominator tree. So the cycles are those of a graph in which each
 /// edge starts at the sibling of its target that dominates its source. Returns whether there were any.
-pub fn make_reducible(flow: &mut Flow) -> bool {
+pub fn make_reducible(flow: &mut Flow) -> Result<bool> {
     let goes_back = |block: BlockId| flow[block].edges.iter().any(|edge| edge.target <= block);
     if !flow.block_ids().any(goes_back) {
-        return false;
+        return Ok(false);
     }
     let graph = flow.graph();
     let dominators = Dominators::new(&graph);
     let enters = |source: BlockId, target: BlockId| !dominators.dominates(target, source);
     if graph.blocks().all(|block| graph.successors(block).iter().all(|&next| next > block || !enters(block, next))) {
-        return false;
+        return Ok(false);
     }
     let from_siblings = Graph::new(graph.block_count(), |block| {
         let (dominators, parent) = (&dominators, dominators.immediate(block));
@@ -29,43 +36,58 @@ pub fn make_reducible(flow: &mut Flow) -> bool {
     let incoming = flow.incoming();
     for mut cycle in from_siblings.strongly_connected_components().into_iter().filter(|cycle| cycle.len() > 1) {
         cycle.sort();
-        add_dispatch(flow, &cycle, &incoming, enters);
+        add_dispatch(flow, &cycle, &incoming, enters)?;
     }
-    true
+    Ok(true)
 }
 
-fn add_dispatch(flow: &mut Flow, entries: &[BlockId], incoming: &Incoming, enters: impl Fn(BlockId, BlockId) -> bool) {
+fn add_dispatch(
+    flow: &mut Flow,
+    entries: &[BlockId],
+    incoming: &Incoming,
+    enters: impl Fn(BlockId, BlockId) -> bool,
+) -> Result<()> {
     let location = flow[flow[entries[0]].terminator].location;
     let header = flow.add_block(location);
     let selector = flow.add_parameter(header, Type::I32, location);
-    let onward: Vec<_> =
-        entries.iter().map(|&target| Edge { target, arguments: flow.copy_parameters(header, target) }).collect();
-    let undefined: Arguments = flow[header].parameters.clone().iter().map(|&id| flow.body.undef(flow[id].ty)).collect();
-    let (mut operands, mut first_argument) = (Vec::new(), 1);
-    for (entry, number) in entries.iter().zip(0..) {
+    // For each entry, the places of its phis among the header's parameters.
+    let (mut slots, mut places) = (Slots::new(header), Vec::new());
+    for (number, &entry) in entries.iter().enumerate() {
+        let group = if entries.len() > MAX_SEPARATE_ENTRIES { number } else { 0 };
+        let phis = flow[entry].parameters.clone();
+        places.push(phis.iter().map(|&phi| slots.take(flow, phi, &[group])).collect::<Vec<_>>());
+    }
+    let undefined = flow.undefined_arguments(header);
+    let (mut operands, mut onward) = (Vec::new(), Vec::new());
+    for ((entry, places), number) in entries.iter().zip(places).zip(0..) {
         let number = flow.body.constant(Type::I32, number);
-        let own = first_argument..first_argument + flow[*entry].parameters.len();
+        flow.spend(incoming[*entry].len() * undefined.len())?;
         for &edge in incoming[*entry].iter().filter(|edge| enters(edge.source, *entry)) {
             let mut arguments = undefined.clone();
             arguments[0] = number;
-            arguments[own.clone()].copy_from_slice(&flow[edge].arguments);
+            places.iter().zip(&flow[edge].arguments).for_each(|(&place, &value)| arguments[place] = value);
             flow[edge] = Edge { target: header, arguments };
         }
         operands.push(number);
-        first_argument = own.end;
+        let arguments = places.iter().map(|&place| flow[header].parameters[place]).collect();
+        onward.push(Edge { target: *entry, arguments });
     }
     // The first entry is the default.
     operands[0] = selector;
     Cursor::new(flow, header, location).terminate(Op::Switch, Type::Void, &operands, onward);
+    Ok(())
 }
 
 /// Adds preheaders, one last block, and a way to it from each endless loop. The blocks must be in reverse postorder,
 /// and stay so.
-pub fn normalize(flow: &mut Flow, result: Type) {
+pub fn normalize(flow: &mut Flow, result: Type) -> Result<()> {
     let count = flow.blocks.len();
     let incoming = flow.incoming();
     let is_header = |block: &BlockId| incoming[*block].iter().any(|edge| edge.source >= *block);
     let headers: Vec<_> = flow.block_ids().filter(is_header).collect();
+    if headers.len() > FEW_LOOPS {
+        spend_on_crossings(flow)?;
+    }
     let endless =
         if headers.is_empty() || all_reach_an_end(flow, &incoming) { Vec::new() } else { endless_loops(&flow.graph()) };
     for header in headers {
@@ -88,6 +110,23 @@ pub fn normalize(flow: &mut Flow, result: Type) {
     if flow.blocks.len() != count {
         flow.sort();
     }
+    Ok(())
+}
+
+/// Later passes do work for each loop that an edge or a value leaves.
+fn spend_on_crossings(flow: &Flow) -> Result<()> {
+    let graph = flow.graph();
+    let (loops, homes) = (Loops::new(&graph, &Dominators::new(&graph)), flow.homes());
+    let cross = |from: BlockId, to: BlockId| flow.spend(loops.left(from, to).count());
+    for block in flow.block_ids() {
+        let mut operands = flow[block].users().flat_map(|user| flow.body.operands(user));
+        operands.try_for_each(|value| cross(homes[value.index()], block))?;
+        for edge in &flow[block].edges {
+            cross(block, edge.target)?;
+            edge.arguments.iter().try_for_each(|value| cross(homes[value.index()], edge.target))?;
+        }
+    }
+    Ok(())
 }
 
 /// A block with the parameters of `target`, which only jumps there.

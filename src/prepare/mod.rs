@@ -48,6 +48,7 @@ mod cursor;
 mod dead_code;
 mod descriptors;
 mod division;
+mod exits;
 mod hoist;
 mod inline;
 mod kills;
@@ -59,6 +60,7 @@ mod remainder;
 mod repair;
 mod selects;
 mod simplify;
+mod slots;
 mod spaces;
 mod structurize;
 mod switches;
@@ -80,6 +82,8 @@ pub use simplify::tidy;
 
 /// An alloca that holds the address of another frees that one by going. This many levels are followed.
 const MAX_PROMOTION_ROUNDS: usize = 8;
+/// A loop that gets a hub may hold others that need one. This many levels are followed.
+const MAX_HUB_ROUNDS: usize = 8;
 
 /// What matters here of the GPU.
 #[derive(Clone, Copy, Debug)]
@@ -208,7 +212,7 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     if switches::run(flow) | loops::unify_ends(flow, context.function.result.ty) || flow.blocks.len() != count {
         simplify::run(flow, context.traits);
     }
-    if loops::make_reducible(flow) {
+    if loops::make_reducible(flow)? {
         switches::run(flow);
         simplify::run(flow, context.traits);
     }
@@ -218,19 +222,32 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
 /// Finds what is divergent, and makes that part of the control flow explicit.
 fn lay_out(flow: &mut Flow, sources: &Sources, context: &Context, remarks: &mut Remarks) -> Result<Uniformity> {
     let types = &context.module.types;
-    loops::normalize(flow, context.function.result.ty);
-    repair::expose_masks(flow, types);
+    loops::normalize(flow, context.function.result.ty)?;
+    repair::expose_masks(flow, types)?;
     let mut regions = Regions::new(flow.graph());
     hoist::run(flow, &regions, context);
     let mut uniformity = sources.analyze(flow, &regions);
+    for _ in 0..MAX_HUB_ROUNDS {
+        if !exits::gather(flow, &regions, &uniformity)? {
+            break;
+        }
+        switches::run(flow);
+        flow.sort();
+        repair::expose_masks(flow, types)?;
+        regions = Regions::new(flow.graph());
+        uniformity = sources.analyze(flow, &regions);
+    }
     if descriptors::run(flow, &regions, &uniformity, context, remarks)? {
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }
     if flow.blocks.iter().any(|block| block.edges.len() > 1 && uniformity.is_divergent(block.terminator)) {
+        if regions.flatten(&uniformity.guarded) {
+            uniformity = sources.analyze(flow, &regions);
+        }
         let first_new = ValueId::new(flow.body.values.len());
-        structurize::run(flow, &regions, &uniformity, Type::int(context.target.wave_size));
-        repair::run(flow, types);
+        structurize::run(flow, &regions, &uniformity, Type::int(context.target.wave_size))?;
+        repair::run(flow, types)?;
         repair::classify_new_values(flow, first_new, &mut uniformity);
         simplify::remove_needless_phis(flow);
         flow.apply_replacements();

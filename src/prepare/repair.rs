@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 use super::cursor::Cursor;
 use crate::analysis::uniformity::{Cause, Uniformity};
 use crate::cfg::{Dominators, LoopId, Loops};
+use crate::diagnostic::Result;
 use crate::ir::{BlockId, EdgeId, Flow, Incoming, Op, Scalar, Type, Types, ValueId};
 
 fn is_mask_vector(ty: Type) -> bool {
@@ -26,9 +27,9 @@ fn hides_mask(types: &Types, ty: Type) -> bool {
 }
 
 /// Replaces each phi of a vector or aggregate that holds an `i1` by phis of its parts. Comes before the analysis.
-pub fn expose_masks(flow: &mut Flow, types: &Types) {
+pub fn expose_masks(flow: &mut Flow, types: &Types) -> Result<()> {
     if !flow.blocks.iter().flat_map(|block| &block.parameters).any(|&id| hides_mask(types, flow[id].ty)) {
-        return;
+        return Ok(());
     }
     let incoming = flow.incoming();
     for block in flow.block_ids() {
@@ -39,6 +40,7 @@ pub fn expose_masks(flow: &mut Flow, types: &Types) {
                     true => Cursor::at_end(flow, edge.source).take_apart(types, argument, is_mask_vector, &mut parts),
                     false => parts.push(argument),
                 }
+                flow.check_growth()?;
             }
             flow[edge].arguments = parts.into();
         }
@@ -56,6 +58,7 @@ pub fn expose_masks(flow: &mut Flow, types: &Types) {
         flow[block].instructions.extend(instructions);
     }
     flow.apply_replacements();
+    Ok(())
 }
 
 struct Repair<'a> {
@@ -71,22 +74,23 @@ struct Repair<'a> {
 }
 
 /// The blocks must be in layout order.
-pub fn run(flow: &mut Flow, types: &Types) {
+pub fn run(flow: &mut Flow, types: &Types) -> Result<()> {
     let graph = flow.graph();
     let dominators = Dominators::new(&graph);
     let (loops, incoming, homes) = (Loops::new(&graph, &dominators), flow.incoming(), flow.homes());
     let mut repair = Repair { flow, types, dominators, loops, incoming, carried: HashMap::new(), unfilled: Vec::new() };
     for block in graph.blocks() {
-        repair.repair_block(block, &homes);
+        repair.repair_block(block, &homes)?;
     }
     while let Some((value, home, edge, position)) = repair.unfilled.pop() {
-        repair.flow[edge].arguments[position] = repair.reach(value, home, edge.source);
+        repair.flow[edge].arguments[position] = repair.reach(value, home, edge.source)?;
     }
     graph.blocks().for_each(|block| repair.merge_masks(block));
+    repair.flow.check_growth()
 }
 
 impl Repair<'_> {
-    fn repair_block(&mut self, block: BlockId, homes: &[BlockId]) {
+    fn repair_block(&mut self, block: BlockId, homes: &[BlockId]) -> Result<()> {
         // The values that are made here have no home, and are used only where they are available.
         let foreign_home =
             |value: ValueId| homes.get(value.index()).copied().filter(|&home| home != block && home != BlockId::ENTRY);
@@ -99,7 +103,7 @@ impl Repair<'_> {
             for position in 0..self.flow.body.operands(user).len() {
                 let value = self.flow.body.operands(user)[position];
                 if let Some(home) = foreign_home(value) {
-                    self.flow.body.operands_mut(user)[position] = self.make_available(value, home, block);
+                    self.flow.body.operands_mut(user)[position] = self.make_available(value, home, block)?;
                 }
             }
         }
@@ -107,10 +111,11 @@ impl Repair<'_> {
             for position in 0..self.flow[edge].arguments.len() {
                 let value = self.flow[edge].arguments[position];
                 if let Some(home) = foreign_home(value) {
-                    self.flow[edge].arguments[position] = self.make_available(value, home, block);
+                    self.flow[edge].arguments[position] = self.make_available(value, home, block)?;
                 }
             }
         }
+        Ok(())
     }
 
     /// Whether the values of `home` can be used in `place` as they are.
@@ -120,16 +125,20 @@ impl Repair<'_> {
     }
 
     /// What stands in `place` for a value that is defined in `home`.
-    fn make_available(&mut self, mut value: ValueId, mut home: BlockId, place: BlockId) -> ValueId {
+    fn make_available(&mut self, mut value: ValueId, mut home: BlockId, place: BlockId) -> Result<ValueId> {
         let mut around = self.loops.innermost(home);
         while let Some(id) = around.filter(|&id| !self.loops.contains(id, place)) {
             if let Some(latch) = self.divergent_latch(id) {
                 let exit = self.flow[latch].edges[1].target;
-                value = self.carried.get(&(value, exit)).copied().unwrap_or_else(|| {
-                    let last = self.reach(value, home, latch);
-                    let kept = self.leave(last, self.loops.header(id), latch);
-                    *self.carried.entry((value, exit)).or_insert(kept)
-                });
+                value = match self.carried.get(&(value, exit)) {
+                    Some(&kept) => kept,
+                    None => {
+                        let last = self.reach(value, home, latch)?;
+                        let kept = self.leave(last, self.loops.header(id), latch);
+                        self.flow.check_growth()?;
+                        *self.carried.entry((value, exit)).or_insert(kept)
+                    }
+                };
                 home = exit;
             }
             around = self.loops.parent(id);
@@ -143,16 +152,18 @@ impl Repair<'_> {
     }
 
     /// The value on the ways to `place` that pass its definition in the same trip of any loop, and else undefined.
-    fn reach(&mut self, value: ValueId, home: BlockId, place: BlockId) -> ValueId {
+    fn reach(&mut self, value: ValueId, home: BlockId, place: BlockId) -> Result<ValueId> {
         if self.dominators.dominates(home, place) {
-            return value;
+            return Ok(value);
         }
         let merge = self.dominators.climb(place, |above| above > home);
         let ty = self.flow[value].ty;
-        if merge < home || self.incoming[merge].iter().filter(|edge| edge.source < merge).count() < 2 {
-            return self.flow.body.undef(ty);
+        // The edges are in the order of their sources.
+        if merge < home || self.incoming[merge].get(1).is_none_or(|second| second.source >= merge) {
+            return Ok(self.flow.body.undef(ty));
         }
-        *self.carried.entry((value, merge)).or_insert_with(|| {
+        let waiting = self.unfilled.len();
+        let phi = *self.carried.entry((value, merge)).or_insert_with(|| {
             let position = self.flow[merge].parameters.len();
             let phi = self.flow.add_parameter(merge, ty, self.flow[value].location);
             for &edge in &self.incoming[merge] {
@@ -160,7 +171,9 @@ impl Repair<'_> {
                 self.unfilled.push((value, home, edge, position));
             }
             phi
-        })
+        });
+        self.flow.spend(self.unfilled.len() - waiting)?;
+        Ok(phi)
     }
 
     /// The value that each lane had in the latch on its last trip.

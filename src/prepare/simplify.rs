@@ -11,6 +11,8 @@ use crate::ops;
 
 /// One change may allow another. This many sweeps look for such chains.
 const MAX_SWEEPS: usize = 8;
+/// How many arguments the copies of an edge may have together, unless each has only a few.
+const MAX_COPIED_ARGUMENTS: usize = 1024;
 
 /// What has taken the place of the phis that a step removed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +70,11 @@ pub fn tidy(flow: &mut Flow, traits: &IntrinsicTraits) {
 /// Whether nothing but undefined behaviour lies in a block.
 pub fn is_dead_end(flow: &Flow, block: BlockId) -> bool {
     flow[block].instructions.is_empty() && matches!(flow[flow[block].terminator].op, Op::Unreachable)
+}
+
+/// Whether so many copies of an edge are better than one block that they all pass.
+pub fn is_cheap_to_copy(edge: &Edge, copies: usize) -> bool {
+    copies == 1 || edge.arguments.len() <= 4 || copies * edge.arguments.len() <= MAX_COPIED_ARGUMENTS
 }
 
 pub fn same_edge(flow: &Flow, first: &Edge, second: &Edge) -> bool {
@@ -208,6 +215,7 @@ fn shorten_edges(flow: &mut Flow, traits: &IntrinsicTraits) -> bool {
             // An empty header stays, or its loop would become one with the loop within it.
             if let ([], [], [onward]) = (&passed.parameters[..], &passed.instructions[..], &passed.edges[..])
                 && !is_header[target.index()]
+                && is_cheap_to_copy(onward, predecessors[target.index()] as usize)
             {
                 let onward = onward.clone();
                 predecessors[onward.target.index()] += 1;

@@ -21,7 +21,7 @@ use smallvec::{SmallVec, smallvec};
 use super::cursor::Cursor;
 use crate::analysis::regions::{Regions, Step};
 use crate::analysis::uniformity::Uniformity;
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Result};
 use crate::ir::{BlockId, Edge, EdgeId, Flow, Op, Type, ValueId};
 
 /// The lanes that wait for a block.
@@ -78,7 +78,7 @@ struct Structurizer<'a> {
 }
 
 /// Leaves the blocks in layout order.
-pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, mask: Type) {
+pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, mask: Type) -> Result<()> {
     let [never, always] = [0, 1].map(|bit| flow.body.constant(Type::I1, bit));
     let arriving = vec![SmallVec::new(); flow.blocks.len()];
     let (layout, plain_edges) = (Vec::with_capacity(2 * flow.blocks.len()), Vec::new());
@@ -88,22 +88,23 @@ pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, mask: Ty
     for &step in &regions.steps {
         match step {
             Step::Enter(block) => {
-                let frame = this.enter(block, &mut frames.last_mut().expect("the root stays").frontier);
+                let frame = this.enter(block, &mut frames.last_mut().expect("the root stays").frontier)?;
                 frames.push(frame);
             }
             Step::Leave(block) => {
                 let frame = frames.pop().expect("the region was entered");
-                this.leave(block, frame, &mut frames.last_mut().expect("the root stays").frontier);
+                this.leave(block, frame, &mut frames.last_mut().expect("the root stays").frontier)?;
             }
         }
     }
     this.flow.reorder(&this.layout);
+    Ok(())
 }
 
 impl Structurizer<'_> {
-    fn enter(&mut self, block: BlockId, outer: &mut Option<Frontier>) -> Frame {
+    fn enter(&mut self, block: BlockId, outer: &mut Option<Frontier>) -> Result<Frame> {
         let waits = |frontier: &mut Frontier| self.search(&frontier.waiting, block).is_ok();
-        let guard = outer.take_if(waits).map(|frontier| self.open_guard(block, frontier));
+        let guard = outer.take_if(waits).map(|frontier| self.open_guard(block, frontier)).transpose()?;
         self.layout.push(block);
         let mut frame = Frame { frontier: None, first_edge: self.plain_edges.len(), guard };
         if self.flow[block].edges.len() > 1 && self.uniformity.is_divergent(self.flow[block].terminator) {
@@ -111,10 +112,10 @@ impl Structurizer<'_> {
         } else {
             self.flow.edge_ids(block).for_each(|edge| self.add_plain_edge(edge));
         }
-        frame
+        Ok(frame)
     }
 
-    fn leave(&mut self, block: BlockId, frame: Frame, outer: &mut Option<Frontier>) {
+    fn leave(&mut self, block: BlockId, frame: Frame, outer: &mut Option<Frontier>) -> Result<()> {
         let mut exits = frame.frontier;
         let is_divergent_loop = exits.is_some() && self.regions.loops.headed_by(block).is_some();
         if frame.guard.is_some() || is_divergent_loop {
@@ -124,10 +125,11 @@ impl Structurizer<'_> {
             edges.iter().for_each(|&edge| _ = self.arriving[self.flow[edge].target.index()].pop());
             let mut all = self.frontiers_of(&edges);
             all.extend(exits);
-            exits = Some(self.funnel(all));
+            exits = Some(self.funnel(all)?);
         }
-        let Some(mut frontier) = exits else { return };
+        let Some(mut frontier) = exits else { return Ok(()) };
         if let Some(guard) = frame.guard {
+            self.flow.spend(frontier.waiting.iter().map(|lanes| 2 * (1 + lanes.edge.arguments.len())).sum())?;
             frontier = self.close_guard(block, guard, frontier);
         } else {
             if is_divergent_loop {
@@ -136,7 +138,7 @@ impl Structurizer<'_> {
             if frontier.waiting.len() > 1
                 && let Some(earlier) = outer.take()
             {
-                frontier = self.funnel(vec![earlier, frontier]);
+                frontier = self.funnel(vec![earlier, frontier])?;
             }
         }
         if frontier.waiting.len() > 1 {
@@ -146,6 +148,7 @@ impl Structurizer<'_> {
             self.cursor(&frontier).jump(edge);
             self.add_plain_edge(EdgeId { source: frontier.block, slot: 0 });
         }
+        Ok(())
     }
 
     fn cursor(&mut self, frontier: &Frontier) -> Cursor<'_> {
@@ -206,9 +209,9 @@ impl Structurizer<'_> {
     }
 
     /// One frontier for several, of which the wave comes to only one.
-    fn funnel(&mut self, mut frontiers: Vec<Frontier>) -> Frontier {
+    fn funnel(&mut self, mut frontiers: Vec<Frontier>) -> Result<Frontier> {
         if frontiers.len() == 1 {
-            return frontiers.remove(0);
+            return Ok(frontiers.remove(0));
         }
         let location = frontiers[frontiers.len() - 1].location;
         let block = self.add_block(location);
@@ -220,12 +223,13 @@ impl Structurizer<'_> {
         all.sort_by_key(|(_, lanes)| std::cmp::Reverse(self.regions.position(lanes.edge.target)));
         let mut waiting = WaitingList::new();
         for group in all.chunk_by(|(_, first), (_, second)| first.edge.target == second.edge.target) {
+            self.flow.spend(edges.len() * (1 + group[0].1.edge.arguments.len()))?;
             let mut ways = vec![None; edges.len()];
             group.iter().for_each(|(way, lanes)| ways[*way] = Some(lanes));
             waiting.push(self.meet(&ways, &mut edges, location));
         }
         frontiers.iter().zip(edges).for_each(|(frontier, edge)| self.cursor(frontier).jump(edge));
-        Frontier { block, waiting, location }
+        Ok(Frontier { block, waiting, location })
     }
 
     /// Merges the lanes that wait for one block, on each of the ways to where `edges` lead.
@@ -261,18 +265,18 @@ impl Structurizer<'_> {
     }
 
     /// Lets the lanes that wait for `root` into its region.
-    fn open_guard(&mut self, root: BlockId, frontier: Frontier) -> Guard {
+    fn open_guard(&mut self, root: BlockId, frontier: Frontier) -> Result<Guard> {
         let edges = std::mem::take(&mut self.arriving[root.index()]);
         let mut all = self.frontiers_of(&edges);
         all.push(frontier);
-        let mut skipping = self.funnel(all);
+        let mut skipping = self.funnel(all)?;
         let index = self.search(&skipping.waiting, root).expect("lanes wait for the root");
         let Waiting { guard: condition, edge } = skipping.waiting.remove(index);
         let (op, operand) = self.else_of.take().map_or((Op::If, condition), |saved| (Op::Else, saved));
         let mask = self.mask;
         let saved = self.cursor(&skipping).terminate(op, mask, &[operand], [edge]);
         let otherwise = if let [only] = &skipping.waiting[..] { Some(only.edge.target) } else { None };
-        Guard { skipping, condition, saved, otherwise }
+        Ok(Guard { skipping, condition, saved, otherwise })
     }
 
     /// Makes the join of a region, where the lanes that come out of it meet those that skipped it.

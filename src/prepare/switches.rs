@@ -2,7 +2,7 @@
 //! test is made whose outcome the tests above it imply.
 
 use super::cursor::Cursor;
-use super::simplify::{is_dead_end, same_edge};
+use super::simplify::{is_cheap_to_copy, is_dead_end, same_edge};
 use crate::ir::{BinaryOp, Edge, Flow, IntPredicate, Op, ValueId};
 
 /// The cases `low..=high`, as signed numbers.
@@ -34,7 +34,7 @@ pub fn run(flow: &mut Flow) -> bool {
 }
 
 fn lower(cursor: &mut Cursor, mut cases: impl Iterator<Item = (ValueId, Edge)>) {
-    let (value, default) = cases.next().expect("a switch has a default");
+    let (value, mut default) = cases.next().expect("a switch has a default");
     let bits = cursor.type_of(value).bits();
     if bits > 64 {
         for (constant, edge) in cases {
@@ -45,6 +45,11 @@ fn lower(cursor: &mut Cursor, mut cases: impl Iterator<Item = (ValueId, Edge)>) 
         return cursor.jump(default);
     }
     let ranges = ranges(cursor.flow, cases, &default);
+    if !is_cheap_to_copy(&default, ranges.len()) {
+        let (shared, []) = cursor.add_block([]);
+        let edge = std::mem::replace(&mut default, Edge::new(shared, &[]));
+        Cursor::new(cursor.flow, shared, cursor.location).jump(edge);
+    }
     let Some((first, last)) = ranges.first().zip(ranges.last()) else { return cursor.jump(default) };
     let mut tree = Tree { value, default: Some(default).filter(|edge| !is_dead_end(cursor.flow, edge.target)) };
     let mut bounds = (i64::MIN >> (64 - bits), i64::MAX >> (64 - bits));

@@ -14,11 +14,15 @@ use crate::analysis::known_bits;
 use crate::cfg::BlockId;
 use crate::dag::{Block, Dag, Edge, Flow, Frame, Node, NodeId, Shape};
 use crate::diagnostic::{Error, Location, Result};
+use crate::ir::limits;
 use crate::matcher::{Match, Phase, Rules};
 use crate::ops::{AccessFlags, AddressSpace, Facts, Flags, MemoryAccess, Op, Type};
 use crate::target::{RuleId, Target};
 use numbering::Numbering;
 pub use sweep::{Sweep, rebuild};
+
+/// About how many nodes take as much memory in the later stages as a block does.
+const NODES_PER_BLOCK: usize = 4;
 
 /// Blocks are built one after another, in layout order: [`Self::begin_block`], its parameters, its nodes, and
 /// [`Self::terminate`]. Chains and divergence are worked out here.
@@ -44,6 +48,10 @@ pub struct Builder<'a> {
     rule: RuleId,
     /// How many rules are being applied, one within another.
     depth: u32,
+    /// What counts towards [`limits::DAG_STEPS`].
+    work: usize,
+    /// What counts towards [`limits::DAG_NODES`], apart from the nodes.
+    structure: usize,
     error: Option<Error>,
 }
 
@@ -73,6 +81,8 @@ impl<'a> Builder<'a> {
             chain: NodeId::default(),
             rule: RuleId::NONE,
             depth: 0,
+            work: 0,
+            structure: NODES_PER_BLOCK * flow.graph.block_count(),
             error: None,
         }
     }
@@ -101,6 +111,7 @@ impl<'a> Builder<'a> {
     /// Ends the block. The edges' arguments exist already.
     pub fn terminate(&mut self, shape: Shape, operands: &[NodeId], edges: SmallVec<[Edge; 2]>) -> NodeId {
         let node = self.dag.push(self.describe(shape, operands), operands);
+        self.structure += edges.iter().map(|edge| edge.arguments.len()).sum::<usize>();
         self.dag.end_block(edges);
         node
     }
@@ -111,12 +122,28 @@ impl<'a> Builder<'a> {
         self.undef(ty)
     }
 
+    /// Notes that the caller has handled so many lanes or fields.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) {
+        self.work += steps;
+    }
+
+    /// Refuses a function that has become too large. A stage asks after each thing that it translates.
+    #[inline]
+    pub fn check_size(&self) -> Result<()> {
+        let nodes = self.dag.order().len() + self.structure;
+        limits::check(nodes as u64, limits::DAG_NODES, "the function's size in DAG nodes", self.location)?;
+        let what = "the number of operands, lanes and fields in the function";
+        limits::check(self.work as u64, limits::DAG_STEPS, what, self.location).map(drop)
+    }
+
     pub fn finish(self) -> Result<Dag> {
         self.error.map_or(Ok(self.dag), Err)
     }
 
     /// The simplest known node that computes `shape` of the operands.
     pub fn node(&mut self, shape: Shape, operands: &[NodeId]) -> NodeId {
+        self.work += operands.len();
         if let Some(&first) = operands.first() {
             let first = &self.dag[first];
             if let Some((inner, index)) = self.rules.projection(shape.op)

@@ -18,13 +18,18 @@ pub trait Sweep<'a> {
     fn argument(&mut self, old: NodeId, arguments: &mut Vec<NodeId>);
     fn terminator(&mut self, old: NodeId, edges: SmallVec<[Edge; 2]>);
 
-    fn run(&mut self, dag: &Dag, demand: &NodeTable<Demand>) {
+    fn run(&mut self, dag: &Dag, demand: &NodeTable<Demand>) -> Result<()> {
         for block in dag.block_ids() {
             self.builder().begin_block();
             let Some((&terminator, nodes)) = dag.nodes_of(block).split_last() else { continue };
             for &old in nodes.iter().filter(|&&old| demand[old].live) {
                 self.builder().stand_at(dag, old);
-                if dag[old].op == Op::Parameter { self.parameter(old) } else { self.node(old) }
+                if dag[old].op == Op::Parameter {
+                    self.parameter(old)
+                } else {
+                    self.node(old)
+                }
+                self.builder().check_size()?;
             }
             self.builder().stand_at(dag, terminator);
             let mut edges = SmallVec::new();
@@ -33,12 +38,14 @@ pub trait Sweep<'a> {
                 for (&old, &parameter) in edge.arguments.iter().zip(&dag.blocks[edge.target.index()].parameters) {
                     if demand[parameter].live {
                         self.argument(old, &mut arguments);
+                        self.builder().check_size()?;
                     }
                 }
                 edges.push(Edge { target: edge.target, arguments });
             }
             self.terminator(terminator, edges);
         }
+        Ok(())
     }
 }
 
@@ -71,7 +78,7 @@ where
         operands: Vec::new(),
         replace,
     };
-    sweep.run(old, demand);
+    sweep.run(old, demand)?;
     sweep.builder.finish()
 }
 

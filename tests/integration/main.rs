@@ -4,6 +4,7 @@ mod assembly;
 mod clang;
 mod command_line;
 mod emulator;
+mod exits;
 mod inspect;
 mod layout;
 mod library;

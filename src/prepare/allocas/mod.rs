@@ -19,11 +19,11 @@ use variables::Variables;
 /// Returns whether any alloca went. The blocks must be in reverse postorder.
 pub fn promote(flow: &mut Flow, context: &Context, remarks: &mut Remarks) -> Result<bool> {
     let types = &context.module.types;
-    let survey = Survey::new(flow, types);
+    let survey = Survey::new(flow, types)?;
     if !survey.remark(flow, remarks) {
         return Ok(false);
     }
-    let mut variables = Variables::new(flow, survey.variable_types(), survey.accesses());
+    let mut variables = Variables::new(flow, survey.variable_types(), survey.accesses(flow)?)?;
     let mut indices = HashMap::new();
     while let Some(block) = variables.next_block() {
         if survey.concerns(block) {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::of_units;
 use super::variables::VariableAccess;
-use crate::diagnostic::{Location, Remarks};
+use crate::diagnostic::{Location, Remarks, Result};
 use crate::ir::{BlockId, CastOp, Flags, Flow, Op, Scalar, Type, Types, ValueId};
 
 /// The largest vector that an indexed alloca becomes. Each access costs an instruction or two for every lane.
@@ -106,13 +106,15 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn new(flow: &Flow, types: &Types) -> Self {
+    pub fn new(flow: &Flow, types: &Types) -> Result<Self> {
         let mut survey = Self { places: vec![None; flow.body.values.len()], ..Self::default() };
         for block in flow.block_ids() {
             for id in flow[block].users() {
                 let is_pointer = |operand: &ValueId| survey.places[operand.index()].is_some();
                 if matches!(flow[id].op, Op::Alloca { .. }) || flow.body.operands(id).iter().any(is_pointer) {
+                    let noted = survey.accesses.len();
                     survey.visit(flow, types, block, id);
+                    flow.spend(survey.accesses.len() - noted)?;
                     survey.blocks.extend((survey.blocks.last() != Some(&block)).then_some(block));
                 }
             }
@@ -129,7 +131,7 @@ impl Survey {
                 _ => object.as_vector(&mut survey.variable_types, &mut budget),
             };
         }
-        survey
+        Ok(survey)
     }
 
     fn pointer(&self, value: ValueId) -> Option<Pointer> {
@@ -265,11 +267,12 @@ impl Survey {
     }
 
     /// The reads and writes of the variables, in the order of the blocks and their instructions.
-    pub fn accesses(&self) -> Vec<VariableAccess> {
+    pub fn accesses(&self, flow: &Flow) -> Result<Vec<VariableAccess>> {
         let mut all = Vec::with_capacity(self.accesses.len());
         for &Access { block, pointer, bytes, writes } in &self.accesses {
             let Some(layout) = &self.objects[pointer.object].layout else { continue };
             let access = |variable, reads| VariableAccess { variable, block, reads, writes };
+            let listed = all.len();
             match (layout, bytes) {
                 (Layout::Pieces(_), Some(bytes)) => {
                     all.extend(
@@ -278,8 +281,9 @@ impl Survey {
                 }
                 _ => all.extend(layout.variables().map(|variable| access(variable, bytes.is_some()))),
             }
+            flow.spend(all.len() - listed)?;
         }
-        all
+        Ok(all)
     }
 }
 

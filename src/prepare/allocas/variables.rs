@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 use crate::cfg::{Dominators, Graph};
+use crate::diagnostic::Result;
 use crate::ir::{BlockId, Flow, Type, ValueId};
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ pub struct Variables {
 
 impl Variables {
     /// `accesses` has those of each block together, and in order.
-    pub fn new(flow: &mut Flow, types: Vec<Type>, accesses: Vec<VariableAccess>) -> Self {
+    pub fn new(flow: &mut Flow, types: Vec<Type>, accesses: Vec<VariableAccess>) -> Result<Self> {
         let graph = flow.graph();
         let dominators = Dominators::new(&graph);
         let mut writers = vec![SmallVec::<[BlockId; 4]>::new(); types.len()];
@@ -41,13 +42,15 @@ impl Variables {
                 writers[variable].extend(writes.then_some(block));
             }
         }
-        let frontiers = dominance_frontiers(&graph, &dominators);
+        let frontiers = dominance_frontiers(flow, &graph, &dominators)?;
         let mut phis = vec![Vec::<(usize, ValueId)>::new(); flow.blocks.len()];
         for (variable, mut pending) in writers.into_iter().enumerate().filter(|&(variable, _)| crosses_blocks[variable])
         {
             while let Some(block) = pending.pop() {
+                flow.spend(frontiers[block.index()].len())?;
                 for &join in &frontiers[block.index()] {
                     if phis[join.index()].last().is_none_or(|&(other, _)| other != variable) {
+                        flow.spend(graph.predecessors(join).len())?;
                         let location = flow[flow[join].users().next().expect("a block has a terminator")].location;
                         phis[join.index()].push((variable, flow.add_parameter(join, types[variable], location)));
                         pending.push(join);
@@ -55,7 +58,7 @@ impl Variables {
                 }
             }
         }
-        Self {
+        Ok(Self {
             current: vec![None; types.len()],
             types,
             dominators,
@@ -63,7 +66,7 @@ impl Variables {
             log: Vec::new(),
             path: Vec::new(),
             visited: 0,
-        }
+        })
     }
 
     /// Moves to the beginning of the next block of the walk.
@@ -105,7 +108,7 @@ impl Variables {
 }
 
 /// For each block, the blocks that it does not strictly dominate, although it dominates one of their predecessors.
-fn dominance_frontiers(graph: &Graph, dominators: &Dominators) -> Vec<SmallVec<[BlockId; 4]>> {
+fn dominance_frontiers(flow: &Flow, graph: &Graph, dominators: &Dominators) -> Result<Vec<SmallVec<[BlockId; 4]>>> {
     let mut frontiers = vec![SmallVec::<[BlockId; 4]>::new(); graph.block_count()];
     for join in graph.blocks() {
         for &predecessor in graph.predecessors(join) {
@@ -113,10 +116,11 @@ fn dominance_frontiers(graph: &Graph, dominators: &Dominators) -> Vec<SmallVec<[
             while let Some(block) = above.filter(|&block| {
                 Some(block) != dominators.immediate(join) && frontiers[block.index()].last() != Some(&join)
             }) {
+                flow.spend(1)?;
                 frontiers[block.index()].push(join);
                 above = dominators.immediate(block);
             }
         }
     }
-    frontiers
+    Ok(frontiers)
 }
