@@ -28,6 +28,10 @@ pub const GROWTH_CEILING: u64 = 8_000_000;
 pub const DAG_NODES: u64 = 2_000_000;
 /// The operands, lanes and fields that one stage handles while it makes a DAG, whether or not they end up in it.
 pub const DAG_STEPS: u64 = 32_000_000;
+/// In all functions of a file together.
+pub const INLINED_VALUES: u64 = 16_000_000;
+/// The text of all functions of a file together.
+pub const OUTPUT_BYTES: u64 = 512 << 20;
 
 /// Passes `amount` through if it is within the limit.
 #[inline]

@@ -3,6 +3,7 @@
 mod stages;
 
 use std::fmt::Write;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -55,7 +56,18 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
     if let Err(report) = unit.check_patterns(&ids) {
         return Ok(Run { unsuited: Some(report), ..Run::default() });
     }
-    let compile = |(index, &id)| unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
+    if compiler.options.stop_after > Stage::Parse {
+        crate::prepare::check_inlined_size(&unit.module, &ids)?;
+    }
+    let printed = AtomicU64::new(0);
+    let compile = |(index, &id)| {
+        if printed.load(Ordering::Relaxed) > ir::limits::OUTPUT_BYTES {
+            return Compiled::default();
+        }
+        let compiled = unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
+        printed.fetch_add(compiled.text.len() as u64, Ordering::Relaxed);
+        compiled
+    };
     let mut functions: Vec<Compiled> = match compiler.threads(ids.len()) {
         Some(pool) => {
             // The caller's subscriber may be set for its own thread only.
@@ -65,6 +77,7 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
         }
         None => ids.iter().enumerate().map(compile).collect(),
     };
+    ir::limits::check(printed.into_inner(), ir::limits::OUTPUT_BYTES, "the output's size in bytes", Location::NONE)?;
     Ok(Run { text: unit.join(&ids, &mut functions)?, functions, parse_time, unsuited: None })
 }
 

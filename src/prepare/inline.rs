@@ -10,7 +10,7 @@ use crate::ir::{
 };
 
 /// How many values inlining may add to one function.
-const MAX_GROWTH: usize = 2_000_000;
+pub const MAX_GROWTH: usize = 2_000_000;
 const MAX_DEPTH: usize = 1000;
 
 /// One copy of a function's body.

@@ -51,6 +51,7 @@ mod division;
 mod exits;
 mod hoist;
 mod inline;
+mod inlined_size;
 mod kills;
 mod layout;
 mod loops;
@@ -76,6 +77,7 @@ use crate::ir::{
     BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId,
 };
 use cursor::{Rewritten, rewrite_some};
+pub use inlined_size::check_inlined_size;
 pub use registers::keep_named_registers;
 #[cfg(test)]
 pub use simplify::tidy;

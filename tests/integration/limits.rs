@@ -43,6 +43,70 @@ fn inlining() {
 }
 
 #[test]
+fn inlining_in_many_functions() {
+    let caller = |index| format!("define void @g{index}(ptr %p) {{\n  call void @f17(ptr %p)\n  ret void\n}}\n");
+    let text = calls(17, 2) + &(0..1000).map(caller).collect::<String>();
+    assert!(message(&text).contains("inlined in the file is past the limit"));
+}
+
+/// So many nested divergent loops, of which the innermost may jump to the latch of each.
+fn jumps_to_every_latch(depth: u32) -> String {
+    let branch = |name: String, target: String| {
+        format!(
+            "%{name} = load volatile i1, ptr %p\nbr i1 %{name}, label %{target}, label %after{name}\nafter{name}:\n"
+        )
+    };
+    let heads = (0..depth).map(|level| format!("br label %head{level}\nhead{level}:\n"));
+    let jumps = (0..depth).map(|level| branch(format!("jump{level}"), format!("latch{level}")));
+    let latches = (0..depth).rev().map(|level| {
+        format!("br label %latch{level}\nlatch{level}:\n") + &branch(format!("again{level}"), format!("head{level}"))
+    });
+    format!("define void @f(ptr %p) {{\n{}ret void\n}}", heads.chain(jumps).chain(latches).collect::<String>())
+}
+
+/// So many allocas, each written on one of as many ways to the block that reads them all.
+fn allocas_at_one_join(count: u32) -> String {
+    let each = |line: fn(u32) -> String| (0..count).map(line).collect::<String>();
+    let allocas = each(|n| format!("%m{n} = alloca i32, addrspace(5)\n"));
+    let writes = each(|n| {
+        format!(
+            "%c{n} = load volatile i1, ptr %p\nbr i1 %c{n}, label %write{n}, label %next{n}\n\
+             write{n}:\nstore i32 {n}, ptr addrspace(5) %m{n}\nbr label %join\nnext{n}:\n"
+        )
+    });
+    let reads = each(|n| format!("%r{n} = load i32, ptr addrspace(5) %m{n}\nstore volatile i32 %r{n}, ptr %p\n"));
+    format!("define void @f(ptr %p) {{\n{allocas}{writes}br label %join\njoin:\n{reads}ret void\n}}")
+}
+
+#[test]
+fn growth_in_prepare() {
+    for (shape, small, large) in
+        [(jumps_to_every_latch as fn(u32) -> String, 40, 2000), (allocas_at_one_join, 40, 2000)]
+    {
+        assert_eq!(message(&shape(small)), "");
+        assert!(message(&shape(large)).contains("growth in values and phi operands is past the limit"));
+    }
+}
+
+#[test]
+fn growth_of_the_dag() {
+    let chain = |ty: &str, length: u32, step: &dyn Fn(u32) -> String| {
+        let steps: String = (0..length).map(|n| format!("%v{} = {}\n", n + 1, step(n))).collect();
+        let store = format!("store {ty} %v{length}, ptr %p");
+        format!("define void @f(ptr %p, i32 %x) {{\n%v0 = load {ty}, ptr %p\n{steps}{store}\nret void\n}}")
+    };
+    let products = |length| chain("<4096 x i32>", length, &|n| format!("mul <4096 x i32> %v{n}, %v0"));
+    assert_eq!(message(&products(1)), "");
+    assert!(message(&products(1000)).contains("DAG nodes is past the limit"));
+    let insertions = |length| {
+        let ty = format!("[{length} x i32]");
+        chain(&ty, length, &|n| format!("insertvalue {ty} %v{n}, i32 %x, {n}"))
+    };
+    assert_eq!(message(&insertions(1000)), "");
+    assert!(message(&insertions(10_000)).contains("lanes and fields in the function is past the limit"));
+}
+
+#[test]
 fn files() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len((256 << 20) + 1).unwrap();
