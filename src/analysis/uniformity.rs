@@ -14,8 +14,8 @@ use super::intrinsics::{IntrinsicTraits, Variation};
 use super::regions::{Regions, Step};
 use crate::cfg::{BlockId, LoopId};
 use crate::ir::{
-    AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, Incoming, InlineAsm, Module, Op, ParameterFlags,
-    Type, ValueId,
+    AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, Incoming, InlineAsm, IntrinsicId, Module, Op,
+    ParameterFlags, Type, ValueId,
 };
 
 /// After this many walks, each of which made an earlier branch divergent, every branch is taken to be.
@@ -118,11 +118,20 @@ impl<'a> Sources<'a> {
         let mut analysis = Analysis::new(flow, regions);
         self.divergent_parameters().for_each(|id| analysis.uniformity.set(id, Cause::Source));
         analysis.sweep(self);
+        if self.may_run_without_lanes(&flow.body) {
+            analysis.mark_loop_exits();
+        }
         if !(0..MAX_WALKS).any(|_| analysis.walk()) {
             flow.blocks.iter().for_each(|block| analysis.mark(block.terminator, Cause::Limit));
             analysis.walk();
         }
         analysis.uniformity
+    }
+
+    /// A geometry shader goes on after a kill has turned off every lane, to send its messages.
+    fn may_run_without_lanes(&self, body: &Body) -> bool {
+        self.function.convention == CallingConvention::Geometry
+            && body.values.iter().any(|value| value.op == Op::Intrinsic(IntrinsicId::KILL))
     }
 
     fn has_one_lane(&self) -> bool {
@@ -302,6 +311,17 @@ impl<'a> Analysis<'a> {
                     self.pending.push(user);
                 }
                 link = next;
+            }
+        }
+    }
+
+    /// A uniform loop need not end when no lane is on, since its condition is then garbage. A divergent one does.
+    fn mark_loop_exits(&mut self) {
+        let Regions { graph, loops, .. } = self.regions;
+        for block in graph.blocks() {
+            let is_left = |id| graph.successors(block).iter().any(|&next| !loops.contains(id, next));
+            if loops.innermost(block).is_some_and(is_left) {
+                self.mark(self.flow[block].terminator, Cause::Source);
             }
         }
     }

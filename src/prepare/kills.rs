@@ -3,7 +3,7 @@
 //! Vector instructions then do nothing, so a uniform value that one computes is garbage, and a loop on it might not
 //! end. Each kill is therefore followed by a uniform branch to a return. Before a return, a shader without lanes ends
 //! its program, a pixel shader after the export that the hardware waits for. A geometry shader goes on, as it must
-//! still send its messages.
+//! still send its messages; the uniformity analysis makes its loops divergent, so that they end.
 
 use super::Context;
 use super::cursor::{Cursor, Rewritten, rewrite_all};

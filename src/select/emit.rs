@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::matcher::{Rules, Step, TypeSource};
 use crate::mir::{self, Instruction, Operand};
 use crate::ops::{self, Op, Type};
-use crate::target::{Accepts, Bank, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
+use crate::target::{Accepts, Bank, Feature, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
 
 pub struct Emitter<'a> {
     pub dag: &'a Dag,
@@ -219,6 +219,10 @@ impl Emitter<'_> {
         }
         if !opcode.info().inputs.is_empty() {
             self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
+        }
+        // The fixup may pass the lane in m0. It then sets m0 again only as LDS needs it.
+        if opcode == Opcode::V_WRITELANE_B32 {
+            self.m0 = self.m0.filter(|&m0| m0 == Operand::Immediate(-1) && self.target.has(Feature::LdsNeedsM0));
         }
         let earlier = self.earlier(opcode, &operands[results.len()..]);
         let place = match earlier.filter(|&place| self.code[place].modifiers == modifiers) {

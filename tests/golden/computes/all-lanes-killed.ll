@@ -23,3 +23,18 @@ end:
   call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %next, float poison, float poison, float poison, i1 true, i1 true)
   ret void
 }
+
+; A geometry shader has to reach its last message, so it goes through the loop, once.
+define amdgpu_gs void @geometry(float inreg %limit, i32 inreg %wave, i1 %keep) {
+entry:
+  call void @llvm.amdgcn.kill(i1 %keep)
+  br label %loop
+loop:
+  %power = phi float [ 1.0, %entry ], [ %next, %loop ]
+  %next = fmul float %power, 2.0
+  %done = fcmp ogt float %next, %limit
+  br i1 %done, label %end, label %loop
+end:
+  call void @llvm.amdgcn.s.sendmsg(i32 3, i32 %wave)
+  ret void
+}
