@@ -19,8 +19,6 @@ mod launch;
 mod machine;
 mod reader;
 
-#[cfg(test)]
-pub(crate) use launch::{Argument, Data, Element};
 pub use launch::{Launch, Outcome};
 pub use reader::Program;
 

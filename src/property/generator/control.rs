@@ -57,6 +57,11 @@ pub fn predecessors(blocks: &[Block]) -> Vec<Vec<usize>> {
     predecessors
 }
 
+/// False only for a block that is in no cycle.
+pub fn may_repeat(blocks: &[Block], index: usize) -> bool {
+    blocks[index..].iter().any(|block| matches!(block.ending, Ending::Repeat { back, .. } if back <= index))
+}
+
 /// Blocks that are to branch elsewhere, by the last block of their side exit.
 #[derive(Default)]
 struct Escapes {
@@ -217,7 +222,7 @@ impl Generator {
     }
 
     /// A condition that often differs between lanes, if it may.
-    fn condition(&mut self) -> Value {
+    pub(super) fn condition(&mut self) -> Value {
         if self.one_in(2) {
             return self.expression(Type::I1, self.features.depth);
         }

@@ -33,7 +33,7 @@ impl Generator {
         constant(ty, || bits)
     }
 
-    fn any_constant(&mut self, ty: Type) -> Value {
+    pub(super) fn any_constant(&mut self, ty: Type) -> Value {
         let lane = |this: &mut Self| {
             if ty.is_int() {
                 return this.bits(ty.element_bits());
@@ -175,7 +175,7 @@ impl Generator {
         }
     }
 
-    fn operands<const N: usize>(&mut self, ty: Type, depth: u32) -> [Value; N] {
+    pub(super) fn operands<const N: usize>(&mut self, ty: Type, depth: u32) -> [Value; N] {
         [(); N].map(|()| {
             let depth = self.random.u32(..depth);
             self.expression(ty, depth)
@@ -185,6 +185,9 @@ impl Generator {
     pub(super) fn expression(&mut self, ty: Type, depth: u32) -> Value {
         if depth == 0 {
             return self.leaf(ty);
+        }
+        if self.may_cross_lanes && self.one_in(4) {
+            return self.across_lanes(ty, depth);
         }
         match self.random.u32(..12) {
             0 => {

@@ -21,8 +21,11 @@ fn stored(ty: Type) -> Type {
 
 impl Generator {
     pub(super) fn set_up_memory(&mut self) {
-        let call = self.intrinsic("i32", "amdgcn.workitem.id.x", &[], &[]);
-        self.line(format!("%private = alloca [{SLOT_BYTES} x i8], align 16, addrspace(5)\n  %id = {call}"));
+        self.line(format!("%private = alloca [{SLOT_BYTES} x i8], align 16, addrspace(5)"));
+        if self.features.shader.is_none() {
+            let call = self.intrinsic("i32", "amdgcn.workitem.id.x", &[], &[]);
+            self.line(format!("%id = {call}"));
+        }
         self.line(format!("%slots = getelementptr i8, ptr addrspace(1) %out, i32 {COUNTER_BYTES}"));
         self.line(format!("%global = getelementptr [{SLOT_BYTES} x i8], ptr addrspace(1) %slots, i32 %id"));
         self.line(format!("%local = getelementptr [{SLOT_BYTES} x i8], ptr addrspace(3) @lds, i32 %id"));
@@ -38,11 +41,12 @@ impl Generator {
             [(AddressSpace::GLOBAL, "%global"), (AddressSpace::LOCAL, "%local"), (AddressSpace::PRIVATE, "%private")];
         all.iter()
             .take(if self.features.all_spaces { 3 } else { 1 })
+            .filter(|&&(space, _)| space != AddressSpace::LOCAL || self.features.shader.is_none())
             .map(|&(space, name)| pointer(space, name))
             .collect()
     }
 
-    fn slot(&mut self) -> Value {
+    pub(super) fn slot(&mut self) -> Value {
         let slots = self.slots();
         let [first, second] = [(); 2].map(|()| self.pick(&slots.iter().collect::<Vec<_>>()));
         if !self.features.flat_pointers || self.one_in(2) {
@@ -56,7 +60,7 @@ impl Generator {
     }
 
     /// A place for `bytes` bytes within `size` bytes from `base`, and its alignment, which is at least `least_align`.
-    fn address(&mut self, base: &Value, size: u32, bytes: u32, least_align: u32) -> (Value, u32) {
+    pub(super) fn address(&mut self, base: &Value, size: u32, bytes: u32, least_align: u32) -> (Value, u32) {
         let align = self.pick(&[1, 2, 4, 4, 4, 4, 8, 16]).max(least_align);
         let places = (size - bytes) / align;
         let fixed = if self.one_in(2) { 0 } else { self.random.u32(..=places) };
@@ -73,7 +77,7 @@ impl Generator {
         self.cast("trunc", &loaded, ty)
     }
 
-    fn store(&mut self, value: &Value, address: &Value, align: u32) {
+    pub(super) fn store(&mut self, value: &Value, address: &Value, align: u32) {
         let value = self.without_nans(value);
         let value = self.cast("zext", &value, stored(value.ty));
         self.line(format!("store {value}, {address}, align {align}"));
@@ -98,8 +102,14 @@ impl Generator {
         if self.is_uniform || stored(ty).bits() > 8 * SLOT_BYTES {
             return self.input(ty);
         }
+        if self.features.poison && self.one_in(2) {
+            let (zero, value) = (self.frozen_difference(), self.mixed());
+            let zero = self.convert(&zero, Type::I32);
+            let sum = self.binary("add", &value, &zero);
+            return self.convert(&sum, ty);
+        }
         if self.features.atomics && self.one_in(2) {
-            let old = self.update();
+            let old = if self.features.floats && self.one_in(2) { self.float_update() } else { self.update() };
             return self.convert(&old, ty);
         }
         let slot = self.slot();

@@ -1,11 +1,14 @@
-//! Writes random kernels whose result is defined.
+//! Writes random kernels and shaders whose result is defined.
 //!
 //! A function has a few typed variables. Its statements assign them and access memory, and each block where ways meet
 //! has a phi for every variable. Each kernel draws its own set of features, so that no fault hides the others.
 
+mod aggregates;
 mod control;
 mod expressions;
+mod lanes;
 mod memory;
+mod open_values;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write};
@@ -21,7 +24,8 @@ const SLOT_BYTES: u32 = 64;
 /// The output begins with a counter that all work-items add to.
 const COUNTER_BYTES: u32 = 16;
 
-/// A kernel `@main(ptr %in, ptr %out, i32 %a, i32 %b)`, and how to launch it.
+/// A kernel `@main(ptr %in, ptr %out, i32 %a, i32 %b)`, and how to launch it. A shader is one wave, and has the
+/// number of the lane as a fifth argument.
 #[derive(Clone)]
 pub struct Case {
     pub text: String,
@@ -30,6 +34,20 @@ pub struct Case {
     pub output_bytes: usize,
     pub scalars: [u32; 2],
     pub needs_flat: bool,
+    /// It may have DPP and permutes.
+    pub needs_permutes: bool,
+    pub is_shader: bool,
+    pub freezes_poison: bool,
+    pub crossings: Crossings,
+}
+
+/// Where a kernel has operations across lanes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crossings {
+    Nowhere,
+    OutsideCycles,
+    /// LLVM IR does not say which lanes meet in a cycle, so only what `prepare` leaves has one right result.
+    Anywhere,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +62,13 @@ struct Features {
     atomics: bool,
     transfers: bool,
     jumps: bool,
+    crossings: Crossings,
+    permutes: bool,
+    aggregate_phis: bool,
+    poison: bool,
+    /// The calling convention, if it is not that of a kernel.
+    shader: Option<&'static str>,
+    kills: bool,
     /// How deep expressions nest.
     depth: u32,
 }
@@ -81,6 +106,7 @@ struct Generator {
     /// The result type of `@helper`, once that exists.
     helper: Option<Type>,
     is_in_helper: bool,
+    may_cross_lanes: bool,
     blocks: Vec<Block>,
     variables: Vec<Variable>,
     /// The text of the block that is being filled.
@@ -92,20 +118,30 @@ struct Generator {
 
 pub fn generate(seed: u64) -> Case {
     let mut random = Rng::with_seed(seed);
+    let shader = random.choice(["amdgpu_ps", "amdgpu_ps", "amdgpu_vs", "amdgpu_cs"]).filter(|_| random.u32(..3) == 0);
+    let crossings = [Crossings::Nowhere, Crossings::Nowhere, Crossings::OutsideCycles, Crossings::Anywhere];
+    let crossings = crossings[random.usize(..crossings.len())];
     let mut one_in = |count| random.u32(..count) == 0;
     let features = Features {
         floats: one_in(3),
         odd_widths: one_in(3),
         vectors: one_in(2),
         all_spaces: one_in(2),
-        flat_pointers: one_in(4),
+        flat_pointers: one_in(4) && shader.is_none(),
         buffers: one_in(3),
         atomics: one_in(4),
         transfers: one_in(4),
         jumps: one_in(2),
+        crossings,
+        permutes: one_in(2) && crossings != Crossings::Nowhere,
+        aggregate_phis: one_in(4),
+        poison: one_in(4),
+        shader,
+        kills: !one_in(3) && shader.is_some(),
         depth: random.u32(1..4),
     };
-    let items = random.choice([3, 17, 32, 33, 40, 64, 70]).unwrap_or(1);
+    let items = if shader.is_some() { &[3, 17, 32, 32, 40, 64][..] } else { &[1, 3, 17, 32, 33, 40, 64, 70] };
+    let items = items[random.usize(..items.len())];
     let (declarations, blocks, variables, code) = Default::default();
     Generator {
         random,
@@ -114,6 +150,7 @@ pub fn generate(seed: u64) -> Case {
         declarations,
         helper: None,
         is_in_helper: false,
+        may_cross_lanes: false,
         blocks,
         variables,
         code,
@@ -125,10 +162,7 @@ pub fn generate(seed: u64) -> Case {
 
 impl Generator {
     fn case(mut self) -> Case {
-        let mut text = format!(
-            "target triple = \"amdgcn-amd-amdhsa\"\n@lds = addrspace(3) global [{} x i8] undef, align 16\n",
-            self.items * SLOT_BYTES
-        );
+        let mut text = format!("@lds = addrspace(3) global [{} x i8] undef, align 16\n", self.items * SLOT_BYTES);
         if self.one_in(5) {
             text += &self.helper();
         }
@@ -139,6 +173,10 @@ impl Generator {
         Case {
             text,
             needs_flat: self.features.flat_pointers,
+            needs_permutes: self.features.permutes,
+            is_shader: self.features.shader.is_some(),
+            freezes_poison: self.features.poison,
+            crossings: self.features.crossings,
             items: self.items,
             input,
             output_bytes,
@@ -168,14 +206,19 @@ impl Generator {
         let count = if is_tight { self.random.usize(10..40) } else { self.random.usize(1..8) };
         self.add_variables(count);
         let (statements, phases) = (self.pick(&[0, 2, 4, 8, 8, 16]), self.pick(&[1, 1, 1, 2, 3]));
-        self.plan(statements, phases);
+        self.plan(statements, if self.features.shader.is_some() { 1 } else { phases });
         let mut output_bytes = 0;
         let body = self.fill(|this| {
             output_bytes = this.store_results();
             "ret void".to_owned()
         });
-        let parameters = "ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %a, i32 %b";
-        (format!("define amdgpu_kernel void @main({parameters}) {attributes} {{\n{body}}}\n"), output_bytes)
+        let (convention, parameters) = match self.features.shader {
+            Some(shader) => {
+                (shader, "ptr addrspace(1) inreg %in, ptr addrspace(1) inreg %out, i32 inreg %a, i32 inreg %b, i32 %id")
+            }
+            None => ("amdgpu_kernel", "ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %a, i32 %b"),
+        };
+        (format!("define {convention} void @main({parameters}) {attributes} {{\n{body}}}\n"), output_bytes)
     }
 
     fn add_variables(&mut self, count: usize) {
@@ -205,22 +248,33 @@ impl Generator {
             phis.push(state.clone());
             counters = state.split_off(first_counter);
             self.variables.iter_mut().zip(state).for_each(|(variable, value)| variable.value = value);
+            self.may_cross_lanes = match self.features.crossings {
+                Crossings::Nowhere => false,
+                Crossings::OutsideCycles => !self.is_in_helper && !control::may_repeat(&blocks, index),
+                Crossings::Anywhere => !self.is_in_helper,
+            };
             self.fill_block(block, &mut counters);
             states.push(self.variables.iter().map(|variable| variable.value.clone()).chain(counters.clone()).collect());
             codes.push(std::mem::take(&mut self.code));
         }
         let terminator = finish(self);
+        let packed = if self.features.aggregate_phis { first_counter.min(aggregates::MOST_FIELDS) } else { 0 };
         let mut text = String::new();
         for (index, code) in codes.iter().enumerate() {
             writeln!(text, "b{index}:").ok();
-            for (position, phi) in phis[index].iter().enumerate().filter(|_| predecessors[index].len() > 1) {
+            for (position, phi) in phis[index].iter().enumerate().skip(packed).filter(|_| predecessors[index].len() > 1)
+            {
                 let ways: Vec<_> = predecessors[index]
                     .iter()
                     .map(|&from| format!("[ {}, %b{from} ]", states[from][position].name))
                     .collect();
                 writeln!(text, "  {} = phi {} {}", phi.name, spell(phi.ty), ways.join(", ")).ok();
             }
-            text += code;
+            if packed > 0 && predecessors[index].len() > 1 {
+                text += &aggregates::unpacking(index, &predecessors[index], &phis[index][..packed]);
+            }
+            let passed = if index + 1 < codes.len() { packed } else { 0 };
+            text += &aggregates::with_packing(code, index, &states[index][..passed]);
         }
         self.variables.clear();
         format!("{text}{}  {terminator}\n", std::mem::take(&mut self.code))
@@ -229,6 +283,9 @@ impl Generator {
     fn statement(&mut self) {
         let index = self.random.usize(..self.variables.len());
         self.is_uniform = false;
+        if self.features.kills && !self.is_in_helper && self.one_in(12) {
+            return self.kill();
+        }
         if self.one_in(3) {
             return self.write_memory();
         }

@@ -1,14 +1,18 @@
-//! Runs a kernel's IR, one work-item at a time from barrier to barrier, on the evaluator of generic operations.
+//! Runs a kernel's IR, one work-item at a time, on the evaluator of generic operations.
 //!
 //! It is strict: whatever would leave the result open, such as poison in a store or a branch, an access out of bounds
 //! or a race, is an error. It also runs what `prepare` leaves, as each lane sees it.
 
+mod lanes;
 mod memory;
 mod values;
+mod waves;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{AtomicOp, BlockId, Body, Function, Module, Op, ValueId};
+use crate::ir::{AtomicOp, BlockId, Body, Function, IntrinsicId, Module, Op, ValueId};
+use lanes::Crossing;
+pub use lanes::WaveShape;
 pub use memory::Memory;
 use memory::{Accessor, Sharing};
 use values::{Lanes, scalar};
@@ -18,16 +22,33 @@ const MAX_STEPS: usize = 200_000;
 /// Why a run has no defined result.
 pub type Undefined = &'static str;
 
+/// What a run depends on, besides its arguments.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub shape: WaveShape,
+    /// The body is one that `prepare` has left.
+    pub is_prepared: bool,
+    /// The bits that `freeze` makes of poison.
+    pub frozen: u128,
+}
+
 /// A call in progress.
 struct Frame<'a> {
     body: &'a Body,
     values: Vec<Lanes>,
     block: BlockId,
     position: usize,
+    steps: usize,
+    /// It has waited for the other lanes at the terminator that is next.
+    has_waited: bool,
 }
 
 enum Pause {
     Barrier(ValueId),
+    Crossing(Crossing, ValueId),
+    /// Before a branch that may lead backward.
+    EndOfTrip,
+    /// It has returned, or been killed.
     Returned(Lanes),
 }
 
@@ -35,43 +56,27 @@ pub struct Interpreter<'a> {
     module: &'a Module,
     memory: &'a mut Memory,
     globals: Vec<u128>,
+    /// For each intrinsic of the module.
+    crossings: Vec<Option<Crossing>>,
+    rules: Rules,
     item: u32,
-    steps: usize,
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(module: &'a Module, memory: &'a mut Memory) -> Self {
+    pub fn new(module: &'a Module, memory: &'a mut Memory, rules: Rules) -> Self {
         let globals = module
             .globals
             .iter()
             .map(|global| memory.add_undefined(module.types.size(global.ty), Sharing::Shared))
             .collect();
-        Self { module, memory, globals, item: 0, steps: 0 }
-    }
-
-    /// Runs one workgroup.
-    pub fn run(&mut self, body: &'a Body, arguments: &[u128], items: u32) -> Result<(), Undefined> {
-        let start = |_| Self::frame(body, arguments.iter().map(|&bits| smallvec![Some(bits)]));
-        let mut frames: Vec<_> = (0..items).map(start).collect();
-        loop {
-            let mut barriers = Vec::new();
-            for (frame, item) in frames.iter_mut().zip(0..) {
-                (self.item, self.steps) = (item, 0);
-                barriers.push(if let Pause::Barrier(id) = self.resume(frame)? { Some(id) } else { None });
-            }
-            barriers.dedup();
-            match barriers[..] {
-                [None] => return Ok(()),
-                [Some(_)] => self.memory.synchronize()?,
-                _ => return Err("not all work-items reach a barrier"),
-            }
-        }
+        let crossings = module.intrinsics.iter().map(|it| it.stems().find_map(Crossing::from_stem)).collect();
+        Self { module, memory, globals, crossings, rules, item: 0 }
     }
 
     fn frame(body: &'a Body, arguments: impl Iterator<Item = Lanes>) -> Frame<'a> {
         let mut values: Vec<_> = arguments.collect();
         values.resize(body.values.len(), Lanes::new());
-        Frame { body, values, block: BlockId::ENTRY, position: 0 }
+        Frame { body, values, block: BlockId::ENTRY, position: 0, steps: 0, has_waited: false }
     }
 
     fn value(&self, frame: &Frame, id: ValueId) -> Result<Lanes, Undefined> {
@@ -86,19 +91,31 @@ impl<'a> Interpreter<'a> {
         frame.body.operands(id).iter().map(|&operand| self.value(frame, operand)).collect()
     }
 
-    fn resume(&mut self, frame: &mut Frame<'a>) -> Result<Pause, Undefined> {
+    fn resume(&mut self, frame: &mut Frame<'a>, waits_for_trips: bool) -> Result<Pause, Undefined> {
         loop {
-            self.steps += 1;
-            if self.steps > MAX_STEPS {
+            frame.steps += 1;
+            if frame.steps > MAX_STEPS {
                 return Err("the step limit is reached");
             }
             let id = frame.body[frame.block].instructions[frame.position];
+            let ends_trip =
+                || frame.body[id].op.is_terminator() && frame.body.targets(id).iter().any(|&to| to <= frame.block);
+            frame.has_waited = !frame.has_waited && waits_for_trips && ends_trip();
+            if frame.has_waited {
+                return Ok(Pause::EndOfTrip);
+            }
             frame.position += 1;
             let operands = self.operands(frame, id)?;
             match frame.body[id].op {
                 Op::Return => return Ok(Pause::Returned(operands.into_iter().next().unwrap_or_default())),
                 Op::Intrinsic(callee) if self.module[callee].name == "llvm.amdgcn.s.barrier" => {
                     return Ok(Pause::Barrier(id));
+                }
+                Op::Intrinsic(callee) if let Some(crossing) = self.crossings[callee.index()] => {
+                    return Ok(Pause::Crossing(crossing, id));
+                }
+                Op::Intrinsic(IntrinsicId::KILL) if scalar(&operands[0])? == 0 => {
+                    return Ok(Pause::Returned(Lanes::new()));
                 }
                 op if op.is_terminator() => self.leave_block(frame, id, &operands)?,
                 _ => frame.values[id.index()] = self.execute(frame.body, id, &operands)?,
@@ -139,7 +156,12 @@ impl<'a> Interpreter<'a> {
             Op::Alloca { size, .. } => {
                 return Ok(smallvec![Some(self.memory.add_undefined(size.into(), Sharing::Private))]);
             }
-            Op::Load(access) => return self.memory.load(who, scalar(&operands[0])?, access.align, value.ty),
+            Op::Load(access) => {
+                let loaded = self.memory.load(who, scalar(&operands[0])?, access.align, value.ty)?;
+                let significant = value.ty.element_bits() - u32::from(value.leading_zeros);
+                let is_in_range = |bits: &u128| bits.unbounded_shr(significant) == 0;
+                return Ok(loaded.into_iter().map(|bits| bits.filter(is_in_range)).collect());
+            }
             Op::Store(access) => {
                 self.memory.store(who, scalar(&operands[1])?, access.align, type_of(0), &operands[0])?
             }
@@ -168,6 +190,11 @@ impl<'a> Interpreter<'a> {
                 return Ok(result);
             }
             Op::Call(callee) => return self.call(&self.module[callee], operands),
+            Op::Freeze if value.ty.is_int() => {
+                let frozen = self.rules.frozen >> (128 - value.ty.element_bits());
+                return Ok(operands[0].iter().map(|bits| bits.or(Some(frozen))).collect());
+            }
+            Op::Intrinsic(IntrinsicId::KILL) => {}
             Op::Intrinsic(callee) => return self.call_intrinsic(&self.module[callee].name, body, id, operands),
             Op::Fence(..) | Op::Lifetime { .. } | Op::EndCf => {}
             _ => return values::compute(self.module, body, id, operands),
@@ -177,9 +204,9 @@ impl<'a> Interpreter<'a> {
 
     fn call(&mut self, callee: &'a Function, arguments: &[Lanes]) -> Result<Lanes, Undefined> {
         let mut frame = Self::frame(callee.body.as_ref().ok_or("a call of a declaration")?, arguments.iter().cloned());
-        match self.resume(&mut frame)? {
+        match self.resume(&mut frame, false)? {
             Pause::Returned(result) => Ok(result),
-            Pause::Barrier(_) => Err("a barrier in a callee"),
+            _ => Err("a callee waits for other work-items"),
         }
     }
 
@@ -187,6 +214,10 @@ impl<'a> Interpreter<'a> {
         let (who, name) = (Accessor::Item(self.item), name.strip_prefix("llvm.amdgcn.").unwrap_or_default());
         if name == "workitem.id.x" {
             Ok(smallvec![Some(self.item.into())])
+        } else if let Some(half) = ["mbcnt.lo", "mbcnt.hi"].iter().position(|&known| known == name) {
+            let below = (1u64 << (self.item as usize % self.rules.shape.size)) - 1;
+            let count = (scalar(&operands[0])? as u32 & (below >> (32 * half)) as u32).count_ones();
+            Ok(smallvec![Some(count.wrapping_add(scalar(&operands[1])? as u32).into())])
         } else if name == "is.private" {
             Ok(smallvec![Some(self.memory.is_private(scalar(&operands[0])?).into())])
         } else if name.starts_with("s.buffer.load") {

@@ -173,7 +173,6 @@ fn intrinsic<'a>(
             return Some(smallvec![bits.and_then(|bits| apply(op, ty, ty, &bits)), flag.map(u128::from)]);
         }
         Some(match name {
-            "llvm.amdgcn.readfirstlane" => operands[0].clone(),
             "llvm.abs" => lanewise(Generic::Abs, body, id, &operands[..1]),
             "llvm.ctlz" => lanewise(Generic::Ctlz, body, id, &operands[..1]),
             "llvm.cttz" => lanewise(Generic::Cttz, body, id, &operands[..1]),
@@ -214,7 +213,11 @@ pub fn update(op: Op, ty: Type, old: Option<u128>, operands: &[Lanes]) -> (Optio
         AtomicOp::USubSat => by(Generic::Usubsat),
         AtomicOp::FAdd => by(Generic::Fadd),
         AtomicOp::FSub => by(Generic::Fsub),
-        AtomicOp::FMax | AtomicOp::FMin | AtomicOp::FMaximum | AtomicOp::FMinimum => None,
+        AtomicOp::FMax | AtomicOp::FMin if old != operand && (old | operand) & ones(ty.bits() - 1) == 0 => None,
+        AtomicOp::FMax => by(Generic::Maxnum),
+        AtomicOp::FMin => by(Generic::Minnum),
+        AtomicOp::FMaximum => by(Generic::Maximum),
+        AtomicOp::FMinimum => by(Generic::Minimum),
     };
     (new, smallvec![Some(old)])
 }
