@@ -1,5 +1,6 @@
 //! Evaluates the `.td` files and writes the tables that the library includes.
 
+mod encodings;
 mod instructions;
 mod meanings;
 mod native;
@@ -20,9 +21,11 @@ use tablegen_lite::{Program, Records};
 use crate::phase::Phase;
 
 const ROOT: &str = "src/target/target.td";
+/// Read apart from the rest, since files of patterns never see it.
+const ENCODINGS: &str = "src/target/encodings/encodings.td";
 
 /// The generated files, each with its name.
-fn generate(records: &Records) -> Vec<(&'static str, String)> {
+fn generate(records: &Records, encodings: &Records) -> Vec<(&'static str, String)> {
     let mut terms = meanings::Terms::default();
     let compiled = tablegen_lite::rules::compile(records, &signature::signature, &Phase::ALL.map(Phase::tiers));
     vec![
@@ -31,6 +34,7 @@ fn generate(records: &Records) -> Vec<(&'static str, String)> {
         ("terms.rs", terms.generate()),
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records)),
+        ("encodings.rs", encodings::generate(records, encodings)),
         ("vocabulary.rs", rules::vocabulary(records)),
         ("rules.rs", rules::tables(records, &compiled)),
         ("native.rs", native::generate(records, &compiled)),
@@ -38,14 +42,20 @@ fn generate(records: &Records) -> Vec<(&'static str, String)> {
     ]
 }
 
-fn main() -> ExitCode {
+fn read(root: &str) -> Program {
     let mut program = Program::default();
-    program.add_file(ROOT, &mut |path| {
+    program.add_file(root, &mut |path| {
         println!("cargo::rerun-if-changed={}", path.display());
         fs::read_to_string(path)
     });
-    let records = program.evaluate();
-    let files = records.finish().map(|()| generate(&records)).and_then(|files| records.finish().map(|()| files));
+    program
+}
+
+fn main() -> ExitCode {
+    let (target, encodings) = (read(ROOT), read(ENCODINGS));
+    let (records, encodings) = (target.evaluate(), encodings.evaluate());
+    let finish = || records.finish().and_then(|()| encodings.finish());
+    let files = finish().map(|()| generate(&records, &encodings)).and_then(|files| finish().map(|()| files));
     match files {
         Ok(files) => {
             let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));

@@ -14,6 +14,19 @@ use crate::pipeline::{self, Stage};
 use crate::target::{Gpu, Os, Target};
 use crate::{builder, ir};
 
+/// What the last stage writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileType {
+    /// Assembly text, in [`Output::text`].
+    #[default]
+    Assembly,
+    /// A relocatable ELF object, in [`Output::object`].
+    Object,
+    /// The shared ELF object that HIP and HSA load, in [`Output::object`]. Only for `amdgcn-amd-amdhsa`.
+    CodeObject,
+}
+
 /// What to compile for, and how far. Start from [`Options::default`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -28,6 +41,8 @@ pub struct Options {
     pub function: Option<String>,
     /// The output is the form that this stage leaves.
     pub stop_after: Stage,
+    /// What the last stage writes. An earlier stage leaves text whatever this says.
+    pub file_type: FileType,
     /// The input is MIR, and only this stage runs.
     pub run_pass: Option<Stage>,
     /// Optional stages and rules to leave out.
@@ -56,6 +71,7 @@ impl Default for Options {
             features: String::new(),
             function: None,
             stop_after: Stage::Print,
+            file_type: FileType::Assembly,
             run_pass: None,
             disabled: Vec::new(),
             patterns: Vec::new(),
@@ -123,7 +139,7 @@ impl Compiler {
             Err(error) => return Output::failed(Source::new(name, "").diagnostic(&error, None)),
         };
         let source = Source::new(name, &text);
-        match pipeline::run(self, &text) {
+        match Error::catching(|| pipeline::run(self, &text)) {
             Ok(run) => Output::new(run, &source, &self.options),
             Err(error) => Output::failed(source.diagnostic(&error, None)),
         }
@@ -132,6 +148,11 @@ impl Compiler {
     pub(crate) fn choices(&self) -> builder::Choices<'_> {
         let options = &self.options;
         builder::Choices { gpu: options.gpu.as_deref(), triple: options.triple.as_deref(), features: &options.features }
+    }
+
+    pub(crate) fn writes_object(&self) -> bool {
+        let options = &self.options;
+        options.file_type != FileType::Assembly && options.stop_after == Stage::Print && options.run_pass.is_none()
     }
 
     pub(crate) fn is_disabled(&self, name: &str) -> bool {

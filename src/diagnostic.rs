@@ -33,6 +33,8 @@ struct Details {
     message: String,
     location: Location,
     help: Option<String>,
+    /// The fault is wavesel's, and not the input's.
+    is_internal: bool,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,7 +42,21 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[cold]
     pub(crate) fn new(location: Location, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), location, help: None }))
+        Self(Box::new(Details { message: message.into(), location, help: None, is_internal: false }))
+    }
+
+    /// Runs `work`, and turns a panic in it into an error. Whatever it was changing has to be dropped after one.
+    pub(crate) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let mut error = Self::new(Location::NONE, format!("internal error: {}", cause.unwrap_or("a panic")));
+            error.0.is_internal = true;
+            Err(error.with_help("this is a fault of wavesel; please report it with the input"))
+        })
+    }
+
+    pub(crate) fn is_internal(&self) -> bool {
+        self.0.is_internal
     }
 
     /// Adds the way forward.

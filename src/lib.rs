@@ -31,7 +31,9 @@ mod diagnostic;
 pub mod emulator;
 pub mod inspect;
 mod ir;
+mod layout;
 mod legalize;
+mod machine_code;
 mod matcher;
 mod mir;
 mod ops;
@@ -48,6 +50,6 @@ mod rewrite;
 mod select;
 mod target;
 
-pub use compiler::{Compiler, Options};
+pub use compiler::{Compiler, FileType, Options};
 pub use output::{Diagnostic, Fault, Output, Position, Remark, Statistics};
 pub use pipeline::Stage;

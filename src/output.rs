@@ -15,11 +15,13 @@ use crate::pipeline::{Run, Stage};
 pub struct Output {
     /// The form that the last stage left. After an error it is empty, unless [`Options::keep_going`] is set.
     pub text: String,
+    /// The ELF file, in place of the text, if [`Options::file_type`] asks for one.
+    pub object: Vec<u8>,
     /// At most one for each function, in input order.
     pub errors: Vec<Diagnostic>,
     /// With [`Options::remarks`], in input order.
     pub remarks: Vec<Remark>,
-    /// For each function that was compiled to assembly.
+    /// For each function that was compiled to the end.
     pub statistics: Vec<Statistics>,
     /// With [`Options::time_passes`], the time of each stage, summed over all threads.
     pub times: Vec<(Stage, Duration)>,
@@ -44,6 +46,8 @@ pub enum Fault {
     Patterns,
     /// An option has a value that means nothing.
     Options,
+    /// wavesel itself has failed. The [`Compiler`](crate::Compiler) can still be used.
+    Internal,
 }
 
 /// An error. It displays as the message with the line of the input and a caret.
@@ -134,7 +138,7 @@ impl<'a> Source<'a> {
     pub fn diagnostic(&self, error: &Error, function: Option<&str>) -> Diagnostic {
         let position = self.position(error.location());
         Diagnostic {
-            fault: Fault::Input,
+            fault: if error.is_internal() { Fault::Internal } else { Fault::Input },
             message: error.message().into(),
             help: error.help().map(Into::into),
             file: position.map(|_| self.name.into()),
@@ -216,7 +220,7 @@ impl Output {
             output.statistics.extend(function.summary.map(|summary| Statistics::new(function.name, &summary)));
         }
         if output.errors.is_empty() || options.keep_going {
-            output.text = run.text;
+            (output.text, output.object) = (run.text, run.object);
         }
         output
     }

@@ -62,13 +62,13 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 /// A table in which equal runs of rows are stored once.
 #[derive(Default)]
-struct Pool {
-    rows: Vec<String>,
+pub struct Pool {
+    pub rows: Vec<String>,
     starts: HashMap<Vec<String>, usize>,
 }
 
 impl Pool {
-    fn start(&mut self, rows: Vec<String>) -> usize {
+    pub fn start(&mut self, rows: Vec<String>) -> usize {
         *self.starts.entry(rows).or_insert_with_key(|rows| {
             self.rows.extend_from_slice(rows);
             self.rows.len() - rows.len()
@@ -94,7 +94,7 @@ struct Tables<'a> {
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 15] = [
+const PROPERTIES: [&str; 16] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -110,6 +110,7 @@ const PROPERTIES: [&str; 15] = [
     "Sdwa",
     "NarrowBus",
     "IgnoresExec",
+    "SignedLiteral",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
@@ -189,7 +190,7 @@ fn bits(flags: impl IntoIterator<Item = bool>) -> u64 {
 }
 
 /// False if the record's classes lack the field.
-fn has_bit(record: Record, field: &str) -> bool {
+pub fn has_bit(record: Record, field: &str) -> bool {
     record.optional(field).is_some_and(|field| field.bit())
 }
 
@@ -211,11 +212,11 @@ fn implicit(instruction: Record, field: &str) -> u64 {
     bits(IMPLICIT.map(|name| named.iter().any(|register| register.name() == name)))
 }
 
-fn all_operands(instruction: Record<'_>) -> impl Iterator<Item = Record<'_>> {
+pub fn all_operands(instruction: Record<'_>) -> impl Iterator<Item = Record<'_>> {
     instruction.list("Results").into_iter().chain(instruction.list("Sources"))
 }
 
-fn type_of(operand: Record<'_>) -> Option<Record<'_>> {
+pub fn type_of(operand: Record<'_>) -> Option<Record<'_>> {
     operand.record("Type")
 }
 

@@ -3,7 +3,6 @@
 use super::Program;
 use super::field::Field;
 use super::registers::FORWARD_PROGRESS_BIT;
-use super::text::{Name, put};
 use crate::target::{Feature, Input};
 
 /// Where both records have PGM_RSRC1, PGM_RSRC2 and the bits that enable user SGPRs, in bytes.
@@ -11,7 +10,11 @@ const FIRST_RESOURCES: u16 = 48;
 const SECOND_RESOURCES: u16 = 52;
 const PROPERTIES: u16 = 56;
 
-const HEADER_BYTES: u32 = 256;
+/// Where both have the distance to the code.
+pub const ENTRY_OFFSET: u16 = 16;
+
+pub const DESCRIPTOR_BYTES: usize = 64;
+pub const HEADER_BYTES: usize = 256;
 /// The logarithm of the least alignment of a segment.
 const SEGMENT_ALIGN: u32 = 4;
 
@@ -29,7 +32,7 @@ impl Program<'_> {
     /// The 64 bytes of an HSA kernel descriptor, by the names that follow `.amdhsa_`. The eight from byte 16 are not
     /// among them: they take a relocation, for the distance to the code.
     pub fn kernel_descriptor(&self) -> Vec<Field> {
-        let Program { interface, target, summary, usage } = *self;
+        let Program { interface, target, ref summary, usage } = *self;
         let first = |field: Field| field.at_byte(FIRST_RESOURCES);
         let second = |field: Field| field.at_byte(SECOND_RESOURCES);
         let property = |field: Field| field.at_byte(PROPERTIES);
@@ -77,7 +80,7 @@ impl Program<'_> {
     /// The 256 bytes of `amd_kernel_code_t`. Both resource registers are stated in full, because the assembler's
     /// defaults for them are not zero.
     pub fn kernel_header(&self) -> Vec<Field> {
-        let Program { interface, target, summary, .. } = *self;
+        let Program { interface, target, ref summary, .. } = *self;
         let (arguments, [major, minor, stepping]) = (&interface.kernel_arguments, target.version());
         let property = |field: Field| field.at_byte(PROPERTIES);
         let mut fields = vec![
@@ -87,7 +90,7 @@ impl Program<'_> {
             Field::bytes("amd_machine_version_major", 10, 2, major),
             Field::bytes("amd_machine_version_minor", 12, 2, minor),
             Field::bytes("amd_machine_version_stepping", 14, 2, stepping),
-            Field::bytes("kernel_code_entry_byte_offset", 16, 8, HEADER_BYTES),
+            Field::bytes("kernel_code_entry_byte_offset", ENTRY_OFFSET, 8, HEADER_BYTES as u32),
         ];
         fields.extend(self.first_resources().into_iter().map(|field| field.at_byte(FIRST_RESOURCES)));
         fields.extend(self.second_resources().into_iter().map(|field| field.at_byte(SECOND_RESOURCES)));
@@ -114,23 +117,4 @@ impl Program<'_> {
         ]);
         fields
     }
-}
-
-pub fn print(program: &Program, text: &mut String) {
-    let name = Name(&program.interface.name);
-    put!(text, "\t.section\t.rodata,\"a\",@progbits\n\t.p2align\t6, 0x0\n\t.amdhsa_kernel ", name, '\n');
-    for field in program.kernel_descriptor().into_iter().filter(|field| !field.name.is_empty()) {
-        put!(text, "\t\t.amdhsa_", field.name, ' ', field.value, '\n');
-    }
-    put!(text, "\t.end_amdhsa_kernel\n\t.text\n");
-}
-
-/// The kernel's label, and the `amd_kernel_code_t` that comes between it and the code.
-pub fn print_labelled_header(program: &Program, text: &mut String) {
-    let name = Name(&program.interface.name);
-    put!(text, "\t.amdgpu_hsa_kernel ", name, '\n', name, ":\n\t.amd_kernel_code_t\n");
-    for field in program.kernel_header() {
-        put!(text, "\t\t", field.name, " = ", field.value, '\n');
-    }
-    put!(text, "\t.end_amd_kernel_code_t\n");
 }

@@ -1,31 +1,25 @@
-//! Prints assembly in llc's conventions: the code of each function, and what a loader needs to know about it.
+//! The last stage: says what a loader needs to know about the code, and writes both as [`text`] or as an [`object`].
 //!
-//! A file is [`print_header`], each function's [`print_function`], which may run in parallel, and [`print_footer`].
+//! Descriptors, registers, variables and metadata are worked out once, as values. The two writers only spell them.
 
-mod branches;
-mod code;
 mod descriptor;
 mod field;
-mod globals;
-mod immediates;
-mod inline;
-mod instruction;
 mod metadata;
+pub mod object;
 mod registers;
 mod target_id;
-#[cfg(test)]
-mod tests;
-mod text;
+pub mod text;
+mod variables;
 
 use std::ops::RangeInclusive;
 
-pub use self::code::Code;
-pub use self::target_id::target_id;
-use self::text::{Name, Piece, Quoted, put};
+pub use self::target_id::TargetId;
 use crate::diagnostic::{Error, Result};
 use crate::ir::Module;
-use crate::mir::Function;
-use crate::target::{Convention, Feature, Interface, Linkage, Os, Target, Visibility};
+use crate::machine_code::{Code, Usage};
+use crate::target::{CodePadding, Convention, Interface, Os, Target};
+
+const CODE_OBJECT_VERSIONS: RangeInclusive<u64> = 4..=6;
 
 /// What a function costs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,151 +37,94 @@ pub struct Summary {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u8,
-    driver_lds: globals::DriverLds,
+    driver_lds: variables::DriverLds,
     metadata: metadata::Entry,
+}
+
+impl Summary {
+    pub fn of(code: &Code) -> Self {
+        let Code { interface, target, usage, .. } = code;
+        let sgprs = usage.sgprs() + target.extra_sgprs(usage.vcc, usage.flat_scratch);
+        Self {
+            code_bytes: code.assembled.bytes.len() as u32,
+            instructions: code.instructions,
+            sgprs: target.declared_sgprs(sgprs),
+            vgprs: usage.vgprs,
+            spilled_sgprs: interface.spilled_sgprs,
+            spilled_vgprs: interface.spilled_vgprs,
+            scratch_bytes: interface.frame_bytes.next_multiple_of(4),
+            lds_bytes: interface.lds_bytes,
+            occupancy: target.occupancy(interface, sgprs, usage.vgprs),
+            driver_lds: variables::DriverLds::of(interface),
+            metadata: metadata::Entry::None,
+        }
+    }
 }
 
 /// A function, and the resources that its code turned out to use.
 struct Program<'a> {
     interface: &'a Interface,
     target: Target,
-    summary: &'a Summary,
-    usage: &'a code::Usage,
+    summary: Summary,
+    usage: &'a Usage,
 }
 
-/// `s_code_end`, with which the end of the code is padded on GPUs that prefetch instructions.
-const CODE_END: u32 = 0xbf9f_0000;
+impl<'a> Program<'a> {
+    fn of(code: &'a Code) -> Self {
+        Self { interface: &code.interface, target: code.target, summary: Summary::of(code), usage: &code.usage }
+    }
 
-const CODE_OBJECT_VERSIONS: RangeInclusive<u64> = 4..=6;
+    /// With the function's share of the metadata.
+    fn into_summary(self) -> Summary {
+        Summary { metadata: metadata::Entry::of(&self), ..self.summary }
+    }
 
-pub fn print_header(module: &Module, target: Target, target_id: &str, text: &mut String) -> Result<()> {
-    match target.os {
-        Os::Hsa | Os::Pal => put!(text, "\t.amdgcn_target ", Quoted(target_id), '\n'),
-        Os::Mesa => put!(text, "\t.amd_amdgpu_isa ", Quoted(target_id), '\n'),
-        Os::None => {}
+    fn align(&self) -> u64 {
+        1 << self.interface.code_align_log2.max(if self.interface.convention.is_entry() { 8 } else { 2 })
     }
-    if target.os == Os::Hsa {
-        put!(text, "\t.amdhsa_code_object_version ", code_object_version(module)?, '\n');
+
+    /// Whether its registers stand in `.AMDGPU.config`.
+    fn has_config(&self) -> bool {
+        matches!(self.target.os, Os::None | Os::Mesa) && self.interface.convention.is_entry()
     }
-    put!(text, "\t.text\n");
-    for line in &module.assembly {
-        put!(text, line.as_str(), '\n');
+
+    /// Whether `amd_kernel_code_t` comes before its code.
+    fn has_header(&self) -> bool {
+        self.target.os == Os::Mesa && self.interface.convention == Convention::Kernel
     }
-    Ok(())
+
+    fn has_descriptor(&self) -> bool {
+        self.target.os == Os::Hsa && self.interface.convention == Convention::Kernel
+    }
 }
 
-fn code_object_version(module: &Module) -> Result<u64> {
-    let version = module.runtime.code_object();
-    match module.runtime.code_object_version {
-        Some((flag, location)) if !CODE_OBJECT_VERSIONS.contains(&version) => {
-            let error = Error::new(location, format!("the `amdhsa_code_object_version` {flag} is not supported"));
-            Err(error.with_help("the versions are 400, 500 and 600"))
+/// What the functions of one output file share.
+pub struct File<'a> {
+    pub module: &'a Module,
+    pub target: Target,
+    pub target_id: TargetId,
+}
+
+impl File<'_> {
+    fn code_object_version(&self) -> Result<u64> {
+        let version = self.module.runtime.code_object();
+        match self.module.runtime.code_object_version {
+            Some((flag, location)) if !CODE_OBJECT_VERSIONS.contains(&version) => {
+                let error = Error::new(location, format!("the `amdhsa_code_object_version` {flag} is not supported"));
+                Err(error.with_help("the versions are 400, 500 and 600"))
+            }
+            _ => Ok(version),
         }
-        _ => Ok(version),
     }
-}
 
-/// `index` makes the function's labels unique in the file.
-pub fn print_function(function: &Function, index: usize, text: &mut String) -> Result<Summary> {
-    let (interface, target) = (&function.interface, function.target);
-    let Code { text: mut body, usage, .. } = code::print(function, index, false)?;
-    let mut summary = summarize(function, &usage);
-    let program = Program { interface, target, summary: &summary, usage: &usage };
-    let mut name = String::with_capacity(interface.name.len());
-    put!(&mut name, Name(&interface.name));
-    let name = name.as_str();
-    let is_kernel = interface.convention == Convention::Kernel;
+    /// Mesa pads the code itself.
+    fn code_padding(&self) -> Option<CodePadding> {
+        self.target.generation().code_padding.filter(|_| matches!(self.target.os, Os::Hsa | Os::Pal))
+    }
 
-    text.reserve(512);
-    if matches!(target.os, Os::None | Os::Mesa) && interface.convention.is_entry() {
-        registers::print_config(&program, text);
-    }
-    put!(text, "\t.text\n");
-    linkage_directives(name, interface.linkage, interface.visibility, text);
-    put!(text, "\t.p2align\t", interface.code_align_log2.max(if interface.convention.is_entry() { 8 } else { 2 }));
-    put!(text, "\n\t.type\t", name, ",@function\n");
-    if is_kernel && target.os == Os::Mesa {
-        descriptor::print_labelled_header(&program, text);
-    } else {
-        put!(text, name, ":\n");
-    }
-    // The code stays in its buffer, which saves touching as much memory again.
-    body.insert_str(0, text);
-    *text = body;
-    put!(text, ".Lfunc_end", index, ":\n\t.size\t", name, ", .Lfunc_end", index, '-', name, '\n');
-    if is_kernel && target.os == Os::Hsa {
-        descriptor::print(&program, text);
-    }
-    print_comment(&program, text);
-    summary.metadata = metadata::Entry::of(&program);
-    Ok(summary)
-}
-
-/// The code alone, with the span of each instruction.
-pub fn print_code(function: &Function, index: usize) -> Result<(Code, Summary)> {
-    let code = code::print(function, index, true)?;
-    let summary = summarize(function, &code.usage);
-    Ok((code, summary))
-}
-
-/// `summaries` are those of the functions that were printed. Their metadata is taken out.
-pub fn print_footer(
-    module: &Module,
-    target: Target,
-    target_id: &str,
-    summaries: &mut [&mut Summary],
-    text: &mut String,
-) -> Result<()> {
-    if target.has(Feature::Gfx10Plus) && matches!(target.os, Os::Hsa | Os::Pal) {
-        put!(text, "\t.text\n\t.p2alignl 6, ", CODE_END, "\n\t.fill 48, 4, ", CODE_END, '\n');
-    }
-    globals::print(module, text);
-    if target.os.places_lds() {
-        globals::print_lds(&globals::lds_symbols(module, target, summaries.iter().map(|it| &it.driver_lds)), text);
-    }
-    put!(text, "\t.section\t\".note.GNU-stack\",\"\",@progbits\n");
-    let entries = summaries.iter_mut().map(|summary| std::mem::take(&mut summary.metadata));
-    if let Some(document) = metadata::Document::of(module, target.os, target_id, entries)? {
-        document.print(text);
-    }
-    Ok(())
-}
-
-fn summarize(function: &Function, usage: &code::Usage) -> Summary {
-    let (interface, target) = (&function.interface, function.target);
-    let sgprs = usage.sgprs() + target.extra_sgprs(usage.vcc, usage.flat_scratch);
-    Summary {
-        code_bytes: usage.bytes,
-        instructions: usage.instructions,
-        sgprs: target.declared_sgprs(sgprs),
-        vgprs: usage.vgprs,
-        spilled_sgprs: interface.spilled_sgprs,
-        spilled_vgprs: interface.spilled_vgprs,
-        scratch_bytes: interface.frame_bytes.next_multiple_of(4),
-        lds_bytes: interface.lds_bytes,
-        occupancy: target.occupancy(interface, sgprs, usage.vgprs),
-        driver_lds: globals::DriverLds::of(interface),
-        metadata: metadata::Entry::None,
-    }
-}
-
-fn print_comment(program: &Program, text: &mut String) {
-    let summary = program.summary;
-    put!(text, if program.interface.convention.is_entry() { "; Kernel info:" } else { "; Function info:" });
-    put!(text, "\n; codeLenInByte = ", summary.code_bytes, "\n; TotalNumSgprs: ", summary.sgprs);
-    put!(text, "\n; NumVgprs: ", summary.vgprs, "\n; ScratchSize: ", summary.scratch_bytes);
-    put!(text, "\n; LDSByteSize: ", summary.lds_bytes, "\n; Occupancy: ", summary.occupancy, '\n');
-}
-
-fn linkage_directives(name: impl Piece + Copy, linkage: Linkage, visibility: Visibility, text: &mut String) {
-    match visibility {
-        Visibility::Default => {}
-        Visibility::Protected => put!(text, "\t.protected\t", name, '\n'),
-        Visibility::Hidden => put!(text, "\t.hidden\t", name, '\n'),
-    }
-    match linkage {
-        Linkage::External => put!(text, "\t.globl\t", name, '\n'),
-        Linkage::Weak => put!(text, "\t.weak\t", name, '\n'),
-        Linkage::Internal => {}
+    /// Takes each function's share out of its summary.
+    fn metadata(&self, summaries: &mut [&mut Summary]) -> Result<Option<metadata::Document>> {
+        let entries = summaries.iter_mut().map(|summary| std::mem::take(&mut summary.metadata));
+        metadata::Document::of(self.module, self.target.os, &self.target_id.text, entries)
     }
 }

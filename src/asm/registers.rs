@@ -4,7 +4,6 @@
 
 use super::Program;
 use super::field::{Field, pack};
-use super::text::put;
 use crate::target::{Convention, Feature, HardwareStage, Input, Register, ShaderStage, USER_INPUTS};
 
 const SGPR_BLOCK: u16 = 8;
@@ -53,7 +52,7 @@ impl Program<'_> {
 
     /// The fields of PGM_RSRC1 that size the register files.
     pub fn register_counts(&self) -> [Field; 2] {
-        let (target, summary) = (self.target, self.summary);
+        let (target, summary) = (self.target, &self.summary);
         let blocks = |count: u16, block: u16| count.max(1).div_ceil(block) - 1;
         let vgprs = blocks(summary.vgprs, target.by_wave(target.generation().vgpr_block));
         // From gfx10 every wave has all SGPRs.
@@ -118,7 +117,7 @@ impl Program<'_> {
 
     /// What the section `.AMDGPU.config` holds.
     pub fn config(&self) -> Vec<(Register, u32)> {
-        let (stage, summary) = (self.stage(), self.summary);
+        let (stage, summary) = (self.stage(), &self.summary);
         let wave_kibibytes = (u64::from(summary.scratch_bytes) * u64::from(self.target.wave_size())).div_ceil(1024);
         let scratch = pack(&[Field::bits("wavesize", 12, 13, wave_kibibytes as u32)]);
         let second = (stage.second_resources(), pack(&self.second_resources()));
@@ -152,13 +151,5 @@ impl Program<'_> {
             registers.extend(stage.wave32.map(|(register, bit)| (register, 1 << bit)));
         }
         registers
-    }
-}
-
-/// The section of addresses and values that Mesa reads.
-pub fn print_config(program: &Program, text: &mut String) {
-    put!(text, "\t.section\t.AMDGPU.config,\"\",@progbits\n");
-    for (Register(address), value) in program.config() {
-        put!(text, "\t.long\t", address, "\n\t.long\t", value, '\n');
     }
 }

@@ -1,4 +1,4 @@
-//! A wave emulator that runs assembly text.
+//! A wave emulator that runs assembly text and object files.
 //!
 //! It is strict, because it judges compilers: whatever the hardware would get wrong in silence fails the launch.
 //!

@@ -4,6 +4,7 @@ use super::graph::Graph;
 use crate::analysis::demand;
 use crate::cfg::BlockId;
 use crate::diagnostic::Location;
+use crate::machine_code::Code;
 use crate::target::{Implicit, RuleId};
 use crate::{Stage, asm, dag, ir, mir, ops};
 
@@ -82,11 +83,12 @@ impl Listing {
     }
 
     /// A block that is a branch's target has the label that the branch names.
-    pub fn of_assembly(function: &mir::Function, code: &asm::Code) -> Self {
-        let mut spans = code.spans.iter().cloned();
+    pub fn of_assembly(function: &mir::Function, code: &Code) -> Self {
+        let (text, spans) = asm::text::print_with_spans(code);
+        let mut spans = spans.into_iter();
         let mut listing =
-            Self::of_machine(Stage::Print, function, |_| spans.next().map_or("", |span| &code.text[span]).into());
-        for (number, label) in code.text.lines().filter_map(|line| {
+            Self::of_machine(Stage::Print, function, |_| spans.next().map_or("", |span| &text[span]).into());
+        for (number, label) in text.lines().filter_map(|line| {
             let label = line.strip_suffix(':').filter(|label| label.starts_with(".LBB"))?;
             Some((label.rsplit_once('_')?.1.parse::<usize>().ok()?, label))
         }) {

@@ -58,8 +58,9 @@ impl Tracer<'_> {
         let name = self.name_of(id).to_owned();
         let (mut listings, mut divergence, mut gpu, mut statistics) = (Vec::new(), Divergence::default(), None, None);
         let mut heirs = Vec::new();
-        let mut driver = Driver { remarks: Remarks::new(true), ..Driver::new(&self.unit) };
-        let outcome = driver.run(Form::Parsed(id), Stage::Parse, last, |stage, form| match form {
+        let mut driver = Driver { remarks: Remarks::new(true), ..Driver::new(&self.unit, index) };
+        let mut finished = None;
+        let observe = |stage, form: &Form| match form {
             Form::Parsed(_) => {}
             Form::Prepared(_, prepared) => {
                 divergence = Divergence::new(prepared);
@@ -75,16 +76,14 @@ impl Tracer<'_> {
             Form::Mir(function) => {
                 gpu = Some(function.target.gpu.name);
                 listings.push(Listing::of_mir(stage, function));
+                finished = (stage == Stage::Hazards).then(|| function.clone());
             }
-        });
-        let outcome = outcome.and_then(|form| {
-            if let (Form::Mir(function), Stage::Print) = (form, last) {
-                let (code, summary) = asm::print_code(&function, index)?;
-                listings.push(Listing::of_assembly(&function, &code));
-                statistics = Some(Statistics::new(name.clone(), &summary));
+            Form::Code(code) => {
+                listings.extend(finished.as_ref().map(|function| Listing::of_assembly(function, code)));
+                statistics = Some(Statistics::new(name.clone(), &asm::Summary::of(code)));
             }
-            Ok(())
-        });
+        };
+        let outcome = Error::catching(|| driver.run(Form::Parsed(id), Stage::Parse, last, observe));
         let error =
             outcome.err().map(|error| self.source.diagnostic(&error.or_at(module[id].symbol.location), Some(&name)));
         heirs.extend(driver.remarks.takeovers.iter().map(|&(access, wider)| (access, wider, Stage::Fixup)));

@@ -159,6 +159,11 @@ pub struct Modifiers {
     pub output: u8,
 }
 
+impl Modifiers {
+    /// The result's bit in `select_high`.
+    pub const RESULT_BIT: u8 = 1 << 3;
+}
+
 pub type Operands = SmallVec<[Operand; 7]>;
 
 /// The operands are those of the instruction's record, results first; modifiers and implicit operands are not among

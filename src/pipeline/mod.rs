@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use crate::analysis::{IntrinsicTraits, demand};
 use crate::diagnostic::{Error, Location, Remark, Result};
+use crate::machine_code::print::text::{Name, put};
 use crate::target::{Gpu, Os, Target};
-use crate::{Compiler, asm, builder, dag, ir, mir};
+use crate::{Compiler, FileType, asm, builder, dag, ir, mir};
 pub use stages::{Driver, Form, PARTS, Stage, Times};
 
 /// A parsed module, with what all its functions share.
@@ -31,6 +32,7 @@ pub struct Compiled {
     pub summary: Option<asm::Summary>,
     pub times: Times,
     text: String,
+    object: Option<Box<asm::object::Function>>,
     /// Kept for the header of a MIR file.
     machine: Option<Box<mir::Function>>,
 }
@@ -41,6 +43,7 @@ pub struct Run {
     /// Why the loaded patterns do not suit the GPUs that the file names.
     pub unsuited: Option<tablegen_lite::Report>,
     pub text: String,
+    pub object: Vec<u8>,
     pub functions: Vec<Compiled>,
     pub parse_time: std::time::Duration,
 }
@@ -78,7 +81,13 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
         None => ids.iter().enumerate().map(compile).collect(),
     };
     ir::limits::check(printed.into_inner(), ir::limits::OUTPUT_BYTES, "the output's size in bytes", Location::NONE)?;
-    Ok(Run { text: unit.join(&ids, &mut functions)?, functions, parse_time, unsuited: None })
+    let mut run = Run { parse_time, ..Run::default() };
+    if compiler.writes_object() {
+        run.object = unit.link(&ids, &mut functions)?;
+    } else {
+        run.text = unit.join(&ids, &mut functions)?;
+    }
+    Ok(Run { functions, ..run })
 }
 
 /// One pass on MIR text.
@@ -162,26 +171,36 @@ impl<'a> Unit<'a> {
             }
             Form::Dag(function) => (function.frame.interface.name.to_string(), Location::NONE),
             Form::Mir(function) => (function.interface.name.to_string(), Location::NONE),
+            Form::Code(code) => (code.interface.name.to_string(), Location::NONE),
         };
         let _span = tracing::info_span!("function", name).entered();
-        let (mut driver, mut compiled) = (Driver::new(self), Compiled { name, ..Compiled::default() });
-        let outcome = driver.run(form, first, last, |_, _| {}).and_then(|form| {
-            driver.timed(Stage::Print, |_| match form {
-                Form::Mir(function) if last == Stage::Print => {
-                    compiled.summary = Some(asm::print_function(&function, index, &mut compiled.text)?);
-                    Ok(())
-                }
-                form => {
-                    self.print(&form, &mut compiled.text);
-                    compiled.machine = if let Form::Mir(function) = form { Some(function) } else { None };
-                    Ok(())
-                }
-            })
+        let (mut driver, mut compiled) = (Driver::new(self, index), Compiled { name, ..Compiled::default() });
+        let outcome = Error::catching(|| {
+            let form = driver.run(form, first, last, |_, _| {})?;
+            driver.timed(Stage::Print, |_| self.finish(form, last, &mut compiled))
         });
         if let Err(error) = outcome {
             (compiled.error, compiled.text) = (Some(error.or_at(location)), String::new());
         }
         Compiled { remarks: driver.remarks.into_list(), times: driver.times, ..compiled }
+    }
+
+    /// Makes the function's share of the output.
+    fn finish(&self, form: Form<'_>, last: Stage, compiled: &mut Compiled) -> Result<()> {
+        match form {
+            Form::Code(code) if self.compiler.writes_object() => {
+                let (object, summary) = asm::object::Function::of(*code)?;
+                (compiled.object, compiled.summary) = (Some(Box::new(object)), Some(summary));
+            }
+            Form::Code(code) if last == Stage::Print => {
+                compiled.summary = Some(asm::text::print_function(&code, &mut compiled.text));
+            }
+            form => {
+                self.print(&form, &mut compiled.text);
+                compiled.machine = if let Form::Mir(function) = form { Some(function) } else { None };
+            }
+        }
+        Ok(())
     }
 
     /// The text of a function between two stages.
@@ -200,29 +219,55 @@ impl<'a> Unit<'a> {
                 mir::print(function, text);
                 Ok(())
             }
+            Form::Code(code) => {
+                put!(text, '\n', Name(&code.interface.name), ":\n");
+                asm::text::print_code(code, text);
+                Ok(())
+            }
         };
     }
 
-    /// A valid file of the functions that compiled.
-    fn join(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) -> Result<String> {
-        let (module, last) = (&self.module, self.compiler.options.stop_after);
+    /// What the functions that compiled have in common.
+    fn file(&self, ids: &[ir::FunctionId], functions: &[Compiled]) -> Result<asm::File<'_>> {
+        let module = &self.module;
         let first = ids.first().map(|&id| &module[id]);
         let target = builder::target_of(module, first, self.compiler.choices())
             .or_else(|_| builder::target_of(module, None, self.compiler.choices()))?;
         let triple = module.triple.as_ref().map(|(triple, _)| triple.as_str()).filter(|triple| !triple.is_empty());
         let triple = triple.unwrap_or(target.os.triple());
-        let targets = ids.iter().zip(&*functions).filter(|(_, function)| function.summary.is_some());
+        let targets = ids.iter().zip(functions).filter(|(_, function)| function.summary.is_some());
         let targets = targets.filter_map(|(&id, _)| {
             Some((
                 builder::target_of(module, Some(&module[id]), self.compiler.choices()).ok()?,
                 module[id].symbol.location,
             ))
         });
-        let target_id = asm::target_id(target, triple, targets)?;
+        Ok(asm::File { module, target, target_id: asm::TargetId::new(target, triple, targets)? })
+    }
+
+    /// An object file of the functions that compiled.
+    fn link(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) -> Result<Vec<u8>> {
+        let file = self.file(ids, functions)?;
+        let (is_hsa, is_shared) = (file.target.os == Os::Hsa, self.compiler.options.file_type == FileType::CodeObject);
+        if is_shared && !is_hsa {
+            let error = Error::new(Location::NONE, "only the triple amdgcn-amd-amdhsa has shared code objects");
+            return Err(error.with_help("give that with `--mtriple`, or use `-filetype=obj`"));
+        }
+        let parts = functions.iter_mut().filter_map(|it| Some((*it.object.take()?, it.summary.as_mut()?)));
+        let (parts, mut summaries): (Vec<_>, Vec<_>) = parts.unzip();
+        let object = asm::object::build(&file, parts.into_iter(), &mut summaries)?;
+        // Only HSA's loaders take addends from the table of relocations.
+        let bytes = if is_shared { object.into_shared() } else { object.into_relocatable(is_hsa) };
+        bytes.map_err(|why| Error::new(Location::NONE, why))
+    }
+
+    /// A valid file of the functions that compiled.
+    fn join(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) -> Result<String> {
+        let (module, last, file) = (&self.module, self.compiler.options.stop_after, self.file(ids, functions)?);
         let mut text = String::with_capacity(functions.iter().map(|function| function.text.len() + 512).sum());
         match last {
             Stage::Parse | Stage::Prepare => text.push_str(&module.display_header().to_string()),
-            Stage::Print => asm::print_header(module, target, &target_id, &mut text)?,
+            Stage::Print => asm::text::print_header(&file, &mut text)?,
             _ if last >= Stage::Select && functions.iter().any(|function| function.machine.is_some()) => {
                 let machines =
                     ids.iter().zip(&*functions).filter_map(|(&id, function)| Some((id, function.machine.as_deref()?)));
@@ -242,7 +287,7 @@ impl<'a> Unit<'a> {
         }
         if last == Stage::Print {
             let mut summaries: Vec<_> = functions.iter_mut().filter_map(|function| function.summary.as_mut()).collect();
-            asm::print_footer(module, target, &target_id, &mut summaries, &mut text)?;
+            asm::text::print_footer(&file, &mut summaries, &mut text)?;
         }
         Ok(text)
     }

@@ -1,17 +1,21 @@
 //! The table of stages, and the driver that times, checks and shows each.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use super::Unit;
 use crate::diagnostic::{Remarks, Result};
+use crate::machine_code::Code;
 use crate::mir::Checkpoint;
 use crate::target::{Feature, Target};
-use crate::{Compiler, builder, combine, dag, ir, legalize, mir, passes, prepare, regalloc, select};
+use crate::{Compiler, builder, combine, dag, ir, layout, legalize, mir, passes, prepare, regalloc, select};
 
-/// A step of compilation, in the order in which they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A step of compilation. Stages compare by the order in which they run.
+///
+/// A stage keeps its number when cast to an integer, so those numbers do not tell the order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
     /// Reads IR text.
@@ -44,8 +48,10 @@ pub enum Stage {
     Waitcnt,
     /// Inserts wait states.
     Hazards,
-    /// Prints assembly.
+    /// Prints assembly, or writes an object file.
     Print,
+    /// Chooses the forms of branches, and encodes the instructions. It runs just before [`Self::Print`].
+    Layout,
 }
 
 /// What a stage does, by the forms that it takes and leaves.
@@ -61,6 +67,7 @@ enum Action {
     /// A MIR pass with parts that can be disabled.
     OnMirInParts(fn(&mut mir::Function, &Compiler, &mut Remarks) -> Result<()>),
     Allocate,
+    LayOut,
 }
 
 struct Row {
@@ -106,6 +113,7 @@ const TABLE: [Row; Stage::COUNT] = [
     row(Stage::Expand, "expand", Action::OnMir(passes::expand::run)),
     row(Stage::Waitcnt, "waitcnt", Action::OnMir(passes::waitcnt::run)),
     row(Stage::Hazards, "hazards", Action::OnMir(passes::hazards::run)),
+    row(Stage::Layout, "layout", Action::LayOut),
     row(Stage::Print, "print", Action::Outside),
 ];
 
@@ -134,7 +142,20 @@ fn workarounds(function: &mut mir::Function, compiler: &Compiler, remarks: &mut 
 }
 
 impl Stage {
-    pub(crate) const COUNT: usize = Self::Print as usize + 1;
+    pub(crate) const COUNT: usize = Self::Layout as usize + 1;
+
+    /// The stage's row in the table.
+    fn position(self) -> usize {
+        const POSITIONS: [usize; Stage::COUNT] = {
+            let (mut positions, mut position) = ([0; Stage::COUNT], 0);
+            while position < Stage::COUNT {
+                positions[TABLE[position].stage as usize] = position;
+                position += 1;
+            }
+            positions
+        };
+        POSITIONS[self as usize]
+    }
 
     /// Every stage, in order.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -143,17 +164,17 @@ impl Stage {
 
     /// The name that `--stop-after` takes.
     pub fn name(self) -> &'static str {
-        TABLE[self as usize].name
+        TABLE[self.position()].name
     }
 
     /// Whether the stage can be disabled.
     pub fn is_optional(self) -> bool {
-        TABLE[self as usize].optional
+        TABLE[self.position()].optional
     }
 
     /// Whether the stage both takes and leaves MIR.
     pub fn is_mir_pass(self) -> bool {
-        matches!(TABLE[self as usize].action, Action::OnMir(_) | Action::OnMirInParts(_) | Action::Allocate)
+        matches!(TABLE[self.position()].action, Action::OnMir(_) | Action::OnMirInParts(_) | Action::Allocate)
     }
 
     /// What holds of the MIR that the stage leaves.
@@ -167,7 +188,19 @@ impl Stage {
 
     /// What has to hold of the MIR that a MIR pass takes.
     pub(super) fn precondition(self) -> Checkpoint {
-        TABLE[self as usize - 1].stage.checkpoint()
+        TABLE[self.position() - 1].stage.checkpoint()
+    }
+}
+
+impl Ord for Stage {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.position().cmp(&other.position())
+    }
+}
+
+impl PartialOrd for Stage {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -194,6 +227,7 @@ pub enum Form<'a> {
     Prepared(ir::FunctionId, prepare::Prepared<'a>),
     Dag(Box<dag::Function>),
     Mir(Box<mir::Function>),
+    Code(Box<Code>),
 }
 
 pub type Times = [Duration; Stage::COUNT];
@@ -201,13 +235,15 @@ pub type Times = [Duration; Stage::COUNT];
 /// Takes one function through the stages.
 pub struct Driver<'a> {
     pub unit: &'a Unit<'a>,
+    /// The function's number in the file.
+    pub index: usize,
     pub remarks: Remarks,
     pub times: Times,
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(unit: &'a Unit<'a>) -> Self {
-        Self { unit, remarks: Remarks::new(unit.compiler.wants_remarks()), times: Times::default() }
+    pub fn new(unit: &'a Unit<'a>, index: usize) -> Self {
+        Self { unit, index, remarks: Remarks::new(unit.compiler.wants_remarks()), times: Times::default() }
     }
 
     /// Runs the stages from `first` to `last`, and shows `observe` what each leaves.
@@ -219,7 +255,8 @@ impl<'a> Driver<'a> {
         mut observe: impl FnMut(Stage, &Form<'a>),
     ) -> Result<Form<'a>> {
         let compiler = self.unit.compiler;
-        for row in TABLE[first as usize..=last as usize].iter().filter(|row| !matches!(row.action, Action::Outside)) {
+        for row in TABLE[first.position()..=last.position()].iter().filter(|row| !matches!(row.action, Action::Outside))
+        {
             if row.optional && compiler.is_disabled(row.name) {
                 continue;
             }
@@ -284,6 +321,9 @@ impl<'a> Driver<'a> {
             (Action::Allocate, Form::Mir(function)) => {
                 regalloc::run(function, &mut self.remarks, compiler.options.verify)?
             }
+            (Action::LayOut, Form::Mir(function)) => {
+                return Ok(Form::Code(Box::new(layout::run(function, self.index)?)));
+            }
             _ => {}
         }
         Ok(form)
@@ -292,7 +332,7 @@ impl<'a> Driver<'a> {
     fn verify(&self, stage: Stage, form: &Form<'_>) -> Result<()> {
         let module = &self.unit.module;
         match form {
-            Form::Parsed(_) => Ok(()),
+            Form::Parsed(_) | Form::Code(_) => Ok(()),
             Form::Prepared(id, prepared) => {
                 ir::verify(module, &module[*id], &prepared.body).and_then(|()| prepared.verify())
             }

@@ -41,6 +41,8 @@ def ZeroesHighHalf : Feature<[Gfx8]>;
 def LongLiteral : Feature<[Gfx10Plus]>;
 /// 1/(2 pi) is an inline constant.
 def InlineInverseTwoPi : Feature<[Gfx8Plus]>;
+/// An instruction whose result is no float may have the clamp bit.
+def IntegerClamp : Feature<[Gfx8Plus]>;
 /// Scalar loads have a glc bit.
 def ScalarGlc : Feature<[Gfx8Plus]>;
 /// Typed accesses name their format with one number, not with a data format and a number format.

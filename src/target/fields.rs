@@ -1,23 +1,157 @@
-//! The values that a GPU gives a meaning to, in the immediate fields where not all have one.
+//! The values of immediate fields that have names, and the GPUs that give them a meaning.
 
-use super::{Feature, Field, Target};
+use super::Feature::{self, *};
+use super::{DppControls, Features, Field, Opcode, Target};
+
+/// A name that assembly gives a number.
+#[derive(Debug)]
+pub struct Named {
+    pub name: &'static str,
+    pub number: u16,
+    requires: Features,
+    unless: Features,
+}
+
+const fn named(name: &'static str, number: u16, requires: &[Feature], unless: &[Feature]) -> Named {
+    Named { name, number, requires: Features::of(requires), unless: Features::of(unless) }
+}
+
+impl Named {
+    pub fn exists_on(&self, target: Target) -> bool {
+        target.features.satisfies(self.requires, self.unless)
+    }
+
+    pub fn number_in(table: &[Self], name: &str, target: Target) -> Option<u16> {
+        table.iter().find(|row| row.name == name && row.exists_on(target)).map(|row| row.number)
+    }
+
+    pub fn name_in(table: &[Self], number: u16, target: Target) -> Option<&'static str> {
+        table.iter().find(|row| row.number == number && row.exists_on(target)).map(|row| row.name)
+    }
+}
+
+/// What `s_getreg` and `s_setreg` reach.
+pub const HARDWARE_REGISTERS: &[Named] = &[
+    named("HW_REG_MODE", 1, &[], &[]),
+    named("HW_REG_STATUS", 2, &[], &[]),
+    named("HW_REG_TRAPSTS", 3, &[], &[]),
+    named("HW_REG_HW_ID", 4, &[], &[Gfx10Plus]),
+    named("HW_REG_GPR_ALLOC", 5, &[], &[]),
+    named("HW_REG_LDS_ALLOC", 6, &[], &[]),
+    named("HW_REG_IB_STS", 7, &[], &[]),
+    named("HW_REG_SH_MEM_BASES", 15, &[Gfx9Plus], &[]),
+    named("HW_REG_TBA_LO", 16, &[Gfx9Plus], &[]),
+    named("HW_REG_TBA_HI", 17, &[Gfx9Plus], &[]),
+    named("HW_REG_TMA_LO", 18, &[Gfx9Plus], &[]),
+    named("HW_REG_TMA_HI", 19, &[Gfx9Plus], &[]),
+    named("HW_REG_FLAT_SCR_LO", 20, &[Gfx10Plus], &[]),
+    named("HW_REG_FLAT_SCR_HI", 21, &[Gfx10Plus], &[]),
+    named("HW_REG_XNACK_MASK", 22, &[Gfx10Plus], &[Gfx1030Plus]),
+    named("HW_REG_HW_ID1", 23, &[Gfx10Plus], &[]),
+    named("HW_REG_HW_ID", 23, &[Gfx10Plus], &[]),
+    named("HW_REG_HW_ID2", 24, &[Gfx10Plus], &[]),
+    named("HW_REG_POPS_PACKER", 25, &[Gfx10Plus], &[]),
+    named("HW_REG_SHADER_CYCLES", 29, &[Gfx1030Plus], &[]),
+];
+
+/// Bits 3:0 of the operand of `s_sendmsg`.
+pub const MESSAGES: &[Named] = &[
+    named("MSG_INTERRUPT", 1, &[], &[]),
+    named("MSG_GS", 2, &[], &[]),
+    named("MSG_GS_DONE", 3, &[], &[]),
+    named("MSG_SAVEWAVE", 4, &[Gfx8Plus], &[]),
+    named("MSG_STALL_WAVE_GEN", 5, &[Gfx9Plus], &[]),
+    named("MSG_HALT_WAVES", 6, &[Gfx9Plus], &[]),
+    named("MSG_ORDERED_PS_DONE", 7, &[Gfx9Plus], &[]),
+    named("MSG_EARLY_PRIM_DEALLOC", 8, &[Gfx9Plus], &[]),
+    named("MSG_GS_ALLOC_REQ", 9, &[Gfx9Plus], &[]),
+    named("MSG_GET_DOORBELL", 10, &[Gfx9Plus], &[]),
+    named("MSG_GET_DDID", 11, &[Gfx10Plus], &[]),
+    named("MSG_SYSMSG", 15, &[], &[]),
+];
+
+/// Bits 6:4 of the same. Those of geometry shaders come first.
+pub const MESSAGE_OPERATIONS: &[Named] = &[
+    named("GS_OP_NOP", 0, &[], &[]),
+    named("GS_OP_CUT", 1, &[], &[]),
+    named("GS_OP_EMIT", 2, &[], &[]),
+    named("GS_OP_EMIT_CUT", 3, &[], &[]),
+    named("SYSMSG_OP_ECC_ERR_INTERRUPT", 1, &[], &[]),
+    named("SYSMSG_OP_REG_RD", 2, &[], &[]),
+    named("SYSMSG_OP_HOST_TRAP_ACK", 3, &[], &[Gfx9Plus]),
+    named("SYSMSG_OP_TTRACE_PC", 4, &[], &[]),
+];
+
+/// The counters of `s_waitcnt_depctr`, each with the mask of its bits. All ones is no wait.
+pub const DEPENDENCY_COUNTERS: &[Named] = &[
+    named("depctr_sa_sdst", 0x0001, &[], &[]),
+    named("depctr_va_vcc", 0x0002, &[], &[]),
+    named("depctr_vm_vsrc", 0x001c, &[], &[]),
+    named("depctr_hold_cnt", 0x0080, &[Gfx1030Plus], &[]),
+    named("depctr_va_ssrc", 0x0100, &[], &[]),
+    named("depctr_va_sdst", 0x0e00, &[], &[]),
+    named("depctr_va_vdst", 0xf000, &[], &[]),
+];
+
+/// The targets of exports: the first of each group, and how many there are. Those of a larger group are numbered.
+const EXPORT_TARGETS: &[(Named, u16)] = &[
+    (named("mrt", 0, &[], &[]), 8),
+    (named("mrtz", 8, &[], &[]), 1),
+    (named("null", 9, &[], &[]), 1),
+    (named("pos", 12, &[], &[]), 4),
+    (named("pos4", 16, &[Gfx10Plus], &[]), 1),
+    (named("prim", 20, &[Gfx10Plus], &[]), 1),
+    (named("param", 32, &[], &[]), 32),
+];
+
+/// The row of an export target, and its number within a group of several.
+pub fn export_target(number: u64) -> Option<(&'static Named, Option<u64>)> {
+    EXPORT_TARGETS.iter().find_map(|(first, count)| {
+        let index = number.checked_sub(first.number.into()).filter(|&index| index < u64::from(*count))?;
+        Some((first, (*count > 1).then_some(index)))
+    })
+}
+
+/// How assembly writes an instruction's `value` operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Number,
+    /// It is left out if it is zero.
+    Optional,
+    Waits,
+    Dependencies,
+    Message,
+    HardwareRegister,
+    /// The operands that `s_set_gpr_idx_on` indexes.
+    IndexedOperands,
+    /// What `v_interp_mov_f32` reads.
+    Parameter,
+}
+
+impl Opcode {
+    pub fn notation(self) -> Notation {
+        match self {
+            Self::S_ENDPGM => Notation::Optional,
+            Self::S_WAITCNT | Self::S_WAITCNT_soft => Notation::Waits,
+            Self::S_WAITCNT_DEPCTR => Notation::Dependencies,
+            Self::S_SENDMSG | Self::S_SENDMSGHALT => Notation::Message,
+            Self::S_GETREG_B32 | Self::S_SETREG_B32 | Self::S_SETREG_IMM32_B32 => Notation::HardwareRegister,
+            Self::S_SET_GPR_IDX_ON => Notation::IndexedOperands,
+            Self::V_INTERP_MOV_F32 => Notation::Parameter,
+            _ => Notation::Number,
+        }
+    }
+}
 
 impl Target {
     /// Whether an instruction with this value in the field exists.
     pub fn has_value(self, field: Field, value: u64) -> bool {
-        let is_gfx10 = self.has(Feature::Gfx10Plus);
-        match (field, value) {
-            // Permutations of a quad; shifts, rotations and mirrors of a row.
-            (Field::DppControl, 0..=0xff | 0x101..=0x10f | 0x111..=0x11f | 0x121..=0x12f | 0x140 | 0x141) => true,
-            // Shifts and rotations of the wave, and broadcasts.
-            (Field::DppControl, 0x130 | 0x134 | 0x138 | 0x13c | 0x142 | 0x143) => !is_gfx10,
-            // `row_share` and `row_xmask`.
-            (Field::DppControl, 0x150..=0x16f) => is_gfx10,
-            (Field::ExportTarget, 0..=9 | 12..=15 | 32..=63) => true,
-            // `pos4` and `prim`.
-            (Field::ExportTarget, 16 | 20) => is_gfx10,
-            (Field::Attribute, _) => value <= 32,
-            (Field::DppControl | Field::ExportTarget, _) => false,
+        match field {
+            Field::DppControl => {
+                u32::try_from(value).ok().and_then(DppControls::of).is_some_and(|(row, _)| row.exists_on(self))
+            }
+            Field::ExportTarget => export_target(value).is_some_and(|(row, _)| row.exists_on(self)),
+            Field::Attribute => value <= 32,
             _ => true,
         }
     }

@@ -33,7 +33,18 @@ pub struct Generation {
     pub(super) global_offsets: RangeInclusive<i32>,
     /// The last word of a scratch descriptor.
     pub scratch_descriptor_word: [u32; 2],
+    pub code_padding: Option<CodePadding>,
 }
+
+/// What follows the last function on GPUs that prefetch instructions: a dword up to an alignment, and so many more.
+#[derive(Clone, Copy, Debug)]
+pub struct CodePadding {
+    pub dword: u32,
+    pub align: u64,
+    pub dwords: usize,
+}
+
+const S_CODE_END: u32 = 0xbf9f_0000;
 
 const GFX6: Generation = Generation {
     features: Features::of(&[Gfx6, LdsBaseRangeChecked]).and(BEFORE_GFX8).and(BEFORE_GFX9),
@@ -52,6 +63,7 @@ const GFX6: Generation = Generation {
     flat_offsets: 0..=0,
     global_offsets: 0..=0,
     scratch_descriptor_word: [0xe8_f000; 2],
+    code_padding: None,
 };
 
 const GFX7: Generation = Generation {
@@ -99,6 +111,7 @@ const GFX1010: Generation = Generation {
     flat_offsets: 0..=0,
     global_offsets: -2048..=2047,
     scratch_descriptor_word: [0x31c1_6000, 0x31e1_6000],
+    code_padding: Some(CodePadding { dword: S_CODE_END, align: 64, dwords: 48 }),
     ..GFX9
 };
 
@@ -112,7 +125,7 @@ const GFX1030: Generation = Generation {
 
 const BEFORE_GFX8: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp];
 const BEFORE_GFX9: &[Feature] = &[LdsNeedsM0, ScratchBaseRangeChecked];
-const FROM_GFX8: &[Feature] = &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, ScalarGlc];
+const FROM_GFX8: &[Feature] = &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, IntegerClamp, ScalarGlc];
 const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32];
 const FROM_GFX10: &[Feature] = &[
     Gfx10,
@@ -130,6 +143,8 @@ const FROM_GFX10: &[Feature] = &[
 #[derive(Debug)]
 pub struct Gpu {
     pub name: &'static str,
+    /// Its number in the flags of an ELF header.
+    pub elf_machine: u8,
     pub aliases: &'static [&'static str],
     pub generation: &'static Generation,
     pub features: Features,
@@ -137,45 +152,46 @@ pub struct Gpu {
 
 const fn gpu(
     name: &'static str,
+    elf_machine: u8,
     aliases: &'static [&'static str],
     generation: &'static Generation,
     own: &[Feature],
 ) -> Gpu {
-    Gpu { name, aliases, generation, features: generation.features.and(own) }
+    Gpu { name, elf_machine, aliases, generation, features: generation.features.and(own) }
 }
 
 static GPUS: [Gpu; 31] = [
-    gpu("gfx600", &["tahiti"], &GFX6, &[FastFma32]),
-    gpu("gfx601", &["pitcairn", "verde"], &GFX6, &[]),
-    gpu("gfx602", &["hainan", "oland"], &GFX6, &[]),
-    gpu("gfx700", &["kaveri"], &GFX7, &[]),
-    gpu("gfx701", &["hawaii"], &GFX7, &[FastFma32]),
-    gpu("gfx702", &[], &GFX7, &[FastFma32, SixteenLdsBanks]),
-    gpu("gfx703", &["kabini", "mullins"], &GFX7, &[SixteenLdsBanks]),
-    gpu("gfx704", &["bonaire"], &GFX7, &[]),
-    gpu("gfx705", &[], &GFX7, &[SixteenLdsBanks]),
-    gpu("gfx801", &["carrizo"], &GFX8, &[UnpackedD16, FastFma32, SupportsXnack]),
-    gpu("gfx802", &["iceland", "tonga"], &GFX8, &[UnpackedD16, SgprInitBug]),
-    gpu("gfx803", &["fiji", "polaris10", "polaris11"], &GFX8, &[UnpackedD16]),
-    gpu("gfx805", &["tongapro"], &GFX8, &[UnpackedD16, SgprInitBug]),
-    gpu("gfx810", &["stoney"], &GFX8, &[SixteenLdsBanks, SupportsXnack]),
-    gpu("gfx900", &[], &GFX9, &[MadMix]),
-    gpu("gfx902", &[], &GFX9, &[MadMix]),
-    gpu("gfx904", &[], &GFX9, &[FmaMix]),
-    gpu("gfx906", &[], &GFX9, &[FmaMix, Fmac32, DotProducts, SupportsSramEcc]),
-    gpu("gfx909", &[], &GFX9, &[MadMix]),
-    gpu("gfx90c", &[], &GFX9, &[MadMix]),
-    gpu("gfx1010", &[], &GFX1010, &[]),
-    gpu("gfx1011", &[], &GFX1010, &[DotProducts]),
-    gpu("gfx1012", &[], &GFX1010, &[DotProducts]),
-    gpu("gfx1013", &[], &GFX1010, &[]),
-    gpu("gfx1030", &[], &GFX1030, &[]),
-    gpu("gfx1031", &[], &GFX1030, &[]),
-    gpu("gfx1032", &[], &GFX1030, &[]),
-    gpu("gfx1033", &[], &GFX1030, &[]),
-    gpu("gfx1034", &[], &GFX1030, &[]),
-    gpu("gfx1035", &[], &GFX1030, &[]),
-    gpu("gfx1036", &[], &GFX1030, &[]),
+    gpu("gfx600", 0x20, &["tahiti"], &GFX6, &[FastFma32]),
+    gpu("gfx601", 0x21, &["pitcairn", "verde"], &GFX6, &[]),
+    gpu("gfx602", 0x3a, &["hainan", "oland"], &GFX6, &[]),
+    gpu("gfx700", 0x22, &["kaveri"], &GFX7, &[]),
+    gpu("gfx701", 0x23, &["hawaii"], &GFX7, &[FastFma32]),
+    gpu("gfx702", 0x24, &[], &GFX7, &[FastFma32, SixteenLdsBanks]),
+    gpu("gfx703", 0x25, &["kabini", "mullins"], &GFX7, &[SixteenLdsBanks]),
+    gpu("gfx704", 0x26, &["bonaire"], &GFX7, &[]),
+    gpu("gfx705", 0x3b, &[], &GFX7, &[SixteenLdsBanks]),
+    gpu("gfx801", 0x28, &["carrizo"], &GFX8, &[UnpackedD16, FastFma32, SupportsXnack]),
+    gpu("gfx802", 0x29, &["iceland", "tonga"], &GFX8, &[UnpackedD16, SgprInitBug]),
+    gpu("gfx803", 0x2a, &["fiji", "polaris10", "polaris11"], &GFX8, &[UnpackedD16]),
+    gpu("gfx805", 0x3c, &["tongapro"], &GFX8, &[UnpackedD16, SgprInitBug]),
+    gpu("gfx810", 0x2b, &["stoney"], &GFX8, &[SixteenLdsBanks, SupportsXnack]),
+    gpu("gfx900", 0x2c, &[], &GFX9, &[MadMix]),
+    gpu("gfx902", 0x2d, &[], &GFX9, &[MadMix]),
+    gpu("gfx904", 0x2e, &[], &GFX9, &[FmaMix]),
+    gpu("gfx906", 0x2f, &[], &GFX9, &[FmaMix, Fmac32, DotProducts, SupportsSramEcc]),
+    gpu("gfx909", 0x31, &[], &GFX9, &[MadMix]),
+    gpu("gfx90c", 0x32, &[], &GFX9, &[MadMix]),
+    gpu("gfx1010", 0x33, &[], &GFX1010, &[]),
+    gpu("gfx1011", 0x34, &[], &GFX1010, &[DotProducts]),
+    gpu("gfx1012", 0x35, &[], &GFX1010, &[DotProducts]),
+    gpu("gfx1013", 0x42, &[], &GFX1010, &[]),
+    gpu("gfx1030", 0x36, &[], &GFX1030, &[]),
+    gpu("gfx1031", 0x37, &[], &GFX1030, &[]),
+    gpu("gfx1032", 0x38, &[], &GFX1030, &[]),
+    gpu("gfx1033", 0x39, &[], &GFX1030, &[]),
+    gpu("gfx1034", 0x3e, &[], &GFX1030, &[]),
+    gpu("gfx1035", 0x3d, &[], &GFX1030, &[]),
+    gpu("gfx1036", 0x45, &[], &GFX1030, &[]),
 ];
 
 impl Gpu {

@@ -96,6 +96,30 @@ pub enum Field {
     Enable,
 }
 
+impl Field {
+    /// The operand's bit in the masks of modifiers, if it is one of the three sources of an ALU instruction.
+    #[inline]
+    pub fn source_bit(self) -> u8 {
+        match self {
+            Self::Src0 => 1,
+            Self::Src1 => 2,
+            Self::Src2 => 4,
+            _ => 0,
+        }
+    }
+
+    /// As the records write it.
+    pub fn name(self) -> String {
+        let words = format!("{self:?}")
+            .chars()
+            .flat_map(|it| [it.is_uppercase().then_some('_'), Some(it)])
+            .flatten()
+            .skip(1)
+            .collect::<String>();
+        words.to_lowercase()
+    }
+}
+
 /// What may stand in an operand. formats.td describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Accepts {
@@ -160,7 +184,7 @@ bitflags::bitflags! {
 
     /// The bits of an instruction's record. formats.td describes each.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Properties: u16 {
+    pub struct Properties: u32 {
         const TERMINATOR = 1 << 0;
         const BRANCH = 1 << 1;
         const BARRIER = 1 << 2;
@@ -176,6 +200,7 @@ bitflags::bitflags! {
         const SDWA = 1 << 12;
         const NARROW_BUS = 1 << 13;
         const IGNORES_EXEC = 1 << 14;
+        const SIGNED_LITERAL = 1 << 15;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.
@@ -265,6 +290,11 @@ impl InstructionInfo {
         spelling.map_or(self.mnemonic, |spelling| spelling.text).text()
     }
 
+    /// Those on any GPU.
+    pub fn all_mnemonics(&self) -> impl Iterator<Item = &'static str> {
+        self.spellings.of(&SPELLINGS).iter().map(|spelling| spelling.text).chain([self.mnemonic]).map(Run::text)
+    }
+
     /// LLVM's name for the opcode on this GPU, without the suffix of an encoding, and its modifier operands.
     pub fn mir_form(&self, target: Target) -> (&'static str, ModifierOperands) {
         let op_sel = ModifierOperands::SOURCES | ModifierOperands::CLAMP | ModifierOperands::OP_SEL;
@@ -347,6 +377,18 @@ impl Opcode {
     /// Whether finished code may hold it, although it takes neither bytes nor time.
     pub fn emits_nothing(self) -> bool {
         matches!(self, Self::IMPLICIT_DEF | Self::WAVE_BARRIER)
+    }
+
+    /// Whether each source is an f32 or an f16, as `op_sel_hi` says.
+    #[inline]
+    pub fn mixes(self) -> bool {
+        self.info().format == Format::Vop3p && self.info().sources()[0].ty == Type::F32
+    }
+
+    /// Whether it works on both halves of its sources.
+    #[inline]
+    pub fn is_packed(self) -> bool {
+        self.info().format == Format::Vop3p && !self.mixes()
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

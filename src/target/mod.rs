@@ -2,6 +2,8 @@
 
 mod abi;
 mod constants;
+mod dpp;
+mod encoding;
 mod features;
 mod fields;
 mod formats;
@@ -19,12 +21,15 @@ mod short_forms;
 mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
-#[cfg(test)]
-pub use constants::InlineFloat;
-pub use constants::{inline_float, is_inline_constant};
+pub use constants::{InlineFloat, inline_float, is_inline_constant};
+pub use dpp::{DppControls, LaneSource};
+pub use encoding::{BitField, Coding, Form, InstructionSet, Layout, Modifier};
 pub use features::{Feature, Features};
+pub use fields::{
+    DEPENDENCY_COUNTERS, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, Notation, export_target,
+};
 pub use formats::{DataFormat, NumberFormat, TypedFormat};
-pub use gpu::Gpu;
+pub use gpu::{CodePadding, Gpu};
 pub use instruction::{
     Accepts, Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, OperandInfo, Properties,
 };

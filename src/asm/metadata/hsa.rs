@@ -29,7 +29,7 @@ pub fn document(runtime: &RuntimeMetadata, target_id: &str, mut kernels: Vec<Map
 }
 
 pub fn kernel(program: &Program) -> Map {
-    let Program { interface, target, summary, .. } = *program;
+    let Program { interface, target, ref summary, .. } = *program;
     let arguments = &interface.kernel_arguments;
     // A runtime for version 4 takes a key of version 5 for an error.
     let is_new = !arguments.has_old_layout;

@@ -9,9 +9,10 @@ use rmpv::Value;
 
 use self::yaml::Radix;
 use super::Program;
-use super::text::{Hex, put};
 use crate::diagnostic::Result;
 use crate::ir::Module;
+use crate::machine_code::object::{METADATA_NOTE, PAL_REGISTERS_NOTE, Section};
+use crate::machine_code::print::text::{Hex, put};
 use crate::target::{Convention, Os};
 
 /// One function's share of the metadata.
@@ -57,6 +58,23 @@ impl Document {
             Os::Pal => Some(pal::document(module.runtime.pal.as_ref(), &functions)?),
             Os::None | Os::Mesa => None,
         })
+    }
+
+    pub fn add_to(&self, notes: &mut Section) {
+        let mut bytes = Vec::new();
+        match self {
+            Self::Hsa(root) | Self::Pal(root) => {
+                rmpv::encode::write_value(&mut bytes, root).expect("writing to memory does not fail");
+                notes.add_note("AMDGPU", METADATA_NOTE, &bytes);
+            }
+            Self::PalRegisters(registers) if registers.is_empty() => {}
+            Self::PalRegisters(registers) => {
+                bytes.extend(
+                    registers.iter().flat_map(|&(register, value)| [register, value]).flat_map(u32::to_le_bytes),
+                );
+                notes.add_note("AMD", PAL_REGISTERS_NOTE, &bytes);
+            }
+        }
     }
 
     pub fn print(&self, text: &mut String) {

@@ -63,7 +63,7 @@ pub struct Function {
 
 impl Function {
     pub fn of(program: &Program) -> Self {
-        let Program { interface, target, summary, .. } = *program;
+        let Program { interface, target, ref summary, .. } = *program;
         let is_entry = interface.convention.is_entry();
         let mut modes = Map::default();
         modes.add(".forward_progress", target.has_wave_modes());

@@ -2,7 +2,7 @@
 
 use rmpv::Value;
 
-use crate::asm::text::{Hex, put};
+use crate::machine_code::print::text::{Hex, put};
 
 /// Values begin this far after their keys do, if the key is short enough.
 const KEY_COLUMNS: usize = 17;

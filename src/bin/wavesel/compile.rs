@@ -1,10 +1,11 @@
 //! `wavesel FILE`: compiles, and prints what the last stage leaves.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
-use wavesel::{Compiler, Stage};
+use clap::{Args, ValueEnum};
+use wavesel::{Compiler, FileType, Stage};
 
 use crate::options::Compilation;
 use crate::{Failure, files};
@@ -34,10 +35,34 @@ pub struct Arguments {
     /// Say on standard error how long each stage took
     #[arg(long)]
     time_passes: bool,
-    #[arg(long, hide = true, value_parser = ["asm"])]
-    filetype: Option<String>,
+    /// What to write [default: asm]
+    #[arg(long, value_name = "TYPE")]
+    filetype: Option<Written>,
     #[command(flatten)]
     compilation: Compilation,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Written {
+    /// Assembly text
+    Asm,
+    /// A relocatable ELF object
+    Obj,
+    /// The shared ELF object that HIP and HSA load
+    Hsaco,
+}
+
+/// Assembly under the name of an object file is seldom what was meant.
+fn warn_of_text(output: &Path) {
+    let flag = match output.extension().and_then(OsStr::to_str) {
+        Some("o" | "obj") => "obj",
+        Some("hsaco" | "co") => "hsaco",
+        _ => return,
+    };
+    files::report(format_args!(
+        "warning: {} gets assembly text; -filetype={flag} writes an object file",
+        output.display()
+    ));
 }
 
 fn stage_help() -> String {
@@ -64,6 +89,13 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     check(&arguments)?;
     let mut options = arguments.compilation.options();
     options.stop_after = arguments.stop_after.unwrap_or(Stage::Print);
+    options.file_type = match arguments.filetype {
+        None | Some(Written::Asm) => FileType::Assembly,
+        Some(Written::Obj) => FileType::Object,
+        Some(Written::Hsaco) => FileType::CodeObject,
+    };
+    let is_assembly_by_default =
+        arguments.filetype.is_none() && options.stop_after == Stage::Print && arguments.run_pass.is_none();
     options.run_pass = arguments.run_pass;
     options.keep_going = arguments.keep_going;
     options.remarks = arguments.remarks;
@@ -76,8 +108,12 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     output.errors.iter().for_each(files::report);
     report_times(&output.times);
-    if output.errors.is_empty() || !output.text.is_empty() {
-        files::write(&arguments.output, &output.text)?;
+    let bytes = if output.object.is_empty() { output.text.as_bytes() } else { &output.object };
+    if output.errors.is_empty() || !bytes.is_empty() {
+        files::write(&arguments.output, bytes)?;
+        if is_assembly_by_default {
+            warn_of_text(&arguments.output);
+        }
     }
     if output.errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }

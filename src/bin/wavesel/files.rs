@@ -59,12 +59,13 @@ pub fn find_inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 }
 
 /// A reader that has closed the pipe has seen all that it wants.
-pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
+pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
+    let bytes = contents.as_ref();
     let written = if is_standard(path) {
         let mut out = io::stdout().lock();
-        out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        out.write_all(bytes).and_then(|()| out.flush())
     } else {
-        replace(path, text)
+        replace(path, bytes)
     };
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -75,11 +76,11 @@ pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
 }
 
 /// Writes beside a file and renames, so that a write that fails leaves it as it was. A link to it stays a link.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A device or a pipe has nothing to lose, and neither has a link that leads nowhere.
     if existing.as_ref().map_or(path.is_symlink(), |existing| !existing.is_file()) {
-        return fs::write(path, text);
+        return fs::write(path, bytes);
     }
     let path = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
@@ -88,7 +89,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         File::options().append(true).open(&path)?;
         new.as_file().set_permissions(existing.permissions())?;
     }
-    new.as_file_mut().write_all(text.as_bytes())?;
+    new.as_file_mut().write_all(bytes)?;
     new.persist(path)?;
     Ok(())
 }

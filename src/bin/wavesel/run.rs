@@ -13,7 +13,7 @@ use crate::options::Compilation;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Assembly from wavesel or llc, or LLVM IR (FILE.ll), which is compiled first; - is standard input
+    /// Assembly or an object file from wavesel or llc, or LLVM IR (FILE.ll), which is compiled first; - is standard input
     file: PathBuf,
     /// The launches to run, as JSON
     #[arg(long, value_name = "LAUNCHES.json")]
@@ -33,20 +33,16 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let launches = read_launches(arguments)?;
-    let mut options = arguments.compilation.options();
-    let input = files::read(&arguments.file)?;
-    let text = String::from_utf8_lossy(&input.bytes);
-    // Only HSA metadata says where a kernel's arguments are.
-    if launches.iter().all(Launch::is_dispatch) && !text.contains("target triple") {
-        options.triple.get_or_insert_with(|| "amdgcn-amd-amdhsa".into());
-    }
-    options.keep_going = true;
-    let compiler = Compiler::new(options.clone())?;
-    let is_ir = arguments.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"))
-        || text.lines().any(|line| line.starts_with("define "));
-    let assembly = if is_ir { compile(&compiler, &input, &launches)? } else { text.into_owned() };
-    let program =
-        Program::read(&assembly, options.gpu.as_deref(), &options.features).map_err(|error| in_file(&input, error))?;
+    let (options, input) = (arguments.compilation.options(), files::read(&arguments.file)?);
+    let gpu = options.gpu.as_deref();
+    let assembly;
+    let program = if Program::is_object(&input.bytes) {
+        Program::load(&input.bytes, gpu, &options.features)
+    } else {
+        assembly = assembly_of(&input, arguments, &launches)?;
+        Program::read(&assembly, gpu, &options.features)
+    };
+    let program = program.map_err(|error| in_file(&input, error))?;
     let mut failures = 0;
     for launch in &launches {
         failures += usize::from(!run_launch(&program, launch, arguments)?);
@@ -55,6 +51,20 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         files::print(&format!("{} of {} launches passed\n", launches.len() - failures, launches.len()))?;
     }
     if failures == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// The input's text, compiled if it is IR.
+fn assembly_of(input: &Input, arguments: &Arguments, launches: &[Launch]) -> Result<String, Failure> {
+    let (mut options, text) = (arguments.compilation.options(), String::from_utf8_lossy(&input.bytes));
+    // Only HSA metadata says where a kernel's arguments are.
+    if launches.iter().all(Launch::is_dispatch) && !text.contains("target triple") {
+        options.triple.get_or_insert_with(|| "amdgcn-amd-amdhsa".into());
+    }
+    options.keep_going = true;
+    let compiler = Compiler::new(options)?;
+    let is_ir = arguments.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll"))
+        || text.lines().any(|line| line.starts_with("define "));
+    if is_ir { compile(&compiler, input, launches) } else { Ok(text.into_owned()) }
 }
 
 fn in_file(input: &Input, error: impl Display) -> Failure {

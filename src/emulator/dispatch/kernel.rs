@@ -8,7 +8,7 @@ use crate::emulator::launch::Launch;
 use crate::emulator::machine::{
     Machine, PRIVATE_APERTURE, SCRATCH_ADDRESS, SCRATCH_WORDS, SHARED_APERTURE, Wave, words,
 };
-use crate::emulator::reader::{Descriptor, KernelMetadata, Origin, Program};
+use crate::emulator::reader::{Descriptor, KernelMetadata, Origin};
 use crate::target::{Feature, Input, Physical, Target, USER_INPUTS};
 
 /// Where a queue holds the apertures, and its size.
@@ -45,7 +45,7 @@ pub fn run(
         Sources { launch, buffers, grid: &grid, queue, origin }.segment(metadata, &mut machine.descriptor.lds_bytes)?;
     super::check_limits(&machine.descriptor)?;
     let arguments = machine.memory.add("the argument segment".into(), segment, false);
-    let packet = packet(&machine.descriptor, &grid, Program::address_of(entry), arguments);
+    let packet = packet(&machine.descriptor, &grid, machine.program.slots[entry].address, arguments);
     let packet = machine.memory.add("the dispatch packet".into(), packet, false);
     let mut user_sgprs = Vec::new();
     for register in enabled_user_sgprs(&machine.descriptor, launch)? {

@@ -10,10 +10,10 @@ use super::wave::{Wave, lanes};
 use super::{Machine, Step, in_lane};
 use crate::emulator::Fallible;
 use crate::emulator::launch::little_endian;
-use crate::emulator::reader::Instruction;
+use crate::machine_code::Instruction;
 use crate::ops::{FloatMode, Op, Type, evaluate};
 use crate::target::{
-    Action, Addressing, AtomicKind, Feature, Field, Half, MemoryClass, MemoryInfo, Physical, TypedFormat,
+    Action, Addressing, AtomicKind, CachePolicy, Feature, Field, Half, MemoryClass, MemoryInfo, Physical, TypedFormat,
 };
 
 /// One lane's part of an instruction: its places, of which an LDS pair has two, and how many bytes are in range.
@@ -43,7 +43,8 @@ impl Machine<'_> {
         let dwords: SmallVec<[u32; 16]> =
             bytes[..memory.bytes.into()].chunks(4).map(|dword| little_endian(dword) as u32).collect();
         if let Some(result) = instruction.get(Field::Dst).registers() {
-            if !instruction.misses_cache {
+            if !CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32).contains(CachePolicy::GLC)
+            {
                 self.check_fresh(wave, address, in_range, result.first)?;
             }
             wave.fill(result.first, 0, &dwords);

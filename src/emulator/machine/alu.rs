@@ -3,7 +3,7 @@
 use super::Step;
 use super::lanes::dpp_source;
 use super::wave::{MOST_LANES, Wave, lanes};
-use crate::emulator::reader::{Instruction, Operand, Registers, Unused};
+use crate::machine_code::{Instruction, Operand, Registers, Unused};
 use crate::mir::Selector;
 use crate::ops::{Expression, FloatMode, Op, Term, Type, evaluate, float_from_f64};
 use crate::target::{Feature, Format, Implicit, ModifierOperands, Opcode, Physical, Target};
@@ -88,7 +88,7 @@ fn read_sources(wave: &Wave, instruction: &Instruction, lane: usize, mode: Float
     let info = instruction.info();
     let mut sources = Sources::default();
     for (index, (&operand, slot)) in instruction.sources().iter().zip(info.sources()).enumerate() {
-        let bits = match instruction.dpp {
+        let bits = match instruction.encoding.dpp() {
             _ if slot.ty == Type::I1 => wave.read(operand, 0) >> lane & 1,
             Some(dpp) if index == 0 => dpp_source(wave, dpp, lane)?.map_or(0, |source| wave.read(operand, source)),
             _ => wave.read(operand, lane),
@@ -109,7 +109,8 @@ fn modified(instruction: &Instruction, index: usize, ty: Type, mut bits: u128, m
         let low = half(has(modifiers.select_high)) ^ has(modifiers.negate) << 15;
         return low | (half(has(!modifiers.select_low)) ^ has(modifiers.negate_high) << 15) << 16;
     }
-    if let Some((sdwa, &selector)) = instruction.sdwa.as_ref().and_then(|sdwa| Some((sdwa, sdwa.sources.get(index)?))) {
+    if let Some((sdwa, selector)) = instruction.encoding.sdwa().and_then(|sdwa| Some((sdwa, *sdwa.sources.get(index)?)))
+    {
         bits = BitField::of(selector, Unused::Pad).extract(bits as u32, has(sdwa.signed) != 0).into();
     } else if ty.bits() == 16 {
         bits = half(has(modifiers.select_high));
@@ -170,7 +171,7 @@ impl BitField {
 /// Where in its register the result goes, unless it fills the register or has zeros above it.
 fn result_field(instruction: &Instruction, target: Target) -> Option<BitField> {
     let info = instruction.info();
-    if let Some(sdwa) = instruction.sdwa {
+    if let Some(sdwa) = instruction.encoding.sdwa() {
         return Some(BitField::of(sdwa.result, sdwa.unused));
     }
     if info.operands()[0].ty.total_bits() != 16 {
@@ -188,10 +189,5 @@ impl Opcode {
     /// Whether the record gives any meaning.
     pub(in crate::emulator) fn is_computed(self) -> bool {
         self.meanings().first.or(self.meanings().scc).is_some()
-    }
-
-    /// Whether each source is an f32 or an f16, as `op_sel_hi` says.
-    pub(in crate::emulator) fn mixes(self) -> bool {
-        self.info().format == Format::Vop3p && self.info().sources()[0].ty == Type::F32
     }
 }

@@ -3,7 +3,8 @@
 use super::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use super::wave::{Indexing, State, Wave};
 use super::{Machine, RETURN_ADDRESS, Step};
-use crate::emulator::reader::{Instruction, Mode, Program};
+use crate::emulator::reader::Mode;
+use crate::machine_code::Instruction;
 use crate::target::{Field, Opcode, Physical, Waits};
 
 // The hardware registers that the emulator models. The others read as zero.
@@ -20,14 +21,15 @@ impl Machine<'_> {
         use Opcode::*;
         let value = instruction.immediate(Field::Value) as u32;
         let (result, source) = (instruction.get(Field::Dst), wave.read(instruction.get(Field::Src0), 0));
+        let after = self.program.slots[wave.next].address;
         match instruction.opcode {
             S_ENDPGM => wave.state = State::Ended,
             S_BARRIER => wave.state = State::AtBarrier,
             S_WAITCNT => wave.counters.wait(Waits::decode(value as i32, self.target)),
-            S_GETPC_B64 => wave.write(result, 0, Program::address_of(wave.next).into()),
+            S_GETPC_B64 => wave.write(result, 0, after.into()),
             S_SETPC_B64 | S_SWAPPC_B64 => {
-                wave.write(result, 0, Program::address_of(wave.next).into());
-                self.jump(wave, source as u64)?;
+                wave.write(result, 0, after.into());
+                go_to(wave, source as u64, self.program.jump_to(source as u64))?;
             }
             S_MEMTIME | S_MEMREALTIME => wave.write(result, 0, self.instructions.into()),
             S_GETREG_B32 => {
@@ -45,21 +47,25 @@ impl Machine<'_> {
             S_SET_GPR_IDX_OFF => wave.indexing = None,
             S_TRAP if value != DEBUG_TRAP => return Err("the program traps".into()),
             S_SETHALT | S_SENDMSGHALT | S_CODE_END => return Err("the wave halts".into()),
-            opcode if is_taken(wave, opcode) => self.jump(wave, instruction.immediate(Field::Target))?,
+            opcode if is_taken(wave, opcode) => {
+                let address = after.wrapping_add(instruction.immediate(Field::Target).wrapping_mul(4));
+                go_to(wave, address, self.program.flow_to(address))?;
+            }
             // What is left is a branch not taken, or concerns only timing, caches and messages.
             _ => {}
         }
         Ok(())
     }
+}
 
-    fn jump(&self, wave: &mut Wave, address: u64) -> Step {
-        match self.program.index_at(address) {
-            Some(index) => wave.next = index,
-            None if address == RETURN_ADDRESS => wave.state = State::Ended,
-            None => return Err(format!("there is no instruction at address {address:#x}").into()),
-        }
-        Ok(())
+/// `slot` is the one at the address.
+fn go_to(wave: &mut Wave, address: u64, slot: Option<usize>) -> Step {
+    match slot {
+        Some(index) => wave.next = index,
+        None if address == RETURN_ADDRESS => wave.state = State::Ended,
+        None => return Err(format!("there is no instruction at address {address:#x}").into()),
     }
+    Ok(())
 }
 
 fn is_taken(wave: &Wave, opcode: Opcode) -> bool {

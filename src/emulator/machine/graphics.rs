@@ -3,7 +3,7 @@
 use super::wave::{Wave, lanes};
 use super::{Machine, Step};
 use crate::emulator::launch::{Element, Output};
-use crate::emulator::reader::{Instruction, Operand};
+use crate::machine_code::{Instruction, Operand};
 use crate::ops::{Op, Type, evaluate};
 use crate::target::{Field, Opcode};
 
@@ -34,7 +34,7 @@ impl Machine<'_> {
 
     pub(super) fn export(&mut self, wave: &Wave, instruction: &Instruction) {
         let is_compressed = instruction.immediate(Field::Compressed) != 0;
-        let sources = [Field::Src0, Field::Src1, Field::Src2, Field::Src3].map(|field| instruction.get(field));
+        let sources = [0, 1, 2, 3].map(|channel| instruction.exported(channel));
         for (channel, source) in sources.into_iter().enumerate().filter(|&(_, source)| source != Operand::Absent) {
             let element = if is_compressed { Element::F16 } else { Element::F32 };
             let empty = || Output { element, values: vec![None; wave.size] };

@@ -2,8 +2,8 @@
 
 use super::Step;
 use super::wave::{MOST_LANES, Wave, lanes};
-use crate::emulator::reader::{Dpp, DppControl, Instruction, Operand, Registers, Swizzle};
-use crate::target::{Feature, Field, Opcode, Physical, Target};
+use crate::machine_code::{Dpp, Instruction, Operand, Registers, Swizzle};
+use crate::target::{Feature, Field, LaneSource, Opcode, Physical, Target};
 
 /// The instruction with m0, or the index of `s_set_gpr_idx_on`, added to its register numbers. `None` if it has no index.
 pub fn indexed(wave: &Wave, instruction: &Instruction) -> Step<Option<Instruction>> {
@@ -43,20 +43,22 @@ pub fn dpp_source(wave: &Wave, dpp: Dpp, lane: usize) -> Option<Option<usize>> {
         return None;
     }
     let start = |group: u8| lane - lane % usize::from(group);
-    let source = match dpp.control {
-        DppControl::Permute { choices, group } => Some(start(group) + usize::from(choices[lane - start(group)])),
-        DppControl::Shift { distance, group, wraps } => {
+    let source = match dpp.source()? {
+        LaneSource::Permute { choices, group } => {
+            let choice = choices >> (group.ilog2() * (lane - start(group)) as u32);
+            Some(start(group) + choice as usize % usize::from(group))
+        }
+        LaneSource::Shift { distance, group, wraps } => {
             let place = (lane - start(group)) as isize + isize::from(distance);
             let wrapped = place.rem_euclid(group.into());
             (wraps || wrapped == place).then_some(start(group) + wrapped as usize)
         }
-        DppControl::Broadcast { group } => start(group).checked_sub(1),
-        DppControl::Share(choice) => Some(start(16) + usize::from(choice)),
-        DppControl::Flip(bits) => Some(lane ^ usize::from(bits)),
+        LaneSource::Broadcast { group } => start(group).checked_sub(1),
+        LaneSource::Share(choice) => Some(start(16) + usize::from(choice)),
+        LaneSource::Flip(bits) => Some(lane ^ usize::from(bits)),
     };
     let source = source.filter(|&source| dpp.fetches_inactive || wave.exec() >> source & 1 != 0);
-    (source.is_some() || dpp.reads_zero || matches!(dpp.control, DppControl::Permute { group: 8, .. }))
-        .then_some(source)
+    (source.is_some() || dpp.reads_zero).then_some(source)
 }
 
 /// Returns whether the instruction is one of this file's.

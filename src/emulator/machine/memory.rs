@@ -28,6 +28,9 @@ const fn slot_middle(region: usize) -> u64 {
     (FIRST_SLOT + region as u64) << SLOT_BITS | 1 << (SLOT_BITS - 1)
 }
 
+/// The border between the regions of the first two sections.
+pub const SECTIONS_MEET: u64 = (FIRST_SLOT + 2) << SLOT_BITS;
+
 pub fn section_address(section: usize) -> u64 {
     slot_middle(1 + section)
 }
@@ -64,6 +67,11 @@ impl<'a> Memory<'a> {
         let start = slot_middle(self.regions.len());
         self.regions.push(Region { name, start, bytes: bytes.into(), is_writable });
         start
+    }
+
+    /// `start` lies in the slot of the next region.
+    pub fn add_section(&mut self, name: String, start: u64, bytes: &'a [u8], is_writable: bool) {
+        self.regions.push(Region { name, start, bytes: bytes.into(), is_writable });
     }
 
     /// A buffer is aligned to 256 bytes and no more, and its next byte after those has another high word.

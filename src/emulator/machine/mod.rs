@@ -18,7 +18,8 @@ use std::collections::BTreeMap;
 
 use super::Fallible;
 use super::launch::{Launch, Output};
-use super::reader::{Descriptor, Instruction, Operand, Program, Registers};
+use super::reader::{Descriptor, Program, Site, Spelling};
+use crate::machine_code::{Instruction, Operand, Registers};
 use crate::ops::Type;
 use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical, Target, Waits};
 pub use buffer::BufferDescriptor;
@@ -56,7 +57,7 @@ fn in_lane<T>(lane: usize, result: Fallible<T>) -> Step<T> {
 
 /// What the waves of a launch share.
 pub struct Machine<'a> {
-    program: &'a Program<'a>,
+    pub program: &'a Program<'a>,
     launch: &'a Launch,
     pub descriptor: Descriptor,
     target: Target,
@@ -78,7 +79,7 @@ impl<'a> Machine<'a> {
         let table: Vec<u8> = program.labels.iter().flat_map(|address| address.to_le_bytes()).collect();
         memory.add("the global offset table".into(), table, false);
         for section in &program.sections {
-            memory.add(format!("section {}", section.name), section.bytes.as_slice(), section.is_writable);
+            memory.add_section(format!("section {}", section.name), section.start, &section.bytes, section.is_writable);
         }
         let (target, trace) = (descriptor.target, show.map(trace::Trace::new));
         Self {
@@ -122,15 +123,12 @@ impl<'a> Machine<'a> {
             }
             let (index, exec) = (wave.next, wave.exec());
             self.step(wave, workgroup).map_err(|fault| {
-                let line = &self.program.lines[index];
-                let has_lanes = self.program.instruction(index).is_ok_and(Instruction::has_lanes);
+                let (site, text) = (self.program.slots[index].site, self.program.spell(index, self.target));
+                let has_lanes = self.program.fetch(index, self.target).is_ok_and(|it| it.instruction.has_lanes());
                 let lane = fault.lane.or_else(|| wave::lanes(exec).next().filter(|_| has_lanes));
                 let lane = lane.map(|lane| format!(", lane {lane}")).unwrap_or_default();
-                let text = if line.text.is_empty() { String::new() } else { format!(" `{}`,", line.text) };
-                format!(
-                    "line {},{text} workgroup {workgroup:?}, wave {}{lane}: {}",
-                    line.number, wave.index, fault.message
-                )
+                let text = if text.is_empty() { String::new() } else { format!(" `{text}`,") };
+                format!("{site},{text} workgroup {workgroup:?}, wave {}{lane}: {}", wave.index, fault.message)
             })?;
         }
         Ok(())
@@ -138,14 +136,14 @@ impl<'a> Machine<'a> {
 
     fn step(&mut self, wave: &mut Wave, workgroup: [u32; 3]) -> Step {
         let program = self.program;
-        let line = &program.lines[wave.next];
-        if line.text.is_empty() {
+        let (index, slot) = (wave.next, &program.slots[wave.next]);
+        if slot.spelling == Spelling::End {
             // A shader with results goes on into the driver's code.
             wave.state = State::Ended;
             return if self.launch.is_dispatch() { Err("the kernel runs past its end".into()) } else { Ok(()) };
         }
-        let instruction = program.instruction(wave.next).map_err(String::as_str)?;
-        let exec = wave.exec();
+        let fetched = program.fetch(index, self.target).map_err(String::as_str)?;
+        let (instruction, exec) = (&fetched.instruction, wave.exec());
         self.instructions += 1;
         self.steps += if instruction.has_lanes() { exec.count_ones().max(1).into() } else { 1 };
         let limit = self.launch.steps.unwrap_or(DEFAULT_STEP_LIMIT);
@@ -159,11 +157,17 @@ impl<'a> Machine<'a> {
             check_waits(wave, instruction)?;
         }
         self.check_stale_registers(wave, instruction)?;
-        wave.next += 1;
+        wave.next = fetched.next;
         let reaches_lds = self.execute(wave, instruction)?;
-        self.count(wave, instruction, reaches_lds, line.number);
+        self.count(wave, instruction, reaches_lds, slot.site);
         if let Some(trace) = &mut self.trace {
-            trace.instruction(workgroup, wave, exec, line, instruction);
+            trace.instruction(
+                workgroup,
+                wave,
+                exec,
+                &format!("{}: {}", slot.site, program.spell(index, self.target)),
+                instruction,
+            );
         }
         Ok(())
     }
@@ -218,7 +222,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Puts a memory instruction or an export on the counters.
-    fn count(&self, wave: &mut Wave, instruction: &Instruction, reaches_lds: bool, line: usize) {
+    fn count(&self, wave: &mut Wave, instruction: &Instruction, reaches_lds: bool, site: Site) {
         let info = instruction.info();
         let result = instruction.get(Field::Dst).registers();
         let in_order = |counts: bool| if counts { Turn::InOrder } else { Turn::Uncounted };
@@ -240,11 +244,11 @@ impl<'a> Machine<'a> {
         wave.counters.count(issue, Waits::limits(self.target));
         if let Some(result) = result {
             let scalar = if info.format == Format::Flat && !reaches_lds { Turn::Uncounted } else { issue.scalar };
-            wave.counters.mark(result, false, Issue { scalar, export: Turn::Uncounted, ..issue }, line);
+            wave.counters.mark(result, false, Issue { scalar, export: Turn::Uncounted, ..issue }, site);
         } else if issue.export == Turn::InOrder {
             let fields = [Field::Data, Field::Src0, Field::Src1, Field::Src2, Field::Src3];
             for source in fields.into_iter().filter_map(|field| instruction.get(field).registers()) {
-                wave.counters.mark(source, true, issue, line);
+                wave.counters.mark(source, true, issue, site);
             }
         }
     }

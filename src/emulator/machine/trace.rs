@@ -5,7 +5,7 @@
 //! ```
 
 use super::wave::{Wave, lanes};
-use crate::emulator::reader::{Instruction, Line, Operand, Registers};
+use crate::machine_code::{Instruction, Operand, Registers};
 use crate::target::{Field, Implicit, Opcode, Physical};
 
 /// Takes each line of a trace.
@@ -27,8 +27,8 @@ impl<'a> Trace<'a> {
         self.stores.push(format!("[{place}] = 0x{digits}"));
     }
 
-    /// `exec` is the mask that the instruction ran under.
-    pub fn instruction(&mut self, workgroup: [u32; 3], wave: &Wave, exec: u64, line: &Line, instruction: &Instruction) {
+    /// `exec` is the mask that the instruction ran under. `line` is its place and its text.
+    pub fn instruction(&mut self, workgroup: [u32; 3], wave: &Wave, exec: u64, line: &str, instruction: &Instruction) {
         let writes = instruction.info().writes;
         let implicit = [
             (Implicit::EXEC, wave.mask_at(Physical::EXEC)),
@@ -43,13 +43,7 @@ impl<'a> Trace<'a> {
             written.map(|registers| format!("{registers} = {}", contents(wave, registers, exec))).collect();
         effects.append(&mut self.stores);
         let arrow = if effects.is_empty() { "" } else { " => " };
-        (self.show)(&format!(
-            "{workgroup:?} wave {} line {}: {}{arrow}{}",
-            wave.index,
-            line.number,
-            line.text,
-            effects.join(", ")
-        ));
+        (self.show)(&format!("{workgroup:?} wave {} {line}{arrow}{}", wave.index, effects.join(", ")));
     }
 }
 

@@ -3,7 +3,8 @@
 //! Memory is read and written at once. The registers of a load are only marked, until an `s_waitcnt` proves that the data
 //! has arrived, whatever the timing.
 
-use crate::emulator::reader::Registers;
+use crate::emulator::reader::Site;
+use crate::machine_code::Registers;
 use crate::target::Waits;
 
 /// How an operation stands on one counter.
@@ -45,7 +46,7 @@ struct Pending {
     registers: Registers,
     /// The registers are yet to be read by a store or an export, not written by a load.
     is_source: bool,
-    line: usize,
+    site: Site,
     /// The counters on which it may still be outstanding.
     turns: ByCounter<Turn>,
     /// How many operations in order had been issued, itself included.
@@ -76,8 +77,8 @@ impl Counters {
     }
 
     /// Marks registers of the operation that was counted last.
-    pub fn mark(&mut self, registers: Registers, is_source: bool, issue: Issue, line: usize) {
-        self.pending.push(Pending { registers, is_source, line, turns: issue.turns(), issued: self.issued });
+    pub fn mark(&mut self, registers: Registers, is_source: bool, issue: Issue, site: Site) {
+        self.pending.push(Pending { registers, is_source, site, turns: issue.turns(), issued: self.issued });
     }
 
     pub fn wait(&mut self, waits: Waits) {
@@ -113,9 +114,6 @@ impl Counters {
             true => ("store or export from it", counters.join(" or ")),
             false => ("load into it", counters.join(" and ")),
         };
-        Some(format!(
-            "{registers} is {verb} before the {subject} on line {} has been waited for ({needs})",
-            pending.line
-        ))
+        Some(format!("{registers} is {verb} before the {subject} on {} has been waited for ({needs})", pending.site))
     }
 }

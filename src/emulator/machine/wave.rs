@@ -2,7 +2,8 @@
 
 use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE, WAVE_SCRATCH_SPAN, garbage};
 use super::waits::Counters;
-use crate::emulator::reader::{Descriptor, Mode, Operand, Registers};
+use crate::emulator::reader::{Descriptor, Mode};
+use crate::machine_code::{Operand, Registers};
 use crate::target::Physical;
 
 pub const MOST_LANES: usize = 64;
@@ -95,7 +96,7 @@ impl Wave {
                 self.vectors[registers.numbers().start + index][lane]
             }
             Operand::Registers(registers) => self.scalars[registers.first.index() + index],
-            Operand::Constant(bits) => bits.unbounded_shr(32 * index as u32) as u32,
+            Operand::Constant(bits) | Operand::Literal(bits) => bits.unbounded_shr(32 * index as u32) as u32,
             Operand::Absent => 0,
         }
     }
@@ -107,7 +108,7 @@ impl Wave {
             Operand::Registers(Registers { dwords, .. }) => {
                 (0..dwords.into()).rfold(0, |value, index| value << 32 | u128::from(self.dword(operand, index, lane)))
             }
-            Operand::Constant(bits) => bits.into(),
+            Operand::Constant(bits) | Operand::Literal(bits) => bits.into(),
             Operand::Absent => 0,
         }
     }

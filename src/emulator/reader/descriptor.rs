@@ -18,11 +18,15 @@ pub enum Origin {
     Undeclared,
 }
 
-/// Names or register numbers, with expressions for their values.
 #[derive(Debug)]
-pub struct Header<'a> {
-    pub origin: Origin,
-    pub fields: Vec<(&'a str, &'a str)>,
+pub enum Header<'a> {
+    /// Names, with expressions for their values.
+    Fields(Origin, Vec<(&'a str, &'a str)>),
+    /// Expressions for the numbers and values of registers.
+    Registers(Vec<(&'a str, &'a str)>),
+    /// The same two in an object file.
+    Record(Origin, Vec<u8>),
+    Values(Vec<(Register, u32)>),
 }
 
 /// The hardware's MODE register.
@@ -89,7 +93,7 @@ pub struct Descriptor {
     pub last_axis: u32,
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
     pub(in crate::emulator) fn descriptor(&self, function: &str) -> Fallible<Descriptor> {
         let target = self.target;
         let undeclared = Descriptor {
@@ -115,8 +119,18 @@ impl Program<'_> {
         };
         let descriptor = match self.headers.get(function) {
             None => Ok(undeclared),
-            Some(header) if header.origin == Origin::Registers => self.read_registers(header, undeclared),
-            Some(header) => self.read_fields(header),
+            Some(Header::Fields(origin, fields)) => self.read_fields(*origin, fields),
+            Some(Header::Registers(expressions)) => {
+                let pair =
+                    |&(register, value)| Ok((Register(self.evaluate(register)? as u32), self.evaluate(value)? as u32));
+                expressions
+                    .iter()
+                    .map(pair)
+                    .collect::<Fallible<Vec<_>>>()
+                    .map(|values| undeclared.with_registers(&values))
+            }
+            Some(Header::Record(origin, bytes)) => undeclared.with_record(*origin, bytes),
+            Some(Header::Values(values)) => Ok(undeclared.with_registers(values)),
         };
         let mut descriptor = descriptor.map_err(|why| format!("in the descriptor of `{function}`: {why}"))?;
         // The driver adds the LDS that it has placed. A kernel's launch says how much more there is.
@@ -126,43 +140,11 @@ impl Program<'_> {
         Ok(descriptor)
     }
 
-    fn read_registers(&self, header: &Header, mut descriptor: Descriptor) -> Fallible<Descriptor> {
-        let target = self.target;
-        descriptor.origin = Origin::Registers;
-        for (register, value) in &header.fields {
-            let (register, value) = (Register(self.evaluate(register)? as u32), self.evaluate(value)? as u32);
-            let bits = |first: u32, width: u32| value >> first & ((1 << width) - 1);
-            if let Some(row) = HardwareStage::ALL.iter().find(|row| row.first_resources == register) {
-                descriptor.stage = Some(row.stage);
-                descriptor.vgprs = (bits(0, 6) + 1) * u32::from(target.by_wave(target.generation().vgpr_block));
-                if !target.has(Feature::Gfx10Plus) {
-                    descriptor.sgprs = (bits(6, 4) + 1) * 8;
-                }
-                // A graphics stage leaves its modes to the driver.
-                let is_compute = row.stage == ShaderStage::Compute;
-                descriptor.mode =
-                    if is_compute { Mode::new(bits(12, 8), bits(23, 1)) } else { Mode::new(Mode::DENORMALS, 0) };
-            } else if register == HardwareStage::of(Convention::Kernel).second_resources() {
-                descriptor.has_wave_offset = bits(0, 1) != 0;
-                descriptor.user_sgpr_count = bits(1, 5);
-                descriptor.workgroup_ids = [7, 8, 9].map(|bit| bits(bit, 1) != 0);
-                descriptor.has_workgroup_info = bits(10, 1) != 0;
-                descriptor.last_axis = bits(11, 2);
-                descriptor.lds_bytes = bits(15, 9) * target.lds_granule();
-            } else if matches!(register, Register::COMPUTE_TMPRING_SIZE | Register::SPI_TMPRING_SIZE) {
-                descriptor.scratch_bytes = bits(12, 13) * 1024 / target.wave_size();
-                descriptor.declares_scratch = descriptor.scratch_bytes > 0;
-            }
-        }
-        descriptor.is_shader = !descriptor.workgroup_ids[0];
-        Ok(descriptor)
-    }
-
-    fn read_fields(&self, header: &Header) -> Fallible<Descriptor> {
+    fn read_fields(&self, origin: Origin, fields: &[(&'a str, &'a str)]) -> Fallible<Descriptor> {
         // Each field has one name in an HSA descriptor, and another in Mesa's header.
         let field = |hsa: &str, mesa: &str, default: u32| {
             let is_named = |name: &str| name.strip_prefix(".amdhsa_").map_or(name == mesa, |name| name == hsa);
-            let found = header.fields.iter().find(|(name, _)| !name.is_empty() && is_named(name));
+            let found = fields.iter().find(|(name, _)| !name.is_empty() && is_named(name));
             found.map_or(Ok(default), |(_, value)| self.evaluate(value).map(|value| value as u32))
         };
         let flag = |hsa: &str, mesa: &str, default: bool| field(hsa, mesa, default.into()).map(|value| value != 0);
@@ -183,7 +165,7 @@ impl Program<'_> {
         };
         let stack = if flag("uses_dynamic_stack", "is_dynamic_callstack", false)? { DYNAMIC_STACK_BYTES } else { 0 };
         Ok(Descriptor {
-            origin: header.origin,
+            origin,
             is_shader: false,
             stage: None,
             declares_scratch: false,
@@ -208,6 +190,67 @@ impl Program<'_> {
                 false,
             )?,
             last_axis: field("system_vgpr_workitem_id", "enable_vgpr_workitem_id", 0)?,
+        })
+    }
+}
+
+impl Descriptor {
+    fn with_registers(mut self, values: &[(Register, u32)]) -> Self {
+        let target = self.target;
+        self.origin = Origin::Registers;
+        for &(register, value) in values {
+            let bits = |first: u32, width: u32| value >> first & ((1 << width) - 1);
+            if let Some(row) = HardwareStage::ALL.iter().find(|row| row.first_resources == register) {
+                self.stage = Some(row.stage);
+                self.vgprs = (bits(0, 6) + 1) * u32::from(target.by_wave(target.generation().vgpr_block));
+                if !target.has(Feature::Gfx10Plus) {
+                    self.sgprs = (bits(6, 4) + 1) * 8;
+                }
+                // A graphics stage leaves its modes to the driver.
+                let is_compute = row.stage == ShaderStage::Compute;
+                self.mode =
+                    if is_compute { Mode::new(bits(12, 8), bits(23, 1)) } else { Mode::new(Mode::DENORMALS, 0) };
+            } else if register == HardwareStage::of(Convention::Kernel).second_resources() {
+                self.has_wave_offset = bits(0, 1) != 0;
+                self.user_sgpr_count = bits(1, 5);
+                self.workgroup_ids = [7, 8, 9].map(|bit| bits(bit, 1) != 0);
+                self.has_workgroup_info = bits(10, 1) != 0;
+                self.last_axis = bits(11, 2);
+                self.lds_bytes = bits(15, 9) * target.lds_granule();
+            } else if matches!(register, Register::COMPUTE_TMPRING_SIZE | Register::SPI_TMPRING_SIZE) {
+                self.scratch_bytes = bits(12, 13) * 1024 / target.wave_size();
+                self.declares_scratch = self.scratch_bytes > 0;
+            }
+        }
+        self.is_shader = !self.workgroup_ids[0];
+        self
+    }
+
+    /// A kernel descriptor and Mesa's header hold the two resource registers and the enabled inputs in the same place.
+    /// Their counts of registers are rounded up, so a function may use a few more than it asked for.
+    fn with_record(mut self, origin: Origin, bytes: &[u8]) -> Fallible<Self> {
+        let dword = |offset: usize| {
+            let dword = bytes.get(offset..).and_then(<[u8]>::first_chunk);
+            dword.copied().map(u32::from_le_bytes).ok_or("it is cut short")
+        };
+        let (first, second, properties) = (dword(48)?, dword(52)?, dword(56)?);
+        let has = |bit: usize| properties >> bit & 1 != 0;
+        let (lds, scratch, has_dynamic_stack) = if origin == Origin::Hsa { (0, 4, has(11)) } else { (64, 60, has(20)) };
+        let wave32 = self.target.has_wave_modes() && has(10);
+        self.target = self.target.with(Feature::Wave32, wave32).with(Feature::Wave64, !wave32);
+        let stage = HardwareStage::of(Convention::Kernel);
+        let descriptor = self.with_registers(&[(stage.first_resources, first), (stage.second_resources(), second)]);
+        let inputs = USER_INPUTS.into_iter().enumerate().filter(|&(bit, _)| has(bit));
+        Ok(Self {
+            origin,
+            is_shader: false,
+            stage: None,
+            vgprs: descriptor.vgprs.min(256),
+            lds_bytes: dword(lds)?,
+            scratch_bytes: dword(scratch)?.saturating_add(if has_dynamic_stack { DYNAMIC_STACK_BYTES } else { 0 }),
+            user_sgprs: Some(inputs.map(|(_, (input, _))| input).collect()),
+            has_scratch_size: has(USER_INPUTS.len()),
+            ..descriptor
         })
     }
 }

@@ -1,37 +1,30 @@
 //! The one pass over the text: labels, sections, data, and the blocks that describe kernels.
 
-use std::sync::OnceLock;
+use hashbrown::HashSet;
 
+use super::code::{LINE_BYTES, Site, Slot, Spelling};
 use super::descriptor::{Header, Origin};
 use super::lds::{self, LdsSymbol};
-use super::text::{first_word, leading_name, split_commas, string, without_comment};
-use super::{Line, Program, Section, Symbol, metadata};
-use crate::diagnostic::{Error, Location, Result};
+use super::{Program, Section, Symbol, metadata};
 use crate::emulator::Fallible;
-use crate::emulator::machine::{REGION_LIMIT, section_address};
-use crate::target::{Gpu, Target};
+use crate::emulator::machine::{CODE_ADDRESS, REGION_LIMIT, section_address};
+use crate::machine_code::read::expression;
+use crate::machine_code::read::text::{first_word, leading_name, number_bytes, split_commas, string, without_comment};
 
 /// The most bytes in all data sections.
 const DATA_LIMIT: usize = 256 << 20;
 
-/// The target that the text names, as in `amdgcn-amd-amdhsa--gfx900:xnack-`, which must agree with the caller's GPU.
-pub fn target(assembly: &str, gpu: Option<&str>) -> Result<Target> {
+/// The triple and the GPU that the text names, as in `amdgcn-amd-amdhsa--gfx900:xnack-`.
+pub fn target(assembly: &str) -> (&str, Option<&str>) {
     let quoted = [".amdgcn_target", ".amd_amdgpu_isa"].into_iter().find_map(|directive| {
         let mut places = memchr::memmem::find_iter(assembly.as_bytes(), directive);
         let start =
             places.find(|&at| assembly[..at].rsplit(['\n', '\r']).next().is_some_and(|text| text.trim().is_empty()))?;
         Some(leading_name(assembly[start + directive.len()..].trim_start()).0)
     });
-    let Some((triple, named)) = quoted.and_then(|name| name.split(':').next()?.rsplit_once('-')) else {
-        let triple = if assembly.contains(".amdhsa_kernel") { "amdgcn-amd-amdhsa" } else { "amdgcn--" };
-        return Target::from_names(gpu.unwrap_or(Gpu::DEFAULT_NAME), triple);
-    };
-    let target = Target::from_names(gpu.unwrap_or(named), triple)?;
-    match Gpu::find(named) {
-        Some(own) if own.name != target.gpu.name => {
-            Err(Error::new(Location::NONE, format!("the assembly is for {}, not for {}", own.name, target.gpu.name)))
-        }
-        _ => Ok(target),
+    match quoted.and_then(|name| name.split(':').next()?.rsplit_once('-')) {
+        Some((triple, gpu)) => (triple, Some(gpu)),
+        None => (if assembly.contains(".amdhsa_kernel") { "amdgcn-amd-amdhsa" } else { "amdgcn--" }, None),
     }
 }
 
@@ -62,6 +55,8 @@ struct Reader<'a> {
     relocations: Vec<Relocation<'a>>,
     data_bytes: usize,
     lds_symbols: Vec<LdsSymbol<'a>>,
+    /// The last one that has begun.
+    function: Option<&'a str>,
     /// The next function is aligned as an entry point.
     is_entry_point: bool,
 }
@@ -76,18 +71,19 @@ pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>
         relocations: Vec::new(),
         data_bytes: 0,
         lds_symbols: Vec::new(),
+        function: None,
         is_entry_point: false,
     };
     while let Some((number, line)) = reader.lines.next() {
         reader.number = number;
         reader.statement(without_comment(line)).map_err(|why| format!("line {number}: {why}"))?;
     }
-    reader.push_line("");
+    reader.push(Spelling::End);
     let Reader { mut program, relocations, lds_symbols, .. } = reader;
-    lds::place(&mut program, lds_symbols);
+    place_lds(&mut program, lds_symbols);
     for Relocation { section, offset, bytes, expression } in relocations {
         // The address of what another file defines is null, so only a launch that follows it fails.
-        let value = program.evaluate_at(expression, section_address(section) + offset as u64).unwrap_or(0);
+        let value = expression::evaluate(expression, &program, section_address(section) + offset as u64).unwrap_or(0);
         program.sections[section].bytes[offset..][..bytes].copy_from_slice(&value.to_le_bytes()[..bytes]);
     }
     Ok(program)
@@ -107,21 +103,22 @@ impl<'a> Reader<'a> {
                 return self.directive(text);
             } else {
                 if !text.is_empty() && !text.starts_with('#') && self.place == Place::Code {
-                    self.push_line(text);
+                    self.push(Spelling::Text(text));
                 }
                 return Ok(());
             }
         }
     }
 
-    fn push_line(&mut self, text: &'a str) {
-        self.program.lines.push(Line { number: self.number, text, decoded: OnceLock::new() });
+    fn push(&mut self, spelling: Spelling<'a>) {
+        let address = CODE_ADDRESS + LINE_BYTES * self.program.slots.len() as u64;
+        self.program.slots.push(Slot::new(Site::Line(self.number as u32), address, spelling));
     }
 
     fn label(&mut self, name: &'a str) -> Fallible {
         let program = &mut self.program;
         let address = match self.place {
-            Place::Code => Program::address_of(program.lines.len()),
+            Place::Code => CODE_ADDRESS + LINE_BYTES * program.slots.len() as u64,
             Place::Data(section) => section_address(section) + program.sections[section].bytes.len() as u64,
             Place::Config | Place::Elsewhere => return Ok(()),
         };
@@ -130,13 +127,14 @@ impl<'a> Reader<'a> {
         }
         program.labels.push(address);
         if self.place == Place::Code && !name.starts_with(".L") {
-            program.functions.push(name);
+            program.entries.insert(name.into(), program.slots.len());
+            self.function = Some(name);
             if std::mem::take(&mut self.is_entry_point) {
-                program.entry_points.insert(name);
+                program.entry_points.insert(name.into());
             }
             if !self.config.is_empty() {
                 let fields = self.config.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
-                program.headers.insert(name, Header { origin: Origin::Registers, fields });
+                program.headers.insert(name.into(), Header::Registers(fields));
                 self.config.clear();
             }
         }
@@ -153,20 +151,23 @@ impl<'a> Reader<'a> {
                 let (name, rest) = leading_name(rest);
                 self.program.symbols.insert(name, Symbol::Expression(rest.trim_start_matches([',', ' ', '\t'])));
             }
-            ".size" if self.place == Place::Code => self.push_line(""),
+            ".size" if self.place == Place::Code => self.push(Spelling::End),
             ".comm" | ".lcomm" => self.common(rest)?,
             ".amdhsa_kernel" => self.header(rest.trim_matches('"'), Origin::Hsa, ".end_amdhsa_kernel")?,
             ".amd_kernel_code_t" => {
-                let name = self.program.functions.last().ok_or("`.amd_kernel_code_t` follows no label")?;
+                let name = self.function.ok_or("`.amd_kernel_code_t` follows no label")?;
                 self.header(name, Origin::Mesa, ".end_amd_kernel_code_t")?;
             }
             ".amdgpu_metadata" => {
                 let document = self.block(".end_amdgpu_metadata")?.join("\n");
-                self.program.metadata.extend(metadata::read(&document)?);
+                for document in metadata::load(&document)? {
+                    self.program.metadata.extend(metadata::kernels(&document)?);
+                }
             }
             ".amdgpu_pal_metadata" => {
                 let document = self.block(".end_amdgpu_pal_metadata")?.join("\n");
-                self.program.stages.extend(metadata::read_stages(&document));
+                // A launch can do without it.
+                self.program.stages.extend(metadata::load(&document).iter().flatten().flat_map(metadata::stages));
             }
             ".amdgpu_lds" => self.lds_symbol(rest)?,
             ".p2align" if self.place == Place::Code => self.is_entry_point = rest.trim() == "8",
@@ -177,7 +178,7 @@ impl<'a> Reader<'a> {
                 (Place::Data(section), _) => self.data(section, directive, &split_commas(rest))?,
                 (Place::Config, Some(_)) => self.config.extend(split_commas(rest)),
                 // An instruction that is given by its encoding fails the launch that reaches it.
-                (Place::Code, Some(_)) => self.push_line(text),
+                (Place::Code, Some(_)) => self.push(Spelling::Text(text)),
                 _ => {}
             },
         }
@@ -199,7 +200,7 @@ impl<'a> Reader<'a> {
     fn header(&mut self, kernel: &'a str, origin: Origin, end: &str) -> Fallible {
         let lines = self.block(end)?.into_iter().map(|line| leading_name(without_comment(line)));
         let fields = lines.map(|(name, value)| (name, value.trim_start_matches([' ', '\t', '=']))).collect();
-        self.program.headers.insert(kernel, Header { origin, fields });
+        self.program.headers.insert(kernel.into(), Header::Fields(origin, fields));
         Ok(())
     }
 
@@ -217,7 +218,12 @@ impl<'a> Reader<'a> {
             None if !flags.contains('a') => Place::Elsewhere,
             None if sections.len() == REGION_LIMIT => return Err(format!("past the limit of {REGION_LIMIT} sections")),
             None => {
-                sections.push(Section { name, is_writable: flags.contains('w'), bytes: Vec::new() });
+                sections.push(Section {
+                    name: name.into(),
+                    start: section_address(sections.len()),
+                    is_writable: flags.contains('w'),
+                    bytes: Vec::new(),
+                });
                 Place::Data(sections.len() - 1)
             }
         };
@@ -274,7 +280,7 @@ impl<'a> Reader<'a> {
 
     fn numbers(&mut self, section: usize, bytes: usize, expressions: &[&'a str]) -> Fallible {
         for &expression in expressions {
-            let value = super::expression::number(expression).unwrap_or_else(|| {
+            let value = expression::number(expression).unwrap_or_else(|| {
                 let offset = self.program.sections[section].bytes.len();
                 self.relocations.push(Relocation { section, offset, bytes, expression });
                 0
@@ -295,13 +301,23 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The size of each number, for the directives that list numbers.
-fn number_bytes(directive: &str) -> Option<usize> {
-    match directive {
-        ".byte" => Some(1),
-        ".short" | ".2byte" | ".hword" => Some(2),
-        ".long" | ".4byte" | ".int" => Some(4),
-        ".quad" | ".8byte" => Some(8),
-        _ => None,
+/// Gives the symbols of `.amdgpu_lds` their addresses.
+fn place_lds<'a>(program: &mut Program<'a>, symbols: Vec<LdsSymbol<'a>>) {
+    if symbols.is_empty() {
+        return;
+    }
+    let name = |slot: &Slot<'a>| if let Spelling::Text(text) = slot.spelling { relocated_name(text) } else { None };
+    let named: HashSet<&str> = program.slots.iter().filter_map(name).collect();
+    let (addresses, placed) = lds::place(symbols, |name| named.contains(name), program.target);
+    program.symbols.extend(addresses.into_iter().map(|(name, address)| (name, Symbol::Number(address as i64))));
+    program.lds = placed;
+}
+
+/// The symbol of an operand such as `ring@abs32@lo`.
+fn relocated_name(instruction: &str) -> Option<&str> {
+    let (before, _) = instruction.rsplit_once("@abs32")?;
+    match before.strip_suffix('"') {
+        Some(quoted) => quoted.rsplit('"').next(),
+        None => before.rsplit([',', ' ', '\t', '(']).next(),
     }
 }

@@ -1,8 +1,6 @@
-//! Places the symbols of `.amdgpu_lds`, as the linker of a graphics driver does.
+//! Places the symbols in LDS, as the linker of a graphics driver does.
 
-use hashbrown::HashSet;
-
-use super::{Program, Symbol};
+use crate::target::Target;
 
 pub struct LdsSymbol<'a> {
     pub name: &'a str,
@@ -21,18 +19,18 @@ pub struct PlacedLds {
 
 /// A symbol that no relocation names stands for variables that the code has at fixed offsets, so those come first. Then
 /// the most aligned follow. Last, each symbol without a size gets an equal part of what is left.
-pub fn place<'a>(program: &mut Program<'a>, mut symbols: Vec<LdsSymbol<'a>>) {
-    if symbols.is_empty() {
-        return;
+pub fn place<'a>(
+    mut symbols: Vec<LdsSymbol<'a>>,
+    is_named: impl Fn(&str) -> bool,
+    target: Target,
+) -> (Vec<(&'a str, u64)>, PlacedLds) {
+    if !symbols.iter().any(|symbol| is_named(symbol.name)) {
+        return Default::default();
     }
-    let named: HashSet<&str> = program.lines.iter().filter_map(|line| relocated_name(line.text)).collect();
-    if !symbols.iter().any(|symbol| named.contains(symbol.name)) {
-        return;
-    }
-    symbols.retain(|symbol| named.contains(symbol.name) || symbol.bytes > 0);
-    symbols.sort_by_key(|it| (named.contains(it.name), it.bytes == 0, std::cmp::Reverse(it.align)));
-    let capacity = u64::from(program.target.generation().lds_bytes);
-    let (mut end, mut placed) = (0_u64, PlacedLds::default());
+    symbols.retain(|symbol| is_named(symbol.name) || symbol.bytes > 0);
+    symbols.sort_by_key(|it| (is_named(it.name), it.bytes == 0, std::cmp::Reverse(it.align)));
+    let capacity = u64::from(target.generation().lds_bytes);
+    let (mut end, mut addresses, mut placed) = (0_u64, Vec::new(), PlacedLds::default());
     for (index, symbol) in symbols.iter().enumerate() {
         let address = end.next_multiple_of(symbol.align.max(1).into());
         let share = capacity.saturating_sub(address) / (symbols.len() - index) as u64;
@@ -41,16 +39,7 @@ pub fn place<'a>(program: &mut Program<'a>, mut symbols: Vec<LdsSymbol<'a>>) {
             placed.is_open = symbol.bytes == 0;
             placed.bytes = u32::try_from(if placed.is_open { address } else { end }).unwrap_or(u32::MAX);
         }
-        program.symbols.insert(symbol.name, Symbol::Number(address as i64));
+        addresses.push((symbol.name, address));
     }
-    program.lds = placed;
-}
-
-/// The symbol of an operand such as `ring@abs32@lo`.
-fn relocated_name(instruction: &str) -> Option<&str> {
-    let (before, _) = instruction.rsplit_once("@abs32")?;
-    match before.strip_suffix('"') {
-        Some(quoted) => quoted.rsplit('"').next(),
-        None => before.rsplit([',', ' ', '\t', '(']).next(),
-    }
+    (addresses, placed)
 }

@@ -1,5 +1,6 @@
 //! The code object's metadata, from which a runtime learns where a kernel's arguments go.
 
+use rmpv::Value;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::emulator::Fallible;
@@ -37,13 +38,12 @@ pub struct PalShader {
 }
 
 /// By the kernel's symbol.
-pub fn read(document: &str) -> Fallible<Vec<(String, KernelMetadata)>> {
-    load(document)?.iter().flat_map(|document| items(&document["amdhsa.kernels"])).map(kernel).collect()
+pub fn kernels(document: &Yaml) -> Fallible<Vec<(String, KernelMetadata)>> {
+    items(&document["amdhsa.kernels"]).iter().map(kernel).collect()
 }
 
-/// The shaders that PAL's metadata names. A launch can do without them.
-pub fn read_stages(document: &str) -> Vec<(String, PalShader)> {
-    let Some(root) = load(document).ok().and_then(|documents| documents.into_iter().next()) else { return Vec::new() };
+/// The shaders that PAL's metadata names.
+pub fn stages(root: &Yaml) -> Vec<(String, PalShader)> {
     let stages = &root["amdpal.pipelines"][0][".hardware_stages"];
     let shader = |row: &HardwareStage| {
         let map = &stages[row.key];
@@ -53,11 +53,29 @@ pub fn read_stages(document: &str) -> Vec<(String, PalShader)> {
     HardwareStage::ALL.iter().filter_map(shader).collect()
 }
 
-fn load(document: &str) -> Fallible<Vec<Yaml>> {
+/// The documents of assembly text.
+pub fn load(document: &str) -> Fallible<Vec<Yaml>> {
     if document.lines().any(|line| line.len() - line.trim_start_matches([' ', '-', '?']).len() > INDENT_LIMIT) {
         return Err(format!("the metadata is indented past the limit of {INDENT_LIMIT} columns"));
     }
     YamlLoader::load_from_str(document).map_err(|error| format!("the metadata is not YAML: {error}"))
+}
+
+/// The document of an object file's note, which is MessagePack.
+pub fn unpack(mut bytes: &[u8]) -> Fallible<Yaml> {
+    fn convert(value: Value) -> Yaml {
+        match value {
+            Value::Integer(number) => number.as_i64().map_or(Yaml::BadValue, Yaml::Integer),
+            Value::String(text) => text.into_str().map_or(Yaml::BadValue, Yaml::String),
+            Value::Array(items) => Yaml::Array(items.into_iter().map(convert).collect()),
+            Value::Map(entries) => {
+                Yaml::Hash(entries.into_iter().map(|(key, it)| (convert(key), convert(it))).collect())
+            }
+            _ => Yaml::Null,
+        }
+    }
+    let value = rmpv::decode::read_value_with_max_depth(&mut bytes, INDENT_LIMIT);
+    value.map(convert).map_err(|error| format!("the metadata is not MessagePack: {error}"))
 }
 
 fn items(list: &Yaml) -> &[Yaml] {

@@ -106,6 +106,8 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   bit IgnoresExec = 0;
   /// The results may not share registers with the sources, apart from a tied one.
   bit EarlyClobber = 0;
+  /// A literal in a 64-bit integer source is extended with its sign, and not with zeros.
+  bit SignedLiteral = 0;
   /// It stands for the first of `ByWave` in wave32, and for the second in wave64.
   bit LaneMask = 0;
   list<Instruction> ByWave = [];
@@ -173,6 +175,8 @@ class VectorAlu<string mnemonic, string format, ValueType type, list<ValueType> 
   list<Feature> ShortUnless = [];
   /// From gfx8, wherever the short encoding exists and no operand is wider than a dword.
   bit Sdwa = Short;
+  /// The same for DPP, which comparisons lack.
+  bit Dpp = Short;
   /// It reads only one SGPR or literal, on any GPU.
   bit NarrowBus = 0;
   /// The forms of a multiply-add whose second factor, and whose addend, is a literal.

@@ -89,14 +89,16 @@ foreach type = [i32, i64] in {
   }
   def S_ASHR_I#bits : Sop2Test<"s_ashr_i"#bits, type, (ashr $src0, (and $src1, last)), [type, i32]> {
     let Twins = !if(narrow, [V_ASHRREV_I32], [V_ASHRREV_I64, V_ASHR_I64]);
+    let SignedLiteral = 1;
   }
 
   defvar field_bits = (field_width $src1);
   defvar spare = (sub bits, (umin field_bits, bits));
   def S_BFE_U#bits : Sop2Test<"s_bfe_u"#bits, type,
       (select (eq field_bits, 0), 0, (lshr (shl (lshr $src0, (and $src1, last)), spare), spare)), [type, i32]>;
-  def S_BFE_I#bits : Sop2Test<"s_bfe_i"#bits, type,
-      (select (eq field_bits, 0), 0, (ashr (shl (ashr $src0, (and $src1, last)), spare), spare)), [type, i32]>;
+  let SignedLiteral = 1 in
+    def S_BFE_I#bits : Sop2Test<"s_bfe_i"#bits, type,
+        (select (eq field_bits, 0), 0, (ashr (shl (ashr $src0, (and $src1, last)), spare), spare)), [type, i32]>;
   def S_BFM_B#bits : Sop2<"s_bfm_b"#bits, type, (shl (low_ones (and $src0, last)), (and $src1, last)), [i32, i32]> {
     let Twins = !if(narrow, [V_BFM_B32], []);
   }
@@ -128,13 +130,13 @@ foreach type = [i32, i64] in {
 
   // m0 is added to the number of the source register, or of the result register.
   let Reads = [M0], SideEffects = 1 in {
-    def S_MOVRELS_B#bits : Sop1<"s_movrels_b"#bits, type, ?>;
+    def S_MOVRELS_B#bits : Sop1<"s_movrels_b"#bits, type, ?> { let Sources = [Sgpr<"src0", type>]; }
     def S_MOVRELD_B#bits : Sop1<"s_movreld_b"#bits, type, ?>;
   }
 }
 
 def S_FLBIT_I32 : Sop1<"s_flbit_i32", i32, (ffbh_signed $src0)> { let Twins = [V_FFBH_I32]; }
-def S_FLBIT_I32_I64 : Sop1<"s_flbit_i32_i64", i32, (ffbh_signed $src0), [i64]>;
+def S_FLBIT_I32_I64 : Sop1<"s_flbit_i32_i64", i32, (ffbh_signed $src0), [i64]> { let SignedLiteral = 1; }
 def S_SEXT_I32_I8 : Sop1<"s_sext_i32_i8", i32, (sign_extend_low $src0, 8)>;
 def S_SEXT_I32_I16 : Sop1<"s_sext_i32_i16", i32, (sign_extend_low $src0, 16)>;
 

@@ -14,9 +14,11 @@ def V_SWAP_B32 : Instruction<"v_swap_b32", "Vop1", [Vgpr<"dst">], [Vgpr<"src0">]
 }
 
 // m0 is added to the number of the source register, of the result register, or of both.
-let Unless = [Gfx9], Reads = [M0, EXEC], SideEffects = 1, Sdwa = 0 in
+let Unless = [Gfx9], Reads = [M0, EXEC], SideEffects = 1, Sdwa = 0, Dpp = 0 in
   foreach which = ["S", "D", "SD"] in
-    def V_MOVREL#which#_B32 : Vop1<"v_movrel"#!tolower(which)#"_b32", i32, ?>;
+    def V_MOVREL#which#_B32 : Vop1<"v_movrel"#!tolower(which)#"_b32", i32, ?> {
+      let Sources = [!if(!eq(which, "D"), VectorOperand<"src0", i32>, Vgpr<"src0">)];
+    }
 
 // Each lane reads the lane that its four bits of $src2:$src1 select, in its own row of 16 or in the row beside it.
 foreach which = ["", "X"] in
@@ -53,11 +55,11 @@ foreach kind = Shifts in {
   defvar shift = kind.Operation;
   defvar plain = "V_"#kind.Name#"_"#kind.Letter;
   defvar reversed = "V_"#kind.Name#"REV_"#kind.Letter;
-  let Unless = [Gfx8Plus] in {
+  let Unless = [Gfx8Plus], SignedLiteral = !eq(kind.Letter, "I") in {
     def ""#plain#"32" : Vop2<!tolower(plain)#"32", i32, (shift $src0, (and $src1, 31))>;
     def ""#plain#"64" : Vop3<!tolower(plain)#"64", i64, (shift $src0, (and $src1, 63)), [i64, i32]>;
   }
-  let Reversed = 1 in {
+  let Reversed = 1, SignedLiteral = !eq(kind.Letter, "I") in {
     def ""#reversed#"32" : Vop2<!tolower(reversed)#"32", i32, (shift $src1, (and $src0, 31))>;
     def ""#reversed#"64" : Vop3<!tolower(reversed)#"64", i64, (shift $src1, (and $src0, 63)), [i32, i64]> {
       let Requires = [Gfx8Plus];

@@ -2,19 +2,22 @@
 
 multiclass Compare<string name, ValueType type, dag meaning, string swapped, list<ValueType> sources = [type, type]> {
   defvar requires = !if(!eq(type.Bits, 16), [Gfx8Plus], []);
+  defvar clamps = !and(!eq(type.Kind, "float"), !ne(swapped, ""));
   def _#name : Vopc<"v_cmp_"#!tolower(name), type, meaning, sources> {
     let Requires = requires;
     let Commuted = !if(!eq(swapped, ""), ?, !cast<Instruction>("V_CMP_"#swapped));
-    let Clamp = !and(FloatSource, !ne(swapped, ""));
+    let Clamp = clamps;
   }
   let Writes = [EXEC], SideEffects = 1, ExecMeaning = meaning in {
     def X_#name : Vopc<"v_cmpx_"#!tolower(name), type, meaning, sources> {
       let Requires = requires;
       let Unless = [Gfx10Plus];
+      let Clamp = clamps;
     }
     def X_#name#_nosdst : Vopc<"v_cmpx_"#!tolower(name), type, ?, sources> {
       let Requires = [Gfx10Plus];
       let Results = [];
+      let Clamp = clamps;
     }
   }
 }
@@ -24,7 +27,8 @@ foreach type = [i16, i32, i64] in
     foreach sign = ["I", "U"] in {
       defvar compare = !if(!eq(sign, "I"), comparison.Signed, comparison.Unsigned);
       defvar suffix = "_"#sign#type.Bits;
-      defm V_CMP : Compare<comparison.Name#suffix, type, (compare $src0, $src1), comparison.Swapped#suffix>;
+      let SignedLiteral = !eq(sign, "I") in
+        defm V_CMP : Compare<comparison.Name#suffix, type, (compare $src0, $src1), comparison.Swapped#suffix>;
     }
 
 class FloatComparison<string name, string swapped, Operation operation> {

@@ -130,8 +130,10 @@ let Commutative = 1 in {
   def V_MAD_LEGACY_F32 : Vop3<"v_mad_legacy_f32", f32, LegacyMad> { let Requires = [MadMac32]; }
   def V_FMA_LEGACY_F32 : Vop3<"v_fma_legacy_f32", f32, LegacyFma> { let Requires = [Gfx1030Plus]; }
 }
-def V_MAC_LEGACY_F32 : Vop2Accumulate<"v_mac_legacy_f32", f32, LegacyMad> { let Unless = [Gfx8, Gfx9, Gfx1030Plus]; }
-def V_FMAC_LEGACY_F32 : Vop2Accumulate<"v_fmac_legacy_f32", f32, LegacyFma> { let Requires = [Gfx1030Plus]; }
+let Dpp = 0 in {
+  def V_MAC_LEGACY_F32 : Vop2Accumulate<"v_mac_legacy_f32", f32, LegacyMad> { let Unless = [Gfx8, Gfx9, Gfx1030Plus]; }
+  def V_FMAC_LEGACY_F32 : Vop2Accumulate<"v_fmac_legacy_f32", f32, LegacyFma> { let Requires = [Gfx1030Plus]; }
+}
 
 /// The greatest finite value of the same sign in place of an infinity.
 def finite : Fragment<(ins $x, $greatest), [(select (fogt (fabs $x), $greatest), (copysign $greatest, $x), $x)]>;

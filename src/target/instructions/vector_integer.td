@@ -81,7 +81,9 @@ let Commutative = 1 in {
     def V_MAD_U64_U32 : Vop3Flag<"v_mad_u64_u32", i64, (add (unsigned_product $src0, $src1), $src2),
                                  (ult (add (unsigned_product $src0, $src1), $src2), $src2), [i32, i32, i64]>;
     def V_MAD_I64_I32 : Vop3Flag<"v_mad_i64_i32", i64, (add (signed_product $src0, $src1), $src2),
-                                 (slt (saddsat (signed_product $src0, $src1), $src2), 0), [i32, i32, i64]>;
+                                 (slt (saddsat (signed_product $src0, $src1), $src2), 0), [i32, i32, i64]> {
+      let SignedLiteral = 1;
+    }
   }
 
   def V_MIN_I32 : Vop2<"v_min_i32", i32, (smin $src0, $src1)>;

@@ -1,5 +1,7 @@
 //! Appending to assembly text without the formatting machinery, which would cost more than selection does.
 
+use crate::machine_code::Registers;
+use crate::machine_code::syntax::is_reserved;
 use crate::mir::{push_decimal, push_small};
 use crate::target::{Bank, Physical, SpecialRegister};
 
@@ -11,10 +13,10 @@ pub trait Piece {
 /// Appends each piece in turn.
 macro_rules! put {
     ($text:expr, $($piece:expr),+ $(,)?) => {{
-        $($crate::asm::text::Piece::append_to($piece, $text);)+
+        $($crate::machine_code::print::text::Piece::append_to($piece, $text);)+
     }};
 }
-pub(super) use put;
+pub(crate) use put;
 
 impl Piece for &str {
     #[inline(always)]
@@ -59,18 +61,15 @@ impl Piece for Hex {
     }
 }
 
-/// Consecutive registers, and how many.
-pub struct Registers(pub Physical, pub u8);
-
 impl Piece for Registers {
     #[inline(always)]
     fn append_to(self, text: &mut String) {
         match self {
-            Self(first, 1) if first.bank() == Bank::Vector => {
+            Self { first, dwords: 1 } if first.bank() == Bank::Vector => {
                 text.push('v');
                 push_small(text, first.number() as u8);
             }
-            Self(Physical::VCC, 2) => text.push_str("vcc"),
+            Self { first: Physical::VCC, dwords: 2 } => text.push_str("vcc"),
             _ => self.append_any(text),
         }
     }
@@ -78,7 +77,7 @@ impl Piece for Registers {
 
 impl Registers {
     fn append_any(self, text: &mut String) {
-        let Self(first, dwords) = self;
+        let Self { first, dwords } = self;
         if first.is_special()
             && let Some(register) = SpecialRegister::find(first, dwords)
         {
@@ -113,12 +112,7 @@ pub struct Reference<'a>(pub &'a str);
 
 impl Piece for Reference<'_> {
     fn append_to(self, text: &mut String) {
-        const RESERVED: &str = "v s a acc ttmp m vcc exec scc null off abs neg sext lit max or flat_scratch \
-                                xnack_mask tba tma vccz execz lds_direct shared_base private_base shared_limit \
-                                private_limit pops_exiting_wave_id pc alignto occupancy extrasgprs totalnumvgprs";
-        let stem = self.0.trim_end_matches(|last: char| last.is_ascii_digit());
-        let stem = stem.trim_start_matches("src_").trim_end_matches("_lo").trim_end_matches("_hi");
-        if RESERVED.split(' ').any(|word| word == stem) { put!(text, Quoted(self.0)) } else { put!(text, Name(self.0)) }
+        if is_reserved(self.0) { put!(text, Quoted(self.0)) } else { put!(text, Name(self.0)) }
     }
 }
 

@@ -3,9 +3,38 @@
 use hashbrown::HashMap;
 
 use super::text::{leading_name, split_commas};
-use super::{Program, Symbol};
-use crate::emulator::Fallible;
-use crate::emulator::machine::{GOT_ADDRESS, SCRATCH_WORDS};
+use crate::machine_code::Fallible;
+use crate::target::Target;
+
+/// What a name stands for.
+pub enum Definition<'a> {
+    Value(i64),
+    Expression(&'a str),
+}
+
+/// What an expression may name.
+pub trait Symbols<'a> {
+    fn definition(&self, name: &str) -> Option<Definition<'a>>;
+
+    /// Where the global offset table holds this address.
+    fn table_entry(&self, _address: u64) -> Option<u64> {
+        None
+    }
+
+    /// The GPU whose registers llc's functions count.
+    fn target(&self) -> Option<Target> {
+        None
+    }
+}
+
+/// For expressions of numbers alone.
+pub struct NoSymbols;
+
+impl<'a> Symbols<'a> for NoSymbols {
+    fn definition(&self, _name: &str) -> Option<Definition<'a>> {
+        None
+    }
+}
 
 /// How deeply brackets and symbols may nest.
 const DEPTH_LIMIT: u32 = 200;
@@ -32,9 +61,8 @@ const OPERATORS: [(&str, u8); 18] = [
     ("%", 6),
 ];
 
-struct Evaluator<'p, 'a> {
-    program: &'p Program<'a>,
-    /// The address that a relative relocation counts from.
+struct Evaluator<'s, 'a> {
+    symbols: &'s dyn Symbols<'a>,
     place: u64,
     /// The symbols met so far, so that a chain of definitions takes linear time.
     known: HashMap<&'a str, i64>,
@@ -43,16 +71,11 @@ struct Evaluator<'p, 'a> {
     takes_high_word: bool,
 }
 
-impl<'a> Program<'a> {
-    pub(in crate::emulator) fn evaluate(&self, text: &'a str) -> Fallible<i64> {
-        self.evaluate_at(text, 0)
-    }
-
-    pub(super) fn evaluate_at(&self, text: &'a str, place: u64) -> Fallible<i64> {
-        let mut evaluator = Evaluator { program: self, place, known: HashMap::new(), depth: 0, takes_high_word: false };
-        let value = evaluator.whole(text)?;
-        Ok(if evaluator.takes_high_word { value >> 32 } else { value })
-    }
+/// `place` is the address that a relative relocation counts from.
+pub fn evaluate<'a>(text: &'a str, symbols: &dyn Symbols<'a>, place: u64) -> Fallible<i64> {
+    let mut evaluator = Evaluator { symbols, place, known: HashMap::new(), depth: 0, takes_high_word: false };
+    let value = evaluator.whole(text)?;
+    Ok(if evaluator.takes_high_word { value >> 32 } else { value })
 }
 
 pub fn number(word: &str) -> Option<i64> {
@@ -135,9 +158,9 @@ impl<'a> Evaluator<'_, 'a> {
             match kind {
                 "rel32" | "rel64" => value = value.wrapping_sub(self.place as i64),
                 "gotpcrel" | "gotpcrel32" => {
-                    let slot = self.program.labels.iter().position(|&address| address == value as u64);
-                    let slot = slot.ok_or_else(|| format!("`{name}` is not the address of a label"))?;
-                    value = (GOT_ADDRESS + 8 * slot as u64).wrapping_sub(self.place) as i64;
+                    let entry = self.symbols.table_entry(value as u64);
+                    let entry = entry.ok_or_else(|| format!("`{name}` is not the address of a label"))?;
+                    value = entry.wrapping_sub(self.place) as i64;
                 }
                 "abs32" | "abs64" | "lo" => {}
                 "hi" => self.takes_high_word = true,
@@ -151,13 +174,10 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(&value) = self.known.get(name) {
             return Ok(value);
         }
-        let value = match (self.program.symbols.get(name), name) {
-            (Some(&Symbol::Label(slot)), _) => return Ok(self.program.labels[slot] as i64),
-            (Some(Symbol::Expression(text)), _) => self.whole(text)?,
-            (Some(&Symbol::Number(number)), _) => number,
-            (None, "SCRATCH_RSRC_DWORD0") => SCRATCH_WORDS[0].into(),
-            (None, "SCRATCH_RSRC_DWORD1") => SCRATCH_WORDS[1].into(),
-            (None, _) => return Err(format!("the file does not define `{name}`")),
+        let value = match self.symbols.definition(name) {
+            Some(Definition::Value(value)) => return Ok(value),
+            Some(Definition::Expression(text)) => self.whole(text)?,
+            None => return Err(format!("the file does not define `{name}`")),
         };
         self.known.insert(name, value);
         Ok(value)
@@ -171,7 +191,7 @@ impl<'a> Evaluator<'_, 'a> {
                 (value as u64).checked_next_multiple_of(unit as u64).map(|value| value as i64)
             }
             ("extrasgprs", &[vcc, flat_scratch, _]) => {
-                Some(self.program.target.extra_sgprs(vcc != 0, flat_scratch != 0).into())
+                Some(self.symbols.target()?.extra_sgprs(vcc != 0, flat_scratch != 0).into())
             }
             _ => None,
         }

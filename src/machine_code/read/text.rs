@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::emulator::Fallible;
+use crate::machine_code::Fallible;
 
 /// The positions and bytes of a text that stand outside quotes.
 fn unquoted(text: &str) -> impl Iterator<Item = (usize, u8)> {
@@ -87,4 +87,15 @@ pub fn string(text: &str) -> Fallible<Vec<u8>> {
         rest = &after[used..];
     }
     Ok(bytes)
+}
+
+/// The size of each number, for the directives that list numbers.
+pub fn number_bytes(directive: &str) -> Option<usize> {
+    match directive {
+        ".byte" => Some(1),
+        ".short" | ".2byte" | ".hword" => Some(2),
+        ".long" | ".4byte" | ".int" => Some(4),
+        ".quad" | ".8byte" => Some(8),
+        _ => None,
+    }
 }

@@ -1,0 +1,92 @@
+//! A function as the `layout` stage leaves it: real instructions, labels and relocations, both listed and encoded.
+
+use super::object::RelocationKind;
+use super::{Assembled, Instruction, Registers};
+use crate::target::{Bank, Interface, Physical, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    /// The start of the block of this number. The number after the last is the function's end.
+    Block(u32),
+    /// The address that `s_getpc_b64` gives in the far branch of this number.
+    AfterProgramCounter(u32),
+    /// The end of that far branch.
+    PastJump(u32),
+}
+
+/// What an instruction's literal or branch target stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reference {
+    Label(Label),
+    /// One half of the distance between two labels.
+    Distance {
+        to: Label,
+        from: Label,
+        is_high: bool,
+    },
+    /// By its place in the interface's symbols. Without a kind, the literal is the symbol's whole value.
+    Symbol {
+        symbol: u32,
+        kind: Option<RelocationKind>,
+        addend: i32,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Label(Label),
+    /// The start of a block that no branch names.
+    Block(u32),
+    Instruction(Instruction, Option<Reference>),
+    /// Inline assembly, with its operands put in.
+    Assembly(Box<str>),
+    /// Where a shader falls into the driver's code.
+    Epilog,
+}
+
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub interface: Interface,
+    pub target: Target,
+    /// The function's number in the file, which makes its labels unique.
+    pub index: usize,
+    /// Each with the number of the MIR instruction that it came from, counted through the function.
+    pub statements: Vec<(Statement, Option<u32>)>,
+    pub assembled: Assembled,
+    pub instructions: u32,
+    pub usage: Usage,
+}
+
+/// The registers that the code uses.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    pub vgprs: u16,
+    pub vcc: bool,
+    pub flat_scratch: bool,
+    /// A bit for each numbered SGPR.
+    named_sgprs: u128,
+}
+
+impl Usage {
+    /// The numbered SGPRs, from the first to the last that is used.
+    pub fn sgprs(&self) -> u16 {
+        (u128::BITS - self.named_sgprs.leading_zeros()) as u16
+    }
+
+    #[inline]
+    pub fn add(&mut self, first: Physical, dwords: u8) {
+        if first.bank() == Bank::Vector {
+            self.vgprs = self.vgprs.max(first.number() + u16::from(dwords));
+        } else if first.is_special() {
+            self.vcc |= first.0 & !1 == Physical::VCC.0;
+            self.flat_scratch |= first.0 & !1 == Physical::FLAT_SCRATCH.0;
+        } else {
+            self.named_sgprs |= ((1 << dwords) - 1) << first.0;
+        }
+    }
+
+    /// Whether the code names none of these SGPRs.
+    pub fn leaves_alone(&self, sgprs: Registers) -> bool {
+        self.named_sgprs >> sgprs.first.number() & ((1 << sgprs.dwords) - 1) == 0
+    }
+}

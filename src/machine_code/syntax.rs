@@ -1,0 +1,107 @@
+//! What the printer and the reader of assembly agree on.
+
+use super::{Instruction, Operand};
+use crate::target::{Addressing, CachePolicy, Field, Format, InstructionInfo, Notation, Opcode, export_target};
+
+pub const SELECTORS: [&str; 7] = ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"];
+pub const UNUSED: [&str; 3] = ["UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"];
+pub const POLICIES: [(CachePolicy, &str); 3] =
+    [(CachePolicy::GLC, "glc"), (CachePolicy::SLC, "slc"), (CachePolicy::DLC, "dlc")];
+/// The operands that are a flag after the others.
+pub const FLAGS: [(Field, &str); 3] = [(Field::Gds, "gds"), (Field::Compressed, "compr"), (Field::ValidMask, "vm")];
+pub const ADDRESSINGS: [(Addressing, &[&str]); 4] = [
+    (Addressing::Bothen, &["idxen", "offen"]),
+    (Addressing::Idxen, &["idxen"]),
+    (Addressing::Offen, &["offen"]),
+    (Addressing::Addr64, &["addr64"]),
+];
+pub const CHANNELS: [&str; 4] = ["x", "y", "z", "w"];
+pub const PARAMETERS: [&str; 3] = ["p10", "p20", "p0"];
+pub const EXPORT_SOURCES: [Field; 4] = [Field::Src0, Field::Src1, Field::Src2, Field::Src3];
+
+/// Gives the position in the record of each operand that is written before the modifiers, in assembly's order. `None`
+/// is the word `off`.
+#[inline]
+pub fn each_written(opcode: Opcode, mut visit: impl FnMut(Option<usize>)) {
+    use Field::{
+        Address, Attribute, Base, Data, Data1, Descriptor, Dst, ExportTarget, Offset, ScalarOffset, Src0, Src1, Src2,
+        Src3, Value,
+    };
+    let info = opcode.info();
+    let (fields, or_off): (&[Field], _) = match info.format {
+        Format::Smem if writes_offset_as_operand(info) => (&[Dst, Base, Descriptor, Offset], None),
+        Format::Smem => (&[Dst, Base, Descriptor, ScalarOffset], None),
+        Format::Ds | Format::Flat => (&[Dst, Address, Data, Data1], None),
+        Format::Global => (&[Dst, Address, Data, Base], Some(Base)),
+        Format::Mubuf | Format::Mtbuf => {
+            (&[Dst, Data, Address, Descriptor, ScalarOffset], info.memory.map(|_| Address))
+        }
+        Format::Interp => (&[Dst, Src0, Value, Attribute], None),
+        Format::Export => (&[ExportTarget, Src0, Src1, Src2, Src3], None),
+        Format::Sopk if opcode.notation() == Notation::HardwareRegister => (&[Dst, Value, Src0], None),
+        _ => {
+            let untied = info.operands().iter().enumerate().filter(|(_, slot)| !slot.tied);
+            return untied.for_each(|(position, _)| visit(Some(position)));
+        }
+    };
+    for &field in fields {
+        match info.position(field) {
+            Some(position) if !info.operands()[position].tied => visit(Some(position)),
+            None if or_off == Some(field) => visit(None),
+            _ => {}
+        }
+    }
+}
+
+/// A scalar load without an SGPR offset writes its immediate in that place. All else writes `offset:n`.
+pub fn writes_offset_as_operand(info: &InstructionInfo) -> bool {
+    info.format == Format::Smem && info.position(Field::ScalarOffset).is_none()
+}
+
+pub fn export_target_name(number: u64) -> Option<String> {
+    let (row, index) = export_target(number)?;
+    Some(index.map_or_else(|| row.name.into(), |index| format!("{}{index}", row.name)))
+}
+
+/// Whether the assembler takes the name for a register or a function, unless it is in quotes.
+pub fn is_reserved(name: &str) -> bool {
+    const RESERVED: &str = "v s a acc ttmp m vcc exec scc null off abs neg sext lit max or flat_scratch \
+                            xnack_mask tba tma vccz execz lds_direct shared_base private_base shared_limit \
+                            private_limit pops_exiting_wave_id pc alignto occupancy extrasgprs totalnumvgprs";
+    let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    let stem = stem.trim_start_matches("src_").trim_end_matches("_lo").trim_end_matches("_hi");
+    RESERVED.split(' ').any(|word| word == stem)
+}
+
+impl Instruction {
+    /// The name of a channel of what the instruction exports or interpolates, as in `mrt0.x` and `attr2.y`.
+    pub fn channel_name(&self, channel: usize) -> String {
+        let whole = match self.info().format {
+            Format::Export => export_target_name(self.immediate(Field::ExportTarget)).unwrap_or_default(),
+            _ => format!("attr{}", self.immediate(Field::Attribute)),
+        };
+        format!("{whole}.{}", CHANNELS[channel])
+    }
+
+    /// The register that an export takes a channel from. A compressed one has two channels in each.
+    pub fn exported(&self, channel: usize) -> Operand {
+        let source = self.get(EXPORT_SOURCES[channel >> self.immediate(Field::Compressed).min(1)]);
+        if self.immediate(Field::Enable) >> channel & 1 == 0 { Operand::Absent } else { source }
+    }
+
+    /// Makes an export's sources `off` where no enabled channel reads them. The channels of one register are enabled
+    /// together.
+    pub fn drop_disabled_sources(&mut self) {
+        let (enabled, is_compressed) = (self.immediate(Field::Enable), self.immediate(Field::Compressed) != 0);
+        let mut kept = 0;
+        for (index, field) in EXPORT_SOURCES.into_iter().enumerate() {
+            let channels = if is_compressed { 3 << (2 * index) & 15 } else { 1 << index };
+            if enabled & channels == 0 || self.get(field) == Operand::Absent {
+                self.set(field, Operand::Absent);
+            } else {
+                kept |= channels;
+            }
+        }
+        self.set(Field::Enable, Operand::Constant(kept));
+    }
+}

@@ -1,0 +1,256 @@
+//! Where the parts of an instruction lie in its bytes: the tables that the build makes of encodings/.
+
+use super::{Feature, Field, Opcode, Physical, Target};
+
+// `SETS` and `LAYOUTS`; `FORMS`, whose rows give a layout for each form; and `NUMBERS`, which for each set and opcode
+// has the row of `FORMS` in its high half and the opcode number in its low half.
+include!(concat!(env!("OUT_DIR"), "/encodings.rs"));
+
+/// The ways to encode one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Short,
+    /// Also the only form of all that is not vector ALU.
+    Long,
+    Sdwa,
+    Dpp,
+    Dpp8,
+}
+
+impl Form {
+    const COUNT: usize = Self::Dpp8 as usize + 1;
+    pub const ALL: [Self; Self::COUNT] = [Self::Short, Self::Long, Self::Sdwa, Self::Dpp, Self::Dpp8];
+}
+
+/// How a field's bits stand for its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coding {
+    Unsigned,
+    Signed,
+    /// A number that fits either with a sign or without.
+    AnySign,
+    /// The value plus one.
+    PlusOne,
+    /// An operand code: a scalar register or a constant below 256, and a VGPR from there on.
+    Source,
+    /// The number of a VGPR if the record takes one there, and else an operand code.
+    Register,
+    /// An operand code divided by two, and by four.
+    Pair,
+    Quad,
+    /// An operand code whose top bit is inverted.
+    SdwaSource,
+    /// Zero for vcc, and else an operand code with bit 7 set.
+    MaskOrVcc,
+}
+
+/// What an instruction's bits say beside its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Modifier {
+    Negate,
+    Absolute,
+    NegateHigh,
+    SelectHigh,
+    /// `op_sel_hi`.
+    HighFromHigh,
+    Clamp,
+    Output,
+    ResultSelector,
+    Unused,
+    FirstSelector,
+    SecondSelector,
+    SignExtend,
+    DppControl,
+    RowMask,
+    BankMask,
+    BoundControl,
+    FetchInactive,
+    Glc,
+    Slc,
+    Dlc,
+}
+
+impl Modifier {
+    const COUNT: usize = Self::Dlc as usize + 1;
+
+    /// What messages call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Negate => "negation",
+            Self::Absolute => "an absolute value",
+            Self::NegateHigh => "`neg_hi`",
+            Self::SelectHigh => "`op_sel`",
+            Self::HighFromHigh => "`op_sel_hi`",
+            Self::Clamp => "`clamp`",
+            Self::Output => "a scale of the result",
+            Self::ResultSelector => "`dst_sel`",
+            Self::Unused => "`dst_unused`",
+            Self::FirstSelector => "`src0_sel`",
+            Self::SecondSelector => "`src1_sel`",
+            Self::SignExtend => "`sext`",
+            Self::DppControl => "the DPP control",
+            Self::RowMask => "`row_mask`",
+            Self::BankMask => "`bank_mask`",
+            Self::BoundControl => "`bound_ctrl`",
+            Self::FetchInactive => "`fi`",
+            Self::Glc => "`glc`",
+            Self::Slc => "`slc`",
+            Self::Dlc => "`dlc`",
+        }
+    }
+}
+
+/// One or two ranges of an instruction's bits, each as its lowest bit and its width. The first has the value's low part.
+#[derive(Clone, Copy, Debug)]
+pub struct BitField {
+    pub coding: Coding,
+    low: (u8, u8),
+    high: (u8, u8),
+}
+
+impl BitField {
+    /// What a layout has for a part that it lacks. It holds only zero.
+    const EMPTY: Self = Self::new(Coding::Unsigned, (0, 0), (0, 0));
+
+    const fn new(coding: Coding, low: (u8, u8), high: (u8, u8)) -> Self {
+        Self { coding, low, high }
+    }
+
+    pub const fn width(self) -> u32 {
+        (self.low.1 + self.high.1) as u32
+    }
+
+    /// The low bits of the value, at their places in an instruction.
+    #[inline]
+    pub const fn spread(self, value: u64) -> u64 {
+        (value & ones(self.low.1)) << self.low.0 | (value >> self.low.1 & ones(self.high.1)) << self.high.0
+    }
+
+    /// The inverse of [`Self::spread`].
+    pub fn gather(self, instruction: u64) -> u64 {
+        instruction >> self.low.0 & ones(self.low.1) | (instruction >> self.high.0 & ones(self.high.1)) << self.low.1
+    }
+}
+
+const fn ones(count: u8) -> u64 {
+    (1 << count) - 1
+}
+
+/// The most that [`Field`] may count.
+const FIELDS: usize = 32;
+
+#[derive(Debug)]
+pub struct Layout {
+    pub form: Form,
+    /// Without the literal.
+    pub dwords: u8,
+    pub takes_literal: bool,
+    /// Assembly writes `_e32` even where the record has no other form.
+    pub is_suffixed: bool,
+    fixed: u64,
+    fixed_mask: u64,
+    opcode: BitField,
+    opcode_base: u16,
+    operands: [BitField; FIELDS],
+    modifiers: [BitField; Modifier::COUNT],
+}
+
+impl Layout {
+    const fn new(form: Form, dwords: u8, takes_literal: bool, is_suffixed: bool) -> Self {
+        Self {
+            form,
+            dwords,
+            takes_literal,
+            is_suffixed,
+            fixed: 0,
+            fixed_mask: 0,
+            opcode: BitField::EMPTY,
+            opcode_base: 0,
+            operands: [BitField::EMPTY; FIELDS],
+            modifiers: [BitField::EMPTY; Modifier::COUNT],
+        }
+    }
+
+    const fn with_fixed(mut self, bits: BitField, value: u64) -> Self {
+        self.fixed |= bits.spread(value);
+        self.fixed_mask |= bits.spread(u64::MAX);
+        self
+    }
+
+    const fn with_opcode(mut self, bits: BitField, base: u16) -> Self {
+        (self.opcode, self.opcode_base) = (bits, base);
+        self
+    }
+
+    const fn with_operand(mut self, field: Field, bits: BitField) -> Self {
+        self.operands[field as usize] = bits;
+        self
+    }
+
+    const fn with_modifier(mut self, modifier: Modifier, bits: BitField) -> Self {
+        self.modifiers[modifier as usize] = bits;
+        self
+    }
+
+    #[inline]
+    pub fn operand(&self, field: Field) -> BitField {
+        self.operands[field as usize]
+    }
+
+    #[inline]
+    pub fn modifier(&self, modifier: Modifier) -> BitField {
+        self.modifiers[modifier as usize]
+    }
+
+    /// The bits that [`Template::bits`] decides.
+    pub fn identifying_mask(&self) -> u64 {
+        self.fixed_mask | self.opcode.spread(u64::MAX)
+    }
+}
+
+/// One form of one instruction, before its operands are filled in.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    pub layout: &'static Layout,
+    /// The layout's fixed bits, and the opcode number.
+    pub bits: u64,
+}
+
+/// The operand code of a register with a name of its own.
+#[derive(Debug)]
+pub struct SpecialCode {
+    pub first: Physical,
+    pub code: u16,
+    pub dwords: u8,
+}
+
+/// The numbers and layouts that a group of GPUs shares.
+#[derive(Debug)]
+pub struct InstructionSet {
+    feature: Feature,
+    pub specials: &'static [SpecialCode],
+    index: usize,
+}
+
+impl InstructionSet {
+    /// `None` if the instruction lacks the form here. [`super::InstructionInfo::exists_on`] tells which of the set's
+    /// GPUs have the instruction.
+    #[inline]
+    pub fn template(&self, opcode: Opcode, form: Form) -> Option<Template> {
+        let entry = NUMBERS[self.index][opcode as usize];
+        let layout = LAYOUTS.get(usize::from(FORMS[(entry >> 16) as usize][form as usize]))?;
+        let number = entry as u16 + layout.opcode_base;
+        Some(Template { layout, bits: layout.fixed | layout.opcode.spread(number.into()) })
+    }
+
+    #[inline]
+    pub fn has(&self, opcode: Opcode, form: Form) -> bool {
+        self.template(opcode, form).is_some()
+    }
+}
+
+impl Target {
+    pub fn instruction_set(self) -> &'static InstructionSet {
+        SETS.iter().rfind(|set| self.has(set.feature)).expect("every GPU has the feature of an instruction set")
+    }
+}

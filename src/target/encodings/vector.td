@@ -1,0 +1,133 @@
+// The layouts of the vector ALU, of interpolation and of exports.
+
+// The first dword of the short forms, without the sources. A lane mask that has no bits is vcc. The multiply-adds with
+// a literal factor have their addend in the place of the second source.
+
+class ShortWord<string table, list<Part> parts, list<string> seconds> {
+  string Table = table;
+  list<Part> Parts = parts;
+  list<string> Seconds = seconds;
+}
+defvar ShortResult = OperandAt<"dst", "Register", 24, 17>;
+defvar Vop1Word = ShortWord<"Vop1", [Fixed<31, 25, 0x3f>, ShortResult, OpcodeAt<[At<16, 9>]>], []>;
+defvar Vop2Word = ShortWord<"Vop2", [Fixed<31, 31, 0>, OpcodeAt<[At<30, 25>]>, ShortResult], ["src1", "src2"]>;
+defvar VopcWord = ShortWord<"Vopc", [Fixed<31, 25, 0x3e>, OpcodeAt<[At<24, 17>]>], ["src1"]>;
+
+/// The second source is a VGPR.
+class ShortLayout<ShortWord word, string form, int dwords, list<Part> parts>
+    : Layout<word.Table, dwords, !listconcat(word.Parts, parts,
+                                             !foreach(name, word.Seconds, OperandAt<name, "Register", 16, 9>))> {
+  let Form = form;
+}
+foreach word = [Vop1Word, Vop2Word, VopcWord] in
+  def : ShortLayout<word, "Short", 1, [OperandAt<"src0", "Source", 8, 0>]> { let Literal = 1; }
+
+// SDWA. From gfx9 a source may be scalar, and a comparison may write any SGPRs.
+
+defvar Selectors = [Fixed<8, 0, 0xf9>, ModifierAt<"first_selector", 50, 48>, ModifierAt<"second_selector", 58, 56>,
+                    SplitModifier<"sign_extend", [At<51>, At<59>]>, SplitModifier<"negate", [At<52>, At<60>]>,
+                    SplitModifier<"absolute", [At<53>, At<61>]>];
+defvar SelectedResult = [ModifierAt<"result_selector", 42, 40>, ModifierAt<"unused", 44, 43>, ModifierAt<"clamp", 45>];
+defvar ExtendedSource = OperandAt<"src0", "Register", 39, 32>;
+
+let Sets = [Isa8] in {
+  foreach word = [Vop1Word, Vop2Word] in
+    def : ShortLayout<word, "Sdwa", 2, !listconcat(Selectors, SelectedResult, [ExtendedSource])>;
+  def : ShortLayout<VopcWord, "Sdwa", 2, !listconcat(Selectors, [ModifierAt<"clamp", 45>, ExtendedSource])>;
+}
+
+class ScalarSdwa<ShortWord word, list<Part> result>
+    : Layout<word.Table, 2, !listconcat(word.Parts, Selectors, result,
+                                        [SplitOperand<"src0", "SdwaSource", [At<39, 32>, At<55>]>,
+                                         SplitOperand<"src1", "SdwaSource", [At<16, 9>, At<63>]>])> {
+  let Sets = !listconcat([Isa9], Isas10);
+  let Form = "Sdwa";
+}
+foreach word = [Vop1Word, Vop2Word] in
+  def : ScalarSdwa<word, !listconcat(SelectedResult, [ModifierAt<"output", 47, 46>])>;
+def : ScalarSdwa<VopcWord, [OperandAt<"dst", "MaskOrVcc", 47, 40>]>;
+
+// DPP. With eight lanes, the code in the place of the first source is 0xe9, or 0xea to read inactive lanes too.
+
+defvar LaneControls = [Fixed<8, 0, 0xfa>, ExtendedSource, ModifierAt<"dpp_control", 48, 40>,
+                       ModifierAt<"bound_control", 51>, SplitModifier<"negate", [At<52>, At<54>]>,
+                       SplitModifier<"absolute", [At<53>, At<55>]>, ModifierAt<"bank_mask", 59, 56>,
+                       ModifierAt<"row_mask", 63, 60>];
+foreach word = [Vop1Word, Vop2Word] in {
+  def : ShortLayout<word, "Dpp", 2, LaneControls> { let Sets = Isas8To9; }
+  let Sets = Isas10 in {
+    def : ShortLayout<word, "Dpp", 2, !listconcat(LaneControls, [ModifierAt<"fetch_inactive", 50>])>;
+    def : ShortLayout<word, "Dpp8", 2, [Fixed<8, 2, 0x3a>, SplitModifier<"fetch_inactive", [At<1, 0>], "PlusOne">,
+                                        ExtendedSource, ModifierAt<"dpp_control", 63, 40>]>;
+  }
+}
+
+// The long form. The instructions of the short tables have it too, each table from a number of its own on.
+
+defvar LongOperands = [OperandAt<"dst", "Register", 7, 0>, OperandAt<"src0", "Source", 40, 32>,
+                       OperandAt<"src1", "Source", 49, 41>, OperandAt<"src2", "Source", 58, 50>,
+                       ModifierAt<"negate", 63, 61>];
+defvar Absolute = ModifierAt<"absolute", 10, 8>;
+defvar HalfSelection = ModifierAt<"select_high", 14, 11>;
+defvar Clamp = ModifierAt<"clamp", 15>;
+
+class LongLayout<string table, int prefix, At opcode, int base, list<Part> parts>
+    : Layout<table, 2, !listconcat([Fixed<31, 26, prefix>, OpcodeAt<[opcode], base>, ModifierAt<"output", 60, 59>],
+                                   LongOperands, parts)>;
+
+/// A second result takes the bits of the absolute values. `plain` is for the others, and `shared` for both.
+multiclass LongLayouts<int prefix, At opcode, int vop1_base, list<Part> plain, list<Part> shared> {
+  def _vop1 : LongLayout<"Vop1", prefix, opcode, vop1_base, !listconcat(plain, shared)>;
+  foreach table = ["Vopc", "Vop2", "Vop3"] in {
+    defvar base = !if(!eq(table, "Vop2"), 0x100, 0);
+    def _#table : LongLayout<table, prefix, opcode, base, !listconcat(plain, shared)>;
+    def _flag#table : LongLayout<table, prefix, opcode, base, !listconcat([OperandAt<"dst2", "Source", 14, 8>], shared)> {
+      let When = ["TwoResults"];
+    }
+  }
+}
+let Sets = Isas6To7 in
+  defm Long6 : LongLayouts<0x34, At<25, 17>, 0x180, [Absolute, ModifierAt<"clamp", 11>], []>;
+let Sets = [Isa8] in
+  defm Long8 : LongLayouts<0x34, At<25, 16>, 0x140, [Absolute], [Clamp]>;
+let Sets = [Isa9] in
+  defm Long9 : LongLayouts<0x34, At<25, 16>, 0x140, [Absolute, HalfSelection], [Clamp]>;
+let Sets = Isas10, Literal = 1 in {
+  defm Long10 : LongLayouts<0x35, At<25, 16>, 0x180, [Absolute, HalfSelection], [Clamp]>;
+  // A comparison that writes only exec has that register's code as its result.
+  def : LongLayout<"Vopc", 0x35, At<25, 16>, 0, [Fixed<7, 0, 0x7e>, Absolute, Clamp]> { let When = ["NoResult"]; }
+}
+
+/// A mixed-precision instruction has its absolute values where a packed one negates its high halves.
+class PackedLayout<int prefix>
+    : Layout<"Vop3p", 2, !listconcat([Fixed<31, 23, prefix>, OpcodeAt<[At<22, 16>]>, Absolute,
+                                      ModifierAt<"negate_high", 10, 8>, ModifierAt<"select_high", 13, 11>,
+                                      SplitModifier<"high_from_high", [At<60, 59>, At<14>]>, Clamp], LongOperands)>;
+def : PackedLayout<0x1a7> { let Sets = [Isa9]; }
+def : PackedLayout<0x198> {
+  let Sets = Isas10;
+  let Literal = 1;
+}
+
+class InterpLayout<int prefix>
+    : Layout<"Interp", 1, [Fixed<31, 26, prefix>, OperandAt<"dst", "Register", 25, 18>, OpcodeAt<[At<17, 16>]>,
+                           OperandAt<"attribute", "Unsigned", 15, 10>, OperandAt<"channel", "Unsigned", 9, 8>,
+                           OperandAt<"src0", "Register", 7, 0>, OperandAt<"value", "Unsigned", 1, 0>]>;
+def : InterpLayout<0x32> { let Sets = Isas6To7; }
+let Suffixed = 1 in {
+  def : InterpLayout<0x35> { let Sets = Isas8To9; }
+  def : InterpLayout<0x32> { let Sets = Isas10; }
+}
+
+class ExportLayout<int prefix, int done>
+    : Layout<"Export", 2, [Fixed<31, 26, prefix>, OperandAt<"valid_mask", "Unsigned", 12>, Fixed<11, 11, done>,
+                           OperandAt<"compressed", "Unsigned", 10>, OperandAt<"export_target", "Unsigned", 9, 4>,
+                           OperandAt<"enable", "Unsigned", 3, 0>, OperandAt<"src0", "Register", 39, 32>,
+                           OperandAt<"src1", "Register", 47, 40>, OperandAt<"src2", "Register", 55, 48>,
+                           OperandAt<"src3", "Register", 63, 56>]> {
+  let When = !if(done, ["EXP_DONE"], []);
+}
+foreach done = [0, 1] in {
+  def : ExportLayout<0x3e, done> { let Sets = !listconcat(Isas6To7, Isas10); }
+  def : ExportLayout<0x31, done> { let Sets = Isas8To9; }
+}
