@@ -20,36 +20,20 @@
 
 #![warn(missing_docs)]
 
-mod analysis;
-mod asm;
-mod builder;
 mod cfg;
-mod combine;
 mod compiler;
-mod dag;
 mod diagnostic;
 pub mod emulator;
+mod forms;
 pub mod inspect;
-mod ir;
-mod layout;
-mod legalize;
-mod machine_code;
 mod matcher;
-mod mir;
 mod ops;
-mod output;
-mod passes;
 pub mod patterns;
-mod pipeline;
-mod prepare;
-#[cfg(test)]
-mod property;
-mod prove;
-mod regalloc;
-mod rewrite;
-mod select;
+mod stages;
 mod target;
+#[cfg(test)]
+mod testing;
 
+pub use compiler::output::{Diagnostic, Fault, Output, Position, Remark, Statistics};
+pub use compiler::pipeline::Stage;
 pub use compiler::{Compiler, FileType, Options};
-pub use output::{Diagnostic, Fault, Output, Position, Remark, Statistics};
-pub use pipeline::Stage;

@@ -3,10 +3,10 @@
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use crate::analysis::uniformity::Cause;
 use crate::diagnostic::Location;
-use crate::ir::{Op, ValueId};
-use crate::prepare::Prepared;
+use crate::forms::ir::uniformity::Cause;
+use crate::forms::ir::{Op, ValueId};
+use crate::stages::prepare::Prepared;
 
 /// How many of a chain's steps are given before its last. Whole chains would make the output quadratic.
 const NEAREST_STEPS: usize = 6;

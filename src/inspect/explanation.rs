@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::divergence::Step;
 use super::trace::{Trace, Tracer};
 use crate::diagnostic::Location;
+use crate::forms::ir;
 use crate::target::RuleId;
-use crate::{Diagnostic, Position, Remark, Stage, Statistics, ir};
+use crate::{Diagnostic, Position, Remark, Stage, Statistics};
 
 /// How many entries are named for one that has no code of its own.
 const MOST_HEIRS: usize = 4;

@@ -6,9 +6,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::escape::{self, shortened};
 use super::listing::{Block, node_text};
 use super::{layout, svg};
-use crate::analysis::demand::{self, Demand};
-use crate::dag::{Dag, Function, NodeId, NodeTable};
 use crate::diagnostic::Location;
+use crate::forms::dag::demand::{self, Demand};
+use crate::forms::dag::{Dag, Function, NodeId, NodeTable};
 use crate::ops::{Op, Type};
 
 const NODE_COLUMNS: usize = 30;

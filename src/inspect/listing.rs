@@ -1,12 +1,14 @@
 //! Each form of a function as blocks of lines, and each line with the IR instruction and the rule that it came from.
 
 use super::graph::Graph;
-use crate::analysis::demand;
 use crate::cfg::BlockId;
 use crate::diagnostic::Location;
-use crate::machine_code::Code;
+use crate::forms::dag::demand;
+use crate::forms::machine_code::Code;
+use crate::forms::{dag, ir, mir};
+use crate::stages::print;
 use crate::target::{Implicit, RuleId};
-use crate::{Stage, asm, dag, ir, mir, ops};
+use crate::{Stage, ops};
 
 pub struct Listing {
     pub stage: Stage,
@@ -84,7 +86,7 @@ impl Listing {
 
     /// A block that is a branch's target has the label that the branch names.
     pub fn of_assembly(function: &mir::Function, code: &Code) -> Self {
-        let (text, spans) = asm::text::print_with_spans(code);
+        let (text, spans) = print::text::print_with_spans(code);
         let mut spans = spans.into_iter();
         let mut listing =
             Self::of_machine(Stage::Print, function, |_| spans.next().map_or("", |span| &text[span]).into());

@@ -3,11 +3,13 @@
 use super::divergence::Divergence;
 use super::graph::Graph;
 use super::listing::Listing;
-use crate::analysis::demand;
+use crate::compiler::output::Source;
+use crate::compiler::pipeline::{Driver, Form, Unit};
 use crate::diagnostic::{Error, Location, Remarks};
-use crate::output::Source;
-use crate::pipeline::{Driver, Form, Unit};
-use crate::{Compiler, Diagnostic, Remark, Stage, Statistics, asm, dag, ir};
+use crate::forms::dag::demand;
+use crate::forms::{dag, ir};
+use crate::stages::print;
+use crate::{Compiler, Diagnostic, Remark, Stage, Statistics};
 
 /// A parsed input, whose functions can be traced.
 pub struct Tracer<'a> {
@@ -80,7 +82,7 @@ impl Tracer<'_> {
             }
             Form::Code(code) => {
                 listings.extend(finished.as_ref().map(|function| Listing::of_assembly(function, code)));
-                statistics = Some(Statistics::new(name.clone(), &asm::Summary::of(code)));
+                statistics = Some(Statistics::new(name.clone(), &print::Summary::of(code)));
             }
         };
         let outcome = Error::catching(|| driver.run(Form::Parsed(id), Stage::Parse, last, observe));

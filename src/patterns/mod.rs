@@ -11,18 +11,17 @@
 //! ```
 
 mod list;
-#[cfg(test)]
-mod tests;
+pub(crate) mod prove;
 mod watch;
 
 use tablegen_lite::rules::name_of;
 
-pub use crate::prove::{Domain, Finding, Prover, Status};
+pub use crate::patterns::prove::{Domain, Finding, Prover, Status};
 pub use list::{Entry, Filter, list};
 pub use watch::{Attempt, Count, Watcher};
 
 use crate::diagnostic::{Error, Location};
-use crate::{Compiler, Diagnostic, prove};
+use crate::{Compiler, Diagnostic};
 
 /// Compares the two sides of the rules with these names. Without names it checks the loaded rules, or the built-in ones
 /// if no file is loaded.

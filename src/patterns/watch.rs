@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use crate::compiler::output::Source;
+use crate::forms::ir;
 use crate::matcher::{Outcome, Phase};
-use crate::output::Source;
-use crate::{Compiler, Diagnostic, Options, Output, Position, Stage, ir};
+use crate::{Compiler, Diagnostic, Options, Output, Position, Stage};
 
 /// A compiler that stops after `select`, and notes what its rules do.
 pub struct Watcher {

@@ -2,7 +2,7 @@
 
 use super::kernel::scratch_descriptor;
 use crate::emulator::machine::{Machine, SCRATCH_WORDS, Wave, words};
-use crate::machine_code::{Operand, Registers};
+use crate::forms::machine_code::{Operand, Registers};
 use crate::target::{Convention, Input, Os, Physical, ShaderStage, pal};
 
 /// The low half of the address of PAL's table, unless the launch gives another.

@@ -8,7 +8,7 @@ use super::kernel::scratch_descriptor;
 use crate::emulator::Fallible;
 use crate::emulator::launch::{Element, Input, Launch, Output, little_endian};
 use crate::emulator::machine::{BufferDescriptor, Machine, RETURN_ADDRESS, Wave, words};
-use crate::machine_code::{Operand, Registers};
+use crate::forms::machine_code::{Operand, Registers};
 use crate::target::{Feature, Physical, Target};
 
 /// The most that a descriptor's stride field holds.

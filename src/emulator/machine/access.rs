@@ -10,7 +10,7 @@ use super::wave::{Wave, lanes};
 use super::{Machine, Step, in_lane};
 use crate::emulator::Fallible;
 use crate::emulator::launch::little_endian;
-use crate::machine_code::Instruction;
+use crate::forms::machine_code::Instruction;
 use crate::ops::{FloatMode, Op, Type, evaluate};
 use crate::target::{
     Action, Addressing, AtomicKind, CachePolicy, Feature, Field, Half, MemoryClass, MemoryInfo, Physical, TypedFormat,

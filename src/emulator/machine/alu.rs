@@ -3,8 +3,8 @@
 use super::Step;
 use super::lanes::dpp_source;
 use super::wave::{MOST_LANES, Wave, lanes};
-use crate::machine_code::{Instruction, Operand, Registers, Unused};
-use crate::mir::Selector;
+use crate::forms::machine_code::{Instruction, Operand, Registers, Unused};
+use crate::forms::mir::Selector;
 use crate::ops::{Expression, FloatMode, Op, Term, Type, evaluate, float_from_f64};
 use crate::target::{Feature, Format, Implicit, ModifierOperands, Opcode, Physical, Target};
 

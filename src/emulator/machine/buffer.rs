@@ -2,7 +2,7 @@
 
 use super::place::{Interleaving, Place};
 use super::wave::Wave;
-use crate::machine_code::Instruction;
+use crate::forms::machine_code::Instruction;
 use crate::target::{Addressing, DataFormat, Feature, Field, NumberFormat, Target, TypedFormat};
 
 /// The four dwords, the first lowest.

@@ -4,7 +4,7 @@ use super::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use super::wave::{Indexing, State, Wave};
 use super::{Machine, RETURN_ADDRESS, Step};
 use crate::emulator::reader::Mode;
-use crate::machine_code::Instruction;
+use crate::forms::machine_code::Instruction;
 use crate::target::{Field, Opcode, Physical, Waits};
 
 // The hardware registers that the emulator models. The others read as zero.

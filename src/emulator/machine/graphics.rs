@@ -3,7 +3,7 @@
 use super::wave::{Wave, lanes};
 use super::{Machine, Step};
 use crate::emulator::launch::{Element, Output};
-use crate::machine_code::{Instruction, Operand};
+use crate::forms::machine_code::{Instruction, Operand};
 use crate::ops::{Op, Type, evaluate};
 use crate::target::{Field, Opcode};
 

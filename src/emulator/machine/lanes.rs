@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::wave::{MOST_LANES, Wave, lanes};
-use crate::machine_code::{Dpp, Instruction, Operand, Registers, Swizzle};
+use crate::forms::machine_code::{Dpp, Instruction, Operand, Registers, Swizzle};
 use crate::target::{Feature, Field, LaneSource, Opcode, Physical, Target};
 
 /// The instruction with m0, or the index of `s_set_gpr_idx_on`, added to its register numbers. `None` if it has no index.

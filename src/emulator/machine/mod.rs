@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use super::Fallible;
 use super::launch::{Launch, Output};
 use super::reader::{Descriptor, Program, Site, Spelling};
-use crate::machine_code::{Instruction, Operand, Registers};
+use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::ops::Type;
 use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical, Target, Waits};
 pub use buffer::BufferDescriptor;

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::wave::Wave;
 use super::{Machine, Step};
-use crate::machine_code::{Instruction, Operand, Registers};
+use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::target::Physical;
 
 const LINE_BYTES: u64 = 64;

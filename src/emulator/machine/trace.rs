@@ -5,7 +5,7 @@
 //! ```
 
 use super::wave::{Wave, lanes};
-use crate::machine_code::{Instruction, Operand, Registers};
+use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::target::{Field, Implicit, Opcode, Physical};
 
 /// Takes each line of a trace.

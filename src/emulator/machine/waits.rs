@@ -4,7 +4,7 @@
 //! has arrived, whatever the timing.
 
 use crate::emulator::reader::Site;
-use crate::machine_code::Registers;
+use crate::forms::machine_code::Registers;
 use crate::target::Waits;
 
 /// How an operation stands on one counter.

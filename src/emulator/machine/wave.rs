@@ -3,7 +3,7 @@
 use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE, WAVE_SCRATCH_SPAN, garbage};
 use super::waits::Counters;
 use crate::emulator::reader::{Descriptor, Mode};
-use crate::machine_code::{Operand, Registers};
+use crate::forms::machine_code::{Operand, Registers};
 use crate::target::Physical;
 
 pub const MOST_LANES: usize = 64;

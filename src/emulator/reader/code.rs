@@ -8,9 +8,9 @@ use hashbrown::HashMap;
 
 use super::Program;
 use crate::emulator::Fallible;
-use crate::machine_code::read::expression::evaluate;
-use crate::machine_code::read::{Parsed, read};
-use crate::machine_code::{Decoder, Encoder, Instruction, Operand, print};
+use crate::forms::machine_code::read::expression::evaluate;
+use crate::forms::machine_code::read::{Parsed, read};
+use crate::forms::machine_code::{Decoder, Encoder, Instruction, Operand, print};
 use crate::target::{Accepts, Feature, Field, Target};
 
 /// What a line of assembly counts as, with its literal in the second half. That is all that `s_getpc_b64` and the

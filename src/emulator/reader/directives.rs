@@ -8,8 +8,10 @@ use super::lds::{self, LdsSymbol};
 use super::{Program, Section, Symbol, metadata};
 use crate::emulator::Fallible;
 use crate::emulator::machine::{CODE_ADDRESS, REGION_LIMIT, section_address};
-use crate::machine_code::read::expression;
-use crate::machine_code::read::text::{first_word, leading_name, number_bytes, split_commas, string, without_comment};
+use crate::forms::machine_code::read::expression;
+use crate::forms::machine_code::read::text::{
+    first_word, leading_name, number_bytes, split_commas, string, without_comment,
+};
 
 /// The most bytes in all data sections.
 const DATA_LIMIT: usize = 256 << 20;

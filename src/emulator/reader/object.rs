@@ -9,8 +9,10 @@ use super::lds::{self, LdsSymbol};
 use super::{Program, Section, metadata, scratch_word};
 use crate::emulator::Fallible;
 use crate::emulator::machine::{CODE_ADDRESS, GOT_ADDRESS, REGION_LIMIT, SECTIONS_MEET, section_address};
-use crate::machine_code::Decoder;
-use crate::machine_code::object::{self, Home, METADATA_NOTE, Object, RelocationKind, SectionKind, Symbol, SymbolKind};
+use crate::forms::machine_code::Decoder;
+use crate::forms::machine_code::object::{
+    self, Home, METADATA_NOTE, Object, RelocationKind, SectionKind, Symbol, SymbolKind,
+};
 use crate::target::{Field, Opcode, Register};
 
 const CODE_LIMIT: u64 = 32 << 20;

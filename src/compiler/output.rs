@@ -1,0 +1,251 @@
+//! What a compilation gives back: text, errors, remarks, statistics and times.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::time::Duration;
+
+use crate::compiler::Options;
+use crate::compiler::pipeline::{Run, Stage};
+use crate::diagnostic::{Error, Location, Outcome};
+use crate::stages::print::Summary;
+
+/// The result of [`Compiler::compile`](crate::Compiler::compile).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// The form that the last stage left. After an error it is empty, unless [`Options::keep_going`] is set.
+    pub text: String,
+    /// The ELF file, in place of the text, if [`Options::file_type`] asks for one.
+    pub object: Vec<u8>,
+    /// At most one for each function, in input order.
+    pub errors: Vec<Diagnostic>,
+    /// With [`Options::remarks`], in input order.
+    pub remarks: Vec<Remark>,
+    /// For each function that was compiled to the end.
+    pub statistics: Vec<Statistics>,
+    /// With [`Options::time_passes`], the time of each stage, summed over all threads.
+    pub times: Vec<(Stage, Duration)>,
+}
+
+/// A place in the input. Both numbers begin at 1, and a column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// What an error is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// Something in the input is malformed, unsupported or past a limit.
+    Input,
+    /// A file of patterns cannot be read, or has errors.
+    Patterns,
+    /// An option has a value that means nothing.
+    Options,
+    /// wavesel itself has failed. The [`Compiler`](crate::Compiler) can still be used.
+    Internal,
+}
+
+/// An error. It displays as the message with the line of the input and a caret.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{rendered}")]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What the error is about.
+    pub fault: Fault,
+    /// The cause, in one line.
+    pub message: Box<str>,
+    /// The way forward.
+    pub help: Option<Box<str>>,
+    /// The input or the file of patterns that `position` is in.
+    pub file: Option<Box<str>>,
+    /// Where it is, if it has a place.
+    pub position: Option<Position>,
+    /// The function that was refused, if the rest of the file is sound.
+    pub function: Option<Box<str>>,
+    rendered: Box<str>,
+}
+
+/// A decision of the compiler. It displays as one line.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// A short fixed name for the decision, such as `merge` or `spill`.
+    pub kind: &'static str,
+    /// Whether the transformation took place.
+    pub taken: bool,
+    /// What was decided, and why.
+    pub message: String,
+    /// The function that it was decided for.
+    pub function: String,
+    /// The instruction that it is about.
+    pub position: Option<Position>,
+    /// The other instruction that stood in the way.
+    pub cause: Option<Position>,
+}
+
+/// What a function's code costs.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The function's name.
+    pub function: String,
+    /// Exact, unless inline assembly holds macros, expressions or instructions that wavesel does not know.
+    pub code_bytes: u32,
+    /// Machine instructions.
+    pub instructions: u32,
+    /// With vcc and the other special registers that count as used.
+    pub sgprs: u32,
+    /// Vector registers.
+    pub vgprs: u32,
+    /// Scalar registers spilled to lanes.
+    pub spilled_sgprs: u32,
+    /// Vector registers spilled to scratch.
+    pub spilled_vgprs: u32,
+    /// For each lane.
+    pub scratch_bytes: u32,
+    /// For each workgroup.
+    pub lds_bytes: u32,
+    /// Waves on a SIMD.
+    pub occupancy: u32,
+}
+
+/// An input's name and text, which turn locations into positions.
+pub(crate) struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text, line_starts: OnceCell::new() }
+    }
+
+    pub fn position(&self, location: Location) -> Option<Position> {
+        let offset = location.offset()?;
+        let starts = self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        Some(Position { line, column: self.text.get(starts[line - 1]..offset)?.chars().count() + 1 })
+    }
+
+    pub fn diagnostic(&self, error: &Error, function: Option<&str>) -> Diagnostic {
+        let position = self.position(error.location());
+        Diagnostic {
+            fault: if error.is_internal() { Fault::Internal } else { Fault::Input },
+            message: error.message().into(),
+            help: error.help().map(Into::into),
+            file: position.map(|_| self.name.into()),
+            position,
+            function: function.map(Into::into),
+            rendered: error.render_line(self.name, self.text, position.map_or(1, |position| position.line)).into(),
+        }
+    }
+
+    /// In the order of the text, and each once.
+    pub fn remarks(&self, mut remarks: Vec<crate::diagnostic::Remark>, function: &str) -> Vec<Remark> {
+        remarks.sort_by_key(|remark| remark.location);
+        remarks.dedup();
+        remarks.into_iter().map(|remark| self.remark(remark, function)).collect()
+    }
+
+    fn remark(&self, remark: crate::diagnostic::Remark, function: &str) -> Remark {
+        Remark {
+            kind: remark.kind,
+            taken: remark.outcome == Outcome::Taken,
+            message: remark.message,
+            function: function.to_owned(),
+            position: self.position(remark.location),
+            cause: self.position(remark.cause),
+        }
+    }
+}
+
+impl Statistics {
+    pub(crate) fn new(function: String, summary: &Summary) -> Self {
+        Self {
+            function,
+            code_bytes: summary.code_bytes,
+            instructions: summary.instructions,
+            sgprs: summary.sgprs.into(),
+            vgprs: summary.vgprs.into(),
+            spilled_sgprs: summary.spilled_sgprs,
+            spilled_vgprs: summary.spilled_vgprs,
+            scratch_bytes: summary.scratch_bytes,
+            lds_bytes: summary.lds_bytes,
+            occupancy: summary.occupancy.into(),
+        }
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn in_options(error: &Error) -> Self {
+        Self { fault: Fault::Options, ..Source::new("", "").diagnostic(error, None) }
+    }
+
+    /// The fields describe the first error of the report, and the text holds them all.
+    pub(crate) fn in_patterns(report: tablegen_lite::Report) -> Self {
+        let rendered = report.to_string().into();
+        let (file, position) = report.place.map(|(file, line, column)| (file, Position { line, column })).unzip();
+        let (message, help) = (report.message, report.help);
+        Self { fault: Fault::Patterns, message, help, file, position, function: None, rendered }
+    }
+}
+
+impl Output {
+    pub(crate) fn failed(error: Diagnostic) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+
+    pub(crate) fn new(run: Run, source: &Source<'_>, options: &Options) -> Self {
+        let mut output = Self::default();
+        output.errors.extend(run.unsuited.map(Diagnostic::in_patterns));
+        if options.time_passes {
+            let total = |stage| run.functions.iter().map(|function| function.times[stage as usize]).sum();
+            output.times = Stage::all()
+                .map(|stage| (stage, if stage == Stage::Parse { run.parse_time } else { total(stage) }))
+                .collect();
+        }
+        for function in run.functions {
+            output.errors.extend(function.error.map(|error| source.diagnostic(&error, Some(&function.name))));
+            if options.remarks {
+                output.remarks.extend(source.remarks(function.remarks, &function.name));
+            }
+            output.statistics.extend(function.summary.map(|summary| Statistics::new(function.name, &summary)));
+        }
+        if output.errors.is_empty() || options.keep_going {
+            (output.text, output.object) = (run.text, run.object);
+        }
+        output
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.line, self.column)
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.position {
+            Some(position) => write!(formatter, "{position}")?,
+            None => write!(formatter, "@{}", self.function)?,
+        }
+        write!(formatter, ": {}", self.decision())
+    }
+}
+
+impl Remark {
+    /// The line without its place.
+    pub(crate) fn decision(&self) -> String {
+        let cause = self.cause.map_or(String::new(), |cause| format!(" (see line {})", cause.line));
+        format!("{} [{}]: {}{cause}", if self.taken { "taken" } else { "missed" }, self.kind, self.message)
+    }
+}

@@ -1,0 +1,244 @@
+//! Reads calls. Each distinct intrinsic name is resolved once; hints to the optimizer are dropped here.
+
+use smallvec::SmallVec;
+
+use super::attributes::WrittenAttributes;
+use super::upgrade::OldIntrinsic;
+use super::{Kind, Parser, Token, spelling};
+use crate::diagnostic::{Error, Result};
+use crate::forms::ir::module::stems;
+use crate::forms::ir::{
+    AddressSpace, Align, AsmId, CastOp, Flags, InlineAsm, Intrinsic, IntrinsicId, Op, Type, ValueId,
+};
+
+/// What a call of an intrinsic becomes.
+#[derive(Clone, Copy)]
+pub enum Builtin {
+    Intrinsic(IntrinsicId),
+    Dropped,
+    /// Yields its first argument.
+    Identity,
+    /// Yields a value that only dropped intrinsics use.
+    Marker,
+    IsConstant,
+    ObjectSize,
+    MemCopy {
+        may_overlap: bool,
+    },
+    MemSet,
+    Lifetime {
+        start: bool,
+    },
+    Old(OldIntrinsic),
+}
+
+impl Builtin {
+    fn from_stem(stem: &str) -> Option<Self> {
+        Some(match stem.strip_prefix("llvm.")? {
+            "dbg.declare"
+            | "dbg.value"
+            | "dbg.assign"
+            | "dbg.label"
+            | "dbg.addr"
+            | "assume"
+            | "donothing"
+            | "sideeffect"
+            | "experimental.noalias.scope.decl"
+            | "invariant.end"
+            | "var.annotation"
+            | "fake.use"
+            | "pseudoprobe"
+            | "prefetch" => Self::Dropped,
+            "expect"
+            | "expect.with.probability"
+            | "launder.invariant.group"
+            | "strip.invariant.group"
+            | "invariant.group.barrier"
+            | "ssa.copy"
+            | "annotation"
+            | "ptr.annotation" => Self::Identity,
+            // Outside whole-wave mode, which is refused, nothing can see the inactive lanes.
+            "amdgcn.set.inactive" => Self::Identity,
+            "invariant.start" => Self::Marker,
+            "is.constant" => Self::IsConstant,
+            "objectsize" => Self::ObjectSize,
+            "memcpy" | "memcpy.inline" => Self::MemCopy { may_overlap: false },
+            "memmove" => Self::MemCopy { may_overlap: true },
+            "memset" | "memset.inline" => Self::MemSet,
+            "lifetime.start" => Self::Lifetime { start: true },
+            "lifetime.end" => Self::Lifetime { start: false },
+            name => Self::Old(OldIntrinsic::from_name(name)?),
+        })
+    }
+}
+
+enum Callee<'a> {
+    Builtin(Builtin, Token<'a>),
+    InlineAsm(AsmId),
+    Value(ValueId),
+}
+
+/// A call as written.
+pub struct Call {
+    pub ty: Type,
+    pub arguments: SmallVec<[ValueId; 12]>,
+    /// The `align` attributes of the first two arguments.
+    pub aligns: [Align; 2],
+}
+
+impl<'a> Parser<'a> {
+    /// `word` is the next token: `call`, or what stands before it.
+    pub(super) fn call(&mut self, word: &str) -> Result<Option<ValueId>> {
+        self.skip_word(word);
+        if word != "call" {
+            self.expect_word("call")?;
+        }
+        let flags = self.flags();
+        let (ty, leading_zeros, space) = if self.scanner.at_usual_type() {
+            (self.any_type()?, 0, AddressSpace::FLAT)
+        } else {
+            self.calling_convention()?;
+            self.result().map(|(result, space)| (result.ty, result.leading_zeros, space))?
+        };
+        let callee = self.callee(space)?;
+        let mut call = Call { ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
+        if matches!(callee, Callee::Builtin(Builtin::Dropped, _)) && call.ty == Type::Void && self.skip_group()? {
+            self.call_attributes()?;
+            _ = self.at(b'[') && self.skip_group()?;
+            return Ok(None);
+        }
+        self.expect(b'(')?;
+        self.list(b')', |parser| parser.argument(&mut call))?;
+        self.call_attributes()?;
+        if self.at(b'[') {
+            self.operand_bundles()?;
+        }
+        let value = match callee {
+            Callee::Builtin(builtin, name) => self.builtin(builtin, name, call).ok_or_else(|| {
+                Error::new(name.location, format!("`{}` is called with the wrong arguments", spelling(name)))
+            })?,
+            Callee::InlineAsm(id) => self.emit(Op::InlineAsm(id), call.ty, &call.arguments),
+            Callee::Value(callee) => self.function_call(callee, call),
+        };
+        self.body[value].flags |= flags;
+        self.body[value].leading_zeros = leading_zeros;
+        Ok(Some(value))
+    }
+
+    fn intrinsic_name(&mut self) -> Option<Token<'a>> {
+        let (location, rest) = (self.here(), self.scanner.rest());
+        if rest.starts_with(b"@llvm.") {
+            return Some(Token { kind: Kind::Global, location, text: self.scanner.name(), quoted: false });
+        }
+        (rest.starts_with(b"@\"llvm.") && self.token().kind == Kind::Global).then(|| self.advance())
+    }
+
+    fn callee(&mut self, space: AddressSpace) -> Result<Callee<'a>> {
+        if let Some(name) = self.intrinsic_name() {
+            let builtin = self.callees.get(name.text).copied().unwrap_or_else(|| {
+                let known = stems(name.text).find_map(Builtin::from_stem);
+                let builtin = known.unwrap_or_else(|| Builtin::Intrinsic(self.intrinsic(name.text)));
+                *self.callees.entry(name.text).or_insert(builtin)
+            });
+            return Ok(Callee::Builtin(builtin, name));
+        }
+        if !self.eat_word("asm") {
+            return self.value(Type::pointer(space)).map(Callee::Value);
+        }
+        let side_effects = self.eat_word("sideeffect");
+        while self.eat_word("alignstack") || self.eat_word("inteldialect") || self.eat_word("unwind") {}
+        let text = self.string()?;
+        self.expect(b',')?;
+        let constraints = self.string()?;
+        self.module.inline_asm.push(InlineAsm { text, constraints, side_effects });
+        Ok(Callee::InlineAsm(AsmId::new(self.module.inline_asm.len() - 1)))
+    }
+
+    pub(super) fn intrinsic(&mut self, name: &str) -> IntrinsicId {
+        if let Some(place) = Intrinsic::ALWAYS_PRESENT.iter().position(|&present| present == name) {
+            return IntrinsicId::new(place);
+        }
+        let intrinsics = &mut self.module.intrinsics;
+        *self.intrinsic_ids.entry_ref(name).or_insert_with(|| {
+            intrinsics.push(Intrinsic { name: name.into() });
+            IntrinsicId::new(intrinsics.len() - 1)
+        })
+    }
+
+    fn argument(&mut self, call: &mut Call) -> Result<()> {
+        let ty = if self.eat_word("metadata") {
+            return self.metadata_argument().map(|argument| call.arguments.push(argument));
+        } else if self.eat_word("token") {
+            Type::Token
+        } else {
+            self.sized_type()?
+        };
+        if matches!(self.scanner.first(), b'a'..=b'z' | b'"') {
+            let attributes = self.parameter_attributes(ty)?;
+            if let (Some(slot), Some(align)) = (call.aligns.get_mut(call.arguments.len()), attributes.align) {
+                *slot = align;
+            }
+        }
+        self.value_inline(ty).map(|argument| call.arguments.push(argument))
+    }
+
+    /// Skips the attributes after the arguments.
+    fn call_attributes(&mut self) -> Result<()> {
+        while self.scanner.first() == b'#' && self.scanner.short_number(1).is_some() {}
+        if self.scanner.first() != b'%' {
+            while self.function_attribute(&mut WrittenAttributes::default())? {}
+        }
+        Ok(())
+    }
+
+    fn function_call(&mut self, callee: ValueId, mut call: Call) -> ValueId {
+        if let Op::Function(id) = self.body[callee].op {
+            let function = &self.module[id];
+            let argument_types = call.arguments.iter().map(|&argument| self.body[argument].ty);
+            let fits = function.parameters.iter().map(|parameter| parameter.ty).eq(argument_types);
+            if function.result.ty == call.ty && fits {
+                // What is left must not pass for a use of the address.
+                self.body[callee].op = Op::Undef;
+                return self.emit(Op::Call(id), call.ty, &call.arguments);
+            }
+        }
+        call.arguments.insert(0, callee);
+        self.emit(Op::IndirectCall, call.ty, &call.arguments)
+    }
+
+    /// `None` if the arguments do not fit the intrinsic.
+    fn builtin(&mut self, builtin: Builtin, name: Token, mut call: Call) -> Option<ValueId> {
+        let same_as = match builtin {
+            Builtin::Intrinsic(id) => return Some(self.emit(Op::Intrinsic(id), call.ty, &call.arguments)),
+            Builtin::Old(old) => return self.old_intrinsic(old, name.text, call),
+            Builtin::Dropped => return None,
+            Builtin::Lifetime { start } => {
+                return Some(self.emit(Op::Lifetime { start }, call.ty, &[*call.arguments.last()?]));
+            }
+            Builtin::MemCopy { .. } | Builtin::MemSet => {
+                self.move_alignment_argument(&mut call)?;
+                let ([destination, source], operands) = (call.aligns, call.arguments.get(..3)?);
+                let op = match builtin {
+                    Builtin::MemCopy { may_overlap } => Op::MemCopy { destination, source, may_overlap },
+                    _ => Op::MemSet { destination },
+                };
+                let flags = self.volatile_argument(*call.arguments.get(3)?)?;
+                return Some(self.emit_with(op, call.ty, operands, flags));
+            }
+            Builtin::Identity => *call.arguments.first()?,
+            Builtin::Marker => self.body.undef(call.ty),
+            Builtin::IsConstant => self.body.zero(call.ty),
+            // An unknown size is all ones, or 0 if the second argument asks for the least.
+            Builtin::ObjectSize => {
+                let least = self.body.as_unsigned(*call.arguments.get(1)?)?;
+                (call.ty.is_int() && !call.ty.is_vector())
+                    .then(|| self.body.constant(call.ty, least.wrapping_sub(1)))?
+            }
+        };
+        Some(self.emit(Op::Cast(CastOp::BitCast), call.ty, &[same_as]))
+    }
+
+    pub(super) fn volatile_argument(&self, argument: ValueId) -> Option<Flags> {
+        Some(if self.body.as_unsigned(argument)? == 0 { Flags::empty() } else { Flags::VOLATILE })
+    }
+}

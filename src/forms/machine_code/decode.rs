@@ -1,0 +1,156 @@
+//! From bytes to an instruction, by the same records and layouts as the encoder.
+//!
+//! A reading counts only if it encodes to the same bytes again. So no bit is overlooked, and what wavesel has no record
+//! of is never taken for something else.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::codes::{FIRST_VGPR, LITERAL, inline_bits, literal_bits, registers_of};
+use super::encode::{POLICIES, implies_vcc};
+use super::{Dpp, DppControl, Encoder, Encoding, Instruction, Operand, Registers, Sdwa, Unused};
+use crate::forms::mir::{Modifiers, Selector};
+use crate::target::{
+    Accepts, Coding, Field, Form, Format, Layout, Modifier, Opcode, OperandInfo, Physical, Properties, Target,
+};
+
+/// The instructions of one GPU, by the bits that identify them.
+#[derive(Debug)]
+pub struct Decoder {
+    /// For each distinct mask of identifying bits, the forms of instructions that have each value there.
+    tables: HashMap<u64, HashMap<u64, SmallVec<[(Opcode, Form); 2]>>>,
+}
+
+impl Decoder {
+    pub fn new(target: Target) -> Self {
+        let set = target.instruction_set();
+        let mut tables = HashMap::<_, HashMap<_, SmallVec<_>>>::new();
+        for &opcode in Opcode::ALL.iter().filter(|opcode| opcode.info().exists_on(target)) {
+            for (form, template) in Form::ALL.into_iter().filter_map(|form| Some((form, set.template(opcode, form)?))) {
+                let table = tables.entry(template.layout.identifying_mask()).or_default();
+                table.entry(template.bits).or_default().push((opcode, form));
+            }
+        }
+        Self { tables }
+    }
+
+    /// The instruction at the start of the bytes, and its size. `target` gives the size of lane masks.
+    pub fn decode(&self, bytes: &[u8], target: Target) -> Option<(Instruction, u32)> {
+        let dwords: SmallVec<[u32; 3]> = bytes.as_chunks().0.iter().take(3).copied().map(u32::from_le_bytes).collect();
+        let bits = u64::from(*dwords.first()?) | dwords.get(1).map_or(0, |&high| u64::from(high) << 32);
+        let matching = self.tables.iter().filter_map(|(mask, table)| table.get(&(bits & mask)));
+        let mut candidates: SmallVec<[(Opcode, Form); 8]> = matching.flatten().copied().collect();
+        // Of the records that share an encoding, the plain one is defined first.
+        candidates.sort_unstable_by_key(|&(opcode, _)| opcode);
+        let encoder = Encoder::new(target);
+        candidates.into_iter().find_map(|(opcode, form)| {
+            let layout = encoder.set.template(opcode, form)?.layout;
+            let literal = dwords.get(usize::from(layout.dwords)).copied();
+            let instruction = Word { encoder, layout, bits, literal }.instruction(opcode)?;
+            let encoded = encoder.encode(&instruction).ok()?;
+            dwords.starts_with(encoded.dwords()).then_some((instruction, encoded.bytes()))
+        })
+    }
+}
+
+/// An instruction's bits, read by one layout.
+struct Word {
+    encoder: Encoder,
+    layout: &'static Layout,
+    bits: u64,
+    literal: Option<u32>,
+}
+
+impl Word {
+    fn instruction(&self, opcode: Opcode) -> Option<Instruction> {
+        let mut instruction = Instruction::blank(opcode);
+        instruction.encoding = self.encoding()?;
+        instruction.modifiers = self.modifiers(opcode);
+        for (position, slot) in opcode.info().operands().iter().enumerate().filter(|(_, slot)| !slot.tied) {
+            instruction.operands[position] = self.operand(&instruction, slot)?;
+        }
+        instruction.tie();
+        if opcode.info().format == Format::Export {
+            instruction.drop_disabled_sources();
+        }
+        Some(instruction)
+    }
+
+    fn get(&self, modifier: Modifier) -> u32 {
+        let field = self.layout.modifier(modifier);
+        (field.gather(self.bits) as u32).wrapping_sub((field.coding == Coding::PlusOne).into())
+    }
+
+    fn modifiers(&self, opcode: Opcode) -> Modifiers {
+        let get = |modifier| self.get(modifier) as u8;
+        let is_packed = opcode.is_packed();
+        Modifiers {
+            negate: get(Modifier::Negate),
+            absolute: if is_packed { 0 } else { get(Modifier::Absolute) },
+            negate_high: if is_packed { get(Modifier::NegateHigh) } else { 0 },
+            select_high: get(Modifier::SelectHigh),
+            select_low: if opcode.info().format == Format::Vop3p { get(Modifier::HighFromHigh) ^ 7 } else { 0 },
+            clamp: get(Modifier::Clamp) != 0,
+            output: get(Modifier::Output),
+        }
+    }
+
+    fn encoding(&self) -> Option<Encoding> {
+        let selector = |modifier| Selector::ALL.get(self.get(modifier) as usize).copied();
+        let (control, fetches_inactive) = (self.get(Modifier::DppControl), self.get(Modifier::FetchInactive) != 0);
+        Some(match self.layout.form {
+            Form::Short => Encoding::Short,
+            Form::Long => Encoding::Long,
+            Form::Sdwa => Encoding::Sdwa(Sdwa {
+                result: selector(Modifier::ResultSelector)?,
+                unused: *Unused::ALL.get(self.get(Modifier::Unused) as usize)?,
+                sources: [selector(Modifier::FirstSelector)?, selector(Modifier::SecondSelector)?],
+                signed: self.get(Modifier::SignExtend) as u8,
+            }),
+            Form::Dpp => Encoding::Dpp(Dpp {
+                control: DppControl::Code(control),
+                row_mask: self.get(Modifier::RowMask) as u8,
+                bank_mask: self.get(Modifier::BankMask) as u8,
+                reads_zero: self.get(Modifier::BoundControl) != 0,
+                fetches_inactive,
+            }),
+            Form::Dpp8 => Encoding::Dpp(Dpp::of_eight(control, fetches_inactive)),
+        })
+    }
+
+    fn operand(&self, instruction: &Instruction, slot: &OperandInfo) -> Option<Operand> {
+        let field = self.layout.operand(slot.field);
+        let value = field.gather(self.bits);
+        let dwords = slot.dwords(self.encoder.target);
+        let vcc = Some(Operand::Registers(Registers::new(Physical::VCC, dwords)));
+        let code = match (slot.accepts, field.coding) {
+            _ if slot.field == Field::Policy => {
+                let set = POLICIES.into_iter().filter(|&(_, modifier)| self.get(modifier) != 0);
+                return Some(Operand::Constant(set.map(|(bit, _)| bit.bits() as u64).sum()));
+            }
+            (Accepts::ImmediateField | Accepts::BranchTarget, coding) => {
+                let is_signed = coding == Coding::Signed || instruction.info().format == Format::Sopk;
+                let unused = if is_signed { 64 - field.width() } else { 0 };
+                return Some(Operand::Constant(((value << unused) as i64 >> unused) as u64));
+            }
+            (Accepts::LiteralField, _) => return self.literal.map(|word| Operand::Constant(word.into())),
+            _ if implies_vcc(slot, self.layout) => return vcc,
+            (_, Coding::MaskOrVcc) if value == 0 => return vcc,
+            (_, Coding::MaskOrVcc) => value as u16 & 0x7f,
+            (accepts, Coding::Register) if accepts.vgpr() => value as u16 + FIRST_VGPR,
+            (_, Coding::Pair) => value as u16 * 2,
+            (_, Coding::Quad) => value as u16 * 4,
+            (_, Coding::SdwaSource) => value as u16 ^ FIRST_VGPR,
+            _ => value as u16,
+        };
+        let ty = instruction.constant_type(slot);
+        if code == LITERAL {
+            let is_signed = instruction.info().is(Properties::SIGNED_LITERAL);
+            return self.literal.map(|word| Operand::Literal(literal_bits(word, ty, is_signed)));
+        }
+        inline_bits(code, ty).map(Operand::Constant).or_else(|| match registers_of(code, dwords, self.encoder.set)? {
+            Registers { first: Physical::NULL, .. } => slot.accepts.sgpr().then_some(Operand::Absent),
+            registers => registers.in_slot(slot).map(Operand::Registers),
+        })
+    }
+}

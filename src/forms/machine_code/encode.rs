@@ -1,0 +1,276 @@
+//! From an instruction to its bytes, by its record and its layout. What does not fit is an error, and is never cut.
+
+use super::codes::{FIRST_VGPR, Held, code_of, fits};
+use super::{DppControl, Encoding, Fallible, Instruction, Operand, Registers};
+use crate::forms::mir::Modifiers;
+use crate::ops::Type;
+use crate::target::{
+    Accepts, Action, BitField, CachePolicy, Coding, Field, Form, Format, InstructionSet, Layout, Modifier, OperandInfo,
+    Physical, Target,
+};
+
+/// The dwords of one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoded {
+    dwords: [u32; 3],
+    count: u8,
+    pub has_literal: bool,
+}
+
+impl Encoded {
+    pub fn dwords(&self) -> &[u32] {
+        &self.dwords[..self.count.into()]
+    }
+
+    pub fn bytes(&self) -> u32 {
+        4 * u32::from(self.count)
+    }
+
+    #[inline]
+    pub fn append_to(&self, bytes: &mut Vec<u8>) {
+        for dword in self.dwords() {
+            bytes.extend_from_slice(&dword.to_le_bytes());
+        }
+    }
+}
+
+/// Encodes and decodes for one target.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoder {
+    pub target: Target,
+    pub set: &'static InstructionSet,
+}
+
+impl Encoder {
+    pub fn new(target: Target) -> Self {
+        Self { target, set: target.instruction_set() }
+    }
+
+    pub fn encode(&self, instruction: &Instruction) -> Fallible<Encoded> {
+        let (info, form) = (instruction.info(), instruction.encoding.form());
+        let template = self.set.template(instruction.opcode, form).filter(|_| info.exists_on(self.target));
+        let template = template.ok_or_else(|| self.lacks_form(instruction))?;
+        let mut word = Word { encoder: self, instruction, layout: template.layout, bits: template.bits, literal: None };
+        for (slot, &operand) in info.operands().iter().zip(&instruction.operands) {
+            word.operand(slot, operand)?;
+        }
+        if instruction.modifiers != Modifiers::default() || info.format == Format::Vop3p {
+            word.modifiers()?;
+        }
+        word.extension()?;
+        let (mut dwords, count) = ([word.bits as u32, (word.bits >> 32) as u32, 0], word.layout.dwords);
+        dwords[usize::from(count)] = word.literal.unwrap_or(0);
+        let has_literal = word.literal.is_some();
+        Ok(Encoded { dwords, count: count + u8::from(has_literal), has_literal })
+    }
+
+    #[cold]
+    fn lacks_form(&self, instruction: &Instruction) -> String {
+        let form = match instruction.encoding.form() {
+            Form::Short => "short",
+            Form::Long => "long",
+            Form::Sdwa => "SDWA",
+            Form::Dpp => "DPP",
+            Form::Dpp8 => "DPP8",
+        };
+        format!("{} has no {form} form of `{}`", self.target.gpu.name, instruction.info().mnemonic(self.target))
+    }
+}
+
+/// An instruction's bits, as they are filled in.
+struct Word<'a> {
+    encoder: &'a Encoder,
+    instruction: &'a Instruction,
+    layout: &'static Layout,
+    bits: u64,
+    literal: Option<u32>,
+}
+
+impl Word<'_> {
+    #[inline]
+    fn operand(&mut self, slot: &OperandInfo, operand: Operand) -> Fallible {
+        let field = self.layout.operand(slot.field);
+        let value = match (slot.accepts, operand) {
+            _ if slot.tied => return Ok(()),
+            (Accepts::ImmediateField, Operand::Constant(bits)) if slot.field == Field::Policy => {
+                return self.policy(bits);
+            }
+            (Accepts::ImmediateField | Accepts::BranchTarget, Operand::Constant(number)) => {
+                if !holds(field, number) || !self.encoder.target.has_value(slot.field, number) {
+                    return Err(self.misfit(slot, operand));
+                }
+                number
+            }
+            (Accepts::LiteralField, Operand::Constant(bits) | Operand::Literal(bits)) => {
+                return self.constant(Held::literal(bits, slot.ty)).map(drop).ok_or_else(|| self.misfit(slot, operand));
+            }
+            _ => self.coded(slot, operand, field).ok_or_else(|| self.misfit(slot, operand))?.into(),
+        };
+        self.bits |= field.spread(value);
+        Ok(())
+    }
+
+    /// The value of the field for a register or a constant.
+    #[inline]
+    fn coded(&mut self, slot: &OperandInfo, operand: Operand, field: BitField) -> Option<u16> {
+        let Encoder { target, set } = *self.encoder;
+        let is_vcc = operand.registers().is_some_and(|registers| registers.first == Physical::VCC);
+        let code = match operand {
+            Operand::Registers(registers) if slot.ty == Type::I1 && registers.dwords != target.mask_dwords() => {
+                return None;
+            }
+            _ if implies_vcc(slot, self.layout) => return is_vcc.then_some(0),
+            Operand::Registers(registers) => code_of(registers, set, target)?,
+            Operand::Absent if self.instruction.info().format == Format::Export => FIRST_VGPR,
+            Operand::Absent => code_of(Registers::new(Physical::NULL, 1), set, target)?,
+            _ if !slot.accepts.inline() => return None,
+            Operand::Constant(bits) => {
+                self.source(slot, Held::of(bits, self.instruction.constant_type(slot), target))?
+            }
+            Operand::Literal(bits) => self.source(slot, Held::literal(bits, self.instruction.constant_type(slot)))?,
+        };
+        let value = match field.coding {
+            Coding::Register if slot.accepts.vgpr() => code.checked_sub(FIRST_VGPR)?,
+            Coding::Pair => code / 2,
+            Coding::Quad => code / 4,
+            Coding::SdwaSource => code ^ FIRST_VGPR,
+            Coding::MaskOrVcc if is_vcc => 0,
+            Coding::MaskOrVcc => code | 0x80,
+            _ => code,
+        };
+        (field.width() > 0 && value >> field.width() == 0).then_some(value)
+    }
+
+    fn source(&mut self, slot: &OperandInfo, held: Option<Held>) -> Option<u16> {
+        self.constant(held.filter(|held| slot.accepts != Accepts::SgprOrInline || !matches!(held, Held::Literal(_))))
+    }
+
+    /// The operand code of a constant. Operands may share the one literal.
+    fn constant(&mut self, held: Option<Held>) -> Option<u16> {
+        if let Held::Literal(word) = held?
+            && (!self.layout.takes_literal || *self.literal.get_or_insert(word) != word)
+        {
+            return None;
+        }
+        held.map(Held::code)
+    }
+
+    #[cold]
+    fn misfit(&self, slot: &OperandInfo, operand: Operand) -> String {
+        let what = match operand {
+            Operand::Registers(registers) => registers.to_string(),
+            Operand::Constant(bits) | Operand::Literal(bits) if fits(bits, 20) => (bits as i64).to_string(),
+            Operand::Constant(bits) | Operand::Literal(bits) => format!("{bits:#x}"),
+            Operand::Absent => "null".into(),
+        };
+        format!("{what} does not fit the operand `{}` of {}", slot.field.name(), self.subject())
+    }
+
+    fn subject(&self) -> String {
+        let target = self.encoder.target;
+        format!("`{}` on {}", self.instruction.info().mnemonic(target), target.gpu.name)
+    }
+
+    #[inline]
+    fn put(&mut self, modifier: Modifier, value: impl Into<u64>) -> Fallible {
+        let field = self.layout.modifier(modifier);
+        let value = value.into() + u64::from(field.coding == Coding::PlusOne);
+        self.bits |= field.spread(value);
+        if value >> field.width() == 0 { Ok(()) } else { Err(self.refusal(modifier)) }
+    }
+
+    #[cold]
+    fn refusal(&self, modifier: Modifier) -> String {
+        format!("this form of {} does not take {} as given", self.subject(), modifier.name())
+    }
+
+    fn policy(&mut self, bits: u64) -> Fallible {
+        let policy = CachePolicy::from_bits_truncate(bits as i32);
+        let action = self.instruction.info().memory.map(|memory| memory.action);
+        if matches!(action, Some(Action::Atomic { returns, .. }) if returns != policy.contains(CachePolicy::GLC)) {
+            return Err(format!("{} returns the old value just when it has `glc`", self.subject()));
+        }
+        POLICIES.into_iter().try_for_each(|(bit, modifier)| self.put(modifier, policy.contains(bit)))
+    }
+
+    /// Negation, selection of halves, and what is done to the result.
+    fn modifiers(&mut self) -> Fallible {
+        let (given, allowed) = (self.instruction.modifiers, self.instruction.allowed_modifiers(self.encoder.target));
+        for (modifier, value, allowed) in [
+            (Modifier::Negate, given.negate, allowed.negate),
+            (Modifier::Absolute, given.absolute, allowed.absolute),
+            (Modifier::NegateHigh, given.negate_high, allowed.negate_high),
+            (Modifier::SelectHigh, given.select_high, allowed.select_high),
+            (Modifier::Clamp, given.clamp.into(), allowed.clamp.into()),
+            (Modifier::Output, given.output, allowed.output),
+        ] {
+            self.put_allowed(modifier, value, allowed)?;
+        }
+        if given.select_low & !allowed.select_low != 0 {
+            return Err(self.refusal(Modifier::HighFromHigh));
+        }
+        // The bit of a source that the instruction lacks is set.
+        self.put(
+            Modifier::HighFromHigh,
+            if self.instruction.info().format == Format::Vop3p { given.select_low ^ 7 } else { 0 },
+        )
+    }
+
+    fn put_allowed(&mut self, modifier: Modifier, value: u8, allowed: u8) -> Fallible {
+        if value & !allowed == 0 { self.put(modifier, value) } else { Err(self.refusal(modifier)) }
+    }
+
+    /// The second dword of SDWA and DPP.
+    #[inline]
+    fn extension(&mut self) -> Fallible {
+        match self.instruction.encoding {
+            Encoding::Short | Encoding::Long => {}
+            Encoding::Sdwa(sdwa) => {
+                let info = self.instruction.info();
+                if info.format != Format::Vopc {
+                    self.put(Modifier::ResultSelector, sdwa.result as u8)?;
+                    self.put(Modifier::Unused, sdwa.unused as u8)?;
+                }
+                self.put(Modifier::FirstSelector, sdwa.sources[0] as u8)?;
+                if info.position(Field::Src1).is_some() {
+                    self.put(Modifier::SecondSelector, sdwa.sources[1] as u8)?;
+                }
+                self.put_allowed(Modifier::SignExtend, sdwa.signed, self.instruction.integer_sources())?;
+            }
+            Encoding::Dpp(dpp) => {
+                self.put(Modifier::FetchInactive, dpp.fetches_inactive)?;
+                match dpp.control {
+                    DppControl::Eight(choices) => self.put(Modifier::DppControl, choices)?,
+                    DppControl::Code(code) if self.encoder.target.has_value(Field::DppControl, code.into()) => {
+                        self.put(Modifier::DppControl, code)?;
+                        self.put(Modifier::RowMask, dpp.row_mask)?;
+                        self.put(Modifier::BankMask, dpp.bank_mask)?;
+                        self.put(Modifier::BoundControl, dpp.reads_zero)?;
+                    }
+                    DppControl::Code(_) => return Err(self.refusal(Modifier::DppControl)),
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where each bit of the `policy` operand goes.
+pub(super) const POLICIES: [(CachePolicy, Modifier); 3] =
+    [(CachePolicy::GLC, Modifier::Glc), (CachePolicy::SLC, Modifier::Slc), (CachePolicy::DLC, Modifier::Dlc)];
+
+/// Whether the slot is a lane mask for which the layout has no bits.
+#[inline]
+pub(super) fn implies_vcc(slot: &OperandInfo, layout: &Layout) -> bool {
+    slot.ty == Type::I1 && layout.form != Form::Long && layout.operand(slot.field).coding != Coding::MaskOrVcc
+}
+
+/// Whether an immediate field holds the number.
+#[inline]
+fn holds(field: BitField, number: u64) -> bool {
+    match field.coding {
+        Coding::Signed => matches!(number as i64 >> (field.width() - 1), 0 | -1),
+        Coding::AnySign => fits(number, field.width()),
+        _ => number >> field.width() == 0,
+    }
+}

@@ -1,0 +1,382 @@
+//! Every form of every record, with operands that exercise each field: printed, read, encoded and decoded, and
+//! confirmed by llvm-mc.
+
+use std::io::Write;
+use std::process::Command;
+
+use fastrand::Rng;
+
+use super::codes::inline_bits;
+use super::legality::check_constant_bus;
+use super::object::{Relocation, RelocationKind};
+use super::read::expression::NoSymbols;
+use super::*;
+use crate::diagnostic::Location;
+use crate::forms::mir::Selector;
+use crate::ops::Type;
+use crate::target::{
+    Accepts, Action, Addressing, Field, Form, Format, Notation, Opcode, OperandInfo, Physical, SpecialRegister, Target,
+};
+
+/// A GPU of each instruction set, those that add instructions to theirs, and both wave sizes.
+const TARGETS: [(&str, &str); 11] = [
+    ("gfx600", ""),
+    ("gfx700", ""),
+    ("gfx703", ""),
+    ("gfx803", ""),
+    ("gfx810", ""),
+    ("gfx900", ""),
+    ("gfx906", ""),
+    ("gfx1010", ""),
+    ("gfx1012", "+wavefrontsize64"),
+    ("gfx1030", ""),
+    ("gfx1030", "+wavefrontsize64"),
+];
+
+fn encoder(gpu: &str, switches: &str) -> Encoder {
+    Encoder::new(Target::from_names(gpu, "amdgcn--").unwrap().with_switches(switches).unwrap())
+}
+
+/// The records that become an instruction of their own.
+fn records(encoder: Encoder) -> impl Iterator<Item = Opcode> {
+    let is_real = |opcode: &Opcode| !matches!(opcode.info().format, Format::Pseudo | Format::Dpp);
+    Opcode::ALL.iter().copied().filter(is_real).filter(move |opcode| opcode.info().exists_on(encoder.target))
+}
+
+/// Makes instructions by changing one part at a time, and keeping each change that the encoder takes.
+struct Sampler {
+    encoder: Encoder,
+    random: Rng,
+}
+
+impl Sampler {
+    fn plainest(&self, opcode: Opcode, form: Form) -> Instruction {
+        let mut instruction = Instruction::blank(opcode);
+        let info = opcode.info();
+        for (position, slot) in info.operands().iter().enumerate() {
+            let first = match slot.accepts {
+                _ if slot.ty == Type::I1 => Physical::VCC,
+                Accepts::SgprOrInline => continue,
+                accepts if accepts.vgpr() => Physical::vgpr(16 * position as u16),
+                accepts if accepts.sgpr() => Physical::sgpr(16 * position.min(3) as u16),
+                _ => continue,
+            };
+            let is_constant = slot.accepts == Accepts::ScalarSource && info.format.is_vector_alu();
+            if !is_constant {
+                instruction.operands[position] =
+                    Operand::Registers(Registers::new(first, slot.dwords(self.encoder.target)));
+            }
+        }
+        let (action, addressing) = info.memory.map(|memory| (memory.action, memory.addressing)).unzip();
+        if matches!(action, Some(Action::Atomic { returns: true, .. })) {
+            instruction.set(Field::Policy, Operand::Constant(1));
+        }
+        if addressing == Some(Addressing::Literal) {
+            instruction.set(Field::Offset, Operand::Constant(256));
+        }
+        instruction.set(Field::Enable, Operand::Constant(15));
+        let dpp = Dpp {
+            control: DppControl::Code(0),
+            row_mask: 15,
+            bank_mask: 15,
+            reads_zero: false,
+            fetches_inactive: false,
+        };
+        instruction.encoding = match form {
+            Form::Short => Encoding::Short,
+            Form::Long => Encoding::Long,
+            Form::Sdwa => Encoding::Sdwa(Sdwa {
+                result: Selector::Dword,
+                unused: Unused::Pad,
+                sources: [Selector::Dword; 2],
+                signed: 0,
+            }),
+            Form::Dpp => Encoding::Dpp(dpp),
+            Form::Dpp8 => Encoding::Dpp(Dpp::of_eight(0, false)),
+        };
+        instruction.tie();
+        instruction
+    }
+
+    fn sample(&mut self, opcode: Opcode, form: Form) -> Instruction {
+        let mut instruction = self.plainest(opcode, form);
+        for _ in 0..30 {
+            let mut changed = instruction.clone();
+            match self.random.u8(0..4) {
+                0 if opcode.info().format.is_vector_alu() => self.change_modifiers(&mut changed),
+                1 if !matches!(form, Form::Short | Form::Long) => self.change_extension(&mut changed),
+                _ => self.change_operand(&mut changed),
+            }
+            changed.tie();
+            if opcode.info().format == Format::Export {
+                changed.drop_disabled_sources();
+            }
+            let is_legal = self.encoder.encode(&changed).is_ok() && check_constant_bus(&changed, &self.encoder).is_ok();
+            if is_legal && has_its_own_text(&changed) {
+                instruction = changed;
+            }
+        }
+        instruction
+    }
+
+    fn change_modifiers(&mut self, instruction: &mut Instruction) {
+        let (modifiers, bit) = (&mut instruction.modifiers, 1 << self.random.u8(0..4));
+        match self.random.u8(0..7) {
+            0 => modifiers.negate ^= bit,
+            1 => modifiers.absolute ^= bit,
+            2 => modifiers.negate_high ^= bit,
+            3 => modifiers.select_high ^= bit,
+            4 if instruction.opcode.info().format == Format::Vop3p => modifiers.select_low ^= bit & 7,
+            5 => modifiers.clamp ^= true,
+            _ => modifiers.output = self.random.u8(0..4),
+        }
+    }
+
+    fn change_extension(&mut self, instruction: &mut Instruction) {
+        let random = &mut self.random;
+        match &mut instruction.encoding {
+            Encoding::Sdwa(sdwa) => {
+                [sdwa.result, sdwa.sources[0], sdwa.sources[1]] = [(); 3].map(|()| Selector::ALL[random.usize(0..7)]);
+                sdwa.unused = Unused::ALL[random.usize(0..3)];
+                sdwa.signed = random.u8(0..4);
+            }
+            Encoding::Dpp(dpp) if matches!(dpp.control, DppControl::Eight(_)) => {
+                *dpp = Dpp::of_eight(random.u32(0..1 << 24), random.bool());
+            }
+            Encoding::Dpp(dpp) => {
+                dpp.control =
+                    DppControl::Code(if random.bool() { random.u32(0..0x100) } else { random.u32(0x100..0x170) });
+                (dpp.row_mask, dpp.bank_mask) = (random.u8(0..16), random.u8(0..16));
+                (dpp.reads_zero, dpp.fetches_inactive) = (random.bool(), random.bool());
+            }
+            Encoding::Short | Encoding::Long => {}
+        }
+    }
+
+    fn change_operand(&mut self, instruction: &mut Instruction) {
+        let Some(position) = self.random.choice(0..instruction.operands.len()) else { return };
+        let slot = &instruction.info().operands()[position];
+        let ty = instruction.constant_type(slot);
+        let operand = match (slot.accepts, self.random.u8(0..8)) {
+            (Accepts::ImmediateField | Accepts::BranchTarget, _) => {
+                let bits = if slot.field == Field::Policy { 3 } else { self.random.u32(1..22) };
+                let number = self.random.u64(0..1 << bits);
+                Some(Operand::Constant(if self.random.u8(0..4) == 0 && slot.field != Field::Policy {
+                    number.wrapping_neg()
+                } else {
+                    number
+                }))
+            }
+            (Accepts::LiteralField, _) | (_, 0) => {
+                let word = self.random.u64(0x100..1 << ty.total_bits().clamp(16, 31));
+                Some(Operand::Constant(if ty == Type::F64 { word << 32 } else { word }))
+            }
+            // Before gfx8 llvm-mc has no inline f16.
+            (_, 1 | 2) if ty == Type::F16 && !self.encoder.target.has(crate::target::Feature::InlineInverseTwoPi) => {
+                None
+            }
+            (_, 1) => inline_bits(self.random.u16(128..=208), ty).map(Operand::Constant),
+            (_, 2) if ty != Type::I16 => inline_bits(self.random.u16(240..=248), ty).map(Operand::Constant),
+            _ => self.registers(slot).map(Operand::Registers),
+        };
+        instruction.operands[position] = operand.unwrap_or(instruction.operands[position]);
+    }
+
+    fn registers(&mut self, slot: &OperandInfo) -> Option<Registers> {
+        let dwords = slot.dwords(self.encoder.target);
+        let first = match self.random.u8(0..8) {
+            0 if slot.accepts.inline() => {
+                let special = &SpecialRegister::ALL[self.random.usize(..SpecialRegister::ALL.len())];
+                let is_everywhere =
+                    !matches!(Physical(special.first.0 & !1), Physical::XNACK_MASK) && special.first != Physical::NULL;
+                Some(special.first).filter(|_| special.dwords == dwords && is_everywhere)?
+            }
+            choice if slot.accepts.vgpr() && (choice < 6 || !slot.accepts.sgpr()) => {
+                Physical::vgpr(self.random.u16(0..256))
+            }
+            _ => Physical::sgpr(self.random.u16(0..106) / u16::from(dwords.min(4)) * u16::from(dwords.min(4))),
+        };
+        Registers::new(first, dwords)
+            .in_slot(slot)
+            .filter(|it| it.is_vector() || it.first.is_special() || it.numbers().end <= 102)
+    }
+}
+
+/// Whether assembly can tell the instruction from every other, and llvm-mc takes it.
+fn has_its_own_text(instruction: &Instruction) -> bool {
+    let (info, value) = (instruction.info(), instruction.immediate(Field::Value));
+    let overlaps = |result: &Operand| {
+        let mut sources = instruction.sources().iter().filter_map(|source| source.registers());
+        result.registers().is_some_and(|result| sources.any(|source| source.overlaps(result)))
+    };
+    let is_literal_offset = info.memory.is_some_and(|memory| memory.addressing == Addressing::Literal);
+    let is_modified_double = info.sources().iter().zip(instruction.sources()).any(|(slot, source)| {
+        let is_modified =
+            (instruction.modifiers.negate | instruction.modifiers.absolute) & slot.field.source_bit() != 0;
+        is_modified && slot.ty == Type::F64 && source.registers().is_none()
+    });
+    !(is_modified_double
+        || is_literal_offset && instruction.immediate(Field::Offset) < 256
+        || instruction.opcode.notation() == Notation::Parameter && value > 2
+        || info.is(crate::target::Properties::EARLY_CLOBBER) && instruction.results().iter().any(overlaps))
+}
+
+/// Each instruction's text and dwords.
+fn samples(encoder: Encoder, each: usize) -> Vec<(String, Vec<u32>)> {
+    let mut sampler = Sampler { encoder, random: Rng::with_seed(1) };
+    let (mut samples, mut faults) = (Vec::new(), Vec::new());
+    for opcode in records(encoder) {
+        let forms: Vec<_> = Form::ALL.into_iter().filter(|&form| encoder.set.has(opcode, form)).collect();
+        if forms.is_empty() {
+            faults.push(format!("{} has no encoding on {}", opcode.name(), encoder.target.gpu.name));
+        }
+        for form in forms.into_iter().flat_map(|form| std::iter::repeat_n(form, each)) {
+            let (instruction, mut text) = (sampler.sample(opcode, form), String::new());
+            print::print(&instruction, &encoder, None, &mut text);
+            match encoder.encode(&instruction) {
+                Ok(encoded) => samples.push((text, encoded.dwords().to_vec())),
+                Err(why) => faults.push(format!("{text}: {why}")),
+            }
+        }
+    }
+    assert_none(&faults);
+    samples
+}
+
+fn bytes_of(dwords: &[u32]) -> Vec<u8> {
+    dwords.iter().flat_map(|dword| dword.to_le_bytes()).collect()
+}
+
+fn assert_none(faults: &[String]) {
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+#[test]
+fn text_and_bytes_read_back_as_the_same_instruction() {
+    let mut faults = Vec::new();
+    for (gpu, switches) in TARGETS {
+        let encoder = encoder(gpu, switches);
+        let decoder = Decoder::new(encoder.target);
+        for (text, dwords) in samples(encoder, 2) {
+            let read = read::read(&text, &encoder, &NoSymbols).and_then(|parsed| encoder.encode(&parsed.instruction));
+            if read.as_ref().map(|encoded| encoded.dwords()) != Ok(&dwords) {
+                faults.push(format!("{gpu}: {text}: {dwords:08x?} is read as {read:08x?}"));
+            }
+            let mut decoded = String::new();
+            if let Some((instruction, _)) = decoder.decode(&bytes_of(&dwords), encoder.target) {
+                print::print(&instruction, &encoder, None, &mut decoded);
+            }
+            // These two have the same bits as plainer records.
+            let is_alias = text.starts_with("v_mul_lo_i32") || text.contains("offset:0x0");
+            if decoded != text && (!is_alias || decoded.is_empty()) {
+                faults.push(format!("{gpu}: {text}: is decoded as `{decoded}`"));
+            }
+        }
+    }
+    assert_none(&faults);
+}
+
+#[test]
+#[ignore = "needs llvm-mc-22"]
+fn llvm_confirms_the_encoding_of_every_record() {
+    let mut faults = Vec::new();
+    for (gpu, switches) in TARGETS {
+        let samples = samples(encoder(gpu, switches), 6);
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(samples.iter().map(|(text, _)| format!("{text}\n")).collect::<String>().as_bytes()).unwrap();
+        let flags =
+            ["-triple=amdgcn--".into(), format!("-mcpu={gpu}"), format!("-mattr={switches}"), "-show-encoding".into()];
+        let output = Command::new("llvm-mc-22").args(flags).arg(file.path()).output().unwrap();
+        let (listing, errors) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        let mut encodings = listing.lines().filter_map(|line| line.split_once("encoding: [")?.1.strip_suffix(']'));
+        let rejected: hashbrown::HashMap<usize, &str> = errors
+            .lines()
+            .filter_map(|line| Some((line.split(':').nth(1)?.parse().ok()?, line.split_once("error: ")?.1)))
+            .collect();
+        for (line, (text, dwords)) in (1..).zip(&samples) {
+            let ours = bytes_of(dwords).iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(",");
+            let theirs = rejected.get(&line).copied().or_else(|| encodings.next()).unwrap_or("nothing");
+            if ours != theirs {
+                faults.push(format!("{gpu}: {text}: ours is {ours}, and llvm-mc says {theirs}"));
+            }
+        }
+    }
+    assert_none(&faults);
+}
+
+#[test]
+fn records_and_opcode_tables_agree_on_the_short_form() {
+    for (gpu, switches) in TARGETS {
+        let encoder = encoder(gpu, switches);
+        for opcode in records(encoder).filter(|&opcode| encoder.set.has(opcode, Form::Long)) {
+            let has_short = encoder.set.has(opcode, Form::Short);
+            assert_eq!(opcode.info().has_short(encoder.target), has_short, "{} on {gpu}", opcode.name());
+        }
+    }
+}
+
+#[test]
+fn arbitrary_bytes_decode_without_a_panic_and_encode_again() {
+    let mut random = Rng::with_seed(2);
+    for (gpu, switches) in TARGETS {
+        let encoder = encoder(gpu, switches);
+        let (decoder, mut decoded) = (Decoder::new(encoder.target), 0);
+        for _ in 0..5_000 {
+            let bytes = bytes_of(&[(); 3].map(|()| random.u32(..) & (random.u32(..) | 0xfff0_0000)));
+            if let Some((instruction, size)) = decoder.decode(&bytes, encoder.target) {
+                assert_eq!(bytes_of(encoder.encode(&instruction).unwrap().dwords()), bytes[..size as usize]);
+                decoded += 1;
+            }
+        }
+        assert!(decoded > 1_000, "{decoded} on {gpu}");
+    }
+}
+
+fn assemble(gpu: &str, text: &str) -> Assembled {
+    let mut assembler = Assembler::new(encoder(gpu, ""), 0);
+    assembler.text(text, Location::NONE);
+    assembler.finish()
+}
+
+/// The dwords are those that llvm-mc gives.
+#[test]
+fn assembly_takes_the_shortest_form_and_finds_its_labels() {
+    for (text, dwords) in [
+        ("s_mov_b32 s0, 64 ; a comment", &[0xbe80_00c0][..]),
+        ("s_mov_b32 s0, 65", &[0xbe80_00ff, 65]),
+        ("v_add_f32 v0, 0x3f800000, v1", &[0x0200_02f2]),
+        ("v_add_f32 v0, v1, s0", &[0xd101_0000, 0x0000_0101]),
+        ("v_cmp_eq_u32 v0, v1", &[0x7d94_0300]),
+        ("again: s_nop 0\n s_branch again", &[0xbf80_0000, 0xbf82_fffe]),
+        ("1: s_branch 1f\n s_branch 1b\n1:", &[0xbf82_0001, 0xbf82_fffe]),
+        ("a: s_mov_b32 s0, b-a\nb:", &[0xbe80_00ff, 8]),
+        (".long 1, 2\n.fill 2, 2, 0x107", &[1, 2, 0x0107_0107]),
+    ] {
+        let code = assemble("gfx900", text);
+        assert_eq!((code.unreadable.is_none(), code.bytes), (true, bytes_of(dwords)), "{text}");
+    }
+    let relocation = Relocation { offset: 4, kind: RelocationKind::RelativeLow, symbol: "table".into(), addend: 4 };
+    assert_eq!(assemble("gfx900", "s_add_u32 s0, s0, table@rel32@lo+4").relocations, [relocation]);
+}
+
+#[test]
+fn what_cannot_be_encoded_is_named() {
+    for (text, cause) in [
+        ("s_wakeup_all", "`s_wakeup_all` is unknown"),
+        (".rept 2", "the directive `.rept`"),
+        ("s_movk_i32 s0, 0x12345", "74565 does not fit the operand `value`"),
+        ("v_add_f32 v0, s0, s1", "constant bus"),
+        ("v_fma_f32 v0, 1.5, v1, v2", "does not fit the operand `src0`"),
+        ("v_add_u32 v0, -v1, v2", "negation"),
+        ("s_mov_b32 s0, ttmp0", "the register `ttmp0`"),
+        ("s_mov_b32 s103, 0", "s103 does not fit"),
+        ("s_branch elsewhere", "a label of the same function"),
+        ("here: s_mov_b32 s0, here", "neither a distance"),
+        ("global_load_dword v0, v[0:1], off offset:4096", "4096 does not fit the operand `offset`"),
+        (".byte 1", "no multiple of 4"),
+        (".space 0x7fffffffffffffff", "limit"),
+    ] {
+        let error = assemble("gfx900", text).unreadable.unwrap_or_else(|| panic!("`{text}` is taken"));
+        assert!(error.message().contains(cause), "{}", error.message());
+    }
+}

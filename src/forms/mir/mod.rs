@@ -1,0 +1,18 @@
+//! Machine IR, in LLVM's vocabulary.
+
+pub mod alias;
+pub mod dataflow;
+pub mod edits;
+mod effects;
+mod function;
+mod instruction;
+mod legality;
+pub mod liveness;
+mod text;
+mod verify;
+
+pub use function::{Block, Function, RegisterInfo};
+pub use instruction::{Encoding, Instruction, Modifiers, Operand, Operands, Sdwa, Selector, Virtual};
+pub use legality::{Bus, Source, illegal_source, is_plainly_legal};
+pub use text::{parse, print, print_header, print_instruction, push_decimal, push_small};
+pub use verify::{Checkpoint, verify};

@@ -1,0 +1,168 @@
+//! The operands of an instruction as LLVM lists them: ours, with the modifiers between them, and without those that
+//! the encoding implies.
+//!
+//! ```text
+//! %2:vgpr_32 = V_ADD_F32_e64 0, %0, 1, %1, 0, 0      modifiers, source, modifiers, source, clamp, omod
+//! %2:vgpr_32 = V_SUB_F32_e32 %0, %1
+//! ```
+
+use smallvec::SmallVec;
+
+use crate::forms::mir::{Encoding, Instruction};
+use crate::ops::Type;
+use crate::target::{Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, Properties, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// The operand at this position of the record.
+    Operand(u8),
+    /// Of the source with this number.
+    SourceModifiers(u8),
+    Clamp,
+    OutputModifier,
+    ResultSelector,
+    SourceSelector(u8),
+    /// A field that LLVM keeps at zero, since the source modifiers hold its bits.
+    Zero,
+}
+
+pub struct Layout {
+    pub name: &'static str,
+    pub suffix: &'static str,
+    /// The results come first.
+    pub slots: SmallVec<[Slot; 16]>,
+    pub results: usize,
+    pub reads: Implicit,
+    pub writes: Implicit,
+}
+
+impl Layout {
+    #[inline]
+    pub fn new(instruction: &Instruction, target: Target) -> Self {
+        let (opcode, encoding, info) = (instruction.opcode, instruction.encoding, instruction.info());
+        let (name, modifiers) = info.mir_form(target);
+        let (reads, writes) = (info.reads_on(target), info.writes);
+        let mut layout = Self { name, suffix: "", slots: SmallVec::new(), results: 0, reads, writes };
+        match encoding {
+            Encoding::Sdwa(_) => layout.sdwa(info),
+            // Each register is both a result and a source.
+            _ if opcode == Opcode::V_SWAP_B32 => {
+                (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2)
+            }
+            Encoding::Long if info.is(Properties::LONG) => layout.long(info, modifiers),
+            _ if info.is(Properties::SHORT) => {
+                layout.suffix = "_e32";
+                layout.operands(info, false, |_| true);
+            }
+            _ => layout.operands(info, false, |_| false),
+        }
+        layout
+    }
+
+    /// `implies_vcc` tells whether the encoding leaves out a lane mask in this field.
+    fn operands(&mut self, info: &InstructionInfo, modifiers: bool, implies_vcc: impl Fn(Field) -> bool) {
+        for (position, operand) in (0..).zip(info.operands()) {
+            let is_mask = operand.ty == Type::I1;
+            let source = u8::checked_sub(position, info.results);
+            if is_mask && implies_vcc(operand.field) {
+                *if source.is_some() { &mut self.reads } else { &mut self.writes } |= Implicit::VCC;
+                continue;
+            }
+            match source {
+                Some(source) if modifiers && !is_mask && operand.field != Field::Old => {
+                    self.slots.push(Slot::SourceModifiers(source));
+                }
+                Some(_) => {}
+                None => self.results += 1,
+            }
+            self.slots.push(Slot::Operand(position));
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, slot: Option<Slot>) {
+        slot.into_iter().for_each(|slot| self.slots.push(slot));
+    }
+
+    fn long(&mut self, info: &InstructionInfo, modifiers: ModifierOperands) {
+        self.operands(info, modifiers.contains(ModifierOperands::SOURCES), |_| false);
+        if tests_class(info) {
+            self.slots.retain(|&mut slot| slot != Slot::SourceModifiers(1));
+        }
+        // What the result keeps follows the clamp.
+        let kept = info.position(Field::Old).and_then(|_| self.slots.pop());
+        self.push(modifiers.contains(ModifierOperands::CLAMP).then_some(Slot::Clamp));
+        self.push(modifiers.contains(ModifierOperands::OUTPUT).then_some(Slot::OutputModifier));
+        self.push(kept);
+        let zeros = match info.format {
+            Format::Vop3p if is_packed(info) => 4,
+            Format::Vop3p => 2,
+            _ => modifiers.contains(ModifierOperands::OP_SEL).into(),
+        };
+        (0..zeros).for_each(|_| self.slots.push(Slot::Zero));
+        self.suffix = if info.format == Format::Vop3p { "" } else { "_e64" };
+    }
+
+    fn sdwa(&mut self, info: &InstructionInfo) {
+        (self.name, self.suffix) = (info.name(), "_sdwa");
+        self.operands(info, true, |field| field != Field::Dst);
+        self.slots.push(Slot::Clamp);
+        self.writes.set(Implicit::VCC, self.writes.contains(Implicit::VCC) || tests_class(info));
+        if info.format != Format::Vopc {
+            self.slots.extend(info.operands()[0].ty.is_float().then_some(Slot::OutputModifier));
+            self.slots.extend([Slot::ResultSelector, Slot::Zero]);
+        }
+        self.slots.extend((0..info.sources().len().min(2) as u8).map(Slot::SourceSelector));
+    }
+}
+
+/// Whether the factors are two halves each.
+fn is_packed(info: &InstructionInfo) -> bool {
+    info.sources()[0].ty.is_vector()
+}
+
+fn tests_class(info: &InstructionInfo) -> bool {
+    info.format == Format::Vopc && info.sources()[0].ty != info.sources()[1].ty
+}
+
+const NEGATE: i64 = 1;
+/// Also the negation of a packed source's high half.
+const ABSOLUTE: i64 = 2;
+const SELECT_HIGH: i64 = 4;
+/// Outside the packed format, and on the first source: the result goes to the high half.
+const SELECT_HIGH_FOR_HIGH: i64 = 8;
+const SIGN_EXTEND: i64 = 16;
+const RESULT_BIT: u8 = 3;
+
+/// The operand that holds the modifiers of a source.
+pub fn source_modifiers(instruction: &Instruction, source: u8) -> i64 {
+    let (info, modifiers) = (instruction.info(), instruction.modifiers);
+    let bit = |mask: u8, value: i64| i64::from(mask >> source & 1) * value;
+    let high = match info.format {
+        Format::Vop3p => !modifiers.select_low,
+        _ => modifiers.select_high >> RESULT_BIT,
+    };
+    let signed = if let Encoding::Sdwa(sdwa) = instruction.encoding { sdwa.signed } else { 0 };
+    bit(modifiers.negate, NEGATE)
+        | bit(modifiers.absolute | modifiers.negate_high, ABSOLUTE)
+        | bit(modifiers.select_high, SELECT_HIGH)
+        | bit(high, SELECT_HIGH_FOR_HIGH)
+        | bit(signed, SIGN_EXTEND)
+}
+
+/// The reverse of [`source_modifiers`].
+pub fn set_source_modifiers(instruction: &mut Instruction, source: u8, value: i64) {
+    let (info, modifiers) = (instruction.info(), &mut instruction.modifiers);
+    let bit = |flag: i64| u8::from(value & flag != 0) << source;
+    let packed = info.format == Format::Vop3p && is_packed(info);
+    modifiers.negate |= bit(NEGATE);
+    *if packed { &mut modifiers.negate_high } else { &mut modifiers.absolute } |= bit(ABSOLUTE);
+    modifiers.select_high |= bit(SELECT_HIGH);
+    match info.format {
+        Format::Vop3p => modifiers.select_low |= bit(SELECT_HIGH_FOR_HIGH) ^ 1 << source,
+        _ => modifiers.select_high |= (bit(SELECT_HIGH_FOR_HIGH) & 1) << RESULT_BIT,
+    }
+    if let Encoding::Sdwa(sdwa) = &mut instruction.encoding {
+        sdwa.signed |= bit(SIGN_EXTEND);
+    }
+}

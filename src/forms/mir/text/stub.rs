@@ -1,0 +1,99 @@
+//! Prints the IR document that leads a MIR file.
+//!
+//! llc takes a kernel's arguments from its stub's signature, and the inputs that its descriptor enables from the
+//! stub's attributes, not from `argumentInfo`. So each input that the function lacks is named here.
+
+use super::names::{self, push_number};
+use crate::forms::mir::Function;
+use crate::ops::Scope;
+use crate::target::{Convention, Feature, Input, Opcode, Services};
+
+/// `declarations` is IR text for the triple and the globals. Each function comes with its prototype: what stands
+/// between `define` and the attributes.
+pub fn print_header<'a>(
+    declarations: &str,
+    functions: impl IntoIterator<Item = (impl AsRef<str>, &'a Function)>,
+    out: &mut String,
+) {
+    out.push_str("--- |\n");
+    declarations.lines().for_each(|line| out.extend(["  ", line, "\n"]));
+    // Most functions of a file have the same attributes, and share a group.
+    let mut groups = hashbrown::HashMap::new();
+    let mut definitions = String::new();
+    for (prototype, function) in functions {
+        let count = groups.len();
+        let group = *groups.entry(attributes(function)).or_insert_with_key(|text| {
+            definitions.push_str(&format!("  attributes #{count} = {{{text} }}\n"));
+            count
+        });
+        out.extend(["  define ", prototype.as_ref(), " #"]);
+        push_number(out, group as u32);
+        if let Some([x, y, z]) = function.interface.required_workgroup {
+            out.push_str(&format!(" !reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}"));
+        }
+        out.push_str(" {\n");
+        scope_fences(function, out);
+        out.push_str("    unreachable\n  }\n");
+    }
+    out.extend([&definitions, "...\n"]);
+}
+
+/// Has LLVM meet the scopes in the order by which our fences number them.
+fn scope_fences(function: &Function, out: &mut String) {
+    let mut instructions = function.blocks.iter().flat_map(|block| &block.instructions);
+    if instructions.any(|instruction| instruction.opcode == Opcode::ATOMIC_FENCE) {
+        for (_, name) in names::SCOPES.iter().filter(|it| !matches!(it.0, Scope::SingleThread | Scope::System)) {
+            out.extend(["    fence syncscope(\"", name, "\") seq_cst\n"]);
+        }
+    }
+}
+
+fn attributes(function: &Function) -> String {
+    let (interface, target) = (&function.interface, function.target);
+    let mut out = String::with_capacity(768);
+    out.extend([" \"target-cpu\"=\"", target.gpu.name, "\""]);
+    let switches = target.switches();
+    if !switches.is_empty() {
+        out.extend([" \"target-features\"=\"", &switches, "\""]);
+    }
+    for (feature, key) in
+        [(Feature::F16F64Denormals, "denormal-fp-math"), (Feature::F32Denormals, "denormal-fp-math-f32")]
+    {
+        if !target.has(Feature::F16F64Denormals) || !target.has(feature) {
+            out.extend([" \"", key, if target.has(feature) { "\"=\"ieee\"" } else { "\"=\"preserve-sign\"" }]);
+        }
+    }
+    let least_workgroup =
+        interface.required_workgroup.map_or("1,".into(), |_| format!("{},", interface.workgroup_limit));
+    for (key, prefix, value) in [
+        ("amdgpu-flat-work-group-size", &*least_workgroup, Some(interface.workgroup_limit).filter(|&it| it > 0)),
+        ("amdgpu-num-sgpr", "", interface.sgpr_limit.map(u32::from)),
+        ("amdgpu-num-vgpr", "", interface.vgpr_limit.map(u32::from)),
+        ("amdgpu-waves-per-eu", "", interface.least_waves.map(u32::from)),
+        ("amdgpu-git-ptr-high", "", interface.table_high),
+        ("wavesel-buffer-align", "", interface.buffer_align),
+    ] {
+        if let Some(value) = value {
+            out.extend([" \"", key, "\"=\"", prefix]);
+            push_number(&mut out, value);
+            out.push('"');
+        }
+    }
+    out.push_str(if interface.shrink_sbuffer { " \"amdgpu-shrink-buggy-sbuffer-opcodes\"" } else { "" });
+    out.push_str(if interface.uniform_workgroups { " \"uniform-work-group-size\"=\"true\"" } else { "" });
+    if interface.convention == Convention::Kernel {
+        let missing = names::INPUTS.iter().filter(|entry| !interface.inputs.contains(entry.0)).flat_map(|it| it.2);
+        let implicit = interface.kernel_arguments.implicit_offset.is_some();
+        let implicit = implicit
+            || interface.kernel_arguments.explicit.is_empty() && interface.inputs.contains(Input::KernargPointer);
+        for name in missing.chain([&"lds-kernel-id"]).chain((!implicit).then_some(&"implicitarg-ptr")) {
+            out.extend([" \"amdgpu-no-", name, "\""]);
+        }
+        // The attribute for the queue also decides on a user SGPR, so it goes by the inputs alone.
+        let wanted = interface.kernel_arguments.services | Services::QUEUE;
+        for (_, attribute) in Services::DECLINED_BY.iter().filter(|(service, _)| !wanted.contains(*service)) {
+            out.extend([" \"", attribute, "\""]);
+        }
+    }
+    out
+}

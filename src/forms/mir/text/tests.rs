@@ -1,0 +1,207 @@
+//! Every record in every encoding: it survives a round trip through text, and LLVM agrees with it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::cfg::BlockId;
+use crate::diagnostic::Location;
+use crate::forms::mir::{
+    Block, Checkpoint, Encoding, Function, Instruction, Operand, Sdwa, Selector, illegal_source, parse, print, verify,
+};
+use crate::ops::Type;
+use crate::target::{
+    Accepts, Action, Bank, Feature, Field, Format, Implicit, Interface, ModifierOperands, Opcode, Physical, Properties,
+    RegisterClass, Target,
+};
+
+const TARGETS: [(&str, &str); 9] = [
+    ("gfx600", ""),
+    ("gfx700", ""),
+    ("gfx803", ""),
+    ("gfx810", ""),
+    ("gfx900", ""),
+    ("gfx906", ""),
+    ("gfx1010", ""),
+    ("gfx1030", ""),
+    ("gfx1030", "+wavefrontsize64"),
+];
+
+fn targets() -> impl Iterator<Item = Target> {
+    TARGETS.into_iter().map(|(gpu, list)| Target::from_names(gpu, "amdgcn--").unwrap().with_switches(list).unwrap())
+}
+
+/// The emulator needs some records that no stage emits, and whose MIR form does not follow from their operands.
+fn has_mir_form(opcode: Opcode) -> bool {
+    use Opcode::*;
+    let info = opcode.info();
+    let is_relative = info.reads.contains(Implicit::M0) && matches!(info.format, Format::Sop1 | Format::Vop1);
+    let writes_exec = info.format == Format::Vopc && info.writes.contains(Implicit::EXEC);
+    !(is_relative
+        || writes_exec
+        || matches!(opcode, S_CMOV_B32 | S_CMOV_B64 | S_CMOVK_I32 | V_PK_FMAC_F16 | SI_END_WAVE))
+}
+
+/// A function for each real instruction of the target, in each of its encodings.
+fn samples(target: Target, physical: bool) -> Vec<Function> {
+    let sdwa = Encoding::Sdwa(Sdwa { result: Selector::Dword, sources: [Selector::Byte1, Selector::Dword], signed: 0 });
+    let exists = |opcode: &&Opcode| opcode.info().exists_on(target) && opcode.info().format != Format::Pseudo;
+    let forms = Opcode::ALL.iter().filter(exists).filter(|&&it| has_mir_form(it)).flat_map(|&opcode| {
+        let info = opcode.info();
+        let short = info.has_short(target) && info.is(Properties::LONG);
+        let encodings = [Some(Encoding::Long), short.then_some(Encoding::Short), info.has_sdwa(target).then_some(sdwa)];
+        encodings.into_iter().flatten().map(move |encoding| (opcode, encoding))
+    });
+    forms.enumerate().map(|(number, (opcode, encoding))| sample(target, opcode, encoding, number, physical)).collect()
+}
+
+fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, physical: bool) -> Function {
+    let name = format!("{}.{number}", opcode.name()).into();
+    let mut function = Function::new(Interface { name, ..Interface::default() }, target);
+    let (info, mut block) = (opcode.info(), Block::default());
+    let mut instruction = Instruction { encoding, ..Instruction::new(opcode, &[], Location::NONE) };
+    for (position, place) in (0..).zip(info.operands()) {
+        let bank = if place.accepts.vgpr() { Bank::Vector } else { Bank::Scalar };
+        let class = RegisterClass::new(bank, place.dwords(target));
+        let returns = info.memory.is_some_and(|it| matches!(it.action, Action::Atomic { returns: true, .. }));
+        let operand = match place.accepts {
+            Accepts::BranchTarget => Operand::Block(BlockId::new(1)),
+            Accepts::LiteralField => Operand::Immediate(1000),
+            Accepts::ImmediateField => Operand::Immediate((returns && place.field == Field::Policy).into()),
+            Accepts::SgprOrInline => Operand::Immediate(1),
+            _ if place.ty == Type::I1 && encoding != Encoding::Long => {
+                Operand::Physical { first: Physical::VCC, dwords: class.dwords }
+            }
+            _ if physical && place.tied => instruction.operands[0],
+            // The scaled value is one of the other two.
+            _ if place.field == Field::Src1 && matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64) => {
+                instruction.uses()[0]
+            }
+            _ if physical => {
+                let first =
+                    if bank == Bank::Vector { Physical::vgpr(16 * position) } else { Physical::sgpr(16 * position) };
+                Operand::Physical { first, dwords: class.dwords }
+            }
+            _ => function.new_register(class),
+        };
+        let is_new = operand.is_register() && !instruction.operands.contains(&operand);
+        if position >= info.results.into() && !physical && (is_new || matches!(operand, Operand::Physical { .. })) {
+            block.instructions.push(Instruction::new(Opcode::IMPLICIT_DEF, &[operand], Location::NONE));
+        }
+        instruction.operands.push(operand);
+    }
+    if encoding == Encoding::Long {
+        instruction.modifiers.clamp =
+            info.mir_form(target).1.contains(ModifierOperands::CLAMP) && target.has(Feature::Gfx8Plus);
+        instruction.modifiers.negate = info.sources().first().is_some_and(|it| it.float_modifiers).into();
+    }
+    assert_eq!(illegal_source(&function, &instruction), None, "{opcode:?}");
+    let mut targets =
+        instruction.branch_target().into_iter().chain((!info.is(Properties::BARRIER)).then_some(BlockId::new(1)));
+    block.successors.extend(targets.next());
+    block.instructions.push(instruction);
+    if !info.is(Properties::BARRIER) {
+        block.instructions.push(Instruction::new(Opcode::S_BRANCH, &[Operand::Block(BlockId::new(1))], Location::NONE));
+    }
+    let end = Instruction::new(Opcode::S_ENDPGM, &[Operand::Immediate(0)], Location::NONE);
+    function.blocks = vec![block, Block { instructions: vec![end], ..Block::default() }];
+    function
+}
+
+fn text_of(functions: &[Function]) -> String {
+    let mut text = String::new();
+    functions.iter().for_each(|function| print(function, &mut text));
+    text
+}
+
+#[test]
+fn every_record_survives_a_round_trip() {
+    for target in targets() {
+        for physical in [false, true] {
+            let functions = samples(target, physical);
+            let text = text_of(&functions);
+            let parsed =
+                parse(&text, |_, _, _| Ok(target)).unwrap_or_else(|error| panic!("{}", error.render("sample", &text)));
+            assert_eq!(parsed.functions.len(), functions.len());
+            for (written, mut read) in functions.iter().zip(parsed.functions) {
+                verify(&read, if physical { Checkpoint::Allocated } else { Checkpoint::Legal }).unwrap();
+                read.blocks
+                    .iter_mut()
+                    .flat_map(|block| &mut block.instructions)
+                    .for_each(|it| it.location = Location::NONE);
+                assert_eq!(written.blocks, read.blocks, "{} on {}", written.interface.name, target.gpu.name);
+            }
+        }
+    }
+}
+
+/// What llc prints, or its complaint.
+fn llc(text: &str, target: Target, flags: &[&str]) -> Result<String, String> {
+    let mut command = Command::new("llc-22");
+    command.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-x", "mir", "-mtriple=amdgcn--", "-o", "-"]).args(flags);
+    command.arg(format!("-mcpu={}", target.gpu.name)).arg(format!("-mattr={}", target.switches()));
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, complaint] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if output.status.success() { Ok(out) } else { Err(complaint) }
+}
+
+/// Gives `judge` the functions, and halves of them where it fails, to name each one at fault.
+fn bisect(functions: &[Function], judge: &impl Fn(&[Function]) -> Result<(), String>, faults: &mut Vec<String>) {
+    match (judge(functions), functions) {
+        (Ok(()), _) => {}
+        (Err(complaint), [function]) => {
+            let reason = complaint.lines().find(|line| line.contains("error") || line.contains("Bad machine code"));
+            faults.push(format!(
+                "{} {}: {}",
+                function.target.gpu.name,
+                function.interface.name,
+                reason.unwrap_or("llc crashes")
+            ));
+        }
+        (Err(_), _) => functions.chunks(functions.len().div_ceil(4)).for_each(|part| bisect(part, judge, faults)),
+    }
+}
+
+/// Undefined reads of implicit registers are beside the point here.
+fn without_liveness(functions: &[Function]) -> String {
+    text_of(functions).replace("tracksRegLiveness: true\n", "")
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn llvm_verifies_every_record() {
+    let mut faults = Vec::new();
+    for target in targets() {
+        let judge = |functions: &[Function]| llc(&without_liveness(functions), target, &["-run-pass=none"]).map(drop);
+        bisect(&samples(target, false), &judge, &mut faults);
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn llvm_spells_every_record_as_we_do() {
+    let mut faults = Vec::new();
+    for target in targets() {
+        let judge = |functions: &[Function]| {
+            let assembly = llc(&without_liveness(functions), target, &["-start-after=branch-relaxation"])?;
+            functions.iter().zip(assembly.split("; %bb.0:").skip(1)).try_for_each(|(function, code)| {
+                let ours = function.blocks[0].instructions[0].info().mnemonic(target);
+                let theirs = code.split_whitespace().next().unwrap_or_default();
+                let same = ["", "_e32", "_e64", "_sdwa"].iter().any(|suffix| theirs.strip_suffix(suffix) == Some(ours));
+                if same { Ok(()) } else { Err(format!("error: `{ours}` is `{theirs}`")) }
+            })
+        };
+        let mut functions = samples(target, true);
+        // llc drops a soft wait for nothing, and on gfx9 it prints only one of a 16-bit form and its legacy twin.
+        functions.retain(|function| match function.blocks[0].instructions[0].opcode {
+            Opcode::S_WAITCNT_soft | Opcode::S_WAITCNT_VSCNT_soft => false,
+            Opcode::V_FMA_LEGACY_F16 | Opcode::V_DIV_FIXUP_LEGACY_F16 => false,
+            Opcode::V_MAD_F16 | Opcode::V_MAD_U16 | Opcode::V_MAD_I16 => !target.has(Feature::Gfx9),
+            _ => true,
+        });
+        bisect(&functions, &judge, &mut faults);
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

@@ -1,0 +1,254 @@
+//! The arithmetic intrinsics that are not one generic operation with the same operands.
+
+use smallvec::smallvec;
+
+use super::Translator;
+use super::intrinsics::Call;
+use super::values::Nodes;
+use crate::forms::dag::NodeId;
+use crate::ops::{Flags, Op, Type};
+use crate::target::Feature;
+
+/// The classes of `llvm.is.fpclass` that are zero, denormal or normal.
+const FINITE_CLASSES: u32 = 0x1f8;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Arithmetic {
+    /// The operation, and the one for when the second argument makes an edge case poison.
+    WithPoisonFlag(Op, Op),
+    WithOverflow {
+        op: Op,
+        signed: bool,
+    },
+    /// -1, 0 or 1, by the comparisons "less" and "greater".
+    ThreeWay(Op, Op),
+    /// By the shift that undoes it.
+    SaturatingShift(Op),
+    /// Rounds with the operation, then converts.
+    RoundToInteger(Op),
+    Reduce(Op),
+    /// Starts from its first argument, and keeps the order of the lanes.
+    ReduceFrom(Op),
+    /// The low and the high part of a product of 24-bit numbers.
+    Multiply24(Op, Op),
+    /// The operation, with the same operands.
+    Alias(Op),
+    Ldexp,
+    Frexp,
+    FrexpExponent,
+    Powi,
+    PointerMask,
+    DivScale,
+}
+
+impl Arithmetic {
+    /// `name` is without `llvm.` and without type suffixes.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(match name {
+            "abs" => Self::WithPoisonFlag(Op::Abs, Op::Abs),
+            "ctlz" => Self::WithPoisonFlag(Op::Ctlz, Op::CtlzNonzero),
+            "cttz" => Self::WithPoisonFlag(Op::Cttz, Op::CttzNonzero),
+            "uadd.with.overflow" => Self::WithOverflow { op: Op::Add, signed: false },
+            "sadd.with.overflow" => Self::WithOverflow { op: Op::Add, signed: true },
+            "usub.with.overflow" => Self::WithOverflow { op: Op::Sub, signed: false },
+            "ssub.with.overflow" => Self::WithOverflow { op: Op::Sub, signed: true },
+            "umul.with.overflow" => Self::WithOverflow { op: Op::Mul, signed: false },
+            "smul.with.overflow" => Self::WithOverflow { op: Op::Mul, signed: true },
+            "ucmp" => Self::ThreeWay(Op::Ult, Op::Ugt),
+            "scmp" => Self::ThreeWay(Op::Slt, Op::Sgt),
+            "ushl.sat" => Self::SaturatingShift(Op::Lshr),
+            "sshl.sat" => Self::SaturatingShift(Op::Ashr),
+            "lrint" | "llrint" => Self::RoundToInteger(Op::Rint),
+            "lround" | "llround" => Self::RoundToInteger(Op::Round),
+            "ldexp" => Self::Ldexp,
+            "frexp" => Self::Frexp,
+            "powi" => Self::Powi,
+            "ptrmask" => Self::PointerMask,
+            "amdgcn.frexp.exp" => Self::FrexpExponent,
+            "amdgcn.div.scale" => Self::DivScale,
+            "amdgcn.alignbit" => Self::Alias(Op::Fshr),
+            "amdgcn.mul.u24" => Self::Multiply24(Op::MulU24, Op::MulhiU24),
+            "amdgcn.mul.i24" => Self::Multiply24(Op::MulI24, Op::MulhiI24),
+            _ => Self::reduction(name.strip_prefix("vector.reduce.")?)?,
+        })
+    }
+
+    fn reduction(name: &str) -> Option<Self> {
+        Some(Self::Reduce(match name {
+            "fadd" => return Some(Self::ReduceFrom(Op::Fadd)),
+            "fmul" => return Some(Self::ReduceFrom(Op::Fmul)),
+            "add" => Op::Add,
+            "mul" => Op::Mul,
+            "and" => Op::And,
+            "or" => Op::Or,
+            "xor" => Op::Xor,
+            "smin" => Op::Smin,
+            "smax" => Op::Smax,
+            "umin" => Op::Umin,
+            "umax" => Op::Umax,
+            "fmin" => Op::Minnum,
+            "fmax" => Op::Maxnum,
+            "fminimum" => Op::Minimum,
+            "fmaximum" => Op::Maximum,
+            _ => return None,
+        }))
+    }
+}
+
+impl Translator<'_> {
+    /// `None` if the arguments do not fit.
+    pub(super) fn arithmetic(&mut self, arithmetic: Arithmetic, call: &Call) -> Option<Nodes> {
+        let ty = *call.results.first()?;
+        let node = match (arithmetic, &call.arguments[..]) {
+            (Arithmetic::Alias(op), arguments) => self.checked(op, ty, arguments, call)?,
+            (Arithmetic::WithPoisonFlag(op, _), &[value]) => self.checked(op, ty, &[value], call)?,
+            (Arithmetic::WithPoisonFlag(defined, poisoned), &[value, flag]) => {
+                let op = if self.nodes.dag.constant(flag)? == 0 { defined } else { poisoned };
+                self.checked(op, ty, &[value], call)?
+            }
+            (Arithmetic::WithOverflow { op, signed }, &[left, right]) => {
+                let result = self.checked(op, ty, &[left, right], call)?;
+                return Some(smallvec![result, self.overflow(op, signed, [left, right], result)]);
+            }
+            (Arithmetic::ThreeWay(less, greater), &[left, right]) if ty.is_int() && ty.bits() > 1 => {
+                let truth = Type::I1.with_lanes(ty.lanes());
+                let less = self.checked(less, truth, &[left, right], call)?;
+                let greater = self.nodes.compare(greater, left, right);
+                let (minus_one, one_or_zero) = (self.all_ones(ty), self.nodes.op(Op::Zext, ty, &[greater]));
+                self.nodes.select(less, minus_one, one_or_zero)
+            }
+            (Arithmetic::SaturatingShift(back), &[value, amount]) => self.saturating_shift(back, value, amount)?,
+            (Arithmetic::RoundToInteger(round), &[value]) => {
+                let rounded = self.checked(round, self.nodes.ty(value), &[value], call)?;
+                self.checked(Op::Fptosi, ty, &[rounded], call)?
+            }
+            (Arithmetic::Reduce(op), &[vector]) => self.reduce(op, None, vector, call)?,
+            (Arithmetic::ReduceFrom(op), &[start, vector]) => self.reduce(op, Some(start), vector, call)?,
+            (Arithmetic::Multiply24(low, high), arguments) => {
+                let low = self.checked(low, Type::I32, arguments, call)?;
+                if ty == Type::I64 {
+                    self.checked(high, Type::I32, arguments, call).map(|high| self.nodes.tuple(&[low, high]))?
+                } else {
+                    low
+                }
+            }
+            (Arithmetic::Ldexp, &[value, exponent]) => {
+                let exponent = self.exponent_word(exponent)?;
+                self.checked(Op::Ldexp, ty, &[value, exponent], call)?
+            }
+            (Arithmetic::Frexp, &[value]) => return self.frexp(value, call),
+            (Arithmetic::FrexpExponent, &[value]) => self.frexp_exponent(value, ty, call)?,
+            (Arithmetic::Powi, &[base, exponent]) => self.integer_power(base, exponent, call)?,
+            (Arithmetic::PointerMask, arguments) => self.checked(Op::And, ty, arguments, call)?,
+            (Arithmetic::DivScale, &[numerator, denominator, scales_numerator]) => {
+                let value = if self.nodes.dag.constant(scales_numerator)? == 0 { denominator } else { numerator };
+                let operands = [value, denominator, numerator];
+                let scaled = self.checked(Op::DivScale, ty, &operands, call)?;
+                return Some(smallvec![scaled, self.checked(Op::DivScaleFlag, Type::I1, &operands, call)?]);
+            }
+            _ => return None,
+        };
+        Some(smallvec![node])
+    }
+
+    /// Of any width, which a constant node cannot hold.
+    fn all_ones(&mut self, ty: Type) -> NodeId {
+        let truth = self.nodes.constant(Type::I1.with_lanes(ty.lanes()), 1);
+        self.nodes.resize(truth, ty, Op::Sext)
+    }
+
+    /// Copies of the sign bit.
+    fn sign_of(&mut self, value: NodeId) -> NodeId {
+        let ty = self.nodes.ty(value);
+        let amount = self.nodes.constant(ty, (ty.bits() - 1).into());
+        self.binary(Op::Ashr, value, amount, Flags::empty())
+    }
+
+    fn overflow(&mut self, op: Op, signed: bool, [left, right]: [NodeId; 2], result: NodeId) -> NodeId {
+        match (op, signed) {
+            (Op::Add, false) => self.nodes.compare(Op::Ult, result, left),
+            (Op::Sub, false) => self.nodes.compare(Op::Ult, left, right),
+            (Op::Mul, false) => {
+                let high = self.nodes.binary(Op::Mulhu, left, right);
+                self.nodes.compare_with(Op::Ne, high, 0)
+            }
+            (Op::Mul, true) => {
+                let (high, sign) = (self.nodes.binary(Op::Mulhs, left, right), self.sign_of(result));
+                self.nodes.compare(Op::Ne, high, sign)
+            }
+            _ => {
+                let should_fall = self.nodes.compare_with(if op == Op::Add { Op::Slt } else { Op::Sgt }, right, 0);
+                let fell = self.nodes.compare(Op::Slt, result, left);
+                self.nodes.binary(Op::Xor, should_fall, fell)
+            }
+        }
+    }
+
+    fn saturating_shift(&mut self, back: Op, value: NodeId, amount: NodeId) -> Option<NodeId> {
+        let ty = Some(self.nodes.ty(value)).filter(|&ty| ty.is_int() && ty == self.nodes.ty(amount))?;
+        let shifted = self.binary(Op::Shl, value, amount, Flags::empty());
+        let restored = self.binary(back, shifted, amount, Flags::empty());
+        let mut limit = self.all_ones(ty);
+        if back == Op::Ashr {
+            let (one, sign) = (self.nodes.constant(ty, 1), self.sign_of(value));
+            let largest = self.binary(Op::Lshr, limit, one, Flags::empty());
+            limit = self.nodes.binary(Op::Xor, largest, sign);
+        }
+        let fits = self.nodes.compare(Op::Eq, restored, value);
+        Some(self.nodes.select(fits, shifted, limit))
+    }
+
+    fn reduce(&mut self, op: Op, start: Option<NodeId>, vector: NodeId, call: &Call) -> Option<NodeId> {
+        let mut terms = start.into_iter().chain(self.lanes(vector));
+        let first = terms.next()?;
+        terms.try_fold(first, |total, term| self.checked(op, self.nodes.ty(term), &[total, term], call))
+    }
+
+    /// An exponent as i32. One that does not fit overflows or underflows as the nearest that does.
+    fn exponent_word(&mut self, mut exponent: NodeId) -> Option<NodeId> {
+        let ty = Some(self.nodes.ty(exponent)).filter(|ty| ty.is_int() && ty.bits() <= 64)?;
+        if ty.bits() > 32 {
+            for (op, bound) in [(Op::Smin, i32::MAX), (Op::Smax, i32::MIN)] {
+                let bound = self.nodes.constant(ty, i64::from(bound) as u64);
+                exponent = self.nodes.binary(op, exponent, bound);
+            }
+        }
+        Some(self.nodes.resize(exponent, Type::I32.with_lanes(ty.lanes()), Op::Sext))
+    }
+
+    fn frexp_exponent(&mut self, value: NodeId, ty: Type, call: &Call) -> Option<NodeId> {
+        let exponent = self.checked(Op::FrexpExp, Type::I32.with_lanes(ty.lanes()), &[value], call)?;
+        ty.is_int().then(|| self.nodes.resize(exponent, ty, Op::Sext))
+    }
+
+    fn frexp(&mut self, value: NodeId, call: &Call) -> Option<Nodes> {
+        let &[ty, exponent_type] = &call.results[..] else { return None };
+        let mantissa = self.checked(Op::FrexpMant, ty, &[value], call)?;
+        let exponent = self.frexp_exponent(value, exponent_type, call)?;
+        if self.target.has(Feature::Gfx7Plus) {
+            return Some(smallvec![mantissa, exponent]);
+        }
+        // gfx6 gets infinities and NaNs wrong.
+        let (classes, zero) = (self.nodes.word(FINITE_CLASSES), self.nodes.constant(exponent_type, 0));
+        let is_finite = self.nodes.compare(Op::IsClass, value, classes);
+        Some(smallvec![self.nodes.select(is_finite, mantissa, value), self.nodes.select(is_finite, exponent, zero)])
+    }
+
+    /// By squaring. Only for a constant exponent.
+    fn integer_power(&mut self, base: NodeId, exponent: NodeId, call: &Call) -> Option<NodeId> {
+        let ty = Some(self.nodes.ty(base)).filter(|ty| ty.is_float())?;
+        let exponent = self.exponent_word(exponent).and_then(|exponent| self.nodes.dag.constant(exponent))? as i32;
+        let one = self.nodes.constant(Type::I32.with_lanes(ty.lanes()), 1);
+        let one = self.nodes.op(Op::Sitofp, ty, &[one]);
+        let (mut product, mut square, mut rest) = (None, base, exponent.unsigned_abs());
+        while rest != 0 {
+            if rest & 1 != 0 {
+                product =
+                    Some(product.map_or(Some(square), |product| self.checked(Op::Fmul, ty, &[product, square], call))?);
+            }
+            (square, rest) = (self.checked(Op::Fmul, ty, &[square, square], call)?, rest >> 1);
+        }
+        let product = product.unwrap_or(one);
+        if exponent < 0 { self.checked(Op::Fdiv, ty, &[one, product], call) } else { Some(product) }
+    }
+}

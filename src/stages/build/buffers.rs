@@ -1,0 +1,173 @@
+//! The buffer intrinsics: `llvm.amdgcn.{raw,struct}[.ptr].{buffer,tbuffer}.*` and `llvm.amdgcn.s.buffer.load`.
+//!
+//! Their arguments are the data, the descriptor, an index unless the form is raw, the offset, the scalar offset, a
+//! format if the access is typed, and the cache policy.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::intrinsics::{Call, fits_signature};
+use super::memory::type_in_memory;
+use super::values::Nodes;
+use super::{Translator, refusal};
+use crate::diagnostic::Result;
+use crate::forms::dag::NodeId;
+use crate::forms::ir;
+use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Op, Type};
+use crate::target::{CachePolicy, Feature, TypedFormat};
+
+/// Bits of the cache policy argument that are not for the cache.
+const SWIZZLED: u64 = 1 << 3;
+const VOLATILE: u64 = 1 << 31;
+
+#[derive(Clone, Copy, Debug)]
+pub struct BufferForm {
+    op: Op,
+    /// How many arguments come before the descriptor.
+    data_count: usize,
+    has_index: bool,
+}
+
+impl BufferForm {
+    /// `name` is without `llvm.` and without type suffixes.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let (family, action) = name.strip_prefix("amdgcn.")?.split_once('.')?;
+        let (op, data_count) = match (family, action.strip_prefix("ptr.").unwrap_or(action)) {
+            ("s", "buffer.load") => (Op::SbufferLoad, 0),
+            ("raw" | "struct", action) => match action {
+                "buffer.load" => (Op::BufferLoad, 0),
+                "buffer.load.format" => (Op::BufferLoadFormat, 0),
+                "tbuffer.load" => (Op::TbufferLoad, 0),
+                "buffer.store" => (Op::BufferStore, 1),
+                "buffer.store.format" => (Op::BufferStoreFormat, 1),
+                "tbuffer.store" => (Op::TbufferStore, 1),
+                "buffer.atomic.cmpswap" => (Op::BufferAtomicCmpswap, 2),
+                _ => (atomic(action.strip_prefix("buffer.atomic.")?)?, 1),
+            },
+            _ => return None,
+        };
+        Some(Self { op, data_count, has_index: family == "struct" })
+    }
+
+    pub fn writes(self) -> bool {
+        self.data_count > 0
+    }
+
+    fn is_typed(self) -> bool {
+        matches!(self.op, Op::TbufferLoad | Op::TbufferStore)
+    }
+
+    fn is_atomic(self) -> bool {
+        self.op.info().source_of_divergence
+    }
+
+    /// Whether the access can move a value of this type.
+    fn takes(self, ty: Type) -> bool {
+        if self.is_typed() || matches!(self.op, Op::BufferLoadFormat | Op::BufferStoreFormat) {
+            matches!(ty.bits(), 16 | 32) && ty.lanes() <= 4
+        } else if self.is_atomic() {
+            matches!(ty.total_bits(), 32 | 64) && (ty.is_int() && !ty.is_vector() || self.op == Op::BufferAtomicSwap)
+        } else {
+            ty.bits().is_multiple_of(8) || ty != Type::VOID && !self.writes()
+        }
+    }
+}
+
+fn atomic(name: &str) -> Option<Op> {
+    Some(match name {
+        "swap" => Op::BufferAtomicSwap,
+        "add" => Op::BufferAtomicAdd,
+        "sub" => Op::BufferAtomicSub,
+        "and" => Op::BufferAtomicAnd,
+        "or" => Op::BufferAtomicOr,
+        "xor" => Op::BufferAtomicXor,
+        "smin" => Op::BufferAtomicSmin,
+        "smax" => Op::BufferAtomicSmax,
+        "umin" => Op::BufferAtomicUmin,
+        "umax" => Op::BufferAtomicUmax,
+        "inc" => Op::BufferAtomicInc,
+        "dec" => Op::BufferAtomicDec,
+        _ => return None,
+    })
+}
+
+impl Translator<'_> {
+    /// `None` if the arguments do not fit.
+    pub(super) fn buffer_access(&mut self, form: BufferForm, call: &Call) -> Result<Option<Nodes>> {
+        let Some((data, &[descriptor, ref place @ .., policy])) = call.arguments.split_at_checked(form.data_count)
+        else {
+            return Ok(None);
+        };
+        let result = call.results.first().copied().unwrap_or(Type::VOID);
+        let moved = data.first().map_or(result, |&data| self.nodes.ty(data));
+        let same_data = data.iter().all(|&data| self.nodes.ty(data) == moved);
+        let fits = same_data && form.takes(moved) && self.nodes.ty(descriptor).total_bits() == 128;
+        let Some(policy) = self.nodes.dag.constant(policy).filter(|_| fits) else { return Ok(None) };
+
+        let carried = if form.is_atomic() { Type::int(moved.total_bits()) } else { type_in_memory(moved)? };
+        let mut operands: SmallVec<[NodeId; 10]> = data.iter().map(|&data| self.nodes.bitcast(data, carried)).collect();
+        operands.push(self.nodes.bitcast(descriptor, Type::V4I32));
+        let is_scalar = form.op == Op::SbufferLoad;
+        if !form.has_index && !is_scalar {
+            operands.push(self.nodes.op(Op::None, Type::I32, &[]));
+        }
+        operands.extend_from_slice(place);
+        let format = if form.is_typed() { operands.pop() } else { None };
+        operands.push(self.nodes.word(self.cache_policy(form, policy).bits() as u32));
+        if !is_scalar {
+            operands.push(self.nodes.word((policy & SWIZZLED != 0).into()));
+        }
+        if let Some(format) = format {
+            operands.push(self.typed_format(format, call)?);
+        }
+
+        let ty = if result == Type::VOID { result } else { carried };
+        let types: SmallVec<[Type; 12]> =
+            [ty].into_iter().chain(operands.iter().map(|&node| self.nodes.ty(node))).collect();
+        if !fits_signature(form.op, types.iter().copied()) {
+            return Ok(None);
+        }
+        let node = self.nodes.access(form.op, ty, &operands, self.describe_buffer_access(form, moved, policy, call));
+        Ok(Some(smallvec![if ty == Type::VOID { node } else { self.low_bits(node, moved)? }]))
+    }
+
+    /// On an atomic, glc says whether the old value is returned, which selection decides.
+    fn cache_policy(&self, form: BufferForm, policy: u64) -> CachePolicy {
+        let mut possible = CachePolicy::empty();
+        possible.set(CachePolicy::GLC, !form.is_atomic());
+        possible.set(CachePolicy::SLC, form.op != Op::SbufferLoad);
+        possible.set(CachePolicy::DLC, !form.writes() && self.target.has(Feature::Gfx10Plus));
+        CachePolicy::from_bits_truncate(policy as i32) & possible
+    }
+
+    fn typed_format(&mut self, format: NodeId, call: &Call) -> Result<NodeId> {
+        let number = self.nodes.dag.constant(format).filter(|&number| number < 128);
+        let number =
+            number.ok_or_else(|| refusal(format!("the format of {} must be a constant below 128", call.what())))?;
+        if !self.body[call.id].flags.contains(ir::Flags::SPLIT_FORMAT) || !self.target.has(Feature::UnifiedFormats) {
+            return Ok(format);
+        }
+        let split = TypedFormat::decode(number as u32, self.target.with(Feature::UnifiedFormats, false));
+        let unified = split.and_then(|format| format.encode(self.target)).ok_or_else(|| {
+            let (data, number, gpu) = (number % 16, number / 16, self.target.gpu.name);
+            refusal(format!(
+                "{gpu} has no buffer format with data format {data} and number format {number}; gfx900 does"
+            ))
+        })?;
+        Ok(self.nodes.word(unified))
+    }
+
+    fn describe_buffer_access(&self, form: BufferForm, moved: Type, policy: u64, call: &Call) -> MemoryAccess {
+        let mut access = MemoryAccess::new(AddressSpace::Buffer, moved.bytes().next_power_of_two().min(4).into());
+        let (flags, is_scalar) = (self.body[call.id].flags, form.op == Op::SbufferLoad);
+        let descriptor = self.body.operands(call.id)[form.data_count];
+        let origin = self.origins.of(descriptor);
+        let is_invariant = is_scalar || flags.contains(ir::Flags::INVARIANT) || origin.is_invariant;
+        access.object = origin.object;
+        access.align_log2 = if is_scalar { 2 } else { access.align_log2 };
+        access.flags.set(AccessFlags::NOALIAS, origin.is_exclusive);
+        access.flags.set(AccessFlags::VOLATILE, policy & VOLATILE != 0);
+        access.flags.set(AccessFlags::NONTEMPORAL, flags.contains(ir::Flags::NONTEMPORAL));
+        access.flags.set(AccessFlags::INVARIANT, is_invariant && !form.writes() && policy & VOLATILE == 0);
+        access
+    }
+}

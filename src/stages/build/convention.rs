@@ -1,0 +1,293 @@
+//! The arguments and results of shaders and callable functions, in the registers that llc-22 gives them.
+//!
+//! Each lane of a vector starts a register of its own, except that 16-bit lanes go in pairs on GPUs with 16-bit
+//! arithmetic. On the others a `half` travels as a `float`.
+
+use super::memory::Place;
+use super::origins::Origin;
+use super::values::Nodes;
+use super::{Translator, refusal, settings};
+use crate::diagnostic::Result;
+use crate::forms::dag::{NodeId, Shape};
+use crate::forms::ir::{self, Align, Body, ParameterFlags, ValueId, limits};
+use crate::ops::{AccessFlags, AddressSpace, Op, Type};
+use crate::target::{Bank, Convention, Feature, Input, Os, Physical, ShaderStage};
+
+/// The registers that a convention offers.
+struct Registers {
+    argument_sgprs: std::ops::Range<u16>,
+    argument_vgprs: u16,
+    result_vgprs: u16,
+}
+
+const SHADER_SGPRS: u16 = 44;
+
+fn registers(convention: Convention) -> Registers {
+    match convention {
+        Convention::Callable => Registers { argument_sgprs: 16..30, argument_vgprs: 31, result_vgprs: 32 },
+        Convention::GraphicsCallable => Registers { argument_sgprs: 4..30, argument_vgprs: 32, result_vgprs: 136 },
+        _ => Registers { argument_sgprs: 0..SHADER_SGPRS, argument_vgprs: 136, result_vgprs: 136 },
+    }
+}
+
+/// The first sixteen VGPR arguments of a pixel shader are inputs that the hardware fills only on request.
+const PIXEL_INPUTS: usize = 16;
+/// The hardware hangs unless it interpolates in some mode, and in a perspective one if it provides the position's w.
+const INTERPOLATED: u32 = 0x7f;
+const PERSPECTIVE: u32 = 0xf;
+const POSITION_W: u32 = 1 << 11;
+
+fn lacks_interpolation(inputs: u32) -> bool {
+    inputs & INTERPOLATED == 0 || inputs & PERSPECTIVE == 0 && inputs & POSITION_W != 0
+}
+
+fn used_parameters(body: &Body, count: usize) -> Vec<bool> {
+    let mut is_used = vec![false; count];
+    for operand in body.blocks.iter().flat_map(|block| &block.instructions).flat_map(|&id| body.operands(id)) {
+        if let Some(is_used) = is_used.get_mut(operand.index()) {
+            *is_used = true;
+        }
+    }
+    is_used
+}
+
+impl Translator<'_> {
+    pub(super) fn arguments(&mut self) -> Result<()> {
+        let (function, convention) = (self.function, self.interface.convention);
+        self.interface.is_merged = self.target.is_merged(convention);
+        self.interface.table_high =
+            settings::number(&function.attributes, "amdgpu-git-ptr-high", 0)?.filter(|&high| high != u32::MAX);
+        if convention == Convention::Kernel {
+            return self.kernel_arguments(&used_parameters(self.body, function.parameters.len()));
+        }
+        self.check_bfloats()?;
+        let mut has_registers = None;
+        if convention == Convention::Shader(ShaderStage::Pixel) {
+            has_registers = Some(self.pixel_inputs()?.into_iter());
+        }
+        if self.has_driver_table() {
+            self.interface.inputs.insert(Input::DriverTable);
+        }
+        self.interface.argument_sgprs = self.first_argument_sgpr();
+        if !self.assign_results()? {
+            self.result_pointer = Some(self.argument_word(false)?);
+        }
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let id = ValueId::new(index);
+            self.nodes.location = self.body[id].location;
+            let mut nodes = Nodes::new();
+            for (ty, _) in self.leaf_types(parameter.ty)? {
+                let is_per_lane = !parameter.flags.contains(ParameterFlags::IN_REGISTER);
+                let is_absent = is_per_lane && has_registers.as_mut().and_then(Iterator::next) == Some(false);
+                nodes.push(if is_absent { self.nodes.undef(ty) } else { self.argument(parameter, ty)? });
+            }
+            self.define(id, &nodes);
+        }
+        self.interface.stack_argument_bytes = self.interface.frame_bytes;
+        Ok(())
+    }
+
+    fn has_driver_table(&self) -> bool {
+        self.target.os == Os::Mesa && matches!(self.interface.convention, Convention::Shader(_))
+    }
+
+    pub(super) fn first_argument_sgpr(&self) -> u16 {
+        let table = if self.has_driver_table() { Input::DriverTable.dwords().into() } else { 0 };
+        registers(self.interface.convention).argument_sgprs.start + table
+    }
+
+    fn check_bfloats(&self) -> Result<()> {
+        let mut has_bfloat = false;
+        for parameter in self.function.parameters.iter().chain([&self.function.result]) {
+            let mut note = |leaf: ir::Type, _| has_bfloat |= leaf.element() == Some(ir::Scalar::BFloat);
+            self.module.types.for_each_leaf(parameter.ty, 0, &mut note);
+        }
+        if has_bfloat && !self.target.has(Feature::Gfx8Plus) {
+            return Err(refusal(format!(
+                "`bfloat` in registers is not supported on {}; it is from gfx801",
+                self.target.gpu.name
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whether each input has registers. That goes by the uses in the function as written, as its driver expects.
+    fn pixel_inputs(&mut self) -> Result<Vec<bool>> {
+        let parameters = &self.function.parameters;
+        let is_used = used_parameters(self.function.body.as_ref().unwrap_or(self.body), parameters.len());
+        let inputs = parameters
+            .iter()
+            .zip(is_used)
+            .filter(|(parameter, _)| !parameter.flags.contains(ParameterFlags::IN_REGISTER));
+        let leaves = |parameter: &ir::Parameter| self.module.types.leaf_count(parameter.ty) as usize;
+        let inputs = inputs.flat_map(|(parameter, is_used)| std::iter::repeat_n(is_used, leaves(parameter)));
+        let mut enabled: u32 =
+            inputs.take(PIXEL_INPUTS).enumerate().map(|(bit, is_used)| u32::from(is_used) << bit).sum();
+        let mut allocated =
+            enabled | settings::number(&self.function.attributes, "InitialPSInputAddr", 0)?.unwrap_or(0);
+        let has_registers = (0..PIXEL_INPUTS).map(|bit| allocated >> bit & 1 != 0).collect();
+        if lacks_interpolation(allocated) {
+            (allocated, enabled, self.interface.argument_vgprs) = (allocated | 1, enabled | 1, 2);
+        }
+        if self.target.os == Os::Pal && lacks_interpolation(enabled) {
+            enabled |= 1 << allocated.trailing_zeros();
+        }
+        (self.interface.pixel_inputs_allocated, self.interface.pixel_inputs_enabled) = (allocated, enabled);
+        Ok(has_registers)
+    }
+
+    /// The type of each part of a value that starts a register, and how many parts there are.
+    fn parts(&self, ty: Type) -> (Type, u32) {
+        let in_pairs = ty.is_vector() && ty.bits() == 16 && self.target.has(Feature::Gfx8Plus);
+        if in_pairs { (ty.with_lanes(2), ty.lanes().div_ceil(2)) } else { (ty.element(), ty.lanes()) }
+    }
+
+    pub(super) fn register_count(&self, ty: ir::Type) -> Result<u32> {
+        Ok(self.leaf_types(ty)?.iter().map(|&(ty, _)| self.parts(ty)).map(|(part, count)| count * part.dwords()).sum())
+    }
+
+    fn travels_as_float(&self, part: Type) -> bool {
+        part == Type::F16 && !self.target.has(Feature::Gfx8Plus)
+    }
+
+    fn argument(&mut self, parameter: &ir::Parameter, ty: Type) -> Result<NodeId> {
+        if let Some(pointee) = parameter.pointee.filter(|_| parameter.flags.contains(ParameterFlags::BY_VALUE)) {
+            if self.interface.convention.is_entry() || parameter.ty != ir::Type::pointer(ir::AddressSpace::PRIVATE) {
+                return Err(refusal("`byval` is supported only on a private pointer of a callable function"));
+            }
+            let align = parameter.align.unwrap_or(self.module.types.align(pointee));
+            return self.stack_slot(self.module.types.size(pointee), align);
+        }
+        let ((part, count), mut parts) = (self.parts(ty), Nodes::new());
+        for _ in 0..count {
+            let in_sgprs = parameter.flags.contains(ParameterFlags::IN_REGISTER);
+            // llc has no register for an `i1` of an `amdgpu_gfx` function.
+            let on_stack = ty == Type::I1 && self.interface.convention == Convention::GraphicsCallable;
+            let word = |_| if on_stack { self.stack_word(in_sgprs) } else { self.argument_word(in_sgprs) };
+            let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
+            if !on_stack && ty.is_int() && !ty.is_vector() && ty.bits() < 32 && extension(parameter) != Op::Anyext {
+                let promise = if extension(parameter) == Op::Zext { Op::AssumeUnsigned } else { Op::AssumeSigned };
+                words[0] = self.assume(promise, words[0], ty.bits());
+            }
+            parts.push(if self.travels_as_float(part) {
+                let float = self.nodes.bitcast(words[0], Type::F32);
+                self.nodes.op(Op::Fptrunc, part, &[float])
+            } else if part.is_vector() {
+                words[0]
+            } else {
+                self.join_bits(&words, part)?
+            });
+        }
+        if part.is_vector() { self.join_bits(&parts, ty) } else { Ok(self.vector(&parts)) }
+    }
+
+    /// The next dword of the arguments. The default convention goes on from SGPRs to VGPRs, and then to the stack.
+    fn argument_word(&mut self, in_sgprs: bool) -> Result<NodeId> {
+        let (offered, interface) = (registers(self.interface.convention), &mut self.interface);
+        let is_entry = interface.convention.is_entry();
+        let register = if in_sgprs && interface.argument_sgprs < offered.argument_sgprs.end {
+            interface.argument_sgprs += 1;
+            Physical::sgpr(interface.argument_sgprs - 1)
+        } else if in_sgprs && is_entry {
+            return Err(limits::exceeded(SHADER_SGPRS.into(), "the number of SGPR arguments", self.nodes.location));
+        } else if in_sgprs && interface.convention == Convention::GraphicsCallable {
+            return self.stack_word(in_sgprs);
+        } else if interface.argument_vgprs < offered.argument_vgprs {
+            interface.argument_vgprs += 1;
+            Physical::vgpr(interface.argument_vgprs - 1)
+        } else if is_entry {
+            return Err(limits::exceeded(
+                offered.argument_vgprs.into(),
+                "the number of VGPR arguments",
+                self.nodes.location,
+            ));
+        } else {
+            return self.stack_word(in_sgprs);
+        };
+        let shape = Shape::new(Op::Argument, Type::I32).with_payload(register.0.into());
+        let word = self.nodes.node(shape.with_divergence(register.bank() == Bank::Vector), &[]);
+        Ok(if in_sgprs { self.first_lane(word) } else { word })
+    }
+
+    fn stack_word(&mut self, is_uniform: bool) -> Result<NodeId> {
+        let mut place = private_place(self.stack_slot(4, Align::of(4))?, Align::of(4));
+        place.access.flags |= AccessFlags::INVARIANT;
+        let word = self.load_leaf(Type::I32, place)?;
+        Ok(if is_uniform { self.first_lane(word) } else { word })
+    }
+
+    /// A shader returns floats of up to 32 bits in VGPRs and all else in SGPRs; a callable function uses only VGPRs.
+    /// False if those are too few, so that the caller passes a pointer for the result.
+    fn assign_results(&mut self) -> Result<bool> {
+        let (convention, mut results) = (self.interface.convention, Vec::new());
+        let (mut sgprs, mut vgprs) = (0..SHADER_SGPRS, 0..registers(convention).result_vgprs);
+        for (ty, _) in self.leaf_types(self.function.result.ty)? {
+            let (part, count) = self.parts(ty);
+            let is_scalar = convention.is_entry() && (ty.is_int() || ty.bits() > 32);
+            for _ in 0..count * part.dwords() {
+                match if is_scalar { sgprs.next().map(Physical::sgpr) } else { vgprs.next().map(Physical::vgpr) } {
+                    Some(register) => results.push(register),
+                    None if convention.is_entry() => {
+                        return Err(refusal("the result is past the limit of a shader's registers"));
+                    }
+                    None => return Ok(false),
+                }
+            }
+        }
+        if let Some(first) = results.iter().find(|&&register| !convention.is_entry() && convention.preserves(register))
+        {
+            return Err(limits::exceeded(first.number().into(), "the number of result VGPRs", self.nodes.location));
+        }
+        self.interface.results = results;
+        Ok(true)
+    }
+
+    /// The dwords for the result registers.
+    pub(super) fn results(&mut self, value: Option<ValueId>) -> Result<Nodes> {
+        let mut words = Nodes::new();
+        let Some(value) = value else { return Ok(words) };
+        if let Some(pointer) = self.result_pointer {
+            let align = self.module.types.align(self.body[value].ty).min(super::storage::STACK_ALIGN);
+            return self.store_all(value, private_place(pointer, align)).map(|()| words);
+        }
+        for leaf in self.leaves(value)? {
+            let (ty, lanes) = (self.nodes.ty(leaf), self.lanes(leaf));
+            let (part, _) = self.parts(ty);
+            let extension = match extension(&self.function.result) {
+                Op::Anyext if ty.bits() == 1 => Op::Zext,
+                stated => {
+                    if ty.is_vector() {
+                        Op::Anyext
+                    } else {
+                        stated
+                    }
+                }
+            };
+            for lanes in lanes.chunks(part.lanes() as usize) {
+                let mut piece = self.vector(lanes);
+                if self.travels_as_float(part) {
+                    piece = self.nodes.op(Op::Fpext, Type::F32, &[piece]);
+                }
+                words.extend(self.dwords(piece, extension)?);
+            }
+        }
+        for (index, word) in words.iter_mut().enumerate() {
+            if self.interface.results[index].bank() == Bank::Scalar {
+                *word = self.first_lane(*word);
+            }
+        }
+        Ok(words)
+    }
+}
+
+fn extension(parameter: &ir::Parameter) -> Op {
+    match parameter.flags {
+        flags if flags.contains(ParameterFlags::ZERO_EXTEND) => Op::Zext,
+        flags if flags.contains(ParameterFlags::SIGN_EXTEND) => Op::Sext,
+        _ => Op::Anyext,
+    }
+}
+
+fn private_place(address: NodeId, align: Align) -> Place {
+    Place::new(address, AddressSpace::Private, Origin::aligned(align))
+}

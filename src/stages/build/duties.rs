@@ -1,0 +1,97 @@
+//! Refuses the attributes that ask for code that wavesel does not make, on a function and on all that it inlines.
+
+use hashbrown::HashSet;
+
+use super::refusal;
+use crate::diagnostic::Result;
+use crate::forms::ir::{Attributes, Function, Module, Op};
+use crate::ops::Flags;
+
+const NO_CALLS: &str = "it asks for a call, and every call is inlined";
+const NO_PATCHING: &str = "it asks for room in which to patch the code";
+const HIGH_BITS: &str = "amdgpu-32bit-address-high-bits";
+
+/// Why a function with this attribute cannot be compiled.
+fn why_refused(key: &str, value: &str) -> Option<&'static str> {
+    Some(match key {
+        "naked" => "the code would get a prologue and an epilogue; write it as `module asm`",
+        "ssp" | "sspstrong" | "sspreq" => "there is no stack protector; compile with -fno-stack-protector",
+        "sanitize_address" => "accesses to LDS would not be checked; compile with -fno-gpu-sanitize",
+        "instrument-function-entry-inlined" | "instrument-function-exit-inlined" if !value.is_empty() => NO_CALLS,
+        "fentry-call" if value == "true" => NO_CALLS,
+        "patchable-function" | "xray-instruction-threshold" => NO_PATCHING,
+        "patchable-function-entry" | "patchable-function-prefix" if value != "0" => NO_PATCHING,
+        "function-instrument" if value == "xray-always" => NO_PATCHING,
+        "amdgpu-ps-wqm-outputs" => "whole-quad mode is not supported",
+        "amdgpu-dynamic-vgpr-block-size" if value != "0" => "it needs gfx1200 or later, which is not supported",
+        _ => return None,
+    })
+}
+
+/// Checks the attributes, and returns the flags that they give to every floating-point operation. Inlined code is not
+/// told from the function's own, so a flag counts only if every callee has it too.
+pub fn check(module: &Module, function: &Function) -> Result<Flags> {
+    check_attributes(function)?;
+    if let Some(section) = function.symbol.section.as_deref().filter(|&section| section != ".text") {
+        let message = format!("a function in `section \"{}\"` is not supported", section.escape_debug());
+        return Err(refusal(message).with_help("all code goes into `.text`").or_at(function.symbol.location));
+    }
+    let mut flags = float_flags(&function.attributes);
+    for callee in callees(module, function) {
+        check_attributes(callee)?;
+        check_call(function, callee).map_err(|error| error.or_at(callee.symbol.location))?;
+        flags &= float_flags(&callee.attributes);
+    }
+    Ok(flags)
+}
+
+fn check_attributes(function: &Function) -> Result<()> {
+    for (key, value) in function.attributes.0.iter() {
+        if let Some(reason) = why_refused(key, value) {
+            let error = refusal(format!("the attribute `{key}` is not supported"));
+            return Err(error.with_help(reason).or_at(function.symbol.location));
+        }
+    }
+    Ok(())
+}
+
+fn check_call(caller: &Function, callee: &Function) -> Result<()> {
+    let name = callee.symbol.name.escape_debug();
+    if let Some(note) = callee.attributes.get("dontcall-error") {
+        return Err(refusal(format!("`@{name}` is called, but is marked `dontcall-error`: {}", note.escape_debug())));
+    }
+    let high_bits = |function: &Function| super::settings::number::<u32>(&function.attributes, HIGH_BITS, 0);
+    match high_bits(callee)? {
+        Some(bits) if bits != high_bits(caller)?.unwrap_or(0) => {
+            Err(refusal(format!("`@{name}` is inlined into a function with another `{HIGH_BITS}`")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The functions that `function` calls, directly or not.
+fn callees<'a>(module: &'a Module, function: &'a Function) -> Vec<&'a Function> {
+    let mut found: Vec<&Function> = Vec::new();
+    if module.functions.len() == 1 {
+        return found;
+    }
+    let (mut seen, mut searched, mut next) = (HashSet::new(), 0, Some(function));
+    while let Some(caller) = next {
+        for value in caller.body.iter().flat_map(|body| &body.values) {
+            if let Op::Call(id) = value.op
+                && seen.insert(id)
+            {
+                found.push(&module[id]);
+            }
+        }
+        next = found.get(searched).copied();
+        searched += 1;
+    }
+    found
+}
+
+fn float_flags(attributes: &Attributes) -> Flags {
+    let flags =
+        [("no-nans-fp-math", Flags::NNAN), ("no-infs-fp-math", Flags::NINF), ("no-signed-zeros-fp-math", Flags::NSZ)];
+    flags.into_iter().filter(|(key, _)| attributes.is_true(key)).map(|(_, flag)| flag).collect()
+}

@@ -1,0 +1,279 @@
+//! The intrinsics that read the wave's inputs and registers or work across lanes, where more is to do than to name
+//! one generic operation.
+
+use smallvec::smallvec;
+
+use super::assembly::named_registers;
+use super::intrinsics::Call;
+use super::values::Nodes;
+use super::{Translator, refusal};
+use crate::diagnostic::Result;
+use crate::forms::dag::{NodeId, Shape};
+use crate::forms::ir::{self, AddressSpace};
+use crate::ops::{Op, Type};
+use crate::target::{Constraint, Feature, InlineAsm, Input, Os, Physical};
+
+/// The numbers by which the HSA trap handler knows why it was entered.
+const TRAP: u32 = 2;
+const DEBUG_TRAP: u32 = 3;
+
+/// LLVM numbers its integer predicates from here.
+const FIRST_INT_PREDICATE: u64 = 32;
+
+/// The sizes of a workgroup begin here among the dwords that describe the grid.
+const LOCAL_SIZES: u32 = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Hardware {
+    Input(Input),
+    GridWord(u32),
+    /// The operation on each dword of the arguments at the positions in `data`. Those in `scalars` are SGPRs.
+    PerDword {
+        op: Op,
+        data: &'static [usize],
+        scalars: &'static [usize],
+    },
+    /// The operation, whose last operand goes in m0.
+    WithM0(Op),
+    MoveDpp,
+    Ballot,
+    CompareInts,
+    CompareFloats,
+    IsIn(AddressSpace),
+    CastNonNull,
+    MakeDescriptor,
+    LdsSize,
+    LdsKernelId,
+    WaveSize,
+    ReadRegister,
+    Kill,
+    InitialLanes,
+    Trap,
+    DebugTrap,
+    Nothing,
+}
+
+impl Hardware {
+    /// `name` is without `llvm.` and without type suffixes.
+    pub fn from_name(name: &str) -> Option<Self> {
+        if let Some(field) = name.strip_prefix("r600.read.") {
+            let (field, dimension) = field.rsplit_once('.')?;
+            let field = ["ngroups", "global.size", "local.size"].iter().position(|&known| known == field)?;
+            let dimension = ["x", "y", "z"].iter().position(|&known| known == dimension)?;
+            return Some(Self::GridWord((3 * field + dimension) as u32));
+        }
+        Some(match name {
+            "amdgcn.workitem.id.x" => Self::Input(Input::WorkitemX),
+            "amdgcn.workitem.id.y" => Self::Input(Input::WorkitemY),
+            "amdgcn.workitem.id.z" => Self::Input(Input::WorkitemZ),
+            "amdgcn.workgroup.id.x" => Self::Input(Input::WorkgroupX),
+            "amdgcn.workgroup.id.y" => Self::Input(Input::WorkgroupY),
+            "amdgcn.workgroup.id.z" => Self::Input(Input::WorkgroupZ),
+            "amdgcn.dispatch.ptr" => Self::Input(Input::DispatchPointer),
+            "amdgcn.dispatch.id" => Self::Input(Input::DispatchId),
+            "amdgcn.queue.ptr" => Self::Input(Input::QueuePointer),
+            "amdgcn.kernarg.segment.ptr" => Self::Input(Input::KernargPointer),
+            "amdgcn.implicitarg.ptr" => Self::Input(Input::ImplicitArgumentPointer),
+            "amdgcn.implicit.buffer.ptr" => Self::Input(Input::DriverTable),
+            "amdgcn.readfirstlane" => Self::PerDword { op: Op::Readfirstlane, data: &[0], scalars: &[] },
+            "amdgcn.readlane" => Self::PerDword { op: Op::Readlane, data: &[0], scalars: &[1] },
+            "amdgcn.writelane" => Self::PerDword { op: Op::Writelane, data: &[0, 2], scalars: &[0, 1] },
+            "amdgcn.update.dpp" => Self::PerDword { op: Op::UpdateDpp, data: &[0, 1], scalars: &[] },
+            "amdgcn.mov.dpp" => Self::MoveDpp,
+            "amdgcn.s.sendmsg" => Self::WithM0(Op::Sendmsg),
+            "amdgcn.s.sendmsghalt" => Self::WithM0(Op::Sendmsghalt),
+            "amdgcn.interp.p1" => Self::WithM0(Op::InterpP1),
+            "amdgcn.interp.p2" => Self::WithM0(Op::InterpP2),
+            "amdgcn.interp.mov" => Self::WithM0(Op::InterpMov),
+            "amdgcn.ballot" => Self::Ballot,
+            "amdgcn.icmp" => Self::CompareInts,
+            "amdgcn.fcmp" => Self::CompareFloats,
+            "amdgcn.is.shared" => Self::IsIn(AddressSpace::LOCAL),
+            "amdgcn.is.private" => Self::IsIn(AddressSpace::PRIVATE),
+            "amdgcn.addrspacecast.nonnull" => Self::CastNonNull,
+            "amdgcn.make.buffer.rsrc" => Self::MakeDescriptor,
+            "amdgcn.groupstaticsize" => Self::LdsSize,
+            "amdgcn.lds.kernel.id" => Self::LdsKernelId,
+            "amdgcn.wavefrontsize" => Self::WaveSize,
+            "read_register" | "read_volatile_register" => Self::ReadRegister,
+            "trap" | "ubsantrap" => Self::Trap,
+            "amdgcn.kill" => Self::Kill,
+            "amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Self::InitialLanes,
+            "debugtrap" => Self::DebugTrap,
+            "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => {
+                Self::Nothing
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Translator<'_> {
+    /// `None` if the arguments do not fit.
+    pub(super) fn hardware(&mut self, hardware: Hardware, call: &Call) -> Result<Option<Nodes>> {
+        let ty = call.results.first().copied().unwrap_or(Type::VOID);
+        let node = match (hardware, &call.arguments[..]) {
+            (Hardware::Input(input), []) => Some(self.input(input, &|| call.what())?),
+            (Hardware::GridWord(index), []) => {
+                let word = self.grid_word(index, &|| call.what())?;
+                Some(self.assume_leading_zeros(word, if index >= LOCAL_SIZES { 16 } else { 0 }))
+            }
+            (Hardware::PerDword { op, data, scalars }, arguments) => {
+                self.per_dword(op, data, scalars, arguments, call)?
+            }
+            (Hardware::MoveDpp, &[source, ..]) => {
+                // A lane that the masks leave out keeps its own source, as with llc.
+                let arguments: Nodes = [source].into_iter().chain(call.arguments.clone()).collect();
+                self.per_dword(Op::UpdateDpp, &[0, 1], &[], &arguments, call)?
+            }
+            (Hardware::WithM0(op), &[ref rest @ .., m0]) if self.nodes.ty(m0) == Type::I32 => {
+                let operands: Nodes = rest.iter().copied().chain([self.first_lane(m0)]).collect();
+                self.checked(op, ty, &operands, call)
+            }
+            (Hardware::Ballot, &[condition]) => self.ballot(condition, call),
+            (Hardware::CompareInts | Hardware::CompareFloats, &[left, right, predicate]) => {
+                let condition = self.numbered_comparison(hardware, [left, right], predicate, call);
+                condition.and_then(|condition| self.ballot(condition, call))
+            }
+            (Hardware::IsIn(space), &[pointer]) if self.nodes.ty(pointer) == Type::I64 => {
+                let (high, aperture) = (self.nodes.dword(pointer, 1), self.aperture(space)?);
+                Some(self.nodes.compare(Op::Eq, high, aperture))
+            }
+            (Hardware::CastNonNull, [_]) => Some(self.cast_address_space(call.id, true)?),
+            (Hardware::MakeDescriptor, &[base, stride, records, flags]) => {
+                self.make_descriptor([base, stride, records, flags])
+            }
+            (Hardware::Kill, &[condition]) => self.kill(condition, call),
+            (Hardware::InitialLanes, _) if self.initial_lanes_call == Some(call.id) => return Ok(Some(Nodes::new())),
+            (Hardware::InitialLanes, _) => {
+                return Err(refusal(format!("{} is called once, in the entry block", call.what())));
+            }
+            (Hardware::LdsSize, []) => Some(self.static_lds_size(&call.what())?),
+            (Hardware::LdsKernelId, []) => {
+                let id = self.function.kernel_metadata.as_ref().and_then(|metadata| metadata.lds_id);
+                let absent = || refusal(format!("{} needs a kernel with `!llvm.amdgcn.lds.kernel.id`", call.what()));
+                Some(self.nodes.word(id.ok_or_else(absent)?))
+            }
+            (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
+            (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
+            (Hardware::Trap, _) => Some(self.trap()?),
+            (Hardware::DebugTrap, _) if self.has_trap_handler() => Some(self.enter_handler(DEBUG_TRAP)),
+            (Hardware::DebugTrap | Hardware::Nothing, _) => return Ok(Some(Nodes::new())),
+            _ => None,
+        };
+        Ok(node.map(|node| smallvec![node]))
+    }
+
+    fn has_trap_handler(&self) -> bool {
+        self.target.os == Os::Hsa && !self.target.has(Feature::NoTrapHandler)
+    }
+
+    /// Only HSA has a trap handler. Before gfx9 that cannot ask for the queue, and finds its address in `s[0:1]`.
+    pub(super) fn trap(&mut self) -> Result<NodeId> {
+        if !self.has_trap_handler() {
+            return Ok(self.nodes.op(Op::EndProgram, Type::VOID, &[]));
+        }
+        if self.target.has(Feature::Gfx9Plus) {
+            return Ok(self.enter_handler(TRAP));
+        }
+        let (queue, inputs) = (self.queue_address()?, vec![Constraint::Scalar]);
+        let shape = Shape::new(Op::InlineAsm, Type::VOID).with_payload(self.interface.inline_asm.len() as u64);
+        // The handler does not return, so nothing that those registers held is needed again.
+        let text = format!("s_waitcnt lgkmcnt(0)\n\ts_mov_b64 s[0:1], $0\n\ts_trap {TRAP}").into();
+        self.interface.inline_asm.push(InlineAsm { text, outputs: Vec::new(), inputs, clobbers: Vec::new() });
+        let queue = self.as_tuple(queue, Op::Zext)?;
+        Ok(self.nodes.node(shape, &[queue]))
+    }
+
+    fn enter_handler(&mut self, reason: u32) -> NodeId {
+        let reason = self.nodes.word(reason);
+        self.nodes.op(Op::Trap, Type::VOID, &[reason])
+    }
+
+    fn per_dword(
+        &mut self,
+        op: Op,
+        data: &[usize],
+        scalars: &[usize],
+        arguments: &[NodeId],
+        call: &Call,
+    ) -> Result<Option<NodeId>> {
+        let Some(&ty) = call.results.first() else { return Ok(None) };
+        let has_type = |position: &usize| arguments.get(*position).map(|&argument| self.nodes.ty(argument));
+        let is_word = |position: &usize| data.contains(position) || has_type(position) == Some(Type::I32);
+        if !data.iter().all(|position| has_type(position) == Some(ty)) || !scalars.iter().all(is_word) {
+            return Ok(None);
+        }
+        let mut words = Nodes::new();
+        for index in 0..ty.dwords() {
+            let mut operands = Nodes::from_slice(arguments);
+            for &position in data {
+                operands[position] =
+                    self.as_tuple(arguments[position], Op::Anyext).map(|tuple| self.nodes.dword(tuple, index))?;
+            }
+            scalars.iter().for_each(|&position| operands[position] = self.first_lane(operands[position]));
+            let Some(word) = self.checked(op, Type::I32, &operands, call) else { return Ok(None) };
+            words.push(word);
+        }
+        self.join_bits(&words, ty).map(Some)
+    }
+
+    fn ballot(&mut self, condition: NodeId, call: &Call) -> Option<NodeId> {
+        let ty = *call.results.first().filter(|&&ty| ty == Type::I32 || ty == Type::I64)?;
+        let mask = self.checked(Op::Ballot, self.mask_type(), &[condition], call)?;
+        Some(self.nodes.resize(mask, ty, Op::Zext))
+    }
+
+    fn numbered_comparison(
+        &mut self,
+        kind: Hardware,
+        operands: [NodeId; 2],
+        predicate: NodeId,
+        call: &Call,
+    ) -> Option<NodeId> {
+        let number = self.nodes.dag.constant(predicate)?;
+        let comparison = match kind {
+            Hardware::CompareInts => {
+                ir::Op::ICmp(ir::IntPredicate::from_number(number.checked_sub(FIRST_INT_PREDICATE)?)?)
+            }
+            _ => ir::Op::FCmp(ir::FloatPredicate::from_number(number)?),
+        };
+        match comparison.generic() {
+            Some(op) => self.checked(op, Type::I1, &operands, call),
+            None => Some(self.nodes.truth(number != 0)),
+        }
+    }
+
+    /// The stride takes the place of the top 16 bits of the base address.
+    fn make_descriptor(&mut self, arguments @ [base, stride, records, flags]: [NodeId; 4]) -> Option<NodeId> {
+        let [Type::I64, Type::I16, Type::I32 | Type::I64, Type::I32] = arguments.map(|node| self.nodes.ty(node)) else {
+            return None;
+        };
+        let (low, high) = (self.nodes.dword(base, 0), self.nodes.dword(base, 1));
+        let stride = self.nodes.op(Op::Zext, Type::I32, &[stride]);
+        let (high, stride) =
+            (self.nodes.binary_with(Op::And, high, 0xffff), self.nodes.binary_with(Op::Shl, stride, 16));
+        let words = [low, self.nodes.binary(Op::Or, high, stride), self.nodes.dword(records, 0), flags];
+        let descriptor = self.nodes.tuple(&words);
+        Some(self.nodes.bitcast(descriptor, Type::int(AddressSpace::BUFFER_RESOURCE.pointer_bits())))
+    }
+
+    fn read_register(&mut self, ty: Type, call: &Call) -> Result<Option<NodeId>> {
+        let argument = self.body.operands(call.id).first().map(|&argument| self.body[argument].op);
+        let Some(ir::Op::MetadataString(index)) = argument else { return Ok(None) };
+        let name = &self.module.strings[index as usize];
+        let is_readable = |&(register, _): &(Physical, u16)| match register.0 & !1 {
+            pair if pair == Physical::FLAT_SCRATCH.0 => self.target.has(Feature::Gfx7Plus),
+            pair => pair == Physical::EXEC.0 || register == Physical::M0,
+        };
+        let Some((register, dwords)) = named_registers(name).filter(is_readable) else {
+            let error =
+                refusal(format!("{} cannot read `{}` on {}", call.what(), name.escape_debug(), self.target.gpu.name));
+            return Err(
+                error.with_help("it reads m0, exec and, from gfx700, flat_scratch, whole or as `_lo` and `_hi`")
+            );
+        };
+        let shape = Shape::new(Op::ReadRegister, Type::tuple(dwords.into())).with_payload(register.0.into());
+        Ok((shape.ty == ty).then(|| self.nodes.node(shape, &[])))
+    }
+}

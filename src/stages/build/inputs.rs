@@ -1,0 +1,110 @@
+//! The values that the hardware, the runtime or the caller provides. A function gets each one that it asks for.
+
+use super::memory::Place;
+use super::origins::Origin;
+use super::{Translator, refusal};
+use crate::diagnostic::Result;
+use crate::forms::dag::{NodeId, Shape};
+use crate::forms::ir::{self, Align};
+use crate::ops::{AddressSpace, Op, Type};
+use crate::target::{Convention, Input, Os, Services};
+
+/// Where the apertures of LDS and of scratch are, in the implicit arguments and in the queue.
+const IMPLICIT_APERTURES: [u32; 2] = [196, 192];
+const QUEUE_APERTURES: [u32; 2] = [0x40, 0x44];
+/// Where the address of the queue is in the implicit arguments.
+const IMPLICIT_QUEUE: u32 = 200;
+
+/// The bits of each work-item id in the register that a callable function receives.
+const WORKITEM_ID_BITS: u32 = 10;
+
+impl Translator<'_> {
+    pub(super) fn input_register(&mut self, input: Input) -> NodeId {
+        let shape = Shape::new(Op::Input, Type::tuple(input.dwords().into())).with_payload(input as u64);
+        self.nodes.node(shape.with_divergence(input.is_per_lane()), &[])
+    }
+
+    /// `what` names the input in a message.
+    pub(super) fn input(&mut self, input: Input, what: &dyn Fn() -> String) -> Result<NodeId> {
+        if input == Input::DriverTable {
+            let absent = || refusal(format!("{} is supported only in a shader for {}", what(), Os::Mesa.triple()));
+            return self.interface.inputs.contains(input).then(|| self.input_register(input)).ok_or_else(absent);
+        }
+        let is_kernel = self.interface.convention == Convention::Kernel;
+        if !is_kernel && self.interface.convention != Convention::Callable {
+            let error = refusal(format!("{} is not supported in a shader or `amdgpu_gfx` function", what()));
+            return Err(error.with_help("these receive all that they need as arguments"));
+        }
+        Ok(match input {
+            Input::DispatchPointer | Input::QueuePointer if !matches!(self.target.os, Os::Hsa | Os::Mesa) => {
+                let error = refusal(format!("{} is not supported for the triple {}", what(), self.target.os.triple()));
+                return Err(error.with_help(format!("use the triple {}", Os::Hsa.triple())));
+            }
+            Input::KernargPointer if !is_kernel => self.nodes.constant(Type::I64, 0),
+            Input::ImplicitArgumentPointer if is_kernel => self.implicit_arguments()?.address,
+            _ if input.is_per_lane() => self.workitem_id(input),
+            _ => self.input_register(input),
+        })
+    }
+
+    fn workitem_id(&mut self, input: Input) -> NodeId {
+        let dimension = input as usize - Input::WorkitemX as usize;
+        let size = self.interface.required_workgroup.map_or(self.interface.workgroup_limit, |size| size[dimension]);
+        let id = if self.interface.convention == Convention::Kernel {
+            self.input_register(input)
+        } else {
+            let all = self.input_register(Input::WorkitemX);
+            let shifted = self.nodes.binary_with(Op::Lshr, all, u64::from(WORKITEM_ID_BITS) * dimension as u64);
+            self.nodes.binary_with(Op::And, shifted, (1 << WORKITEM_ID_BITS) - 1)
+        };
+        self.assume_leading_zeros(id, (size - 1).leading_zeros())
+    }
+
+    /// One of the nine dwords before the arguments of a kernel without an operating system.
+    pub(super) fn grid_word(&mut self, index: u32, what: &dyn Fn() -> String) -> Result<NodeId> {
+        if self.interface.convention != Convention::Kernel || self.target.os != Os::None {
+            return Err(refusal(format!(
+                "{} is supported only in a kernel for the triple {}",
+                what(),
+                Os::None.triple()
+            )));
+        }
+        let place = self.segment_place(4 * index);
+        self.load_leaf(Type::I32, place)
+    }
+
+    /// The high dword of the flat addresses of LDS or of scratch.
+    pub(super) fn aperture(&mut self, space: ir::AddressSpace) -> Result<NodeId> {
+        let is_private = space == ir::AddressSpace::PRIVATE;
+        if self.target.has_aperture_registers() {
+            return Ok(self.nodes.op(
+                if is_private { Op::PrivateAperture } else { Op::SharedAperture },
+                Type::I32,
+                &[],
+            ));
+        }
+        let (input, offsets) = match self.has_old_code_object() {
+            true => (Input::QueuePointer, QUEUE_APERTURES),
+            false => (Input::ImplicitArgumentPointer, IMPLICIT_APERTURES),
+        };
+        let table = self.input(input, &|| "before gfx900, a flat pointer to LDS or scratch".into())?;
+        let table = Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4)));
+        let place = self.place_at(table, offsets[usize::from(is_private)]);
+        self.load_leaf(Type::I32, place)
+    }
+
+    /// A shader has no queue, and gets null.
+    pub(super) fn queue_address(&mut self) -> Result<NodeId> {
+        if !matches!(self.interface.convention, Convention::Kernel | Convention::Callable) {
+            return Ok(self.nodes.constant(Type::I64, 0));
+        }
+        if self.has_old_code_object() {
+            return Ok(self.input_register(Input::QueuePointer));
+        }
+        let table = self.input(Input::ImplicitArgumentPointer, &|| "a trap".into())?;
+        self.interface.kernel_arguments.services |= Services::QUEUE;
+        let place =
+            self.place_at(Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4))), IMPLICIT_QUEUE);
+        self.load_leaf(Type::I64, place)
+    }
+}

@@ -1,0 +1,28 @@
+//! Replaces what is left of the compiler's own instructions with the hardware's, in their shortest encodings.
+
+mod branches;
+mod control;
+mod memory_model;
+mod prologue;
+mod shrink;
+
+use crate::diagnostic::{Error, Location, Remarks, Result};
+use crate::forms::mir::Function;
+use crate::forms::mir::edits::Edits;
+
+pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
+    if !function.registers.is_empty() {
+        return Err(Error::new(Location::NONE, "`expand` needs physical registers").with_help("run `regalloc` first"));
+    }
+    if function.blocks.len() > 1 {
+        control::lower(function);
+        branches::tidy(function, remarks);
+    }
+    prologue::write(function);
+    let mut edits = Edits::default();
+    for block in &mut function.blocks {
+        memory_model::apply(block, function.target, &mut edits);
+        shrink::shrink(block, function.target);
+    }
+    Ok(())
+}

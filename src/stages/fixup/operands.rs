@@ -1,0 +1,144 @@
+//! Makes the sources of one instruction legal.
+//!
+//! The sources compete for the constant bus and for the one literal. Those that have no other place go first; then
+//! the SGPRs that would cost most to copy; then constants. What does not get in is moved to a VGPR.
+
+use smallvec::SmallVec;
+
+use super::literals;
+use super::moves;
+use super::values::Values;
+use crate::diagnostic::Result;
+use crate::forms::mir::{Bus, Instruction, Operand, Source, is_plainly_legal};
+use crate::target::{Accepts, Bank, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
+
+#[inline]
+pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
+    if !reads_lane(instruction) && is_plainly_legal(values.function, instruction) {
+        Ok(())
+    } else {
+        repair(values, instruction)
+    }
+}
+
+fn reads_lane(instruction: &Instruction) -> bool {
+    matches!(instruction.opcode, Opcode::V_READFIRSTLANE_B32 | Opcode::V_READLANE_B32)
+}
+
+fn repair(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
+    let (info, target) = (instruction.info(), values.function.target);
+    if reads_lane(instruction) && values.function.bank_of(instruction.uses()[0]) != Some(Bank::Vector) {
+        *instruction = Instruction::new(Opcode::COPY, &instruction.operands[..2], instruction.location);
+        return moves::copy(values, instruction);
+    }
+    if info.format.is_vector_alu() {
+        literals::normalize(instruction, target);
+    }
+    let empty = Bus::new(instruction, target);
+    let mut bus = empty;
+    let mut all_fit = true;
+    let mut literal = None;
+    for (index, (place, &operand)) in info.sources().iter().zip(instruction.uses()).enumerate() {
+        if place.accepts.register() {
+            let source = Source::of(values.function, operand, place.ty);
+            all_fit &= bus.admit(source, place) && !is_exec_as_mask(operand, place);
+            literal = literal.or(matches!(source, Source::Literal(_)).then_some(index));
+        }
+    }
+    let shares = literal.is_some_and(|index| wants_register(values, instruction, index));
+    // With its addend in an SGPR, a multiply-add is no shorter than with the literal.
+    let is_addend = |index: usize| info.literal_addend.is_some() && info.sources()[index].field == Field::Src2;
+    let embeds = literal.is_some_and(|index| {
+        info.format.is_vector_alu() && (!shares || is_addend(index)) && literals::embed(values, instruction, index)
+    });
+    if embeds || all_fit && !shares { Ok(()) } else { assign_sources(values, instruction, empty, shares) }
+}
+
+/// Whether a literal is better read from an SGPR.
+fn wants_register(values: &mut Values, instruction: &Instruction, index: usize) -> bool {
+    let (literal, place) = (instruction.uses()[index], &instruction.info().sources()[index]);
+    let class = RegisterClass::new(Bank::Scalar, place.dwords(values.function.target));
+    !matches!(instruction.opcode, Opcode::S_MOV_B32 | Opcode::S_MOV_B64)
+        && (values.held(literal, class).is_some() || literals::is_worth_a_register(values, instruction, literal))
+}
+
+/// The operands that take only SGPRs do not take exec.
+fn is_exec_as_mask(operand: Operand, place: &OperandInfo) -> bool {
+    place.accepts == Accepts::InSgpr && matches!(operand, Operand::Physical { first: Physical::EXEC, .. })
+}
+
+/// With `shares`, a literal goes to an SGPR even where it would fit.
+fn assign_sources(values: &mut Values, instruction: &mut Instruction, mut bus: Bus, shares: bool) -> Result<()> {
+    let places = instruction.info().sources();
+    let mut order: SmallVec<[(u8, u8); 8]> = SmallVec::new();
+    let has_bus = instruction.info().format.is_vector_alu();
+    for (index, (place, &source)) in places.iter().zip(instruction.uses()).enumerate() {
+        let is_in_place = place.accepts.vgpr() && values.function.bank_of(source) == Some(Bank::Vector);
+        if is_in_place || !place.accepts.register() {
+            continue;
+        }
+        order.push((if has_bus { u8::MAX - priority(values, instruction, index) } else { 0 }, index as u8));
+    }
+    order.sort_unstable();
+    for (place, &constant) in places.iter().zip(instruction.uses()).filter(|it| it.0.accepts == Accepts::LiteralField) {
+        bus.admit(Source::of(values.function, constant, place.ty), place);
+    }
+    for index in order.iter().map(|&(_, index)| usize::from(index)) {
+        instruction.uses_mut()[index] = assign(values, instruction, index, &mut bus, shares)?;
+    }
+    Ok(())
+}
+
+/// What it would cost not to have the source on the constant bus.
+fn priority(values: &mut Values, instruction: &Instruction, index: usize) -> u8 {
+    let (operand, place) = (instruction.uses()[index], &instruction.info().sources()[index]);
+    let class = RegisterClass::new(Bank::Vector, operand.dwords());
+    match values.function.bank_of(operand) {
+        _ if !place.accepts.vgpr() => u8::MAX,
+        Some(Bank::Scalar) if values.held(operand, class).is_none() => {
+            class.dwords * instruction.uses().iter().take(3).filter(|&&other| other == operand).count() as u8
+        }
+        _ => 0,
+    }
+}
+
+/// What is to stand in the place of a source.
+fn assign(
+    values: &mut Values,
+    instruction: &Instruction,
+    index: usize,
+    bus: &mut Bus,
+    shares: bool,
+) -> Result<Operand> {
+    let (operand, place) = (instruction.uses()[index], &instruction.info().sources()[index]);
+    let source = Source::of(values.function, operand, place.ty);
+    let dwords = place.dwords(values.function.target);
+    let [scalar, vector] = [Bank::Scalar, Bank::Vector].map(|bank| RegisterClass::new(bank, dwords));
+    let gives_way = shares && matches!(source, Source::Literal(_)) || is_exec_as_mask(operand, place);
+    if !gives_way && bus.admit(source, place) {
+        return Ok(operand);
+    }
+    if place.accepts.vgpr() {
+        if place.tied {
+            return Ok(values.fresh(operand, vector));
+        }
+        if let Some(register) = values.held(operand, vector) {
+            return Ok(register);
+        }
+        let has_room = |held: Option<Operand>| { *bus }.admit(Source::Scalar(held.unwrap_or(operand)), place);
+        if operand.is_register() || !has_room(values.held(operand, scalar)) {
+            return Ok(values.shared(operand, vector));
+        }
+    } else if !takes_first_lane(instruction) {
+        values.read_from_one_lane(operand, instruction.opcode)?;
+    }
+    let is_ready = matches!(source, Source::Scalar(_)) && !gives_way;
+    let register = if is_ready { operand } else { values.shared(operand, scalar) };
+    // Only v_writelane_b32 has more scalar sources than the bus carries.
+    Ok(if bus.admit(Source::Scalar(register), place) { register } else { values.in_m0(register) })
+}
+
+/// Whether the IR promises that the scalar sources are uniform, whatever analysis finds.
+fn takes_first_lane(instruction: &Instruction) -> bool {
+    instruction.info().format == Format::Vop3
+}

@@ -1,0 +1,221 @@
+//! Separates instructions that the hardware does not interlock.
+//!
+//! ```text
+//! v_readfirstlane_b32 s4, v0
+//! s_nop 4                                 five wait states
+//! buffer_load_dword v1, off, s[0:3], s4
+//! ```
+//!
+//! table.rs lists the hazards. An instruction that is first in one opens it, for the registers concerned; the open
+//! hazards flow along the control-flow graph and age or end; an instruction that meets one gets the cure before it.
+
+mod clauses;
+mod roles;
+mod table;
+
+use smallvec::SmallVec;
+
+use self::roles::{Roles, SCALAR_RESULTS, Span, VECTOR_SOURCES};
+use self::table::{Cure, Fix, HAZARDS, Hazard};
+use crate::diagnostic::{Location, Remarks, Result};
+use crate::forms::mir::dataflow::{self, Analysis, State};
+use crate::forms::mir::edits::Edits;
+use crate::forms::mir::{Block, Encoding, Function, Instruction, Operand};
+use crate::target::{Feature, Field, Opcode, Physical, Target};
+
+pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
+    let target = function.target;
+    let mut roles = Vec::with_capacity(function.blocks.iter().map(|block| block.instructions.len()).sum());
+    let mut starts = Vec::with_capacity(function.blocks.len());
+    for block in &function.blocks {
+        starts.push(roles.len());
+        roles.extend(block.instructions.iter().map(|instruction| Roles::of(instruction, target)));
+    }
+    let present = roles.iter().fold(Roles::empty(), |present, &roles| present | roles);
+    let can_arise = |hazard: &Hazard| {
+        target.features.satisfies(hazard.requires, hazard.unless)
+            && present.intersects(hazard.first.0)
+            && present.intersects(hazard.then.0)
+    };
+    let rows: SmallVec<_> = (0..HAZARDS.len() as u8).filter(|&row| can_arise(&HAZARDS[usize::from(row)])).collect();
+    if !rows.is_empty() {
+        let firsts = rows.iter().fold(Roles::empty(), |roles, &row| roles | HAZARDS[usize::from(row)].first.0);
+        let mut recognizer = Recognizer { target, rows, firsts, roles: &roles, starts: &starts, open: Vec::new() };
+        let edits = dataflow::solve(function, &mut recognizer);
+        dataflow::apply(function, edits);
+    }
+    if target.has(Feature::Xnack) {
+        clauses::run(function);
+    }
+    Ok(())
+}
+
+fn nop(wait_states: u8, location: Location) -> Instruction {
+    Instruction::new(Opcode::S_NOP, &[Operand::Immediate(i32::from(wait_states) - 1)], location)
+}
+
+/// A hazard whose first instruction has run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Open {
+    row: u8,
+    registers: Span,
+    /// The wait states still owed, if they are the cure.
+    owed: u8,
+    /// Whatever has to come between the two instructions has come.
+    is_armed: bool,
+}
+
+impl Open {
+    fn hazard(self) -> &'static Hazard {
+        &HAZARDS[usize::from(self.row)]
+    }
+
+    /// Adds it unless one as bad is there. Returns whether it did.
+    fn add_to(self, list: &mut Vec<Self>) -> bool {
+        match list.iter_mut().find(|other| (other.row, other.registers) == (self.row, self.registers)) {
+            Some(other) => {
+                let worst = Self { owed: self.owed.max(other.owed), is_armed: self.is_armed || other.is_armed, ..self };
+                std::mem::replace(other, worst) != worst
+            }
+            None => {
+                list.push(self);
+                true
+            }
+        }
+    }
+}
+
+impl State for Vec<Open> {
+    #[inline]
+    fn join(&mut self, other: &Self) -> bool {
+        other.iter().fold(false, |is_news, open| open.add_to(self) | is_news)
+    }
+}
+
+struct Recognizer<'a> {
+    target: Target,
+    /// The hazards that can arise in this function, and the roles that open them.
+    rows: SmallVec<[u8; 24]>,
+    firsts: Roles,
+    /// Those of every instruction, and where each block's begin.
+    roles: &'a [Roles],
+    starts: &'a [usize],
+    open: Vec<Open>,
+}
+
+impl Analysis for Recognizer<'_> {
+    type State = Vec<Open>;
+
+    fn block(&mut self, index: usize, block: &Block, entry: Option<&Vec<Open>>, edits: &mut Edits) -> Vec<Open> {
+        let all = &self.roles[self.starts[index]..][..block.instructions.len()];
+        if entry.is_some_and(Vec::is_empty) && !all.iter().any(|roles| roles.intersects(self.firsts)) {
+            return Vec::new();
+        }
+        self.open.clear();
+        match entry {
+            Some(entry) => self.open.extend_from_slice(entry),
+            None => self.open.extend(self.rows.iter().map(|&row| Open { is_armed: true, ..opened(row, Span::ALL) })),
+        }
+        while let Some(&open) = self.open.first().filter(|_| entry.is_none()) {
+            self.cure(open, 0, Location::NONE, edits);
+        }
+        let mut may_have_left = false;
+        for (position, (instruction, &roles)) in block.instructions.iter().zip(all).enumerate() {
+            if !self.open.is_empty() {
+                while let Some(open) = self.worst_met_by(instruction, roles) {
+                    self.cure(open, position, instruction.location, edits);
+                }
+                // A taken branch skips the terminators after it.
+                self.age(roles, if may_have_left { 0 } else { wait_states(instruction, roles) });
+            }
+            may_have_left |= roles.contains(Roles::BRANCH);
+            if roles.intersects(self.firsts) {
+                self.begin(instruction, roles, if may_have_left { &[] } else { &all[position + 1..] });
+            }
+        }
+        if block.successors.is_empty() { Vec::new() } else { self.open.clone() }
+    }
+}
+
+fn opened(row: u8, registers: Span) -> Open {
+    let hazard = &HAZARDS[usize::from(row)];
+    let owed = if let Cure::WaitStates(states) = hazard.cure { states } else { 0 };
+    Open { row, registers, owed, is_armed: hazard.across.is_empty() }
+}
+
+/// Inline assembly may be empty.
+fn wait_states(instruction: &Instruction, roles: Roles) -> u8 {
+    match instruction.opcode {
+        Opcode::S_NOP => instruction.immediate(Field::Value) as u8 % 8 + 1,
+        _ => u8::from(!roles.is_empty() && !roles.contains(Roles::INLINE)),
+    }
+}
+
+impl Recognizer<'_> {
+    fn worst_met_by(&self, instruction: &Instruction, roles: Roles) -> Option<Open> {
+        let is_met = |open: &Open| {
+            let then = open.hazard().then;
+            open.is_armed
+                && roles.intersects(then.0)
+                && then.1.of(instruction, self.target).iter().any(|span| span.overlaps(open.registers))
+        };
+        self.open.iter().copied().filter(is_met).max_by_key(|open| open.owed)
+    }
+
+    fn cure(&mut self, open: Open, position: usize, location: Location, edits: &mut Edits) {
+        let cure = match open.hazard().cure {
+            Cure::WaitStates(_) => nop(open.owed, location),
+            Cure::Insert(fix) => fixing_instruction(fix, location),
+        };
+        let roles = Roles::of(&cure, self.target);
+        self.age(roles, wait_states(&cure, roles));
+        self.begin(&cure, roles, &[]);
+        edits.insert(position, cure);
+    }
+
+    fn age(&mut self, roles: Roles, wait_states: u8) {
+        self.open.retain_mut(|open| {
+            let hazard = open.hazard();
+            open.is_armed |= roles.intersects(hazard.across);
+            open.owed = open.owed.saturating_sub(wait_states);
+            !roles.intersects(hazard.ended_by) && (open.owed > 0 || matches!(hazard.cure, Cure::Insert(_)))
+        });
+    }
+
+    /// Opens the instruction's own hazards, except those that the `following` instructions are sure to outlast.
+    fn begin(&mut self, instruction: &Instruction, roles: Roles, following: &[Roles]) {
+        for &row in &self.rows {
+            let hazard = &HAZARDS[usize::from(row)];
+            if roles.intersects(hazard.first.0) && !outlast(following, hazard) {
+                for &span in &hazard.first.1.of(instruction, self.target) {
+                    opened(row, span).add_to(&mut self.open);
+                }
+            }
+        }
+    }
+}
+
+/// Whether the instructions give all the wait states that cure a hazard, before any of them could meet it.
+fn outlast(following: &[Roles], hazard: &Hazard) -> bool {
+    let Cure::WaitStates(states) = hazard.cure else { return false };
+    let is_harmless =
+        |roles: &Roles| !roles.is_empty() && !roles.intersects(hazard.then.0 | Roles::INLINE | Roles::BRANCH);
+    following.get(..states.into()).is_some_and(|window| window.iter().all(is_harmless))
+}
+
+fn fixing_instruction(fix: Fix, location: Location) -> Instruction {
+    let register = |first| Operand::Physical { first, dwords: 1 };
+    let (null, zero) = (register(Physical::NULL), Operand::Immediate(0));
+    let depend =
+        |field: i32| Instruction::new(Opcode::S_WAITCNT_DEPCTR, &[Operand::Immediate(0xffff - field)], location);
+    match fix {
+        Fix::SourcesRead => depend(VECTOR_SOURCES),
+        Fix::ScalarsWritten => depend(SCALAR_RESULTS),
+        Fix::ScalarMove => Instruction::new(Opcode::S_MOV_B32, &[null, zero], location),
+        Fix::VectorMove => Instruction {
+            encoding: Encoding::Short,
+            ..Instruction::new(Opcode::V_MOV_B32, &[register(Physical::vgpr(0)); 2], location)
+        },
+        Fix::StoresDone => Instruction::new(Opcode::S_WAITCNT_VSCNT, &[null, zero], location),
+    }
+}

@@ -1,0 +1,326 @@
+//! Leaves only real instructions, labels and relocations, and encodes them. Text and object files are both made of this.
+//!
+//!     $sgpr0_sgpr1 = SI_PC_ADD_REL_OFFSET @table
+//! becomes
+//!     s_getpc_b64 s[0:1]
+//!     s_add_u32 s0, s0, table@rel32@lo+4
+//!     s_addc_u32 s1, s1, table@rel32@hi+12
+//!
+//! One sweep takes every branch to be near. Only if some branch then needs another form is there a second.
+
+mod branches;
+mod inline;
+mod lower;
+
+use smallvec::{SmallVec, smallvec};
+
+use self::branches::{Branch, BranchForm, Distances, Position};
+use crate::diagnostic::{Error, Location, Result};
+use crate::forms::machine_code::object::RelocationKind;
+use crate::forms::machine_code::{
+    Assembler, Code, Encoder, Instruction, Label, Operand, Reference, Registers, Statement, Usage,
+};
+use crate::forms::mir::{self, Function};
+use crate::target::{Field, Format, Implicit, Opcode, Physical, Properties, Relocation};
+
+/// About what an instruction takes.
+const INSTRUCTION_BYTES: usize = 6;
+
+/// `index` is the function's number in the file. The code takes over the function's interface.
+pub fn run(function: &mut Function, index: usize) -> Result<Code> {
+    let mut sweep = Sweep::run(function, index, &[], None)?;
+    if let Some(forms) = sweep.distances.relax(function.target) {
+        let pair = forms.contains(&BranchForm::Far).then(|| unused_pair(function, &sweep.usage)).transpose()?;
+        sweep = Sweep::run(function, index, &forms, pair)?;
+    }
+    sweep.patch_branches()?;
+    let Sweep { assembler, statements, usage, .. } = sweep;
+    let (interface, target, instructions) =
+        (std::mem::take(&mut function.interface), function.target, assembler.instructions);
+    Ok(Code { interface, target, index, statements, assembled: assembler.finish(), instructions, usage })
+}
+
+/// Two SGPRs that the code never names and that no caller expects back.
+fn unused_pair(function: &Function, usage: &Usage) -> Result<Registers> {
+    let sgprs = function.target.register_budget(&function.interface).sgprs;
+    let pairs = (0..sgprs.saturating_sub(1)).step_by(2).map(|first| Registers::new(Physical::sgpr(first), 2));
+    let mut pairs = pairs.filter(|pair| !function.interface.convention.preserves(pair.first));
+    pairs.find(|&pair| usage.leaves_alone(pair)).ok_or_else(|| {
+        let name = &function.interface.name;
+        Error::new(Location::NONE, format!("a branch in `{name}` is past the limit of 128 KiB, and no SGPRs are free"))
+    })
+}
+
+/// The registers that hold something at the start or the end, whether or not the code names them.
+fn usage_at_boundary(function: &Function) -> Usage {
+    let (interface, mut usage) = (&function.interface, Usage::default());
+    usage.flat_scratch = interface.uses_flat_scratch;
+    if interface.convention.is_entry() {
+        usage.vgprs = interface.argument_vgprs.max(1);
+        usage.add(Physical::sgpr(0), interface.argument_sgprs as u8);
+        interface.inputs.iter().for_each(|input| usage.add(interface.register_of(input), input.dwords()));
+    }
+    interface.results.iter().for_each(|&register| usage.add(register, 1));
+    usage
+}
+
+/// An operand that is the distance to a block, which is known only when the sweep has ended.
+enum Patch {
+    Branch {
+        offset: usize,
+        block: u32,
+    },
+    /// One half of the distance from the offset `from`, in the literal at `offset`.
+    Distance {
+        offset: usize,
+        block: u32,
+        from: usize,
+        is_high: bool,
+    },
+}
+
+struct Sweep<'a> {
+    function: &'a Function,
+    index: usize,
+    assembler: Assembler,
+    statements: Vec<(Statement, Option<u32>)>,
+    usage: Usage,
+    distances: Distances,
+    patches: Vec<Patch>,
+    /// The MIR instruction that is being laid out: its number, and where it came from.
+    source: u32,
+    location: Location,
+}
+
+impl<'a> Sweep<'a> {
+    /// `forms` is empty if every branch is near. `pair` is for the far ones.
+    fn run(function: &'a Function, index: usize, forms: &[BranchForm], pair: Option<Registers>) -> Result<Self> {
+        let blocks = &function.blocks;
+        let count: usize = blocks.iter().map(|block| block.instructions.len() + 1).sum();
+        let mut sweep = Self {
+            function,
+            index,
+            assembler: Assembler::new(Encoder::new(function.target), INSTRUCTION_BYTES * count),
+            statements: Vec::with_capacity(count),
+            usage: usage_at_boundary(function),
+            distances: Distances::with_capacity(blocks.len()),
+            patches: Vec::new(),
+            source: 0,
+            location: Location::NONE,
+        };
+        let is_target = branch_targets(function);
+        for (number, block) in (0..).zip(blocks) {
+            sweep.distances.blocks.push(sweep.position());
+            let start = if is_target[number as usize] {
+                Statement::Label(Label::Block(number))
+            } else {
+                Statement::Block(number)
+            };
+            sweep.statements.push((start, None));
+            for instruction in &block.instructions {
+                sweep.location = instruction.location;
+                sweep.count_registers(instruction);
+                match destination(function, instruction, number) {
+                    Some((opcode, block)) => sweep.branch(opcode, block, forms, pair)?,
+                    None => sweep.instruction(instruction)?,
+                }
+                sweep.source += 1;
+            }
+        }
+        sweep.distances.blocks.push(sweep.position());
+        if sweep.distances.branches.iter().any(|branch| branch.block == blocks.len()) {
+            sweep.statements.push((Statement::Label(Label::Block(blocks.len() as u32)), None));
+        }
+        Ok(sweep)
+    }
+
+    fn position(&self) -> Position {
+        let (bytes, doubt) = (self.assembler.offset() as u32, self.assembler.doubt);
+        Position { bytes, doubt, branches: self.distances.branches.len() as u32 }
+    }
+
+    #[inline]
+    fn count_registers(&mut self, instruction: &mir::Instruction) {
+        for &operand in &instruction.operands {
+            if let mir::Operand::Physical { first, dwords } = operand {
+                self.usage.add(first, dwords);
+            }
+        }
+        self.usage.vcc |= (instruction.info().reads | instruction.info().writes).contains(Implicit::VCC);
+    }
+
+    #[inline]
+    fn state(&mut self, statement: Statement) {
+        self.statements.push((statement, Some(self.source)));
+    }
+
+    #[inline]
+    fn emit(&mut self, instruction: Instruction, reference: Option<Reference>) -> Result<()> {
+        self.assembler.instruction(&instruction).map_err(|why| Error::new(self.location, why))?;
+        if let Some(Reference::Symbol { symbol, kind, addend }) = reference {
+            let name = &self.function.interface.symbols[symbol as usize].name;
+            self.assembler.relocate_literal(kind.unwrap_or(RelocationKind::Absolute32Low), name, addend.into());
+        }
+        self.state(Statement::Instruction(instruction, reference));
+        Ok(())
+    }
+
+    /// An instruction that layout itself adds.
+    fn add(&mut self, opcode: Opcode, operands: &[(Field, Operand)], reference: Option<Reference>) -> Result<()> {
+        let mut instruction = Instruction::blank(opcode);
+        for &(field, operand) in operands {
+            instruction.set(field, operand);
+            if let Some(registers) = operand.registers() {
+                self.usage.add(registers.first, registers.dwords);
+            }
+        }
+        self.emit(instruction, reference)
+    }
+
+    fn instruction(&mut self, instruction: &mir::Instruction) -> Result<()> {
+        if instruction.info().format != Format::Pseudo {
+            let (lowered, reference) = lower::lower(instruction, self.function, &self.assembler.encoder)?;
+            return self.emit(lowered, reference);
+        }
+        match (instruction.opcode, instruction.get(Field::Dst), instruction.get(Field::Value)) {
+            (Opcode::INLINEASM, ..) => self.inline_assembly(instruction),
+            (Opcode::SI_RETURN, ..) => self.jump_to(Registers::new(Physical::RETURN_ADDRESS, 2)),
+            (Opcode::SI_RETURN_TO_EPILOG, ..) => {
+                self.state(Statement::Epilog);
+                Ok(())
+            }
+            (
+                Opcode::SI_PC_ADD_REL_OFFSET,
+                Some(mir::Operand::Physical { first, dwords }),
+                Some(mir::Operand::Symbol(symbol)),
+            ) => self.address(Registers::new(first, dwords), symbol),
+            (opcode, ..) if opcode.emits_nothing() => Ok(()),
+            _ => Err(lower::unfinished(instruction)),
+        }
+    }
+
+    fn inline_assembly(&mut self, instruction: &mir::Instruction) -> Result<()> {
+        let (statement, operands) =
+            self.function.inline_assembly(instruction).ok_or_else(|| lower::unfinished(instruction))?;
+        statement.clobbers.iter().for_each(|&register| self.usage.add(register, 1));
+        let text = inline::substitute(&statement.text, operands, (self.index, self.source)).map_err(|reference| {
+            Error::new(instruction.location, format!("the inline assembly has no operand `${reference}`"))
+        })?;
+        self.assembler.text(&text, instruction.location);
+        self.state(Statement::Assembly(text.into()));
+        Ok(())
+    }
+
+    fn jump_to(&mut self, pair: Registers) -> Result<()> {
+        self.add(Opcode::S_SETPC_B64, &[(Field::Src0, Operand::Registers(pair))], None)
+    }
+
+    fn program_counter(&mut self, pair: Registers) -> Result<()> {
+        self.add(Opcode::S_GETPC_B64, &[(Field::Dst, Operand::Registers(pair))], None)
+    }
+
+    /// Adds a literal to one half of a pair. The high half takes the carry of the low one.
+    fn add_to_half(&mut self, pair: Registers, is_high: bool, reference: Reference) -> Result<()> {
+        let half = Operand::Registers(Registers::new(pair.first.plus(is_high.into()), 1));
+        let opcode = if is_high { Opcode::S_ADDC_U32 } else { Opcode::S_ADD_U32 };
+        self.add(
+            opcode,
+            &[(Field::Dst, half), (Field::Src0, half), (Field::Src1, Operand::Literal(0))],
+            Some(reference),
+        )
+    }
+
+    /// A relocation counts from its literal, so the addend is the literal's distance from the end of `s_getpc_b64`.
+    fn address(&mut self, pair: Registers, symbol: u32) -> Result<()> {
+        let kinds = match self.function.interface.symbols[symbol as usize].relocation {
+            Relocation::Got => [RelocationKind::TableLow, RelocationKind::TableHigh],
+            _ => [RelocationKind::RelativeLow, RelocationKind::RelativeHigh],
+        };
+        self.program_counter(pair)?;
+        let from = self.assembler.offset();
+        for (is_high, kind) in [false, true].into_iter().zip(kinds) {
+            let addend = (self.assembler.offset() + 4 - from) as i32;
+            self.add_to_half(pair, is_high, Reference::Symbol { symbol, kind: Some(kind), addend })?;
+        }
+        Ok(())
+    }
+
+    fn branch(&mut self, opcode: Opcode, block: u32, forms: &[BranchForm], pair: Option<Registers>) -> Result<()> {
+        let number = self.distances.branches.len() as u32;
+        let (form, opposite) = (forms.get(number as usize).copied(), branches::opposite(opcode));
+        match pair.filter(|_| form == Some(BranchForm::Far)) {
+            Some(pair) => self.far_branch(opposite, block, number, pair)?,
+            None => {
+                self.patches.push(Patch::Branch { offset: self.assembler.offset(), block });
+                self.add(opcode, &[], Some(Reference::Label(Label::Block(block))))?;
+            }
+        }
+        let end = Position { branches: number + 1, ..self.position() };
+        self.distances.branches.push(Branch { end, block: block as usize, is_conditional: opposite.is_some() });
+        if form == Some(BranchForm::Padded) { self.add(Opcode::S_NOP, &[], None) } else { Ok(()) }
+    }
+
+    /// The additions overwrite SCC, which is never live between blocks.
+    fn far_branch(&mut self, opposite: Option<Opcode>, block: u32, number: u32, pair: Registers) -> Result<()> {
+        let (here, past) = (Label::AfterProgramCounter(number), Label::PastJump(number));
+        if let Some(opposite) = opposite {
+            let skipped = Operand::Constant((branches::JUMP_BYTES / 4).into());
+            self.add(opposite, &[(Field::Target, skipped)], Some(Reference::Label(past)))?;
+        }
+        self.program_counter(pair)?;
+        self.state(Statement::Label(here));
+        let from = self.assembler.offset();
+        for is_high in [false, true] {
+            self.add_to_half(pair, is_high, Reference::Distance { to: Label::Block(block), from: here, is_high })?;
+            self.patches.push(Patch::Distance { offset: self.assembler.offset() - 4, block, from, is_high });
+        }
+        self.jump_to(pair)?;
+        if opposite.is_some() {
+            self.state(Statement::Label(past));
+        }
+        Ok(())
+    }
+
+    fn patch_branches(&mut self) -> Result<()> {
+        let start = |block: u32| i64::from(self.distances.blocks[block as usize].bytes);
+        for patch in &self.patches {
+            match *patch {
+                Patch::Branch { offset, block } => {
+                    let patched = self.assembler.patch_branch(offset, start(block));
+                    patched.ok_or_else(|| Error::new(Location::NONE, "a near branch does not reach its block"))?;
+                }
+                Patch::Distance { offset, block, from, is_high } => {
+                    let distance = start(block) - from as i64;
+                    self.assembler.patch_literal(offset, if is_high { distance >> 32 } else { distance } as u32);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a branch names each block.
+fn branch_targets(function: &Function) -> SmallVec<[bool; 32]> {
+    let mut is_target = smallvec![false; function.blocks.len()];
+    let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
+    for branch in instructions.filter(|instruction| instruction.info().is(Properties::BRANCH)) {
+        if let Some(target) = branch.branch_target() {
+            is_target[target.index()] = true;
+        }
+    }
+    is_target
+}
+
+/// The branch that an instruction of this block is, and the block that it leads to. A shader that returns before its
+/// last block branches to its end.
+#[inline]
+fn destination(function: &Function, instruction: &mir::Instruction, block: u32) -> Option<(Opcode, u32)> {
+    let end = function.blocks.len() as u32;
+    match instruction.opcode {
+        Opcode::SI_RETURN_TO_EPILOG if block + 1 < end => Some((Opcode::S_BRANCH, end)),
+        opcode if opcode.info().is(Properties::BRANCH) && opcode.info().format != Format::Pseudo => {
+            instruction.branch_target().map(|target| (opcode, target.index() as u32))
+        }
+        _ => None,
+    }
+}

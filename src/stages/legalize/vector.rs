@@ -1,0 +1,127 @@
+//! Operations on vectors: dword by dword or in packed pairs where that is possible, and else lane by lane.
+
+use super::value::Value;
+use super::{Legalizer, Nodes, Values, gather};
+use crate::forms::dag::known_bits::low_mask;
+use crate::forms::dag::{NodeId, Shape};
+use crate::ops::{Op, Type};
+use crate::target::Feature;
+
+/// The operation that does the work of `op` on a pair of 16-bit lanes, from gfx9.
+fn packed(op: Op) -> Option<Op> {
+    Some(match op {
+        Op::Add | Op::Sub | Op::Mul | Op::Umin | Op::Umax | Op::Smin | Op::Smax | Op::Abs => op,
+        Op::Uaddsat | Op::Usubsat | Op::Saddsat | Op::Ssubsat => op,
+        Op::Fadd | Op::Fsub | Op::Fmul | Op::Fma | Op::Fmuladd | Op::Minnum | Op::Maxnum | Op::Canonicalize => op,
+        Op::Shl => Op::ShlHalves,
+        Op::Lshr => Op::LshrHalves,
+        Op::Ashr => Op::AshrHalves,
+        _ => return None,
+    })
+}
+
+impl Legalizer<'_> {
+    pub(super) fn lanewise(&mut self, shape: Shape, operands: &[Value]) -> Value {
+        let (op, ty) = (shape.op, shape.ty);
+        let is_bitwise = matches!(op, Op::And | Op::Or | Op::Xor) || op == Op::Select && !operands[0].ty.is_vector();
+        if is_bitwise && (2..32).contains(&ty.bits()) && operands.iter().any(|operand| operand.is_packed()) {
+            return self.wordwise(shape, operands);
+        }
+        if ty.bits() == 16 {
+            let has_packed = self.builder.target.has(Feature::Gfx9Plus);
+            let on_signs = matches!(op, Op::Fneg | Op::Fabs | Op::Copysign) && (has_packed || operands[0].is_packed());
+            if let Some(op) = packed(op).filter(|_| has_packed).or(on_signs.then_some(op)) {
+                return self.in_pairs(Shape { op, ..shape }, operands);
+            }
+        }
+        let mut lanes = Vec::with_capacity(ty.lanes() as usize);
+        for index in 0..ty.lanes() {
+            let mut scalars: Values = gather(operands.iter().map(|&operand| self.lane(operand, index)));
+            if matches!(op, Op::Shl | Op::Lshr | Op::Ashr) {
+                scalars[1] = self.resize(scalars[1], 32, Op::Zext);
+            }
+            lanes.push(self.legalize(Shape { ty: ty.element(), ..shape }, &scalars));
+        }
+        self.value_of_lanes(ty, &lanes)
+    }
+
+    fn in_pairs(&mut self, shape: Shape, operands: &[Value]) -> Value {
+        let pair = shape.ty.with_lanes(2);
+        let inputs: Vec<Nodes> = operands.iter().map(|&operand| self.words(operand)).collect();
+        let builder = &mut self.builder;
+        let words: Nodes = (0..shape.ty.dwords() as usize)
+            .map(|index| {
+                let pairs: Nodes = gather(inputs.iter().map(|words| builder.bitcast(words[index], pair)));
+                let result = builder.node(Shape { ty: pair, ..shape }, &pairs);
+                builder.bitcast(result, Type::I32)
+            })
+            .collect();
+        self.value_of_words(shape.ty, &words)
+    }
+
+    /// Whether a variable index picks a dword and then bits of it, rather than a lane.
+    fn is_indexed_by_bits(ty: Type) -> bool {
+        matches!(ty.bits(), 8 | 16)
+    }
+
+    /// Which dword holds a lane, and how far up in it.
+    fn place_of_lane(&mut self, ty: Type, index: NodeId) -> (NodeId, NodeId) {
+        let bit = self.builder.binary_with(Op::Shl, index, ty.bits().ilog2().into());
+        let word = self.builder.binary_with(Op::Lshr, index, (32 / ty.bits()).ilog2().into());
+        (word, self.builder.binary_with(Op::And, bit, 31))
+    }
+
+    pub(super) fn extract(&mut self, vector: Value, index: NodeId) -> Value {
+        let ty = vector.ty;
+        if let Some(lane) = self.builder.dag.constant(index) {
+            return self.lane(vector, lane.min((ty.lanes() - 1).into()) as u32);
+        }
+        if Self::is_indexed_by_bits(ty) {
+            let (which, shift) = self.place_of_lane(ty, index);
+            let words = self.reinterpret(vector, Type::I32.with_lanes(ty.dwords()));
+            let word = self.extract(words, which).node();
+            let field = self.builder.binary(Op::Lshr, word, shift);
+            return self.value_of_words(ty.element(), &[field]);
+        }
+        let mut result = self.lane(vector, 0);
+        for lane in 1..ty.lanes() {
+            let is_chosen = self.compare_with(Op::Eq, Value::scalar(Type::I32, index), lane.into());
+            let candidate = self.lane(vector, lane);
+            result = self.select(is_chosen, candidate, result);
+        }
+        result
+    }
+
+    pub(super) fn insert(&mut self, vector: Value, element: Value, index: NodeId) -> Value {
+        let ty = vector.ty;
+        let known = self.builder.dag.constant(index);
+        if Self::is_indexed_by_bits(ty) && (known.is_none() || vector.is_packed() && ty.bits() == 8) {
+            return self.insert_bits(vector, element, index);
+        }
+        let mut lanes: Vec<Value> = (0..ty.lanes()).map(|lane| self.lane(vector, lane)).collect();
+        for (number, lane) in (0..).zip(&mut lanes) {
+            if known.is_none() {
+                let is_chosen = self.compare_with(Op::Eq, Value::scalar(Type::I32, index), number);
+                *lane = self.select(is_chosen, element, *lane);
+            } else if known == Some(number) {
+                *lane = element;
+            }
+        }
+        self.value_of_lanes(ty, &lanes)
+    }
+
+    fn insert_bits(&mut self, vector: Value, element: Value, index: NodeId) -> Value {
+        let (which, shift) = self.place_of_lane(vector.ty, index);
+        let (mut words, field) = (self.words(vector), self.words(element)[0]);
+        let builder = &mut self.builder;
+        let ones = builder.word(low_mask(vector.ty.bits()) as u32);
+        let (mask, field) = (builder.binary(Op::Shl, ones, shift), builder.binary(Op::Shl, field, shift));
+        let is_single = words.len() == 1;
+        for (number, word) in (0..).zip(&mut words) {
+            let changed = builder.op(Op::Bfi, Type::I32, &[mask, field, *word]);
+            let is_chosen = if is_single { builder.truth(true) } else { builder.compare_with(Op::Eq, which, number) };
+            *word = builder.select(is_chosen, changed, *word);
+        }
+        self.value_of_words(vector.ty, &words)
+    }
+}

@@ -1,0 +1,117 @@
+//! Wraps a buffer access whose descriptor or scalar offset is divergent in a loop over their distinct values.
+//!
+//! ```text
+//! header: %first = readfirstlane %descriptor
+//!         %same = icmp eq %first, %descriptor
+//!         br %same, access, latch
+//! access: %loaded = buffer.load %first
+//! latch:  %result = phi [%loaded, access], [undef, header]
+//!         br %same, exit, header
+//! ```
+//!
+//! The access is within the loop, not on the way out of it, where the lanes would have met again.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use crate::diagnostic::{Remarks, Result};
+use crate::forms::ir::regions::Regions;
+use crate::forms::ir::uniformity::Uniformity;
+use crate::forms::ir::{BinaryOp, Body, Edge, Flow, IntPredicate, IntrinsicId, Op, Scalar, Type, ValueId};
+use crate::stages::prepare::Context;
+use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_all};
+
+/// The positions of the operands of an instruction that must be uniform.
+pub fn scalar_positions(body: &Body, id: ValueId, context: &Context) -> impl Iterator<Item = usize> {
+    let form = if let Op::Intrinsic(intrinsic) = body[id].op { context.traits[intrinsic].buffer } else { None };
+    let has_dwords = |&operand: &ValueId| body[operand].ty.bits() > 0 && body[operand].ty.bits().is_multiple_of(32);
+    let positions = form.into_iter().flat_map(|form| [Some(form.descriptor), form.scalar_offset]).flatten();
+    positions.filter(move |&position| body.operands(id).get(position).is_some_and(has_dwords))
+}
+
+/// Returns whether any access needed a loop.
+pub fn run(
+    flow: &mut Flow,
+    regions: &Regions,
+    uniformity: &Uniformity,
+    context: &Context,
+    remarks: &mut Remarks,
+) -> Result<bool> {
+    if !context.traits.has_buffer_accesses() {
+        return Ok(false);
+    }
+    let mut homes = None;
+    let mut accesses: HashMap<ValueId, SmallVec<[usize; 2]>> = HashMap::new();
+    for block in flow.block_ids() {
+        for &id in &flow[block].instructions {
+            for position in scalar_positions(&flow.body, id, context) {
+                let operand = flow.body.operands(id)[position];
+                let home = homes.get_or_insert_with(|| flow.homes())[operand.index()];
+                if uniformity.is_divergent(operand)
+                    || regions.loops.left(home, block).any(|id| uniformity.is_divergent_loop(id))
+                {
+                    accesses.entry(id).or_default().push(position);
+                }
+            }
+        }
+    }
+    if accesses.is_empty() {
+        return Ok(false);
+    }
+    rewrite_all(flow, |cursor, id| {
+        let Some(positions) = accesses.get(&id) else { return Ok(Rewritten::Kept) };
+        let cause = cursor.flow[cursor.flow.body.operands(id)[positions[0]]].location;
+        remarks.missed("descriptor", cursor.location, cause, || {
+            "the descriptor or scalar offset differs between lanes, so the access runs once for each value".to_owned()
+        });
+        Ok(wrap(cursor, id, positions))
+    })?;
+    flow.sort();
+    Ok(true)
+}
+
+fn wrap(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewritten {
+    let (header, []) = cursor.add_block([]);
+    cursor.continue_in(header, &[]);
+    let mut operands = cursor.flow.body.operands(id).to_vec();
+    let mut tests = Vec::new();
+    for &position in positions {
+        operands[position] = read_first_lane(cursor, operands[position], &mut tests);
+    }
+    let same =
+        tests.into_iter().reduce(|all, test| cursor.binary(BinaryOp::And, all, test)).expect("an operand has dwords");
+    let original = cursor.flow[id];
+    let ((access, []), (latch, [])) = (cursor.add_block([]), cursor.add_block([]));
+    let has_result = original.ty != Type::Void;
+    let undefined = has_result.then(|| cursor.flow.body.undef(original.ty));
+    cursor.branch(same, Edge::new(access, &[]), Edge::new(latch, undefined.as_slice()));
+    cursor.block = access;
+    let loaded = cursor.emit_with(original.op, original.ty, &operands, original.flags);
+    cursor.continue_in(latch, has_result.then_some(loaded).as_slice());
+    let result = has_result.then(|| cursor.flow.add_parameter(latch, original.ty, cursor.location));
+    let (after, []) = cursor.add_block([]);
+    cursor.branch(same, Edge::new(after, &[]), Edge::new(header, &[]));
+    cursor.block = after;
+    result.map_or(Rewritten::Removed, Rewritten::Replaced)
+}
+
+/// The first active lane's value. Adds to `tests` the comparisons that all hold in the lanes that have that value.
+fn read_first_lane(cursor: &mut Cursor, value: ValueId, tests: &mut Vec<ValueId>) -> ValueId {
+    let ty = cursor.type_of(value);
+    let count = ty.bits() / 32;
+    let dwords = Type::Vector(Scalar::Int(32), count as u16);
+    let own = cursor.reinterpret(value, dwords);
+    let read = |lane| {
+        let dword = cursor.extract_lane(own, lane);
+        cursor.emit(Op::Intrinsic(IntrinsicId::READ_FIRST_LANE), Type::I32, &[dword])
+    };
+    let first: Vec<_> = (0..count).map(read).collect();
+    let first = cursor.build_vector(dwords, &first);
+    let compared = if count.is_multiple_of(2) { Type::Vector(Scalar::Int(64), count as u16 / 2) } else { dwords };
+    let sides = [own, first].map(|side| cursor.reinterpret(side, compared));
+    for lane in 0..compared.lanes() {
+        let [own, first] = sides.map(|side| cursor.extract_lane(side, lane));
+        tests.push(cursor.compare(IntPredicate::Eq, own, first));
+    }
+    cursor.reinterpret(first, ty)
+}

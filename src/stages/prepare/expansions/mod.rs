@@ -1,0 +1,12 @@
+//! Replaces what the DAG builder does not translate by what it does.
+
+pub mod atomics;
+pub mod descriptors;
+pub mod division;
+pub mod inline;
+pub mod inlined_size;
+pub mod kills;
+pub mod memory;
+pub mod registers;
+pub mod remainder;
+pub mod switches;

@@ -1,0 +1,7 @@
+//! Makes the function smaller or cheaper, without changing what it needs.
+
+pub mod allocas;
+pub mod dead_code;
+pub mod selects;
+pub mod simplify;
+pub mod spaces;

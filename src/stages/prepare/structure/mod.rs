@@ -1,0 +1,6 @@
+//! Makes divergent control flow explicit.
+
+pub mod layout;
+pub mod repair;
+pub mod structurize;
+pub mod verify;

@@ -1,0 +1,220 @@
+//! What each instruction of the function in SSA form reads and writes, with copies and tuples looked through.
+
+use hashbrown::HashMap;
+
+use super::machine::State;
+use crate::cfg::BlockId;
+use crate::forms::mir::{Function, Instruction, Operand, Virtual};
+use crate::ops::Type;
+use crate::stages::regalloc::set::{RegisterSet, cells};
+use crate::target::{Constraint, Feature, Format, Implicit, Opcode, Physical, Properties};
+
+/// One dword's worth of contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Symbol {
+    Undefined,
+    /// The results are numbered through.
+    Result(u32),
+    Constant(i32),
+    /// What the register held at the entry. For exec and SCC, what the function's own instructions have left there.
+    Own(Physical),
+}
+
+/// Where the allocated instruction has a dword.
+#[derive(Clone, Copy, Debug)]
+pub enum Site {
+    Operand { position: usize, dword: u8 },
+    Register(Physical),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Effect {
+    pub reads: Vec<(Site, Symbol)>,
+    pub writes: Vec<(Site, Symbol)>,
+    /// Operands that have to begin at the same register, and results that may not overlap what is read.
+    pub ties: Vec<(usize, usize)>,
+    pub early: Vec<usize>,
+    /// Lane masks that are results, each with a source that it may not overlap.
+    pub apart: Vec<(usize, usize)>,
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    effects: Vec<Vec<Effect>>,
+    /// By edge: each dword of a phi, and what it reads.
+    phis: HashMap<(BlockId, BlockId), Vec<(Symbol, Symbol)>>,
+    entry: Vec<(Physical, Symbol)>,
+    virtuals: HashMap<(Virtual, u8), Symbol>,
+    /// What the current block has put in physical registers.
+    physicals: HashMap<Physical, Symbol>,
+    /// The registers that are read without being written first.
+    inherited: RegisterSet,
+    results: u32,
+}
+
+impl Symbols {
+    pub fn new(original: &Function, allocated: &Function) -> Self {
+        let mut symbols = Self::default();
+        for block in &original.blocks {
+            symbols.physicals.clear();
+            let effects =
+                block.instructions.iter().map(|instruction| symbols.interpret(original, instruction)).collect();
+            symbols.effects.push(effects);
+        }
+        for (index, block) in original.blocks.iter().enumerate() {
+            for phi in block.phis() {
+                for (input, from) in phi.incoming() {
+                    for dword in 0..phi.operands[0].dwords() {
+                        let link = (symbols.read(phi.operands[0], dword), symbols.read(input, dword));
+                        symbols.phis.entry((from, BlockId::new(index))).or_default().push(link);
+                    }
+                }
+            }
+        }
+        symbols.locate_inputs(original, allocated);
+        symbols
+    }
+
+    fn locate_inputs(&mut self, original: &Function, allocated: &Function) {
+        let (before, after) = (&original.interface, &allocated.interface);
+        let mut moved: HashMap<Physical, Physical> = HashMap::new();
+        for input in after.inputs.iter() {
+            moved.extend(
+                cells(before.register_of(input), input.dwords()).zip(cells(after.register_of(input), input.dwords())),
+            );
+        }
+        if let Some(descriptor) = after.scratch_descriptor {
+            self.inherited.insert_all(Physical::SCRATCH_DESCRIPTOR, 4);
+            moved.extend(cells(Physical::SCRATCH_DESCRIPTOR, 4).zip(cells(descriptor, 4)));
+        }
+        self.inherited.insert_all(Physical::EXEC, 2);
+        let held = self.inherited | RegisterSet::preserved(before.convention);
+        self.entry =
+            held.iter().map(|register| (*moved.get(&register).unwrap_or(&register), Symbol::Own(register))).collect();
+    }
+
+    pub fn entry_state(&self) -> State {
+        State::holding(&self.entry)
+    }
+
+    pub fn effect(&self, block: BlockId, index: u32) -> &Effect {
+        &self.effects[block.index()][index as usize]
+    }
+
+    pub fn phis(&self, from: BlockId, to: BlockId) -> &[(Symbol, Symbol)] {
+        self.phis.get(&(from, to)).map_or(&[], Vec::as_slice)
+    }
+
+    fn read(&mut self, operand: Operand, dword: u8) -> Symbol {
+        match operand {
+            Operand::Virtual { register, first, .. } => {
+                *self.virtuals.get(&(register, first + dword)).unwrap_or(&Symbol::Undefined)
+            }
+            Operand::Physical { first, .. } => self.read_physical(first.plus(dword.into())),
+            _ => operand.constant_dword(dword).map_or(Symbol::Undefined, Symbol::Constant),
+        }
+    }
+
+    fn read_physical(&mut self, register: Physical) -> Symbol {
+        self.physicals.get(&register).copied().unwrap_or_else(|| {
+            self.inherited.insert(register);
+            // Another block may have written m0.
+            if register == Physical::M0 { Symbol::Undefined } else { Symbol::Own(register) }
+        })
+    }
+
+    /// Without a symbol, the dword is a new result.
+    fn write(&mut self, operand: Operand, dword: u8, symbol: Option<Symbol>) -> Symbol {
+        self.results += 1;
+        let symbol = symbol.unwrap_or(Symbol::Result(self.results));
+        match operand {
+            Operand::Physical { first, .. } if first.0 & !1 == Physical::EXEC.0 => {
+                return Symbol::Own(first.plus(dword.into()));
+            }
+            Operand::Physical { first, .. } => self.physicals.insert(first.plus(dword.into()), symbol),
+            Operand::Virtual { register, .. } => self.virtuals.insert((register, dword), symbol),
+            _ => None,
+        };
+        symbol
+    }
+
+    /// What a copy, a tuple or a move of a constant makes its result stand for.
+    fn renamed(&mut self, instruction: &Instruction) -> Vec<Symbol> {
+        let (result, parts) =
+            (instruction.definitions().first().map_or(0, |result| result.dwords()), instruction.uses());
+        let width = |part: &Operand| if parts.len() == 1 { result } else { part.dwords().max(1) };
+        match instruction.opcode {
+            Opcode::IMPLICIT_DEF => vec![Symbol::Undefined; result.into()],
+            opcode
+                if matches!(opcode, Opcode::COPY | Opcode::REG_SEQUENCE | Opcode::SI_ELSE)
+                    || instruction.moved_constant().is_some() =>
+            {
+                let dwords = parts.iter().flat_map(|part| (0..width(part)).map(move |dword| (*part, dword)));
+                dwords.map(|(part, dword)| self.read(part, dword)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn interpret(&mut self, function: &Function, instruction: &Instruction) -> Effect {
+        let (info, target, mut effect) = (instruction.info(), function.target, Effect::default());
+        let (renamed, results) = (self.renamed(instruction), usize::from(instruction.results));
+        let implicit = |set: Implicit| {
+            let named = [(Implicit::VCC, Physical::VCC, target.mask_dwords()), (Implicit::M0, Physical::M0, 1)];
+            named.into_iter().filter(move |it| set.contains(it.0)).flat_map(|it| cells(it.1, it.2))
+        };
+        if instruction.opcode != Opcode::PHI {
+            for (position, &operand) in instruction.operands.iter().enumerate().skip(results) {
+                effect.reads.extend(
+                    (0..operand.dwords()).map(|dword| (Site::Operand { position, dword }, self.read(operand, dword))),
+                );
+            }
+        }
+        effect.reads.extend(
+            implicit(info.reads_on(target)).map(|register| (Site::Register(register), self.read_physical(register))),
+        );
+        let mut unchanged: RegisterSet = cells(Physical::EXEC, 2).collect();
+        if info.reads.contains(Implicit::SCC) {
+            unchanged.insert(Physical::SCC);
+        }
+        if instruction.opcode == Opcode::SI_RETURN {
+            unchanged = unchanged | RegisterSet::preserved(function.interface.convention);
+        }
+        effect.reads.extend(unchanged.iter().map(|register| (Site::Register(register), Symbol::Own(register))));
+
+        let asm = function.inline_assembly(instruction).map(|(asm, _)| asm);
+        for first in implicit(info.writes).chain(asm.iter().flat_map(|asm| asm.clobbers.iter().copied())) {
+            effect.writes.push((Site::Register(first), self.write(Operand::Physical { first, dwords: 1 }, 0, None)));
+        }
+        if info.writes.contains(Implicit::SCC) || asm.is_some() {
+            effect.writes.push((Site::Register(Physical::SCC), Symbol::Own(Physical::SCC)));
+        }
+        for (position, &operand) in instruction.definitions().iter().enumerate() {
+            for dword in 0..operand.dwords() {
+                let symbol = self.write(operand, dword, renamed.get(usize::from(dword)).copied());
+                effect.writes.push((Site::Operand { position, dword }, symbol));
+            }
+            let is_replayed = info.format == Format::Smem && operand.dwords() > 1 && target.has(Feature::Xnack);
+            if is_replayed
+                || info.is(Properties::EARLY_CLOBBER)
+                || asm.is_some_and(|asm| asm.outputs[position].early_clobber)
+            {
+                effect.early.push(position);
+            }
+        }
+        if target.has(Feature::TwoPassWave64) && target.has(Feature::Wave64) && info.format.is_vector_alu() {
+            let is_mask = |position: &usize| info.operands()[*position].ty == Type::I1;
+            for result in (0..results).filter(is_mask) {
+                let data = (results..info.operands().len()).filter(|position| !is_mask(position));
+                effect.apart.extend(data.map(|source| (result, source)));
+            }
+        }
+        effect.ties.extend(info.tied().map(|position| (0, position)));
+        for (index, constraint) in asm.iter().flat_map(|asm| &asm.inputs).enumerate() {
+            if let &Constraint::Tied(output) = constraint {
+                effect.ties.push((output.into(), results + index));
+            }
+        }
+        effect
+    }
+}

@@ -1,0 +1,250 @@
+//! Turns moves between registers, slots and constants into instructions. None of them disturbs SCC.
+
+use smallvec::SmallVec;
+
+use super::frame::{Frame, Storage};
+use super::program::Program;
+use super::state::{Move, Place};
+use crate::diagnostic::Location;
+use crate::forms::mir::{Encoding, Instruction, Operand};
+use crate::ops::{AddressSpace, MemoryAccess, Type};
+use crate::target::{Bank, MemoryClass, Opcode, Physical, Target, is_inline_constant};
+
+/// Appends to a block.
+pub struct Writer<'a> {
+    pub instructions: Vec<Instruction>,
+    pub location: Location,
+    /// The instructions before this index are not merged with later ones.
+    pub sealed: usize,
+    pub target: Target,
+    pub program: &'a Program,
+    pub frame: &'a Frame,
+    pub scratch_descriptor: Option<Physical>,
+    /// The frame's base, in bytes of the whole wave.
+    pub stack_pointer: Option<Physical>,
+    /// For each register and slot: how many moves of a parallel move still read it, and which one writes it.
+    pub traffic: Vec<(u32, Option<u32>)>,
+}
+
+fn register(first: Physical) -> Operand {
+    Operand::Physical { first, dwords: 1 }
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
+        self.instructions.push(Instruction::new(opcode, operands, self.location));
+    }
+
+    fn index_of(&self, place: Place) -> usize {
+        match place {
+            Place::Constant(_) => Physical::COUNT,
+            Place::Register(register) => register.index(),
+            Place::Slot(value) => {
+                Physical::COUNT + 1 + 2 * self.frame.slots[value] as usize + self.program.values[value].bank as usize
+            }
+        }
+    }
+
+    /// A place is written as soon as nothing has to read it any more. What is left then are cycles.
+    pub fn parallel(&mut self, moves: &[Move]) {
+        if let &[Move { to, from }] = moves {
+            return self.single(to, from);
+        }
+        let slots = self.frame.slot_counts[0].max(self.frame.slot_counts[1]) as usize;
+        self.traffic.resize(Physical::COUNT + 1 + 2 * slots, (0, None));
+        let ends: SmallVec<[(usize, usize); 16]> =
+            moves.iter().map(|it| (self.index_of(it.to), self.index_of(it.from))).collect();
+        for (index, &(to, from)) in ends.iter().enumerate().filter(|(_, (to, from))| to != from) {
+            self.traffic[to].1 = Some(index as u32);
+            self.traffic[from].0 += 1;
+        }
+        for &(mut place, _) in &ends {
+            while let (0, Some(index)) = self.traffic[place] {
+                self.traffic[place].1 = None;
+                self.single(moves[index as usize].to, moves[index as usize].from);
+                place = ends[index as usize].1;
+                self.traffic[place].0 -= 1;
+            }
+        }
+        for &(mut place, _) in &ends {
+            let mut cycle: SmallVec<[Place; 8]> = SmallVec::new();
+            while let (_, Some(index)) = std::mem::take(&mut self.traffic[place]) {
+                cycle.push(moves[index as usize].to);
+                place = ends[index as usize].1;
+            }
+            self.rotate(&cycle);
+        }
+    }
+
+    /// Each place gets what the next one holds, and the last what the first holds.
+    fn rotate(&mut self, cycle: &[Place]) {
+        let as_vgpr = |place: &Place| match *place {
+            Place::Register(vgpr) if vgpr.bank() == Bank::Vector => Some(register(vgpr)),
+            _ => None,
+        };
+        if let Some(vgprs) = cycle.iter().map(as_vgpr).collect::<Option<SmallVec<[Operand; 8]>>>() {
+            return vgprs.windows(2).for_each(|pair| self.swap(pair[0], pair[1]));
+        }
+        let breaker =
+            self.frame.breakers[self.bank_of(cycle[0]) as usize].expect("the frame has one wherever a cycle may be");
+        self.single(Place::Register(breaker), cycle[0]);
+        cycle.windows(2).for_each(|pair| self.single(pair[0], pair[1]));
+        self.single(cycle[cycle.len() - 1], Place::Register(breaker));
+    }
+
+    fn swap(&mut self, first: Operand, second: Operand) {
+        if Opcode::V_SWAP_B32.info().exists_on(self.target) {
+            return self.push(Opcode::V_SWAP_B32, &[first, second]);
+        }
+        for result in [first, second, first] {
+            self.push(Opcode::V_XOR_B32, &[result, first, second]);
+        }
+    }
+
+    fn bank_of(&self, place: Place) -> Bank {
+        match place {
+            Place::Register(register) => register.bank(),
+            Place::Slot(value) => self.program.values[value].bank,
+            Place::Constant(_) => Bank::Scalar,
+        }
+    }
+
+    fn carrier(&self, bank: Bank) -> Physical {
+        self.frame.carriers[bank as usize].expect("the frame has one wherever a slot is filled from elsewhere")
+    }
+
+    pub fn single(&mut self, to: Place, from: Place) {
+        let (to_bank, from_bank) = (self.bank_of(to), self.bank_of(from));
+        match (to, from) {
+            _ if to == from => {}
+            (Place::Register(to), Place::Register(from)) => self.copy(to, register(from)),
+            (Place::Register(to), Place::Constant(bits)) => self.copy(to, Operand::Immediate(bits)),
+            (Place::Register(to), Place::Slot(value)) if to_bank == from_bank => {
+                self.reload(to, self.frame.storage(to_bank, self.frame.slots[value]));
+            }
+            (Place::Slot(value), Place::Register(from)) if to_bank == from_bank => {
+                self.spill(from, self.frame.storage(to_bank, self.frame.slots[value]));
+            }
+            _ => {
+                let carrier = self.carrier(if matches!(from, Place::Slot(_)) { from_bank } else { to_bank });
+                self.single(Place::Register(carrier), from);
+                self.single(to, Place::Register(carrier));
+            }
+        }
+    }
+
+    fn copy(&mut self, to: Physical, from: Operand) {
+        let opcode = match (to.bank(), from) {
+            // The long encoding takes no literal before gfx10.
+            (Bank::Vector, _) => {
+                let copy = Instruction::new(Opcode::V_MOV_B32, &[register(to), from], self.location);
+                return self.instructions.push(Instruction { encoding: Encoding::Short, ..copy });
+            }
+            (_, Operand::Physical { first, .. }) if first.bank() == Bank::Vector => Opcode::V_READFIRSTLANE_B32,
+            _ if self.widen_last_move(to, from).is_some() => return,
+            _ => Opcode::S_MOV_B32,
+        };
+        self.push(opcode, &[register(to), from]);
+    }
+
+    /// Makes one `s_mov_b64` of the moves to the halves of a pair.
+    fn widen_last_move(&mut self, to: Physical, from: Operand) -> Option<()> {
+        let last = self.instructions[self.sealed..].last_mut().filter(|last| last.opcode == Opcode::S_MOV_B32)?;
+        let first = Physical(to.0 & !1);
+        (last.operands[0] == register(Physical(to.0 ^ 1)) && first != Physical::M0).then_some(())?;
+        let (low, high) = if to == first { (from, last.operands[1]) } else { (last.operands[1], from) };
+        let source = match (low, high) {
+            (Operand::Physical { first: low, .. }, _)
+                if low.0 % 2 == 0 && high == register(low.plus(1)) && low != Physical::M0 =>
+            {
+                Operand::Physical { first: low, dwords: 2 }
+            }
+            (Operand::Immediate(low), Operand::Immediate(high)) => {
+                let bits = u64::from(high as u32) << 32 | u64::from(low as u32);
+                match is_inline_constant(bits, Type::I64, self.target) {
+                    true if high == low >> 31 => Operand::Immediate(low),
+                    true if low == 0 => Operand::HighImmediate(high as u32),
+                    false if high == 0 && low >= 0 => Operand::Immediate(low),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        *last = Instruction::new(Opcode::S_MOV_B64, &[Operand::Physical { first, dwords: 2 }, source], last.location);
+        Some(())
+    }
+
+    fn spill(&mut self, from: Physical, storage: Storage) {
+        match storage {
+            Storage::Lane { vgpr, lane } => {
+                let operands = [register(vgpr), register(from), Operand::Immediate(lane as i32), register(vgpr)];
+                self.push(Opcode::V_WRITELANE_B32, &operands);
+            }
+            Storage::Scratch(offset) if from.bank() == Bank::Vector => {
+                self.access(Opcode::BUFFER_STORE_DWORD_OFFSET, from, offset)
+            }
+            Storage::Scratch(_) => self.with_lanes(1, |writer| {
+                writer.copy(writer.carrier(Bank::Vector), register(from));
+                writer.spill(writer.carrier(Bank::Vector), storage);
+            }),
+        }
+    }
+
+    fn reload(&mut self, to: Physical, storage: Storage) {
+        match storage {
+            Storage::Lane { vgpr, lane } => {
+                self.push(Opcode::V_READLANE_B32, &[register(to), register(vgpr), Operand::Immediate(lane as i32)]);
+            }
+            Storage::Scratch(offset) if to.bank() == Bank::Vector => {
+                self.access(Opcode::BUFFER_LOAD_DWORD_OFFSET, to, offset)
+            }
+            Storage::Scratch(_) => self.with_lanes(1, |writer| {
+                writer.reload(writer.carrier(Bank::Vector), storage);
+                writer.copy(to, register(writer.carrier(Bank::Vector)));
+            }),
+        }
+    }
+
+    /// Stores or loads all lanes of the VGPRs whose inactive lanes belong to the caller.
+    pub fn whole_wave(&mut self, opcode: Opcode) {
+        let saved = &self.frame.whole_wave;
+        if !saved.is_empty() {
+            self.with_lanes(-1, |writer| saved.iter().for_each(|&(vgpr, offset)| writer.access(opcode, vgpr, offset)));
+        }
+    }
+
+    fn with_lanes(&mut self, mask: i32, write: impl FnOnce(&mut Self)) {
+        let (opcode, dwords) = (Opcode::S_MOV_MASK.for_wave(self.target), self.target.mask_dwords());
+        let keeper = self.frame.exec_keeper.expect("the frame has one wherever exec is changed");
+        let [keeper, exec] = [keeper, Physical::EXEC].map(|first| Operand::Physical { first, dwords });
+        self.push(opcode, &[keeper, exec]);
+        self.push(opcode, &[exec, Operand::Immediate(mask)]);
+        write(self);
+        self.push(opcode, &[exec, keeper]);
+        self.sealed = self.instructions.len();
+    }
+
+    fn access(&mut self, opcode: Opcode, vgpr: Physical, offset: u32) {
+        let zero = Operand::Immediate(0);
+        let near = offset % (*self.target.offset_range(MemoryClass::Buffer).end() as u32 + 1);
+        let mut base = self.stack_pointer.map_or(zero, register);
+        if let Some(pair) = self.frame.far_offset.filter(|_| near != offset) {
+            let (sum, condition) = (register(pair), register(pair.plus(1)));
+            let far = Operand::Immediate((offset - near).wrapping_mul(self.target.wave_size()) as i32);
+            if base == zero {
+                self.push(Opcode::S_MOV_B32, &[sum, far]);
+            } else {
+                self.push(Opcode::S_CSELECT_B32, &[condition, Operand::Immediate(1), zero]);
+                self.push(Opcode::S_ADD_I32, &[sum, base, far]);
+                self.push(Opcode::S_CMP_LG_U32, &[condition, zero]);
+            }
+            base = sum;
+        }
+        let first = self.scratch_descriptor.expect("the frame is only made where there is a descriptor");
+        let operands =
+            [register(vgpr), Operand::Physical { first, dwords: 4 }, base, Operand::Immediate(near as i32), zero, zero];
+        let memory = Some(MemoryAccess::new(AddressSpace::Private, 4));
+        self.instructions.push(Instruction { memory, ..Instruction::new(opcode, &operands, self.location) });
+    }
+}

@@ -1,0 +1,142 @@
+//! Spells out, as instructions and physical operands, what the allocator would otherwise have to know.
+//!
+//! - `%m = SI_ELSE %saved` turns all lanes on at the top of its block. That half becomes `S_OR_SAVEEXEC`.
+//! - `SI_IF_BREAK` needs a temporary, so it becomes its two operations.
+//! - An operand of inline assembly that has to be in given registers is copied there.
+//! - A callee-saved register that the function overwrites is copied at the entry and back at each return, and is
+//!   saved wherever that copy finds room.
+//! - Blocks that nothing reaches are emptied.
+
+use smallvec::SmallVec;
+
+use super::lower::is_stack_register;
+use super::set::RegisterSet;
+use crate::diagnostic::{Error, Location, Result};
+use crate::forms::mir::{Function, Instruction, Operand};
+use crate::target::{Bank, Constraint, Format, Opcode, Physical, RegisterClass};
+
+pub fn run(function: &mut Function) -> Result<()> {
+    if function.blocks.len() > 1 {
+        empty_unreachable_blocks(function)?;
+        for index in 0..function.blocks.len() {
+            split_else(function, index);
+            split_break(function, index);
+        }
+    }
+    if !function.interface.inline_asm.is_empty() {
+        (0..function.blocks.len()).for_each(|index| pin_asm_operands(function, index));
+        if !function.interface.convention.is_entry() {
+            preserve_callee_saved(function);
+        }
+    }
+    Ok(())
+}
+
+fn empty_unreachable_blocks(function: &mut Function) -> Result<()> {
+    let mut reached = vec![false; function.blocks.len()];
+    reached[0] = true;
+    for (index, block) in function.blocks.iter_mut().enumerate() {
+        if !reached[index] {
+            *block = Default::default();
+        }
+        for successor in &block.successors {
+            if successor.index() == 0 || successor.index() < index && !reached[successor.index()] {
+                return Err(Error::new(Location::NONE, format!("{successor} is not in reverse postorder")));
+            }
+            reached[successor.index()] = true;
+        }
+    }
+    Ok(())
+}
+
+fn split_else(function: &mut Function, index: usize) {
+    let instructions = &function.blocks[index].instructions;
+    let branch = instructions.len() - function.blocks[index].terminators().len();
+    if instructions.get(branch).is_none_or(|instruction| instruction.opcode != Opcode::SI_ELSE) {
+        return;
+    }
+    let opcode = function.target.by_wave([Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64]);
+    let instructions = &mut function.blocks[index].instructions;
+    let Instruction { operands, location, .. } = &mut instructions[branch];
+    let (result, saved, location) = (operands[0], operands[1], *location);
+    operands[1] = result;
+    let top = instructions.iter().take_while(|it| matches!(it.opcode, Opcode::PHI | Opcode::SI_END_CF)).count();
+    instructions.insert(top, Instruction::new(opcode, &[result, saved], location));
+}
+
+fn split_break(function: &mut Function, index: usize) {
+    let (target, mut end) = (function.target, function.blocks[index].instructions.len());
+    while let Some(position) =
+        function.blocks[index].instructions[..end].iter().rposition(|it| it.opcode == Opcode::SI_IF_BREAK)
+    {
+        end = position;
+        let instructions = &mut function.blocks[index].instructions;
+        let (condition, location) = (instructions[position].operands[1], instructions[position].location);
+        instructions[position].opcode = Opcode::S_OR_MASK.for_wave(target);
+        // A comparison has cleared the bits of the lanes that are off.
+        let mut under_same_exec = instructions[..position].iter().rev().take_while(|it| !it.writes_exec());
+        if !under_same_exec.any(|it| it.info().format == Format::Vopc && it.operands[0] == condition) {
+            let active = function.new_register(target.mask_class());
+            let exec = Operand::Physical { first: Physical::EXEC, dwords: target.mask_dwords() };
+            let instructions = &mut function.blocks[index].instructions;
+            instructions[position].operands[1] = active;
+            instructions.insert(
+                position,
+                Instruction::new(Opcode::S_AND_MASK.for_wave(target), &[active, exec, condition], location),
+            );
+        }
+    }
+}
+
+fn pin_asm_operands(function: &mut Function, index: usize) {
+    let mut pinned_block = Vec::new();
+    for mut instruction in std::mem::take(&mut function.blocks[index].instructions) {
+        let mut after: SmallVec<[Instruction; 1]> = SmallVec::new();
+        if let Some((asm, _)) = function.inline_assembly(&instruction) {
+            let outputs = asm.outputs.iter().map(|output| output.constraint);
+            let inputs = asm.inputs.iter().map(|&constraint| match constraint {
+                Constraint::Tied(output) => asm.outputs[usize::from(output)].constraint,
+                _ => constraint,
+            });
+            for (position, constraint) in outputs.chain(inputs).enumerate() {
+                let (Constraint::Fixed(first), operand) = (constraint, instruction.operands[position]) else {
+                    continue;
+                };
+                let pinned = Operand::Physical { first, dwords: operand.dwords().max(1) };
+                instruction.operands[position] = pinned;
+                if position < asm.outputs.len() {
+                    after.push(Instruction::new(Opcode::COPY, &[operand, pinned], instruction.location));
+                } else {
+                    pinned_block.push(Instruction::new(Opcode::COPY, &[pinned, operand], instruction.location));
+                }
+            }
+        }
+        pinned_block.push(instruction);
+        pinned_block.extend(after);
+    }
+    function.blocks[index].instructions = pinned_block;
+}
+
+fn preserve_callee_saved(function: &mut Function) {
+    let mut touched = RegisterSet::EMPTY;
+    for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
+        let Some((asm, operands)) = function.inline_assembly(instruction) else { continue };
+        Operand::physical_dwords(operands).chain(asm.clobbers.iter().copied()).for_each(|it| touched.insert(it));
+    }
+    let convention = function.interface.convention;
+    let preserved = |&register: &Physical| convention.preserves(register) && !is_stack_register(register);
+    let copy = |to, from| Instruction::new(Opcode::COPY, &[to, from], Location::NONE);
+    let keep = |first: Physical| {
+        let class = if first.bank() == Bank::Vector { RegisterClass::VGPR } else { RegisterClass::SGPR };
+        (function.new_register(class), Operand::Physical { first, dwords: 1 })
+    };
+    let kept: Vec<(Operand, Operand)> = touched.iter().filter(preserved).map(keep).collect();
+    function.blocks[0].instructions.splice(..0, kept.iter().map(|&(value, register)| copy(value, register)));
+    for block in &mut function.blocks {
+        if let Some(mut exit) = block.instructions.pop_if(|last| last.opcode == Opcode::SI_RETURN) {
+            block.instructions.extend(kept.iter().map(|&(value, register)| copy(register, value)));
+            exit.operands.extend(kept.iter().map(|&(_, register)| register));
+            block.instructions.push(exit);
+        }
+    }
+}

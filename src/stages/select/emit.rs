@@ -1,0 +1,317 @@
+//! Turns each needed node's pattern into instructions.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::matching::{Bound, Cover};
+use super::operands::Value;
+use crate::cfg::BlockId;
+use crate::diagnostic::{Error, Result};
+use crate::forms::dag::{self, Dag, NodeId, NodeTable};
+use crate::forms::mir::{self, Instruction, Operand};
+use crate::matcher::{Rules, Step, TypeSource};
+use crate::ops::{self, Op, Type};
+use crate::target::{Accepts, Bank, Feature, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
+
+pub struct Emitter<'a> {
+    pub dag: &'a Dag,
+    pub cover: &'a Cover,
+    rules: &'a Rules,
+    pub target: Target,
+    pub function: mir::Function,
+    /// The instructions of the block that is being emitted.
+    pub code: Vec<Instruction>,
+    pub block: BlockId,
+    /// The node that is being emitted.
+    pub node: NodeId,
+    pub values: NodeTable<Value>,
+    /// For each register that a `REG_SEQUENCE` defines, where its dwords begin in `dwords`.
+    pub sequences: Vec<Option<u32>>,
+    pub dwords: Vec<Value>,
+    /// Instructions that two patterns may both ask for, by their [`fingerprint`], with their block and place.
+    shared: HashMap<u64, (BlockId, usize)>,
+    /// The value of each step of the pattern that is being emitted.
+    steps: Vec<Value>,
+    /// The second result of each such step that has one.
+    second_results: Vec<(usize, Value)>,
+    /// Room for the operands of one instruction.
+    operands: Vec<Operand>,
+    /// The place of the last instruction of this block that wrote SCC.
+    pub scc_writer: Option<usize>,
+    /// What m0 is known to hold.
+    pub m0: Option<Operand>,
+}
+
+pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mir::Function> {
+    let (dag, target) = (&function.dag, function.frame.target);
+    let mut emitter = Emitter {
+        dag,
+        cover,
+        rules,
+        target,
+        function: mir::Function::new(function.frame.interface.clone(), target),
+        code: Vec::new(),
+        block: BlockId::ENTRY,
+        node: dag.order()[0],
+        values: NodeTable::new(dag),
+        sequences: Vec::new(),
+        dwords: Vec::new(),
+        shared: HashMap::new(),
+        steps: Vec::new(),
+        second_results: Vec::new(),
+        operands: Vec::new(),
+        scc_writer: None,
+        m0: None,
+    };
+    emitter.function.registers.reserve(dag.order().len());
+    let lasting_m0 = emitter.prologue();
+    let mut incoming = Vec::new();
+    for block in dag.block_ids() {
+        (emitter.block, emitter.scc_writer, emitter.m0) = (block, None, lasting_m0);
+        let nodes = dag.nodes_of(block);
+        emitter.code.reserve(nodes.len());
+        for (position, &id) in nodes.iter().enumerate().filter(|&(_, &id)| cover.choices[id].needed) {
+            emitter.node = id;
+            if position + 1 == nodes.len() {
+                emitter.pass_arguments(&mut incoming);
+            }
+            let has_pattern = cover.choices[id].rule != RuleId::NONE;
+            emitter.values[id] = if has_pattern { emitter.pattern()? } else { emitter.structural()? };
+        }
+        emitter.end_block();
+    }
+    emitter.complete_phis(incoming);
+    Ok(emitter.function)
+}
+
+impl Emitter<'_> {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(self.dag[self.node].location, message)
+    }
+
+    pub fn new_register(&mut self, bank: Bank, dwords: u8) -> Operand {
+        let (node, register) = (&self.dag[self.node], self.function.new_register(RegisterClass::new(bank, dwords)));
+        if let Some(info) = self.function.registers.last_mut() {
+            info.divergent = node.divergent && (node.ty != Type::I1 || bank == Bank::Vector)
+                || bank == Bank::Vector && node.ty == Type::VOID;
+        }
+        register
+    }
+
+    #[inline]
+    pub fn push(&mut self, opcode: Opcode, operands: &[Operand]) -> &mut Instruction {
+        let place = self.code.len();
+        let (location, rule) = (self.dag[self.node].location, self.cover.choices[self.node].rule);
+        if opcode.info().writes.contains(Implicit::SCC) || opcode == Opcode::INLINEASM {
+            self.scc_writer = Some(place);
+        }
+        self.code.push(Instruction { rule, ..Instruction::new(opcode, operands, location) });
+        &mut self.code[place]
+    }
+
+    fn pattern(&mut self) -> Result<Value> {
+        let (dag, node) = (self.dag, &self.dag[self.node]);
+        let bindings = self.cover.bindings(self.node, self.rules);
+        let resolve = |source| match source {
+            TypeSource::Fixed(ty) => ty,
+            TypeSource::Root => node.ty,
+            TypeSource::Binding(slot) => match bindings[usize::from(slot)] {
+                Bound::Node(bound) => dag[bound].ty,
+                _ => Type::I32,
+            },
+        };
+        self.steps.clear();
+        self.second_results.clear();
+        for step in self.rules.result(self.cover.choices[self.node].rule) {
+            let value = match *step {
+                Step::Binding(slot) => match bindings[usize::from(slot)] {
+                    Bound::Node(bound) => Value::Node(bound),
+                    Bound::Word(word) => Value::Constant(word.into(), Type::I32),
+                    Bound::Register(first, dwords) => Value::Register(Operand::Physical { first, dwords }),
+                },
+                Step::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
+                Step::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
+                Step::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
+                Step::Operation { op, ty, ref arguments, .. } => {
+                    let mut values = SmallVec::<[Value; 4]>::new();
+                    arguments.as_slice().iter().for_each(|&step| values.push(self.step(step)));
+                    self.operation(op, resolve(ty), &values)?
+                }
+                Step::Instruction { opcode, clamp, ref arguments } => {
+                    let place = self.instruction(opcode, clamp, arguments.as_slice())?;
+                    let results = self.code[place].definitions();
+                    if let Some(&second) = results.get(1) {
+                        self.second_results.push((self.steps.len(), Value::Register(second)));
+                    }
+                    results.first().map_or(Value::Undefined, |&first| Value::Register(first))
+                }
+                Step::Second(step) => {
+                    let second = self.second_results.iter().find(|second| second.0 == usize::from(step));
+                    second.map_or(Value::Undefined, |second| second.1)
+                }
+                Step::Scc(_) => Value::Undefined,
+                Step::Exec => {
+                    Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
+                }
+            };
+            self.steps.push(value);
+        }
+        let result = self.resolved(self.steps.last().copied().unwrap_or_default());
+        if let Value::Register(Operand::Virtual { register, first: 0, .. }) = result {
+            self.function.registers[register.index()].trailing_zeros = node.facts.zero.trailing_ones() as u8;
+        }
+        Ok(result)
+    }
+
+    fn step(&self, step: u8) -> Value {
+        self.steps[usize::from(step)]
+    }
+
+    /// An operation that needs no instruction of its own.
+    #[inline(never)]
+    fn operation(&mut self, op: Op, ty: Type, arguments: &[Value]) -> Result<Value> {
+        let constant = |value| match self.resolved(value) {
+            Value::Constant(bits, ty) => Some((ty, bits)),
+            _ => None,
+        };
+        let constants = arguments.iter().map(|&value| constant(value));
+        if arguments.first().is_some_and(|&first| constant(first).is_some())
+            && let Some(bits) = ops::evaluate_words(op, ty, constants, self.target.float_mode())
+        {
+            return Ok(Value::Constant(bits, ty));
+        }
+        Ok(match (op, arguments) {
+            (Op::Undef, _) => Value::Undefined,
+            (Op::GlobalFormat, _) => Value::Constant(self.target.global_descriptor_word().into(), ty),
+            (Op::Pair | Op::BuildVector, parts) => {
+                let each = (ty.dwords() as usize / parts.len()) as u8;
+                let mut dwords = SmallVec::<[Value; 4]>::new();
+                for &part in parts {
+                    (0..each).for_each(|index| dwords.push(self.dword(part, index)));
+                }
+                self.sequence(&dwords)
+            }
+            (Op::Lo | Op::Trunc, &[whole]) => self.dword(whole, 0),
+            (Op::Hi, &[whole]) => self.dword(whole, 1),
+            (Op::Extract, &[whole, index]) if let Some((_, index)) = constant(index) => self.dword(whole, index as u8),
+            (Op::Anyext, &[low]) if ty.dwords() == 2 => self.sequence(&[self.resolved(low), Value::Undefined]),
+            (Op::Bitcast | Op::Anyext | Op::Freeze, &[same]) => self.resolved(same),
+            (Op::Fneg | Op::Fabs, &[source]) => self.with_sign(op, source),
+            _ => return Err(self.error(format!("a pattern's `{}` has no value here", op.name()))),
+        })
+    }
+
+    /// The arguments are steps of the pattern. Gives the instruction's place in the block.
+    #[inline(never)]
+    fn instruction(&mut self, opcode: Opcode, clamp: bool, arguments: &[u8]) -> Result<usize> {
+        let (record, opcode) = (opcode.info(), opcode.for_wave(self.target));
+        let (results, sources) = record.operands().split_at(record.results.into());
+        let mut modifiers = mir::Modifiers { clamp, ..Default::default() };
+        let mut operands = std::mem::take(&mut self.operands);
+        operands.clear();
+        operands.resize(results.len(), Operand::Immediate(0));
+        for (position, source) in sources.iter().enumerate() {
+            let value = arguments.get(position).map_or(Value::Constant(0, Type::I32), |&step| self.step(step));
+            operands.push(match self.plain_source(value, source) {
+                Some(register) => register,
+                None => self.source(value, source, opcode, position, &mut modifiers)?,
+            });
+        }
+        if !opcode.info().inputs.is_empty() {
+            self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
+        }
+        // The fixup may pass the lane in m0. It then sets m0 again only as LDS needs it.
+        if opcode == Opcode::V_WRITELANE_B32 {
+            self.m0 = self.m0.filter(|&m0| m0 == Operand::Immediate(-1) && self.target.has(Feature::LdsNeedsM0));
+        }
+        let earlier = self.earlier(opcode, &operands[results.len()..]);
+        let place = match earlier.filter(|&place| self.code[place].modifiers == modifiers) {
+            Some(place) => place,
+            None => {
+                for (operand, result) in operands.iter_mut().zip(results) {
+                    let bank = if result.accepts == Accepts::InVgpr { Bank::Vector } else { Bank::Scalar };
+                    *operand = self.new_register(bank, result.dwords(self.target));
+                }
+                let node = &self.dag[self.node];
+                let accesses = node.op.info().accesses_memory && (record.memory.is_some() || node.op == Op::Fence);
+                let instruction = self.push(opcode, &operands);
+                (instruction.modifiers, instruction.memory) = (modifiers, accesses.then(|| node.access()));
+                if record.results == 2 {
+                    self.share_last();
+                }
+                self.code.len() - 1
+            }
+        };
+        self.operands = operands;
+        Ok(place)
+    }
+
+    /// An instruction of this block that has already done the same work, for another result or for SCC.
+    fn earlier(&self, opcode: Opcode, uses: &[Operand]) -> Option<usize> {
+        let info = opcode.info();
+        if info.results == 2 {
+            return self.shared_place(opcode, uses);
+        }
+        let is_repeatable = info.format.is_scalar_alu() && !info.reads.contains(Implicit::SCC);
+        self.scc_writer
+            .filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == uses)
+    }
+
+    pub fn shared_place(&self, opcode: Opcode, uses: &[Operand]) -> Option<usize> {
+        let &(block, place) = self.shared.get(&fingerprint(opcode, uses))?;
+        (block == self.block && self.code[place].opcode == opcode && self.code[place].uses() == uses).then_some(place)
+    }
+
+    pub fn share_last(&mut self) {
+        let place = self.code.len() - 1;
+        self.shared.insert(fingerprint(self.code[place].opcode, self.code[place].uses()), (self.block, place));
+    }
+
+    /// Loads vcc and m0. SCC has just been written by the step that gives it.
+    fn supply_inputs(&mut self, opcode: Opcode, given: &[u8]) {
+        let info = opcode.info();
+        if info.inputs.contains(Implicit::VCC) {
+            let dwords = self.target.mask_dwords();
+            let mask = self.operand(self.step(given[0]), Bank::Scalar, dwords);
+            self.push(Opcode::COPY, &[Operand::Physical { first: Physical::VCC, dwords }, mask]);
+        }
+        if info.inputs.contains(Implicit::M0) && info.reads_on(self.target).contains(Implicit::M0) {
+            let value =
+                given.last().map_or(Operand::Immediate(-1), |&step| self.operand(self.step(step), Bank::Scalar, 1));
+            self.set_m0(value);
+        }
+    }
+
+    pub fn set_m0(&mut self, value: Operand) {
+        if self.m0.replace(value) != Some(value) {
+            self.copy_to(Physical::M0, value, 1);
+        }
+    }
+
+    /// A scalar register takes a per-lane value from the first active lane.
+    pub fn copy_to(&mut self, first: Physical, mut value: Operand, dwords: u8) {
+        if first.bank() == Bank::Scalar && dwords == 1 && self.may_be_vector(value) {
+            let read = self.function.new_register(RegisterClass::SGPR);
+            self.push(Opcode::V_READFIRSTLANE_B32, &[read, value]);
+            value = read;
+        }
+        self.push(Opcode::COPY, &[Operand::Physical { first, dwords }, value]);
+    }
+
+    /// A per-lane scalar buffer load leaves its result in an SGPR only until the fixup.
+    fn may_be_vector(&self, operand: Operand) -> bool {
+        let info = operand.virtual_register().map(|register| self.function.registers[register.index()]);
+        info.is_some_and(|info| info.divergent || info.class.bank == Bank::Vector)
+    }
+}
+
+/// Instructions that differ nearly always have different fingerprints.
+fn fingerprint(opcode: Opcode, uses: &[Operand]) -> u64 {
+    uses.iter().fold(opcode as u64, |state, operand| {
+        let word = match *operand {
+            Operand::Virtual { register, first, .. } => 1 << 48 | u64::from(first) << 32 | u64::from(register.0),
+            other => other.constant().unwrap_or(0),
+        };
+        (state.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
+}

@@ -1,0 +1,21 @@
+//! Covers the DAG with machine instructions.
+//!
+//! A forward sweep finds each node's best pattern, so that the bank of every operand is known when its user is matched.
+//! A backward sweep marks the nodes that those patterns need, and a last one emits them.
+
+mod address;
+mod control;
+mod emit;
+mod matching;
+mod operands;
+
+use crate::diagnostic::{Remarks, Result};
+use crate::forms::dag;
+use crate::forms::dag::demand;
+use crate::forms::mir;
+use crate::matcher::Rules;
+
+pub fn run(function: &dag::Function, rules: &Rules, remarks: &mut Remarks) -> Result<mir::Function> {
+    let cover = matching::cover(function, &demand::of(function), rules, remarks)?;
+    emit::emit(function, &cover, rules)
+}

@@ -1,0 +1,234 @@
+//! From the values of nodes to operands: constants, source modifiers, and the parts of tuples.
+
+use smallvec::SmallVec;
+
+use super::emit::Emitter;
+use crate::diagnostic::Result;
+use crate::forms::dag::NodeId;
+use crate::forms::dag::known_bits::signed;
+use crate::forms::mir::{Modifiers, Operand, Operands};
+use crate::ops::{Op, Type};
+use crate::target::{Accepts, Bank, Format, Opcode, OperandInfo, is_inline_constant};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Value {
+    #[default]
+    Undefined,
+    Register(Operand),
+    Constant(u64, Type),
+    /// Whatever was emitted for a node.
+    Node(NodeId),
+    /// A register that a pattern passes to a source with modifiers.
+    Modified {
+        register: Operand,
+        negate: bool,
+        absolute: bool,
+    },
+}
+
+impl Emitter<'_> {
+    #[inline]
+    pub fn resolved(&self, value: Value) -> Value {
+        if let Value::Node(node) = value { self.values[node] } else { value }
+    }
+
+    /// One dword of a value. That of a `REG_SEQUENCE` is what went into it.
+    #[inline]
+    pub fn dword(&self, value: Value, index: u8) -> Value {
+        match self.resolved(value) {
+            Value::Constant(bits, _) => Value::Constant(bits >> (32 * index) & u64::from(u32::MAX), Type::I32),
+            Value::Register(whole @ Operand::Virtual { register, first, .. }) => {
+                match self.sequences.get(register.index()) {
+                    Some(&Some(start)) => self.dwords[start as usize + usize::from(first + index)],
+                    _ => Value::Register(whole.part(index, 1)),
+                }
+            }
+            Value::Register(whole) => Value::Register(whole.part(index, 1)),
+            other => other,
+        }
+    }
+
+    /// A tuple of these dwords.
+    pub fn sequence(&mut self, dwords: &[Value]) -> Value {
+        if let Some(whole) = self.contiguous(dwords) {
+            return Value::Register(whole);
+        }
+        let is_vector = |value: &Value| matches!(*value, Value::Register(part) if self.function.bank_of(part) == Some(Bank::Vector));
+        let bank = if dwords.iter().any(is_vector) { Bank::Vector } else { Bank::Scalar };
+        let mut operands = Operands::new();
+        operands.push(Operand::Immediate(0));
+        for &dword in dwords {
+            operands.push(self.operand(dword, bank, 1));
+        }
+        let parts = &operands[1..];
+        // The DAG shares other tuples. These are descriptors and constants, which patterns make.
+        let is_shared = bank == Bank::Scalar && parts.iter().any(|part| !part.is_register());
+        if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, parts) {
+            return Value::Register(self.code[place].operands[0]);
+        }
+        let whole = self.new_register(bank, dwords.len() as u8);
+        let info = |part: &Operand| part.virtual_register().map(|register| self.function.registers[register.index()]);
+        let divergent = parts.iter().filter_map(info).any(|info| info.divergent);
+        let index = self.function.registers.len() - 1;
+        self.function.registers[index].divergent = divergent;
+        operands[0] = whole;
+        self.push(Opcode::REG_SEQUENCE, &operands);
+        self.sequences.resize(index, None);
+        self.sequences.push(Some(self.dwords.len() as u32));
+        self.dwords.extend_from_slice(dwords);
+        if is_shared {
+            self.share_last();
+        }
+        Value::Register(whole)
+    }
+
+    /// The part of one register that these dwords are, if they are in order and an instruction can name them.
+    fn contiguous(&self, dwords: &[Value]) -> Option<Operand> {
+        let Value::Register(start @ Operand::Virtual { register, first, .. }) = dwords[0] else { return None };
+        let (count, class) = (dwords.len() as u8, self.function.registers[register.index()].class);
+        let is_in_order = (0..count).zip(dwords).all(|(index, &dword)| dword == Value::Register(start.part(index, 1)));
+        let alignment = crate::target::RegisterClass::new(class.bank, count).alignment();
+        (is_in_order && u16::from(first).is_multiple_of(alignment)).then(|| start.part(0, count))
+    }
+
+    /// A register or a constant. An undefined value gets a register of `bank`.
+    pub fn operand(&mut self, value: Value, bank: Bank, dwords: u8) -> Operand {
+        match self.resolved(value) {
+            Value::Register(register) | Value::Modified { register, .. } => register,
+            Value::Constant(bits, Type::I1) => Operand::Immediate(-(bits as i32)),
+            Value::Constant(bits, Type::I16) => Operand::Immediate(signed(bits, 16) as i32),
+            Value::Constant(bits, _) if dwords < 2 || i32::try_from(bits as i64).is_ok() => {
+                Operand::Immediate(bits as i32)
+            }
+            Value::Constant(bits, _) if bits as u32 == 0 => Operand::HighImmediate((bits >> 32) as u32),
+            constant @ Value::Constant(..) => {
+                let whole = self.sequence(&[self.dword(constant, 0), self.dword(constant, 1)]);
+                self.operand(whole, bank, dwords)
+            }
+            Value::Undefined | Value::Node(_) => {
+                let register = self.function.new_register(crate::target::RegisterClass::new(bank, dwords));
+                if let Some(info) = self.function.registers.last_mut() {
+                    info.divergent = false;
+                }
+                self.push(Opcode::IMPLICIT_DEF, &[register]);
+                register
+            }
+        }
+    }
+
+    /// A pattern's `fneg` or `fabs` of a source.
+    pub fn with_sign(&self, op: Op, source: Value) -> Value {
+        let (value, negate, absolute) = self.without_signs(source, true);
+        let Value::Register(register) = value else { return value };
+        Value::Modified { register, negate: op == Op::Fneg && !negate, absolute: absolute || op == Op::Fabs }
+    }
+
+    /// What lies under a value's negations and absolute values, and the modifiers that stand for them.
+    fn without_signs(&self, mut value: Value, takes_absolute: bool) -> (Value, bool, bool) {
+        if let Value::Modified { register, negate, absolute } = value {
+            return (Value::Register(register), negate, absolute);
+        }
+        let (mut negate, mut absolute) = (false, false);
+        let mut found = (self.resolved(value), negate, absolute);
+        while let Value::Node(node) = value {
+            let op = self.dag[node].op;
+            if op != Op::Fneg && !(op == Op::Fabs && takes_absolute) {
+                break;
+            }
+            negate ^= op == Op::Fneg && !absolute;
+            absolute |= op == Op::Fabs;
+            value = Value::Node(self.dag.operand(node, 0));
+            // A node that a pattern has folded has no register.
+            if let register @ Value::Register(_) = self.resolved(value) {
+                found = (register, negate, absolute);
+            }
+        }
+        found
+    }
+
+    /// The usual case of [`Self::source`]: a register, for a source that has no modifiers.
+    #[inline]
+    pub fn plain_source(&self, value: Value, source: &OperandInfo) -> Option<Operand> {
+        let Value::Register(register) = self.resolved(value) else { return None };
+        let is_field =
+            matches!(source.accepts, Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget);
+        (!is_field && !source.float_modifiers && !source.ty.is_vector()).then_some(register)
+    }
+
+    /// The operand for one source of an instruction, whose modifiers it sets.
+    pub fn source(
+        &mut self,
+        mut value: Value,
+        source: &OperandInfo,
+        opcode: Opcode,
+        position: usize,
+        modifiers: &mut Modifiers,
+    ) -> Result<Operand> {
+        let (info, bit) = (opcode.info(), 1u8.wrapping_shl(position as u32));
+        let is_packed = info.format == Format::Vop3p && source.ty.is_vector();
+        // A modifier acts on the sign bit of the operand's own type.
+        let has_same_sign = || !matches!(value, Value::Node(node) if self.dag[node].ty.bits() != source.ty.bits() || self.dag[node].ty.lanes() != source.ty.lanes());
+        if source.float_modifiers && has_same_sign() {
+            let (bare, negate, absolute) = self.without_signs(value, !is_packed && info.results == 1);
+            if negate || absolute {
+                value = bare;
+            }
+            modifiers.negate |= if negate { bit } else { 0 };
+            modifiers.negate_high |= if negate && is_packed { bit } else { 0 };
+            modifiers.absolute |= if absolute { bit } else { 0 };
+        }
+        if is_packed && source.ty.bits() == 16 {
+            value = self.with_halves(value, source.ty, bit, modifiers);
+        }
+        Ok(match (source.accepts, self.resolved(value)) {
+            (Accepts::BranchTarget, Value::Constant(edge, _))
+                if let Some(edge) = self.dag.blocks[self.block.index()].edges.get(edge as usize) =>
+            {
+                Operand::Block(edge.target)
+            }
+            (Accepts::ImmediateField | Accepts::LiteralField, Value::Constant(bits, _)) => {
+                Operand::Immediate(bits as i32)
+            }
+            (Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget, _) => {
+                return Err(self.error(format!("`{}` needs a constant operand", self.dag[self.node].op.name())));
+            }
+            (accepts, Value::Undefined) if accepts.inline() => Operand::Immediate(0),
+            (accepts, value) => {
+                let bank = if accepts.sgpr() { Bank::Scalar } else { Bank::Vector };
+                self.operand(value, bank, source.dwords(self.target))
+            }
+        })
+    }
+
+    /// A packed source picks each of its halves from either half of one register or inline constant.
+    fn with_halves(&self, value: Value, ty: Type, bit: u8, modifiers: &mut Modifiers) -> Value {
+        if let Value::Constant(bits, _) = self.resolved(value) {
+            let low = bits & 0xffff;
+            if bits >> 16 == low && low != 0 && is_inline_constant(low, ty.element(), self.target) {
+                modifiers.select_low |= bit;
+                return Value::Constant(if ty.is_int() { signed(low, 16) as u32 as u64 } else { low }, Type::I32);
+            }
+            return value;
+        }
+        let Value::Node(node) = value else { return value };
+        let dag = self.dag;
+        let Some(halves) =
+            dag.as_operation::<1>(node, Op::Bitcast).and_then(|[word]| dag.as_operation::<2>(word, Op::Pack))
+        else {
+            return value;
+        };
+        let origins: SmallVec<[(Value, bool); 2]> = halves
+            .into_iter()
+            .map(|half| match dag.with_constant(half, Op::Lshr) {
+                Some((word, 16)) => (self.values[word], true),
+                _ => (self.values[half], false),
+            })
+            .collect();
+        if origins[0].0 != origins[1].0 || !matches!(origins[0].0, Value::Register(_)) {
+            return value;
+        }
+        modifiers.select_high |= if origins[0].1 { bit } else { 0 };
+        modifiers.select_low |= if origins[1].1 { 0 } else { bit };
+        origins[0].0
+    }
+}

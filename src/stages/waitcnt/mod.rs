@@ -1,0 +1,321 @@
+//! Inserts `s_waitcnt` before the first instruction that needs a memory operation to have finished.
+//!
+//! ```text
+//! global_load_dword v0, ...
+//! global_load_dword v1, ...
+//! s_waitcnt vmcnt(1)            only the first load has to be back
+//! v_add_u32 v0, v0, v0
+//! ```
+//!
+//! A wait that would closely follow another is folded into it, unless a load issues between them: operations that
+//! were in flight together finish close together, so little is lost. The memory model's soft waits are needs like any
+//! other, and so vanish where nothing is outstanding.
+
+mod scoreboard;
+
+use self::scoreboard::{Counter, Events, Pending, Progress, Scoreboard, Scores, latest};
+use crate::diagnostic::{Location, Remarks, Result};
+use crate::forms::mir::dataflow::{self, Analysis};
+use crate::forms::mir::edits::Edits;
+use crate::forms::mir::{Block, Function, Instruction, Operand};
+use crate::ops::AddressSpace;
+use crate::target::{Action, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target, Waits};
+
+/// How many instructions earlier than it is needed a wait may come, to share an `s_waitcnt`.
+const FOLD_DISTANCE: usize = 16;
+
+/// The message that ends a geometry shader, in the low bits of `s_sendmsg`'s operand.
+const GS_DONE: i32 = 3;
+
+pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
+    let mut inserter = Inserter {
+        function,
+        target: function.target,
+        limits: counts_of(Waits::limits(function.target)),
+        board: Scoreboard::new(),
+        open: None,
+        vccz_is_stale: false,
+    };
+    let edits = dataflow::solve(function, &mut inserter);
+    dataflow::apply(function, edits);
+    Ok(())
+}
+
+fn counts_of(waits: Waits) -> [u8; 3] {
+    [waits.vector, waits.export, waits.scalar]
+}
+
+/// An `s_waitcnt` that later needs may still tighten.
+struct OpenWait {
+    position: usize,
+    location: Location,
+    counts: [u8; 3],
+    before: Progress,
+}
+
+struct Inserter<'a> {
+    function: &'a Function,
+    target: Target,
+    limits: [u8; 3],
+    board: Scoreboard,
+    open: Option<OpenWait>,
+    /// A scalar load may have corrupted the hardware's copy of "vcc is zero".
+    vccz_is_stale: bool,
+}
+
+impl Analysis for Inserter<'_> {
+    type State = Pending;
+
+    fn block(&mut self, index: usize, block: &Block, entry: Option<&Pending>, edits: &mut Edits) -> Pending {
+        let is_entered_idle = entry.is_some_and(Pending::is_idle) && index > 0;
+        if is_entered_idle && block.instructions.iter().all(|instruction| self.is_uneventful(instruction)) {
+            return Pending::default();
+        }
+        self.board.enter(entry.unwrap_or(&Pending::default()));
+        self.vccz_is_stale = true;
+        // A caller may leave anything outstanding.
+        if entry.is_none() || index == 0 && !self.function.interface.convention.is_entry() {
+            self.open_wait(0, Location::NONE, edits).counts = counts_of(Waits::ALL);
+            self.board.now.events.set(Events::STORE, self.target.has(Feature::StoreCounter));
+        }
+        for (position, instruction) in block.instructions.iter().enumerate() {
+            if !(self.board.now.events.is_empty() && self.is_uneventful(instruction)) {
+                self.instruction(position, instruction, edits);
+            }
+        }
+        self.close_wait(edits);
+        if block.successors.is_empty() { Pending::default() } else { self.board.leave() }
+    }
+}
+
+impl Inserter<'_> {
+    /// Whether the instruction means nothing while no operation is outstanding.
+    #[inline]
+    fn is_uneventful(&self, instruction: &Instruction) -> bool {
+        let info = instruction.info();
+        let is_plain = match info.format {
+            Format::Sop1 | Format::Sop2 | Format::Sopc => true,
+            Format::Sopp => info.is(Properties::BRANCH),
+            format => format.is_vector_alu(),
+        };
+        is_plain && !info.is(Properties::SIDE_EFFECTS) && self.target.has(Feature::Gfx8Plus)
+    }
+
+    fn instruction(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
+        match instruction.opcode {
+            Opcode::S_WAITCNT | Opcode::S_WAITCNT_soft => return self.given_wait(position, instruction, edits),
+            Opcode::S_WAITCNT_VSCNT | Opcode::S_WAITCNT_VSCNT_soft => {
+                return self.given_store_wait(position, instruction, edits);
+            }
+            opcode if opcode == Opcode::S_ENDPGM || opcode.emits_nothing() => return,
+            _ => {}
+        }
+        if !self.board.now.events.is_empty() {
+            let needs = latest(self.register_needs(instruction), self.other_needs(instruction));
+            self.satisfy(needs, position, instruction.location, edits);
+        }
+        if !self.target.has(Feature::Gfx8Plus) {
+            self.refresh_vccz(position, instruction, edits);
+        }
+        self.issue(instruction);
+        let info = instruction.info();
+        if info.is(Properties::SIDE_EFFECTS) || info.memory.is_some_and(|memory| memory.action == Action::Load) {
+            self.close_wait(edits);
+        }
+    }
+
+    /// The operations that write what the instruction reads or writes, or that have yet to read what it writes.
+    fn register_needs(&self, instruction: &Instruction) -> Scores {
+        if !self.board.any_register_waits() {
+            return [0; 3];
+        }
+        let info = instruction.info();
+        let mut read = self.board.awaited_by(instruction.uses());
+        read[Counter::Export as usize] = 0;
+        let mut written = self.board.awaited_by(instruction.definitions());
+        // These loads write their results in order.
+        if matches!(info.format, Format::Mubuf | Format::Mtbuf | Format::Global)
+            && self.board.now.is_in_order(Counter::Vector)
+        {
+            written[Counter::Vector as usize] = 0;
+        }
+        if (info.reads | info.writes).contains(Implicit::VCC) {
+            read = latest(read, self.board.awaited_by(&[Operand::Physical { first: Physical::VCC, dwords: 2 }]));
+        }
+        if let Some((statement, _)) = self.function.inline_assembly(instruction) {
+            let clobbers = statement.clobbers.iter().map(|&first| Operand::Physical { first, dwords: 1 });
+            written = clobbers.fold(written, |last, clobber| latest(last, self.board.awaited_by(&[clobber])));
+        }
+        latest(read, written)
+    }
+
+    /// The counters that have to reach zero for reasons other than a register.
+    fn other_needs(&self, instruction: &Instruction) -> Scores {
+        let Progress { issued: [vector, export, scalar], events } = self.board.now;
+        match instruction.opcode {
+            Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG => [vector, export, scalar],
+            Opcode::S_BARRIER if !self.target.has(Feature::Gfx10Plus) => [vector, export, scalar],
+            // A load that is still in flight could bring an old line back into the cache.
+            Opcode::BUFFER_WBINVL1
+            | Opcode::BUFFER_WBINVL1_SC
+            | Opcode::BUFFER_WBINVL1_VOL
+            | Opcode::BUFFER_GL0_INV
+            | Opcode::BUFFER_GL1_INV => [vector, 0, 0],
+            Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT if instruction.immediate(Field::Value) & 15 == GS_DONE => {
+                [vector, 0, 0]
+            }
+            Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ
+                if !self.target.has(Feature::Gfx8Plus) && events.contains(Events::SCALAR) =>
+            {
+                [0, 0, scalar]
+            }
+            // An export reads exec when it reads its data.
+            _ if events.intersects(Events::EXPORTS | Events::GDS_DATA) && writes(instruction, Implicit::EXEC) => {
+                [0, export, 0]
+            }
+            _ => [0; 3],
+        }
+    }
+
+    fn satisfy(&mut self, needs: Scores, position: usize, location: Location, edits: &mut Edits) {
+        if !self.board.is_unfinished(needs) {
+            return;
+        }
+        let covers = |open: &OpenWait| {
+            position - open.position <= FOLD_DISTANCE && latest(needs, open.before.issued) == open.before.issued
+        };
+        let before = match &self.open {
+            Some(open) if covers(open) => open.before,
+            _ => self.open_wait(position, location, edits).before,
+        };
+        for counter in Counter::ALL {
+            let index = counter as usize;
+            if let Some(open) = self.open.as_mut().filter(|_| needs[index] > self.board.finished[index]) {
+                let later = if before.is_in_order(counter) { before.issued[index] - needs[index] } else { 0 };
+                let count = later.min(u32::from(self.limits[index]) - 1);
+                open.counts[index] = open.counts[index].min(count as u8);
+                self.board.finish(counter, before.issued[index] - count);
+            }
+        }
+    }
+
+    fn open_wait(&mut self, position: usize, location: Location, edits: &mut Edits) -> &mut OpenWait {
+        self.close_wait(edits);
+        self.open.insert(OpenWait { position, location, counts: counts_of(Waits::NONE), before: self.board.now })
+    }
+
+    fn close_wait(&mut self, edits: &mut Edits) {
+        if let Some(OpenWait { position, location, counts: [vector, export, scalar], .. }) = self.open.take() {
+            let immediate = Operand::Immediate(Waits { vector, export, scalar }.encode(self.target));
+            edits.insert(position, Instruction::new(Opcode::S_WAITCNT, &[immediate], location));
+        }
+    }
+
+    /// Takes over a wait that is already in the code. One that the program wrote stays, however needless.
+    fn given_wait(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
+        let counts = counts_of(Waits::decode(instruction.immediate(Field::Value), self.target));
+        if instruction.opcode == Opcode::S_WAITCNT {
+            let adjoins = self
+                .open
+                .as_ref()
+                .is_some_and(|open| position - open.position <= 1 && open.before.issued == self.board.now.issued);
+            let mut open = match self.open.take_if(|_| adjoins) {
+                Some(open) => open,
+                None => {
+                    self.close_wait(edits);
+                    OpenWait { position, location: instruction.location, counts, before: self.board.now }
+                }
+            };
+            open.counts = std::array::from_fn(|index| open.counts[index].min(counts[index]));
+            self.open = Some(open);
+        }
+        let issued = self.board.now.issued;
+        let needs = std::array::from_fn(|index| match counts[index] {
+            Waits::ANY => 0,
+            count => issued[index] - u32::from(count),
+        });
+        self.satisfy(needs, position, instruction.location, edits);
+        edits.remove(position);
+    }
+
+    fn given_store_wait(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
+        if instruction.opcode == Opcode::S_WAITCNT_VSCNT_soft {
+            if self.board.now.events.contains(Events::STORE) {
+                edits.insert(position, Instruction { opcode: Opcode::S_WAITCNT_VSCNT, ..instruction.clone() });
+            }
+            edits.remove(position);
+        }
+        if instruction.immediate(Field::Value) == 0 {
+            self.board.now.events -= Events::STORE;
+        }
+    }
+
+    /// On gfx6 and gfx7, vccz is right only if vcc was written after the last scalar load returned.
+    fn refresh_vccz(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
+        if matches!(instruction.opcode, Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ) && self.vccz_is_stale {
+            let vcc = Operand::Physical { first: Physical::VCC, dwords: 2 };
+            self.close_wait(edits);
+            edits.insert(position, Instruction::new(Opcode::S_MOV_B64, &[vcc, vcc], instruction.location));
+        } else if instruction.info().format == Format::Smem {
+            self.vccz_is_stale = true;
+        } else if writes(instruction, Implicit::VCC) {
+            self.vccz_is_stale = self.board.now.events.contains(Events::SCALAR);
+        }
+    }
+
+    fn issue(&mut self, instruction: &Instruction) {
+        let results = || Operand::physical_dwords(instruction.definitions());
+        match instruction.info().format {
+            Format::Smem => self.board.issue(Counter::Scalar, Events::SCALAR, results()),
+            Format::Ds if instruction.immediate(Field::Gds) != 0 => {
+                self.board.issue(Counter::Scalar, Events::GDS, results());
+                self.board.issue(Counter::Export, Events::GDS_DATA, Operand::physical_dwords(instruction.uses()));
+            }
+            Format::Ds => self.board.issue(Counter::Scalar, Events::LDS, results()),
+            Format::Export => {
+                let event = match instruction.immediate(Field::ExportTarget) {
+                    12..=16 => Events::POSITION_EXPORT,
+                    32.. => Events::PARAMETER_EXPORT,
+                    _ => Events::PIXEL_EXPORT,
+                };
+                self.board.issue(Counter::Export, event, Operand::physical_dwords(instruction.uses()));
+            }
+            Format::Sopp if matches!(instruction.opcode, Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT) => {
+                self.board.issue(Counter::Scalar, Events::MESSAGE, results());
+            }
+            format if format.is_vector_memory() && instruction.info().memory.is_some() => {
+                self.issue_vector(instruction)
+            }
+            _ => {}
+        }
+    }
+
+    fn issue_vector(&mut self, instruction: &Instruction) {
+        let results = || Operand::physical_dwords(instruction.definitions());
+        let may_be_lds = instruction.info().format == Format::Flat
+            && instruction.memory.is_none_or(|access| matches!(access.space, AddressSpace::Flat | AddressSpace::Local));
+        let is_unordered = may_be_lds && !self.target.has(Feature::Gfx10Plus);
+        if instruction.results == 0 && self.target.has(Feature::StoreCounter) {
+            self.board.now.events |= Events::STORE;
+        } else {
+            self.board.issue(
+                Counter::Vector,
+                if is_unordered { Events::FLAT_VECTOR } else { Events::VECTOR },
+                results(),
+            );
+        }
+        if may_be_lds {
+            self.board.issue(Counter::Scalar, if is_unordered { Events::FLAT_LDS } else { Events::LDS }, results());
+        }
+        if let Some(data) = instruction.get(Field::Data).filter(|_| self.target.has(Feature::Gfx6)) {
+            self.board.issue(Counter::Export, Events::STORE_DATA, Operand::physical_dwords(&[data]));
+        }
+    }
+}
+
+/// Whether the instruction writes vcc or exec, by name or not.
+fn writes(instruction: &Instruction, register: Implicit) -> bool {
+    let low = if register == Implicit::VCC { Physical::VCC } else { Physical::EXEC };
+    instruction.info().writes.contains(register)
+        || Operand::physical_dwords(instruction.definitions()).any(|dword| dword.0 & !1 == low.0)
+}

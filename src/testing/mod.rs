@@ -1,0 +1,4 @@
+//! What only tests use: generators of functions, the IR interpreter, and the examples of rules.
+
+mod property;
+mod rules;
