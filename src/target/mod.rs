@@ -1,6 +1,7 @@
 //! The GPUs: their features, registers and instructions.
 
 mod abi;
+mod banks;
 mod constants;
 mod dpp;
 mod encoding;
@@ -21,6 +22,7 @@ mod short_forms;
 mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
+pub use banks::PerBank;
 pub use constants::{InlineFloat, inline_float, is_inline_constant};
 pub use dpp::{DppControls, LaneSource};
 pub use encoding::{BitField, Coding, Form, InstructionSet, Layout, Modifier};

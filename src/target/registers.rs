@@ -1,10 +1,6 @@
 //! Physical registers and register classes.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Bank {
-    Scalar,
-    Vector,
-}
+pub use super::banks::Bank;
 
 /// A lane mask is a scalar class of the wave's size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,28 +47,33 @@ impl Physical {
     pub const STACK_POINTER: Self = Self::sgpr(32);
     pub const RETURN_ADDRESS: Self = Self::sgpr(30);
     /// One more than the largest number.
-    pub const COUNT: usize = 512;
+    pub const COUNT: usize = Bank::COUNT * Bank::SPAN as usize;
+
+    pub const fn new(bank: Bank, number: u16) -> Self {
+        Self(bank as u16 * Bank::SPAN + number)
+    }
 
     pub const fn sgpr(number: u16) -> Self {
-        Self(number)
+        Self::new(Bank::Scalar, number)
     }
 
     pub const fn vgpr(number: u16) -> Self {
-        Self(256 + number)
+        Self::new(Bank::Vector, number)
     }
 
     pub const fn bank(self) -> Bank {
-        if self.0 >= 256 { Bank::Vector } else { Bank::Scalar }
+        let index = (self.0 / Bank::SPAN) as usize;
+        Bank::ALL[if index < Bank::COUNT { index } else { Bank::COUNT - 1 }]
     }
 
     /// The number within the bank.
     pub const fn number(self) -> u16 {
-        self.0 % 256
+        self.0 % Bank::SPAN
     }
 
     /// Whether this is a scalar register with a name of its own.
     pub const fn is_special(self) -> bool {
-        self.0 >= Self::VCC.0 && self.0 < 256
+        self.0 >= Self::VCC.0 && self.0 < Bank::SPAN
     }
 
     pub const fn plus(self, dwords: u16) -> Self {
