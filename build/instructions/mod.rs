@@ -181,7 +181,11 @@ impl Tables<'_> {
 
     fn feature_set(&self, instruction: Record, field: &str) -> String {
         let named = records_of(instruction, field);
-        format!("Features::from_bits({})", bits(self.features.iter().map(|feature| named.contains(feature))))
+        let present = self.features.iter().filter(|feature| named.contains(feature));
+        match list(present.map(|feature| format!("Feature::{}", feature.name()))) {
+            names if names.is_empty() => "Features::NONE".into(),
+            names => format!("Features::of(&[{names}])"),
+        }
     }
 }
 

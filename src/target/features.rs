@@ -5,25 +5,24 @@ use std::fmt;
 // `enum Feature`, with `ALL` and `name`.
 include!(concat!(env!("OUT_DIR"), "/features.rs"));
 
+/// The nth feature is bit n % 64 of word n / 64.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Features(u64);
+pub struct Features([u64; WORDS]);
 
-const _: () = assert!(Feature::COUNT <= u64::BITS as usize);
+const WORDS: usize = Feature::COUNT.div_ceil(64);
 
 impl Features {
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self([0; WORDS]);
 
-    /// Bit n stands for the nth record of class `Feature`.
-    pub const fn from_bits(bits: u64) -> Self {
-        Self(bits)
-    }
-
+    #[inline]
     pub const fn contains(self, feature: Feature) -> bool {
-        self.0 & 1 << feature as u32 != 0
+        self.0[feature as usize / 64] & 1 << (feature as usize % 64) != 0
     }
 
-    pub const fn with(self, feature: Feature, on: bool) -> Self {
-        Self(self.0 & !(1 << feature as u32) | (on as u64) << feature as u32)
+    pub const fn with(mut self, feature: Feature, on: bool) -> Self {
+        let (word, bit) = (&mut self.0[feature as usize / 64], 1 << (feature as usize % 64));
+        *word = if on { *word | bit } else { *word & !bit };
+        self
     }
 
     pub const fn and(mut self, mut features: &[Feature]) -> Self {
@@ -38,8 +37,14 @@ impl Features {
     }
 
     /// Whether all of `requires` and none of `unless` are present.
+    #[inline]
     pub const fn satisfies(self, requires: Self, unless: Self) -> bool {
-        self.0 & requires.0 == requires.0 && self.0 & unless.0 == 0
+        let (mut word, mut wrong) = (0, 0);
+        while word < WORDS {
+            wrong |= requires.0[word] & !self.0[word] | unless.0[word] & self.0[word];
+            word += 1;
+        }
+        wrong == 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Feature> {
