@@ -40,11 +40,7 @@ impl Files {
     pub(super) fn compile_quickly(&self) -> Option<(Records, Compiled)> {
         let abridged = |program: &mut Program| library::add_abridged(program, self.texts.iter().map(|file| &*file.1));
         let records = evaluate(abridged, &self.roots, &mut |path| self.text(path));
-        let own: HashSet<_> = records.all().filter(|record| !record.in_library()).map(Record::name).collect();
-        let mut builtin = BUILTIN.rules.iter().map(|rule| &BUILTIN.text[rule.name.range()]);
-        let clashes =
-            own.iter().any(|name| Opcode::from_name(name).is_some()) || builtin.any(|name| own.contains(name));
-        let compiled = compile(&records).ok().filter(|_| !clashes)?;
+        let compiled = compile(&records).ok()?;
         Some((records, compiled))
     }
 }
@@ -92,7 +88,8 @@ impl Rules {
                 assumed.extend(rule.instructions().map(|instruction| (RuleId(id), opcode(&records, instruction))));
             }
         }
-        Ok(Self { loaded: Some(Box::new(tables(&records, &compiled))), assumed, files, ..Self::builtin() })
+        let loaded = Some(Box::new(tables(&records, &compiled)));
+        Ok(Self { loaded, assumed, shadowed: shadowed_rules(&records), files, ..Self::builtin() })
     }
 
     /// Reports the loaded rules that select an instruction that one of the targets lacks, unless they name features.
@@ -122,6 +119,13 @@ impl Rules {
     pub fn records(&self) -> Records {
         evaluate(library::add_whole, &self.files.roots, &mut |path| self.files.text(path))
     }
+}
+
+/// The built-in rules whose names loaded rules have taken, each with the name that it goes by.
+fn shadowed_rules(records: &Records) -> Vec<(RuleId, String)> {
+    let own: HashSet<_> = records.of_class("Rule").filter(|record| !record.in_library()).map(Record::name).collect();
+    let builtin = BUILTIN.rules.iter().map(|rule| &BUILTIN.text[rule.name.range()]).zip(0..);
+    builtin.filter(|(name, _)| own.contains(name)).map(|(name, id)| (RuleId(id), rules::shadowed_name(name))).collect()
 }
 
 fn lacking(rule: Record, instruction: Record, target: Target) -> Diagnostic {

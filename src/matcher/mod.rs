@@ -46,13 +46,22 @@ pub struct Rules {
     disabled: Vec<bool>,
     /// The instructions of the loaded rules that name no features, each with its rule.
     assumed: Vec<(RuleId, Opcode)>,
+    /// The built-in rules whose names loaded ones have taken, each with the name that it goes by.
+    shadowed: Vec<(RuleId, String)>,
     files: load::Files,
     watch: Option<Box<watch::Watch>>,
 }
 
 impl Rules {
     pub const fn builtin() -> Self {
-        Self { loaded: None, disabled: Vec::new(), assumed: Vec::new(), files: load::Files::NONE, watch: None }
+        Self {
+            loaded: None,
+            disabled: Vec::new(),
+            assumed: Vec::new(),
+            shadowed: Vec::new(),
+            files: load::Files::NONE,
+            watch: None,
+        }
     }
 
     /// Leaves in `found` the first rule that applies to `root`, and says whether there is one. Loaded rules are tried
@@ -131,6 +140,9 @@ impl Rules {
     }
 
     pub fn name(&self, rule: RuleId) -> &str {
+        if let Some((_, name)) = self.shadowed.iter().find(|shadowed| shadowed.0 == rule) {
+            return name;
+        }
         let (tables, info) = self.info(rule);
         &tables.text[info.name.range()]
     }

@@ -199,6 +199,4 @@ fn what_the_abridged_library_lacks_is_found_in_the_whole() {
         r#"def Mine : Pat<(i32 (and $x, $y)), (!cast<Instruction>("V_AND" # "_B32") $x, $y)> { let Before = [AddZero]; }"#,
     );
     assert!(rules.ids().any(|rule| rules.name(rule) == "Mine"));
-    let clash = Rules::load(&["test.td"], &mut |_| Ok("def AddZero : Rewrite<(add $x, 0), $x>;".into()));
-    assert!(clash.unwrap_err().to_string().contains("`AddZero` is defined twice"));
 }

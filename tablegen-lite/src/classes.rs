@@ -1,9 +1,10 @@
 //! The table of classes and multiclasses. They may be defined in any order; inheritance must have no cycle.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
+use crate::namespace::{Namespace, Side};
 use crate::source::Span;
 use crate::syntax::{Class, Item, Member, Multiclass, Name, Statement, Type};
 
@@ -14,10 +15,12 @@ pub(crate) type ClassId = usize;
 #[derive(Default)]
 pub(crate) struct Classes {
     pub list: Vec<Class>,
-    ids: HashMap<Rc<str>, ClassId>,
+    ids: Namespace<ClassId>,
+    /// The side of each file.
+    sides: Vec<Side>,
     /// For each class, itself and all that it inherits from, sorted. Empty if its inheritance has an error.
     ancestors: Vec<Option<Vec<ClassId>>>,
-    pub multiclasses: HashMap<Rc<str>, Rc<Multiclass>>,
+    pub multiclasses: Namespace<Multiclass>,
     /// Names whose definitions have an error that has been reported.
     pub broken: HashSet<Rc<str>>,
 }
@@ -29,23 +32,12 @@ pub(crate) fn defined_twice(name: &str, span: Span, first: Span) -> Diagnostic {
 
 impl Classes {
     /// Takes the classes and multiclasses out of `items`, and returns the statements too.
-    pub fn collect(items: Vec<Item>, errors: &mut Vec<Diagnostic>) -> (Self, Vec<(Statement, Span)>) {
-        let (mut classes, mut statements) = (Self::default(), Vec::new());
+    pub fn collect(items: Vec<Item>, sides: Vec<Side>, errors: &mut Vec<Diagnostic>) -> (Self, Vec<(Statement, Span)>) {
+        let (mut classes, mut statements) = (Self { sides, ..Self::default() }, Vec::new());
         for item in items {
             match item {
-                Item::Class(class) => match classes.id(&class.name.text) {
-                    Some(first) => {
-                        errors.push(defined_twice(&class.name.text, class.name.span, classes.list[first].name.span))
-                    }
-                    None => {
-                        classes.ids.insert(class.name.text.clone(), classes.list.len());
-                        classes.list.push(class);
-                    }
-                },
-                Item::Multiclass(new) => match classes.multiclasses.get(&new.name.text) {
-                    Some(first) => errors.push(defined_twice(&new.name.text, new.name.span, first.name.span)),
-                    None => drop(classes.multiclasses.insert(new.name.text.clone(), Rc::new(new))),
-                },
+                Item::Class(class) => errors.extend(classes.add_class(class).err()),
+                Item::Multiclass(new) => errors.extend(classes.add_multiclass(new).err()),
                 Item::Statement(statement, span) => statements.push((statement, span)),
                 Item::Broken(name) => drop(classes.broken.insert(name)),
                 Item::Include(_) => {}
@@ -59,8 +51,48 @@ impl Classes {
         (classes, statements)
     }
 
+    fn add_class(&mut self, class: Class) -> Result<(), Diagnostic> {
+        let (name, side) = (&class.name, self.side(class.name.span));
+        if let Some(&first) = self.ids.of(side).get(&name.text) {
+            return Err(defined_twice(&name.text, name.span, self.list[first].name.span));
+        }
+        self.ids.of_mut(side).insert(name.text.clone(), self.list.len());
+        self.list.push(class);
+        Ok(())
+    }
+
+    fn add_multiclass(&mut self, multiclass: Multiclass) -> Result<(), Diagnostic> {
+        let (name, side) = (&multiclass.name, self.side(multiclass.name.span));
+        if let Some(first) = self.multiclasses.of(side).get(&name.text) {
+            return Err(defined_twice(&name.text, name.span, first.name.span));
+        }
+        self.multiclasses.of_mut(side).insert(name.text.clone(), multiclass);
+        Ok(())
+    }
+
+    pub fn side(&self, span: Span) -> Side {
+        self.sides[span.file as usize]
+    }
+
+    /// The class that a query means: the library's, if it has one of that name.
     pub fn id(&self, name: &str) -> Option<ClassId> {
-        self.ids.get(name).copied()
+        self.ids.find(name, Side::Library).copied()
+    }
+
+    /// The class that a name means where it is written.
+    pub fn class(&self, name: &Name) -> Option<ClassId> {
+        self.ids.find(&name.text, self.side(name.span)).copied()
+    }
+
+    pub fn multiclass(&self, name: &Name) -> Option<&Multiclass> {
+        self.multiclasses.find(&name.text, self.side(name.span))
+    }
+
+    /// Whether a name that may be of a class or of a multiclass means a multiclass.
+    pub fn is_multiclass(&self, name: &Name) -> bool {
+        let side = self.side(name.span);
+        self.multiclasses.of(side).contains_key(&name.text)
+            || (self.multiclass(name).is_some() && !self.ids.of(side).contains_key(&name.text))
     }
 
     pub fn inherits(&self, class: ClassId, ancestor: ClassId) -> bool {
@@ -70,7 +102,7 @@ impl Classes {
     /// The class that `name` names. The error is `None` if the cause has been reported.
     pub fn resolve(&self, name: &Name) -> Result<ClassId, Option<Diagnostic>> {
         let text = &*name.text;
-        match (self.id(text), self.multiclasses.get(text)) {
+        match (self.class(name), self.multiclass(name)) {
             (Some(id), _) if self.ancestors[id].as_ref().is_some_and(Vec::is_empty) => Err(None),
             (Some(id), _) => Ok(id),
             _ if self.broken.contains(text) => Err(None),
@@ -81,7 +113,7 @@ impl Classes {
             )),
             _ => {
                 let error = Diagnostic::new(name.span, format!("unknown class `{text}`"));
-                Err(Some(error.suggest(text, self.ids.keys().map(|name| &**name))))
+                Err(Some(error.suggest(text, self.ids.names())))
             }
         }
     }

@@ -15,6 +15,7 @@ mod classes;
 mod diagnostic;
 mod evaluate;
 mod lex;
+mod namespace;
 mod parse;
 mod program;
 mod record;

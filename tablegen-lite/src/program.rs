@@ -36,6 +36,7 @@ impl Program {
     }
 
     /// Adds files that are known to be right. Their fields are evaluated only when something asks for them.
+    /// Another file may define one of their names again: it then sees its own definition, and the library keeps its own.
     pub fn add_library(&mut self, path: impl AsRef<Path>, loader: &mut Loader) {
         self.read(path.as_ref(), None, true, loader);
     }

@@ -4,15 +4,14 @@
 //! returns an empty value. [`Records::finish`] gives all the errors at the end.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt;
-use std::rc::Rc;
 
 use elsa::FrozenVec;
 
 use crate::classes::Classes;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::evaluate::{Budget, Entry, Lazy};
+use crate::namespace::{Namespace, Side};
 use crate::program::Program;
 use crate::source::{Place, Sources, Span};
 use crate::value::{Dag, RecordId, Value};
@@ -21,11 +20,11 @@ use crate::value::{Dag, RecordId, Value};
 pub struct Records {
     pub(crate) sources: Sources,
     pub(crate) classes: Classes,
-    pub(crate) globals: HashMap<Rc<str>, (Span, Lazy)>,
+    pub(crate) globals: Namespace<(Span, Lazy)>,
     pub(crate) entries: FrozenVec<Box<Entry>>,
-    pub(crate) names: RefCell<HashMap<Rc<str>, RecordId>>,
+    pub(crate) names: RefCell<Namespace<RecordId>>,
     /// The records that each `defm` made.
-    pub(crate) groups: RefCell<HashMap<Rc<str>, Vec<RecordId>>>,
+    pub(crate) groups: RefCell<Namespace<Vec<RecordId>>>,
     /// Each statement at the top level, and the ids of the records that it made.
     pub(crate) statements: Vec<(Span, std::ops::Range<u32>)>,
     pub(crate) budget: Budget,
@@ -34,7 +33,7 @@ pub struct Records {
 
 impl Records {
     pub(crate) fn new(Program { sources, items, mut errors, .. }: Program) -> Self {
-        let (classes, statements) = Classes::collect(items, &mut errors);
+        let (classes, statements) = Classes::collect(items, sources.sides(), &mut errors);
         let (globals, entries, names, groups, made, budget) = Default::default();
         let mut records =
             Self { sources, classes, globals, entries, names, groups, statements: made, budget, errors: errors.into() };
@@ -53,13 +52,14 @@ impl Records {
         Record { records: self, id }
     }
 
+    /// The record of that name. If the library and another file both have one, it is the library's.
     pub fn get(&self, name: &str) -> Option<Record<'_>> {
-        self.names.borrow().get(name).map(|&id| self.record(id))
+        self.names.borrow().find(name, Side::Library).map(|&id| self.record(id))
     }
 
     /// The records that the `defm`s called `name` made.
     pub fn group(&self, name: &str) -> Option<Vec<RecordId>> {
-        self.groups.borrow().get(name).cloned()
+        self.groups.borrow().find(name, Side::Library).cloned()
     }
 
     /// Every `def`, in the order of definition.
@@ -185,6 +185,12 @@ impl<'a> Record<'a> {
 
     pub fn in_library(self) -> bool {
         self.records.sources.in_library(self.span())
+    }
+
+    /// If this is a record of the library, the one that another file defines under the same name.
+    pub fn shadowed_by(self) -> Option<Record<'a>> {
+        let id = *self.records.names.borrow().of(Side::User).get(self.name())?;
+        self.in_library().then(|| self.records.record(id))
     }
 
     /// The `///` lines before the definition, joined by spaces.

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::fmt;
 
+use crate::namespace::Side;
+
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -90,5 +92,10 @@ impl Sources {
 
     pub fn in_library(&self, span: Span) -> bool {
         self.file(span.file).library
+    }
+
+    /// The side of each file.
+    pub(crate) fn sides(&self) -> Vec<Side> {
+        self.files.iter().map(|file| if file.library { Side::Library } else { Side::User }).collect()
     }
 }

@@ -78,3 +78,27 @@ fn runaway_input_stops_at_a_limit() {
         assert!(evaluate(&text).contains("limit"), "{}", &text[..40]);
     }
 }
+
+#[test]
+fn a_file_sees_its_own_names_and_the_library_keeps_its_own() {
+    let library = "class Box<int n> { int N = n; } multiclass Two { def _a : Box<1>; } multiclass Tag { def _t; }
+                   defvar size = 2; defvar sizes = [3]; def one : Box<size>; def other : Box<4>; defm pair : Two;
+                   class Sum { int N = !add(one.N, other.N, size, pair_a.N); }";
+    let own = "class Box<int n> { int N = !mul(n, 10); } multiclass Two { def _a : Box<5>; } class Tag { int T = 9; }
+               defvar size = 6; defvar other = 7; def one : Box<size>; def sizes : Box<8>; defm pair : Two, Tag;
+               def Mine { list<int> N = [one.N, other, sizes.N, pair_a.N, pair_a.T, Sum<>.N]; }";
+    let evaluate = |own: &str| {
+        let mut program = Program::default();
+        program.add_library("library.td", &mut |_| Ok(library.to_owned()));
+        program.add_file("own.td", &mut |_| Ok(own.to_owned()));
+        program.evaluate()
+    };
+    let records = evaluate(own);
+    assert_eq!(records.finish(), Ok(()));
+    assert_eq!(records.show(records.get("Mine").unwrap().field("N").value), "[60, 7, 80, 50, 9, 9]");
+    assert_eq!(records.get("one").unwrap().int("N"), 2);
+    for twice in ["def one;", "class Box;", "multiclass Two { def _b; }", "defvar size = 1;"] {
+        let report = evaluate(&format!("{own} {twice}")).finish().unwrap_err();
+        assert!(report.message.ends_with("is defined twice"), "{report}");
+    }
+}

@@ -94,6 +94,19 @@ fn a_disabled_rule_leaves_its_node_to_the_next() {
     assert!(selects_field("--disable VariableField --patterns rules.td"));
 }
 
+#[test]
+fn a_loaded_rule_may_take_the_name_of_a_builtin_one() {
+    let run = |arguments: &str| wavesel(&folder("tests/golden/patterns"), &format!("{arguments} --patterns names.td"));
+    let listed = |flags: &str| {
+        let (status, text) = run(&format!("patterns list --operation add {flags}"));
+        assert_eq!(status, 0, "{text}");
+        ["AddZero (names.td:", "builtin:AddZero (src/"].map(|name| text.lines().any(|line| line.starts_with(name)))
+    };
+    assert_eq!(listed(""), [true, true]);
+    assert_eq!(listed("--disable AddZero"), [false, true]);
+    assert_eq!(listed("--disable builtin:AddZero"), [true, false]);
+}
+
 /// Runs the commands of the tutorial's blocks that open with `fence`. What it shows of each output must appear in order.
 fn follow_tutorial(fence: &str) {
     let (tutorial, directory) = (fs::read_to_string(folder("docs/tutorial.md")).unwrap(), folder("examples/tutorial"));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Context, Evaluated, Lazy};
 use crate::diagnostic::Diagnostic;
+use crate::namespace::Side;
 use crate::record::Records;
 use crate::source::Span;
 use crate::syntax::{DagArgument, Expression, ExpressionKind, Name};
@@ -23,7 +24,7 @@ impl Records {
         let span = expression.span;
         self.deeper(span, || match &expression.kind {
             ExpressionKind::Literal(value) => Ok(value.clone()),
-            ExpressionKind::Name(name) => match self.variable(name, context) {
+            ExpressionKind::Name(name) => match self.variable(name, span, context) {
                 Some(value) => value,
                 None => self.named_record(name, span, context),
             },
@@ -80,9 +81,17 @@ impl Records {
         }
     }
 
-    fn variable(&self, name: &str, context: &Context) -> Option<Evaluated<Value>> {
+    /// A record hides a global of the other side.
+    fn global(&self, name: &str, side: Side) -> Option<&Lazy> {
+        let (_, global) = self.globals.find(name, side)?;
+        let is_hidden = !self.globals.of(side).contains_key(name)
+            && (self.names.borrow().of(side).contains_key(name) || self.groups.borrow().of(side).contains_key(name));
+        (!is_hidden).then_some(global)
+    }
+
+    fn variable(&self, name: &str, span: Span, context: &Context) -> Option<Evaluated<Value>> {
         let lazy = context.variable(name).or_else(|| self.field(context.owner?, name));
-        match lazy.or_else(|| self.globals.get(name).map(|global| &global.1)) {
+        match lazy.or_else(|| self.global(name, self.classes.side(span))) {
             Some(lazy) => Some(self.value_of(lazy)),
             None if name == "NAME" => context.owner.map(|id| Ok(Value::String(self.record(id).entry().name.clone()))),
             None => None,
@@ -90,11 +99,13 @@ impl Records {
     }
 
     pub(super) fn named_record(&self, name: &str, span: Span, context: &Context) -> Evaluated<Value> {
-        if let Some(record) = self.get(name) {
-            return Ok(Value::Record(record.id()));
-        }
-        if let Some(group) = self.group(name) {
-            return self.bounded(Value::List(group.into_iter().map(Value::Record).collect()), span);
+        for side in self.classes.side(span).search_order() {
+            if let Some(&id) = self.names.borrow().of(side).get(name) {
+                return Ok(Value::Record(id));
+            }
+            if let Some(group) = self.groups.borrow().of(side).get(name) {
+                return self.bounded(Value::List(group.iter().copied().map(Value::Record).collect()), span);
+            }
         }
         if self.classes.broken.contains(name) {
             return Err(None);
@@ -103,10 +114,10 @@ impl Records {
             let error = Diagnostic::new(span, format!("`{name}` is a class, not a value"));
             return Err(Some(error.label(self.classes.list[class].name.span, "defined here")));
         }
-        let fields = context.owner.iter().flat_map(|&id| self.fields(id)).map(|field| &*field.0);
-        let variables = context.bindings().map(|binding| &*binding.name).chain(self.globals.keys().map(|name| &**name));
         let groups = self.groups.borrow();
-        let records = self.all().map(|record| record.name()).chain(groups.keys().map(|name| &**name));
+        let fields = context.owner.iter().flat_map(|&id| self.fields(id)).map(|field| &*field.0);
+        let variables = context.bindings().map(|binding| &*binding.name).chain(self.globals.names());
+        let records = self.all().map(|record| record.name()).chain(groups.names());
         let candidates = variables.chain(fields).chain(records);
         self.spend(self.entries.len(), span)?;
         Err(Some(Diagnostic::new(span, format!("unknown name `{name}`")).suggest(name, candidates)))
@@ -152,7 +163,7 @@ impl Records {
     pub(super) fn pasted(&self, part: &Expression, context: &Context) -> Evaluated<Value> {
         match &part.kind {
             ExpressionKind::Name(name) => {
-                self.variable(name, context).unwrap_or_else(|| Ok(Value::String(name.clone())))
+                self.variable(name, part.span, context).unwrap_or_else(|| Ok(Value::String(name.clone())))
             }
             _ => self.evaluate(part, context),
         }

@@ -7,6 +7,7 @@ use super::layout::bind_arguments;
 use super::{ANONYMOUS, Context, Entry, Evaluated, Lazy, Step};
 use crate::classes::defined_twice;
 use crate::diagnostic::Diagnostic;
+use crate::namespace::Side;
 use crate::record::Records;
 use crate::source::Span;
 use crate::syntax::{Definition, Expression, ExpressionKind, Multiclass, Reference, Statement};
@@ -32,9 +33,10 @@ impl Records {
         for (statement, _) in statements {
             let Statement::Variable(variable) = statement else { continue };
             let (name, value) = (&variable.name, Lazy::new(Some(&variable.value), &Context::default(), None));
-            match self.globals.get(&name.text) {
+            let side = self.classes.side(name.span);
+            match self.globals.of(side).get(&name.text) {
                 Some((first, _)) => self.error(defined_twice(&name.text, name.span, *first)),
-                None => drop(self.globals.insert(name.text.clone(), (name.span, value))),
+                None => drop(self.globals.of_mut(side).insert(name.text.clone(), (name.span, value))),
             }
         }
         for (statement, span) in statements.iter().filter(|entry| !matches!(entry.0, Statement::Variable(_))) {
@@ -42,7 +44,7 @@ impl Records {
             self.block(std::slice::from_ref(statement), Surroundings::default());
             self.statements.push((*span, first..self.entries.len() as u32));
         }
-        for (_, value) in self.globals.values().filter(|(span, _)| !self.sources.in_library(*span)) {
+        for (_, value) in self.globals.of(Side::User).values() {
             self.force(value);
         }
     }
@@ -104,9 +106,21 @@ impl Records {
         let (prefix, anonymous) = around.prefix.as_ref().map_or(("", false), |(name, anonymous)| (name, *anonymous));
         let mut name = String::from(if parts.iter().any(is_name) { "" } else { prefix });
         for part in parts {
-            self.append(&mut name, &self.pasted(part, &around.context)?, part.span)?;
+            let value = self.name_part(part, parts.len() == 1, &around.context)?;
+            self.append(&mut name, &value, part.span)?;
         }
         Ok((name.into(), anonymous))
+    }
+
+    /// A user's word stands for itself rather than for a variable of the library, if it is the whole name or the
+    /// variable could be no part of one.
+    fn name_part(&self, part: &Expression, is_whole: bool, context: &Context) -> Evaluated<Value> {
+        let value = self.pasted(part, context)?;
+        let ExpressionKind::Name(word) = &part.kind else { return Ok(value) };
+        let is_visible = context.variable(word).is_some()
+            || self.globals.of(self.classes.side(part.span)).contains_key(word)
+            || (!is_whole && matches!(value, Value::String(_) | Value::Int(_) | Value::Record(_)));
+        Ok(if is_visible { value } else { Value::String(word.clone()) })
     }
 
     fn fresh_name(&self) -> Rc<str> {
@@ -116,8 +130,9 @@ impl Records {
     fn def(&self, definition: &Rc<Definition>, around: &Surroundings) -> Evaluated<()> {
         let (name, anonymous) = self.name(definition, around)?;
         let outermost = around.outermost.as_ref().unwrap_or(definition);
-        if let Some(first) = self.get(&name) {
-            return Err(Some(defined_twice(&name, outermost.site, first.span())));
+        let side = self.classes.side(outermost.site);
+        if let Some(&first) = self.names.borrow().of(side).get(&name) {
+            return Err(Some(defined_twice(&name, outermost.site, self.record(first).span())));
         }
         let parents =
             definition.body.parents.iter().map(|parent| Step::Inherit(parent.clone(), around.context.clone()));
@@ -127,7 +142,7 @@ impl Records {
             [definition, outermost].iter().map(|it| it.documentation).find(|span| span.start < span.end);
         let entry = self.entry(name.clone(), outermost.site, steps.collect());
         let id = self.add(Entry { anonymous, definition: Some(outermost.clone()), documentation, ..entry })?;
-        self.names.borrow_mut().insert(name, id);
+        self.names.borrow_mut().of_mut(side).insert(name, id);
         Ok(())
     }
 
@@ -140,7 +155,7 @@ impl Records {
 
     fn entry(&self, name: Rc<str>, site: Span, steps: Vec<Step>) -> Entry {
         let parent =
-            |step: &Step| if let Step::Inherit(parent, _) = step { self.classes.id(&parent.name.text) } else { None };
+            |step: &Step| if let Step::Inherit(parent, _) = step { self.classes.class(&parent.name) } else { None };
         let (parents, failed) = (steps.iter().filter_map(parent).collect(), Cell::new(false));
         Entry {
             name,
@@ -171,8 +186,8 @@ impl Records {
     fn defm(&self, definition: &Rc<Definition>, around: &Surroundings) -> Evaluated<()> {
         let (prefix, anonymous) = self.name(definition, around)?;
         let parents = definition.body.parents.iter().enumerate();
-        let (multiclasses, classes): (Vec<_>, Vec<_>) = parents
-            .partition(|(index, parent)| *index == 0 || self.classes.multiclasses.contains_key(&parent.name.text));
+        let (multiclasses, classes): (Vec<_>, Vec<_>) =
+            parents.partition(|(index, parent)| *index == 0 || self.classes.is_multiclass(&parent.name));
         let classes = classes.into_iter().map(|(_, class)| Step::Inherit(class.clone(), around.context.clone()));
         let members = Step::Members(definition.clone(), around.context.clone());
         let overrides =
@@ -191,13 +206,19 @@ impl Records {
             self.nested_block(reference.span, statements, Surroundings { context, ..inner.clone() })
         })?;
         let made = (first..self.entries.len()).filter(|&index| self.entries[index].definition.is_some());
-        self.groups.borrow_mut().entry(prefix).or_default().extend(made.map(|index| RecordId(index as u32)));
+        let side = self.classes.side(around.outermost.as_ref().unwrap_or(definition).site);
+        self.groups
+            .borrow_mut()
+            .of_mut(side)
+            .entry(prefix)
+            .or_default()
+            .extend(made.map(|index| RecordId(index as u32)));
         Ok(())
     }
 
     fn multiclass(&self, reference: &Reference) -> Evaluated<&Multiclass> {
         let (name, span) = (&*reference.name.text, reference.name.span);
-        match self.classes.multiclasses.get(name) {
+        match self.classes.multiclass(&reference.name) {
             Some(multiclass) => Ok(multiclass),
             None if self.classes.broken.contains(name) => Err(None),
             None if self.classes.id(name).is_some() => Err(Some(
@@ -206,7 +227,7 @@ impl Records {
             )),
             None => {
                 let error = Diagnostic::new(span, format!("unknown multiclass `{name}`"));
-                Err(Some(error.suggest(name, self.classes.multiclasses.keys().map(|name| &**name))))
+                Err(Some(error.suggest(name, self.classes.multiclasses.names())))
             }
         }
     }

@@ -29,7 +29,7 @@ pub use features::Requirements;
 pub use machine::{Input, Machine, Signature, Slot};
 pub use meaning::meaning;
 pub use pattern::{Part, PartKind};
-pub use rule::{Condition, MOST_BINDINGS, MOST_CONDITION_STEPS, Rule, RuleKind, check, name_of};
+pub use rule::{Condition, MOST_BINDINGS, MOST_CONDITION_STEPS, Rule, RuleKind, check, name_of, shadowed_name};
 pub use step::{Fact, MOST_ARGUMENTS, MOST_STEPS, Step, TypeSource};
 pub use table::{Case, Decision, REGISTERS, Run, Source, Test, Tree};
 pub use types::{Kind, Shape, TypeSet, ValueType};

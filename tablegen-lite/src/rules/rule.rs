@@ -44,11 +44,20 @@ pub struct Rule {
     pub requirements: Requirements,
 }
 
-/// A record's name, or its file and line if it has none.
+/// A record's name, or its file and line if it has none. A rule of the library whose name a user's rule has taken is
+/// called by [`shadowed_name`].
 pub fn name_of(record: Record) -> String {
+    if record.shadowed_by().is_some_and(|other| other.is_a("Rule")) {
+        return shadowed_name(record.name());
+    }
     let place = record.place();
     let file = place.path.rsplit(['/', '\\']).next().unwrap_or_default();
     if record.is_anonymous() { format!("{file}:{}", place.line) } else { record.name().to_owned() }
+}
+
+/// What a rule of the library is called while a user's rule has its name.
+pub fn shadowed_name(name: &str) -> String {
+    format!("builtin:{name}")
 }
 
 impl Rule {
