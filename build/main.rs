@@ -21,11 +21,12 @@ use tablegen_lite::{Program, Records};
 use crate::phase::Phase;
 
 const ROOT: &str = "src/target/target.td";
-/// Read apart from the rest, since files of patterns never see it.
+/// Read apart from the rest, since files of patterns never see them.
 const ENCODINGS: &str = "src/target/encodings/encodings.td";
+const SHAPES: &str = "src/target/instructions/shapes.td";
 
 /// The generated files, each with its name.
-fn generate(records: &Records, encodings: &Records) -> Vec<(&'static str, String)> {
+fn generate(records: &Records, encodings: &Records, shapes: &Records) -> Vec<(&'static str, String)> {
     let mut terms = meanings::Terms::default();
     let compiled = tablegen_lite::rules::compile(records, &signature::signature, &Phase::ALL.map(Phase::tiers));
     vec![
@@ -34,6 +35,7 @@ fn generate(records: &Records, encodings: &Records) -> Vec<(&'static str, String
         ("terms.rs", terms.generate()),
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records)),
+        ("shapes.rs", instructions::shapes::generate(records, shapes)),
         ("encodings.rs", encodings::generate(records, encodings)),
         ("vocabulary.rs", rules::vocabulary(records)),
         ("rules.rs", rules::tables(records, &compiled)),
@@ -52,10 +54,10 @@ fn read(root: &str) -> Program {
 }
 
 fn main() -> ExitCode {
-    let (target, encodings) = (read(ROOT), read(ENCODINGS));
-    let (records, encodings) = (target.evaluate(), encodings.evaluate());
-    let finish = || records.finish().and_then(|()| encodings.finish());
-    let files = finish().map(|()| generate(&records, &encodings)).and_then(|files| finish().map(|()| files));
+    let (target, encodings, shapes) = (read(ROOT), read(ENCODINGS), read(SHAPES));
+    let (records, encodings, shapes) = (target.evaluate(), encodings.evaluate(), shapes.evaluate());
+    let finish = || records.finish().and_then(|()| encodings.finish()).and_then(|()| shapes.finish());
+    let files = finish().map(|()| generate(&records, &encodings, &shapes)).and_then(|files| finish().map(|()| files));
     match files {
         Ok(files) => {
             let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));

@@ -24,6 +24,17 @@ pub fn instruction(instruction: Record) {
         }
     }
 
+    if let Some(other) = linked(instruction, "Opposite").filter(|&other| linked(other, "Opposite") != Some(instruction))
+    {
+        fail(format!("the opposite of `{name}` is `{}`, but not the other way round", other.name()));
+    }
+
+    if let Some(other) = linked(instruction, "InPlace")
+        && !sources.iter().any(|source| source.string("Name") == other.string("Tied"))
+    {
+        fail(format!("`{}` ties no source of `{name}`, so it is not its form in place", other.name()));
+    }
+
     for twin in instruction.list("Twins") {
         let mut expected = widths(instruction);
         if has_bit(twin, "Reversed") {

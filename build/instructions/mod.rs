@@ -1,6 +1,7 @@
 //! Turns the records of features and instructions into the enums and tables of src/target.
 
 mod check;
+pub mod shapes;
 
 use std::collections::HashMap;
 
@@ -33,7 +34,9 @@ pub fn instructions(records: &Records) -> String {
         table("INSTRUCTIONS", "InstructionInfo", rows),
         table("OPERANDS", "OperandInfo", tables.operands.rows),
         table("SPELLINGS", "Spelling", tables.spellings.rows),
+        table("POSITIONS", "Positions", tables.positions.rows),
         table("RELATED", "Opcode", tables.related.rows),
+        table("RELATIVES", "(Relation, Opcode)", tables.relatives.rows),
         table("BY_NAME", "Opcode", by_name),
         format!("static TEXT: &str = {:?};\n", tables.text),
     ]
@@ -87,14 +90,16 @@ struct Tables<'a> {
     shapes: Pool,
     operands: Pool,
     spellings: Pool,
+    positions: Pool,
     related: Pool,
+    relatives: Pool,
     text: String,
     text_starts: HashMap<String, usize>,
 }
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 16] = [
+const PROPERTIES: [&str; 21] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -111,8 +116,25 @@ const PROPERTIES: [&str; 16] = [
     "NarrowBus",
     "IgnoresExec",
     "SignedLiteral",
+    "PackedMath",
+    "Mixes",
+    "EmitsNothing",
+    "PlainMove",
+    "InvalidatesVectorCache",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
+
+/// The fields that name another instruction, each a `Relation`.
+const RELATIONS: [&str; 8] = [
+    "InPlace",
+    "SignedValueForm",
+    "UnsignedValueForm",
+    "InvertedSource",
+    "ClearsBit",
+    "SetsBit",
+    "OtherScc",
+    "Opposite",
+];
 
 impl Tables<'_> {
     /// What is the instruction's own, over a constant for the rest. Sharing those keeps the source quick to compile.
@@ -126,6 +148,10 @@ impl Tables<'_> {
         let commuted = linked(instruction, "Commuted").or(has_bit(instruction, "Commutative").then_some(instruction));
         row.extend(commuted.map(|_| format!("commuted: {}, ", optional_opcode(commuted))));
         row.extend(instruction.is_a("Access").then(|| format!("memory: {}, ", memory_row(instruction))));
+        let relatives = relatives(instruction);
+        if !relatives.is_empty() {
+            row += &format!("relatives: {}, ", self.relatives.run(relatives));
+        }
         if !instruction.list("MirNames").is_empty() {
             row += &format!("mir_names: {}, ", self.spellings(instruction, "MirNames"));
         }
@@ -142,13 +168,19 @@ impl Tables<'_> {
         let reads = inputs | implicit(instruction, "Reads");
         let writes = implicit(instruction, "Writes") | u64::from(instruction.optional("SccMeaning").is_some());
         let related = records_of(instruction, if is("LaneMask") { "ByWave" } else { "Twins" });
+        let fields =
+            list(all_operands(instruction).map(|operand| format!("Field::{}", camel_case(operand.string("Name")))));
+        let positions = self.positions.start(vec![format!("Positions::of(&[{fields}])")]);
+        let (roles, notation) = (roles(instruction), instruction.string("Notation"));
+        let keeps_half = keeps_half(instruction);
         format!(
             "InstructionInfo {{ format: Format::{}, results: {}, properties: Properties::from_bits_retain({properties}), \
              modifiers: ModifierOperands::from_bits_retain({modifiers}), inputs: Implicit::from_bits_retain({inputs}), \
              reads: Implicit::from_bits_retain({reads}), writes: Implicit::from_bits_retain({writes}), \
              literal_factor: {}, literal_addend: {}, requires: {}, unless: {}, short_unless: {}, spellings: {}, \
-             related: {}, commuted: None, memory: None, name: Run(0, 0), mnemonic: Run(0, 0), operands: Run(0, 0), \
-             mir_names: Run(0, 0) }}",
+             related: {}, commuted: None, memory: None, name: Text(0, 0), mnemonic: Text(0, 0), operands: Run(0, 0), \
+             mir_names: Run(0, 0), relatives: Run(0, 0), positions: {positions}, roles: {roles}, \
+             notation: Notation::{notation}, keeps_half: {keeps_half} }}",
             instruction.string("Format"),
             instruction.list("Results").len(),
             optional_opcode(linked(instruction, "LiteralFactor")),
@@ -166,7 +198,7 @@ impl Tables<'_> {
             self.text.push_str(text);
             self.text.len() - text.len()
         });
-        format!("Run({start}, {})", text.len())
+        format!("Text({start}, {})", text.len())
     }
 
     fn spellings(&mut self, instruction: Record, field: &str) -> String {
@@ -191,6 +223,23 @@ impl Tables<'_> {
 
 fn bits(flags: impl IntoIterator<Item = bool>) -> u64 {
     flags.into_iter().enumerate().map(|(place, flag)| u64::from(flag) << place).sum()
+}
+
+fn relatives(instruction: Record) -> Vec<String> {
+    let row = |field| linked(instruction, field).map(|other| format!("(Relation::{field}, Opcode::{})", other.name()));
+    RELATIONS.into_iter().filter_map(row).collect()
+}
+
+fn roles(instruction: Record) -> String {
+    let roles = instruction.field("Roles").elements().map(|role| format!(".union(Roles::{})", role.string()));
+    format!("Roles::empty(){}", roles.collect::<String>())
+}
+
+fn keeps_half(instruction: Record) -> String {
+    let result = instruction.list("Results").first().and_then(|&result| type_of(result));
+    let gives_half = result.is_some_and(|ty| ty.int("Bits") * ty.int("Lanes") == 16);
+    let feature = linked(instruction, "KeepsHalfWith").filter(|_| gives_half);
+    feature.map_or("None".into(), |feature| format!("Some(Feature::{})", feature.name()))
 }
 
 /// False if the record's classes lack the field.

@@ -12,7 +12,7 @@ use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::edits::Edits;
 use crate::forms::mir::{Encoding, Function, Instruction, Modifiers, Operand, Sdwa, Selector, Source, illegal_source};
 use crate::ops::Type;
-use crate::target::{Bank, Feature, Field, Format, Opcode};
+use crate::target::{Feature, Field, Format, Opcode};
 
 const WHOLE: Sdwa = Sdwa { result: Selector::Dword, sources: [Selector::Dword; 2], signed: 0 };
 const SDWA_BYTES: u32 = 8;
@@ -45,7 +45,7 @@ struct Folder<'a> {
 
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let instructions = || function.blocks.iter().flat_map(|block| &block.instructions);
-    if !function.target.has(Feature::Gfx8Plus) || !instructions().any(may_move_part) {
+    if !function.target.has(Feature::SdwaEncoding) || !instructions().any(may_move_part) {
         return Ok(());
     }
     let mut registers = vec![Register::default(); function.registers.len()];
@@ -54,7 +54,7 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
             registers[register.index()].reads += 1;
         }
         if let Some(bits) = instruction.moved_constant()
-            && let Some(result) = whole_dword(function, instruction.operands[0])
+            && let Some(result) = whole_dword(function, instruction.dst())
         {
             registers[result].constant = Some(bits as u32);
         }
@@ -90,7 +90,7 @@ fn may_move_part(instruction: &Instruction) -> bool {
         V_LSHRREV_B16 | V_ASHRREV_I16 | V_LSHLREV_B16 => &[8],
         _ => return false,
     };
-    instruction.uses()[0].immediate().is_none_or(|constant| constants.contains(&constant))
+    instruction.src0().immediate().is_none_or(|constant| constants.contains(&constant))
 }
 
 /// The index of a virtual register of one dword.
@@ -125,26 +125,30 @@ impl Folder<'_> {
 
     fn part(&self, instruction: &Instruction, of: Operand, offset: u32, width: u32, signed: bool) -> Option<Part> {
         let is_plain = instruction.modifiers == Modifiers::default() && selectors(instruction) == WHOLE;
-        let in_vgpr = of.virtual_register().is_some() && self.function.bank_of(of) == Some(Bank::Vector);
+        let in_vgpr = of.virtual_register().is_some() && self.function.is_in_vgprs(of);
         selector(offset, width).filter(|_| is_plain && in_vgpr).map(|selector| Part { of, selector, signed })
     }
 
     fn extraction(&self, instruction: &Instruction) -> Option<Part> {
-        let (opcode, operands) = (instruction.opcode, &instruction.operands);
+        let opcode = instruction.opcode;
         let (of, offset, width) = match opcode {
             Opcode::V_BFE_U32 | Opcode::V_BFE_I32 => {
-                (operands[1], self.constant(operands[2])?, self.constant(operands[3])?)
+                (instruction.src0(), self.constant(instruction.src1())?, self.constant(instruction.src2())?)
             }
             Opcode::V_LSHRREV_B32 | Opcode::V_ASHRREV_I32 => {
-                self.constant(operands[1]).map(|by| (operands[2], by, 32u32.wrapping_sub(by)))?
+                self.constant(instruction.src0()).map(|by| (instruction.src1(), by, 32u32.wrapping_sub(by)))?
             }
             Opcode::V_LSHRREV_B16 | Opcode::V_ASHRREV_I16 => {
-                (operands[2], self.constant(operands[1]).filter(|&by| by == 8)?, 8)
+                (instruction.src1(), self.constant(instruction.src0()).filter(|&by| by == 8)?, 8)
             }
-            Opcode::V_AND_B32 => [(1, 2), (2, 1)].into_iter().find_map(|(mask, of)| {
-                let mask = self.constant(operands[mask]).filter(|mask| mask.wrapping_add(1).is_power_of_two())?;
-                Some((operands[of], 0, mask.count_ones()))
-            })?,
+            Opcode::V_AND_B32 => {
+                let low_bits = |mask, of| {
+                    let mask = self.constant(mask).filter(|mask| mask.wrapping_add(1).is_power_of_two())?;
+                    Some((of, 0, mask.count_ones()))
+                };
+                let (first, second) = (instruction.src0(), instruction.src1());
+                low_bits(first, second).or_else(|| low_bits(second, first))?
+            }
             _ => return None,
         };
         self.part(
@@ -163,8 +167,8 @@ impl Folder<'_> {
             Opcode::V_LSHLREV_B16 => 16,
             _ => return None,
         };
-        let by = self.constant(instruction.operands[1]).filter(|&by| by > 0)?;
-        self.part(instruction, instruction.operands[2], by, bits.wrapping_sub(by), false)
+        let by = self.constant(instruction.src0()).filter(|&by| by > 0)?;
+        self.part(instruction, instruction.src1(), by, bits.wrapping_sub(by), false)
     }
 
     /// The bytes that an instruction is likely to take.
@@ -174,7 +178,7 @@ impl Folder<'_> {
         let has_literal = sources
             .into_iter()
             .any(|(place, &operand)| matches!(Source::of(self.function, operand, place.ty), Source::Literal(_)));
-        let in_vgpr = |field| instruction.get(field).is_none_or(|it| self.function.bank_of(it) == Some(Bank::Vector));
+        let in_vgpr = |field| instruction.get(field).is_none_or(|it| self.function.is_in_vgprs(it));
         let is_short = info.has_short(target)
             && instruction.modifiers == Modifiers::default()
             && selectors(instruction) == WHOLE
@@ -271,13 +275,14 @@ impl Folder<'_> {
 
     /// Has the instruction whose result this one places do so itself.
     fn fold_placing(&mut self, instructions: &mut [Instruction], index: usize) -> Option<()> {
-        let (part, result) = (self.placing(&instructions[index])?, instructions[index].operands[0]);
+        let (part, result) = (self.placing(&instructions[index])?, instructions[index].dst());
         let (source, placed) =
             (self.registers[part.of.virtual_register()?.index()], whole_dword(self.function, result)?);
         let producer = &mut instructions[source.definition.filter(|_| source.reads == 1)? as usize];
         let sdwa = selectors(producer);
         (sdwa.result == Selector::Dword && !producer.modifiers.clamp && self.takes_sdwa(producer)).then_some(())?;
-        (producer.operands[0], producer.encoding) = (result, Encoding::Sdwa(Sdwa { result: part.selector, ..sdwa }));
+        *producer.dst_mut() = result;
+        producer.encoding = Encoding::Sdwa(Sdwa { result: part.selector, ..sdwa });
         self.registers[placed].definition = source.definition;
         Some(())
     }

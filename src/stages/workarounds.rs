@@ -6,6 +6,7 @@
 
 use crate::diagnostic::{Location, Remarks, Result};
 use crate::forms::mir::edits::Edits;
+use crate::forms::mir::shapes::{Binary, IntoOperands, ScalarBufferLoad, ScalarComparison, Unary};
 use crate::forms::mir::{Function, Instruction, Operand, Operands};
 use crate::target::{Addressing, Bank, Feature, Field, Implicit, MemoryClass, MemoryInfo, Opcode, RegisterClass};
 
@@ -13,7 +14,7 @@ use crate::target::{Addressing, Bank, Feature, Field, Implicit, MemoryClass, Mem
 pub const SHRINK: &str = "shrink-sbuffer";
 
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
-    let shrinks = function.interface.shrink_sbuffer && function.target.has(Feature::Gfx9);
+    let shrinks = function.interface.shrink_sbuffer && function.target.has(Feature::SbufferPageHang);
     if !shrinks && !function.target.has(Feature::BuggySbufferXn) {
         return Ok(());
     }
@@ -114,19 +115,20 @@ impl Splitter<'_> {
         let result = self.function.new_register(RegisterClass::new(Bank::Scalar, (bytes / 4) as u8));
         let fits =
             i32::try_from(offset).is_ok_and(|offset| target.offset_range(MemoryClass::ScalarBuffer).contains(&offset));
-        let immediate = Operand::Immediate((offset / self.unit()) as i32);
-        let (addressing, offsets) = match self.load.get(Field::ScalarOffset) {
-            None if fits => (Addressing::Immediate, vec![immediate]),
-            None if target.has(Feature::Gfx7) => (Addressing::Literal, vec![immediate]),
-            Some(register) if offset == 0 => (Addressing::Sgpr, vec![register]),
-            Some(register) if fits && target.has(Feature::Gfx9Plus) => {
-                (Addressing::SgprImmediate, vec![register, immediate])
+        let immediate = Some((offset / self.unit()) as i32);
+        let (addressing, scalar_offset, offset) = match self.load.get(Field::ScalarOffset) {
+            None if fits => (Addressing::Immediate, None, immediate),
+            None if target.has_scalar_loads(Addressing::Literal) => (Addressing::Literal, None, immediate),
+            Some(register) if offset == 0 => (Addressing::Sgpr, Some(register), None),
+            Some(register) if fits && target.has_scalar_loads(Addressing::SgprImmediate) => {
+                (Addressing::SgprImmediate, Some(register), immediate)
             }
-            register => (Addressing::Sgpr, vec![self.sum(register, offset)]),
+            register => (Addressing::Sgpr, Some(self.sum(register, offset)), None),
         };
         let opcode = scalar_load(MemoryInfo { bytes: bytes as u8, addressing, ..self.memory });
-        let (descriptor, policy) = (self.load.get(Field::Descriptor), self.load.get(Field::Policy));
-        let operands = [result].into_iter().chain(descriptor).chain(offsets).chain(policy).collect();
+        let (descriptor, policy) = (self.load.descriptor(), self.load.cache_policy());
+        let operands =
+            ScalarBufferLoad { dst: result, descriptor, scalar_offset, offset, policy }.into_operands(opcode);
         let memory = self.load.memory.map(|access| access.at_offset(skipped));
         self.edits.insert(self.position, Instruction { opcode, operands, memory, ..self.load.clone() });
         result
@@ -136,18 +138,21 @@ impl Splitter<'_> {
     fn sum(&mut self, register: Option<Operand>, offset: u32) -> Operand {
         let [sum, saved] = [(); 2].map(|()| self.function.new_register(RegisterClass::SGPR));
         let [constant, zero, one] = [offset as i32, 0, 1].map(Operand::Immediate);
-        let mut emit = |opcode, operands: &[Operand]| {
-            self.edits.insert(self.position, Instruction::new(opcode, operands, self.load.location))
+        let Some(register) = register else {
+            self.emit(Opcode::S_MOV_B32, Unary { dst: sum, src0: constant });
+            return sum;
         };
-        match register {
-            None => emit(Opcode::S_MOV_B32, &[sum, constant]),
-            Some(register) if !self.scc_is_live => emit(Opcode::S_ADD_U32, &[sum, register, constant]),
-            Some(register) => {
-                emit(Opcode::S_CSELECT_B32, &[saved, one, zero]);
-                emit(Opcode::S_ADD_U32, &[sum, register, constant]);
-                emit(Opcode::S_CMP_LG_U32, &[saved, zero]);
-            }
+        if self.scc_is_live {
+            self.emit(Opcode::S_CSELECT_B32, Binary { dst: saved, src0: one, src1: zero });
+        }
+        self.emit(Opcode::S_ADD_U32, Binary { dst: sum, src0: register, src1: constant });
+        if self.scc_is_live {
+            self.emit(Opcode::S_CMP_LG_U32, ScalarComparison { src0: saved, src1: zero });
         }
         sum
+    }
+
+    fn emit(&mut self, opcode: Opcode, operands: impl IntoOperands) {
+        self.edits.insert(self.position, Instruction::new(opcode, operands, self.load.location));
     }
 }

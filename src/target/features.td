@@ -43,6 +43,12 @@ def LongLiteral : Feature<[Gfx10Plus]>;
 def InlineInverseTwoPi : Feature<[Gfx8Plus]>;
 /// An instruction whose result is no float may have the clamp bit.
 def IntegerClamp : Feature<[Gfx8Plus]>;
+/// Short vector ALU instructions have a form that selects bytes and words.
+def SdwaEncoding : Feature<[Gfx8Plus]>;
+/// That form reads SGPRs as well as VGPRs.
+def SdwaScalarSources : Feature<[SdwaEncoding, Gfx9Plus]>;
+/// A source of type f16 takes inline constants.
+def InlineF16 : Feature<[Gfx8Plus]>;
 /// Scalar loads have a glc bit.
 def ScalarGlc : Feature<[Gfx8Plus]>;
 /// Typed accesses name their format with one number, not with a data format and a number format.
@@ -61,6 +67,12 @@ def LdsNeedsM0 : Feature;
 def LdsBaseRangeChecked : Feature;
 /// A negative VGPR offset into scratch is out of range, whatever offset is added.
 def ScratchBaseRangeChecked : Feature;
+/// A flat access reaches scratch only a dword at a time.
+def DwordFlatScratch : Feature;
+/// A fault replays a whole run of vector memory instructions, as it does one of scalar loads.
+def ReplaysVectorClauses : Feature;
+/// The GPU is one of those reported to hang when a scalar buffer load spans into an unmapped page.
+def SbufferPageHang : Feature<[Gfx9]>;
 /// A buffer access with a scalar offset is not clamped to the buffer's range.
 def ScalarOffsetBreaksClamp : Feature;
 /// v_interp_p1_f32 may not overwrite its source.

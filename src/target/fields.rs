@@ -1,7 +1,7 @@
 //! The values of immediate fields that have names, and the GPUs that give them a meaning.
 
 use super::Feature::{self, *};
-use super::{DppControls, Features, Field, Opcode, Target};
+use super::{DppControls, Features, Field, Target};
 
 /// A name that assembly gives a number.
 #[derive(Debug)]
@@ -126,21 +126,6 @@ pub enum Notation {
     IndexedOperands,
     /// What `v_interp_mov_f32` reads.
     Parameter,
-}
-
-impl Opcode {
-    pub fn notation(self) -> Notation {
-        match self {
-            Self::S_ENDPGM => Notation::Optional,
-            Self::S_WAITCNT | Self::S_WAITCNT_soft => Notation::Waits,
-            Self::S_WAITCNT_DEPCTR => Notation::Dependencies,
-            Self::S_SENDMSG | Self::S_SENDMSGHALT => Notation::Message,
-            Self::S_GETREG_B32 | Self::S_SETREG_B32 | Self::S_SETREG_IMM32_B32 => Notation::HardwareRegister,
-            Self::S_SET_GPR_IDX_ON => Notation::IndexedOperands,
-            Self::V_INTERP_MOV_F32 => Notation::Parameter,
-            _ => Notation::Number,
-        }
-    }
 }
 
 impl Target {

@@ -85,7 +85,9 @@ const GFX8: Generation = Generation {
 };
 
 const GFX9: Generation = Generation {
-    features: Features::of(&[Gfx9, MadMac32, SupportsXnack]).and(FROM_GFX8).and(FROM_GFX9),
+    features: Features::of(&[Gfx9, MadMac32, SupportsXnack, ReplaysVectorClauses, SbufferPageHang])
+        .and(FROM_GFX8)
+        .and(FROM_GFX9),
     scalar_offsets: -(1 << 20)..=(1 << 20) - 1,
     flat_offsets: 0..=4095,
     global_offsets: -4096..=4095,
@@ -124,9 +126,10 @@ const GFX1030: Generation = Generation {
 };
 
 const BEFORE_GFX8: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp];
-const BEFORE_GFX9: &[Feature] = &[LdsNeedsM0, ScratchBaseRangeChecked];
-const FROM_GFX8: &[Feature] = &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, IntegerClamp, ScalarGlc];
-const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32];
+const BEFORE_GFX9: &[Feature] = &[LdsNeedsM0, ScratchBaseRangeChecked, DwordFlatScratch, ReplaysVectorClauses];
+const FROM_GFX8: &[Feature] =
+    &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, IntegerClamp, ScalarGlc, SdwaEncoding, InlineF16];
+const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32, SdwaScalarSources];
 const FROM_GFX10: &[Feature] = &[
     Gfx10,
     Gfx10Plus,

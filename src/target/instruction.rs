@@ -3,13 +3,17 @@
 //! The tables hold indices in place of pointers, so that loading the program relocates nothing.
 
 use super::features::{Feature, Features};
+use super::fields::Notation;
+use super::hazards::Roles;
 use super::memory::{Action, Addressing, AtomicKind, Half, MemoryClass, MemoryInfo};
+use super::operands::{Accepts, Field, OperandInfo, Positions};
 use super::registers::Physical;
+use super::relatives::Relation;
 use super::selection::Target;
 use crate::ops::{Kind, Type};
 
-// `enum Opcode` with `COUNT` and `ALL`, and the tables `INSTRUCTIONS`, `OPERANDS`, `SPELLINGS`, `RELATED`, `BY_NAME`
-// and `TEXT`.
+// `enum Opcode` with `COUNT` and `ALL`, and the tables `INSTRUCTIONS`, `OPERANDS`, `POSITIONS`, `SPELLINGS`, `RELATED`,
+// `RELATIVES`, `BY_NAME` and `TEXT`.
 include!(concat!(env!("OUT_DIR"), "/instructions.rs"));
 
 /// The hardware's instruction formats. A vector ALU instruction has the format of its shortest encoding.
@@ -51,125 +55,6 @@ impl Format {
     }
 }
 
-/// The name of an operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Field {
-    /// The first result, of ALU instructions, loads and atomics alike.
-    Dst,
-    Dst2,
-    Src0,
-    Src1,
-    Src2,
-    Src3,
-    /// What the part of the result that the instruction does not write keeps.
-    Old,
-    /// The constant of a SOPK, SOPP or pseudo instruction.
-    Value,
-    /// Where a branch goes.
-    Target,
-    /// What is stored, or an atomic's operand.
-    Data,
-    Data1,
-    /// The part of an address in VGPRs. With both an index and an offset, the index is first.
-    Address,
-    /// A 64-bit address in SGPRs.
-    Base,
-    Descriptor,
-    ScalarOffset,
-    Offset,
-    /// The second offset of an LDS pair.
-    Offset1,
-    Format,
-    /// The bits of [`super::CachePolicy`].
-    Policy,
-    Swizzle,
-    Gds,
-    DppControl,
-    RowMask,
-    BankMask,
-    BoundControl,
-    Attribute,
-    Channel,
-    ExportTarget,
-    ValidMask,
-    Compressed,
-    Enable,
-}
-
-impl Field {
-    /// The operand's bit in the masks of modifiers, if it is one of the three sources of an ALU instruction.
-    #[inline]
-    pub fn source_bit(self) -> u8 {
-        match self {
-            Self::Src0 => 1,
-            Self::Src1 => 2,
-            Self::Src2 => 4,
-            _ => 0,
-        }
-    }
-
-    /// As the records write it.
-    pub fn name(self) -> String {
-        let words = format!("{self:?}")
-            .chars()
-            .flat_map(|it| [it.is_uppercase().then_some('_'), Some(it)])
-            .flatten()
-            .skip(1)
-            .collect::<String>();
-        words.to_lowercase()
-    }
-}
-
-/// What may stand in an operand. formats.td describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Accepts {
-    InSgpr,
-    InVgpr,
-    SgprOrInline,
-    ScalarSource,
-    VectorSource,
-    LiteralField,
-    ImmediateField,
-    BranchTarget,
-    AnyRegister,
-}
-
-impl Accepts {
-    pub fn sgpr(self) -> bool {
-        matches!(self, Self::InSgpr | Self::AnyRegister) || self.inline()
-    }
-
-    pub fn vgpr(self) -> bool {
-        matches!(self, Self::InVgpr | Self::VectorSource | Self::AnyRegister)
-    }
-
-    pub fn inline(self) -> bool {
-        matches!(self, Self::SgprOrInline | Self::ScalarSource | Self::VectorSource)
-    }
-
-    pub fn register(self) -> bool {
-        self.sgpr() || self.vgpr()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OperandInfo {
-    pub field: Field,
-    /// `i1` for a lane mask, and `void` where any size will do.
-    pub ty: Type,
-    pub accepts: Accepts,
-    /// It takes negation and, unless the instruction is packed or has a second result, absolute value.
-    pub float_modifiers: bool,
-    /// It shares the first result's registers.
-    pub tied: bool,
-}
-
-impl OperandInfo {
-    pub fn dwords(&self, target: Target) -> u8 {
-        if self.ty == Type::I1 { target.mask_dwords() } else { self.ty.dwords() as u8 }
-    }
-}
-
 bitflags::bitflags! {
     /// Registers that an instruction reads or writes without naming them.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -201,6 +86,11 @@ bitflags::bitflags! {
         const NARROW_BUS = 1 << 13;
         const IGNORES_EXEC = 1 << 14;
         const SIGNED_LITERAL = 1 << 15;
+        const PACKED_MATH = 1 << 16;
+        const MIXES = 1 << 17;
+        const EMITS_NOTHING = 1 << 18;
+        const PLAIN_MOVE = 1 << 19;
+        const INVALIDATES_VECTOR_CACHE = 1 << 20;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.
@@ -235,9 +125,15 @@ impl Run {
     fn of<T>(self, table: &'static [T]) -> &'static [T] {
         &table[usize::from(self.0)..][..self.1.into()]
     }
+}
 
+/// A range of `TEXT`.
+#[derive(Clone, Copy, Debug)]
+struct Text(u32, u8);
+
+impl Text {
     fn text(self) -> &'static str {
-        &TEXT[usize::from(self.0)..][..self.1.into()]
+        &TEXT[self.0 as usize..][..self.1.into()]
     }
 }
 
@@ -245,7 +141,7 @@ impl Run {
 #[derive(Debug)]
 struct Spelling {
     feature: Feature,
-    text: Run,
+    text: Text,
     op_sel: bool,
 }
 
@@ -267,14 +163,22 @@ pub struct InstructionInfo {
     pub literal_factor: Option<Opcode>,
     pub literal_addend: Option<Opcode>,
     pub memory: Option<MemoryInfo>,
+    /// Its parts in hazards, beyond those that follow from its format and operands.
+    pub roles: Roles,
     pub requires: Features,
     pub unless: Features,
     short_unless: Features,
-    name: Run,
-    mnemonic: Run,
+    /// The feature with which a 16-bit result keeps the other half of its register.
+    keeps_half: Option<Feature>,
+    notation: Notation,
+    name: Text,
+    mnemonic: Text,
     spellings: Run,
     mir_names: Run,
     operands: Run,
+    /// A row of `POSITIONS`.
+    positions: u16,
+    relatives: Run,
     /// The twins, or the instructions that a lane-mask record stands for.
     related: Run,
 }
@@ -292,7 +196,7 @@ impl InstructionInfo {
 
     /// Those on any GPU.
     pub fn all_mnemonics(&self) -> impl Iterator<Item = &'static str> {
-        self.spellings.of(&SPELLINGS).iter().map(|spelling| spelling.text).chain([self.mnemonic]).map(Run::text)
+        self.spellings.of(&SPELLINGS).iter().map(|spelling| spelling.text).chain([self.mnemonic]).map(Text::text)
     }
 
     /// LLVM's name for the opcode on this GPU, without the suffix of an encoding, and its modifier operands.
@@ -310,13 +214,24 @@ impl InstructionInfo {
         self.operands.of(&OPERANDS)
     }
 
+    #[inline]
+    pub fn operand(&self, field: Field) -> Option<&'static OperandInfo> {
+        self.position(field).map(|position| &self.operands()[position])
+    }
+
+    /// `void` where the record lacks the operand.
+    #[inline]
+    pub fn type_of(&self, field: Field) -> Type {
+        self.operand(field).map_or(Type::VOID, |operand| operand.ty)
+    }
+
     pub fn sources(&self) -> &'static [OperandInfo] {
         &self.operands()[self.results.into()..]
     }
 
     #[inline]
     pub fn position(&self, field: Field) -> Option<usize> {
-        self.operands().iter().position(|operand| operand.field == field)
+        POSITIONS[usize::from(self.positions)].get(field)
     }
 
     /// The position of the source that shares the first result's registers.
@@ -349,7 +264,12 @@ impl InstructionInfo {
     }
 
     pub fn has_sdwa(&self, target: Target) -> bool {
-        self.is(Properties::SDWA) && target.has(Feature::Gfx8Plus) && self.has_short(target)
+        self.is(Properties::SDWA) && target.has(Feature::SdwaEncoding) && self.has_short(target)
+    }
+
+    /// Whether the result has 16 bits, and leaves the other half of its register as it was.
+    pub fn keeps_other_half(&self, target: Target) -> bool {
+        self.keeps_half.is_some_and(|feature| target.has(feature))
     }
 
     pub fn reads_on(&self, target: Target) -> Implicit {
@@ -376,19 +296,31 @@ impl Opcode {
 
     /// Whether finished code may hold it, although it takes neither bytes nor time.
     pub fn emits_nothing(self) -> bool {
-        matches!(self, Self::IMPLICIT_DEF | Self::WAVE_BARRIER)
+        self.info().is(Properties::EMITS_NOTHING)
     }
 
     /// Whether each source is an f32 or an f16, as `op_sel_hi` says.
     #[inline]
     pub fn mixes(self) -> bool {
-        self.info().format == Format::Vop3p && self.info().sources()[0].ty == Type::F32
+        self.info().is(Properties::MIXES)
     }
 
     /// Whether it works on both halves of its sources.
     #[inline]
     pub fn is_packed(self) -> bool {
-        self.info().format == Format::Vop3p && !self.mixes()
+        self.info().is(Properties::PACKED_MATH)
+    }
+
+    /// How assembly writes its `value` operand.
+    #[inline]
+    pub fn notation(self) -> Notation {
+        self.info().notation
+    }
+
+    #[inline]
+    pub fn relative(self, relation: Relation) -> Option<Self> {
+        let mut relatives = self.info().relatives.of(&RELATIVES).iter();
+        relatives.find(|relative| relative.0 == relation).map(|relative| relative.1)
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

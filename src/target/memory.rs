@@ -1,6 +1,7 @@
 //! What a memory instruction does, and the way back from such a description to the opcode.
 
 use super::instruction::Opcode;
+use super::selection::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MemoryClass {
@@ -145,5 +146,13 @@ impl Opcode {
     pub fn find_memory(memory: MemoryInfo) -> Option<Self> {
         let mut candidates = (memory.slot()..).map_while(|slot| BY_MEMORY[slot % SLOTS]);
         candidates.find(|opcode| opcode.info().memory == Some(memory))
+    }
+}
+
+impl Target {
+    /// Whether scalar loads can give their offset in this way.
+    pub fn has_scalar_loads(self, addressing: Addressing) -> bool {
+        let load = MemoryInfo::new(MemoryClass::Scalar, Action::Load, 4, addressing);
+        Opcode::find_memory(load).is_some_and(|opcode| opcode.info().exists_on(self))
     }
 }

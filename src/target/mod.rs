@@ -9,6 +9,7 @@ mod features;
 mod fields;
 mod formats;
 mod gpu;
+pub mod hazards;
 mod instruction;
 mod interface;
 mod kernel;
@@ -16,9 +17,10 @@ mod meaning;
 mod memory;
 mod names;
 mod occupancy;
+mod operands;
 mod registers;
+mod relatives;
 mod selection;
-mod short_forms;
 mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
@@ -32,15 +34,15 @@ pub use fields::{
 };
 pub use formats::{DataFormat, NumberFormat, TypedFormat};
 pub use gpu::{CodePadding, Gpu};
-pub use instruction::{
-    Accepts, Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, OperandInfo, Properties,
-};
+pub use instruction::{Format, Implicit, InstructionInfo, ModifierOperands, Opcode, Properties};
 pub use interface::*;
 pub use kernel::*;
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
 pub use names::{SpecialRegister, USER_INPUTS};
 pub use occupancy::RegisterBudget;
+pub use operands::{Accepts, Field, OperandInfo};
 pub use registers::{Bank, Physical, RegisterClass};
+pub use relatives::Relation;
 pub use selection::{Os, Setting, Target};
 pub use waits::Waits;
 

@@ -6,7 +6,7 @@ use super::wave::{MOST_LANES, Wave, lanes};
 use crate::forms::machine_code::{Instruction, Operand, Registers, Unused};
 use crate::forms::mir::Selector;
 use crate::ops::{Expression, FloatMode, Op, Term, Type, evaluate, float_from_f64};
-use crate::target::{Feature, Format, Implicit, ModifierOperands, Opcode, Physical, Target};
+use crate::target::{Feature, Field, Implicit, Opcode, Physical, Target};
 
 /// The sources, then the implicit inputs.
 type Sources = [u128; 4];
@@ -17,7 +17,7 @@ fn compute(meaning: Expression, sources: &Sources, mode: FloatMode) -> Step<u128
 
 pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Step {
     let (info, meanings) = (instruction.info(), instruction.opcode.meanings());
-    let exec = Operand::Registers(Registers::new(Physical::EXEC, info.operands()[0].ty.dwords() as u8));
+    let exec = Operand::Registers(Registers::new(Physical::EXEC, info.type_of(Field::Dst).dwords() as u8));
     let explicit = instruction.sources().iter().map(|&source| wave.read(source, 0));
     let scc = info.inputs.contains(Implicit::SCC).then(|| wave.scc().into());
     let mut sources = Sources::default();
@@ -25,7 +25,8 @@ pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Step {
         *slot = value;
     }
     let scc = Operand::Registers(Registers::new(Physical::SCC, 1));
-    for (meaning, place) in [(meanings.first, instruction.operands[0]), (meanings.scc, scc), (meanings.exec, exec)] {
+    for (meaning, place) in [(meanings.first, instruction.get(Field::Dst)), (meanings.scc, scc), (meanings.exec, exec)]
+    {
         if let Some(meaning) = meaning {
             wave.write(place, 0, compute(meaning, &sources, FloatMode::IEEE)?);
         }
@@ -54,13 +55,13 @@ pub fn vector(wave: &mut Wave, instruction: &Instruction, target: Target) -> Ste
         written |= 1 << lane;
         flags |= (flag as u64) << lane;
     }
-    if info.results == 0 || info.operands()[0].ty == Type::I1 {
+    if info.results == 0 || info.type_of(Field::Dst) == Type::I1 {
         let mask = lanes(written).map(|lane| values[lane] << lane).sum();
         let exec = meanings.exec.map(|_| Operand::Registers(wave.mask_at(Physical::EXEC)));
         instruction.results().iter().copied().chain(exec).for_each(|result| wave.write(result, 0, mask));
         return Ok(());
     }
-    let (result, field) = (instruction.operands[0], result_field(instruction, target));
+    let (result, field) = (instruction.get(Field::Dst), result_field(instruction, target));
     for lane in lanes(written) {
         let value =
             field.map_or(values[lane], |field| field.insert(values[lane] as u32, wave.dword(result, 0, lane)).into());
@@ -128,7 +129,7 @@ fn first_result(instruction: &Instruction, meaning: Expression, sources: &Source
         return compute(clamped, sources, mode);
     }
     let mut value = compute(meaning, sources, mode)?;
-    let ty = instruction.info().operands()[0].ty;
+    let ty = instruction.info().type_of(Field::Dst);
     // The hardware ignores the scale in IEEE mode, and while it keeps denormals.
     let keeps_denormals = if ty == Type::F32 { mode.f32_denormals } else { mode.f16_f64_denormals };
     if modifiers.output != 0 && ty.is_float() && !mode.ieee && !keeps_denormals {
@@ -174,15 +175,8 @@ fn result_field(instruction: &Instruction, target: Target) -> Option<BitField> {
     if let Some(sdwa) = instruction.encoding.sdwa() {
         return Some(BitField::of(sdwa.result, sdwa.unused));
     }
-    if info.operands()[0].ty.total_bits() != 16 {
-        return None;
-    }
-    // On gfx9 the other half is kept by the instructions that select halves, and by the short multiply-adds.
-    let keeps_on_gfx9 = info.mir_form(target).1.contains(ModifierOperands::OP_SEL)
-        || info.format == Format::Vop2 && info.sources().len() == 3;
     let half = if instruction.modifiers.select_high >> 3 == 0 { Selector::Word0 } else { Selector::Word1 };
-    (target.has(Feature::Gfx10Plus) || target.has(Feature::Gfx9) && keeps_on_gfx9)
-        .then(|| BitField::of(half, Unused::Preserve))
+    info.keeps_other_half(target).then(|| BitField::of(half, Unused::Preserve))
 }
 
 impl Opcode {

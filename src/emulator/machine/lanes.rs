@@ -109,7 +109,7 @@ fn gather(wave: &mut Wave, instruction: &Instruction, value: impl Fn(&Wave, usiz
     let mut values = [None; MOST_LANES];
     lanes(wave.exec()).for_each(|lane| values[lane] = value(wave, lane));
     for (lane, value) in values.into_iter().enumerate() {
-        value.inspect(|&value| wave.write(instruction.operands[0], lane, value.into()));
+        value.inspect(|&value| wave.write(instruction.get(Field::Dst), lane, value.into()));
     }
 }
 

@@ -19,13 +19,13 @@ pub struct Base {
 
 /// A range of bytes, from a base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct ByteRange {
     pub base: Base,
     pub offset: i64,
     pub bytes: u32,
 }
 
-impl Place {
+impl ByteRange {
     pub fn end(&self) -> i64 {
         self.offset + i64::from(self.bytes)
     }
@@ -75,7 +75,7 @@ impl Place {
 pub struct Footprint {
     pub access: MemoryAccess,
     pub writes: bool,
-    pub place: Option<Place>,
+    pub place: Option<ByteRange>,
 }
 
 impl Footprint {
@@ -83,7 +83,7 @@ impl Footprint {
     pub fn of(instruction: &Instruction, target: Target) -> Option<Self> {
         let info = instruction.info().memory?;
         let access = instruction.memory.unwrap_or_else(|| MemoryAccess::new(reach(info.class), 1));
-        let place = Place::of(instruction, info, access.space, target);
+        let place = ByteRange::of(instruction, info, access.space, target);
         Some(Self { access, writes: info.action != Action::Load, place })
     }
 

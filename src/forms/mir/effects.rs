@@ -25,9 +25,9 @@ impl Instruction {
     /// The constant, if the instruction does nothing but put one in a register.
     #[inline]
     pub fn moved_constant(&self) -> Option<u64> {
-        let is_move = matches!(self.opcode, Opcode::S_MOV_B32 | Opcode::S_MOV_B64 | Opcode::V_MOV_B32);
+        let is_move = self.info().is(Properties::PLAIN_MOVE);
         if is_move && self.operands.len() == 2 && self.modifiers == Modifiers::default() {
-            self.operands[1].constant()
+            self.src0().constant()
         } else {
             None
         }

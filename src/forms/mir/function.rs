@@ -52,7 +52,7 @@ impl Function {
     /// A new virtual register, whole. Only a vector register is taken to be divergent.
     pub fn new_register(&mut self, class: RegisterClass) -> Operand {
         let register = Virtual(self.registers.len() as u32);
-        self.registers.push(RegisterInfo { class, divergent: class.bank == Bank::Vector, trailing_zeros: 0 });
+        self.registers.push(RegisterInfo { class, divergent: class.bank.is_per_lane(), trailing_zeros: 0 });
         Operand::Virtual { register, first: 0, dwords: class.dwords }
     }
 
@@ -78,9 +78,24 @@ impl Function {
 
     /// Whether the operand is a VGPR on whose value lanes may disagree.
     pub fn is_per_lane(&self, operand: Operand) -> bool {
-        self.bank_of(operand) == Some(Bank::Vector)
+        self.has_lanes(operand)
             && operand.virtual_register().is_none_or(|register| self.registers[register.index()].divergent)
             && !self.interface.has_one_lane()
+    }
+
+    /// Whether the operand is a register with a dword for each lane, whether or not they differ.
+    #[inline]
+    pub fn has_lanes(&self, operand: Operand) -> bool {
+        self.bank_of(operand).is_some_and(Bank::is_per_lane)
+    }
+
+    /// Whether the operand is in VGPRs, which every encoding of the vector ALU can read.
+    #[inline]
+    pub fn is_in_vgprs(&self, operand: Operand) -> bool {
+        match self.bank_of(operand) {
+            Some(Bank::Vector) => true,
+            Some(Bank::Scalar) | None => false,
+        }
     }
 
     /// The bank of a register operand.

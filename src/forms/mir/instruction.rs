@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::shapes::IntoOperands;
 use crate::cfg::BlockId;
 use crate::diagnostic::Location;
 use crate::ops::MemoryAccess;
-use crate::target::{Field, InstructionInfo, Opcode, Physical, RuleId};
+use crate::target::{CachePolicy, Field, InstructionInfo, Opcode, Physical, RuleId};
 
 /// A virtual register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -197,7 +198,7 @@ impl Clone for Instruction {
 
 impl Instruction {
     #[inline(always)]
-    pub fn new(opcode: Opcode, operands: &[Operand], location: Location) -> Self {
+    pub fn new(opcode: Opcode, operands: impl IntoOperands, location: Location) -> Self {
         Self {
             opcode,
             results: opcode.info().results,
@@ -206,7 +207,7 @@ impl Instruction {
             memory: None,
             location,
             rule: RuleId::NONE,
-            operands: SmallVec::from_slice(operands),
+            operands: operands.into_operands(opcode),
         }
     }
 
@@ -259,6 +260,20 @@ impl Instruction {
         self.get(field).and_then(Operand::immediate).unwrap_or(0)
     }
 
+    /// Empty where the record has no policy.
+    #[inline]
+    pub fn cache_policy(&self) -> CachePolicy {
+        CachePolicy::from_bits_retain(self.immediate(Field::Policy))
+    }
+
+    /// Makes it another instruction, with as many results.
+    #[inline]
+    pub fn replace(&mut self, opcode: Opcode, operands: impl IntoOperands) {
+        self.opcode = opcode;
+        self.operands = operands.into_operands(opcode);
+    }
+
+    #[inline]
     pub fn get_mut(&mut self, field: Field) -> Option<&mut Operand> {
         self.info().position(field).map(|position| &mut self.operands[position])
     }

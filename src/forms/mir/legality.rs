@@ -42,7 +42,7 @@ impl Source {
         let ty = if ty == Type::I1 { Type::int(target.wave_size()) } else { ty };
         let bits = operand.constant();
         // The conversions from f16 are older than 16-bit inline constants.
-        let has_inline = ty.dwords() <= 2 && (ty != Type::F16 || target.has(Feature::Gfx8Plus));
+        let has_inline = ty.dwords() <= 2 && (ty != Type::F16 || target.has(Feature::InlineF16));
         if has_inline && bits.is_some_and(|bits| is_inline_constant(bits, ty, target)) {
             return Self::Inline;
         }
@@ -88,7 +88,7 @@ impl Bus {
             has_literal: false,
             encoding: instruction.encoding,
             long_literal: !vector || target.has(Feature::LongLiteral) || !info.is(Properties::LONG),
-            scalar_sdwa: target.has(Feature::Gfx9Plus),
+            scalar_sdwa: target.has(Feature::SdwaScalarSources),
         };
         for (register, first) in [(Implicit::VCC, Physical::VCC), (Implicit::M0, Physical::M0)] {
             if vector && info.reads.contains(register) {
@@ -155,12 +155,10 @@ pub fn is_plainly_legal(function: &Function, instruction: &Instruction) -> bool 
         false => i32::MAX,
     };
     let fits = |(place, operand): (&OperandInfo, &Operand)| match *operand {
-        Operand::Virtual { register, .. } if function.registers[register.index()].class.bank == Bank::Vector => {
-            place.accepts.vgpr()
-        }
-        Operand::Virtual { .. } => {
-            room -= 1;
-            place.accepts.sgpr()
+        Operand::Virtual { register, .. } => {
+            let bank = function.registers[register.index()].class.bank;
+            room -= i32::from(!bank.is_per_lane());
+            place.accepts.takes(bank)
         }
         Operand::Immediate(-16..=64)
             if matches!(place.ty, Type::I32 | Type::F32 | Type::I64) && place.accepts.inline() =>

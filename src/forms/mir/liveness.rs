@@ -265,7 +265,7 @@ impl Liveness {
         }
         let [scalar, vector] = counts.map(|count| count.div_ceil(64));
         (self.scalar_width, self.width) = (scalar.into(), (scalar + vector).into());
-        for span in self.spans.iter_mut().filter(|span| span.bank == Bank::Vector) {
+        for span in self.spans.iter_mut().filter(|span| span.bank.is_per_lane()) {
             span.column = span.column.map(|column| column + 64 * scalar);
         }
         for index in 1..self.coarse_counts.len() {

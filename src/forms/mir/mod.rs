@@ -8,6 +8,7 @@ mod function;
 mod instruction;
 mod legality;
 pub mod liveness;
+pub mod shapes;
 mod text;
 mod verify;
 

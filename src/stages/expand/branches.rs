@@ -6,16 +6,10 @@
 use crate::cfg::BlockId;
 use crate::diagnostic::{Location, Remarks};
 use crate::forms::mir::{Block, Function, Instruction, Operand};
-use crate::target::{Implicit, Opcode, Physical, Properties};
+use crate::target::{Implicit, Opcode, Physical, Properties, Relation};
 
 /// A region of more instructions than this takes longer than the branch around it.
 const LONGEST_UNSKIPPED: usize = 10;
-
-const OPPOSITES: [[Opcode; 2]; 3] = [
-    [Opcode::S_CBRANCH_SCC0, Opcode::S_CBRANCH_SCC1],
-    [Opcode::S_CBRANCH_VCCZ, Opcode::S_CBRANCH_VCCNZ],
-    [Opcode::S_CBRANCH_EXECZ, Opcode::S_CBRANCH_EXECNZ],
-];
 
 pub fn tidy(function: &mut Function, remarks: &mut Remarks) {
     thread(function);
@@ -72,16 +66,12 @@ fn fall_through(block: &mut Block, next: BlockId) {
     if let [conditional, always] = &mut block.instructions[first..]
         && always.opcode == Opcode::S_BRANCH
         && conditional.branch_target() == Some(next)
-        && let Some(pair) = OPPOSITES.iter().find(|pair| pair.contains(&conditional.opcode))
+        && let Some(opposite) = conditional.opcode.relative(Relation::Opposite)
     {
-        conditional.opcode = pair[usize::from(pair[0] == conditional.opcode)];
-        std::mem::swap(&mut conditional.operands[0], &mut always.operands[0]);
+        conditional.opcode = opposite;
+        std::mem::swap(conditional.target_mut(), always.target_mut());
     }
-    if block
-        .instructions
-        .last()
-        .is_some_and(|it| it.opcode == Opcode::S_BRANCH && it.operands[0] == Operand::Block(next))
-    {
+    if block.instructions.last().is_some_and(|it| it.opcode == Opcode::S_BRANCH && it.branch_target() == Some(next)) {
         block.instructions.truncate(block.instructions.len() - 1);
     }
 }

@@ -10,8 +10,9 @@
 //! Without the `s_xor`, the mask of an `SI_IF` holds all the lanes that were on. Its `SI_END_CF` then restores exec
 //! whatever came before, and the restores of the regions that end just ahead of it can go.
 
+use crate::forms::mir::shapes::{Binary, Jump, Unary};
 use crate::forms::mir::{Block, Function, Instruction, Operand};
-use crate::target::{Format, Implicit, Opcode, Physical, Target};
+use crate::target::{Field, Format, Implicit, Opcode, Physical, Target};
 
 pub fn lower(function: &mut Function) {
     let is_flow = |it: &Instruction| it.restores_exec() || it.info().is_terminator();
@@ -51,8 +52,8 @@ fn lower_restore(block: &mut Block, mut is_dead: bool, saves_all_lanes: bool, ta
         match instruction.opcode {
             Opcode::SI_END_CF if is_dead => drop(block.instructions.remove(index)),
             Opcode::SI_END_CF => {
-                let operands = [exec, exec, instruction.operands[0]];
-                *instruction = Instruction::new(Opcode::S_OR_MASK.for_wave(target), &operands, instruction.location);
+                let operands = Binary { dst: exec, src0: exec, src1: instruction.src0() };
+                *instruction = Instruction::new(Opcode::S_OR_MASK.for_wave(target), operands, instruction.location);
                 is_dead = saves_all_lanes;
             }
             Opcode::S_ENDPGM | Opcode::S_BRANCH => {}
@@ -79,32 +80,36 @@ fn lower_branch(block: &mut Block, saves_all_lanes: &[bool], target: Target) {
         return;
     };
     let Some(destination) = branch.branch_target() else { return };
-    let (exec, mask, location) = (exec(target), branch.operands[0], branch.location);
-    let on_masks =
-        |opcode: Opcode, operands: [Operand; 3]| Instruction::new(opcode.for_wave(target), &operands, location);
-    let jump = |opcode: Opcode| Instruction::new(opcode, &[Operand::Block(destination)], location);
+    let (exec, source, location) = (exec(target), branch.src0(), branch.location);
+    let mask = branch.get(Field::Dst).unwrap_or(source);
+    let on_masks = |opcode: Opcode, operands: Binary| Instruction::new(opcode.for_wave(target), operands, location);
+    let jump = |opcode: Opcode| Instruction::new(opcode, Jump { target: destination }, location);
     let instructions = &mut block.instructions;
     match instructions[position].opcode {
         Opcode::SI_IF => {
             let opcode = target.by_wave([Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64]);
-            instructions[position] = Instruction::new(opcode, &[mask, instructions[position].operands[1]], location);
+            instructions[position] = Instruction::new(opcode, Unary { dst: mask, src0: source }, location);
             instructions.insert(position + 1, jump(Opcode::S_CBRANCH_EXECZ));
             if !saves_all_lanes[destination.index()] {
-                instructions.insert(position + 1, on_masks(Opcode::S_XOR_MASK, [mask, exec, mask]));
+                instructions
+                    .insert(position + 1, on_masks(Opcode::S_XOR_MASK, Binary { dst: mask, src0: exec, src1: mask }));
             }
         }
         Opcode::SI_ELSE => {
             instructions[position] = jump(Opcode::S_CBRANCH_EXECZ);
             match instructions[..position].last_mut() {
-                Some(restore) if restore.restores_exec() && restore.operands[0] == mask => {
+                Some(restore)
+                    if restore.restores_exec() && restore.get(Field::Dst).unwrap_or(restore.src0()) == mask =>
+                {
                     restore.opcode = target.by_wave([Opcode::S_ANDN2_SAVEEXEC_B32, Opcode::S_ANDN2_SAVEEXEC_B64]);
                 }
-                _ => instructions.insert(position, on_masks(Opcode::S_XOR_MASK, [exec, exec, mask])),
+                _ => instructions
+                    .insert(position, on_masks(Opcode::S_XOR_MASK, Binary { dst: exec, src0: exec, src1: mask })),
             }
         }
         Opcode::SI_LOOP => {
             instructions[position] = jump(Opcode::S_CBRANCH_EXECNZ);
-            instructions.insert(position, on_masks(Opcode::S_ANDN2_MASK, [exec, exec, mask]));
+            instructions.insert(position, on_masks(Opcode::S_ANDN2_MASK, Binary { dst: exec, src0: exec, src1: mask }));
         }
         _ => {}
     }

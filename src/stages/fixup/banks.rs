@@ -19,23 +19,28 @@ use crate::forms::mir::edits::Edits;
 use crate::forms::mir::{Function, Instruction, Operand, Virtual};
 use crate::target::{Bank, Field, Format, Implicit, Opcode, Properties};
 
-/// A block, and a position in it.
+/// Where an instruction stands.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place(u32, u32);
-
-fn places(function: &Function) -> impl Iterator<Item = (Place, &Instruction)> {
-    let blocks = (0..).zip(&function.blocks);
-    blocks.flat_map(|(index, block)| (0..).zip(&block.instructions).map(move |(at, it)| (Place(index, at), it)))
+struct InstructionSite {
+    block: u32,
+    position: u32,
 }
 
-fn at(function: &Function, Place(block, position): Place) -> &Instruction {
+fn places(function: &Function) -> impl Iterator<Item = (InstructionSite, &Instruction)> {
+    let blocks = (0..).zip(&function.blocks);
+    blocks.flat_map(|(index, block)| {
+        (0..).zip(&block.instructions).map(move |(position, it)| (InstructionSite { block: index, position }, it))
+    })
+}
+
+fn at(function: &Function, InstructionSite { block, position }: InstructionSite) -> &Instruction {
     &function.blocks[block as usize].instructions[position as usize]
 }
 
 /// The users of each register, in one array.
 struct Users {
     ends: Vec<u32>,
-    places: Vec<Place>,
+    places: Vec<InstructionSite>,
 }
 
 impl Users {
@@ -48,7 +53,7 @@ impl Users {
         let mut ends = vec![0; function.registers.len() + 2];
         uses().for_each(|(register, _)| ends[register + 2] += 1);
         (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
-        let mut places = vec![Place::default(); ends[ends.len() - 1] as usize];
+        let mut places = vec![InstructionSite::default(); ends[ends.len() - 1] as usize];
         for (register, place) in uses() {
             places[ends[register + 1] as usize] = place;
             ends[register + 1] += 1;
@@ -56,7 +61,7 @@ impl Users {
         Self { ends, places }
     }
 
-    fn of(&self, register: Virtual) -> &[Place] {
+    fn of(&self, register: Virtual) -> &[InstructionSite] {
         &self.places[self.ends[register.index()] as usize..self.ends[register.index() + 1] as usize]
     }
 }
@@ -64,7 +69,7 @@ impl Users {
 pub fn run(function: &mut Function, remarks: &mut Remarks) {
     let is_seed = |instruction: &Instruction| {
         follows_sources(instruction)
-            && function.bank_of(instruction.operands[0]) == Some(Bank::Scalar)
+            && function.bank_of(instruction.dst()).is_some_and(|bank| !bank.is_per_lane())
             && (reads_vector(function, instruction) || scalar_loads::needs_vector_unit(function, instruction))
     };
     let mut work = Vec::new();
@@ -84,7 +89,7 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
         let known = function.registers[result.index()];
         // The answer changes at most once, when a source turns out to be divergent.
         let is_settled = std::mem::replace(&mut examined[result.index()], true) && !divergent;
-        if known.class.bank == Bank::Vector {
+        if known.class.bank.is_per_lane() {
             if known.divergent || !divergent {
                 continue;
             }
@@ -115,14 +120,14 @@ fn follows_sources(instruction: &Instruction) -> bool {
 }
 
 fn reads_vector(function: &Function, instruction: &Instruction) -> bool {
-    instruction.uses().iter().any(|&source| function.bank_of(source) == Some(Bank::Vector))
+    instruction.uses().iter().any(|&source| function.has_lanes(source))
 }
 
-fn moves_to_vector(function: &Function, place: Place, users: &[Place], divergent: bool) -> bool {
+fn moves_to_vector(function: &Function, place: InstructionSite, users: &[InstructionSite], divergent: bool) -> bool {
     let instruction = at(function, place);
     let info = instruction.info();
     if is_move(instruction) {
-        let result = instruction.operands[0].virtual_register();
+        let result = instruction.dst().virtual_register();
         // A uniform value that the scalar unit needs is read from one lane here, once.
         let is_needed = || users.iter().any(|&user| needs_sgpr(at(function, user), result));
         return divergent || !(is_needed() || is_phi_of_divergent_join(function, instruction));
@@ -130,7 +135,7 @@ fn moves_to_vector(function: &Function, place: Place, users: &[Place], divergent
     if info.format == Format::Smem {
         return scalar_loads::needs_vector_unit(function, instruction);
     }
-    let later = &function.blocks[place.0 as usize].instructions[place.1 as usize + 1..];
+    let later = &function.blocks[place.block as usize].instructions[place.position as usize + 1..];
     let touches_scc = |it: &&Instruction| (it.info().reads | it.info().writes).contains(Implicit::SCC);
     let scc_is_read = || later.iter().find(touches_scc).is_some_and(|it| it.info().reads.contains(Implicit::SCC));
     info.twin(function.target).is_some()
@@ -154,13 +159,13 @@ fn needs_sgpr(user: &Instruction, register: Option<Virtual>) -> bool {
 }
 
 /// `replaced` is in order.
-fn replace(function: &mut Function, replaced: &[Place], remarks: &mut Remarks) {
+fn replace(function: &mut Function, replaced: &[InstructionSite], remarks: &mut Remarks) {
     let has_loads = replaced.iter().any(|&place| at(function, place).info().format == Format::Smem);
     let sums = if has_loads { scalar_loads::Sums::new(function) } else { scalar_loads::Sums::default() };
     let mut edits = Edits::default();
-    for in_block in replaced.chunk_by(|first, second| first.0 == second.0) {
+    for in_block in replaced.chunk_by(|first, second| first.block == second.block) {
         for &place in in_block {
-            let (scalar, position) = (at(function, place).clone(), place.1 as usize);
+            let (scalar, position) = (at(function, place).clone(), place.position as usize);
             if let Some(twin) = scalar.info().twin(function.target) {
                 edits.insert(position, on_twin(function, scalar, twin));
             } else {
@@ -169,7 +174,7 @@ fn replace(function: &mut Function, replaced: &[Place], remarks: &mut Remarks) {
             }
             edits.remove(position);
         }
-        edits.apply(&mut function.blocks[in_block[0].0 as usize]);
+        edits.apply(&mut function.blocks[in_block[0].block as usize]);
     }
 }
 

@@ -75,9 +75,9 @@ fn is_removable(instruction: &Instruction, demands: &[Demand]) -> bool {
 #[inline(always)]
 fn note_sources(instruction: &Instruction, registers: &[RegisterInfo], demands: &mut [Demand]) {
     let moves_to_vector = matches!(instruction.opcode, Opcode::COPY | Opcode::PHI | Opcode::REG_SEQUENCE)
-        && match instruction.operands[0] {
-            Operand::Virtual { register, .. } => registers[register.index()].class.bank == Bank::Vector,
-            result => matches!(result, Operand::Physical { first, .. } if first.bank() == Bank::Vector),
+        && match instruction.dst() {
+            Operand::Virtual { register, .. } => registers[register.index()].class.bank.is_per_lane(),
+            result => matches!(result, Operand::Physical { first, .. } if first.bank().is_per_lane()),
         };
     let places = instruction.info().sources();
     for (position, source) in instruction.uses().iter().enumerate() {

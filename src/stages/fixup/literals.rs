@@ -53,7 +53,7 @@ impl Repeats {
 }
 
 fn fits_short_move(value: i32) -> bool {
-    i16::try_from(value).is_ok()
+    Opcode::S_MOV_B32.holding(value).is_some()
 }
 
 /// Whether the literal is used often enough from here on to be worth an SGPR.
@@ -78,7 +78,7 @@ pub fn normalize(instruction: &mut Instruction, target: Target) {
         let extended = if place.ty.is_float() && low < -16 { i32::from(low.cast_unsigned()) } else { low.into() };
         let is_splat = info.format == Format::Vop3p && place.ty.is_vector() && low == high;
         // Not every dot product honours the selection of halves.
-        let is_splat = is_splat && info.operands()[0].ty.is_vector();
+        let is_splat = is_splat && info.type_of(Field::Dst).is_vector();
         let inline = Source::of_constant(Operand::Immediate(extended), place.ty, target) == Source::Inline;
         if place.accepts == Accepts::VectorSource && (place.ty.total_bits() == 16 || is_splat && inline) {
             modifiers.select_high &= !bit;
@@ -120,7 +120,7 @@ fn multiply_add(values: &Values, instruction: &Instruction, source: usize) -> Op
         .find_map(|it| legal(values, it))
 }
 
-/// Before gfx10 only the short encoding takes a literal, and only as its first source.
+/// Without `LongLiteral`, only the short encoding takes a literal, and only as its first source.
 fn short(values: &Values, instruction: &Instruction, source: usize) -> Option<Instruction> {
     let (info, target) = (instruction.info(), values.function.target);
     let opcode = if source == 0 { instruction.opcode } else { info.commuted? };

@@ -14,15 +14,15 @@ fn class_of(values: &Values, register: Operand) -> RegisterClass {
 }
 
 pub fn copy(values: &mut Values, copy: &mut Instruction) -> Result<()> {
-    let (result, source) = (copy.operands[0], copy.operands[1]);
+    let (result, source) = (copy.dst(), copy.src0());
     let class = class_of(values, result);
-    if values.function.bank_of(source).is_some_and(|bank| bank == Bank::Scalar || bank == class.bank) {
+    if values.function.bank_of(source).is_some_and(|bank| !bank.is_per_lane() || bank == class.bank) {
         return Ok(());
     }
     match result {
         Operand::Physical { first: Physical::M0, .. } if !source.is_register() => copy.opcode = Opcode::S_MOV_B32,
         // A convention or an intrinsic asks for the first lane's value here.
-        Operand::Physical { .. } => copy.operands[1] = values.fresh(source, class),
+        Operand::Physical { .. } => *copy.src0_mut() = values.fresh(source, class),
         _ => {
             values.read_from_one_lane(source, copy.opcode)?;
             (copy.opcode, copy.operands) = values.definition(result, source);
@@ -34,7 +34,7 @@ pub fn copy(values: &mut Values, copy: &mut Instruction) -> Result<()> {
 }
 
 pub fn tuple(values: &mut Values, tuple: &mut Instruction) -> Result<()> {
-    let bank = class_of(values, tuple.operands[0]).bank;
+    let bank = class_of(values, tuple.dst()).bank;
     let is_ready = |&part: &Operand| {
         part.virtual_register().is_some()
             && values.function.bank_of(part) == Some(bank)
@@ -66,7 +66,7 @@ pub fn phi_inputs(values: &mut Values, block: BlockId, end: usize) -> Result<()>
         for index in 0..values.function.blocks[successor.index()].phis().len() {
             let phi = &values.function.blocks[successor.index()].instructions[index];
             let Some(place) = input_from(phi, block) else { continue };
-            let (class, value) = (class_of(values, phi.operands[0]), phi.uses()[place]);
+            let (class, value) = (class_of(values, phi.dst()), phi.uses()[place]);
             values.begin_instruction(end, phi.location);
             let value = input(values, value, class, Opcode::PHI)?;
             values.function.blocks[successor.index()].instructions[index].uses_mut()[place] = value;
@@ -90,7 +90,7 @@ fn input(values: &mut Values, value: Operand, class: RegisterClass, reader: Opco
     if value.virtual_register().is_some() && values.function.bank_of(value) == Some(class.bank) {
         return Ok(value);
     }
-    if class.bank == Bank::Scalar {
+    if !class.bank.is_per_lane() {
         values.read_from_one_lane(value, reader)?;
     }
     let is_literal = matches!(Source::of(values.function, value, Type::I32), Source::Literal(_));

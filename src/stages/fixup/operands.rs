@@ -9,7 +9,9 @@ use super::literals;
 use super::moves;
 use super::values::Values;
 use crate::diagnostic::Result;
+use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Bus, Instruction, Operand, Source, is_plainly_legal};
+use crate::target::hazards::Roles;
 use crate::target::{Accepts, Bank, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
 
 #[inline]
@@ -22,13 +24,14 @@ pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()
 }
 
 fn reads_lane(instruction: &Instruction) -> bool {
-    matches!(instruction.opcode, Opcode::V_READFIRSTLANE_B32 | Opcode::V_READLANE_B32)
+    instruction.info().roles.contains(Roles::READS_LANE)
 }
 
 fn repair(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
     let (info, target) = (instruction.info(), values.function.target);
-    if reads_lane(instruction) && values.function.bank_of(instruction.uses()[0]) != Some(Bank::Vector) {
-        *instruction = Instruction::new(Opcode::COPY, &instruction.operands[..2], instruction.location);
+    if reads_lane(instruction) && !values.function.has_lanes(instruction.src0()) {
+        let operands = Unary { dst: instruction.dst(), src0: instruction.src0() };
+        *instruction = Instruction::new(Opcode::COPY, operands, instruction.location);
         return moves::copy(values, instruction);
     }
     if info.format.is_vector_alu() {
@@ -73,7 +76,8 @@ fn assign_sources(values: &mut Values, instruction: &mut Instruction, mut bus: B
     let mut order: SmallVec<[(u8, u8); 8]> = SmallVec::new();
     let has_bus = instruction.info().format.is_vector_alu();
     for (index, (place, &source)) in places.iter().zip(instruction.uses()).enumerate() {
-        let is_in_place = place.accepts.vgpr() && values.function.bank_of(source) == Some(Bank::Vector);
+        let is_in_place =
+            values.function.bank_of(source).is_some_and(|bank| bank.is_per_lane() && place.accepts.takes(bank));
         if is_in_place || !place.accepts.register() {
             continue;
         }

@@ -18,6 +18,7 @@ use hashbrown::HashMap;
 
 use super::banks::on_twin;
 use crate::diagnostic::{Location, Remarks};
+use crate::forms::mir::shapes::{Binary, BufferLoad, IntoOperands, ResultOnly};
 use crate::forms::mir::{Function, Instruction, Operand, Virtual};
 use crate::target::{
     Action, Addressing, Bank, CachePolicy, Feature, Field, MemoryClass, MemoryInfo, Opcode, RegisterClass,
@@ -26,15 +27,14 @@ use crate::target::{
 const PIECE_DWORDS: u8 = 4;
 
 pub fn needs_vector_unit(function: &Function, load: &Instruction) -> bool {
-    let lacks_glc =
-        || !function.target.has(Feature::ScalarGlc) && load.immediate(Field::Policy) & CachePolicy::GLC.bits() != 0;
+    let lacks_glc = || !function.target.has(Feature::ScalarGlc) && load.cache_policy().contains(CachePolicy::GLC);
     is_scalar_buffer_load(load) && (has_per_lane_offset(function, load) || lacks_glc())
 }
 
 /// Says why a scalar buffer load whose offset is in a VGPR does not move.
 pub fn explain_staying(function: &Function, load: &Instruction, remarks: &mut Remarks) {
     let offset = load.get(Field::ScalarOffset).filter(|_| is_scalar_buffer_load(load));
-    if offset.is_some_and(|offset| function.bank_of(offset) == Some(Bank::Vector)) {
+    if offset.is_some_and(|offset| function.has_lanes(offset)) {
         remarks.missed("vector-load", load.location, Location::NONE, || {
             "the scalar buffer load stays scalar: its offset is in a VGPR, but the same in every lane".into()
         });
@@ -91,7 +91,7 @@ pub fn to_vector_unit(
         if has_per_lane_offset(function, load) { "its offset is per-lane" } else { "scalar loads have no glc" };
     remarks
         .taken("vector-load", load.location, || format!("the scalar buffer load moves to the vector unit: {reason}"));
-    let result = load.operands[0];
+    let result = load.dst();
     let piece_dwords = result.dwords().min(PIECE_DWORDS);
     let mut code = Vec::new();
     let (address, offset) = place(function, load, sums, 4 * i32::from(result.dwords() - piece_dwords), &mut code);
@@ -99,13 +99,20 @@ pub fn to_vector_unit(
     let addressing = if address.is_some() { Addressing::Offen } else { Addressing::Offset };
     let memory = MemoryInfo::new(MemoryClass::Buffer, Action::Load, 4 * piece_dwords, addressing);
     let opcode = Opcode::find_memory(memory).expect("buffer loads come in one, two and four dwords");
-    let mut tuple = Instruction::new(Opcode::REG_SEQUENCE, &[result], load.location);
+    let mut tuple = Instruction::new(Opcode::REG_SEQUENCE, ResultOnly { dst: result }, load.location);
     for bytes in (0..4 * result.dwords()).step_by(memory.bytes.into()) {
         let piece = if piece_dwords == result.dwords() { result } else { like(function, result, piece_dwords) };
-        let fields = [0, offset + i32::from(bytes), load.immediate(Field::Policy), 0].map(Operand::Immediate);
-        let operands = [piece].into_iter().chain(address).chain(load.get(Field::Descriptor)).chain(fields).collect();
+        let operands = BufferLoad {
+            dst: piece,
+            address,
+            descriptor: load.descriptor(),
+            scalar_offset: Operand::Immediate(0),
+            offset: offset + i32::from(bytes),
+            policy: load.cache_policy(),
+            swizzle: false,
+        };
         let memory = load.memory.map(|access| access.at_offset(bytes.into()));
-        code.push(Instruction { opcode, operands, memory, ..*load });
+        code.push(Instruction { opcode, operands: operands.into_operands(opcode), memory, ..*load });
         tuple.operands.push(piece);
     }
     code.extend((piece_dwords < result.dwords()).then_some(tuple));
@@ -142,7 +149,8 @@ fn place(
         (None, _) => (Some(Operand::Immediate(offset)), 0),
         (Some(address), _) => {
             let total = function.new_register(RegisterClass::VGPR);
-            let add = Instruction::new(Opcode::S_ADD_I32, &[total, address, Operand::Immediate(offset)], load.location);
+            let operands = Binary { dst: total, src0: address, src1: Operand::Immediate(offset) };
+            let add = Instruction::new(Opcode::S_ADD_I32, operands, load.location);
             code.extend(add.info().twin(target).map(|twin| on_twin(function, add, twin)));
             (Some(total), 0)
         }

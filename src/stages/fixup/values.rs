@@ -11,6 +11,7 @@ use super::literals::Repeats;
 use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::mir::edits::Edits;
+use crate::forms::mir::shapes::{IntoOperands, ResultOnly, Unary};
 use crate::forms::mir::{Encoding, Function, Instruction, Operand, Operands, Source};
 use crate::ops::Type;
 use crate::target::{Bank, Feature, Implicit, Opcode, Physical, RegisterClass};
@@ -57,7 +58,7 @@ pub struct Values<'a> {
     pub position: usize,
     remarks: &'a mut Remarks,
     demands: Vec<Demand>,
-    held: [SmallVec<[Held; REMEMBERED]>; 2],
+    held: [SmallVec<[Held; REMEMBERED]>; Bank::COUNT],
     edits: Edits,
     location: Location,
     /// Counts the instructions so far.
@@ -67,17 +68,16 @@ pub struct Values<'a> {
 
 impl<'a> Values<'a> {
     pub fn new(function: &'a mut Function, demands: Vec<Demand>, remarks: &'a mut Remarks) -> Self {
-        let (repeats, held, edits, location) = Default::default();
         Self {
             function,
-            repeats,
+            repeats: Repeats::default(),
             vcc_is_live: false,
             position: 0,
             remarks,
             demands,
-            held,
-            edits,
-            location,
+            held: Default::default(),
+            edits: Edits::default(),
+            location: Default::default(),
             clock: 0,
             in_entry: true,
         }
@@ -124,18 +124,18 @@ impl<'a> Values<'a> {
         known.copied().unwrap_or_default()
     }
 
-    pub fn emit(&mut self, opcode: Opcode, operands: &[Operand]) {
+    pub fn emit(&mut self, opcode: Opcode, operands: impl IntoOperands) {
         self.emit_at(self.position, opcode, operands);
     }
 
-    pub fn emit_at(&mut self, position: usize, opcode: Opcode, operands: &[Operand]) {
+    pub fn emit_at(&mut self, position: usize, opcode: Opcode, operands: impl IntoOperands) {
         let encoding = if opcode == Opcode::V_MOV_B32 { Encoding::Short } else { Encoding::Long };
         self.edits.insert(position, Instruction { encoding, ..Instruction::new(opcode, operands, self.location) });
     }
 
     /// A register that already holds the value.
     pub fn held(&mut self, value: Operand, class: RegisterClass) -> Option<Operand> {
-        let reach = if class.bank == Bank::Scalar { SCALAR_REACH } else { VECTOR_REACH };
+        let reach = if class.bank.is_per_lane() { VECTOR_REACH } else { SCALAR_REACH };
         let (key, mut held) = (Key::new(value, class), self.held[class.bank as usize].iter_mut());
         let found = held.find(|it| it.key == key && self.clock - it.last_use <= reach)?;
         found.last_use = self.clock;
@@ -170,11 +170,11 @@ impl<'a> Values<'a> {
     /// The instruction that gives `register` the value. What it needs is emitted first.
     pub fn definition(&mut self, register: Operand, value: Operand) -> (Opcode, Operands) {
         let (dwords, bank) = (register.dwords(), self.function.bank_of(register).unwrap_or(Bank::Scalar));
-        let simple = |opcode, source| (opcode, Operands::from_slice(&[register, source]));
+        let simple = |opcode, src0| (opcode, Unary { dst: register, src0 }.into_operands(opcode));
         let ty = Type::tuple(dwords.into());
         match (self.function.bank_of(value), bank, dwords) {
             _ if self.demand(value).contains(Demand::UNDEFINED) => {
-                (Opcode::IMPLICIT_DEF, Operands::from_slice(&[register]))
+                (Opcode::IMPLICIT_DEF, ResultOnly { dst: register }.into_operands(Opcode::IMPLICIT_DEF))
             }
             (Some(Bank::Vector), Bank::Scalar, 1) => simple(Opcode::V_READFIRSTLANE_B32, value),
             (Some(Bank::Scalar), ..) | (Some(Bank::Vector), Bank::Vector, _) => simple(Opcode::COPY, value),
@@ -196,7 +196,7 @@ impl<'a> Values<'a> {
 
     /// Approves reading `value` from one lane, if it is in VGPRs.
     pub fn read_from_one_lane(&mut self, value: Operand, reader: Opcode) -> Result<()> {
-        if self.function.bank_of(value) != Some(Bank::Vector) || self.demand(value).contains(Demand::UNDEFINED) {
+        if !self.function.has_lanes(value) || self.demand(value).contains(Demand::UNDEFINED) {
             return Ok(());
         }
         if self.function.is_per_lane(value) {
@@ -211,9 +211,9 @@ impl<'a> Values<'a> {
     /// Puts a lane number in m0 for the current instruction.
     pub fn in_m0(&mut self, value: Operand) -> Operand {
         let m0 = Operand::Physical { first: Physical::M0, dwords: 1 };
-        self.emit(if value.is_register() { Opcode::COPY } else { Opcode::S_MOV_B32 }, &[m0, value]);
+        self.emit(if value.is_register() { Opcode::COPY } else { Opcode::S_MOV_B32 }, Unary { dst: m0, src0: value });
         if self.function.target.has(Feature::LdsNeedsM0) {
-            self.emit_at(self.position + 1, Opcode::S_MOV_B32, &[m0, Operand::Immediate(-1)]);
+            self.emit_at(self.position + 1, Opcode::S_MOV_B32, Unary { dst: m0, src0: Operand::Immediate(-1) });
         }
         m0
     }

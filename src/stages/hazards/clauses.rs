@@ -40,7 +40,7 @@ impl Clause {
 }
 
 pub fn run(function: &mut Function) {
-    let has_vector_clauses = !function.target.has(Feature::Gfx10Plus);
+    let has_vector_clauses = function.target.has(Feature::ReplaysVectorClauses);
     let (mut open, mut clause) = (None, Clause::default());
     let mut edits = Edits::default();
     for block in &mut function.blocks {

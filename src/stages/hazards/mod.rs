@@ -6,21 +6,21 @@
 //! buffer_load_dword v1, off, s[0:3], s4
 //! ```
 //!
-//! table.rs lists the hazards. An instruction that is first in one opens it, for the registers concerned; the open
+//! target/hazards lists them. An instruction that is first in a hazard opens it, for the registers concerned; the open
 //! hazards flow along the control-flow graph and age or end; an instruction that meets one gets the cure before it.
 
 mod clauses;
 mod roles;
-mod table;
 
 use smallvec::SmallVec;
 
-use self::roles::{Roles, SCALAR_RESULTS, Span, VECTOR_SOURCES};
-use self::table::{Cure, Fix, HAZARDS, Hazard};
+use self::roles::{SCALAR_RESULTS, Span, VECTOR_SOURCES};
 use crate::diagnostic::{Location, Remarks, Result};
 use crate::forms::mir::dataflow::{self, Analysis, State};
 use crate::forms::mir::edits::Edits;
+use crate::forms::mir::shapes::{SourceAndValue, Unary, ValueOnly};
 use crate::forms::mir::{Block, Encoding, Function, Instruction, Operand};
+use crate::target::hazards::{Cure, Fix, HAZARDS, Hazard, Roles};
 use crate::target::{Feature, Field, Opcode, Physical, Target};
 
 pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
@@ -51,7 +51,7 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
 }
 
 fn nop(wait_states: u8, location: Location) -> Instruction {
-    Instruction::new(Opcode::S_NOP, &[Operand::Immediate(i32::from(wait_states) - 1)], location)
+    Instruction::new(Opcode::S_NOP, ValueOnly { value: i32::from(wait_states) - 1 }, location)
 }
 
 /// A hazard whose first instruction has run.
@@ -205,17 +205,18 @@ fn outlast(following: &[Roles], hazard: &Hazard) -> bool {
 
 fn fixing_instruction(fix: Fix, location: Location) -> Instruction {
     let register = |first| Operand::Physical { first, dwords: 1 };
-    let (null, zero) = (register(Physical::NULL), Operand::Immediate(0));
-    let depend =
-        |field: i32| Instruction::new(Opcode::S_WAITCNT_DEPCTR, &[Operand::Immediate(0xffff - field)], location);
+    let (null, any_vgpr) = (register(Physical::NULL), register(Physical::vgpr(0)));
+    let depend = |field: i32| Instruction::new(Opcode::S_WAITCNT_DEPCTR, ValueOnly { value: 0xffff - field }, location);
     match fix {
         Fix::SourcesRead => depend(VECTOR_SOURCES),
         Fix::ScalarsWritten => depend(SCALAR_RESULTS),
-        Fix::ScalarMove => Instruction::new(Opcode::S_MOV_B32, &[null, zero], location),
+        Fix::ScalarMove => {
+            Instruction::new(Opcode::S_MOV_B32, Unary { dst: null, src0: Operand::Immediate(0) }, location)
+        }
         Fix::VectorMove => Instruction {
             encoding: Encoding::Short,
-            ..Instruction::new(Opcode::V_MOV_B32, &[register(Physical::vgpr(0)); 2], location)
+            ..Instruction::new(Opcode::V_MOV_B32, Unary { dst: any_vgpr, src0: any_vgpr }, location)
         },
-        Fix::StoresDone => Instruction::new(Opcode::S_WAITCNT_VSCNT, &[null, zero], location),
+        Fix::StoresDone => Instruction::new(Opcode::S_WAITCNT_VSCNT, SourceAndValue { src0: null, value: 0 }, location),
     }
 }

@@ -1,55 +1,16 @@
-//! The parts that an instruction can play in a hazard, and the registers with which it plays them.
+//! Works out the roles of an instruction, and its registers that a hazard is about.
 
 use smallvec::SmallVec;
 
 use crate::forms::mir::{Instruction, Operand};
+use crate::target::hazards::{Registers, Roles};
 use crate::target::{
-    Action, AtomicKind, Bank, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target, Waits,
+    Action, AtomicKind, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target, Waits,
 };
 
 /// The fields of `s_waitcnt_depctr`. A zero field waits.
 pub const VECTOR_SOURCES: i32 = 0x1c;
 pub const SCALAR_RESULTS: i32 = 0x01;
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Roles: u32 {
-        const VALU = 1 << 0;
-        const NOT_VALU = 1 << 1;
-        const ANY = Self::VALU.bits() | Self::NOT_VALU.bits();
-        /// Any but `v_nop`.
-        const WORKING_VALU = 1 << 2;
-        const VALU_WRITES_SCALAR = 1 << 3;
-        const DIV_FMAS = 1 << 4;
-        const SELECTS_LANE = 1 << 5;
-        const READS_LANE = 1 << 6;
-        const PERMUTES_LANES = 1 << 7;
-        const DPP = 1 << 8;
-        const INTERP = 1 << 9;
-        const SALU = 1 << 10;
-        const SALU_READS_M0 = 1 << 11;
-        const SETREG = 1 << 12;
-        const GETREG = 1 << 13;
-        const DENORM_MODE = 1 << 14;
-        const BRANCH = 1 << 15;
-        const SMEM = 1 << 16;
-        const SCALAR_BUFFER = 1 << 17;
-        const VMEM = 1 << 18;
-        /// Any vector memory instruction but a flat one.
-        const SEGMENT_VMEM = 1 << 19;
-        /// Its data is more than 64 bits, and is read late.
-        const WIDE_STORE = 1 << 20;
-        const FLOAT_ATOMIC = 1 << 21;
-        const DS = 1 << 22;
-        const MESSAGE_OR_GDS = 1 << 23;
-        const INLINE = 1 << 24;
-        // What is known once the instruction has run.
-        const SOURCES_READ = 1 << 25;
-        const SCALARS_WRITTEN = 1 << 26;
-        const SCALAR_LOADS_ISSUED = 1 << 27;
-        const STORES_DONE = 1 << 28;
-    }
-}
 
 fn when(condition: bool, roles: Roles) -> Roles {
     if condition { roles } else { Roles::empty() }
@@ -60,7 +21,7 @@ impl Roles {
     pub fn of(instruction: &Instruction, target: Target) -> Self {
         let info = instruction.info();
         if info.format.is_vector_alu() {
-            return Self::VALU | Self::of_vector_alu(instruction);
+            return Self::VALU | info.roles | Self::of_vector_alu(instruction);
         }
         let own = match info.format {
             Format::Smem => {
@@ -73,31 +34,23 @@ impl Roles {
             Format::Ds => Self::DS | when(instruction.immediate(Field::Gds) != 0, Self::MESSAGE_OR_GDS),
             format if format.is_scalar_alu() => Self::SALU | Self::of_scalar_alu(instruction, target),
             format if format.is_vector_memory() => Self::VMEM | Self::of_vector_memory(instruction),
-            _ => match instruction.opcode {
-                Opcode::INLINEASM => Self::INLINE,
-                Opcode::SI_PC_ADD_REL_OFFSET => Self::SALU | Self::SCALAR_LOADS_ISSUED,
-                opcode if opcode.emits_nothing() => return Self::empty(),
-                _ => Self::empty(),
-            },
+            _ if instruction.opcode.emits_nothing() => return Self::empty(),
+            _ => Self::empty(),
         };
-        Self::NOT_VALU | own
+        Self::NOT_VALU | info.roles | own
     }
 
     #[inline]
     fn of_vector_alu(instruction: &Instruction) -> Self {
         let info = instruction.info();
         let is_scalar =
-            |operand: &Operand| matches!(operand, Operand::Physical { first, .. } if first.bank() == Bank::Scalar);
+            |operand: &Operand| matches!(operand, Operand::Physical { first, .. } if !first.bank().is_per_lane());
         let writes_scalar =
             instruction.definitions().iter().any(is_scalar) || info.writes.intersects(Implicit::VCC | Implicit::EXEC);
-        let own = match (instruction.opcode, info.format) {
-            (Opcode::V_NOP, _) => return Self::empty(),
-            (Opcode::V_READLANE_B32, _) => Self::SELECTS_LANE | Self::READS_LANE,
-            (Opcode::V_WRITELANE_B32, _) => Self::SELECTS_LANE,
-            (Opcode::V_READFIRSTLANE_B32, _) => Self::READS_LANE,
-            (_, Format::Dpp) => Self::DPP,
-            (_, Format::Interp) => Self::INTERP,
-            (Opcode::V_PERMLANE16_B32 | Opcode::V_PERMLANEX16_B32, _) => Self::PERMUTES_LANES,
+        let own = match info.format {
+            _ if info.roles.contains(Self::IDLE) => return Self::empty(),
+            Format::Dpp => Self::DPP,
+            Format::Interp => Self::INTERP,
             _ => when(info.reads.contains(Implicit::VCC), Self::DIV_FMAS),
         };
         Self::WORKING_VALU | own | when(writes_scalar, Self::VALU_WRITES_SCALAR)
@@ -116,10 +69,8 @@ impl Roles {
                 when(instruction.immediate(Field::Value) & VECTOR_SOURCES == 0, Self::SOURCES_READ)
                     | when(instruction.immediate(Field::Value) & SCALAR_RESULTS == 0, Self::SCALARS_WRITTEN)
             }
-            Opcode::S_SETREG_B32 | Opcode::S_SETREG_IMM32_B32 => Self::SETREG,
-            Opcode::S_GETREG_B32 => Self::GETREG,
-            Opcode::S_DENORM_MODE => Self::DENORM_MODE,
-            Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT => Self::MESSAGE_OR_GDS,
+            // A message reads m0 too, but at another time.
+            _ if info.roles.contains(Self::MESSAGE_OR_GDS) => Self::empty(),
             _ => {
                 when(info.is(Properties::BRANCH), Self::BRANCH)
                     | when(info.reads.contains(Implicit::M0), Self::SALU_READS_M0)
@@ -166,26 +117,6 @@ impl Span {
 }
 
 pub type Spans = SmallVec<[Span; 8]>;
-
-/// A choice among an instruction's registers.
-#[derive(Clone, Copy)]
-pub enum Registers {
-    /// The hazard is not about a register.
-    Any,
-    ScalarRead,
-    ScalarWritten,
-    VectorRead,
-    VectorWritten,
-    ExecRead,
-    ExecWritten,
-    M0Written,
-    Vcc,
-    /// The operand that numbers a lane.
-    Lane,
-    Data,
-    /// The hardware register of `s_getreg` and `s_setreg`, by its own numbering.
-    Hardware,
-}
 
 impl Registers {
     pub fn of(self, instruction: &Instruction, target: Target) -> Spans {

@@ -4,7 +4,7 @@
 //! pair of SGPRs.
 
 use crate::forms::machine_code::BUGGY_BRANCH_DWORDS;
-use crate::target::{Feature, Opcode, Target};
+use crate::target::{Feature, Target};
 
 /// `s_getpc_b64`, two additions with literals, and `s_setpc_b64`. A conditional branch stays, to skip them.
 pub const JUMP_BYTES: u32 = 24;
@@ -82,14 +82,4 @@ impl Distances {
         }
         forms.iter().any(|&form| form != BranchForm::Near).then_some(forms)
     }
-}
-
-/// The branch that is taken just when this one is not.
-pub fn opposite(opcode: Opcode) -> Option<Opcode> {
-    const PAIRS: [[Opcode; 2]; 3] = [
-        [Opcode::S_CBRANCH_SCC0, Opcode::S_CBRANCH_SCC1],
-        [Opcode::S_CBRANCH_VCCZ, Opcode::S_CBRANCH_VCCNZ],
-        [Opcode::S_CBRANCH_EXECZ, Opcode::S_CBRANCH_EXECNZ],
-    ];
-    PAIRS.iter().find(|pair| pair.contains(&opcode)).map(|pair| pair[usize::from(pair[0] == opcode)])
 }

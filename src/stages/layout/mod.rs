@@ -21,7 +21,7 @@ use crate::forms::machine_code::{
     Assembler, Code, Encoder, Instruction, Label, Operand, Reference, Registers, Statement, Usage,
 };
 use crate::forms::mir::{self, Function};
-use crate::target::{Field, Format, Implicit, Opcode, Physical, Properties, Relocation};
+use crate::target::{Field, Format, Implicit, Opcode, Physical, Properties, Relation, Relocation};
 
 /// About what an instruction takes.
 const INSTRUCTION_BYTES: usize = 6;
@@ -247,7 +247,7 @@ impl<'a> Sweep<'a> {
 
     fn branch(&mut self, opcode: Opcode, block: u32, forms: &[BranchForm], pair: Option<Registers>) -> Result<()> {
         let number = self.distances.branches.len() as u32;
-        let (form, opposite) = (forms.get(number as usize).copied(), branches::opposite(opcode));
+        let (form, opposite) = (forms.get(number as usize).copied(), opcode.relative(Relation::Opposite));
         match pair.filter(|_| form == Some(BranchForm::Far)) {
             Some(pair) => self.far_branch(opposite, block, number, pair)?,
             None => {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::addresses::Addresses;
 use crate::diagnostic::Location;
-use crate::forms::mir::alias::{Footprint, Place};
+use crate::forms::mir::alias::{ByteRange, Footprint};
 use crate::forms::mir::{Block, Operand};
 use crate::ops::{AccessFlags, AddressSpace};
 use crate::target::{Feature, Field, Format, Implicit, MemoryInfo, Physical, Properties, Target};
@@ -158,7 +158,7 @@ impl Accesses {
 }
 
 impl Access {
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> ByteRange {
         self.footprint.place.expect("only accesses with a place are candidates")
     }
 

@@ -3,7 +3,7 @@
 //! Where an instruction has no immediate offset, as flat ones before gfx9, each access adds its own constant to the
 //! base. And one constant or uniform address may have been moved into several VGPRs.
 
-use crate::forms::mir::alias::Place;
+use crate::forms::mir::alias::ByteRange;
 use crate::forms::mir::{Encoding, Function, Instruction, Modifiers, Operand};
 use crate::target::{Addressing, Implicit, Opcode};
 
@@ -37,7 +37,7 @@ impl Addresses {
         for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
             addresses.note(instruction, carry_in_scc);
             if instruction.info().writes.contains(Implicit::SCC) {
-                carry_in_scc = (instruction.opcode == Opcode::S_ADD_U32).then(|| instruction.operands[0]);
+                carry_in_scc = (instruction.opcode == Opcode::S_ADD_U32).then(|| instruction.dst());
             }
         }
         addresses
@@ -45,26 +45,30 @@ impl Addresses {
 
     #[inline]
     pub fn note(&mut self, instruction: &Instruction, carry_in_scc: Option<Operand>) {
-        let definition = match (instruction.opcode, instruction.operands.as_slice()) {
-            (Opcode::COPY | Opcode::S_MOV_B32 | Opcode::V_MOV_B32, &[_, source]) => Definition::Copy(source),
-            (Opcode::REG_SEQUENCE, &[result, low, high]) if result.dwords() == 2 => Definition::Pair(low, high),
-            (Opcode::V_LSHRREV_B32 | Opcode::V_ASHRREV_I32, &[_, Operand::Immediate(shift @ (8 | 16 | 24)), dword]) => {
-                Definition::Bytes { dword, first: shift as u8 / 8, count: 4 - shift as u8 / 8 }
+        let terms = || [instruction.src0(), instruction.src1()];
+        let definition = match instruction.opcode {
+            Opcode::COPY | Opcode::S_MOV_B32 | Opcode::V_MOV_B32 => Definition::Copy(instruction.src0()),
+            Opcode::REG_SEQUENCE => match *instruction.uses() {
+                [low, high] if instruction.dst().dwords() == 2 => Definition::Pair(low, high),
+                _ => return,
+            },
+            Opcode::V_LSHRREV_B32 | Opcode::V_ASHRREV_I32 => {
+                let Operand::Immediate(shift @ (8 | 16 | 24)) = instruction.src0() else { return };
+                Definition::Bytes { dword: instruction.src1(), first: shift as u8 / 8, count: 4 - shift as u8 / 8 }
             }
-            (
-                Opcode::V_BFE_U32 | Opcode::V_BFE_I32,
-                &[_, dword, Operand::Immediate(shift @ (0 | 8 | 16)), Operand::Immediate(width @ (8 | 16))],
-            ) => Definition::Bytes { dword, first: shift as u8 / 8, count: width as u8 / 8 },
-            (Opcode::S_ADD_U32, &[_, left, right]) => Definition::LowSum([left, right]),
-            (Opcode::S_ADDC_U32, &[_, left, right]) => {
-                carry_in_scc.map_or(Definition::Other, |low| Definition::HighSum([left, right], low))
+            Opcode::V_BFE_U32 | Opcode::V_BFE_I32 => {
+                let Operand::Immediate(shift @ (0 | 8 | 16)) = instruction.src1() else { return };
+                let Operand::Immediate(width @ (8 | 16)) = instruction.src2() else { return };
+                Definition::Bytes { dword: instruction.src0(), first: shift as u8 / 8, count: width as u8 / 8 }
             }
-            (Opcode::V_ADD_CO_U32, &[result, carry, left, right]) => {
-                self.define(carry, Definition::CarryOf(result));
-                Definition::LowSum([left, right])
+            Opcode::S_ADD_U32 => Definition::LowSum(terms()),
+            Opcode::S_ADDC_U32 => carry_in_scc.map_or(Definition::Other, |low| Definition::HighSum(terms(), low)),
+            Opcode::V_ADD_CO_U32 => {
+                self.define(instruction.dst2(), Definition::CarryOf(instruction.dst()));
+                Definition::LowSum(terms())
             }
-            (Opcode::V_ADDC_U32, &[_, _, left, right, carry]) => match self.definition(carry) {
-                Definition::CarryOf(low) => Definition::HighSum([left, right], low),
+            Opcode::V_ADDC_U32 => match self.definition(instruction.src2()) {
+                Definition::CarryOf(low) => Definition::HighSum(terms(), low),
                 _ => return,
             },
             _ => return,
@@ -75,7 +79,7 @@ impl Addresses {
             && instruction.modifiers == Modifiers::default()
             && !matches!(instruction.encoding, Encoding::Sdwa(_))
         {
-            self.define(instruction.operands[0], definition);
+            self.define(instruction.dst(), definition);
         }
     }
 
@@ -144,7 +148,7 @@ impl Addresses {
 
     /// Puts the place in terms of the registers that its address derives from. Returns the constant that the address
     /// registers add to those, which is now part of the offset.
-    pub fn simplify(&self, place: &mut Place) -> i64 {
+    pub fn simplify(&self, place: &mut ByteRange) -> i64 {
         if place.base.addressing == Addressing::Immediate {
             return 0;
         }

@@ -142,7 +142,7 @@ fn argument_pointer(function: &Function) -> Option<Operand> {
         has_pointer.then(|| Operand::Physical { first: interface.register_of(Input::KernargPointer), dwords: 2 })?;
     let mut copies =
         function.blocks.first()?.instructions.iter().take_while(|instruction| instruction.opcode == Opcode::COPY);
-    copies.find(|copy| copy.operands[1] == source).map(|copy| copy.operands[0])
+    copies.find(|copy| copy.src0() == source).map(Instruction::dst)
 }
 
 fn can_widen(access: &Access) -> bool {
@@ -171,7 +171,7 @@ impl Merger<'_> {
         let instructions = &self.function.blocks[self.block].instructions;
         let eligible = self.accesses.list.iter().enumerate().filter(|(_, access)| {
             let is_transfer = || match access.info.action {
-                Action::Load => instructions[access.position].operands[0].virtual_register().is_some(),
+                Action::Load => instructions[access.position].dst().virtual_register().is_some(),
                 action => action == Action::Store,
             };
             !access.is_gone

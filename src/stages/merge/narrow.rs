@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::accesses::Access;
 use super::addresses::Addresses;
+use crate::forms::mir::shapes::{Binary, Ternary};
 use crate::forms::mir::{Instruction, Operand};
 use crate::ops::AddressSpace;
 use crate::target::{Feature, Half, MemoryClass, Opcode, Target};
@@ -26,14 +27,15 @@ pub fn can_widen(access: &Access, bytes: u32, align: u32, target: Target) -> boo
 /// Computes a narrow load's result from the dword that holds it at this byte.
 pub fn extraction(load: &Instruction, access: &Access, dword: Operand, byte: u8) -> Instruction {
     let [first, width] = [byte, access.info.bytes].map(|bytes| Operand::Immediate(8 * i32::from(bytes)));
-    let result = load.operands[0];
-    let (opcode, operands): (_, &[_]) = match (byte + access.info.bytes == 4, access.info.signed) {
-        (true, true) => (Opcode::V_ASHRREV_I32, &[result, first, dword]),
-        (true, false) => (Opcode::V_LSHRREV_B32, &[result, first, dword]),
-        (false, true) => (Opcode::V_BFE_I32, &[result, dword, first, width]),
-        (false, false) => (Opcode::V_BFE_U32, &[result, dword, first, width]),
+    let (dst, signed) = (load.dst(), access.info.signed);
+    let extraction = if byte + access.info.bytes == 4 {
+        let opcode = if signed { Opcode::V_ASHRREV_I32 } else { Opcode::V_LSHRREV_B32 };
+        Instruction::new(opcode, Binary { dst, src0: first, src1: dword }, load.location)
+    } else {
+        let opcode = if signed { Opcode::V_BFE_I32 } else { Opcode::V_BFE_U32 };
+        Instruction::new(opcode, Ternary { dst, src0: dword, src1: first, src2: width }, load.location)
     };
-    Instruction { rule: load.rule, ..Instruction::new(opcode, operands, load.location) }
+    Instruction { rule: load.rule, ..extraction }
 }
 
 /// The data of adjoining stores, as whole registers and constant dwords. `None` if it would have to be computed.

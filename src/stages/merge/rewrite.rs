@@ -7,10 +7,11 @@ use super::accesses::Access;
 use super::narrow;
 use super::shapes::Shape;
 use crate::diagnostic::Location;
-use crate::forms::mir::alias::{Footprint, Place, reach};
+use crate::forms::mir::alias::{ByteRange, Footprint, reach};
+use crate::forms::mir::shapes::{Binary, BinaryWithCarry, Unary};
 use crate::forms::mir::{Encoding, Function, Instruction, Operand, Operands};
 use crate::ops::MemoryAccess;
-use crate::target::{Bank, Feature, Field, MemoryClass, Opcode, RegisterClass};
+use crate::target::{Bank, Field, MemoryClass, Opcode, RegisterClass};
 
 /// The part of a merged load's result that each old result has become, by virtual register.
 #[derive(Default)]
@@ -96,7 +97,7 @@ impl Merger<'_> {
         }
         let access = MemoryAccess { align_log2: shape.align_log2, ..common_facts(&run) };
         let merged = Instruction { opcode: shape.opcode, memory: Some(access), location, operands, ..model };
-        let place = Place { offset: shape.offset, bytes: shape.bytes, ..run[0].place() };
+        let place = ByteRange { offset: shape.offset, bytes: shape.bytes, ..run[0].place() };
         let kept = &mut self.accesses.list[meeting];
         kept.footprint = Footprint { access, writes: is_store, place: Some(place) };
         kept.info = merged.info().memory.unwrap_or(kept.info);
@@ -115,15 +116,15 @@ impl Merger<'_> {
     pub(super) fn packed<'b>(&self, run: impl Iterator<Item = &'b Access>) -> Option<SmallVec<[Operand; 4]>> {
         let parts = narrow::packed(run.map(|access| (access, self.data(access))), self.addresses.as_ref())?;
         // An SGPR may have moved on since each lane took its bytes from it, in a loop that lanes leave at different times.
-        parts.iter().all(|&part| self.function.bank_of(part) != Some(Bank::Scalar)).then_some(parts)
+        parts.iter().all(|&part| self.function.bank_of(part).is_none_or(Bank::is_per_lane)).then_some(parts)
     }
 
     fn data(&self, access: &Access) -> Operand {
-        self.renaming.resolve(self.instruction(access).get(Field::Data).expect("a store has data"))
+        self.renaming.resolve(self.instruction(access).data())
     }
 
     fn result(&mut self, run: &[Access], shape: &Shape, dwords: u8) -> Operand {
-        let olds: SmallVec<[Operand; 4]> = run.iter().map(|access| self.instruction(access).operands[0]).collect();
+        let olds: SmallVec<[Operand; 4]> = run.iter().map(|access| self.instruction(access).dst()).collect();
         let bank = self.function.bank_of(olds[0]).unwrap_or(Bank::Vector);
         let registers = olds.iter().filter_map(|old| old.virtual_register());
         let divergent = { registers }.any(|register| self.function.registers[register.index()].divergent);
@@ -167,7 +168,7 @@ impl Merger<'_> {
             return self.renaming.resolve(value);
         }
         let register = self.function.new_register(RegisterClass::VGPR);
-        let copy = Instruction::new(Opcode::V_MOV_B32, &[register, value], location);
+        let copy = Instruction::new(Opcode::V_MOV_B32, Unary { dst: register, src0: value }, location);
         self.edits.insert(position, Instruction { encoding: Encoding::Short, ..copy });
         register
     }
@@ -181,16 +182,21 @@ impl Merger<'_> {
             return last.sum;
         }
         let (sum, constant) = (self.function.new_register(RegisterClass::VGPR), Operand::Immediate(added));
-        let addition = if self.target.has(Feature::Gfx9Plus) {
+        let addition = if Opcode::V_ADD_U32.info().exists_on(self.target) {
             Instruction {
                 encoding: Encoding::Short,
-                ..Instruction::new(Opcode::V_ADD_U32, &[sum, constant, address], location)
+                ..Instruction::new(Opcode::V_ADD_U32, Binary { dst: sum, src0: constant, src1: address }, location)
             }
         } else {
             let addend = self.function.new_register(RegisterClass::SGPR);
             let carry = self.function.new_register(self.target.mask_class());
-            self.edits.insert(position, Instruction::new(Opcode::S_MOV_B32, &[addend, constant], location));
-            Instruction::new(Opcode::V_ADD_CO_U32, &[sum, carry, addend, address], location)
+            self.edits
+                .insert(position, Instruction::new(Opcode::S_MOV_B32, Unary { dst: addend, src0: constant }, location));
+            Instruction::new(
+                Opcode::V_ADD_CO_U32,
+                BinaryWithCarry { dst: sum, dst2: carry, src0: addend, src1: address },
+                location,
+            )
         };
         self.edits.insert(position, addition);
         self.rebased = Some(Rebased { address, added, sum, position });

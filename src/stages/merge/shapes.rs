@@ -67,8 +67,8 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
     let align_log2 = run.iter().map(|access| align_at_start(access).align_log2).max()?;
     let may_be_lds = matches!(head.footprint.access.space, AddressSpace::Flat | AddressSpace::Local);
     let is_aligned = match rules.alignment {
-        // A flat address may lie in scratch, which before gfx9 it reaches only a dword at a time.
-        Alignment::NaturalInLds if may_be_lds && bytes > 4 && !target.has(Feature::Gfx9Plus) => false,
+        // A flat address may lie in scratch, which some GPUs reach only a dword at a time.
+        Alignment::NaturalInLds if may_be_lds && bytes > 4 && target.has(Feature::DwordFlatScratch) => false,
         Alignment::NaturalInLds if !(may_be_lds && target.has(Feature::LdsMisalignedBug)) => true,
         Alignment::Parts => {
             offset % 4 == 0
@@ -81,7 +81,8 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
         MemoryClass::TypedBuffer => typed(run, offset, target)?,
         _ => (MemoryInfo { bytes: bytes as u8, signed: false, half: Half::No, ..head.info }, 0),
     };
-    let has_size = target.has(Feature::Gfx7Plus) || bytes != 12;
+    // A typed access of 12 bytes has a record on every GPU, but is made only where a plain one could be.
+    let has_size = bytes != 12 || Opcode::BUFFER_LOAD_DWORDX3_OFFSET.info().exists_on(target);
     let is_aligned = is_aligned
         && run
             .iter()

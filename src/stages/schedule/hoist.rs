@@ -87,7 +87,7 @@ impl<'a> Hoister<'a> {
                     && u32::from(unit.peak[bank as usize]) + u32::from(added[bank as usize])
                         > self.budget[bank as usize]
             };
-            if is_over(Bank::Scalar) || is_over(Bank::Vector) {
+            if Bank::ALL.into_iter().any(is_over) {
                 remarks.missed("schedule", location, cause, || {
                     "a load goes no higher, since its result would need more registers".into()
                 });

@@ -8,7 +8,6 @@ use super::units::{Kind, Unit, conflicts};
 use crate::cfg::BlockId;
 use crate::forms::mir::alias::Footprint;
 use crate::forms::mir::{Function, Operand};
-use crate::target::Bank;
 
 /// How many stores a load may pass in either direction.
 const STORES_PASSED: usize = 8;
@@ -110,7 +109,7 @@ impl Reorderer {
         for number in base..base + u32::from(dwords) {
             let dword = &mut self.dwords[number as usize];
             if dword.turn != self.turn {
-                let weight = if register.class.bank == Bank::Vector { VGPR_WEIGHT } else { 1 };
+                let weight = if register.class.bank.is_per_lane() { VGPR_WEIGHT } else { 1 };
                 let outlives_block = register.is_exposed && meter.liveness.is_live_out(block, number);
                 *dword = Dword { turn: self.turn, outlives_block, weight: weight as u8, ..Dword::default() };
             }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::cfg::BlockId;
 use crate::forms::mir::alias::Footprint;
 use crate::forms::mir::{Function, Instruction, Operand};
-use crate::target::{Action, Format, Implicit, Opcode, Physical, Properties};
+use crate::target::{Action, Field, Format, Implicit, Opcode, Physical, Properties};
 
 /// From the freest to the most bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,11 +113,11 @@ fn cut(instructions: &[Instruction], units: &mut Vec<Unit>) {
 
 fn passes_mask(instruction: &Instruction, next: &Instruction) -> bool {
     let mask = match instruction.info().format {
-        Format::Vopc => instruction.operands[0],
-        Format::Vop2 if instruction.results == 2 => instruction.operands[1],
-        _ => return false,
+        Format::Vopc => instruction.get(Field::Dst),
+        Format::Vop2 => instruction.get(Field::Dst2),
+        _ => None,
     };
-    next.uses().last() == Some(&mask)
+    mask.is_some() && next.uses().last().copied() == mask
 }
 
 struct Effects {

@@ -8,7 +8,7 @@ use crate::forms::dag::address::{BASE_BITS, NULL_PAGE_BYTES, memory_class, split
 use crate::forms::dag::{Dag, Function, NodeId};
 use crate::matcher::Hook;
 use crate::ops::{AddressSpace, Flags, Op, Type};
-use crate::target::{Feature, MemoryClass, Physical};
+use crate::target::{Addressing, Feature, MemoryClass, Physical};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
@@ -115,7 +115,7 @@ impl Classifier<'_> {
         let folded = Offset::Folded(bytes.into());
         if bytes.is_multiple_of(unit) && holds(&self.range(MemoryClass::ScalarBuffer), bytes.into()) {
             (hooks[0], Bound::Word(bytes / unit), folded)
-        } else if bytes.is_multiple_of(unit) && self.has(Feature::Gfx7) {
+        } else if bytes.is_multiple_of(unit) && self.selector.target.has_scalar_loads(Addressing::Literal) {
             (hooks[1], Bound::Word(bytes / unit), folded)
         } else {
             (hooks[2], Bound::Word(bytes), Offset::OutOfRange(bytes.into(), MemoryClass::ScalarBuffer))
@@ -139,7 +139,9 @@ impl Classifier<'_> {
             if bytes == 0 {
                 return form(Hook::ScalarSgpr, &parts, folded);
             }
-            if self.has(Feature::Gfx9Plus) && holds(&self.range(MemoryClass::Scalar), bytes.into()) {
+            if self.selector.target.has_scalar_loads(Addressing::SgprImmediate)
+                && holds(&self.range(MemoryClass::Scalar), bytes.into())
+            {
                 return form(Hook::ScalarSgprImm, &parts, folded);
             }
         }
@@ -157,7 +159,7 @@ impl Classifier<'_> {
         let split = self.split(MemoryClass::ScalarBuffer, |base, bytes| {
             let may_wrap = !self.dag[self.address].flags.contains(Flags::NUW)
                 && self.dag[base].facts.most(Type::I32) + bytes as u64 > u32::MAX.into();
-            if !self.has(Feature::Gfx9Plus) {
+            if !self.selector.target.has_scalar_loads(Addressing::SgprImmediate) {
                 Some("this GPU takes a register or an immediate, not both")
             } else if may_wrap {
                 Some("the sum may wrap, and the scalar unit adds without wrapping")

@@ -7,9 +7,12 @@ use super::operands::Value;
 use crate::cfg::BlockId;
 use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
+use crate::forms::mir::shapes::{Binary, IntoOperands, Jump, ResultOnly, ScalarLoad, SymbolAddress, Unary, ValueOnly};
 use crate::forms::mir::{Block, Operand, Operands};
 use crate::ops::{AddressSpace, MemoryAccess, Op, Type};
-use crate::target::{Bank, Constraint, Convention, Feature, Input, Opcode, Os, Physical, Properties, Relocation};
+use crate::target::{
+    Bank, CachePolicy, Constraint, Convention, Feature, Input, Opcode, Os, Physical, Properties, Relocation,
+};
 
 /// A phi's operand, kept until the phi exists.
 pub struct Incoming {
@@ -68,13 +71,19 @@ impl Emitter<'_> {
     }
 
     fn copy_from(&mut self, first: Physical, dwords: u8) -> Value {
-        self.define(Opcode::COPY, first.bank(), dwords, &[Operand::Physical { first, dwords }])
+        self.define(Opcode::COPY, first.bank(), dwords, |dst| Unary { dst, src0: Operand::Physical { first, dwords } })
     }
 
-    fn define(&mut self, opcode: Opcode, bank: Bank, dwords: u8, sources: &[Operand]) -> Value {
+    /// Emits an instruction whose result is a new register.
+    fn define<Shape: IntoOperands>(
+        &mut self,
+        opcode: Opcode,
+        bank: Bank,
+        dwords: u8,
+        operands: impl FnOnce(Operand) -> Shape,
+    ) -> Value {
         let result = self.new_register(bank, dwords);
-        let operands = &mut self.push(opcode, &[result]).operands;
-        sources.iter().for_each(|&source| operands.push(source));
+        self.push(opcode, operands(result));
         Value::Register(result)
     }
 
@@ -95,28 +104,33 @@ impl Emitter<'_> {
         let (operands, (bank, dwords)) = (dag.operands_of(node), self.home(id));
         Ok(match node.op {
             Op::Argument | Op::Input => self.values[id],
-            Op::Parameter => self.define(Opcode::PHI, bank, dwords, &[]),
+            Op::Parameter => self.define(Opcode::PHI, bank, dwords, |dst| ResultOnly { dst }),
             Op::ReadRegister => self.copy_from(Physical(node.payload as u16), dwords),
             Op::Ballot | Op::SetLanes => {
                 let exec = Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() };
                 let mask = self.operand(self.values[operands[0]], Bank::Scalar, self.target.mask_dwords());
                 if node.op == Op::SetLanes {
-                    self.push(Opcode::S_MOV_MASK.for_wave(self.target), &[exec, mask]);
+                    self.push(Opcode::S_MOV_MASK.for_wave(self.target), Unary { dst: exec, src0: mask });
                     // What was computed from the old exec is not to be used again.
                     self.scc_writer = None;
                     return Ok(Value::Undefined);
                 }
-                self.define(Opcode::S_AND_MASK.for_wave(self.target), Bank::Scalar, dwords, &[mask, exec])
+                self.define(Opcode::S_AND_MASK.for_wave(self.target), Bank::Scalar, dwords, |dst| Binary {
+                    dst,
+                    src0: mask,
+                    src1: exec,
+                })
             }
             Op::Symbol => self.symbol(node.payload as u32),
             Op::StackBase => {
                 let stack = Operand::Physical { first: Physical::STACK_POINTER, dwords: 1 };
                 let shift = Operand::Immediate(self.target.wave_size().ilog2() as i32);
-                self.define(Opcode::S_LSHR_B32, Bank::Scalar, 1, &[stack, shift])
+                self.define(Opcode::S_LSHR_B32, Bank::Scalar, 1, |dst| Binary { dst, src0: stack, src1: shift })
             }
             Op::SharedAperture | Op::PrivateAperture => {
                 let first = if node.op == Op::SharedAperture { Physical::SHARED_BASE } else { Physical::PRIVATE_BASE };
-                let whole = self.define(Opcode::S_MOV_B64, Bank::Scalar, 2, &[Operand::Physical { first, dwords: 2 }]);
+                let src0 = Operand::Physical { first, dwords: 2 };
+                let whole = self.define(Opcode::S_MOV_B64, Bank::Scalar, 2, |dst| Unary { dst, src0 });
                 self.dword(whole, 1)
             }
             Op::BuildVector => {
@@ -128,7 +142,7 @@ impl Emitter<'_> {
             Op::LeaveLoop if dag[operands[0]].divergent => self.values[operands[0]],
             Op::LeaveLoop => {
                 let value = self.operand(self.values[operands[0]], bank, dwords);
-                self.define(Opcode::COPY, bank, dwords, &[value])
+                self.define(Opcode::COPY, bank, dwords, |dst| Unary { dst, src0: value })
             }
             Op::InlineAsm => self.inline_asm(node.payload as usize, operands)?,
             Op::AsmOutput => {
@@ -143,15 +157,17 @@ impl Emitter<'_> {
 
     fn symbol(&mut self, symbol: u32) -> Value {
         let relocation = self.function.interface.symbols[symbol as usize].relocation;
+        let value = Operand::Symbol(symbol);
         if !matches!(relocation, Relocation::Relative | Relocation::Got) {
-            return self.define(Opcode::S_MOV_B32, Bank::Scalar, 1, &[Operand::Symbol(symbol)]);
+            return self.define(Opcode::S_MOV_B32, Bank::Scalar, 1, |dst| Unary { dst, src0: value });
         }
-        let place = self.define(Opcode::SI_PC_ADD_REL_OFFSET, Bank::Scalar, 2, &[Operand::Symbol(symbol)]);
+        let place = self.define(Opcode::SI_PC_ADD_REL_OFFSET, Bank::Scalar, 2, |dst| SymbolAddress { dst, value });
         if relocation == Relocation::Relative {
             return place;
         }
-        let (place, zero) = (self.operand(place, Bank::Scalar, 2), Operand::Immediate(0));
-        let address = self.define(Opcode::S_LOAD_DWORDX2_IMM, Bank::Scalar, 2, &[place, zero, zero]);
+        let base = self.operand(place, Bank::Scalar, 2);
+        let load = |dst| ScalarLoad { dst, base, offset: 0, policy: CachePolicy::empty() };
+        let address = self.define(Opcode::S_LOAD_DWORDX2_IMM, Bank::Scalar, 2, load);
         let mut access = MemoryAccess::new(AddressSpace::Constant, 8);
         access.flags = crate::ops::AccessFlags::INVARIANT;
         if let Some(load) = self.code.last_mut() {
@@ -186,12 +202,12 @@ impl Emitter<'_> {
                     return Err(self.error("the inline assembly needs a constant"));
                 }
                 Constraint::Immediate => value,
-                _ if bank == Bank::Scalar && is_per_lane => {
+                _ if !bank.is_per_lane() && is_per_lane => {
                     return Err(self.error("the inline assembly needs a per-lane value in an SGPR"));
                 }
                 _ if self.function.bank_of(value) == Some(bank) => value,
                 _ => {
-                    let copy = self.define(Opcode::COPY, bank, dwords, &[value]);
+                    let copy = self.define(Opcode::COPY, bank, dwords, |dst| Unary { dst, src0: value });
                     self.operand(copy, bank, dwords)
                 }
             });
@@ -214,7 +230,7 @@ impl Emitter<'_> {
         }
         match self.function.interface.convention {
             convention if !convention.is_entry() => self.push(Opcode::SI_RETURN, &registers),
-            _ if results.is_empty() => self.push(Opcode::S_ENDPGM, &[Operand::Immediate(0)]),
+            _ if results.is_empty() => self.push(Opcode::S_ENDPGM, ValueOnly { value: 0 }),
             _ => self.push(Opcode::SI_RETURN_TO_EPILOG, &registers),
         };
         Value::Undefined
@@ -241,7 +257,7 @@ impl Emitter<'_> {
         if let Some(last) = self.code.last().filter(|last| !last.info().is(Properties::BARRIER))
             && let Some(&other) = successors.iter().find(|&&target| !last.operands.contains(&Operand::Block(target)))
         {
-            self.push(Opcode::S_BRANCH, &[Operand::Block(other)]);
+            self.push(Opcode::S_BRANCH, Jump { target: other });
         }
         self.function.blocks.push(Block { instructions: std::mem::take(&mut self.code), successors });
     }
@@ -250,7 +266,7 @@ impl Emitter<'_> {
         let mut position = vec![0; if incoming.is_empty() { 0 } else { self.function.registers.len() }];
         for block in &self.function.blocks {
             let phis = block.instructions.iter().take_while(|instruction| instruction.opcode == Opcode::PHI);
-            for (index, register) in phis.filter_map(|phi| phi.operands[0].virtual_register()).enumerate() {
+            for (index, register) in phis.filter_map(|phi| phi.dst().virtual_register()).enumerate() {
                 position[register.index()] = index;
             }
         }

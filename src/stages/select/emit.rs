@@ -8,6 +8,7 @@ use super::operands::Value;
 use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{self, Dag, NodeId, NodeTable};
+use crate::forms::mir::shapes::{IntoOperands, Unary};
 use crate::forms::mir::{self, Instruction, Operand};
 use crate::matcher::{Rules, Step, TypeSource};
 use crate::ops::{self, Op, Type};
@@ -92,14 +93,14 @@ impl Emitter<'_> {
     pub fn new_register(&mut self, bank: Bank, dwords: u8) -> Operand {
         let (node, register) = (&self.dag[self.node], self.function.new_register(RegisterClass::new(bank, dwords)));
         if let Some(info) = self.function.registers.last_mut() {
-            info.divergent = node.divergent && (node.ty != Type::I1 || bank == Bank::Vector)
-                || bank == Bank::Vector && node.ty == Type::VOID;
+            info.divergent = node.divergent && (node.ty != Type::I1 || bank.is_per_lane())
+                || bank.is_per_lane() && node.ty == Type::VOID;
         }
         register
     }
 
     #[inline]
-    pub fn push(&mut self, opcode: Opcode, operands: &[Operand]) -> &mut Instruction {
+    pub fn push(&mut self, opcode: Opcode, operands: impl IntoOperands) -> &mut Instruction {
         let place = self.code.len();
         let (location, rule) = (self.dag[self.node].location, self.cover.choices[self.node].rule);
         if opcode.info().writes.contains(Implicit::SCC) || opcode == Opcode::INLINEASM {
@@ -273,7 +274,7 @@ impl Emitter<'_> {
         if info.inputs.contains(Implicit::VCC) {
             let dwords = self.target.mask_dwords();
             let mask = self.operand(self.step(given[0]), Bank::Scalar, dwords);
-            self.push(Opcode::COPY, &[Operand::Physical { first: Physical::VCC, dwords }, mask]);
+            self.push(Opcode::COPY, Unary { dst: Operand::Physical { first: Physical::VCC, dwords }, src0: mask });
         }
         if info.inputs.contains(Implicit::M0) && info.reads_on(self.target).contains(Implicit::M0) {
             let value =
@@ -290,18 +291,18 @@ impl Emitter<'_> {
 
     /// A scalar register takes a per-lane value from the first active lane.
     pub fn copy_to(&mut self, first: Physical, mut value: Operand, dwords: u8) {
-        if first.bank() == Bank::Scalar && dwords == 1 && self.may_be_vector(value) {
+        if !first.bank().is_per_lane() && dwords == 1 && self.may_be_vector(value) {
             let read = self.function.new_register(RegisterClass::SGPR);
-            self.push(Opcode::V_READFIRSTLANE_B32, &[read, value]);
+            self.push(Opcode::V_READFIRSTLANE_B32, Unary { dst: read, src0: value });
             value = read;
         }
-        self.push(Opcode::COPY, &[Operand::Physical { first, dwords }, value]);
+        self.push(Opcode::COPY, Unary { dst: Operand::Physical { first, dwords }, src0: value });
     }
 
     /// A per-lane scalar buffer load leaves its result in an SGPR only until the fixup.
     fn may_be_vector(&self, operand: Operand) -> bool {
         let info = operand.virtual_register().map(|register| self.function.registers[register.index()]);
-        info.is_some_and(|info| info.divergent || info.class.bank == Bank::Vector)
+        info.is_some_and(|info| info.divergent || info.class.bank.is_per_lane())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::forms::dag::known_bits;
 use crate::forms::dag::{Function, NodeId, NodeTable};
 use crate::matcher::{Hook, Match, Phase, Predicate, Rules, Step, Subject};
 use crate::ops::{Facts, Flags, Op, Type};
-use crate::target::{Bank, Features, Gpu, Input, Physical, RuleId, Target, is_inline_constant};
+use crate::target::{Features, Gpu, Input, Physical, RuleId, Target, is_inline_constant};
 
 /// What a pattern's variable stands for: a node, or a part of an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Selector<'_> {
                 Op::Parameter if dag.is_divergent_join(flow, node.block) => false,
                 // The scalar unit has no floating point, so such a value is soon in a VGPR anyway.
                 Op::Parameter => node.ty.is_float() || dag.incoming(flow, id).any(|argument| self.is_vector(argument)),
-                Op::Argument => Physical(node.payload as u16).bank() == Bank::Vector,
+                Op::Argument => Physical(node.payload as u16).bank().is_per_lane(),
                 Op::Input => Input::ALL[node.payload as usize].is_per_lane(),
                 _ => false,
             };

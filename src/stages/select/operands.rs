@@ -6,6 +6,7 @@ use super::emit::Emitter;
 use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
 use crate::forms::dag::known_bits::signed;
+use crate::forms::mir::shapes::ResultOnly;
 use crate::forms::mir::{Modifiers, Operand, Operands};
 use crate::ops::{Op, Type};
 use crate::target::{Accepts, Bank, Format, Opcode, OperandInfo, is_inline_constant};
@@ -53,26 +54,23 @@ impl Emitter<'_> {
         if let Some(whole) = self.contiguous(dwords) {
             return Value::Register(whole);
         }
-        let is_vector = |value: &Value| matches!(*value, Value::Register(part) if self.function.bank_of(part) == Some(Bank::Vector));
+        let is_vector = |value: &Value| matches!(*value, Value::Register(part) if self.function.has_lanes(part));
         let bank = if dwords.iter().any(is_vector) { Bank::Vector } else { Bank::Scalar };
-        let mut operands = Operands::new();
-        operands.push(Operand::Immediate(0));
+        let mut parts = Operands::new();
         for &dword in dwords {
-            operands.push(self.operand(dword, bank, 1));
+            parts.push(self.operand(dword, bank, 1));
         }
-        let parts = &operands[1..];
         // The DAG shares other tuples. These are descriptors and constants, which patterns make.
-        let is_shared = bank == Bank::Scalar && parts.iter().any(|part| !part.is_register());
-        if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, parts) {
-            return Value::Register(self.code[place].operands[0]);
+        let is_shared = !bank.is_per_lane() && parts.iter().any(|part| !part.is_register());
+        if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, &parts) {
+            return Value::Register(self.code[place].dst());
         }
         let whole = self.new_register(bank, dwords.len() as u8);
         let info = |part: &Operand| part.virtual_register().map(|register| self.function.registers[register.index()]);
         let divergent = parts.iter().filter_map(info).any(|info| info.divergent);
         let index = self.function.registers.len() - 1;
         self.function.registers[index].divergent = divergent;
-        operands[0] = whole;
-        self.push(Opcode::REG_SEQUENCE, &operands);
+        self.push(Opcode::REG_SEQUENCE, ResultOnly { dst: whole }).operands.extend_from_slice(&parts);
         self.sequences.resize(index, None);
         self.sequences.push(Some(self.dwords.len() as u32));
         self.dwords.extend_from_slice(dwords);

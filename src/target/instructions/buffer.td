@@ -63,6 +63,7 @@ foreach action = ["Load", "Store"] in
 class Invalidate<string mnemonic, list<Feature> requires, list<Feature> unless> : Instruction<mnemonic, "Mubuf"> {
   let Reads = [EXEC];
   let SideEffects = 1;
+  let InvalidatesVectorCache = 1;
   let Requires = requires;
   let Unless = unless;
 }

@@ -1,4 +1,7 @@
 // The classes that instructions are written with. A record's name is LLVM's, without the suffix of an encoding.
+//
+// A record holds what is known of its instruction. Its opcode numbers and bit layouts are in ../encodings, which the
+// build script joins to it by mnemonic. shapes.td names the lists of operands that Rust code writes out.
 
 /// A lane mask: one SGPR in wave32, two in wave64.
 def mask : ValueType<"int", 1>;
@@ -21,7 +24,7 @@ def BranchTarget : Accepts;
 /// A register of either bank and any size.
 def AnyRegister : Accepts;
 
-/// `Name` is a `Field` of instruction.rs, in snake case.
+/// `Name` is a `Field` of operands.rs, in snake case.
 class Operand<string name, ValueType type, Accepts accepts> {
   string Name = name;
   ValueType Type = type;
@@ -63,6 +66,8 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   list<Operand> Sources = sources;
   /// The name of the source that shares the first result's registers.
   string Tied = "";
+  /// How assembly writes $value: a `Notation` of fields.rs.
+  string Notation = "Number";
 
   /// The instruction exists where all of the first and none of the second are present.
   list<Feature> Requires = [];
@@ -92,11 +97,36 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   /// The first two sources are in the opposite order from a scalar twin's.
   bit Reversed = 0;
 
+  // Instructions that can replace this one. Each is a `Relation` of relatives.rs.
+  /// The form whose result replaces one of the sources. In a scalar one, the other source is a signed 16-bit $value.
+  Instruction InPlace = ?;
+  /// The forms whose last source is a 16-bit $value, with a sign and without.
+  Instruction SignedValueForm = ?;
+  Instruction UnsignedValueForm = ?;
+  /// The same operation on the complement of $src1.
+  Instruction InvertedSource = ?;
+  /// The forms for a $src1 with just one bit clear, and with just one set. They take its number, and leave SCC alone.
+  Instruction ClearsBit = ?;
+  Instruction SetsBit = ?;
+  /// It gives the same result, and another SCC.
+  Instruction OtherScc = ?;
+  /// The branch that is taken just when this one is not.
+  Instruction Opposite = ?;
+
+  /// Its parts in hazards, as `Roles` of hazards/roles.rs, beyond those that follow from its format and operands.
+  list<string> Roles = [];
+
   bit Terminator = 0;
   bit Branch = 0;
   /// Control never reaches the next instruction.
   bit Barrier = 0;
   bit SideEffects = 0;
+  /// Finished code may hold it, although it takes neither bytes nor time.
+  bit EmitsNothing = 0;
+  /// Its result is its source.
+  bit PlainMove = 0;
+  /// It drops what a cache of vector memory holds.
+  bit InvalidatesVectorCache = 0;
   bit MayLoad = 0;
   bit MayStore = 0;
   /// The result depends on other lanes, or on which are active.
@@ -190,6 +220,9 @@ class VectorAlu<string mnemonic, string format, ValueType type, list<ValueType> 
   bit Clamp = !or(FloatSource, FloatResult);
   bit OutputModifier = FloatResult;
   bit OpSel = 0;
+
+  /// On the GPUs with this feature, a 16-bit result keeps the other half of its register. On the rest it zeroes it.
+  Feature KeepsHalfWith = !if(OpSel, Gfx9Plus, Gfx10Plus);
 }
 class Vop1<string mnemonic, ValueType type, dag meaning, list<ValueType> sources = [type]>
     : VectorAlu<mnemonic, "Vop1", type, sources, meaning> {
@@ -211,6 +244,10 @@ class Vop3p<string mnemonic, ValueType type, dag meaning, list<ValueType> source
   let Clamp = 1;
   let OutputModifier = 0;
   let OpSel = 1;
+  /// Each source is an f32 or an f16, as `op_sel_hi` says.
+  bit Mixes = 0;
+  /// The modifiers treat the halves of each source apart.
+  bit PackedMath = !if(Mixes, 0, 1);
 }
 
 /// With a lane mask as second result, such as a carry.
@@ -235,6 +272,7 @@ class Vop2Accumulate<string mnemonic, ValueType type, dag meaning, ValueType fac
   let Tied = "src2";
   let Commutative = 1;
   let Sdwa = 0;
+  let KeepsHalfWith = Gfx9Plus;
 }
 
 /// One encoding, with a literal as $src1 (`place` 1, madmk) or $src2 (`place` 2, madak) and a VGPR as the other.
@@ -246,4 +284,5 @@ class Vop2Literal<string mnemonic, ValueType type, dag meaning, int place>
   let SourceModifiers = 0;
   let Clamp = 0;
   let OutputModifier = 0;
+  let KeepsHalfWith = Gfx9Plus;
 }

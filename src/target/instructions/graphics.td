@@ -13,7 +13,7 @@ def V_INTERP_P1_F32_16bank : Interp<"v_interp_p1_f32", [Vgpr<"src0", f32>]> {
   let EarlyClobber = 1;
 }
 def V_INTERP_P2_F32 : Interp<"v_interp_p2_f32", [Vgpr<"old", f32>, Vgpr<"src0", f32>]> { let Tied = "old"; }
-def V_INTERP_MOV_F32 : Interp<"v_interp_mov_f32", [Number]>;
+def V_INTERP_MOV_F32 : Interp<"v_interp_mov_f32", [Number]> { let Notation = "Parameter"; }
 
 foreach suffix = ["", "_DONE"] in
   def EXP#suffix : Instruction<"exp", "Export", [],

@@ -8,17 +8,26 @@ class Any<string name> : Operand<name, void, AnyRegister>;
 def COPY : Pseudo<[Any<"dst">], [Any<"src0">]>, Structural;
 def PHI : Pseudo<[Any<"dst">]>, Structural;
 def REG_SEQUENCE : Pseudo<[Any<"dst">]>, Structural;
-def IMPLICIT_DEF : Pseudo<[Any<"dst">]>, Structural;
+def IMPLICIT_DEF : Pseudo<[Any<"dst">]>, Structural { let EmitsNothing = 1; }
 
 let SideEffects = 1 in {
-  def INLINEASM : Pseudo, Structural { let Convergent = 1; }
+  def INLINEASM : Pseudo, Structural {
+    let Convergent = 1;
+    let Roles = ["INLINE"];
+  }
   /// Its ordering and scope are those of the instruction's memory access.
   def ATOMIC_FENCE : Pseudo;
-  def WAVE_BARRIER : Pseudo { let Convergent = 1; }
+  def WAVE_BARRIER : Pseudo {
+    let Convergent = 1;
+    let EmitsNothing = 1;
+  }
 }
 
 /// The address of a symbol, or of its entry in the global offset table.
-def SI_PC_ADD_REL_OFFSET : Pseudo<[Sgpr<"dst", i64>], [Immediate<"value">]>, Structural { let Writes = [SCC]; }
+def SI_PC_ADD_REL_OFFSET : Pseudo<[Sgpr<"dst", i64>], [Immediate<"value">]>, Structural {
+  let Writes = [SCC];
+  let Roles = ["SALU", "SCALAR_LOADS_ISSUED"];
+}
 
 // Divergent control flow.
 

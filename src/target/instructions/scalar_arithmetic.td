@@ -17,17 +17,22 @@ let Commutative = 1 in {
   def S_ADD_U32 : Sop2<"s_add_u32", i32, (add $src0, $src1)> {
     let SccMeaning = (carry $src0, $src1, 0);
     let Twins = [V_ADD_CO_U32];
+    let OtherScc = S_ADD_I32;
   }
   def S_ADD_I32 : Sop2<"s_add_i32", i32, (add $src0, $src1)> {
     let SccMeaning = (sum_overflows $src0, $src1);
     let Twins = [V_ADD_U32, V_ADD_CO_U32];
+    let InPlace = S_ADDK_I32;
   }
   def S_ADDC_U32 : Sop2<"s_addc_u32", i32, (addc $src0, $src1, $scc)> {
     let Inputs = [SCC];
     let SccMeaning = (carry $src0, $src1, $scc);
     let Twins = [V_ADDC_U32];
   }
-  def S_MUL_I32 : Sop2<"s_mul_i32", i32, (mul $src0, $src1)> { let Twins = [V_MUL_LO_U32]; }
+  def S_MUL_I32 : Sop2<"s_mul_i32", i32, (mul $src0, $src1)> {
+    let Twins = [V_MUL_LO_U32];
+    let InPlace = S_MULK_I32;
+  }
   let Requires = [Gfx9Plus] in {
     def S_MUL_HI_U32 : Sop2<"s_mul_hi_u32", i32, (mulhu $src0, $src1)> { let Twins = [V_MUL_HI_U32]; }
     def S_MUL_HI_I32 : Sop2<"s_mul_hi_i32", i32, (mulhs $src0, $src1)> { let Twins = [V_MUL_HI_I32]; }
@@ -88,11 +93,14 @@ defvar IntegerComparisons = [
 foreach comparison = IntegerComparisons in {
   defvar name = !if(!eq(comparison.Name, "NE"), "LG", comparison.Name);
   defvar swapped = !if(!eq(comparison.Name, "NE"), "LG", comparison.Swapped);
+  defvar ignores_sign = !eq(name, swapped);
   foreach sign = ["I", "U"] in {
     defvar compare = !if(!eq(sign, "I"), comparison.Signed, comparison.Unsigned);
     def S_CMP_#name#_#sign#"32" : Sopc<!tolower("s_cmp_"#name#"_"#sign#"32"), i32, (compare $src0, $src1)> {
       let Commuted = !cast<Instruction>("S_CMP_"#swapped#"_"#sign#"32");
       let Twins = [!cast<Instruction>("V_CMP_"#comparison.Name#"_"#sign#"32")];
+      let SignedValueForm = !if(!or(ignores_sign, !eq(sign, "I")), !cast<Instruction>("S_CMPK_"#name#"_I32"), ?);
+      let UnsignedValueForm = !if(!or(ignores_sign, !eq(sign, "U")), !cast<Instruction>("S_CMPK_"#name#"_U32"), ?);
     }
     // The unsigned forms read their constant without a sign.
     def S_CMPK_#name#_#sign#"32"

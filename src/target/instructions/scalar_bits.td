@@ -18,17 +18,19 @@ def quad_mask : Fragment<(ins $x), [
 /// The width of a scalar bit-field instruction's field.
 def field_width : Fragment<(ins $control), [(and (lshr $control, 16), 127)]>;
 
-/// A bitwise operation: its name, its meaning, and the same of $src0 and $exec.
-class Logic<string name, dag meaning, dag on_exec, bit commutative = 1> {
+/// A bitwise operation: its name, its meaning, the same of $src0 and $exec, and the name of the operation that inverts
+/// $src1 first.
+class Logic<string name, dag meaning, dag on_exec, bit commutative = 1, string inverting = ""> {
   string Name = name;
   dag Meaning = meaning;
   dag OnExec = on_exec;
   bit Commutative = commutative;
+  string Inverting = inverting;
 }
 defvar Logics = [
-  Logic<"AND", (and $src0, $src1), (and $src0, $exec)>,
-  Logic<"OR", (or $src0, $src1), (or $src0, $exec)>,
-  Logic<"XOR", (xor $src0, $src1), (xor $src0, $exec)>,
+  Logic<"AND", (and $src0, $src1), (and $src0, $exec), 1, "ANDN2">,
+  Logic<"OR", (or $src0, $src1), (or $src0, $exec), 1, "ORN2">,
+  Logic<"XOR", (xor $src0, $src1), (xor $src0, $exec), 1, "XNOR">,
   Logic<"ANDN2", (and_not $src0, $src1), (and_not $src0, $exec), 0>,
   Logic<"ORN2", (or_not $src0, $src1), (or_not $src0, $exec), 0>,
   Logic<"NAND", (not_and $src0, $src1), (not_and $src0, $exec)>,
@@ -57,7 +59,11 @@ foreach type = [i32, i64] in {
   defvar last = !sub(bits, 1);
   defvar narrow = !eq(bits, 32);
 
-  def S_MOV_B#bits : Sop1<"s_mov_b"#bits, type, (value $src0)> { let Twins = !if(narrow, [V_MOV_B32], []); }
+  def S_MOV_B#bits : Sop1<"s_mov_b"#bits, type, (value $src0)> {
+    let Twins = !if(narrow, [V_MOV_B32], []);
+    let SignedValueForm = !if(narrow, S_MOVK_I32, ?);
+    let PlainMove = 1;
+  }
   def S_CMOV_B#bits : Sop1Update<"s_cmov_b"#bits, type, (select $scc, $src0, $old), type> { let Inputs = [SCC]; }
   def S_CSELECT_B#bits : Sop2<"s_cselect_b"#bits, type, (select $scc, $src0, $src1)> {
     let Inputs = [SCC];
@@ -71,6 +77,10 @@ foreach type = [i32, i64] in {
     def S_#name#_B#bits : Sop2Test<!tolower("s_"#name#"_b"#bits), type, logic.Meaning> {
       let Commutative = logic.Commutative;
       let Twins = !if(has_twin, [!cast<Instruction>("V_"#name#"_B32")], []);
+      let InvertedSource
+          = !if(!and(narrow, !ne(logic.Inverting, "")), !cast<Instruction>("S_"#logic.Inverting#"_B32"), ?);
+      let ClearsBit = !if(!and(narrow, !eq(name, "AND")), S_BITSET0_B32, ?);
+      let SetsBit = !if(!and(narrow, !eq(name, "OR")), S_BITSET1_B32, ?);
     }
     def S_#name#_SAVEEXEC_B#bits : ExecUpdate<name#"_saveexec", type, logic.OnExec>;
   }
@@ -153,6 +163,7 @@ let Requires = [Gfx9Plus] in {
 let Requires = [Gfx8Plus], Unless = [Gfx10Plus], SideEffects = 1 in {
   def S_SET_GPR_IDX_ON : Instruction<"s_set_gpr_idx_on", "Sopc", [],
                                      [Operand<"src0", i32, ScalarSource>, Immediate<"value">]> {
+    let Notation = "IndexedOperands";
     let Reads = [M0, MODE];
     let Writes = [M0, MODE];
   }

@@ -1,6 +1,6 @@
 // Moves, logic, shifts and bit fields of the vector ALU.
 
-def V_MOV_B32 : Vop1<"v_mov_b32", i32, (value $src0)>;
+def V_MOV_B32 : Vop1<"v_mov_b32", i32, (value $src0)> { let PlainMove = 1; }
 def V_CNDMASK_B32 : Vop2<"v_cndmask_b32", i32, (select $src2, $src1, $src0), [i32, i32, i1]> {
   let SourceModifiers = 1;
   let Reversed = 1;
@@ -26,6 +26,7 @@ foreach which = ["", "X"] in
     let Requires = [Gfx10Plus];
     let Sources = [Vgpr<"src0">, Operand<"src1", i32, ScalarSource>, Operand<"src2", i32, ScalarSource>, Vgpr<"old">];
     let Tied = "old";
+    let Roles = ["PERMUTES_LANES"];
     let Convergent = 1;
     let SourceModifiers = 1;
     let OpSel = 1;

@@ -91,6 +91,8 @@ multiclass HalfTernary<string name, string suffix, ValueType type, dag meaning, 
     def ""#plain : Vop3<"v_"#!tolower(plain), type, meaning> {
       let Requires = [Gfx8Plus];
       let MirNames = [MirName<Gfx9Plus, "V_"#plain#"_gfx9", 1>];
+      let KeepsHalfWith = Gfx9Plus;
+      let InPlace = !if(!eq(plain, "MAD_F16"), V_MAC_F16, !if(!eq(plain, "FMA_F16"), V_FMAC_F16, ?));
     }
     def ""#name#_LEGACY_#suffix : Vop3<!tolower("v_"#name#"_legacy_"#suffix), type, meaning> {
       let Requires = [Gfx9];
@@ -101,9 +103,12 @@ multiclass HalfTernary<string name, string suffix, ValueType type, dag meaning, 
 
 let Commutative = 1 in {
   let LiteralFactor = V_MADMK_F32, LiteralAddend = V_MADAK_F32 in
-    def V_MAD_F32 : Vop3<"v_mad_f32", f32, Mad> { let Requires = [MadMac32]; }
+    def V_MAD_F32 : Vop3<"v_mad_f32", f32, Mad> {
+      let Requires = [MadMac32];
+      let InPlace = V_MAC_F32;
+    }
   let LiteralFactor = V_FMAMK_F32, LiteralAddend = V_FMAAK_F32 in
-    def V_FMA_F32 : Vop3<"v_fma_f32", f32, Fma>;
+    def V_FMA_F32 : Vop3<"v_fma_f32", f32, Fma> { let InPlace = V_FMAC_F32; }
   def V_FMA_F64 : Vop3<"v_fma_f64", f64, Fma>;
   defm V_ : HalfTernary<"FMA", "F16", f16, Fma>;
   let Unless = [Gfx10Plus] in
@@ -127,8 +132,14 @@ defvar LegacyMad = (select (has_zero_factor (flush $src0), (flush $src1)), (fmad
 defvar LegacyFma = (select (has_zero_factor $src0, $src1), (fadd $src2, 0.0), Fma);
 let Commutative = 1 in {
   def V_MUL_LEGACY_F32 : FloatBinary<"mul_legacy", f32, (fmul_legacy $src0, $src1)>;
-  def V_MAD_LEGACY_F32 : Vop3<"v_mad_legacy_f32", f32, LegacyMad> { let Requires = [MadMac32]; }
-  def V_FMA_LEGACY_F32 : Vop3<"v_fma_legacy_f32", f32, LegacyFma> { let Requires = [Gfx1030Plus]; }
+  def V_MAD_LEGACY_F32 : Vop3<"v_mad_legacy_f32", f32, LegacyMad> {
+    let Requires = [MadMac32];
+    let InPlace = V_MAC_LEGACY_F32;
+  }
+  def V_FMA_LEGACY_F32 : Vop3<"v_fma_legacy_f32", f32, LegacyFma> {
+    let Requires = [Gfx1030Plus];
+    let InPlace = V_FMAC_LEGACY_F32;
+  }
 }
 let Dpp = 0 in {
   def V_MAC_LEGACY_F32 : Vop2Accumulate<"v_mac_legacy_f32", f32, LegacyMad> { let Unless = [Gfx8, Gfx9, Gfx1030Plus]; }

@@ -110,9 +110,9 @@ multiclass MixedPrecision<string name, dag meaning> {
     }
   }
 }
-let Requires = [MadMix], Commutative = 1 in
+let Requires = [MadMix], Commutative = 1, Mixes = 1 in
   defm V_MAD_MIX : MixedPrecision<"mad", Mad>;
-let Requires = [FmaMix], Commutative = 1 in
+let Requires = [FmaMix], Commutative = 1, Mixes = 1 in
   defm V_FMA_MIX : MixedPrecision<"fma", Fma>;
 
 class Dot<string name, Operation dot, ValueType factor, ValueType type = i32>

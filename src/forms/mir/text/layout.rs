@@ -95,7 +95,7 @@ impl Layout {
         self.push(modifiers.contains(ModifierOperands::OUTPUT).then_some(Slot::OutputModifier));
         self.push(kept);
         let zeros = match info.format {
-            Format::Vop3p if is_packed(info) => 4,
+            Format::Vop3p if has_paired_factors(info) => 4,
             Format::Vop3p => 2,
             _ => modifiers.contains(ModifierOperands::OP_SEL).into(),
         };
@@ -109,7 +109,7 @@ impl Layout {
         self.slots.push(Slot::Clamp);
         self.writes.set(Implicit::VCC, self.writes.contains(Implicit::VCC) || tests_class(info));
         if info.format != Format::Vopc {
-            self.slots.extend(info.operands()[0].ty.is_float().then_some(Slot::OutputModifier));
+            self.slots.extend(info.type_of(Field::Dst).is_float().then_some(Slot::OutputModifier));
             self.slots.extend([Slot::ResultSelector, Slot::Zero]);
         }
         self.slots.extend((0..info.sources().len().min(2) as u8).map(Slot::SourceSelector));
@@ -117,12 +117,12 @@ impl Layout {
 }
 
 /// Whether the factors are two halves each.
-fn is_packed(info: &InstructionInfo) -> bool {
-    info.sources()[0].ty.is_vector()
+fn has_paired_factors(info: &InstructionInfo) -> bool {
+    info.type_of(Field::Src0).is_vector()
 }
 
 fn tests_class(info: &InstructionInfo) -> bool {
-    info.format == Format::Vopc && info.sources()[0].ty != info.sources()[1].ty
+    info.format == Format::Vopc && info.type_of(Field::Src0) != info.type_of(Field::Src1)
 }
 
 const NEGATE: i64 = 1;
@@ -154,7 +154,7 @@ pub fn source_modifiers(instruction: &Instruction, source: u8) -> i64 {
 pub fn set_source_modifiers(instruction: &mut Instruction, source: u8, value: i64) {
     let (info, modifiers) = (instruction.info(), &mut instruction.modifiers);
     let bit = |flag: i64| u8::from(value & flag != 0) << source;
-    let packed = info.format == Format::Vop3p && is_packed(info);
+    let packed = info.format == Format::Vop3p && has_paired_factors(info);
     modifiers.negate |= bit(NEGATE);
     *if packed { &mut modifiers.negate_high } else { &mut modifiers.absolute } |= bit(ABSOLUTE);
     modifiers.select_high |= bit(SELECT_HIGH);

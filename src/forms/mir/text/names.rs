@@ -103,12 +103,10 @@ pub fn push_number(out: &mut String, number: impl Into<i64>) {
 
 #[inline]
 pub fn push_class(out: &mut String, class: RegisterClass) {
-    out.push_str(if class.bank == Bank::Scalar {
-        "sgpr_"
-    } else if class.dwords == 1 {
-        "vgpr_"
-    } else {
-        "vreg_"
+    out.push_str(match (class.bank, class.dwords) {
+        (Bank::Scalar, _) => "sgpr_",
+        (Bank::Vector, 1) => "vgpr_",
+        (Bank::Vector, _) => "vreg_",
     });
     push_number(out, 32 * u32::from(class.dwords));
 }
@@ -139,7 +137,7 @@ pub fn push_physical(out: &mut String, first: Physical, dwords: u8) {
     if first.is_special() {
         out.push_str(SpecialRegister::find(first, dwords).map_or("noreg", |register| register.mir));
     } else {
-        push_series(out, if first.bank() == Bank::Scalar { "sgpr" } else { "vgpr" }, first.number(), dwords);
+        push_series(out, first.bank().prefix(), first.number(), dwords);
     }
 }
 

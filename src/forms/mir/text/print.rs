@@ -4,10 +4,11 @@ use std::mem::{Discriminant, discriminant};
 
 use super::layout::{Layout, Slot, source_modifiers};
 use super::names::{self, asm_flag, push_number, push_series};
+use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{
-    Action, Addressing, Bank, Constraint, Format, Half, Implicit, MemoryInfo, Opcode, Physical, Properties, Relocation,
+    Action, Addressing, Constraint, Format, Half, Implicit, MemoryInfo, Opcode, Physical, Properties, Relocation,
 };
 
 const NEXT_INSTRUCTION: &str = "\n    ";
@@ -310,7 +311,7 @@ impl<'a> Printer<'a> {
         self.opening = Some(" ; ");
         let result = instruction.definitions().first().and_then(|result| result.virtual_register());
         if let Some(register) = result.and_then(|result| self.function.registers.get(result.index())) {
-            if register.class.bank == Bank::Vector && !register.divergent {
+            if register.class.bank.is_per_lane() && !register.divergent {
                 self.begin("uniform");
             }
             // Only a promise about the buffer makes the alignment of an offset matter.
@@ -345,9 +346,13 @@ impl<'a> Printer<'a> {
             };
             let value = std::mem::replace(operand, Operand::Physical { first, dwords });
             if position < instruction.results.into() {
-                after.push(Instruction::new(Opcode::COPY, &[value, *operand], instruction.location));
+                after.push(Instruction::new(Opcode::COPY, Unary { dst: value, src0: *operand }, instruction.location));
             } else {
-                self.instruction(&Instruction::new(Opcode::COPY, &[*operand, value], instruction.location));
+                self.instruction(&Instruction::new(
+                    Opcode::COPY,
+                    Unary { dst: *operand, src0: value },
+                    instruction.location,
+                ));
                 self.out.push_str(NEXT_INSTRUCTION);
             }
         }

@@ -71,14 +71,13 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
             _ if place.ty == Type::I1 && encoding != Encoding::Long => {
                 Operand::Physical { first: Physical::VCC, dwords: class.dwords }
             }
-            _ if physical && place.tied => instruction.operands[0],
+            _ if physical && place.tied => instruction.dst(),
             // The scaled value is one of the other two.
             _ if place.field == Field::Src1 && matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64) => {
-                instruction.uses()[0]
+                instruction.src0()
             }
             _ if physical => {
-                let first =
-                    if bank == Bank::Vector { Physical::vgpr(16 * position) } else { Physical::sgpr(16 * position) };
+                let first = Physical::new(bank, 16 * position);
                 Operand::Physical { first, dwords: class.dwords }
             }
             _ => function.new_register(class),
@@ -91,7 +90,7 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
     }
     if encoding == Encoding::Long {
         instruction.modifiers.clamp =
-            info.mir_form(target).1.contains(ModifierOperands::CLAMP) && target.has(Feature::Gfx8Plus);
+            info.mir_form(target).1.contains(ModifierOperands::CLAMP) && target.has(Feature::IntegerClamp);
         instruction.modifiers.negate = info.sources().first().is_some_and(|it| it.float_modifiers).into();
     }
     assert_eq!(illegal_source(&function, &instruction), None, "{opcode:?}");
@@ -198,7 +197,9 @@ fn llvm_spells_every_record_as_we_do() {
         functions.retain(|function| match function.blocks[0].instructions[0].opcode {
             Opcode::S_WAITCNT_soft | Opcode::S_WAITCNT_VSCNT_soft => false,
             Opcode::V_FMA_LEGACY_F16 | Opcode::V_DIV_FIXUP_LEGACY_F16 => false,
-            Opcode::V_MAD_F16 | Opcode::V_MAD_U16 | Opcode::V_MAD_I16 => !target.has(Feature::Gfx9),
+            Opcode::V_MAD_F16 | Opcode::V_MAD_U16 | Opcode::V_MAD_I16 => {
+                !Opcode::V_MAD_LEGACY_F16.info().exists_on(target)
+            }
             _ => true,
         });
         bisect(&functions, &judge, &mut faults);

@@ -55,14 +55,13 @@ pub fn check(function: &Function, instruction: &Instruction, after: Checkpoint) 
         return Ok(());
     }
     for (place, &result) in info.operands().iter().zip(instruction.definitions()) {
-        let fits =
-            if function.bank_of(result) == Some(Bank::Vector) { place.accepts.vgpr() } else { place.accepts.sgpr() };
+        let fits = function.bank_of(result).is_some_and(|bank| place.accepts.takes(bank));
         require(fits, "a result is in the wrong bank")?;
     }
     if let Some(field) = illegal_source(function, instruction) {
         return Err(format!("the hardware cannot read its {field:?} operand"));
     }
-    let apart = info.tied().is_some_and(|tied| instruction.operands[tied] != instruction.operands[0]);
+    let apart = info.tied().is_some_and(|tied| instruction.operands[tied] != instruction.dst());
     require(after < Checkpoint::Allocated || !apart, "its tied operand is not in the result's registers")
 }
 
@@ -88,7 +87,7 @@ fn register(function: &Function, operand: Operand, after: Checkpoint) -> Check {
     let aligned = number % RegisterClass::new(bank, operand.dwords()).alignment() == 0;
     require(aligned, "a scalar tuple is not aligned")?;
     require(
-        bank == Bank::Vector || number + u16::from(operand.dwords()) <= function.target.generation().sgprs,
+        bank.is_per_lane() || number + u16::from(operand.dwords()) <= function.target.generation().sgprs,
         "the GPU has no such SGPR",
     )
 }
@@ -161,7 +160,7 @@ fn moves(function: &Function, instruction: &Instruction, after: Checkpoint) -> C
         _ => return Ok(()),
     };
     require(after < Checkpoint::Allocated || opcode == Opcode::COPY, "it is left after allocation")?;
-    let (result, mut filled) = (instruction.operands[0], 0);
+    let (result, mut filled) = (instruction.dst(), 0);
     let class = RegisterClass::new(function.bank_of(result).unwrap_or(Bank::Scalar), result.dwords());
     for &input in inputs.iter().step_by(step) {
         require(
@@ -173,7 +172,7 @@ fn moves(function: &Function, instruction: &Instruction, after: Checkpoint) -> C
             "an input has the wrong size",
         )?;
         if after > Checkpoint::Selected {
-            let widens = opcode == Opcode::COPY && class.bank == Bank::Vector;
+            let widens = opcode == Opcode::COPY && class.bank.is_per_lane();
             require(widens || function.bank_of(input) == Some(class.bank), "an input is in the other bank")?;
             let alignment = RegisterClass::new(class.bank, input.dwords()).alignment();
             require(

@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::cursor::Cursor;
 use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Result};
+use crate::forms::mir::shapes::Jump;
 use crate::forms::mir::{Block, Function, Instruction, Operand, Virtual};
 use crate::target::{Opcode, Physical, Properties};
 
@@ -135,6 +136,6 @@ fn connect(function: &mut Function, index: usize) {
         }
     }
     if let Some(next) = next.filter(|next| !function.registers.is_empty() && block.successors.contains(next)) {
-        block.instructions.push(Instruction::new(Opcode::S_BRANCH, &[Operand::Block(next)], Default::default()));
+        block.instructions.push(Instruction::new(Opcode::S_BRANCH, Jump { target: next }, Default::default()));
     }
 }

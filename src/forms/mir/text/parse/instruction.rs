@@ -4,7 +4,7 @@ use super::body::Reader;
 use super::cursor::Cursor;
 use super::memory::memory_operand;
 use super::names::{self, asm_flag};
-use super::operand::{Value, Written};
+use super::operand::{Written, WrittenValue};
 use crate::diagnostic::Result;
 use crate::forms::mir::text::layout::{Layout, Slot, set_source_modifiers};
 use crate::forms::mir::{Encoding, Instruction, Operand, Sdwa, Selector};
@@ -97,8 +97,10 @@ impl<'a> Reader<'a, '_> {
             let constraint = match (operand, class) {
                 _ if flag & asm_flag::TIED != 0 => Constraint::Tied((flag >> asm_flag::TIED_SHIFT) as u8),
                 (Operand::Physical { first, .. }, _) => Constraint::Fixed(first),
-                (_, Some(class)) if class.bank == Bank::Vector => Constraint::Vector,
-                (_, Some(_)) => Constraint::Scalar,
+                (_, Some(class)) => match class.bank {
+                    Bank::Scalar => Constraint::Scalar,
+                    Bank::Vector => Constraint::Vector,
+                },
                 _ => Constraint::Immediate,
             };
             match (flag & asm_flag::KIND, constraint) {
@@ -229,7 +231,7 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
 /// The parts of a `REG_SEQUENCE`, which may be written in any order.
 fn parts(instruction: &mut Instruction, written: &[Written]) -> Result<()> {
     let placed = written.chunks(2).map(|pair| match pair {
-        [part, Written { value: Value::Part(first, dwords), .. }] => Ok((*first, *dwords, part)),
+        [part, Written { value: WrittenValue::Part(first, dwords), .. }] => Ok((*first, *dwords, part)),
         _ => Err(pair[0].place.error("expected a part and its `%subreg`")),
     });
     let mut placed = placed.collect::<Result<Vec<_>>>()?;
@@ -257,8 +259,8 @@ fn fence(ordering: &Written, scope: &Written) -> Result<MemoryAccess> {
 /// Keeps an implicit read that the record does not have.
 fn add_implicit(instruction: &mut Instruction, layout: &Layout, written: &Written) -> Result<()> {
     let register = match written.value {
-        Value::Mode => return Ok(()),
-        Value::Operand(Operand::Physical { first, .. }) => Implicit::of(first),
+        WrittenValue::Mode => return Ok(()),
+        WrittenValue::Operand(Operand::Physical { first, .. }) => Implicit::of(first),
         _ => Implicit::empty(),
     };
     if !written.implicit {

@@ -11,7 +11,7 @@ use crate::target::{Bank, Physical, RegisterClass, Relocation, Symbol};
 const REGISTER_LIMIT: u32 = 1 << 24;
 
 #[derive(Clone, Copy)]
-pub enum Value {
+pub enum WrittenValue {
     /// A virtual register has no dwords until its class is known, unless it names a part.
     Operand(Operand),
     /// Its meaning depends on the operand's type.
@@ -23,7 +23,7 @@ pub enum Value {
 
 #[derive(Clone, Copy)]
 pub struct Written<'a> {
-    pub value: Value,
+    pub value: WrittenValue,
     pub place: Cursor<'a>,
     pub implicit: bool,
     pub defines: bool,
@@ -31,18 +31,24 @@ pub struct Written<'a> {
 
 impl Written<'_> {
     pub fn number(&self) -> Result<i64> {
-        if let Value::Number(number) = self.value { Ok(number) } else { Err(self.place.error("expected a number")) }
+        if let WrittenValue::Number(number) = self.value {
+            Ok(number)
+        } else {
+            Err(self.place.error("expected a number"))
+        }
     }
 
     /// As an operand of 64 bits if `wide`, and else of at most 32.
     pub fn operand(&self, wide: bool) -> Result<Operand> {
         match self.value {
-            Value::Operand(operand) => Ok(operand),
-            Value::Number(number) if number == number as i32 as i64 || !wide && number >> 32 == 0 => {
+            WrittenValue::Operand(operand) => Ok(operand),
+            WrittenValue::Number(number) if number == number as i32 as i64 || !wide && number >> 32 == 0 => {
                 Ok(Operand::Immediate(number as i32))
             }
-            Value::Number(number) if wide && number as u32 == 0 => Ok(Operand::HighImmediate((number >> 32) as u32)),
-            Value::Number(number) => Err(self.place.error(format!("this operand cannot hold {number}"))),
+            WrittenValue::Number(number) if wide && number as u32 == 0 => {
+                Ok(Operand::HighImmediate((number >> 32) as u32))
+            }
+            WrittenValue::Number(number) => Err(self.place.error(format!("this operand cannot hold {number}"))),
             _ => Err(self.place.error("expected a register or a number")),
         }
     }
@@ -50,7 +56,7 @@ impl Written<'_> {
 
 impl<'a> Reader<'a, '_> {
     pub fn operand(&mut self, line: &mut Cursor<'a>) -> Result<Written<'a>> {
-        let mut written = Written { value: Value::Mode, place: *line, implicit: false, defines: false };
+        let mut written = Written { value: WrittenValue::Mode, place: *line, implicit: false, defines: false };
         let flags =
             ["implicit", "implicit-def", "def", "dead", "killed", "undef", "early-clobber", "renamable", "internal"];
         while let Some(flag) = line.word_as(|word| flags.contains(&word).then_some(word)) {
@@ -70,11 +76,11 @@ impl<'a> Reader<'a, '_> {
         } else if line.eat("$") {
             self.physical(line)?
         } else if line.eat("@") || line.eat("&") {
-            Value::Operand(self.symbol(Symbol { name: line.name()?.into(), relocation }))
+            WrittenValue::Operand(self.symbol(Symbol { name: line.name()?.into(), relocation }))
         } else if line.peek().is_some_and(|next| next.is_ascii_digit() || next == '-') {
             let number: i128 = line.integer()?;
             let bits = i64::try_from(number).or(u64::try_from(number).map(u64::cast_signed));
-            Value::Number(bits.map_err(|_| written.place.error("the number is past the limit of 64 bits"))?)
+            WrittenValue::Number(bits.map_err(|_| written.place.error("the number is past the limit of 64 bits"))?)
         } else {
             return Err(line.error("expected an operand"));
         };
@@ -86,15 +92,15 @@ impl<'a> Reader<'a, '_> {
         Ok(written)
     }
 
-    fn physical(&self, line: &mut Cursor) -> Result<Value> {
+    fn physical(&self, line: &mut Cursor) -> Result<WrittenValue> {
         let (place, name) = (*line, line.word());
         if name == "mode" {
-            return Ok(Value::Mode);
+            return Ok(WrittenValue::Mode);
         }
         let (first, dwords) =
             names::parse_physical(name).ok_or_else(|| place.error(format!("there is no register `${name}`")))?;
         let is_placeholder = dwords == 4 && Some(first) == self.scratch_descriptor;
-        Ok(Value::Operand(Operand::Physical {
+        Ok(WrittenValue::Operand(Operand::Physical {
             first: if is_placeholder { Physical::SCRATCH_DESCRIPTOR } else { first },
             dwords,
         }))
@@ -110,12 +116,12 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// What follows a `%`.
-    fn percent(&mut self, line: &mut Cursor<'a>) -> Result<Value> {
+    fn percent(&mut self, line: &mut Cursor<'a>) -> Result<WrittenValue> {
         if line.eat("bb.") {
-            return Ok(Value::Operand(Operand::Block(self.block(line)?)));
+            return Ok(WrittenValue::Operand(Operand::Block(self.block(line)?)));
         }
         if line.eat("subreg.") {
-            return part(line).map(|(first, dwords)| Value::Part(first, dwords));
+            return part(line).map(|(first, dwords)| WrittenValue::Part(first, dwords));
         }
         let (place, name) = (*line, line.word());
         if name.is_empty() || matches!(name, "stack" | "fixed-stack") {
@@ -130,7 +136,7 @@ impl<'a> Reader<'a, '_> {
         if !line.rest().trim_start().starts_with("::") && line.eat(":") {
             self.class(register, line)?;
         }
-        Ok(Value::Operand(Operand::Virtual { register, first, dwords }))
+        Ok(WrittenValue::Operand(Operand::Virtual { register, first, dwords }))
     }
 
     /// What follows a `%bb.`.
@@ -169,7 +175,7 @@ impl<'a> Reader<'a, '_> {
         let class = class.ok_or_else(|| place.error(format!("the register class `{name}` is not supported")))?;
         let info = &mut self.function.registers[register.index()];
         if info.class.dwords == 0 {
-            (info.class, info.divergent) = (class, class.bank == Bank::Vector);
+            (info.class, info.divergent) = (class, class.bank.is_per_lane());
         }
         if info.class == class { Ok(()) } else { Err(place.error("the register already has another class")) }
     }

@@ -1,8 +1,10 @@
 //! The hazards, a row each: a first instruction, a later one that may not touch the same register, and the cure.
 
-use super::roles::{Registers, Roles};
-use crate::target::Feature::{self, *};
-use crate::target::Features;
+mod roles;
+
+pub use self::roles::{Registers, Roles};
+use super::Feature::{self, *};
+use super::Features;
 
 /// An instruction with any of the roles, and the registers of it that matter.
 #[derive(Clone, Copy)]

@@ -1,0 +1,41 @@
+//! Instructions that do the work of others, mostly in fewer bytes, where the operands allow it.
+
+use super::instruction::Opcode;
+use super::selection::Target;
+
+/// A field by which one record names another. formats.td describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    InPlace,
+    SignedValueForm,
+    UnsignedValueForm,
+    InvertedSource,
+    ClearsBit,
+    SetsBit,
+    OtherScc,
+    Opposite,
+}
+
+/// An instruction whose result replaces one of its sources.
+#[derive(Clone, Copy, Debug)]
+pub struct InPlace {
+    pub opcode: Opcode,
+    /// Of that source, among the operands of the longer instruction.
+    pub position: usize,
+}
+
+impl Opcode {
+    /// For a scalar instruction, the other source has to be a signed constant of 16 bits.
+    #[inline]
+    pub fn in_place(self, target: Target) -> Option<InPlace> {
+        let opcode = self.relative(Relation::InPlace).filter(|form| form.info().exists_on(target))?;
+        let tied = opcode.info().sources().iter().find(|source| source.tied)?;
+        Some(InPlace { opcode, position: self.info().position(tied.field)? })
+    }
+
+    /// The scalar instruction that holds this last source in its own 16 bits.
+    pub fn holding(self, constant: i32) -> Option<Self> {
+        let unsigned = self.relative(Relation::UnsignedValueForm).filter(|_| u16::try_from(constant).is_ok());
+        unsigned.or(self.relative(Relation::SignedValueForm).filter(|_| i16::try_from(constant).is_ok()))
+    }
+}
