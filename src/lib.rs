@@ -1,5 +1,5 @@
-//! An instruction selector and back end for AMD GPUs, gfx6 to gfx10.3. It reads LLVM IR text, and gives the DAG, MIR or
-//! assembly, with statistics, remarks and errors. It never prints or exits.
+//! An instruction selector and back end for AMD GPUs, gfx6 to gfx10.3. It reads LLVM IR text, and gives the DAG, MIR,
+//! assembly or an object file, with statistics, remarks and errors. It never prints or exits.
 //!
 //! ```
 //! use wavesel::{Compiler, Options};
@@ -34,6 +34,7 @@ mod target;
 #[cfg(test)]
 mod testing;
 
+pub use compiler::Compiler;
+pub use compiler::options::{FileType, Options};
 pub use compiler::output::{Diagnostic, Fault, Output, Position, Remark, Statistics};
-pub use compiler::pipeline::Stage;
-pub use compiler::{Compiler, FileType, Options};
+pub use compiler::table::Stage;

@@ -1,93 +1,27 @@
-//! The library's entry point: options in, a stage's text out.
+//! The library's entry point: options in, a stage's text or an object file out.
+//!
+//! Each file here imports only from those before it in this list: `table`, `options`, `unit`, `driver`, `pipeline`,
+//! `output`, and this one.
 
+pub mod driver;
+pub mod options;
 pub mod output;
-pub mod pipeline;
+mod pipeline;
+pub mod table;
+pub mod unit;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
+use self::options::{Options, Setup};
 use self::output::{Diagnostic, Output, Source};
-use self::pipeline::Stage;
-use crate::diagnostic::{Error, Location, REMARK_TARGET};
+use self::pipeline::Threads;
+use self::table::Stage;
+use crate::diagnostic::{Error, Location};
 use crate::forms::ir;
 use crate::matcher::Rules;
-use crate::stages::build;
 use crate::target::{Gpu, Os, Target};
-
-/// What the last stage writes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FileType {
-    /// Assembly text, in [`Output::text`].
-    #[default]
-    Assembly,
-    /// A relocatable ELF object, in [`Output::object`].
-    Object,
-    /// The shared ELF object that HIP and HSA load, in [`Output::object`]. Only for `amdgcn-amd-amdhsa`.
-    CodeObject,
-}
-
-/// What to compile for, and how far. Start from [`Options::default`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The GPU. Without one, each function's `"target-cpu"`, and else gfx900.
-    pub gpu: Option<String>,
-    /// The triple. Without one, the module's, and else `amdgcn--`.
-    pub triple: Option<String>,
-    /// Such as `+wavefrontsize64,-xnack`.
-    pub features: String,
-    /// Compile only the function of this name.
-    pub function: Option<String>,
-    /// The output is the form that this stage leaves.
-    pub stop_after: Stage,
-    /// What the last stage writes. An earlier stage leaves text whatever this says.
-    pub file_type: FileType,
-    /// The input is MIR, and only this stage runs.
-    pub run_pass: Option<Stage>,
-    /// Optional stages and rules to leave out.
-    pub disabled: Vec<String>,
-    /// `.td` files whose rules are tried before the built-in ones.
-    pub patterns: Vec<PathBuf>,
-    /// Give the text of the functions that compile even if others do not.
-    pub keep_going: bool,
-    /// Check each function after each stage.
-    pub verify: bool,
-    /// Collect [`Output::remarks`].
-    pub remarks: bool,
-    /// Collect [`Output::times`].
-    pub time_passes: bool,
-    /// How many threads compile functions; 0 is one for each core. The output does not depend on it.
-    pub jobs: usize,
-    /// A function without a calling convention is a kernel, as under the old `-march=r600`.
-    pub functions_are_kernels: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            gpu: None,
-            triple: None,
-            features: String::new(),
-            function: None,
-            stop_after: Stage::Print,
-            file_type: FileType::Assembly,
-            run_pass: None,
-            disabled: Vec::new(),
-            patterns: Vec::new(),
-            keep_going: false,
-            verify: false,
-            remarks: false,
-            time_passes: false,
-            jobs: 0,
-            functions_are_kernels: false,
-        }
-    }
-}
 
 /// Compiles any number of inputs, also from several threads at once. It never prints or exits.
 pub struct Compiler {
@@ -95,7 +29,7 @@ pub struct Compiler {
     pub(crate) rules: Rules,
     /// The target, if the options name a GPU.
     pub(crate) named_target: Option<Target>,
-    pool: OnceLock<Option<ThreadPool>>,
+    threads: Threads,
 }
 
 impl Compiler {
@@ -124,7 +58,7 @@ impl Compiler {
             return Err(invalid(error.with_help(format!("those that do are {}", passes.join(", ")))));
         }
         let mut rules = Rules::load(&options.patterns, &mut read).map_err(Diagnostic::in_patterns)?;
-        let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(pipeline::PARTS);
+        let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(table::PARTS);
         if let Some(name) =
             options.disabled.iter().find(|&name| !switches().any(|known| known == name) && !rules.disable(name))
         {
@@ -133,7 +67,7 @@ impl Compiler {
             return Err(invalid(error.with_help(help)));
         }
         rules.check_instructions(named_target).map_err(Diagnostic::in_patterns)?;
-        Ok(Self { options, rules, named_target, pool: OnceLock::new() })
+        Ok(Self { threads: Threads::new(options.jobs), options, rules, named_target })
     }
 
     /// Compiles the contents of a file. Diagnostics call it `name`.
@@ -143,36 +77,18 @@ impl Compiler {
             Err(error) => return Output::failed(Source::new(name, "").diagnostic(&error, None)),
         };
         let source = Source::new(name, &text);
-        match Error::catching(|| pipeline::run(self, &text)) {
+        match Error::catching(|| pipeline::run(self.setup(), &self.threads, &text)) {
             Ok(run) => Output::new(run, &source, &self.options),
             Err(error) => Output::failed(source.diagnostic(&error, None)),
         }
     }
 
-    pub(crate) fn choices(&self) -> build::Choices<'_> {
-        let options = &self.options;
-        build::Choices { gpu: options.gpu.as_deref(), triple: options.triple.as_deref(), features: &options.features }
-    }
-
-    pub(crate) fn writes_object(&self) -> bool {
-        let options = &self.options;
-        options.file_type != FileType::Assembly && options.stop_after == Stage::Print && options.run_pass.is_none()
+    pub(crate) fn setup(&self) -> Setup<'_> {
+        Setup { options: &self.options, rules: &self.rules }
     }
 
     pub(crate) fn is_disabled(&self, name: &str) -> bool {
-        self.options.disabled.iter().any(|disabled| disabled == name)
-    }
-
-    pub(crate) fn wants_remarks(&self) -> bool {
-        self.options.remarks || tracing::enabled!(target: REMARK_TARGET, tracing::Level::INFO)
-    }
-
-    /// The threads for so many functions, unless one thread serves as well.
-    pub(crate) fn threads(&self, functions: usize) -> Option<&ThreadPool> {
-        if self.options.jobs == 1 || functions < 2 {
-            return None;
-        }
-        self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.options.jobs).build().ok()).as_ref()
+        self.setup().tools().is_disabled(name)
     }
 }
 

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::time::Duration;
 
-use crate::compiler::Options;
-use crate::compiler::pipeline::{Run, Stage};
+use super::options::Options;
+use super::pipeline::Run;
+use super::table::Stage;
 use crate::diagnostic::{Error, Location, Outcome};
 use crate::stages::print::Summary;
 

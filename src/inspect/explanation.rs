@@ -220,7 +220,7 @@ fn add_divergence(entries: &mut [Entry], index: &Index, trace: &Trace) {
 }
 
 fn add_code(entries: &mut [Entry], index: &Index, tracer: &Tracer<'_>, trace: &Trace) {
-    let rules = &tracer.unit.compiler.rules;
+    let rules = tracer.unit.setup.rules;
     let rule = |id: RuleId| {
         let (file, line) = (id != RuleId::NONE).then(|| rules.place(id))?;
         Some(Rule { name: rules.name(id).into(), file: file.into(), line })

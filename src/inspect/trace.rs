@@ -3,8 +3,9 @@
 use super::divergence::Divergence;
 use super::graph::Graph;
 use super::listing::Listing;
+use crate::compiler::driver::{Driver, Form};
 use crate::compiler::output::Source;
-use crate::compiler::pipeline::{Driver, Form, Unit};
+use crate::compiler::unit::Unit;
 use crate::diagnostic::{Error, Location, Remarks};
 use crate::forms::dag::demand;
 use crate::forms::{dag, ir};
@@ -44,7 +45,7 @@ impl Tracer<'_> {
         let text = ir::decode(input).map_err(|error| Source::new(name, "").diagnostic(&error, None))?;
         let source = Source::new(name, &text);
         let located = |error: Error| source.diagnostic(&error, None);
-        let unit = Unit::parse(compiler, &text).map_err(located)?;
+        let unit = Unit::parse(compiler.setup(), &text).map_err(located)?;
         let functions = unit.functions().map_err(located)?;
         unit.check_patterns(&functions).map_err(Diagnostic::in_patterns)?;
         work(&Tracer { unit, source, functions })

@@ -150,7 +150,7 @@ fn assembly(shape: &Shape, gpu: &str) -> String {
         options.triple = Some("amdgcn-amd-amdhsa".into());
         options.verify = true;
     });
-    let output = compiler.compile("in.ll", &shape.text());
+    let output = compiler.compile("in.ll", shape.text());
     assert!(output.errors.is_empty(), "{}\n{}", output.errors[0].message, shape.text());
     output.text
 }

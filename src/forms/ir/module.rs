@@ -46,12 +46,14 @@ impl Module {
                 taken[id.index()] = true;
             }
         }
-        for global in &self.globals {
-            let Initializer::Data { addresses, .. } = &global.initializer else { continue };
-            for address in addresses {
-                if let SymbolId::Function(id) = address.symbol {
-                    taken[id.index()] = true;
-                }
+        let in_data = self.globals.iter().flat_map(|global| match &global.initializer {
+            Initializer::Data { addresses, .. } => addresses.as_slice(),
+            _ => &[],
+        });
+        let aliased = self.aliases.iter().map(|alias| alias.target);
+        for symbol in in_data.map(|address| address.symbol).chain(aliased) {
+            if let SymbolId::Function(id) = symbol {
+                taken[id.index()] = true;
             }
         }
         taken

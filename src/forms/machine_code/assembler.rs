@@ -11,6 +11,7 @@ use super::object::{Relocation, RelocationKind};
 use super::read::expression::{Definition, NoSymbols, Symbols, evaluate};
 use super::read::text::{first_word, leading_name, number_bytes, split_commas, without_comment};
 use super::read::{self, Parsed};
+use super::syntax::is_reserved;
 use super::{Encoder, Fallible, Instruction};
 use crate::diagnostic::{Error, Location};
 use crate::target::{Accepts, Feature};
@@ -125,6 +126,9 @@ impl Assembler {
             return self.directive(line);
         }
         let Parsed { instruction, symbolic } = read::read(line, &self.encoder, &NoSymbols)?;
+        if let Some((_, name)) = symbolic.filter(|&(_, text)| is_register(text)) {
+            return Err(format!("the register `{name}` is not supported"));
+        }
         check_constant_bus(&instruction, &self.encoder)?;
         self.instruction(&instruction)?;
         if let Some((position, expression)) = symbolic {
@@ -234,6 +238,11 @@ impl<'a> Symbols<'a> for Labels {
     fn definition(&self, name: &str) -> Option<Definition<'a>> {
         self.named.get(name).map(|offset| Definition::Value((self.base + offset) as i64))
     }
+}
+
+/// Whether an operand that was taken for a symbol is a register that wavesel does not know, such as `ttmp0`.
+fn is_register(operand: &str) -> bool {
+    operand.len() > 1 && is_reserved(operand.split('[').next().unwrap_or(operand))
 }
 
 /// The parts of `symbol@rel32@lo+4`.

@@ -142,7 +142,10 @@ impl Word<'_> {
     }
 
     fn source(&mut self, slot: &OperandInfo, held: Option<Held>) -> Option<u16> {
-        self.constant(held.filter(|held| slot.accepts != Accepts::SgprOrInline || !matches!(held, Held::Literal(_))))
+        // Assembly reads every literal of a mixed-precision instruction as an f16, so it has no way to write an f32.
+        let is_mixed_single = self.instruction.opcode.mixes() && self.instruction.constant_type(slot) == Type::F32;
+        let takes_literal = slot.accepts != Accepts::SgprOrInline && !is_mixed_single;
+        self.constant(held.filter(|held| takes_literal || !matches!(held, Held::Literal(_))))
     }
 
     /// The operand code of a constant. Operands may share the one literal.

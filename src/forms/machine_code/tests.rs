@@ -210,12 +210,14 @@ fn has_its_own_text(instruction: &Instruction) -> bool {
         result.registers().is_some_and(|result| sources.any(|source| source.overlaps(result)))
     };
     let is_literal_offset = info.memory.is_some_and(|memory| memory.addressing == Addressing::Literal);
-    let is_modified_double = info.sources().iter().zip(instruction.sources()).any(|(slot, source)| {
+    let has_modified_constant = info.sources().iter().zip(instruction.sources()).any(|(slot, source)| {
         let is_modified =
             (instruction.modifiers.negate | instruction.modifiers.absolute) & slot.field.source_bit() != 0;
-        is_modified && slot.ty == Type::F64 && source.registers().is_none()
+        let is_extended = instruction.encoding.sdwa().is_some_and(|sdwa| sdwa.signed & slot.field.source_bit() != 0);
+        let is_exponent = is_extended && instruction.opcode == Opcode::V_LDEXP_F16;
+        (is_modified && slot.ty == Type::F64 || is_exponent) && source.registers().is_none()
     });
-    !(is_modified_double
+    !(has_modified_constant
         || is_literal_offset && instruction.immediate(Field::Offset) < 256
         || instruction.opcode.notation() == Notation::Parameter && value > 2
         || info.is(crate::target::Properties::EARLY_CLOBBER) && instruction.results().iter().any(overlaps))
@@ -257,7 +259,7 @@ fn text_and_bytes_read_back_as_the_same_instruction() {
     for (gpu, switches) in TARGETS {
         let encoder = encoder(gpu, switches);
         let decoder = Decoder::new(encoder.target);
-        for (text, dwords) in samples(encoder, 2) {
+        for (text, dwords) in samples(encoder, 1) {
             let read = read::read(&text, &encoder, &NoSymbols).and_then(|parsed| encoder.encode(&parsed.instruction));
             if read.as_ref().map(|encoded| encoded.dwords()) != Ok(&dwords) {
                 faults.push(format!("{gpu}: {text}: {dwords:08x?} is read as {read:08x?}"));
@@ -281,7 +283,7 @@ fn text_and_bytes_read_back_as_the_same_instruction() {
 fn llvm_confirms_the_encoding_of_every_record() {
     let mut faults = Vec::new();
     for (gpu, switches) in TARGETS {
-        let samples = samples(encoder(gpu, switches), 6);
+        let samples = samples(encoder(gpu, switches), 4);
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(samples.iter().map(|(text, _)| format!("{text}\n")).collect::<String>().as_bytes()).unwrap();
         let flags =

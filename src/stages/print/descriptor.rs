@@ -98,6 +98,8 @@ impl Program<'_> {
             (0..).zip(USER_SGPRS).map(|(bit, (input, _, name))| property(Field::flag(name, bit, self.has(input)))),
         );
         fields.extend([
+            // No GPU reads this bit. The assembler sets it where there are two wave sizes, and has no name to clear it by.
+            Field::flag("", 31, target.has_wave_modes()).at_byte(SECOND_RESOURCES),
             property(Field::flag("enable_wavefront_size32", 10, target.has(Feature::Wave32))),
             // Four bytes.
             property(Field::bits("private_element_size", 17, 2, 1)),

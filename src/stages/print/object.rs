@@ -228,18 +228,26 @@ impl Builder {
         }
         for alias in &module.aliases {
             let mut symbol = match Address::of(module, alias.target) {
-                Address::Fixed(address) => Some(Symbol::label("", Home::Absolute(address))),
-                Address::Symbol(name) => places.get(name).map(|&place| symbols[place].clone()),
+                Address::Fixed(address) => Symbol::label("", Home::Absolute(address)),
+                Address::Symbol(name) => {
+                    let place = *places.entry(name.into()).or_insert_with(|| {
+                        symbols.push(Symbol { linkage: Linkage::External, ..Symbol::label(name, Home::Undefined) });
+                        symbols.len() - 1
+                    });
+                    symbols[place].clone()
+                }
             };
-            // An alias of a function that was refused or only inlined stays undefined, as the function does.
-            let Some(symbol) = &mut symbol else { continue };
+            // An alias of a function that was refused is as undefined as the function.
+            if symbol.home == Home::Undefined {
+                continue;
+            }
             if let Home::Section { offset, .. } | Home::Absolute(offset) = &mut symbol.home {
                 *offset = offset.wrapping_add_signed(alias.offset);
             }
             let (name, linkage, visibility) =
                 (alias.symbol.name.as_str(), linkage(&alias.symbol), visibility(&alias.symbol));
             places.insert(name.into(), symbols.len());
-            symbols.push(Symbol { name: name.into(), linkage, visibility, ..*symbol });
+            symbols.push(Symbol { name: name.into(), linkage, visibility, ..symbol });
         }
         let weak = |name| Symbol { linkage: Linkage::Weak, ..Symbol::label(name, Home::Undefined) };
         symbols.extend(variables::weak_references(module).map(weak));

@@ -4,6 +4,7 @@ use super::generator::{Case, Crossings};
 use super::interpreter::WaveShape;
 
 const HSA: &str = "amdgcn-amd-amdhsa";
+const PAL: &str = "amdgcn-amd-amdpal";
 const NO_OS: &str = "amdgcn--";
 
 const WAVE32: WaveShape = WaveShape { size: 32, permute_reach: 32 };
@@ -34,7 +35,7 @@ pub const MACHINES: &[Machine] = &[
     Machine { gpu: "gfx1030", shape: WAVE32, ..GFX900 },
     Machine { gpu: "gfx803", ..GFX900 },
     Machine { gpu: "gfx700", has_permutes: false, ..GFX900 },
-    Machine { gpu: "gfx1010", shape: WAVE32, ..GFX900 },
+    Machine { gpu: "gfx1010", shape: WAVE32, shader_triple: PAL, ..GFX900 },
     Machine { gpu: "gfx1030", features: "+wavefrontsize64", shape: HALVED_WAVE64, ..GFX900 },
     Machine { gpu: "gfx906", kernel_triple: NO_OS, ..GFX900 },
     Machine { gpu: "gfx600", kernel_triple: NO_OS, has_permutes: false, ..GFX900 },

@@ -21,7 +21,7 @@ use crate::emulator::{Launch, Program};
 use crate::forms::ir::intrinsics::IntrinsicTraits;
 use crate::forms::ir::{self, Body, FunctionId, Module};
 use crate::stages::prepare;
-use crate::{Compiler, Options};
+use crate::{Compiler, FileType, Options};
 use generator::{Case, Crossings};
 use interpreter::{Interpreter, Memory, Rules, Undefined, WaveShape};
 use machines::{MACHINES, Machine};
@@ -102,13 +102,14 @@ fn run_prepared(module: &Module, kernel: FunctionId, case: &Case, shape: WaveSha
 fn check_compiled(machine: &Machine, case: &Case, expected: &[u8]) -> Result<(), Failure> {
     let (gpu, triple) = (Some(machine.gpu.to_owned()), Some(machine.triple_for(case).to_owned()));
     let (features, function) = (machine.features.to_owned(), Some("main".to_owned()));
-    let options = Options { gpu, triple, features, function, verify: true, jobs: 1, ..Options::default() };
+    let file_type = FileType::Object;
+    let options = Options { gpu, triple, features, function, file_type, verify: true, jobs: 1, ..Options::default() };
     let output = Compiler::new(options).expect("the options are valid").compile("generated.ll", &case.text);
     if let Some(error) = output.errors.first() {
         return Err(Failure::of("compile")(&error.message));
     }
     let launches = Launch::read_all(&launch_file(case, None)).expect("the launch is valid");
-    let program = Program::read(&output.text, Some(machine.gpu), machine.features).map_err(Failure::of("read"))?;
+    let program = Program::load(&output.object, Some(machine.gpu), machine.features).map_err(Failure::of("read"))?;
     let outcome = program.run(&launches[0]).map_err(Failure::of("run"))?;
     compare("result", expected, outcome.buffer(1).expect("the output is a buffer"))
 }

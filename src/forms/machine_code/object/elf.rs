@@ -25,7 +25,7 @@ pub fn builder<'a>(identity: Identity, file_type: elf::FileType) -> Builder<'a> 
     builder
 }
 
-/// A section that the ELF format itself needs. The crate fills in the sizes of entries and the links of most.
+/// A section that the ELF format itself needs. The crate fills in the links between most of them.
 pub fn add_table<'b, 'a>(
     builder: &'b mut Builder<'a>,
     name: &str,
@@ -34,10 +34,12 @@ pub fn add_table<'b, 'a>(
 ) -> &'b mut build::Section<'a> {
     let section = builder.sections.add();
     (section.name, section.sh_type, section.data) = (name.as_bytes().to_vec().into(), kind, data);
-    section.sh_addralign = match kind {
-        elf::SHT_STRTAB => 1,
-        elf::SHT_HASH => 4,
-        _ => 8,
+    (section.sh_addralign, section.sh_entsize) = match kind {
+        elf::SHT_STRTAB => (1, 0),
+        elf::SHT_HASH => (4, 4),
+        elf::SHT_REL | elf::SHT_DYNAMIC => (8, 16),
+        elf::SHT_RELA | elf::SHT_SYMTAB | elf::SHT_DYNSYM => (8, 24),
+        _ => (8, 0),
     };
     section
 }
@@ -86,7 +88,10 @@ pub fn describe<const DYNAMIC: bool>(entry: &mut build::Symbol<DYNAMIC>, symbol:
     entry.st_size = symbol.bytes;
     match symbol.home {
         Home::Undefined => {}
-        Home::Section { index, offset } => (entry.section, entry.st_value) = (Some(sections[index]), offset),
+        Home::Section { index, offset } => {
+            // The crate writes the section's index, but counts the defined symbols by this field.
+            (entry.section, entry.st_shndx, entry.st_value) = (Some(sections[index]), elf::SHN_XINDEX, offset);
+        }
         Home::Lds { align } => (entry.st_shndx, entry.st_value) = (LDS_SECTION, align),
         Home::Absolute(value) => (entry.st_shndx, entry.st_value) = (elf::SHN_ABS, value),
     }

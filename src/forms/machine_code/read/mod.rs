@@ -174,6 +174,10 @@ impl<'a> Candidate<'_, 'a> {
             self.parsed.instruction.operands[mask] = Operand::Registers(vcc);
             order.retain(|position| *position != Some(mask));
         }
+        // So may a scalar load its offset, and means zero.
+        if texts.len() + 1 == order.len() {
+            order.retain(|position| position.is_none_or(|position| slots[position].field != Field::Offset));
+        }
         if order.len() != texts.len() {
             return Err(format!(
                 "the instruction takes {}, not {}",

@@ -2,8 +2,8 @@
 
 use super::Candidate;
 use super::expression::{NoSymbols, evaluate};
-use super::text::{call, leading_name};
-use crate::forms::machine_code::syntax::{CHANNELS, export_target_name, is_reserved};
+use super::text::call;
+use crate::forms::machine_code::syntax::{CHANNELS, export_target_name};
 use crate::forms::machine_code::{Fallible, Operand, Registers};
 use crate::ops::{Type, float_from_f64};
 use crate::target::{Accepts, Field, Format, OperandInfo, Physical, SpecialRegister, is_inline_constant};
@@ -105,10 +105,6 @@ impl<'a> Candidate<'_, 'a> {
 
     /// Leaves the value of an expression that names symbols to the caller.
     fn symbolic(&mut self, position: usize, text: &'a str) -> Fallible<Operand> {
-        let (name, rest) = leading_name(text);
-        if is_reserved(name) && !text.starts_with('"') && !rest.starts_with('(') {
-            return Err(format!("the register `{text}` is not supported"));
-        }
         if self.parsed.symbolic.replace((position, text)).is_some() {
             return Err("only one operand can name a symbol".into());
         }

@@ -1,7 +1,7 @@
 //! Stops a wave in which `llvm.amdgcn.kill` has turned off every lane.
 //!
 //! Vector instructions then do nothing, so a uniform value that one computes is garbage, and a loop on it might not
-//! end. Each kill is therefore followed by a uniform branch to a return. Before a return, a shader without lanes ends
+//! end. Each kill is therefore followed by a uniform branch to a return. Before a return, a wave without lanes ends
 //! its program, a pixel shader after the export that the hardware waits for. A geometry shader goes on, as it must
 //! still send its messages; the uniformity analysis makes its loops divergent, so that they end.
 
@@ -35,7 +35,7 @@ pub fn run(flow: &mut Flow, context: &Context) -> Result<()> {
         Ok(Rewritten::Removed)
     })?;
     let exports = convention == CallingConvention::Pixel && must_export(context)?;
-    if exports || convention.is_shader() && result != Type::Void {
+    if exports || !convention.is_entry() || result != Type::Void {
         end_without_lanes(flow, context, exports);
     }
     Ok(())

@@ -48,7 +48,7 @@ pub fn print_function(code: &Code, text: &mut String) -> Summary {
     put!(text, "\t.p2align\t", program.align().ilog2(), "\n\t.type\t", name, ",@function\n");
     if program.has_header() {
         put!(text, "\t.amdgpu_hsa_kernel ", name, '\n', name, ":\n\t.amd_kernel_code_t\n");
-        for field in program.kernel_header() {
+        for field in program.kernel_header().into_iter().filter(|field| !field.name.is_empty()) {
             put!(text, "\t\t", field.name, " = ", field.value, '\n');
         }
         put!(text, "\t.end_amd_kernel_code_t\n");

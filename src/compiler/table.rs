@@ -1,21 +1,14 @@
-//! The table of stages, and the driver that times, checks and shows each.
+//! The table of stages.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
 
-use super::Unit;
-use crate::Compiler;
 use crate::diagnostic::{Remarks, Result};
-use crate::forms::machine_code::Code;
 use crate::forms::mir::Checkpoint;
-use crate::forms::{dag, ir, mir};
-use crate::stages::{
-    build, combine, expand, fixup, hazards, layout, legalize, merge, prepare, regalloc, schedule, sdwa, select,
-    waitcnt, workarounds,
-};
-use crate::target::{Feature, Target};
+use crate::forms::{dag, mir};
+use crate::matcher::Rules;
+use crate::stages::{combine, expand, fixup, hazards, legalize, merge, schedule, sdwa, waitcnt, workarounds};
 
 /// A step of compilation. Stages compare by the order in which they run.
 ///
@@ -59,18 +52,31 @@ pub enum Stage {
     Layout,
 }
 
+/// What a stage may consult beside its function.
+#[derive(Clone, Copy)]
+pub struct Tools<'a> {
+    pub rules: &'a Rules,
+    pub disabled: &'a [String],
+}
+
+impl Tools<'_> {
+    pub fn is_disabled(self, name: &str) -> bool {
+        self.disabled.iter().any(|disabled| disabled == name)
+    }
+}
+
 /// What a stage does, by the forms that it takes and leaves.
 #[derive(Clone, Copy)]
-enum Action {
+pub enum Action {
     /// Done for the whole module, or for output.
     Outside,
     Prepare,
     Build,
-    OnDag(fn(&mut dag::Function, &Compiler, &mut Remarks) -> Result<()>),
+    OnDag(fn(&mut dag::Function, Tools, &mut Remarks) -> Result<()>),
     Select,
     OnMir(fn(&mut mir::Function, &mut Remarks) -> Result<()>),
     /// A MIR pass with parts that can be disabled.
-    OnMirInParts(fn(&mut mir::Function, &Compiler, &mut Remarks) -> Result<()>),
+    OnMirInParts(fn(&mut mir::Function, Tools, &mut Remarks) -> Result<()>),
     Allocate,
     LayOut,
 }
@@ -99,15 +105,11 @@ const TABLE: [Row; Stage::COUNT] = [
     optional(
         Stage::Combine,
         "combine",
-        Action::OnDag(|dag, compiler, remarks| {
-            combine::run(dag, &compiler.rules, !compiler.is_disabled(combine::ILLEGAL_TYPE_COPY), remarks)
+        Action::OnDag(|dag, tools, remarks| {
+            combine::run(dag, tools.rules, !tools.is_disabled(combine::ILLEGAL_TYPE_COPY), remarks)
         }),
     ),
-    row(
-        Stage::Legalize,
-        "legalize",
-        Action::OnDag(|dag, compiler, remarks| legalize::run(dag, &compiler.rules, remarks)),
-    ),
+    row(Stage::Legalize, "legalize", Action::OnDag(|dag, tools, remarks| legalize::run(dag, tools.rules, remarks))),
     Row { aliases: &["amdgpu-isel"], ..row(Stage::Select, "select", Action::Select) },
     Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(fixup::run)) },
     Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMirInParts(merge)) },
@@ -126,8 +128,8 @@ const TABLE: [Row; Stage::COUNT] = [
 pub const PARTS: [&str; 5] =
     [combine::ILLEGAL_TYPE_COPY, merge::STORES, merge::SCALAR_LOADS, merge::VECTOR_LOADS, workarounds::SHRINK];
 
-fn merge(function: &mut mir::Function, compiler: &Compiler, remarks: &mut Remarks) -> Result<()> {
-    let is_on = |name| !compiler.is_disabled(name);
+fn merge(function: &mut mir::Function, tools: Tools, remarks: &mut Remarks) -> Result<()> {
+    let is_on = |name| !tools.is_disabled(name);
     let kinds = merge::Kinds {
         stores: is_on(merge::STORES),
         scalar_loads: is_on(merge::SCALAR_LOADS),
@@ -136,8 +138,8 @@ fn merge(function: &mut mir::Function, compiler: &Compiler, remarks: &mut Remark
     merge::run(function, kinds, remarks)
 }
 
-fn workarounds(function: &mut mir::Function, compiler: &Compiler, remarks: &mut Remarks) -> Result<()> {
-    function.interface.shrink_sbuffer &= !compiler.is_disabled(workarounds::SHRINK);
+fn workarounds(function: &mut mir::Function, tools: Tools, remarks: &mut Remarks) -> Result<()> {
+    function.interface.shrink_sbuffer &= !tools.is_disabled(workarounds::SHRINK);
     workarounds::run(function, remarks)
 }
 
@@ -177,8 +179,17 @@ impl Stage {
         matches!(TABLE[self.position()].action, Action::OnMir(_) | Action::OnMirInParts(_) | Action::Allocate)
     }
 
+    pub(super) fn action(self) -> Action {
+        TABLE[self.position()].action
+    }
+
+    /// The stages from this one to `last`.
+    pub(super) fn up_to(self, last: Self) -> impl Iterator<Item = Self> {
+        TABLE[self.position()..=last.position()].iter().map(|row| row.stage)
+    }
+
     /// What holds of the MIR that the stage leaves.
-    fn checkpoint(self) -> Checkpoint {
+    pub(super) fn checkpoint(self) -> Checkpoint {
         match self {
             Self::Select => Checkpoint::Selected,
             _ if self < Self::Regalloc => Checkpoint::Legal,
@@ -218,126 +229,5 @@ impl FromStr for Stage {
         row.map(|row| row.stage).ok_or_else(|| {
             format!("there is no stage `{name}`; the stages are {}", TABLE.each_ref().map(|row| row.name).join(", "))
         })
-    }
-}
-
-/// A function between two stages.
-pub enum Form<'a> {
-    Parsed(ir::FunctionId),
-    Prepared(ir::FunctionId, prepare::Prepared<'a>),
-    Dag(Box<dag::Function>),
-    Mir(Box<mir::Function>),
-    Code(Box<Code>),
-}
-
-pub type Times = [Duration; Stage::COUNT];
-
-/// Takes one function through the stages.
-pub struct Driver<'a> {
-    pub unit: &'a Unit<'a>,
-    /// The function's number in the file.
-    pub index: usize,
-    pub remarks: Remarks,
-    pub times: Times,
-}
-
-impl<'a> Driver<'a> {
-    pub fn new(unit: &'a Unit<'a>, index: usize) -> Self {
-        Self { unit, index, remarks: Remarks::new(unit.compiler.wants_remarks()), times: Times::default() }
-    }
-
-    /// Runs the stages from `first` to `last`, and shows `observe` what each leaves.
-    pub fn run(
-        &mut self,
-        mut form: Form<'a>,
-        first: Stage,
-        last: Stage,
-        mut observe: impl FnMut(Stage, &Form<'a>),
-    ) -> Result<Form<'a>> {
-        let compiler = self.unit.compiler;
-        for row in TABLE[first.position()..=last.position()].iter().filter(|row| !matches!(row.action, Action::Outside))
-        {
-            if row.optional && compiler.is_disabled(row.name) {
-                continue;
-            }
-            form = self.timed(row.stage, |driver| driver.act(row.action, form))?;
-            if compiler.options.verify {
-                self.verify(row.stage, &form)
-                    .map_err(|error| error.with_help(format!("the stage `{}` left this", row.name)))?;
-            }
-            observe(row.stage, &form);
-        }
-        Ok(form)
-    }
-
-    pub fn timed<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
-        let _span = tracing::debug_span!("stage", name = stage.name()).entered();
-        let start = self.unit.compiler.options.time_passes.then(Instant::now);
-        let result = work(self);
-        self.times[stage as usize] += start.map_or(Duration::ZERO, |start| start.elapsed());
-        result
-    }
-
-    fn target(&self, id: ir::FunctionId) -> Result<Target> {
-        build::target_of(&self.unit.module, Some(&self.unit.module[id]), self.unit.compiler.choices())
-    }
-
-    fn act(&mut self, action: Action, mut form: Form<'a>) -> Result<Form<'a>> {
-        let (unit, compiler) = (self.unit, self.unit.compiler);
-        match (action, &mut form) {
-            (Action::Prepare, &mut Form::Parsed(id)) => {
-                let target = self.target(id)?;
-                let target = prepare::Target {
-                    wave_size: target.wave_size(),
-                    lds_float_add: target.has(Feature::Gfx8Plus),
-                    optional_export: target.has(Feature::OptionalExport),
-                };
-                return Ok(Form::Prepared(
-                    id,
-                    prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?,
-                ));
-            }
-            (Action::Build, Form::Prepared(id, prepared)) => {
-                let source = build::Source {
-                    module: &unit.module,
-                    lowerings: &unit.lowerings,
-                    function: &unit.module[*id],
-                    body: &prepared.body,
-                    uniformity: &prepared.uniformity,
-                };
-                return Ok(Form::Dag(Box::new(build::build(
-                    source,
-                    self.target(*id)?,
-                    &compiler.rules,
-                    &mut self.remarks,
-                )?)));
-            }
-            (Action::OnDag(run), Form::Dag(function)) => run(function, compiler, &mut self.remarks)?,
-            (Action::Select, Form::Dag(function)) => {
-                return Ok(Form::Mir(Box::new(select::run(function, &compiler.rules, &mut self.remarks)?)));
-            }
-            (Action::OnMir(run), Form::Mir(function)) => run(function, &mut self.remarks)?,
-            (Action::OnMirInParts(run), Form::Mir(function)) => run(function, compiler, &mut self.remarks)?,
-            (Action::Allocate, Form::Mir(function)) => {
-                regalloc::run(function, &mut self.remarks, compiler.options.verify)?
-            }
-            (Action::LayOut, Form::Mir(function)) => {
-                return Ok(Form::Code(Box::new(layout::run(function, self.index)?)));
-            }
-            _ => {}
-        }
-        Ok(form)
-    }
-
-    fn verify(&self, stage: Stage, form: &Form<'_>) -> Result<()> {
-        let module = &self.unit.module;
-        match form {
-            Form::Parsed(_) | Form::Code(_) => Ok(()),
-            Form::Prepared(id, prepared) => {
-                ir::verify(module, &module[*id], &prepared.body).and_then(|()| prepared.verify())
-            }
-            Form::Dag(function) => dag::verify(function, stage >= Stage::Legalize),
-            Form::Mir(function) => mir::verify(function, stage.checkpoint()),
-        }
     }
 }

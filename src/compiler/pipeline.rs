@@ -1,30 +1,20 @@
 //! Takes a module through the stages, a function at a time and in parallel, and joins what they print in input order.
 
-mod stages;
-
-use std::fmt::Write;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::driver::{Driver, Form, Times};
+use super::options::{FileType, Setup};
+use super::table::Stage;
+use super::unit::Unit;
 use crate::diagnostic::{Error, Location, Remark, Result};
-use crate::forms::dag::demand;
-use crate::forms::ir::intrinsics::IntrinsicTraits;
-use crate::forms::machine_code::print::text::{Name, put};
-use crate::forms::{dag, ir, mir};
-use crate::stages::{build, print};
+use crate::forms::{ir, mir};
+use crate::stages::{build, prepare, print};
 use crate::target::{Gpu, Os, Target};
-use crate::{Compiler, FileType};
-pub use stages::{Driver, Form, PARTS, Stage, Times};
-
-/// A parsed module, with what all its functions share.
-pub struct Unit<'a> {
-    pub compiler: &'a Compiler,
-    pub module: ir::Module,
-    traits: IntrinsicTraits,
-    lowerings: build::Lowerings,
-}
 
 /// What became of one function.
 #[derive(Default)]
@@ -51,30 +41,52 @@ pub struct Run {
     pub parse_time: std::time::Duration,
 }
 
-pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
-    if let Some(stage) = compiler.options.run_pass {
-        return run_pass(compiler, text, stage);
+/// The threads that compile functions. They start when they are first needed.
+pub struct Threads {
+    /// Zero is one for each core.
+    count: usize,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Threads {
+    pub fn new(count: usize) -> Self {
+        Self { count, pool: OnceLock::new() }
+    }
+
+    /// `None` if one thread serves as well.
+    fn for_functions(&self, functions: usize) -> Option<&ThreadPool> {
+        if self.count == 1 || functions < 2 {
+            return None;
+        }
+        self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.count).build().ok()).as_ref()
+    }
+}
+
+pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
+    if let Some(stage) = setup.options.run_pass {
+        return run_pass(setup, text, stage);
     }
     let start = Instant::now();
-    let unit = Unit::parse(compiler, text)?;
+    let unit = Unit::parse(setup, text)?;
     let parse_time = start.elapsed();
     let ids = unit.functions()?;
     if let Err(report) = unit.check_patterns(&ids) {
         return Ok(Run { unsuited: Some(report), ..Run::default() });
     }
-    if compiler.options.stop_after > Stage::Parse {
-        crate::stages::prepare::check_inlined_size(&unit.module, &ids)?;
+    if setup.options.stop_after > Stage::Parse {
+        prepare::check_inlined_size(&unit.module, &ids)?;
     }
     let printed = AtomicU64::new(0);
     let compile = |(index, &id)| {
         if printed.load(Ordering::Relaxed) > ir::limits::OUTPUT_BYTES {
             return Compiled::default();
         }
-        let compiled = unit.compile(index, Form::Parsed(id), Stage::Parse, compiler.options.stop_after);
-        printed.fetch_add(compiled.text.len() as u64, Ordering::Relaxed);
+        let compiled = unit.compile(index, Form::Parsed(id), Stage::Parse, setup.options.stop_after);
+        let encoded = compiled.object.as_ref().and(compiled.summary.as_ref()).map_or(0, |summary| summary.code_bytes);
+        printed.fetch_add(compiled.text.len() as u64 + u64::from(encoded), Ordering::Relaxed);
         compiled
     };
-    let mut functions: Vec<Compiled> = match compiler.threads(ids.len()) {
+    let mut functions: Vec<Compiled> = match threads.for_functions(ids.len()) {
         Some(pool) => {
             // The caller's subscriber may be set for its own thread only.
             let subscriber = tracing::dispatcher::get_default(Clone::clone);
@@ -85,7 +97,7 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
     };
     ir::limits::check(printed.into_inner(), ir::limits::OUTPUT_BYTES, "the output's size in bytes", Location::NONE)?;
     let mut run = Run { parse_time, ..Run::default() };
-    if compiler.writes_object() {
+    if setup.writes_object() {
         run.object = unit.link(&ids, &mut functions)?;
     } else {
         run.text = unit.join(&ids, &mut functions)?;
@@ -94,14 +106,14 @@ pub fn run(compiler: &Compiler, text: &str) -> Result<Run> {
 }
 
 /// One pass on MIR text.
-fn run_pass(compiler: &Compiler, text: &str, stage: Stage) -> Result<Run> {
-    let (options, start) = (&compiler.options, Instant::now());
+fn run_pass(setup: Setup, text: &str, stage: Stage) -> Result<Run> {
+    let (options, start) = (setup.options, Instant::now());
     let parsed = mir::parse(text, |triple, gpu, features| {
         let gpu = options.gpu.as_deref().or(gpu).unwrap_or(Gpu::DEFAULT_NAME);
         let target = Target::from_names(gpu, options.triple.as_deref().or(triple).unwrap_or(Os::None.triple()))?;
         target.with_attribute(features)?.with_switches(&options.features)
     })?;
-    let (unit, parse_time) = (Unit::new(compiler, ir::Module::default()), start.elapsed());
+    let (unit, parse_time) = (Unit::new(setup, ir::Module::default()), start.elapsed());
     let mut run = Run { text: parsed.header, parse_time, ..Run::default() };
     for (index, function) in parsed.functions.into_iter().enumerate() {
         if options.function.as_deref().is_none_or(|name| name == &*function.interface.name) {
@@ -119,54 +131,6 @@ fn run_pass(compiler: &Compiler, text: &str, stage: Stage) -> Result<Run> {
 }
 
 impl<'a> Unit<'a> {
-    fn new(compiler: &'a Compiler, module: ir::Module) -> Self {
-        Self { compiler, traits: IntrinsicTraits::new(&module), lowerings: build::Lowerings::new(&module), module }
-    }
-
-    pub fn parse(compiler: &'a Compiler, text: &str) -> Result<Self> {
-        let _span = tracing::debug_span!("stage", name = Stage::Parse.name()).entered();
-        let mut module = ir::parse(text)?;
-        crate::stages::prepare::keep_named_registers(&mut module);
-        if compiler.options.functions_are_kernels {
-            module.treat_functions_as_kernels();
-        }
-        if let Some(triple) = &compiler.options.triple {
-            module.triple = Some((triple.clone(), Location::NONE));
-        }
-        build::target_of(&module, None, compiler.choices())?;
-        Ok(Self::new(compiler, module))
-    }
-
-    /// The functions to compile. One that other modules need not find is only inlined, unless its address is taken.
-    pub fn functions(&self) -> Result<Vec<ir::FunctionId>> {
-        let (module, options) = (&self.module, &self.compiler.options);
-        let defined = (0..module.functions.len()).map(ir::FunctionId::new).filter(|&id| module[id].body.is_some());
-        if let Some(name) = &options.function {
-            let found = defined.clone().find(|&id| module[id].symbol.name == *name).ok_or_else(|| {
-                let names: Vec<&str> = defined.take(8).map(|id| module[id].symbol.name.as_str()).collect();
-                Error::new(Location::NONE, format!("the input defines no function `{name}`"))
-                    .with_help(format!("its functions include: {}", names.join(", ")))
-            })?;
-            return Ok(vec![found]);
-        }
-        let is_exported = |id: ir::FunctionId| {
-            let function = &module[id];
-            function.symbol.linkage != ir::Linkage::AvailableExternally
-                && (function.convention.is_entry() || !function.symbol.linkage.is_discardable())
-        };
-        if options.stop_after == Stage::Parse || defined.clone().all(is_exported) {
-            return Ok(defined.collect());
-        }
-        let taken = module.addresses_taken();
-        Ok(defined.filter(|&id| is_exported(id) || taken[id.index()]).collect())
-    }
-
-    /// Whether the GPUs of these functions have the instructions that the loaded patterns give.
-    pub fn check_patterns(&self, ids: &[ir::FunctionId]) -> Result<(), tablegen_lite::Report> {
-        let target = |&id| build::target_of(&self.module, Some(&self.module[id]), self.compiler.choices()).ok();
-        self.compiler.rules.check_instructions(ids.iter().filter_map(target))
-    }
-
     fn compile(&'a self, index: usize, form: Form<'a>, first: Stage, last: Stage) -> Compiled {
         let (name, location) = match &form {
             Form::Parsed(id) | Form::Prepared(id, _) => {
@@ -191,7 +155,7 @@ impl<'a> Unit<'a> {
     /// Makes the function's share of the output.
     fn finish(&self, form: Form<'_>, last: Stage, compiled: &mut Compiled) -> Result<()> {
         match form {
-            Form::Code(code) if self.compiler.writes_object() => {
+            Form::Code(code) if self.setup.writes_object() => {
                 let (object, summary) = print::object::Function::of(*code)?;
                 (compiled.object, compiled.summary) = (Some(Box::new(object)), Some(summary));
             }
@@ -199,59 +163,30 @@ impl<'a> Unit<'a> {
                 compiled.summary = Some(print::text::print_function(&code, &mut compiled.text));
             }
             form => {
-                self.print(&form, &mut compiled.text);
+                form.print(&self.module, &mut compiled.text);
                 compiled.machine = if let Form::Mir(function) = form { Some(function) } else { None };
             }
         }
         Ok(())
     }
 
-    /// The text of a function between two stages.
-    pub fn print(&self, form: &Form<'_>, text: &mut String) {
-        let module = &self.module;
-        let mut print_ir = |id: ir::FunctionId, body| write!(text, "\n{}", module.display_function(&module[id], body));
-        // Writing to a string does not fail.
-        let _ = match form {
-            Form::Parsed(id) => module[*id].body.as_ref().map_or(Ok(()), |body| print_ir(*id, body)),
-            Form::Prepared(id, prepared) => print_ir(*id, &prepared.body),
-            Form::Dag(function) => {
-                let demand = demand::of(function);
-                dag::print(function, |node| demand[node].live || function.dag[node].op == crate::ops::Op::Entry, text)
-            }
-            Form::Mir(function) => {
-                mir::print(function, text);
-                Ok(())
-            }
-            Form::Code(code) => {
-                put!(text, '\n', Name(&code.interface.name), ":\n");
-                print::text::print_code(code, text);
-                Ok(())
-            }
-        };
-    }
-
     /// What the functions that compiled have in common.
     fn file(&self, ids: &[ir::FunctionId], functions: &[Compiled]) -> Result<print::File<'_>> {
         let module = &self.module;
         let first = ids.first().map(|&id| &module[id]);
-        let target = build::target_of(module, first, self.compiler.choices())
-            .or_else(|_| build::target_of(module, None, self.compiler.choices()))?;
+        let target = build::target_of(module, first, self.setup.choices())
+            .or_else(|_| build::target_of(module, None, self.setup.choices()))?;
         let triple = module.triple.as_ref().map(|(triple, _)| triple.as_str()).filter(|triple| !triple.is_empty());
         let triple = triple.unwrap_or(target.os.triple());
         let targets = ids.iter().zip(functions).filter(|(_, function)| function.summary.is_some());
-        let targets = targets.filter_map(|(&id, _)| {
-            Some((
-                build::target_of(module, Some(&module[id]), self.compiler.choices()).ok()?,
-                module[id].symbol.location,
-            ))
-        });
+        let targets = targets.filter_map(|(&id, _)| Some((self.target_of(id).ok()?, module[id].symbol.location)));
         Ok(print::File { module, target, target_id: print::TargetId::new(target, triple, targets)? })
     }
 
     /// An object file of the functions that compiled.
     fn link(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) -> Result<Vec<u8>> {
         let file = self.file(ids, functions)?;
-        let (is_hsa, is_shared) = (file.target.os == Os::Hsa, self.compiler.options.file_type == FileType::CodeObject);
+        let (is_hsa, is_shared) = (file.target.os == Os::Hsa, self.setup.options.file_type == FileType::CodeObject);
         if is_shared && !is_hsa {
             let error = Error::new(Location::NONE, "only the triple amdgcn-amd-amdhsa has shared code objects");
             return Err(error.with_help("give that with `--mtriple`, or use `-filetype=obj`"));
@@ -266,7 +201,7 @@ impl<'a> Unit<'a> {
 
     /// A valid file of the functions that compiled.
     fn join(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) -> Result<String> {
-        let (module, last, file) = (&self.module, self.compiler.options.stop_after, self.file(ids, functions)?);
+        let (module, last, file) = (&self.module, self.setup.options.stop_after, self.file(ids, functions)?);
         let mut text = String::with_capacity(functions.iter().map(|function| function.text.len() + 512).sum());
         match last {
             Stage::Parse | Stage::Prepare => text.push_str(&module.display_header().to_string()),
