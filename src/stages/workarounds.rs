@@ -88,7 +88,7 @@ impl Splitter<'_> {
     }
 
     fn unit(&self) -> u32 {
-        self.function.target.generation().scalar_offset_unit.into()
+        self.memory.offset_unit(self.function.target).cast_unsigned()
     }
 
     /// The immediate, in bytes, of the piece that begins so far into the load.

@@ -17,6 +17,7 @@ mod meaning;
 mod memory;
 mod names;
 mod occupancy;
+mod offsets;
 mod operands;
 mod registers;
 mod relatives;

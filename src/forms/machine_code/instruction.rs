@@ -237,7 +237,7 @@ impl Instruction {
     /// Gives the tied source the registers of the result, since neither text nor bytes name it.
     pub(super) fn tie(&mut self) {
         if let Some(tied) = self.info().tied() {
-            self.operands[tied] = self.operands[0];
+            self.operands[tied] = self.get(Field::Dst);
         }
     }
 

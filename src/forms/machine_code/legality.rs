@@ -21,9 +21,9 @@ impl Instruction {
         let offers = |modifier| info.mir_form(target).1.contains(modifier);
         let only_if = |holds: bool, bits: u8| if holds { bits } else { 0 };
         let (sources, floats) = (self.sources_where(|_| true), self.sources_where(|slot| slot.float_modifiers));
-        let gives_float = info.results > 0 && info.operands()[0].ty.is_float();
+        let gives_float = info.type_of(Field::Dst).is_float();
         let selects = match info.format {
-            Format::Vop3p => only_if(self.opcode.mixes() || info.sources()[0].ty.is_vector(), sources),
+            Format::Vop3p => only_if(self.opcode.mixes() || info.type_of(Field::Src0).is_vector(), sources),
             // The two bits of a permutation of lanes say how it treats inactive ones.
             _ if info.is(Properties::CONVERGENT) => 3,
             _ => sources | Modifiers::RESULT_BIT,

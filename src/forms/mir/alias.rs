@@ -50,16 +50,16 @@ impl ByteRange {
                 _ => {}
             }
         }
+        let unit = i64::from(info.offset_unit(target));
         match info.addressing {
             Addressing::Immediate | Addressing::Literal | Addressing::Sgpr | Addressing::SgprImmediate => {
                 base.addressing = Addressing::Immediate;
-                offset *= i64::from(target.generation().scalar_offset_unit);
+                offset *= unit;
             }
             Addressing::Pair | Addressing::Pair64 => {
-                let stride = i64::from(bytes) * if info.addressing == Addressing::Pair64 { 64 } else { 1 };
                 base.addressing = Addressing::Vector;
-                bytes += ((second - offset).abs() * stride) as u32;
-                offset = offset.min(second) * stride;
+                bytes += ((second - offset).abs() * unit) as u32;
+                offset = offset.min(second) * unit;
             }
             _ => {}
         }

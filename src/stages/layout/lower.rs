@@ -7,7 +7,7 @@ use crate::forms::machine_code::{
 };
 use crate::forms::mir::{self, Function};
 use crate::target::{
-    Accepts, Addressing, Field, Form, Format, MemoryInfo, Opcode, OperandInfo, Physical, Relocation, Symbol,
+    Accepts, Addressing, Field, Form, Format, MemoryInfo, Opcode, OperandInfo, Physical, Relocation, Symbol, Target,
 };
 
 #[inline]
@@ -34,7 +34,7 @@ pub fn lower(
     match info.format {
         Format::Dpp => instruction = with_dpp(&instruction),
         Format::Export => instruction.drop_disabled_sources(),
-        Format::Smem => prefer_immediate(&mut instruction),
+        Format::Smem => prefer_immediate(&mut instruction, function.target),
         format if format.is_vector_alu() => {
             instruction.modifiers = source.modifiers;
             instruction.encoding = encoding(source, encoder);
@@ -95,12 +95,13 @@ fn with_dpp(source: &Instruction) -> Instruction {
 }
 
 /// Assembly cannot ask for a literal offset that fits the instruction word, so the bytes do not either.
-fn prefer_immediate(load: &mut Instruction) {
+fn prefer_immediate(load: &mut Instruction, target: Target) {
     let Some(memory @ MemoryInfo { addressing: Addressing::Literal, .. }) = load.info().memory else { return };
     let offset = load.immediate(Field::Offset) as u32;
     load.set(Field::Offset, Operand::Constant(offset.into()));
     let immediate = Opcode::find_memory(MemoryInfo { addressing: Addressing::Immediate, ..memory });
-    load.opcode = immediate.filter(|_| u8::try_from(offset).is_ok()).unwrap_or(load.opcode);
+    load.opcode =
+        immediate.filter(|&form| target.field_holds(form, Field::Offset, offset.into())).unwrap_or(load.opcode);
 }
 
 #[cold]

@@ -296,7 +296,7 @@ impl Merger<'_> {
         let mut refusal = None;
         let partners = self.neighbours(head).take(PAIR_TRIES).flat_map(|(_, nearest)| nearest);
         let found = { partners }.find_map(|high| {
-            let shape = shapes::paired(&list[low], &list[high])?;
+            let shape = shapes::paired(&list[low], &list[high], self.function.target)?;
             let admitted = self.accesses.admit(&[low], high, rules.distance, false);
             refusal = refusal.or(admitted.err().map(|obstacle| (high, obstacle)));
             admitted.ok().map(|()| (high, shape))

@@ -89,7 +89,7 @@ impl Merger<'_> {
                 (Field::Offset, Some(([low, _], _))) => Operand::Immediate(low),
                 (Field::Offset1, Some(([_, high], _))) => Operand::Immediate(high),
                 (Field::Offset, None) if shape.offset != run[0].place().offset => {
-                    Operand::Immediate(shape.offset as i32 / i32::from(self.target.generation().scalar_offset_unit))
+                    Operand::Immediate(shape.offset as i32 / run[0].info.offset_unit(self.target))
                 }
                 (Field::Format, _) => Operand::Immediate(shape.format),
                 _ => old,

@@ -3,7 +3,9 @@
 use super::accesses::Access;
 use super::narrow;
 use crate::ops::AddressSpace;
-use crate::target::{Addressing, DataFormat, Feature, Half, MemoryClass, MemoryInfo, Opcode, Target, TypedFormat};
+use crate::target::{
+    Addressing, DataFormat, Feature, Field, Half, MemoryClass, MemoryInfo, Opcode, Target, TypedFormat,
+};
 
 /// What the address of a merged access has to be a multiple of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,16 +138,18 @@ pub fn can_pair(access: &Access) -> bool {
 }
 
 /// The `read2` or `write2` for two LDS accesses, the lower one first.
-pub fn paired(low: &Access, high: &Access) -> Option<Shape> {
+pub fn paired(low: &Access, high: &Access, target: Target) -> Option<Shape> {
     let offsets = [low.place().offset as i32, high.place().offset as i32];
-    let element = i32::from(low.info.bytes);
+    let [near, far] = [Addressing::Pair, Addressing::Pair64].map(|addressing| MemoryInfo { addressing, ..low.info });
+    let most = *target.field_range(Opcode::find_memory(near)?, Field::Offset)?.end() as i32;
     // Leaving the address alone is best, and then a round sum, which neighbouring pairs can share.
-    let added = [0, offsets[0] & -(256 * element), offsets[0]].into_iter();
-    let forms = added.flat_map(|added| [(added, Addressing::Pair, element), (added, Addressing::Pair64, 64 * element)]);
-    let (added, addressing, unit) = { forms }.find(|&(added, _, unit)| {
-        offsets.iter().all(|offset| (offset - added) % unit == 0 && (offset - added) / unit <= 255)
+    let round = offsets[0] & -((most + 1) * near.offset_unit(target));
+    let mut forms = [0, round, offsets[0]].into_iter().flat_map(|added| [(added, near), (added, far)]);
+    let (added, form) = forms.find(|&(added, form)| {
+        let unit = form.offset_unit(target);
+        offsets.iter().all(|offset| (offset - added) % unit == 0 && (offset - added) / unit <= most)
     })?;
-    let opcode = Opcode::find_memory(MemoryInfo { addressing, ..low.info })?;
+    let (opcode, unit) = (Opcode::find_memory(form)?, form.offset_unit(target));
     (low.info == high.info && offsets[0] < offsets[1]).then_some(Shape {
         opcode,
         offset: low.place().offset,

@@ -4,8 +4,7 @@ use super::{Check, Checkpoint, require};
 use crate::forms::mir::{Encoding, Function, Instruction, Modifiers, Operand, illegal_source};
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Addressing, Bank, Field, Format, ModifierOperands, Opcode, OperandInfo, Physical, Properties,
-    RegisterClass,
+    Accepts, Addressing, Bank, Field, ModifierOperands, Opcode, OperandInfo, Physical, Properties, RegisterClass,
 };
 
 /// What has to hold before the instruction can even be printed.
@@ -134,16 +133,12 @@ fn offsets(function: &Function, instruction: &Instruction) -> Check {
     let (Some(memory), target) = (instruction.info().memory, function.target) else { return Ok(()) };
     let mut offsets =
         [Field::Offset, Field::Offset1].into_iter().filter_map(|field| instruction.get(field)?.immediate());
-    let unit = if instruction.info().format == Format::Smem { target.generation().scalar_offset_unit } else { 1 };
-    let range = match memory.addressing {
-        Addressing::Literal => 0..=i32::MAX,
-        Addressing::Pair | Addressing::Pair64 => 0..=u8::MAX.into(),
-        _ => target.offset_range(memory.class),
+    let fits = |offset: i32| match memory.addressing {
+        Addressing::Literal => offset >= 0,
+        Addressing::Pair | Addressing::Pair64 => target.field_holds(instruction.opcode, Field::Offset, offset.into()),
+        _ => target.offset_range(memory.class).contains(&offset.saturating_mul(memory.offset_unit(target))),
     };
-    require(
-        offsets.all(|offset| range.contains(&offset.saturating_mul(unit.into()))),
-        "its offset does not fit the field",
-    )
+    require(offsets.all(fits), "its offset does not fit the field")
 }
 
 /// Copies, phis and tuples.
