@@ -42,8 +42,8 @@
     expect("a selected line looks different", getComputedStyle(row).backgroundColor !== plain);
 
     click(holding(within("parse", ".row"), "argument float %a"));
-    expect("a merged load leads to the wide one", holding(within("print", ".heir"), "s_load_dwordx"));
-    expect("until then it stands for itself", within("fixup", ".heir").length === 0 && highlighted("fixup").includes("S_LOAD"));
+    expect("a merged load leads to the wide one", holding(within("print", ".replacement"), "s_load_dwordx"));
+    expect("until then it stands for itself", within("fixup", ".replacement").length === 0 && highlighted("fixup").includes("S_LOAD"));
 
     click(holding(within("build", ".node"), "fm"));
     expectEverywhere(/fma|mad|fmuladd|mac/i);

@@ -10,7 +10,7 @@ use crate::target::RuleId;
 use crate::{Diagnostic, Position, Remark, Stage, Statistics};
 
 /// How many entries are named for one that has no code of its own.
-const MOST_HEIRS: usize = 4;
+const MOST_REPLACEMENTS: usize = 4;
 
 /// What became of each IR instruction of an input. It displays as text, with colour under `{:#}`.
 #[derive(Clone, Debug, Serialize)]
@@ -242,11 +242,15 @@ fn add_code(entries: &mut [Entry], index: &Index, tracer: &Tracer<'_>, trace: &T
         entry.absorbed_by = trace.listings.get(count).map(|listing| listing.stage.name());
     }
     let last_stage = |entry: usize| trace.listings[..lasted[entry]].last().map(|listing| listing.stage);
-    for &(gone, heir, stage) in &trace.heirs {
-        let (gone, heir) = (index.of(gone), index.of(heir));
-        let heirs = &mut entries[gone].absorbed_into;
-        if last_stage(gone) == Some(stage) && heir != gone && heirs.len() < MOST_HEIRS && !heirs.contains(&heir) {
-            heirs.push(heir);
+    for &(gone, replacement, stage) in &trace.replacements {
+        let (gone, replacement) = (index.of(gone), index.of(replacement));
+        let replacements = &mut entries[gone].absorbed_into;
+        if last_stage(gone) == Some(stage)
+            && replacement != gone
+            && replacements.len() < MOST_REPLACEMENTS
+            && !replacements.contains(&replacement)
+        {
+            replacements.push(replacement);
         }
     }
 }

@@ -85,10 +85,12 @@ fn print_entry(function: &Explained, entry: &Entry, out: &mut Formatter<'_>) -> 
         writeln!(out)?;
     }
     if let Some(stage) = entry.absorbed_by {
-        let heirs = entry.absorbed_into.iter().map(|&heir| &function.entries[heir]);
-        let heirs: Vec<_> = heirs.map(|heir| format!("{} (line {})", visible(&heir.name), heir.line())).collect();
-        let see = if heirs.is_empty() { "" } else { ": see " };
-        detail(out, FAINT, format_args!("no code of its own after {stage}{see}{}", heirs.join(", ")))?;
+        let replacements = entry.absorbed_into.iter().map(|&replacement| &function.entries[replacement]);
+        let replacements: Vec<_> = replacements
+            .map(|replacement| format!("{} (line {})", visible(&replacement.name), replacement.line()))
+            .collect();
+        let see = if replacements.is_empty() { "" } else { ": see " };
+        detail(out, FAINT, format_args!("no code of its own after {stage}{see}{}", replacements.join(", ")))?;
     }
     entry.rewrites.iter().try_for_each(|rule| detail(out, FAINT, format_args!("rewritten by {rule}")))?;
     if !entry.divergence.is_empty() {

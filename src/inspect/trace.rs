@@ -29,7 +29,7 @@ pub struct Trace {
     pub listings: Vec<Listing>,
     pub divergence: Divergence,
     /// An instruction, one that its work goes to if it is gone after a stage, and that stage.
-    pub heirs: Vec<(Location, Location, Stage)>,
+    pub replacements: Vec<(Location, Location, Stage)>,
     pub remarks: Vec<Remark>,
     pub statistics: Option<Statistics>,
     pub error: Option<Diagnostic>,
@@ -60,7 +60,7 @@ impl Tracer<'_> {
         let (id, module) = (self.functions[index], &self.unit.module);
         let name = self.name_of(id).to_owned();
         let (mut listings, mut divergence, mut gpu, mut statistics) = (Vec::new(), Divergence::default(), None, None);
-        let mut heirs = Vec::new();
+        let mut replacements = Vec::new();
         let mut driver = Driver { remarks: Remarks::new(true), ..Driver::new(&self.unit, index) };
         let mut finished = None;
         let observe = |stage, form: &Form| match form {
@@ -70,7 +70,7 @@ impl Tracer<'_> {
                 listings.push(Listing::of_ir(stage, module, &module[id], &prepared.body));
             }
             Form::Dag(function) => {
-                heirs.extend(uses(function).into_iter().map(|(value, user)| (value, user, stage)));
+                replacements.extend(uses(function).into_iter().map(|(value, user)| (value, user, stage)));
                 listings.push(Listing {
                     dag: with_graphs.then(|| Graph::of_dag(function)),
                     ..Listing::of_dag(stage, function)
@@ -89,9 +89,9 @@ impl Tracer<'_> {
         let outcome = Error::catching(|| driver.run(Form::Parsed(id), Stage::Parse, last, observe));
         let error =
             outcome.err().map(|error| self.source.diagnostic(&error.or_at(module[id].symbol.location), Some(&name)));
-        heirs.extend(driver.remarks.takeovers.iter().map(|&(access, wider)| (access, wider, Stage::Fixup)));
+        replacements.extend(driver.remarks.takeovers.iter().map(|&(access, wider)| (access, wider, Stage::Fixup)));
         let remarks = self.source.remarks(driver.remarks.into_list(), &name);
-        Trace { id, name, gpu, listings, divergence, heirs, remarks, statistics, error }
+        Trace { id, name, gpu, listings, divergence, replacements, remarks, statistics, error }
     }
 }
 

@@ -36,6 +36,12 @@ impl Bank {
         BANKS[self as usize].is_per_lane
     }
 
+    /// The banks of which [`Self::is_per_lane`] holds.
+    #[inline]
+    pub fn per_lane() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|bank| bank.is_per_lane())
+    }
+
     /// The `v` of `v7`.
     #[inline]
     pub const fn letter(self) -> char {
@@ -54,8 +60,16 @@ pub struct PerBank<T>(pub [T; Bank::COUNT]);
 
 impl<T> PerBank<T> {
     #[inline]
-    pub fn from_fn(entry: impl FnMut(Bank) -> T) -> Self {
-        Self(Bank::ALL.map(entry))
+    pub fn from_fn(mut entry: impl FnMut(Bank) -> T) -> Self {
+        Self(std::array::from_fn(|index| entry(Bank::ALL[index])))
+    }
+}
+
+impl<T: Copy + Ord> PerBank<T> {
+    /// The larger entry for each bank.
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        Self::from_fn(|bank| self[bank].max(other[bank]))
     }
 }
 

@@ -56,6 +56,8 @@ def UnifiedFormats : Feature<[Gfx10Plus]>;
 /// Stores count on vscnt, not on vmcnt.
 def StoreCounter : Feature<[Gfx10Plus]>;
 def SupportsXnack : Feature;
+/// A comparison in the SDWA encoding may write any SGPRs, not only vcc.
+def SdwaCompareAnyMask : Feature<[Gfx9Plus]>;
 /// A pixel shader that the driver expects no colour and no depth from may end without an export.
 def OptionalExport : Feature;
 def SupportsSramEcc : Feature;
@@ -79,6 +81,8 @@ def ScalarOffsetBreaksClamp : Feature;
 def SixteenLdsBanks : Feature;
 /// Every function has to declare 96 SGPRs.
 def SgprInitBug : Feature;
+/// A store of more than two dwords is still reading its data when the next instruction starts.
+def WideStoreReadsLate : Feature;
 /// A flat access of several dwords that reaches LDS has to be naturally aligned.
 def LdsMisalignedBug : Feature;
 /// Some instructions overtake earlier ones, however far back those are.

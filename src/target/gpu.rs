@@ -4,21 +4,15 @@ use std::ops::RangeInclusive;
 
 use super::features::Feature::*;
 use super::features::{Feature, Features};
+use super::register_file::{self, RegisterFile};
 
 /// The numbers that the GPUs of a family share. Pairs are for wave32 and wave64.
 #[derive(Debug)]
 pub struct Generation {
     features: Features,
-    /// How many SGPRs an instruction can name.
-    pub sgprs: u16,
+    pub(super) registers: RegisterFile,
     /// The most waves on a SIMD.
     pub waves: u8,
-    pub vgpr_pool: [u16; 2],
-    pub vgpr_granule: [u16; 2],
-    /// The unit in which a kernel descriptor counts VGPRs.
-    pub vgpr_block: [u16; 2],
-    /// The most SGPRs in all that leave room for the most waves, for one fewer, and so on.
-    pub sgpr_steps: &'static [u16],
     /// SGPRs that count as used, with XNACK and with flat scratch. vcc is among them.
     pub xnack_sgprs: u16,
     pub flat_scratch_sgprs: u16,
@@ -48,12 +42,8 @@ const S_CODE_END: u32 = 0xbf9f_0000;
 
 const GFX6: Generation = Generation {
     features: Features::of(&[Gfx6, LdsBaseRangeChecked]).and(BEFORE_GFX8).and(BEFORE_GFX9),
-    sgprs: 104,
+    registers: register_file::GFX6,
     waves: 10,
-    vgpr_pool: [256; 2],
-    vgpr_granule: [4; 2],
-    vgpr_block: [4; 2],
-    sgpr_steps: &[48, 56, 64, 72, 80],
     xnack_sgprs: 2,
     flat_scratch_sgprs: 4,
     lds_bytes: 32 << 10,
@@ -74,8 +64,7 @@ const GFX7: Generation = Generation {
 
 const GFX8: Generation = Generation {
     features: Features::of(&[Gfx8, MadMac32, ZeroesHighHalf]).and(FROM_GFX8).and(BEFORE_GFX9),
-    sgprs: 102,
-    sgpr_steps: &[80, 88, 100],
+    registers: register_file::GFX8,
     xnack_sgprs: 4,
     flat_scratch_sgprs: 6,
     scalar_offset_unit: 1,
@@ -85,7 +74,7 @@ const GFX8: Generation = Generation {
 };
 
 const GFX9: Generation = Generation {
-    features: Features::of(&[Gfx9, MadMac32, SupportsXnack, ReplaysVectorClauses, SbufferPageHang])
+    features: Features::of(&[Gfx9, MadMac32, SupportsXnack, ReplaysVectorClauses, SbufferPageHang, WideStoreReadsLate])
         .and(FROM_GFX8)
         .and(FROM_GFX9),
     scalar_offsets: -(1 << 20)..=(1 << 20) - 1,
@@ -100,12 +89,8 @@ const GFX1010: Generation = Generation {
         .and(FROM_GFX8)
         .and(FROM_GFX9)
         .and(FROM_GFX10),
-    sgprs: 106,
+    registers: register_file::GFX1010,
     waves: 20,
-    vgpr_pool: [1024, 512],
-    vgpr_granule: [8, 4],
-    vgpr_block: [8, 4],
-    sgpr_steps: &[u16::MAX],
     xnack_sgprs: 2,
     flat_scratch_sgprs: 2,
     constant_bus: 2,
@@ -120,16 +105,17 @@ const GFX1010: Generation = Generation {
 const GFX1030: Generation = Generation {
     features: Features::of(&[Gfx1030Plus, DotProducts]).and(FROM_GFX8).and(FROM_GFX9).and(FROM_GFX10),
     waves: 16,
-    vgpr_granule: [16, 8],
+    registers: register_file::GFX1030,
     flat_offsets: 0..=2047,
     ..GFX1010
 };
 
 const BEFORE_GFX8: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp];
-const BEFORE_GFX9: &[Feature] = &[LdsNeedsM0, ScratchBaseRangeChecked, DwordFlatScratch, ReplaysVectorClauses];
+const BEFORE_GFX9: &[Feature] =
+    &[LdsNeedsM0, ScratchBaseRangeChecked, DwordFlatScratch, ReplaysVectorClauses, WideStoreReadsLate];
 const FROM_GFX8: &[Feature] =
     &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, IntegerClamp, ScalarGlc, SdwaEncoding, InlineF16];
-const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32, SdwaScalarSources];
+const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32, SdwaScalarSources, SdwaCompareAnyMask];
 const FROM_GFX10: &[Feature] = &[
     Gfx10,
     Gfx10Plus,

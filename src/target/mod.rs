@@ -19,6 +19,7 @@ mod names;
 mod occupancy;
 mod offsets;
 mod operands;
+mod register_file;
 mod registers;
 mod relatives;
 mod selection;
@@ -42,6 +43,7 @@ pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass,
 pub use names::{SpecialRegister, USER_INPUTS};
 pub use occupancy::RegisterBudget;
 pub use operands::{Accepts, Field, OperandInfo};
+pub use register_file::RegisterFile;
 pub use registers::{Bank, Physical, RegisterClass};
 pub use relatives::Relation;
 pub use selection::{Os, Setting, Target};

@@ -1,21 +1,18 @@
 //! How registers and LDS limit the waves that share a SIMD, and the reverse.
 
+use super::banks::{Bank, PerBank};
 use super::features::Feature;
 use super::interface::Interface;
+use super::register_file::Sharing;
 use super::selection::Target;
 
-const VGPRS: u16 = 256;
 const VCC_SGPRS: u16 = 2;
 const SIMDS: u32 = 4;
 /// What every function declares on a GPU with [`Feature::SgprInitBug`].
 const FIXED_SGPRS: u16 = 96;
 
 /// How many numbered registers a function may use, from the first of each bank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RegisterBudget {
-    pub sgprs: u16,
-    pub vgprs: u16,
-}
+pub type RegisterBudget = PerBank<u16>;
 
 impl Target {
     /// The SGPRs that count as used beside the numbered ones.
@@ -34,16 +31,27 @@ impl Target {
         if self.has(Feature::SgprInitBug) { FIXED_SGPRS } else { used }
     }
 
-    /// `sgprs` includes the extra ones.
-    pub fn waves_with_sgprs(self, sgprs: u16) -> u8 {
-        let (generation, sgprs) = (self.generation(), self.declared_sgprs(sgprs));
-        generation.waves - generation.sgpr_steps.iter().filter(|&&step| step < sgprs).count() as u8
+    /// The registers that a function declares if it uses so many.
+    fn declared(self, bank: Bank, used: u16) -> u16 {
+        if bank == Bank::Scalar { self.declared_sgprs(used) } else { used }
     }
 
-    pub fn waves_with_vgprs(self, vgprs: u16) -> u8 {
-        let generation = self.generation();
-        let allocated = vgprs.max(1).next_multiple_of(self.by_wave(generation.vgpr_granule));
-        (self.by_wave(generation.vgpr_pool) / allocated).clamp(1, generation.waves.into()) as u8
+    /// The registers of a bank that a budget has to leave for those with names of their own.
+    fn most_extra(self, bank: Bank, interface: &Interface) -> u16 {
+        if bank == Bank::Scalar { self.extra_sgprs(true, self.reserves_flat_scratch(interface)) } else { 0 }
+    }
+
+    /// The most waves on a SIMD if each uses so many registers of a bank, the extra ones included.
+    fn waves_with(self, bank: Bank, used: u16) -> u8 {
+        let most_waves = self.generation().waves;
+        let declared = self.declared(bank, used);
+        match self.register_file()[bank].sharing {
+            Sharing::Steps { steps, .. } => most_waves - steps.iter().filter(|&&step| step < declared).count() as u8,
+            Sharing::Pool { size, granule } => {
+                let allocated = declared.max(1).next_multiple_of(self.by_wave(granule));
+                (self.by_wave(size) / allocated).clamp(1, most_waves.into()) as u8
+            }
+        }
     }
 
     /// The most waves on a SIMD that the function's LDS allows.
@@ -55,33 +63,44 @@ impl Target {
         waves.clamp(1, self.generation().waves.into()) as u8
     }
 
-    /// Waves on a SIMD. `sgprs` includes the extra ones.
-    pub fn occupancy(self, interface: &Interface, sgprs: u16, vgprs: u16) -> u8 {
-        self.waves_with_sgprs(sgprs).min(self.waves_with_vgprs(vgprs)).min(self.waves_with_lds(interface))
+    /// Waves on a SIMD. `used` includes the extra SGPRs.
+    pub fn occupancy(self, interface: &Interface, used: PerBank<u16>) -> u8 {
+        let by_bank = Bank::ALL.into_iter().map(|bank| self.waves_with(bank, used[bank]));
+        by_bank.fold(self.waves_with_lds(interface), u8::min)
     }
 
     /// The registers that leave room for so many waves.
     pub fn budget_for_waves(self, interface: &Interface, waves: u8) -> RegisterBudget {
-        let generation = self.generation();
-        let waves = waves.clamp(1, generation.waves);
-        let granule = self.by_wave(generation.vgpr_granule);
-        let vgprs = self.by_wave(generation.vgpr_pool) / u16::from(waves) / granule * granule;
-        let step = generation.sgpr_steps.get(usize::from(generation.waves - waves)).copied();
-        // The numbered SGPRs and the extra ones of gfx6 and gfx7 share one range.
-        let all = if self.has(Feature::Gfx8Plus) { u16::MAX } else { generation.sgprs };
-        let total = self.declared_sgprs(step.unwrap_or(all));
-        let sgprs = total - self.extra_sgprs(true, self.reserves_flat_scratch(interface));
-        RegisterBudget { sgprs: sgprs.min(generation.sgprs), vgprs: vgprs.min(VGPRS) }
+        let most_waves = self.generation().waves;
+        let waves = waves.clamp(1, most_waves);
+        PerBank::from_fn(|bank| {
+            let share = match self.register_file()[bank].sharing {
+                Sharing::Steps { steps, most } => steps.get(usize::from(most_waves - waves)).copied().unwrap_or(most),
+                Sharing::Pool { size, granule } => {
+                    let granule = self.by_wave(granule);
+                    self.by_wave(size) / u16::from(waves) / granule * granule
+                }
+            };
+            let numbered = self.declared(bank, share) - self.most_extra(bank, interface);
+            numbered.min(self.addressable(bank))
+        })
     }
 
     /// The most registers that the function may use: its largest workgroup has to fit, and its attributes hold.
     pub fn register_budget(self, interface: &Interface) -> RegisterBudget {
         let needed = self.waves_in_workgroup(interface).div_ceil(self.simds()).min(u8::MAX.into()) as u8;
         let budget = self.budget_for_waves(interface, needed.max(interface.least_waves.unwrap_or(1)));
-        let extra = self.extra_sgprs(true, self.reserves_flat_scratch(interface));
-        let sgpr_limit = interface.sgpr_limit.filter(|&limit| limit > extra).map_or(u16::MAX, |limit| limit - extra);
-        let vgpr_limit = interface.vgpr_limit.filter(|&limit| limit > 0).unwrap_or(u16::MAX);
-        RegisterBudget { sgprs: budget.sgprs.min(sgpr_limit), vgprs: budget.vgprs.min(vgpr_limit) }
+        PerBank::from_fn(|bank| {
+            let attribute = match bank {
+                Bank::Scalar => interface.sgpr_limit,
+                Bank::Vector => interface.vgpr_limit,
+            };
+            let extra = self.most_extra(bank, interface);
+            match attribute {
+                Some(limit) if limit > extra => budget[bank].min(limit - extra),
+                _ => budget[bank],
+            }
+        })
     }
 
     /// A callable function does not know whether its kernel has flat scratch.

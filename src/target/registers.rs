@@ -16,18 +16,9 @@ impl RegisterClass {
     pub const fn new(bank: Bank, dwords: u8) -> Self {
         Self { bank, dwords }
     }
-
-    /// The first register of a tuple is a multiple of this.
-    pub const fn alignment(self) -> u16 {
-        match (self.bank, self.dwords) {
-            (Bank::Vector, _) | (_, 1) => 1,
-            (_, 2) => 2,
-            _ => 4,
-        }
-    }
 }
 
-/// One dword of the register file. The numbers follow the hardware's operand codes where all GPUs agree on one.
+/// One dword of the register file. Each bank has [`Bank::SPAN`] numbers, which follow the hardware's operand codes where all GPUs agree on one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Physical(pub u16);
 

@@ -100,10 +100,12 @@ fn a_long_chain_keeps_its_source() {
 #[test]
 fn what_has_no_code_names_the_instruction_that_does_its_work() {
     let function = explained(TRANSFORM);
-    for (name, stage, heir) in [("%position.y", "merge", "%position.x"), ("%position.y.at", "select", "%position.y")] {
+    for (name, stage, replacement) in
+        [("%position.y", "merge", "%position.x"), ("%position.y.at", "select", "%position.y")]
+    {
         let entry = entry(&function, name);
         assert_eq!(entry.absorbed_by, Some(stage));
-        assert_eq!(function.entries[entry.absorbed_into[0]].name, heir);
+        assert_eq!(function.entries[entry.absorbed_into[0]].name, replacement);
     }
 }
 

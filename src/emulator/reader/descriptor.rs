@@ -3,7 +3,7 @@
 use super::Program;
 use crate::emulator::Fallible;
 use crate::ops::FloatMode;
-use crate::target::{Convention, Feature, HardwareStage, Input, Os, Register, ShaderStage, Target, USER_INPUTS};
+use crate::target::{Bank, Convention, Feature, HardwareStage, Input, Os, Register, ShaderStage, Target, USER_INPUTS};
 
 /// The scratch that a lane gets beyond what is declared, where the depth of the stack is not known.
 const DYNAMIC_STACK_BYTES: u32 = 64 << 10;
@@ -103,7 +103,7 @@ impl<'a> Program<'a> {
             declares_scratch: self.stages.get(function).is_some_and(|shader| shader.has_scratch),
             target,
             mode: Mode::new(Mode::DENORMALS, 1),
-            sgprs: target.generation().sgprs.into(),
+            sgprs: target.addressable(Bank::Scalar).into(),
             vgprs: 256,
             has_vcc: true,
             has_flat_scratch: true,
@@ -202,7 +202,7 @@ impl Descriptor {
             let bits = |first: u32, width: u32| value >> first & ((1 << width) - 1);
             if let Some(row) = HardwareStage::ALL.iter().find(|row| row.first_resources == register) {
                 self.stage = Some(row.stage);
-                self.vgprs = (bits(0, 6) + 1) * u32::from(target.by_wave(target.generation().vgpr_block));
+                self.vgprs = (bits(0, 6) + 1) * u32::from(target.descriptor_granule(Bank::Vector));
                 if !target.has(Feature::Gfx10Plus) {
                     self.sgprs = (bits(6, 4) + 1) * 8;
                 }

@@ -31,7 +31,7 @@ pub fn target(assembly: &str) -> (&str, Option<&str>) {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum CurrentSection {
     Code,
     Data(usize),
     /// The registers of the next function, where there is no operating system.
@@ -52,7 +52,7 @@ struct Reader<'a> {
     program: Program<'a>,
     lines: std::iter::Zip<std::ops::RangeFrom<usize>, std::str::Split<'a, char>>,
     number: usize,
-    place: Place,
+    place: CurrentSection,
     config: Vec<&'a str>,
     relocations: Vec<Relocation<'a>>,
     data_bytes: usize,
@@ -68,7 +68,7 @@ pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>
         program,
         lines: (1..).zip(assembly.trim_end().split(if assembly.contains('\n') { '\n' } else { '\r' })),
         number: 0,
-        place: Place::Code,
+        place: CurrentSection::Code,
         config: Vec::new(),
         relocations: Vec::new(),
         data_bytes: 0,
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
             } else if text.starts_with('.') {
                 return self.directive(text);
             } else {
-                if !text.is_empty() && !text.starts_with('#') && self.place == Place::Code {
+                if !text.is_empty() && !text.starts_with('#') && self.place == CurrentSection::Code {
                     self.push(Spelling::Text(text));
                 }
                 return Ok(());
@@ -120,15 +120,15 @@ impl<'a> Reader<'a> {
     fn label(&mut self, name: &'a str) -> Fallible {
         let program = &mut self.program;
         let address = match self.place {
-            Place::Code => CODE_ADDRESS + LINE_BYTES * program.slots.len() as u64,
-            Place::Data(section) => section_address(section) + program.sections[section].bytes.len() as u64,
-            Place::Config | Place::Elsewhere => return Ok(()),
+            CurrentSection::Code => CODE_ADDRESS + LINE_BYTES * program.slots.len() as u64,
+            CurrentSection::Data(section) => section_address(section) + program.sections[section].bytes.len() as u64,
+            CurrentSection::Config | CurrentSection::Elsewhere => return Ok(()),
         };
         if program.symbols.insert(name, Symbol::Label(program.labels.len())).is_some() {
             return Err(format!("`{name}` is defined twice"));
         }
         program.labels.push(address);
-        if self.place == Place::Code && !name.starts_with(".L") {
+        if self.place == CurrentSection::Code && !name.starts_with(".L") {
             program.entries.insert(name.into(), program.slots.len());
             self.function = Some(name);
             if std::mem::take(&mut self.is_entry_point) {
@@ -146,14 +146,14 @@ impl<'a> Reader<'a> {
     fn directive(&mut self, text: &'a str) -> Fallible {
         let (directive, rest) = first_word(text);
         match directive {
-            ".text" => self.place = Place::Code,
+            ".text" => self.place = CurrentSection::Code,
             ".data" | ".bss" | ".rodata" => self.section(directive)?,
             ".section" => self.section(rest)?,
             ".set" | ".equ" => {
                 let (name, rest) = leading_name(rest);
                 self.program.symbols.insert(name, Symbol::Expression(rest.trim_start_matches([',', ' ', '\t'])));
             }
-            ".size" if self.place == Place::Code => self.push(Spelling::End),
+            ".size" if self.place == CurrentSection::Code => self.push(Spelling::End),
             ".comm" | ".lcomm" => self.common(rest)?,
             ".amdhsa_kernel" => self.header(rest.trim_matches('"'), Origin::Hsa, ".end_amdhsa_kernel")?,
             ".amd_kernel_code_t" => {
@@ -172,15 +172,15 @@ impl<'a> Reader<'a> {
                 self.program.stages.extend(metadata::load(&document).iter().flatten().flat_map(metadata::stages));
             }
             ".amdgpu_lds" => self.lds_symbol(rest)?,
-            ".p2align" if self.place == Place::Code => self.is_entry_point = rest.trim() == "8",
+            ".p2align" if self.place == CurrentSection::Code => self.is_entry_point = rest.trim() == "8",
             ".macro" | ".rept" | ".irp" | ".if" | ".ifdef" | ".ifndef" | ".include" | ".incbin" => {
                 return Err(format!("the directive `{directive}` is not supported"));
             }
             _ => match (self.place, number_bytes(directive)) {
-                (Place::Data(section), _) => self.data(section, directive, &split_commas(rest))?,
-                (Place::Config, Some(_)) => self.config.extend(split_commas(rest)),
+                (CurrentSection::Data(section), _) => self.data(section, directive, &split_commas(rest))?,
+                (CurrentSection::Config, Some(_)) => self.config.extend(split_commas(rest)),
                 // An instruction that is given by its encoding fails the launch that reaches it.
-                (Place::Code, Some(_)) => self.push(Spelling::Text(text)),
+                (CurrentSection::Code, Some(_)) => self.push(Spelling::Text(text)),
                 _ => {}
             },
         }
@@ -214,10 +214,10 @@ impl<'a> Reader<'a> {
         let flags = operands.get(1).copied().unwrap_or(usual);
         let sections = &mut self.program.sections;
         self.place = match sections.iter().position(|section| section.name == name) {
-            Some(index) => Place::Data(index),
-            None if name == ".AMDGPU.config" => Place::Config,
-            None if flags.contains('x') => Place::Code,
-            None if !flags.contains('a') => Place::Elsewhere,
+            Some(index) => CurrentSection::Data(index),
+            None if name == ".AMDGPU.config" => CurrentSection::Config,
+            None if flags.contains('x') => CurrentSection::Code,
+            None if !flags.contains('a') => CurrentSection::Elsewhere,
             None if sections.len() == REGION_LIMIT => return Err(format!("past the limit of {REGION_LIMIT} sections")),
             None => {
                 sections.push(Section {
@@ -226,7 +226,7 @@ impl<'a> Reader<'a> {
                     is_writable: flags.contains('w'),
                     bytes: Vec::new(),
                 });
-                Place::Data(sections.len() - 1)
+                CurrentSection::Data(sections.len() - 1)
             }
         };
         Ok(())
@@ -248,7 +248,7 @@ impl<'a> Reader<'a> {
     fn common(&mut self, operands: &'a str) -> Fallible {
         let (operands, before) = (split_commas(operands), self.place);
         self.section(".bss")?;
-        if let (Place::Data(section), [name, size, alignment @ ..]) = (self.place, operands.as_slice()) {
+        if let (CurrentSection::Data(section), [name, size, alignment @ ..]) = (self.place, operands.as_slice()) {
             self.data(section, ".balign", alignment)?;
             self.label(leading_name(name).0)?;
             self.data(section, ".zero", &[size])?;

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{Dag, Function, Node, NodeId};
 use crate::ops::{AccessFlags, MemoryAccess, Op, Type};
-use crate::target::{Bank, Input, Physical};
+use crate::target::{Input, Physical};
 
 /// Prints the nodes for which `is_live` holds.
 pub fn print(function: &Function, is_live: impl Fn(NodeId) -> bool, out: &mut String) -> fmt::Result {
@@ -52,7 +52,7 @@ pub fn print_node(function: &Function, id: NodeId, in_place: impl Fn(NodeId) -> 
         Op::Symbol => write!(out, " @{}", function.frame.interface.symbols[node.payload as usize].name.escape_debug())?,
         Op::Argument | Op::ReadRegister => {
             let register = Physical(node.payload as u16);
-            write!(out, " {}{}", if register.bank() == Bank::Vector { 'v' } else { 's' }, register.number())?;
+            write!(out, " {}{}", register.bank().letter(), register.number())?;
         }
         op if op.info().accesses_memory => print_access(node.access(), out)?,
         _ => {}

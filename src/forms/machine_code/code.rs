@@ -2,7 +2,7 @@
 
 use super::object::RelocationKind;
 use super::{Assembled, Instruction, Registers};
-use crate::target::{Bank, Interface, Physical, Target};
+use crate::target::{Bank, Interface, PerBank, Physical, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
@@ -60,7 +60,8 @@ pub struct Code {
 /// The registers that the code uses.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
-    pub vgprs: u16,
+    /// The numbered registers of each bank, from the first to the last that is used.
+    pub counts: PerBank<u16>,
     pub vcc: bool,
     pub flat_scratch: bool,
     /// A bit for each numbered SGPR.
@@ -70,17 +71,19 @@ pub struct Usage {
 impl Usage {
     /// The numbered SGPRs, from the first to the last that is used.
     pub fn sgprs(&self) -> u16 {
-        (u128::BITS - self.named_sgprs.leading_zeros()) as u16
+        self.counts[Bank::Scalar]
     }
 
     #[inline]
     pub fn add(&mut self, first: Physical, dwords: u8) {
-        if first.bank() == Bank::Vector {
-            self.vgprs = self.vgprs.max(first.number() + u16::from(dwords));
-        } else if first.is_special() {
+        if first.is_special() {
             self.vcc |= first.0 & !1 == Physical::VCC.0;
             self.flat_scratch |= first.0 & !1 == Physical::FLAT_SCRATCH.0;
-        } else {
+            return;
+        }
+        let count = &mut self.counts[first.bank()];
+        *count = (first.number() + u16::from(dwords)).max(*count);
+        if first.bank() == Bank::Scalar {
             self.named_sgprs |= ((1 << dwords) - 1) << first.0;
         }
     }

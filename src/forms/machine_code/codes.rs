@@ -2,7 +2,7 @@
 
 use super::Registers;
 use crate::ops::Type;
-use crate::target::{InlineFloat, InstructionSet, Physical, SpecialRegister, Target, inline_float};
+use crate::target::{Bank, InlineFloat, InstructionSet, Physical, SpecialRegister, Target, inline_float};
 
 /// The integers 0 to 64 follow this, and then -1 to -16.
 const ZERO: u16 = 128;
@@ -92,7 +92,7 @@ pub fn code_of(registers: Registers, set: &InstructionSet, target: Target) -> Op
         return (registers.numbers().end <= 256).then(|| FIRST_VGPR + first.number());
     }
     if !first.is_special() {
-        return (registers.numbers().end <= target.gpu.generation.sgprs.into()).then_some(first.number());
+        return (registers.numbers().end <= target.addressable(Bank::Scalar).into()).then_some(first.number());
     }
     set.specials.iter().find_map(|special| {
         let index = first.0.checked_sub(special.first.0).filter(|&index| index < special.dwords.into())?;

@@ -52,7 +52,7 @@ impl Registers {
 
 impl fmt::Display for Registers {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (letter, numbers) = (if self.is_vector() { 'v' } else { 's' }, self.numbers());
+        let (letter, numbers) = (self.first.bank().letter(), self.numbers());
         match SpecialRegister::find(self.first, self.dwords) {
             Some(register) => formatter.write_str(register.assembly.trim_start_matches("src_")),
             None if self.dwords == 1 => write!(formatter, "{letter}{}", numbers.start),

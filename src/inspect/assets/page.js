@@ -38,8 +38,8 @@ function standIns(node) {
   const shown = place(node.closest("section")?.dataset.stage);
   const found = new Set([selected]);
   for (const entry of found) {
-    const { absorbed_by: absorber, absorbed_into: heirs } = current.entries[entry];
-    if (absorber !== null && place(absorber) <= shown && found.size < MOST_STAND_INS) heirs.forEach((heir) => found.add(heir));
+    const { absorbed_by: absorber, absorbed_into: replacements } = current.entries[entry];
+    if (absorber !== null && place(absorber) <= shown && found.size < MOST_STAND_INS) replacements.forEach((replacement) => found.add(replacement));
   }
   return [...found];
 }
@@ -61,10 +61,10 @@ function scroller(content) {
 }
 
 function highlight(node) {
-  const heirs = standIns(node).slice(1);
+  const replacements = standIns(node).slice(1);
   for (const part of node.querySelectorAll("[data-entry]")) {
     part.classList.toggle("selected", Number(part.dataset.entry) === selected);
-    part.classList.toggle("heir", heirs.includes(Number(part.dataset.entry)));
+    part.classList.toggle("replacement", replacements.includes(Number(part.dataset.entry)));
   }
 }
 
@@ -217,8 +217,8 @@ function link(entry) {
   return element("span", "", button, ` (line ${position?.line})`);
 }
 
-function absorption({ absorbed_by: stage, absorbed_into: heirs }) {
-  const links = heirs.flatMap((heir, index) => [index === 0 ? ": see " : ", ", link(heir)]);
+function absorption({ absorbed_by: stage, absorbed_into: replacements }) {
+  const links = replacements.flatMap((replacement, index) => [index === 0 ? ": see " : ", ", link(replacement)]);
   return element("div", "faint", `no code of its own after ${stage}`, ...links);
 }
 

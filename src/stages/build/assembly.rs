@@ -108,7 +108,7 @@ impl Translator<'_> {
         let name = code.strip_prefix('{').and_then(|code| code.strip_suffix('}'));
         let (first, dwords) = name.and_then(named_registers).ok_or_else(|| unsupported(code))?;
         let is_sgpr = first.bank() == Bank::Scalar && !first.is_special();
-        if is_sgpr && first.number() + dwords > self.target.generation().sgprs {
+        if is_sgpr && first.number() + dwords > self.target.addressable(Bank::Scalar) {
             return Err(refusal(format!("{} has no register `{}`", self.target.gpu.name, code.escape_debug())));
         }
         let holds_stack = first.number() < 4 || (first..first.plus(dwords)).contains(&Physical::STACK_POINTER);
@@ -146,7 +146,8 @@ impl Translator<'_> {
         }
         let (first, named) = self.registers_in_braces(code)?;
         let dwords = self.operand_dwords(ty, Constraint::Fixed(first));
-        let is_aligned = first.number().is_multiple_of(RegisterClass::new(first.bank(), dwords as u8).alignment());
+        let is_aligned =
+            first.number().is_multiple_of(self.target.alignment(RegisterClass::new(first.bank(), dwords as u8)));
         // In wave32, `vcc` stands for its low half.
         let fits =
             u32::from(named) == dwords || first == Physical::VCC && dwords == u32::from(self.target.mask_dwords());

@@ -38,7 +38,7 @@ pub fn tuple(values: &mut Values, tuple: &mut Instruction) -> Result<()> {
     let is_ready = |&part: &Operand| {
         part.virtual_register().is_some()
             && values.function.bank_of(part) == Some(bank)
-            && RegisterClass::new(bank, part.dwords()).alignment() == 1
+            && values.function.target.alignment(RegisterClass::new(bank, part.dwords())) == 1
     };
     if tuple.uses().iter().all(is_ready) {
         return Ok(());
@@ -48,7 +48,7 @@ pub fn tuple(values: &mut Values, tuple: &mut Instruction) -> Result<()> {
     for &part in tuple.uses() {
         let class = RegisterClass::new(bank, part.dwords().max(1));
         let part = input(values, part, class, Opcode::REG_SEQUENCE)?;
-        if filled % class.alignment() == 0 {
+        if filled % values.function.target.alignment(class) == 0 {
             parts.push(part);
         } else {
             parts.extend((0..class.dwords).map(|index| part.part(index, 1)));

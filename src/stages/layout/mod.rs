@@ -21,7 +21,7 @@ use crate::forms::machine_code::{
     Assembler, Code, Encoder, Instruction, Label, Operand, Reference, Registers, Statement, Usage,
 };
 use crate::forms::mir::{self, Function};
-use crate::target::{Field, Format, Implicit, Opcode, Physical, Properties, Relation, Relocation};
+use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Properties, Relation, Relocation};
 
 /// About what an instruction takes.
 const INSTRUCTION_BYTES: usize = 6;
@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, index: usize) -> Result<Code> {
 
 /// Two SGPRs that the code never names and that no caller expects back.
 fn unused_pair(function: &Function, usage: &Usage) -> Result<Registers> {
-    let sgprs = function.target.register_budget(&function.interface).sgprs;
+    let sgprs = function.target.register_budget(&function.interface)[Bank::Scalar];
     let pairs = (0..sgprs.saturating_sub(1)).step_by(2).map(|first| Registers::new(Physical::sgpr(first), 2));
     let mut pairs = pairs.filter(|pair| !function.interface.convention.preserves(pair.first));
     pairs.find(|&pair| usage.leaves_alone(pair)).ok_or_else(|| {
@@ -56,7 +56,7 @@ fn usage_at_boundary(function: &Function) -> Usage {
     let (interface, mut usage) = (&function.interface, Usage::default());
     usage.flat_scratch = interface.uses_flat_scratch;
     if interface.convention.is_entry() {
-        usage.vgprs = interface.argument_vgprs.max(1);
+        usage.counts[Bank::Vector] = interface.argument_vgprs.max(1);
         usage.add(Physical::sgpr(0), interface.argument_sgprs as u8);
         interface.inputs.iter().for_each(|input| usage.add(interface.register_of(input), input.dwords()));
     }

@@ -17,7 +17,7 @@ pub use self::target_id::TargetId;
 use crate::diagnostic::{Error, Result};
 use crate::forms::ir::Module;
 use crate::forms::machine_code::{Code, Usage};
-use crate::target::{CodePadding, Convention, Interface, Os, Target};
+use crate::target::{Bank, CodePadding, Convention, Interface, Os, Target};
 
 const CODE_OBJECT_VERSIONS: RangeInclusive<u64> = 4..=6;
 
@@ -44,17 +44,19 @@ pub struct Summary {
 impl Summary {
     pub fn of(code: &Code) -> Self {
         let Code { interface, target, usage, .. } = code;
-        let sgprs = usage.sgprs() + target.extra_sgprs(usage.vcc, usage.flat_scratch);
+        let mut counts = usage.counts;
+        counts[Bank::Scalar] += target.extra_sgprs(usage.vcc, usage.flat_scratch);
+        let sgprs = counts[Bank::Scalar];
         Self {
             code_bytes: code.assembled.bytes.len() as u32,
             instructions: code.instructions,
             sgprs: target.declared_sgprs(sgprs),
-            vgprs: usage.vgprs,
+            vgprs: usage.counts[Bank::Vector],
             spilled_sgprs: interface.spilled_sgprs,
             spilled_vgprs: interface.spilled_vgprs,
             scratch_bytes: interface.frame_bytes.next_multiple_of(4),
             lds_bytes: interface.lds_bytes,
-            occupancy: target.occupancy(interface, sgprs, usage.vgprs),
+            occupancy: target.occupancy(interface, counts),
             driver_lds: variables::DriverLds::of(interface),
             metadata: metadata::Entry::None,
         }

@@ -4,7 +4,7 @@
 
 use super::Program;
 use super::field::{Field, pack};
-use crate::target::{Convention, Feature, HardwareStage, Input, Register, ShaderStage, USER_INPUTS};
+use crate::target::{Bank, Convention, Feature, HardwareStage, Input, Register, ShaderStage, USER_INPUTS};
 
 const SGPR_BLOCK: u16 = 8;
 /// The bit of a compute stage's PGM_RSRC1 that lets no wave starve.
@@ -54,7 +54,7 @@ impl Program<'_> {
     pub fn register_counts(&self) -> [Field; 2] {
         let (target, summary) = (self.target, &self.summary);
         let blocks = |count: u16, block: u16| count.max(1).div_ceil(block) - 1;
-        let vgprs = blocks(summary.vgprs, target.by_wave(target.generation().vgpr_block));
+        let vgprs = blocks(summary.vgprs, target.descriptor_granule(Bank::Vector));
         // From gfx10 every wave has all SGPRs.
         let sgprs = if target.has(Feature::Gfx10Plus) { 0 } else { blocks(summary.sgprs, SGPR_BLOCK) };
         [

@@ -1,22 +1,24 @@
 //! Picks the registers of a result so that no copy is needed later.
 //!
-//! The first part of a tuple to be computed picks the place of the whole, and the other parts' registers are planned
-//! for them. Other values take a planned register only if they are dead by the time that it is wanted.
+//! The first part of a tuple to be computed picks the place of the whole, and the other parts get their registers as
+//! *hints*. Other values take a hinted register only if they are dead by the time that it is wanted.
+//!
+//! A value has an *affinity* to the phi, tied result or copy that it flows into. Both prefer the same register.
 
-use super::program::{Tuple, Value};
+use super::program::{DwordValue, Tuple};
 use super::set::{RegisterSet, cells};
 use super::state::Allocator;
 use crate::target::{Bank, Physical, RegisterClass};
 
-/// How many heirs of heirs are asked for their wishes.
-const GENERATIONS: usize = 4;
+/// How far a chain of affinities is followed.
+const AFFINITY_DEPTH: usize = 4;
 
 impl Allocator<'_> {
     /// Registers for values that are about to be defined, out of `vacant`.
     #[inline]
     pub fn choose(
         &mut self,
-        values: &[Value],
+        values: &[DwordValue],
         bank: Bank,
         vacant: &RegisterSet,
         reuse: Option<Physical>,
@@ -31,20 +33,21 @@ impl Allocator<'_> {
 
     fn search(
         &mut self,
-        values: &[Value],
+        values: &[DwordValue],
         class: RegisterClass,
         vacant: &RegisterSet,
         reuse: Option<Physical>,
     ) -> Option<Physical> {
         let bank = class.bank;
+        let file = self.limits.file;
         let fits = |base: Physical, available: &RegisterSet| {
-            base.0 & (class.alignment() - 1) == 0 && available.contains_all(base, class.dwords)
+            file.is_aligned(class, base) && available.contains_all(base, class.dwords)
         };
         for (dword, &value) in values.iter().enumerate() {
-            if !self.has_wishes(value) {
+            if !self.has_preference(value) {
                 continue;
             }
-            let base = self.wish(value, vacant).and_then(|register| register.minus(dword as u16));
+            let base = self.preferred_register(value, vacant).and_then(|register| register.minus(dword as u16));
             if let Some(base) = base.filter(|&base| base.bank() == bank && fits(base, vacant) && fits(base, &self.open))
             {
                 return Some(base);
@@ -53,14 +56,14 @@ impl Allocator<'_> {
         let available = *vacant & self.open;
         let fits = |base: Physical| fits(base, &available);
         let is_quiet = |&base: &Physical| {
-            !self.planned.contains_any(base, class.dwords)
+            !self.hinted.contains_any(base, class.dwords)
                 || values.iter().zip(cells(base, class.dwords)).all(|(&value, cell)| self.leaves_in_time(value, cell))
         };
         let reuse = reuse.filter(|&base| base.bank() == bank && fits(base));
         let quiet = reuse
             .filter(is_quiet)
             .or_else(|| self.best_fit(&available, class, 0, |base| fits(base) && is_quiet(&base)));
-        quiet.or_else(|| available.windows(bank, class.dwords).last())
+        quiet.or_else(|| available.windows(file, class).last())
     }
 
     /// The first register of a tuple that `accepts` takes, whose dword at `offset` is available. Small gaps are filled first,
@@ -87,44 +90,46 @@ impl Allocator<'_> {
         }
     }
 
-    /// Whether the value would be out of the register before the one that it is planned for arrives.
+    /// Whether the value would be out of the register before the one that has it as a hint arrives.
     #[inline]
-    pub fn leaves_in_time(&self, value: Value, register: Physical) -> bool {
-        let awaited = self.awaited[register.index()];
-        let (own, other) = (&self.program.values[value], &self.program.values[awaited]);
+    pub fn leaves_in_time(&self, value: DwordValue, register: Physical) -> bool {
+        let hinted_for = self.hinted_for[register.index()];
+        let own = &self.program.values[value];
+        let other = &self.program.values[hinted_for];
         other.start <= self.now
-            || awaited == value
+            || hinted_for == value
             || own.end <= other.start
             || other.end <= own.start
-            || own.heir == awaited
+            || own.affinity == hinted_for
     }
 
     #[inline]
-    pub fn has_wishes(&self, value: Value) -> bool {
+    pub fn has_preference(&self, value: DwordValue) -> bool {
         let info = &self.program.values[value];
-        info.home.dwords > 0 || info.heir.is_defined() || self.out.values[value].plan.is_some()
+        info.home.dwords > 0 || info.affinity.is_defined() || self.out.values[value].hint.is_some()
     }
 
-    /// The register that saves the value, or an heir of it, a copy.
-    fn wish(&mut self, value: Value, vacant: &RegisterSet) -> Option<Physical> {
+    /// The register that saves a copy of the value, or of one along its chain of affinities.
+    fn preferred_register(&mut self, value: DwordValue, vacant: &RegisterSet) -> Option<Physical> {
         let available = &(*vacant & self.open);
         let bank = self.program.values[value].bank;
-        let (mut member, mut homed) = (value, None);
-        for _ in 0..GENERATIONS {
+        let mut member = value;
+        let mut homed = None;
+        for _ in 0..AFFINITY_DEPTH {
             let info = &self.program.values[member];
             if !member.is_defined() || info.bank != bank {
                 break;
             }
-            if let Some(register) = self.out.values[member].plan.filter(|&plan| available.contains(plan)) {
+            if let Some(register) = self.out.values[member].hint.filter(|&hint| available.contains(hint)) {
                 return Some(register);
             }
             if info.home.dwords > 0 {
                 if let Some(base) = self.anchor(member, available) {
-                    return Some(self.plan_tuple(member, base));
+                    return Some(self.hint_tuple(member, base));
                 }
                 homed.get_or_insert(member);
             }
-            member = info.heir;
+            member = info.affinity;
         }
         let member = homed?;
         let info = &self.program.values[member];
@@ -133,30 +138,34 @@ impl Allocator<'_> {
             this.best_fit(available, class, info.offset, |base| this.suits_tuple(member, base, available))
         };
         let base = search(self, available).or_else(|| {
-            self.has_headroom(bank).then(|| self.raise_ceiling(bank, self.ceilings[bank as usize] + 1))?;
+            if !self.has_headroom(bank) {
+                return None;
+            }
+            self.raise_ceiling(bank, self.ceilings[bank] + 1);
             search(self, &(*vacant & self.open))
         })?;
-        Some(self.plan_tuple(member, base))
+        Some(self.hint_tuple(member, base))
     }
 
     /// The place for a value's tuple that agrees with where another member is, or with where one is headed.
-    fn anchor(&self, value: Value, available: &RegisterSet) -> Option<Physical> {
+    fn anchor(&self, value: DwordValue, available: &RegisterSet) -> Option<Physical> {
         let members = self.program.members(self.program.values[value].home).iter().enumerate();
         let mut tried = None;
         members.filter(|(_, member)| member.is_defined()).find_map(|(offset, &member)| {
-            let heir = self.program.values[member].heir;
-            let headed = || self.out.values[heir].plan.filter(|_| heir.is_defined());
+            let affinity = self.program.values[member].affinity;
+            let headed = || self.out.values[affinity].hint.filter(|_| affinity.is_defined());
             let base = self.register(member).or_else(headed)?.minus(offset as u16)?;
             (tried.replace(base) != Some(base) && self.suits_tuple(value, base, available)).then_some(base)
         })
     }
 
     /// Whether the value can go to its place in a tuple at `base` now, and the other members when they are defined.
-    fn suits_tuple(&self, value: Value, base: Physical, available: &RegisterSet) -> bool {
+    fn suits_tuple(&self, value: DwordValue, base: Physical, available: &RegisterSet) -> bool {
         let info = &self.program.values[value];
-        let (members, class) = (self.program.members(info.home), RegisterClass::new(info.bank, info.home.dwords));
+        let members = self.program.members(info.home);
+        let class = RegisterClass::new(info.bank, info.home.dwords);
         if base.bank() != info.bank
-            || base.0 & (class.alignment() - 1) != 0
+            || !self.limits.file.is_aligned(class, base)
             || !available.contains(base.plus(info.offset.into()))
         {
             return false;
@@ -166,52 +175,55 @@ impl Allocator<'_> {
                 return self.open.contains(cell);
             }
             let arrives = self.program.values[member].start.max(self.now);
-            let is_vacated = |holder: Value| {
-                available.contains(cell) || arrives > self.now && self.program.values[holder].end <= arrives
+            let is_vacated = |occupant: DwordValue| {
+                available.contains(cell) || arrives > self.now && self.program.values[occupant].end <= arrives
             };
-            match self.holder(cell) {
-                Some(holder) if holder == member => true,
-                holder => holder.is_none_or(is_vacated) && self.leaves_in_time(member, cell),
+            match self.value_in(cell) {
+                Some(occupant) if occupant == member => true,
+                occupant => occupant.is_none_or(is_vacated) && self.leaves_in_time(member, cell),
             }
         })
     }
 
     /// Gives the value's own register.
-    fn plan_tuple(&mut self, value: Value, base: Physical) -> Physical {
-        let (program, info) = (self.program, &self.program.values[value]);
+    fn hint_tuple(&mut self, value: DwordValue, base: Physical) -> Physical {
+        let program = self.program;
+        let info = &self.program.values[value];
         for (&member, cell) in program.members(info.home).iter().zip(cells(base, info.home.dwords)) {
             let member_info = &program.values[member];
             if member.is_defined() && member_info.start >= self.now && member_info.home == info.home {
-                self.plan(member, cell);
+                self.set_hint(member, cell);
             }
         }
         base.plus(info.offset.into())
     }
 
     /// Whether the members of a value's tuple that are in registers are side by side, with room for the others.
-    pub fn is_at_home(&self, value: Value, register: Physical) -> bool {
+    pub fn is_at_home(&self, value: DwordValue, register: Physical) -> bool {
         let info = &self.program.values[value];
         let Tuple { dwords: dwords @ 1.., .. } = info.home else { return true };
-        let alignment = RegisterClass::new(info.bank, dwords).alignment();
-        register.minus(info.offset.into()).filter(|base| base.0 % alignment == 0).is_some_and(|base| {
-            self.program.members(info.home).iter().zip(cells(base, dwords)).all(|(&member, cell)| {
-                let is_later = self.program.values[member].start > self.now || !member.is_defined();
-                self.register(member).map_or(is_later || self.free.contains(cell), |actual| actual == cell)
-            })
-        })
+        let class = RegisterClass::new(info.bank, dwords);
+        register.minus(info.offset.into()).filter(|&base| self.limits.file.is_aligned(class, base)).is_some_and(
+            |base| {
+                self.program.members(info.home).iter().zip(cells(base, dwords)).all(|(&member, cell)| {
+                    let is_later = self.program.values[member].start > self.now || !member.is_defined();
+                    self.register(member).map_or(is_later || self.free.contains(cell), |actual| actual == cell)
+                })
+            },
+        )
     }
 
-    /// Lets the values that flow into the same phi or tied result follow this one.
+    /// Makes a value's register the hint of the values along its chain of affinities.
     #[inline]
-    pub fn lead_heirs(&mut self, value: Value, register: Physical) {
-        let mut heir = self.program.values[value].heir;
-        for _ in 0..GENERATIONS {
-            let info = &self.program.values[heir];
-            if !heir.is_defined() || info.bank != register.bank() || self.out.values[heir].plan.is_some() {
+    pub fn propagate_hint(&mut self, value: DwordValue, register: Physical) {
+        let mut affinity = self.program.values[value].affinity;
+        for _ in 0..AFFINITY_DEPTH {
+            let info = &self.program.values[affinity];
+            if !affinity.is_defined() || info.bank != register.bank() || self.out.values[affinity].hint.is_some() {
                 break;
             }
-            self.out.values[heir].plan = Some(register);
-            heir = info.heir;
+            self.out.values[affinity].hint = Some(register);
+            affinity = info.affinity;
         }
     }
 }

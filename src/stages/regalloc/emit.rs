@@ -6,8 +6,8 @@ use super::frame::Frame;
 use super::limits::Limits;
 use super::lower::is_scratch_descriptor;
 use super::moves::Writer;
-use super::program::{Kind, Position, Program, Source, Step, Value};
-use super::state::{Assignment, Place};
+use super::program::{AllocationStep, DwordValue, Kind, Position, Program, Source};
+use super::state::{Assignment, MoveOperand};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Location, Remarks};
 use crate::forms::mir::{Block, Function, Instruction, Operand};
@@ -29,8 +29,8 @@ struct Emitter<'a> {
     limits: &'a Limits,
     writer: Writer<'a>,
     remarks: &'a mut Remarks,
-    /// The first shuffle that has not been written.
-    next_shuffle: usize,
+    /// The first parallel move that has not been written.
+    next_parallel_move: usize,
     kept: Option<Vec<(usize, u32)>>,
     /// Some value needs a store or a remark where it is defined.
     has_stores: bool,
@@ -49,8 +49,9 @@ pub fn emit(
     remarks: &mut Remarks,
     trace: bool,
 ) -> Vec<BlockTrace> {
-    assignment.shuffles.sort_by_key(|shuffle| shuffle.position);
-    let edges: Vec<_> = assignment.shuffles.extract_if(.., |shuffle| shuffle.edge.is_some()).collect();
+    assignment.parallel_moves.sort_by_key(|parallel_move| parallel_move.position);
+    let edges: Vec<_> =
+        assignment.parallel_moves.extract_if(.., |parallel_move| parallel_move.edge.is_some()).collect();
     let writer = Writer {
         instructions: Vec::new(),
         location: Location::NONE,
@@ -65,7 +66,7 @@ pub fn emit(
     let kept = trace.then(Vec::new);
     let has_stores = !frame.slots.0.is_empty() || remarks.enabled();
     let mut emitter =
-        Emitter { program, assignment: &assignment, limits, writer, remarks, next_shuffle: 0, kept, has_stores };
+        Emitter { program, assignment: &assignment, limits, writer, remarks, next_parallel_move: 0, kept, has_stores };
     if edges.is_empty() && !trace {
         for (original, block) in program.graph.blocks().zip(&mut function.blocks) {
             emitter.block(original, &mut block.instructions);
@@ -77,7 +78,8 @@ pub fn emit(
     let edges_before =
         |block: BlockId| edges.partition_point(|edge| edge.position < program.blocks[block.index()].enter);
     let renumber = |block: BlockId| BlockId::new(block.index() + edges_before(block));
-    let (mut blocks, mut traces) = (Vec::with_capacity(function.blocks.len() + edges.len()), Vec::new());
+    let mut blocks = Vec::with_capacity(function.blocks.len() + edges.len());
+    let mut traces = Vec::new();
     for (original, mut block) in program.graph.blocks().zip(std::mem::take(&mut function.blocks)) {
         emitter.block(original, &mut block.instructions);
         let leave = program.blocks[original.index()].leave;
@@ -89,20 +91,21 @@ pub fn emit(
             });
         }
         blocks.push(block);
-        traces.extend(emitter.kept.as_mut().map(|kept| BlockTrace {
-            original,
-            is_edge: false,
-            kept: std::mem::take(kept),
-        }));
+        if let Some(kept) = &mut emitter.kept {
+            traces.push(BlockTrace { original, is_edge: false, kept: std::mem::take(kept) });
+        }
         for (edge, to) in own.iter().filter_map(|edge| Some((edge, renumber(edge.edge?)))) {
             emitter.writer.parallel(&assignment.moves[edge.moves.clone()]);
             let mut instructions = emitter.take_instructions();
             instructions.push(Instruction::new(Opcode::S_BRANCH, &[Operand::Block(to)], emitter.writer.location));
             blocks.push(Block { instructions, successors: smallvec![to] });
-            traces.extend(trace.then(|| BlockTrace { original, is_edge: true, kept: Vec::new() }));
+            if trace {
+                traces.push(BlockTrace { original, is_edge: true, kept: Vec::new() });
+            }
         }
     }
-    (function.blocks, function.registers) = (blocks, Vec::new());
+    function.blocks = blocks;
+    function.registers = Vec::new();
     traces
 }
 
@@ -113,10 +116,12 @@ impl Emitter<'_> {
     }
 
     fn block(&mut self, block: BlockId, instructions: &mut Vec<Instruction>) {
-        let (program, info) = (self.program, &self.program.blocks[block.index()]);
+        let program = self.program;
+        let info = &self.program.blocks[block.index()];
         self.writer.instructions.reserve((info.leave - info.enter + 2) as usize);
         let steps = &program.steps[info.enter as usize + 1..=info.leave as usize];
-        let (mut old, mut taken) = (instructions.drain(..), 0);
+        let mut old = instructions.drain(..);
+        let mut taken = 0;
         for (step, position) in steps.iter().zip(info.enter + 1..) {
             if let Some(instruction) = old.as_slice().get((step.origin as usize).saturating_sub(taken)) {
                 self.writer.location = instruction.location;
@@ -125,9 +130,9 @@ impl Emitter<'_> {
                 self.begin_block(block);
             }
             if position == info.body && self.has_stores {
-                self.store_arrivals(block, Bank::Vector);
+                Bank::per_lane().for_each(|bank| self.store_arrivals(block, bank));
             }
-            self.shuffle_before(position);
+            self.moves_before(position);
             match step.kind {
                 Kind::Nothing => continue,
                 Kind::Copy(source) => self.copy(step, source),
@@ -185,18 +190,21 @@ impl Emitter<'_> {
         }
     }
 
-    fn store(&mut self, value: Value) {
-        let (whereabouts, bank) = (&self.assignment.values[value], self.program.values[value].bank);
-        if whereabouts.spilled {
-            let budget = self.limits.budget;
+    fn store(&mut self, value: DwordValue) {
+        let assigned = &self.assignment.values[value];
+        let bank = self.program.values[value].bank;
+        if assigned.spilled {
+            let budget = self.limits.budget[bank];
             self.remarks.taken("spill", self.writer.location, || match bank {
-                Bank::Scalar => format!("spilled an SGPR: more values are live than fit in {} SGPRs", budget.sgprs),
+                Bank::Scalar => format!("spilled an SGPR: more values are live than fit in {budget} SGPRs"),
                 Bank::Vector => {
-                    format!("spilled a VGPR to scratch: more values are live than fit in {} VGPRs", budget.vgprs)
+                    format!("spilled a VGPR to scratch: more values are live than fit in {budget} VGPRs")
                 }
             });
-            whereabouts.born.into_iter().for_each(|it| self.writer.single(Place::Slot(value), Place::Register(it)));
-        } else if whereabouts.recomputed {
+            if let Some(register) = assigned.defined_in {
+                self.writer.single(MoveOperand::SpillSlot(value), MoveOperand::Register(register));
+            }
+        } else if assigned.recomputed {
             self.remarks.missed("spill", self.writer.location, Location::NONE, || {
                 "a constant gives up its register without a spill: it is set again where it is needed".into()
             });
@@ -204,29 +212,32 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn shuffle_before(&mut self, position: Position) {
-        while let Some(shuffle) = self.assignment.shuffles.get(self.next_shuffle).filter(|it| it.position == position) {
-            self.writer.parallel(&self.assignment.moves[shuffle.moves.clone()]);
-            self.next_shuffle += 1;
+    fn moves_before(&mut self, position: Position) {
+        while let Some(parallel_move) =
+            self.assignment.parallel_moves.get(self.next_parallel_move).filter(|it| it.position == position)
+        {
+            self.writer.parallel(&self.assignment.moves[parallel_move.moves.clone()]);
+            self.next_parallel_move += 1;
         }
     }
 
-    fn copy(&mut self, step: &Step, source: Source) {
+    fn copy(&mut self, step: &AllocationStep, source: Source) {
         let from = match source {
-            Source::Value(_) => Place::Register(self.assignment.bases[step.reads().start]),
-            Source::Constant(bits) => Place::Constant(bits),
-            Source::Register(register) => Place::Register(placed(register, self.limits.scratch_descriptor)),
+            Source::Value(_) => MoveOperand::Register(self.assignment.bases[step.reads().start]),
+            Source::Constant(bits) => MoveOperand::Constant(bits),
+            Source::Register(register) => MoveOperand::Register(placed(register, self.limits.scratch_descriptor)),
         };
-        self.writer.single(Place::Register(self.assignment.bases[step.writes().start]), from);
+        self.writer.single(MoveOperand::Register(self.assignment.bases[step.writes().start]), from);
     }
 
     #[inline]
-    fn instruction(&mut self, step: &Step, instruction: Instruction) {
+    fn instruction(&mut self, step: &AllocationStep, instruction: Instruction) {
         let opcode = instruction.opcode;
         if opcode == Opcode::SI_RETURN {
             self.writer.whole_wave(Opcode::BUFFER_LOAD_DWORD_OFFSET);
         }
-        let (index, descriptor) = (self.writer.instructions.len(), self.limits.scratch_descriptor);
+        let index = self.writer.instructions.len();
+        let descriptor = self.limits.scratch_descriptor;
         self.writer.instructions.push(instruction);
         let operands = &mut self.writer.instructions[index].operands[..];
         for (slot, &first) in self.program.slots[step.slots()].iter().zip(&self.assignment.bases[step.slots()]) {
@@ -258,8 +269,8 @@ impl Emitter<'_> {
     /// A copy to a register that holds no values, such as m0.
     fn copy_to_special(&mut self, to: Operand, from: Operand) {
         let place = |operand: Operand, dword: u8| match operand {
-            Operand::Physical { first, .. } => Place::Register(first.plus(dword.into())),
-            _ => Place::Constant(operand.constant_dword(dword).unwrap_or(0)),
+            Operand::Physical { first, .. } => MoveOperand::Register(first.plus(dword.into())),
+            _ => MoveOperand::Constant(operand.constant_dword(dword).unwrap_or(0)),
         };
         (0..to.dwords()).for_each(|dword| self.writer.single(place(to, dword), place(from, dword)));
     }

@@ -6,42 +6,56 @@ use super::program::Program;
 use super::set::{RegisterSet, cells};
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::Function;
-use crate::target::{Bank, Input, InputSet, Interface, Physical, RegisterBudget};
+use crate::target::{Bank, Input, InputSet, Interface, PerBank, Physical, RegisterBudget, RegisterClass, RegisterFile};
 
 /// What is kept from the values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reserve {
     pub scratch: bool,
-    pub sgpr_pairs: u16,
-    pub vgprs: u16,
+    /// How many of [`temporary_class`].
+    pub temporaries: PerBank<u16>,
+}
+
+/// What spill code takes at a time. A pair of SGPRs can hold exec.
+pub fn temporary_class(bank: Bank) -> RegisterClass {
+    RegisterClass::new(bank, if bank.is_per_lane() { 1 } else { 2 })
 }
 
 impl Reserve {
     /// Enough to make a second sweep rare.
     pub fn foreseen(function: &Function, program: &Program) -> Self {
-        let (interface, budget) = (&function.interface, function.target.register_budget(&function.interface));
+        let interface = &function.interface;
+        let budget = function.target.register_budget(&function.interface);
         let excess = |bank: Bank, limit: u16| peak(program, bank).saturating_sub(limit.into());
-        let lanes = excess(Bank::Scalar, budget.sgprs).div_ceil(function.target.wave_size());
+        let lanes = excess(Bank::Scalar, budget[Bank::Scalar]).div_ceil(function.target.wave_size());
         let lanes = lanes.min(Limits::most_lane_vgprs(budget).into()) as u16;
-        let spills_vgprs = excess(Bank::Vector, budget.vgprs.saturating_sub(lanes)) > 0;
+        let mut temporaries = PerBank::<u16>::default();
+        temporaries[Bank::Scalar] = u16::from(lanes > 0);
+        temporaries[Bank::Vector] = lanes;
+        let spills_to_scratch =
+            Bank::per_lane().any(|bank| excess(bank, budget[bank].saturating_sub(temporaries[bank])) > 0);
         let has_frame = interface.frame_bytes > 0 || interface.uses_flat_scratch || program.reads_scratch_descriptor;
-        Self { scratch: has_frame || spills_vgprs, sgpr_pairs: u16::from(lanes > 0), vgprs: lanes }
+        Self { scratch: has_frame || spills_to_scratch, temporaries }
     }
 
     /// Always more than before, so that trying again comes to an end.
     pub fn raised_to(self, needed: Self) -> Self {
-        let (sgpr_pairs, vgprs) = (self.sgpr_pairs.max(needed.sgpr_pairs), self.vgprs.max(needed.vgprs));
-        let raised = Self { scratch: self.scratch || needed.scratch, sgpr_pairs, vgprs };
-        if raised == self { Self { sgpr_pairs: sgpr_pairs + 1, vgprs: vgprs + 1, ..self } } else { raised }
+        let temporaries = self.temporaries.max(needed.temporaries);
+        let raised = Self { scratch: self.scratch || needed.scratch, temporaries };
+        if raised != self {
+            return raised;
+        }
+        Self { temporaries: PerBank::from_fn(|bank| temporaries[bank] + 1), ..self }
     }
 }
 
 fn peak(program: &Program, bank: Bank) -> u32 {
-    program.blocks.iter().map(|block| block.pressure[bank as usize]).max().unwrap_or(0)
+    program.blocks.iter().map(|block| block.pressure[bank]).max().unwrap_or(0)
 }
 
 #[derive(Debug)]
 pub struct Limits {
+    pub file: &'static RegisterFile,
     pub budget: RegisterBudget,
     /// The registers that the function may overwrite, and those of them that values may have.
     pub usable: RegisterSet,
@@ -49,9 +63,9 @@ pub struct Limits {
     /// All but the allowed ones.
     pub forbidden: RegisterSet,
     /// How many registers of each bank the values should make do with.
-    pub first_ceiling: [u16; 2],
+    pub first_ceiling: PerBank<u16>,
     /// How many they may have if that saves a move.
-    pub easy_ceiling: [u16; 2],
+    pub easy_ceiling: PerBank<u16>,
     /// Absent in an entry point that has no scratch.
     pub scratch_descriptor: Option<Physical>,
     inputs: InputSet,
@@ -65,24 +79,26 @@ impl Limits {
 
     /// Spilled SGPRs beyond what these hold go to scratch.
     pub fn most_lane_vgprs(budget: RegisterBudget) -> u16 {
-        (budget.vgprs / 8).max(1)
+        (budget[Bank::Vector] / 8).max(1)
     }
 
     pub fn new(function: &Function, program: &Program, reserve: Reserve) -> Result<Self> {
-        let (interface, target) = (&function.interface, function.target);
+        let interface = &function.interface;
+        let target = function.target;
         let budget = target.register_budget(interface);
-        let usable = RegisterSet::below(Bank::Scalar, budget.sgprs) | RegisterSet::below(Bank::Vector, budget.vgprs);
-        let (inputs, renumbered) = (interface.inputs, SmallVec::new());
+        let usable =
+            Bank::ALL.into_iter().fold(RegisterSet::EMPTY, |set, bank| set | RegisterSet::below(bank, budget[bank]));
         let mut limits = Self {
+            file: target.register_file(),
             budget,
             usable,
             allowed: usable,
             forbidden: RegisterSet::EMPTY,
-            first_ceiling: [0; 2],
-            easy_ceiling: [0; 2],
+            first_ceiling: PerBank::default(),
+            easy_ceiling: PerBank::default(),
             scratch_descriptor: None,
-            inputs,
-            renumbered,
+            inputs: interface.inputs,
+            renumbered: SmallVec::new(),
         };
         if !interface.convention.is_entry() {
             limits.usable = usable - RegisterSet::preserved(interface.convention);
@@ -92,36 +108,57 @@ impl Limits {
         } else {
             limits.drop_scratch_inputs(interface);
         }
-        limits.scratch_descriptor.into_iter().for_each(|first| limits.usable.remove_all(first, 4));
+        if let Some(first) = limits.scratch_descriptor {
+            limits.usable.remove_all(first, 4);
+        }
 
         let incoming = program.incoming.iter().filter(|incoming| program.values[incoming.0].end > 0);
         let named = program.named | incoming.map(|incoming| limits.renumber(incoming.1)).collect();
         limits.allowed = limits.usable - limits.withheld(reserve, &(limits.usable - named))?;
         limits.forbidden = RegisterSet::ALL - limits.allowed;
-        let holding = |bank: Bank, values: u32| limits.allowed.extent(bank, values.max(1));
-        let named_vgprs = named.extent(Bank::Vector, u32::MAX);
-        // SGPRs cost nothing until they cost a wave, and their alignment leaves gaps.
-        let free_sgprs = target.budget_for_waves(interface, u8::MAX).sgprs / Self::GRANULE * Self::GRANULE;
-        limits.first_ceiling = [
-            holding(Bank::Scalar, peak(program, Bank::Scalar) + u32::from(Self::GRANULE)).max(free_sgprs),
-            holding(Bank::Vector, peak(program, Bank::Vector)).max(named_vgprs),
-        ];
-        let [sgprs, vgprs] = limits.first_ceiling.map(|ceiling| ceiling.next_multiple_of(Self::GRANULE));
-        let free = target.budget_for_waves(interface, target.occupancy(interface, sgprs, vgprs));
-        let vgprs = if vgprs > Self::GRANULE { vgprs + Self::GRANULE } else { vgprs };
-        limits.easy_ceiling = [free.sgprs / Self::GRANULE * Self::GRANULE, vgprs.min(free.vgprs)];
+        limits.set_ceilings(function, program, &named);
         Ok(limits)
+    }
+
+    fn set_ceilings(&mut self, function: &Function, program: &Program, named: &RegisterSet) {
+        let interface = &function.interface;
+        let target = function.target;
+        let round_down = |count: u16| count / Self::GRANULE * Self::GRANULE;
+        let holding = |bank: Bank, values: u32| self.allowed.extent(bank, values.max(1));
+        let for_most_waves = target.budget_for_waves(interface, u8::MAX);
+        self.first_ceiling = PerBank::from_fn(|bank| {
+            if bank.is_per_lane() {
+                holding(bank, peak(program, bank)).max(named.extent(bank, u32::MAX))
+            } else {
+                // SGPRs cost nothing until they cost a wave, and their alignment leaves gaps.
+                holding(bank, peak(program, bank) + u32::from(Self::GRANULE)).max(round_down(for_most_waves[bank]))
+            }
+        });
+        let needed = PerBank::from_fn(|bank| self.first_ceiling[bank].next_multiple_of(Self::GRANULE));
+        let for_same_waves = target.budget_for_waves(interface, target.occupancy(interface, needed));
+        self.easy_ceiling = PerBank::from_fn(|bank| {
+            if bank.is_per_lane() {
+                let headroom = if needed[bank] > Self::GRANULE { Self::GRANULE } else { 0 };
+                for_same_waves[bank].min(needed[bank] + headroom)
+            } else {
+                round_down(for_same_waves[bank])
+            }
+        });
     }
 
     /// The highest candidates.
     fn withheld(&self, reserve: Reserve, candidates: &RegisterSet) -> Result<RegisterSet> {
         let mut withheld = RegisterSet::EMPTY;
-        for (bank, dwords, count) in [(Bank::Scalar, 2, reserve.sgpr_pairs), (Bank::Vector, 1, reserve.vgprs)] {
+        for bank in Bank::ALL {
+            let count = reserve.temporaries[bank];
             if count > 0 {
-                let windows: Vec<Physical> = candidates.windows(bank, dwords).collect();
-                let first =
-                    windows.len().checked_sub(count.into()).ok_or_else(|| self.overfull(bank, Location::NONE))?;
-                windows[first..].iter().for_each(|&window| withheld.insert_all(window, dwords));
+                let class = temporary_class(bank);
+                let windows: Vec<Physical> = candidates.windows(self.file, class).collect();
+                let first = windows
+                    .len()
+                    .checked_sub(count.into())
+                    .ok_or_else(|| self.out_of_registers(bank, Location::NONE))?;
+                windows[first..].iter().for_each(|&window| withheld.insert_all(window, class.dwords));
             }
         }
         Ok(withheld)
@@ -140,7 +177,8 @@ impl Limits {
         vacant = vacant - RegisterSet::below(Bank::Scalar, interface.argument_sgprs);
         interface.inputs.iter().for_each(|input| vacant.remove_all(interface.register_of(input), input.dwords()));
         program.incoming.iter().for_each(|incoming| vacant.remove(incoming.1));
-        vacant.windows(Bank::Scalar, 4).next().ok_or_else(|| self.overfull(Bank::Scalar, Location::NONE))
+        let lowest = vacant.windows(self.file, RegisterClass::new(Bank::Scalar, 4)).next();
+        lowest.ok_or_else(|| self.out_of_registers(Bank::Scalar, Location::NONE))
     }
 
     fn drop_scratch_inputs(&mut self, interface: &Interface) {
@@ -169,14 +207,12 @@ impl Limits {
         interface.scratch_descriptor = self.scratch_descriptor;
     }
 
-    pub fn overfull(&self, bank: Bank, location: Location) -> Error {
-        let (count, name) = match bank {
-            Bank::Scalar => (self.budget.sgprs, "SGPRs"),
-            Bank::Vector => (self.budget.vgprs, "VGPRs"),
-        };
+    pub fn out_of_registers(&self, bank: Bank, location: Location) -> Error {
+        let count = self.budget[bank];
+        let name = bank.prefix().to_uppercase();
         Error::new(
             location,
-            format!("the operands of one instruction do not fit in the function's limit of {count} {name}"),
+            format!("the operands of one instruction do not fit in the function's limit of {count} {name}s"),
         )
         .with_help(
             "\"amdgpu-num-sgpr\", \"amdgpu-num-vgpr\", \"amdgpu-waves-per-eu\" and the workgroup size set the limit",

@@ -10,11 +10,12 @@
 
 mod checker;
 mod choose;
+mod contents;
 mod emit;
 mod frame;
-mod holders;
-mod lifetimes;
+mod inactive;
 mod limits;
+mod live_ranges;
 mod lower;
 mod moves;
 mod normalize;
@@ -25,7 +26,6 @@ mod step;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod waiting;
 
 use self::frame::Frame;
 use self::limits::{Limits, Reserve};
@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, remarks: &mut Remarks, verify: bool) -> Resu
 
 fn allocate(function: &mut Function, remarks: &mut Remarks, trace: bool) -> Result<Vec<emit::BlockTrace>> {
     let mut program = lower::lower(function)?;
-    let liveness = lifetimes::analyze(function, &mut program);
+    let liveness = live_ranges::analyze(function, &mut program);
     let mut reserve = Reserve::foreseen(function, &program);
     let (limits, assignment, frame) = loop {
         let limits = Limits::new(function, &program, reserve)?;

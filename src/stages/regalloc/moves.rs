@@ -4,11 +4,15 @@ use smallvec::SmallVec;
 
 use super::frame::{Frame, Storage};
 use super::program::Program;
-use super::state::{Move, Place};
+use super::state::{Move, MoveOperand};
 use crate::diagnostic::Location;
 use crate::forms::mir::{Encoding, Instruction, Operand};
 use crate::ops::{AddressSpace, MemoryAccess, Type};
 use crate::target::{Bank, MemoryClass, Opcode, Physical, Target, is_inline_constant};
+
+/// [`Writer::traffic`] has the registers, then one entry for all constants, then the slots of the banks in turn.
+const CONSTANT_INDEX: usize = Physical::COUNT;
+const FIRST_SLOT_INDEX: usize = CONSTANT_INDEX + 1;
 
 /// Appends to a block.
 pub struct Writer<'a> {
@@ -30,18 +34,27 @@ fn register(first: Physical) -> Operand {
     Operand::Physical { first, dwords: 1 }
 }
 
+/// Whether two registers of a bank can be exchanged without a third, and without changing SCC.
+fn can_swap(bank: Bank) -> bool {
+    match bank {
+        Bank::Scalar => false,
+        Bank::Vector => true,
+    }
+}
+
 impl Writer<'_> {
     #[inline(always)]
     fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
         self.instructions.push(Instruction::new(opcode, operands, self.location));
     }
 
-    fn index_of(&self, place: Place) -> usize {
+    fn index_of(&self, place: MoveOperand) -> usize {
         match place {
-            Place::Constant(_) => Physical::COUNT,
-            Place::Register(register) => register.index(),
-            Place::Slot(value) => {
-                Physical::COUNT + 1 + 2 * self.frame.slots[value] as usize + self.program.values[value].bank as usize
+            MoveOperand::Constant(_) => CONSTANT_INDEX,
+            MoveOperand::Register(register) => register.index(),
+            MoveOperand::SpillSlot(value) => {
+                let bank = self.program.values[value].bank;
+                FIRST_SLOT_INDEX + Bank::COUNT * self.frame.slots[value] as usize + bank as usize
             }
         }
     }
@@ -51,8 +64,8 @@ impl Writer<'_> {
         if let &[Move { to, from }] = moves {
             return self.single(to, from);
         }
-        let slots = self.frame.slot_counts[0].max(self.frame.slot_counts[1]) as usize;
-        self.traffic.resize(Physical::COUNT + 1 + 2 * slots, (0, None));
+        let slots = self.frame.slot_counts.0.into_iter().fold(0, u32::max) as usize;
+        self.traffic.resize(FIRST_SLOT_INDEX + Bank::COUNT * slots, (0, None));
         let ends: SmallVec<[(usize, usize); 16]> =
             moves.iter().map(|it| (self.index_of(it.to), self.index_of(it.from))).collect();
         for (index, &(to, from)) in ends.iter().enumerate().filter(|(_, (to, from))| to != from) {
@@ -68,7 +81,7 @@ impl Writer<'_> {
             }
         }
         for &(mut place, _) in &ends {
-            let mut cycle: SmallVec<[Place; 8]> = SmallVec::new();
+            let mut cycle: SmallVec<[MoveOperand; 8]> = SmallVec::new();
             while let (_, Some(index)) = std::mem::take(&mut self.traffic[place]) {
                 cycle.push(moves[index as usize].to);
                 place = ends[index as usize].1;
@@ -78,19 +91,18 @@ impl Writer<'_> {
     }
 
     /// Each place gets what the next one holds, and the last what the first holds.
-    fn rotate(&mut self, cycle: &[Place]) {
-        let as_vgpr = |place: &Place| match *place {
-            Place::Register(vgpr) if vgpr.bank() == Bank::Vector => Some(register(vgpr)),
+    fn rotate(&mut self, cycle: &[MoveOperand]) {
+        let as_vgpr = |place: &MoveOperand| match *place {
+            MoveOperand::Register(vgpr) if can_swap(vgpr.bank()) => Some(register(vgpr)),
             _ => None,
         };
         if let Some(vgprs) = cycle.iter().map(as_vgpr).collect::<Option<SmallVec<[Operand; 8]>>>() {
             return vgprs.windows(2).for_each(|pair| self.swap(pair[0], pair[1]));
         }
-        let breaker =
-            self.frame.breakers[self.bank_of(cycle[0]) as usize].expect("the frame has one wherever a cycle may be");
-        self.single(Place::Register(breaker), cycle[0]);
+        let breaker = self.frame.breakers[self.bank_of(cycle[0])].expect("the frame has one wherever a cycle may be");
+        self.single(MoveOperand::Register(breaker), cycle[0]);
         cycle.windows(2).for_each(|pair| self.single(pair[0], pair[1]));
-        self.single(cycle[cycle.len() - 1], Place::Register(breaker));
+        self.single(cycle[cycle.len() - 1], MoveOperand::Register(breaker));
     }
 
     fn swap(&mut self, first: Operand, second: Operand) {
@@ -102,48 +114,50 @@ impl Writer<'_> {
         }
     }
 
-    fn bank_of(&self, place: Place) -> Bank {
+    fn bank_of(&self, place: MoveOperand) -> Bank {
         match place {
-            Place::Register(register) => register.bank(),
-            Place::Slot(value) => self.program.values[value].bank,
-            Place::Constant(_) => Bank::Scalar,
+            MoveOperand::Register(register) => register.bank(),
+            MoveOperand::SpillSlot(value) => self.program.values[value].bank,
+            MoveOperand::Constant(_) => Bank::Scalar,
         }
     }
 
     fn carrier(&self, bank: Bank) -> Physical {
-        self.frame.carriers[bank as usize].expect("the frame has one wherever a slot is filled from elsewhere")
+        self.frame.carriers[bank].expect("the frame has one wherever a slot is filled from elsewhere")
     }
 
-    pub fn single(&mut self, to: Place, from: Place) {
-        let (to_bank, from_bank) = (self.bank_of(to), self.bank_of(from));
+    pub fn single(&mut self, to: MoveOperand, from: MoveOperand) {
+        let to_bank = self.bank_of(to);
+        let from_bank = self.bank_of(from);
         match (to, from) {
             _ if to == from => {}
-            (Place::Register(to), Place::Register(from)) => self.copy(to, register(from)),
-            (Place::Register(to), Place::Constant(bits)) => self.copy(to, Operand::Immediate(bits)),
-            (Place::Register(to), Place::Slot(value)) if to_bank == from_bank => {
+            (MoveOperand::Register(to), MoveOperand::Register(from)) => self.copy(to, register(from)),
+            (MoveOperand::Register(to), MoveOperand::Constant(bits)) => self.copy(to, Operand::Immediate(bits)),
+            (MoveOperand::Register(to), MoveOperand::SpillSlot(value)) if to_bank == from_bank => {
                 self.reload(to, self.frame.storage(to_bank, self.frame.slots[value]));
             }
-            (Place::Slot(value), Place::Register(from)) if to_bank == from_bank => {
+            (MoveOperand::SpillSlot(value), MoveOperand::Register(from)) if to_bank == from_bank => {
                 self.spill(from, self.frame.storage(to_bank, self.frame.slots[value]));
             }
             _ => {
-                let carrier = self.carrier(if matches!(from, Place::Slot(_)) { from_bank } else { to_bank });
-                self.single(Place::Register(carrier), from);
-                self.single(to, Place::Register(carrier));
+                let carrier = self.carrier(if matches!(from, MoveOperand::SpillSlot(_)) { from_bank } else { to_bank });
+                self.single(MoveOperand::Register(carrier), from);
+                self.single(to, MoveOperand::Register(carrier));
             }
         }
     }
 
     fn copy(&mut self, to: Physical, from: Operand) {
-        let opcode = match (to.bank(), from) {
-            // The long encoding takes no literal before gfx10.
-            (Bank::Vector, _) => {
+        let from_bank = if let Operand::Physical { first, .. } = from { first.bank() } else { Bank::Scalar };
+        let opcode = match (to.bank(), from_bank) {
+            // Not every GPU takes a literal in the long encoding.
+            (Bank::Vector, Bank::Scalar | Bank::Vector) => {
                 let copy = Instruction::new(Opcode::V_MOV_B32, &[register(to), from], self.location);
                 return self.instructions.push(Instruction { encoding: Encoding::Short, ..copy });
             }
-            (_, Operand::Physical { first, .. }) if first.bank() == Bank::Vector => Opcode::V_READFIRSTLANE_B32,
-            _ if self.widen_last_move(to, from).is_some() => return,
-            _ => Opcode::S_MOV_B32,
+            (Bank::Scalar, Bank::Vector) => Opcode::V_READFIRSTLANE_B32,
+            (Bank::Scalar, Bank::Scalar) if self.widen_last_move(to, from).is_some() => return,
+            (Bank::Scalar, Bank::Scalar) => Opcode::S_MOV_B32,
         };
         self.push(opcode, &[register(to), from]);
     }
@@ -152,7 +166,10 @@ impl Writer<'_> {
     fn widen_last_move(&mut self, to: Physical, from: Operand) -> Option<()> {
         let last = self.instructions[self.sealed..].last_mut().filter(|last| last.opcode == Opcode::S_MOV_B32)?;
         let first = Physical(to.0 & !1);
-        (last.operands[0] == register(Physical(to.0 ^ 1)) && first != Physical::M0).then_some(())?;
+        let other_half = Physical(to.0 ^ 1);
+        if last.operands[0] != register(other_half) || first == Physical::M0 {
+            return None;
+        }
         let (low, high) = if to == first { (from, last.operands[1]) } else { (last.operands[1], from) };
         let source = match (low, high) {
             (Operand::Physical { first: low, .. }, _)
@@ -181,7 +198,7 @@ impl Writer<'_> {
                 let operands = [register(vgpr), register(from), Operand::Immediate(lane as i32), register(vgpr)];
                 self.push(Opcode::V_WRITELANE_B32, &operands);
             }
-            Storage::Scratch(offset) if from.bank() == Bank::Vector => {
+            Storage::Scratch(offset) if from.bank().is_per_lane() => {
                 self.access(Opcode::BUFFER_STORE_DWORD_OFFSET, from, offset)
             }
             Storage::Scratch(_) => self.with_lanes(1, |writer| {
@@ -196,7 +213,7 @@ impl Writer<'_> {
             Storage::Lane { vgpr, lane } => {
                 self.push(Opcode::V_READLANE_B32, &[register(to), register(vgpr), Operand::Immediate(lane as i32)]);
             }
-            Storage::Scratch(offset) if to.bank() == Bank::Vector => {
+            Storage::Scratch(offset) if to.bank().is_per_lane() => {
                 self.access(Opcode::BUFFER_LOAD_DWORD_OFFSET, to, offset)
             }
             Storage::Scratch(_) => self.with_lanes(1, |writer| {
@@ -215,7 +232,8 @@ impl Writer<'_> {
     }
 
     fn with_lanes(&mut self, mask: i32, write: impl FnOnce(&mut Self)) {
-        let (opcode, dwords) = (Opcode::S_MOV_MASK.for_wave(self.target), self.target.mask_dwords());
+        let opcode = Opcode::S_MOV_MASK.for_wave(self.target);
+        let dwords = self.target.mask_dwords();
         let keeper = self.frame.exec_keeper.expect("the frame has one wherever exec is changed");
         let [keeper, exec] = [keeper, Physical::EXEC].map(|first| Operand::Physical { first, dwords });
         self.push(opcode, &[keeper, exec]);
@@ -230,7 +248,8 @@ impl Writer<'_> {
         let near = offset % (*self.target.offset_range(MemoryClass::Buffer).end() as u32 + 1);
         let mut base = self.stack_pointer.map_or(zero, register);
         if let Some(pair) = self.frame.far_offset.filter(|_| near != offset) {
-            let (sum, condition) = (register(pair), register(pair.plus(1)));
+            let sum = register(pair);
+            let condition = register(pair.plus(1));
             let far = Operand::Immediate((offset - near).wrapping_mul(self.target.wave_size()) as i32);
             if base == zero {
                 self.push(Opcode::S_MOV_B32, &[sum, far]);

@@ -13,7 +13,7 @@ use super::lower::is_stack_register;
 use super::set::RegisterSet;
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::{Function, Instruction, Operand};
-use crate::target::{Bank, Constraint, Format, Opcode, Physical, RegisterClass};
+use crate::target::{Constraint, Format, Opcode, Physical, RegisterClass};
 
 pub fn run(function: &mut Function) -> Result<()> {
     if function.blocks.len() > 1 {
@@ -58,20 +58,24 @@ fn split_else(function: &mut Function, index: usize) {
     let opcode = function.target.by_wave([Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64]);
     let instructions = &mut function.blocks[index].instructions;
     let Instruction { operands, location, .. } = &mut instructions[branch];
-    let (result, saved, location) = (operands[0], operands[1], *location);
+    let result = operands[0];
+    let saved = operands[1];
+    let location = *location;
     operands[1] = result;
     let top = instructions.iter().take_while(|it| matches!(it.opcode, Opcode::PHI | Opcode::SI_END_CF)).count();
     instructions.insert(top, Instruction::new(opcode, &[result, saved], location));
 }
 
 fn split_break(function: &mut Function, index: usize) {
-    let (target, mut end) = (function.target, function.blocks[index].instructions.len());
+    let target = function.target;
+    let mut end = function.blocks[index].instructions.len();
     while let Some(position) =
         function.blocks[index].instructions[..end].iter().rposition(|it| it.opcode == Opcode::SI_IF_BREAK)
     {
         end = position;
         let instructions = &mut function.blocks[index].instructions;
-        let (condition, location) = (instructions[position].operands[1], instructions[position].location);
+        let condition = instructions[position].operands[1];
+        let location = instructions[position].location;
         instructions[position].opcode = Opcode::S_OR_MASK.for_wave(target);
         // A comparison has cleared the bits of the lanes that are off.
         let mut under_same_exec = instructions[..position].iter().rev().take_while(|it| !it.writes_exec());
@@ -127,7 +131,7 @@ fn preserve_callee_saved(function: &mut Function) {
     let preserved = |&register: &Physical| convention.preserves(register) && !is_stack_register(register);
     let copy = |to, from| Instruction::new(Opcode::COPY, &[to, from], Location::NONE);
     let keep = |first: Physical| {
-        let class = if first.bank() == Bank::Vector { RegisterClass::VGPR } else { RegisterClass::SGPR };
+        let class = RegisterClass::new(first.bank(), 1);
         (function.new_register(class), Operand::Physical { first, dwords: 1 })
     };
     let kept: Vec<(Operand, Operand)> = touched.iter().filter(preserved).map(keep).collect();

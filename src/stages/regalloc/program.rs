@@ -7,16 +7,16 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::set::RegisterSet;
 use crate::cfg::{BlockId, Graph};
-use crate::target::{Bank, Physical, RegisterClass};
+use crate::target::{Bank, PerBank, Physical, RegisterClass};
 
 /// The index of a step. Blocks are numbered through in layout order.
 pub type Position = u32;
 
 /// One dword in SSA form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Value(pub u32);
+pub struct DwordValue(pub u32);
 
-impl Value {
+impl DwordValue {
     /// Any register may stand for it, and it occupies none.
     pub const UNDEFINED: Self = Self(0);
 
@@ -30,18 +30,18 @@ impl Value {
 #[derive(Clone, Debug, Default)]
 pub struct PerValue<T>(pub Vec<T>);
 
-impl<T> Index<Value> for PerValue<T> {
+impl<T> Index<DwordValue> for PerValue<T> {
     type Output = T;
 
     #[inline]
-    fn index(&self, value: Value) -> &T {
+    fn index(&self, value: DwordValue) -> &T {
         &self.0[value.0 as usize]
     }
 }
 
-impl<T> IndexMut<Value> for PerValue<T> {
+impl<T> IndexMut<DwordValue> for PerValue<T> {
     #[inline]
-    fn index_mut(&mut self, value: Value) -> &mut T {
+    fn index_mut(&mut self, value: DwordValue) -> &mut T {
         &mut self.0[value.0 as usize]
     }
 }
@@ -64,7 +64,7 @@ impl Tuple {
 pub struct ValueInfo {
     pub bank: Bank,
     pub block: BlockId,
-    /// The value is dead outside these positions.
+    /// The live range: the value is dead outside these positions.
     pub start: Position,
     pub end: Position,
 
@@ -74,7 +74,7 @@ pub struct ValueInfo {
     pub home: Tuple,
     pub offset: u8,
     /// A later value, if defined, that saves a copy by being in the same register.
-    pub heir: Value,
+    pub affinity: DwordValue,
     /// The register that an instruction needs it in.
     pub fixed: Option<Physical>,
     /// An instruction has a short encoding if the value is in vcc.
@@ -91,7 +91,7 @@ impl ValueInfo {
         constant: None,
         home: Tuple { first: 0, dwords: 0 },
         offset: 0,
-        heir: Value::UNDEFINED,
+        affinity: DwordValue::UNDEFINED,
         fixed: None,
         wants_vcc: false,
     };
@@ -116,7 +116,7 @@ pub enum Role {
 
 /// A register operand of a step.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot {
+pub struct OperandSlot {
     pub values: Tuple,
     pub bank: Bank,
     pub role: Role,
@@ -127,7 +127,7 @@ pub struct Slot {
     pub dying: u32,
 }
 
-impl Slot {
+impl OperandSlot {
     #[inline]
     pub fn class(&self) -> RegisterClass {
         RegisterClass::new(self.bank, self.values.dwords)
@@ -147,18 +147,18 @@ impl Slot {
 /// What a copy or a phi reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
-    Value(Value),
+    Value(DwordValue),
     Constant(i32),
     /// A register that is not the allocator's to give, such as exec.
     Register(Physical),
 }
 
 impl Source {
-    pub const UNDEFINED: Self = Self::Value(Value::UNDEFINED);
+    pub const UNDEFINED: Self = Self::Value(DwordValue::UNDEFINED);
 
     /// Only a defined one.
     #[inline]
-    pub fn value(self) -> Option<Value> {
+    pub fn value(self) -> Option<DwordValue> {
         if let Self::Value(value) = self { Some(value).filter(|value| value.is_defined()) } else { None }
     }
 }
@@ -174,7 +174,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct AllocationStep {
     pub kind: Kind,
     /// The index of the block's instruction that the step comes from.
     pub origin: u32,
@@ -201,7 +201,7 @@ pub enum Reach {
     Reserves,
 }
 
-impl Step {
+impl AllocationStep {
     #[inline]
     pub fn slots(&self) -> Range<usize> {
         self.slots as usize..self.writes().end
@@ -237,7 +237,7 @@ pub struct BlockInfo {
     /// A range of [`Program::edges`].
     pub edges: Range<u32>,
     /// The most values that are live at once, by bank.
-    pub pressure: [u32; 2],
+    pub pressure: PerBank<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -259,15 +259,15 @@ pub struct Program {
     pub graph: Graph,
     pub blocks: Vec<BlockInfo>,
     pub edges: Vec<Edge>,
-    pub steps: Vec<Step>,
-    pub slots: Vec<Slot>,
+    pub steps: Vec<AllocationStep>,
+    pub slots: Vec<OperandSlot>,
     /// The value of each dword of each virtual register, then those of physical operands.
-    pub names: Vec<Value>,
+    pub names: Vec<DwordValue>,
     pub values: PerValue<ValueInfo>,
-    pub phis: Vec<Value>,
+    pub phis: Vec<DwordValue>,
     pub inputs: Vec<Source>,
     /// The values that are in registers when the function starts.
-    pub incoming: Vec<(Value, Physical)>,
+    pub incoming: Vec<(DwordValue, Physical)>,
     /// The registers that instructions name themselves.
     pub named: RegisterSet,
     pub reads_scratch_descriptor: bool,
@@ -277,12 +277,12 @@ pub struct Program {
 
 impl Program {
     #[inline]
-    pub fn members(&self, tuple: Tuple) -> &[Value] {
+    pub fn members(&self, tuple: Tuple) -> &[DwordValue] {
         &self.names[tuple.range()]
     }
 
     #[inline]
-    pub fn phis(&self, block: BlockId) -> &[Value] {
+    pub fn phis(&self, block: BlockId) -> &[DwordValue] {
         &self.phis[indices(&self.blocks[block.index()].phis)]
     }
 
@@ -290,7 +290,8 @@ impl Program {
     #[inline]
     pub fn row(&self, block: BlockId, rank: usize) -> Range<usize> {
         let BlockInfo { phis, inputs, .. } = &self.blocks[block.index()];
-        let (first, count) = (*inputs as usize, (phis.end - phis.start) as usize);
+        let first = *inputs as usize;
+        let count = (phis.end - phis.start) as usize;
         first + rank * count..first + (rank + 1) * count
     }
 
@@ -314,7 +315,7 @@ impl Program {
 
     /// Visits the values that phis read at the end of a block.
     #[inline]
-    pub fn each_passed(&self, from: BlockId, mut visit: impl FnMut(Value)) {
+    pub fn each_passed(&self, from: BlockId, mut visit: impl FnMut(DwordValue)) {
         for edge in self.edges(from) {
             self.inputs[indices(&edge.inputs)].iter().filter_map(|source| source.value()).for_each(&mut visit);
         }

@@ -1,11 +1,22 @@
 //! A set of physical registers.
+//!
+//! Bit `n % 64` of word `n / 64` stands for `Physical(n)`. Each bank has four words:
+//!
+//! ```text
+//! word   0         1                      2, 3            4         5          6           7
+//!        s0..s63   s64..s105, vcc, exec   named sources   v0..v63   v64..v127  v128..v191  v192..v255
+//! ```
 
 use std::ops::{BitAnd, BitOr, Sub};
 use std::sync::LazyLock;
 
-use crate::target::{Bank, Convention, Physical, RegisterClass};
+use crate::target::{Bank, Convention, Physical, RegisterClass, RegisterFile};
 
 const WORDS: usize = Physical::COUNT / 64;
+const BANK_WORDS: usize = Bank::SPAN as usize / 64;
+/// The lowest bit of each aligned pair of bits, and of each aligned four.
+const PAIR_STARTS: u64 = 0x5555_5555_5555_5555;
+const FOUR_STARTS: u64 = 0x1111_1111_1111_1111;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RegisterSet([u64; WORDS]);
@@ -17,7 +28,7 @@ impl RegisterSet {
     /// The first `count` registers of a bank.
     pub fn below(bank: Bank, count: u16) -> Self {
         let mut set = Self::EMPTY;
-        for (index, word) in set.0[Self::first_word(bank)..][..WORDS / 2].iter_mut().enumerate() {
+        for (index, word) in set.0[Self::first_word(bank)..][..BANK_WORDS].iter_mut().enumerate() {
             let bits = u32::from(count).saturating_sub(64 * index as u32);
             *word = 1u64.checked_shl(bits).map_or(u64::MAX, |bit| bit - 1);
         }
@@ -35,7 +46,7 @@ impl RegisterSet {
 
     #[inline]
     fn first_word(bank: Bank) -> usize {
-        if bank == Bank::Vector { WORDS / 2 } else { 0 }
+        bank as usize * BANK_WORDS
     }
 
     #[inline]
@@ -46,7 +57,8 @@ impl RegisterSet {
     /// The word that holds all of a tuple, and the tuple's bits. `None` for the few that reach the end of a word.
     #[inline]
     fn locate(first: Physical, dwords: u8) -> Option<(usize, u64)> {
-        let (index, shift) = (first.index() / 64, first.0 % 64);
+        let index = first.index() / 64;
+        let shift = first.0 % 64;
         (index < WORDS && shift + u16::from(dwords) < 64).then(|| (index, ((1 << dwords) - 1) << shift))
     }
 
@@ -114,13 +126,13 @@ impl RegisterSet {
     }
 
     pub fn count(&self, bank: Bank) -> u32 {
-        self.0[Self::first_word(bank)..][..WORDS / 2].iter().map(|word| word.count_ones()).sum()
+        self.0[Self::first_word(bank)..][..BANK_WORDS].iter().map(|word| word.count_ones()).sum()
     }
 
     /// The first registers of the tuples that the set has room for.
-    pub fn windows(&self, bank: Bank, dwords: u8) -> impl Iterator<Item = Physical> {
-        let alignment = RegisterClass::new(bank, dwords).alignment();
-        self.of_bank(bank).filter(move |&first| first.0 % alignment == 0 && self.contains_all(first, dwords))
+    pub fn windows(&self, file: &RegisterFile, class: RegisterClass) -> impl Iterator<Item = Physical> {
+        let fits = move |&first: &Physical| file.is_aligned(class, first) && self.contains_all(first, class.dwords);
+        self.of_bank(class.bank).filter(fits)
     }
 
     /// The first member of a bank that `accepts` takes, with the smallest gaps first: the members that no aligned pair
@@ -134,35 +146,34 @@ impl RegisterSet {
         size: u8,
         mut accepts: impl FnMut(Physical) -> bool,
     ) -> Option<Physical> {
-        let (words, padding) = (self.words_of(bank), padding.words_of(bank));
+        let words = self.words_of(bank);
+        let padding = padding.words_of(bank);
         let count = words.iter().rposition(|&word| word != 0)? + 1;
         for tier in size.ilog2() as usize..3 {
             for index in 0..count {
                 let mut rest = split_by_block_size(words[index], padding[index])[tier];
                 while rest != 0 {
-                    let register =
-                        Physical((64 * (Self::first_word(bank) + index)) as u16 + rest.trailing_zeros() as u16);
+                    let register = lowest_member(bank, index, rest);
                     if accepts(register) {
                         return Some(register);
                     }
-                    rest &= rest - 1;
+                    rest = without_lowest(rest);
                 }
             }
         }
         None
     }
 
-    /// What [`Self::find_by_gap`] finds first among the members that `open` has and `planned` has not.
+    /// What [`Self::find_by_gap`] finds first among the members that `open` has and `hinted` has not.
     #[inline]
-    pub fn smallest_gap(&self, bank: Bank, open: &Self, planned: &Self, padding: &Self) -> Option<Physical> {
-        let [words, open, planned, padding] =
-            [self.words_of(bank), open.words_of(bank), planned.words_of(bank), padding.words_of(bank)];
-        let lowest = |index: usize, word: u64| {
-            Some(Physical((64 * (Self::first_word(bank) + index)) as u16 + word.trailing_zeros() as u16))
-        };
-        let (mut in_pair, mut in_four) = (None, None);
-        for index in 0..WORDS / 2 {
-            match words[index] & open[index] & !planned[index] {
+    pub fn smallest_gap(&self, bank: Bank, open: &Self, hinted: &Self, padding: &Self) -> Option<Physical> {
+        let [words, open, hinted, padding] =
+            [self.words_of(bank), open.words_of(bank), hinted.words_of(bank), padding.words_of(bank)];
+        let lowest = |index: usize, word: u64| Some(lowest_member(bank, index, word));
+        let mut in_pair = None;
+        let mut in_four = None;
+        for index in 0..BANK_WORDS {
+            match words[index] & open[index] & !hinted[index] {
                 0 => {}
                 word => match split_by_block_size(word, padding[index]) {
                     [0, 0, fours] => in_four = in_four.or(lowest(index, fours)),
@@ -175,7 +186,7 @@ impl RegisterSet {
     }
 
     #[inline]
-    fn words_of(&self, bank: Bank) -> &[u64; WORDS / 2] {
+    fn words_of(&self, bank: Bank) -> &[u64; BANK_WORDS] {
         &self.0.as_chunks().0[bank as usize]
     }
 
@@ -184,12 +195,18 @@ impl RegisterSet {
         let mut extent = 0;
         for (index, &word) in (0..).zip(self.words_of(bank)).filter(|(_, word)| **word != 0) {
             if count < word.count_ones() {
-                let rest = (1..count).fold(word, |rest, _| rest & (rest - 1));
+                let rest = (1..count).fold(word, |rest, _| without_lowest(rest));
                 return if count == 0 { extent } else { 64 * index + rest.trailing_zeros() as u16 + 1 };
             }
-            (extent, count) = (64 * index + word.ilog2() as u16 + 1, count - word.count_ones());
+            extent = 64 * index + word.ilog2() as u16 + 1;
+            count = count - word.count_ones();
         }
         extent
+    }
+
+    /// The members that have a dword for each lane.
+    pub fn per_lane(self) -> Self {
+        Bank::per_lane().fold(Self::EMPTY, |set, bank| set | self & Self::below(bank, Bank::SPAN))
     }
 
     /// Lowest first.
@@ -201,15 +218,40 @@ impl RegisterSet {
     #[inline]
     pub fn of_bank(&self, bank: Bank) -> Members<'_> {
         let index = Self::first_word(bank);
-        Members { words: &self.0[..index + WORDS / 2], index, rest: self.0[index] }
+        Members { words: &self.0[..index + BANK_WORDS], index, rest: self.0[index] }
     }
 }
 
+/// The register of the lowest bit that is set in a bank's word with this index.
+#[inline]
+fn lowest_member(bank: Bank, index: usize, word: u64) -> Physical {
+    Physical::new(bank, 64 * index as u16 + word.trailing_zeros() as u16)
+}
+
+/// Clears the lowest bit that is set.
+#[inline]
+fn without_lowest(word: u64) -> u64 {
+    word & (word - 1)
+}
+
+/// Sorts the bits of a word by the largest aligned block of set bits that holds each: one, two or four. The bits of
+/// `padding` count as set, but are in no result.
+///
+/// ```text
+/// word      1111 0011 0110
+/// singles   0000 0000 0110    neighbours, but not an aligned pair
+/// pairs     0000 0011 0000
+/// fours     1111 0000 0000
+/// ```
 #[inline]
 fn split_by_block_size(word: u64, padding: u64) -> [u64; 3] {
-    let pairs = (word | padding) & ((word | padding) >> 1) & 0x5555_5555_5555_5555;
-    let fours = pairs & (pairs >> 2) & 0x1111_1111_1111_1111;
-    [word & !(3 * pairs), word & (3 * pairs) & !(15 * fours), word & (15 * fours)]
+    let padded = word | padding;
+    let pair_starts = padded & (padded >> 1) & PAIR_STARTS;
+    let four_starts = pair_starts & (pair_starts >> 2) & FOUR_STARTS;
+    // Multiplying spreads the first bit of each block over the whole block.
+    let in_pairs = pair_starts * 0b11;
+    let in_fours = four_starts * 0b1111;
+    [word & !in_pairs, word & in_pairs & !in_fours, word & in_fours]
 }
 
 /// The registers of a tuple.
@@ -220,6 +262,7 @@ pub fn cells(first: Physical, dwords: u8) -> impl Iterator<Item = Physical> {
 
 pub struct Members<'a> {
     words: &'a [u64],
+    /// The current word, and those of its bits that have not been visited.
     index: usize,
     rest: u64,
 }
@@ -234,7 +277,7 @@ impl Iterator for Members<'_> {
             self.rest = *self.words.get(self.index)?;
         }
         let bit = self.rest.trailing_zeros();
-        self.rest &= self.rest - 1;
+        self.rest = without_lowest(self.rest);
         Some(Physical(64 * self.index as u16 + bit as u16))
     }
 }

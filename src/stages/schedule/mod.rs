@@ -16,7 +16,7 @@ use self::units::{Kind, Units};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::{Function, Instruction};
-use crate::target::Bank;
+use crate::target::{Bank, PerBank};
 
 /// VGPRs are counted in fours.
 const GRANULE: u32 = 4;
@@ -35,12 +35,12 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let (target, interface) = (function.target, &function.interface);
     let blocks = || (0..function.blocks.len()).map(BlockId::new);
     let [sgprs, needed] = lower_pressure(function, &mut units, remarks);
-    let waves = target.occupancy(interface, (sgprs + SPARE_SGPRS).min(256) as u16, needed.min(256) as u16);
+    let waves = target.occupancy(interface, PerBank([sgprs + SPARE_SGPRS, needed].map(|count| count.min(256) as u16)));
     let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
     let headroom = if needed > GRANULE { (needed / HEADROOM_SHARE).next_multiple_of(GRANULE) } else { 0 };
     let budget = [
-        u32::from(free.sgprs.min(limit.sgprs)).saturating_sub(SPARE_SGPRS),
-        u32::from(free.vgprs.min(limit.vgprs)).min(needed + headroom),
+        u32::from(free[Bank::Scalar].min(limit[Bank::Scalar])).saturating_sub(SPARE_SGPRS),
+        u32::from(free[Bank::Vector].min(limit[Bank::Vector])).min(needed + headroom),
     ];
     let mut hoister = hoist::Hoister::new(function, budget);
     blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
@@ -61,7 +61,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
 /// Gives the SGPRs and VGPRs that the function then needs.
 fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks) -> [u32; 2] {
     let (mut meter, mut reorderer) = (Meter::new(function), reorder::Reorderer::default());
-    let room = u32::from(function.target.register_budget(&function.interface).sgprs).saturating_sub(SPARE_SGPRS);
+    let room =
+        u32::from(function.target.register_budget(&function.interface)[Bank::Scalar]).saturating_sub(SPARE_SGPRS);
     let (mut needed, mut candidates) = ([0, GRANULE], Vec::new());
     // A block that keeps its order and needs no more VGPRs than another such block decides nothing.
     let mut fixed_vgprs = GRANULE;

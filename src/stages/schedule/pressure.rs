@@ -135,7 +135,7 @@ impl Meter {
     /// Fills in the pressure of each unit too.
     pub fn measure(&mut self, function: &Function, block: BlockId, order: &mut [Unit]) -> Pressure {
         self.turn += 1;
-        let [sgprs, vgprs] = self.liveness.count_out(block);
+        let [sgprs, vgprs] = self.liveness.count_out(block).0;
         let mut count = Count::of(Bank::Scalar, sgprs);
         count += Count::of(Bank::Vector, vgprs);
         for index in self.passed_range(block) {

@@ -85,7 +85,7 @@ impl Emitter<'_> {
         let Value::Register(start @ Operand::Virtual { register, first, .. }) = dwords[0] else { return None };
         let (count, class) = (dwords.len() as u8, self.function.registers[register.index()].class);
         let is_in_order = (0..count).zip(dwords).all(|(index, &dword)| dword == Value::Register(start.part(index, 1)));
-        let alignment = crate::target::RegisterClass::new(class.bank, count).alignment();
+        let alignment = self.target.alignment(crate::target::RegisterClass::new(class.bank, count));
         (is_in_order && u16::from(first).is_multiple_of(alignment)).then(|| start.part(0, count))
     }
 

@@ -83,7 +83,7 @@ impl Registers {
         {
             return put!(text, register.assembly);
         }
-        put!(text, if first.bank() == Bank::Vector { 'v' } else { 's' });
+        put!(text, first.bank().letter());
         if dwords == 1 {
             put!(text, first.number());
         } else {

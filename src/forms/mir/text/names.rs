@@ -93,7 +93,7 @@ pub fn scratch_descriptor(function: &Function) -> Physical {
     if !function.interface.convention.is_entry() {
         return Physical::sgpr(0);
     }
-    Physical::sgpr((function.target.register_budget(&function.interface).sgprs / 4).saturating_sub(1) * 4)
+    Physical::sgpr((function.target.register_budget(&function.interface)[Bank::Scalar] / 4).saturating_sub(1) * 4)
 }
 
 #[inline]

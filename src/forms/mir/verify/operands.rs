@@ -83,10 +83,10 @@ fn register(function: &Function, operand: Operand, after: Checkpoint) -> Check {
         Operand::Physical { first, .. } if !first.is_special() => (first.bank(), first.number()),
         _ => return Ok(()),
     };
-    let aligned = number % RegisterClass::new(bank, operand.dwords()).alignment() == 0;
+    let aligned = number % function.target.alignment(RegisterClass::new(bank, operand.dwords())) == 0;
     require(aligned, "a scalar tuple is not aligned")?;
     require(
-        bank.is_per_lane() || number + u16::from(operand.dwords()) <= function.target.generation().sgprs,
+        bank.is_per_lane() || number + u16::from(operand.dwords()) <= function.target.addressable(Bank::Scalar),
         "the GPU has no such SGPR",
     )
 }
@@ -169,7 +169,7 @@ fn moves(function: &Function, instruction: &Instruction, after: Checkpoint) -> C
         if after > Checkpoint::Selected {
             let widens = opcode == Opcode::COPY && class.bank.is_per_lane();
             require(widens || function.bank_of(input) == Some(class.bank), "an input is in the other bank")?;
-            let alignment = RegisterClass::new(class.bank, input.dwords()).alignment();
+            let alignment = function.target.alignment(RegisterClass::new(class.bank, input.dwords()));
             require(
                 opcode != Opcode::REG_SEQUENCE || filled % u32::from(alignment) == 0,
                 "a scalar part is not aligned",

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::symbols::{Effect, Site, Symbol};
 use crate::forms::mir::{Function, Instruction, Operand};
 use crate::stages::regalloc::set::{RegisterSet, cells};
-use crate::target::{Bank, Field, Opcode, Physical, RegisterClass};
+use crate::target::{Field, Opcode, Physical, RegisterClass, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Cell {
@@ -20,7 +20,7 @@ enum Cell {
 
 impl Cell {
     fn is_per_lane(self) -> bool {
-        matches!(self, Self::Scratch(_)) || matches!(self, Self::Register(register) if register.bank() == Bank::Vector)
+        matches!(self, Self::Scratch(_)) || matches!(self, Self::Register(register) if register.bank().is_per_lane())
     }
 }
 
@@ -88,7 +88,9 @@ impl State {
                 common.extend(contents.iter().copied().filter(|&symbol| second.holds(cell, symbol)));
                 common.sort_unstable();
                 common.dedup();
-                met.cells.extend((!common.is_empty()).then_some((cell, common)));
+                if !common.is_empty() {
+                    met.cells.insert(cell, common);
+                }
             }
         }
         Self { divided: self.divided | other.divided, ..met }
@@ -129,7 +131,7 @@ impl State {
     }
 
     /// Runs an instruction that the function had before allocation. A fault is described, and has no other effect.
-    pub fn run_kept(&mut self, effect: &Effect, instruction: &Instruction) -> Result<(), String> {
+    pub fn run_kept(&mut self, effect: &Effect, instruction: &Instruction, target: Target) -> Result<(), String> {
         let operands = &instruction.operands;
         let cell = |site: Site| match site {
             Site::Operand { position, dword } => cell_of(operands[position], dword),
@@ -144,7 +146,9 @@ impl State {
             return Err(format!("does not find {symbol:?} in {site:?}, which holds {found:?}"));
         }
         let is_misplaced = |operand: &Operand| match *operand {
-            Operand::Physical { first, dwords } => first.0 % RegisterClass::new(first.bank(), dwords).alignment() != 0,
+            Operand::Physical { first, dwords } => {
+                first.0 % target.alignment(RegisterClass::new(first.bank(), dwords)) != 0
+            }
             _ => operand.is_register(),
         };
         let is_tied = |result: usize, position: usize| effect.ties.contains(&(result, position));
@@ -184,14 +188,16 @@ impl State {
     }
 
     fn swap(&mut self, first: Operand, second: Operand) {
-        let (was_first, was_second) = (self.value(first, 0), self.value(second, 0));
+        let was_first = self.value(first, 0);
+        let was_second = self.value(second, 0);
         self.set(cell_of(first, 0), was_second);
         self.set(cell_of(second, 0), was_first);
     }
 
     /// Runs the first of some instructions, which the allocator has inserted. Gives how many it has dealt with.
     pub fn run_inserted(&mut self, instructions: &[Instruction], function: &Function) -> Result<usize, String> {
-        let (instruction, scc) = (&instructions[0], Operand::Physical { first: Physical::SCC, dwords: 1 });
+        let instruction = &instructions[0];
+        let scc = Operand::Physical { first: Physical::SCC, dwords: 1 };
         let operands = &instruction.operands[..];
         let lane = |vgpr: Operand, lane: Operand| match (vgpr, lane) {
             (Operand::Physical { first, .. }, Operand::Immediate(lane)) => Ok(Cell::Lane(first, lane)),
@@ -209,7 +215,8 @@ impl State {
                 return Ok(1);
             }
             Opcode::V_XOR_B32 => {
-                let (first, second) = (operands[1], operands[2]);
+                let first = operands[1];
+                let second = operands[2];
                 let is_xor = |(it, result): (&Instruction, Operand)| {
                     it.opcode == Opcode::V_XOR_B32 && it.operands[..] == [result, first, second]
                 };

@@ -5,7 +5,7 @@
 //!
 //! A lane runs only one side of a divergent branch, so the block between the sides is run twice: the else side gets
 //! the VGPRs that the branch left, and the join those that the then side left. No vector move may stand where no lane
-//! is on. The lanes that wait on an edge lose every VGPR that an instruction which ignores exec writes meanwhile.
+//! is on. The inactive lanes of an edge lose every VGPR that an instruction which ignores exec writes meanwhile.
 
 mod machine;
 mod symbols;
@@ -27,7 +27,7 @@ struct Checker<'a> {
     graph: Graph,
     /// By original block: the original block that begins its else side.
     else_sides: Vec<Option<BlockId>>,
-    /// By original block: the original block at which its branch leaves lanes waiting, and the VGPRs that they lose.
+    /// By original block: the original block at which its branch leaves lanes inactive, and the VGPRs that they lose.
     losses: Vec<Option<(BlockId, RegisterSet)>>,
     /// What each block hands to each of its successors.
     edges: Vec<Vec<State>>,
@@ -69,15 +69,18 @@ fn losses(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Ve
         let kept = trace.kept.iter().map(|&(index, _)| &block.instructions[index]);
         let ignoring = kept.filter(|instruction| instruction.info().writes_inactive_lanes());
         let written: RegisterSet = ignoring.flat_map(|it| Operand::physical_dwords(it.definitions())).collect();
-        writes.extend((!written.is_empty()).then_some((trace.original.index(), written)));
+        if !written.is_empty() {
+            writes.push((trace.original.index(), written));
+        }
     }
     let loss = |(index, block): (usize, &crate::forms::mir::Block)| {
-        let (waits_at, branch) = (block.successor_without_lanes()?, block.terminators().first()?);
+        let resumes_at = block.successor_without_lanes()?;
+        let branch = block.terminators().first()?;
         let target = branch.branch_target()?.index();
         let meanwhile = if branch.opcode == Opcode::SI_LOOP { target..index + 1 } else { index + 1..target };
         let later = &writes[writes.partition_point(|&(writer, _)| writer < meanwhile.start)..];
         let within = later.iter().take_while(|&&(writer, _)| writer < meanwhile.end);
-        Some((waits_at, within.fold(RegisterSet::EMPTY, |lost, &(_, written)| lost | written)))
+        Some((resumes_at, within.fold(RegisterSet::EMPTY, |lost, &(_, written)| lost | written)))
     };
     original.blocks.iter().enumerate().map(loss).collect()
 }
@@ -90,7 +93,8 @@ fn fault(block: BlockId, instruction: &Instruction, what: &str) -> Error {
 impl Checker<'_> {
     /// The states that the block hands on, and its first fault.
     fn run_block(&self, block: BlockId) -> (Vec<State>, Option<Error>) {
-        let (trace, successors) = (&self.trace[block.index()], self.graph.successors(block));
+        let trace = &self.trace[block.index()];
+        let successors = self.graph.successors(block);
         let arriving: Vec<State> =
             self.graph.predecessors(block).iter().filter_map(|&from| self.arriving(from, block)).collect();
         let common = arriving.iter().cloned().reduce(State::meet).unwrap_or_else(|| self.symbols.entry_state());
@@ -116,8 +120,9 @@ impl Checker<'_> {
         let edge = self.graph.successors(from).iter().position(|&successor| successor == to)?;
         let mut state = self.edges[from.index()].get(edge)?.clone();
         if !self.trace[to.index()].is_edge {
-            let (from, to) = (self.trace[from.index()].original, self.trace[to.index()].original);
-            if let Some((_, lost)) = self.losses[from.index()].filter(|&(waits_at, _)| waits_at == to) {
+            let from = self.trace[from.index()].original;
+            let to = self.trace[to.index()].original;
+            if let Some((_, lost)) = self.losses[from.index()].filter(|&(resumes_at, _)| resumes_at == to) {
                 state.lose(lost);
             }
             state.define_phis(self.symbols.phis(from, to));
@@ -126,13 +131,16 @@ impl Checker<'_> {
     }
 
     fn run_instructions(&self, block: BlockId, state: &mut State) -> Option<Error> {
-        let (trace, instructions) = (&self.trace[block.index()], &self.allocated.blocks[block.index()].instructions);
-        let (mut kept, mut index, mut first_fault) = (trace.kept.iter().peekable(), 0, None);
+        let trace = &self.trace[block.index()];
+        let instructions = &self.allocated.blocks[block.index()].instructions;
+        let mut kept = trace.kept.iter().peekable();
+        let mut index = 0;
+        let mut first_fault = None;
         while let Some(instruction) = instructions.get(index) {
             let outcome = match kept.next_if(|kept| kept.0 == index) {
-                Some(&(_, origin)) => {
-                    state.run_kept(self.symbols.effect(trace.original, origin), instruction).map(|()| 1)
-                }
+                Some(&(_, origin)) => state
+                    .run_kept(self.symbols.effect(trace.original, origin), instruction, self.allocated.target)
+                    .map(|()| 1),
                 None => state.run_inserted(&instructions[index..], self.allocated),
             };
             index += outcome.as_ref().map_or(1, |&count| count);
@@ -142,7 +150,8 @@ impl Checker<'_> {
     }
 
     fn move_without_lanes(&self, block: BlockId) -> Option<Error> {
-        let (blocks, predecessors) = (&self.allocated.blocks, self.graph.predecessors(block));
+        let blocks = &self.allocated.blocks;
+        let predecessors = self.graph.predecessors(block);
         let instructions = &blocks[block.index()].instructions;
         let is_skipped_to =
             predecessors.iter().any(|from| blocks[from.index()].successor_without_lanes() == Some(block));

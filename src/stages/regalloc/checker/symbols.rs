@@ -76,7 +76,8 @@ impl Symbols {
     }
 
     fn locate_inputs(&mut self, original: &Function, allocated: &Function) {
-        let (before, after) = (&original.interface, &allocated.interface);
+        let before = &original.interface;
+        let after = &allocated.interface;
         let mut moved: HashMap<Physical, Physical> = HashMap::new();
         for input in after.inputs.iter() {
             moved.extend(
@@ -140,8 +141,8 @@ impl Symbols {
 
     /// What a copy, a tuple or a move of a constant makes its result stand for.
     fn renamed(&mut self, instruction: &Instruction) -> Vec<Symbol> {
-        let (result, parts) =
-            (instruction.definitions().first().map_or(0, |result| result.dwords()), instruction.uses());
+        let result = instruction.definitions().first().map_or(0, |result| result.dwords());
+        let parts = instruction.uses();
         let width = |part: &Operand| if parts.len() == 1 { result } else { part.dwords().max(1) };
         match instruction.opcode {
             Opcode::IMPLICIT_DEF => vec![Symbol::Undefined; result.into()],
@@ -157,8 +158,11 @@ impl Symbols {
     }
 
     fn interpret(&mut self, function: &Function, instruction: &Instruction) -> Effect {
-        let (info, target, mut effect) = (instruction.info(), function.target, Effect::default());
-        let (renamed, results) = (self.renamed(instruction), usize::from(instruction.results));
+        let info = instruction.info();
+        let target = function.target;
+        let mut effect = Effect::default();
+        let renamed = self.renamed(instruction);
+        let results = usize::from(instruction.results);
         let implicit = |set: Implicit| {
             let named = [(Implicit::VCC, Physical::VCC, target.mask_dwords()), (Implicit::M0, Physical::M0, 1)];
             named.into_iter().filter(move |it| set.contains(it.0)).flat_map(|it| cells(it.1, it.2))

@@ -7,7 +7,7 @@ use super::{Lowering, UNNAMED, is_scratch_descriptor};
 use crate::diagnostic::Result;
 use crate::forms::mir::{Encoding, Instruction, Operand};
 use crate::ops::Type;
-use crate::stages::regalloc::program::{Kind, Program, Reach, Role, Slot, Tuple};
+use crate::stages::regalloc::program::{Kind, OperandSlot, Program, Reach, Role, Tuple};
 use crate::target::{Bank, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target};
 
 /// How much an operand needs to be vcc.
@@ -19,7 +19,7 @@ enum Vcc {
 }
 
 fn is_wide_store(instruction: &Instruction, target: Target) -> bool {
-    !target.has(Feature::Gfx10Plus) && instruction.get(Field::Data).is_some_and(|data| data.dwords() > 2)
+    target.has(Feature::WideStoreReadsLate) && instruction.get(Field::Data).is_some_and(|data| data.dwords() > 2)
 }
 
 impl Lowering<'_> {
@@ -56,8 +56,11 @@ impl Lowering<'_> {
     /// Most instructions are arithmetic or branches on virtual registers that may be anywhere, and need none of the rest.
     #[inline]
     pub fn lower_ordinary(&mut self, instruction: &Instruction) -> Option<()> {
-        let (info, operands, slots) = (instruction.info(), &instruction.operands[..], self.program.slots.len());
-        let (records, results) = (info.operands(), usize::from(instruction.results));
+        let info = instruction.info();
+        let operands = &instruction.operands[..];
+        let slots = self.program.slots.len();
+        let records = info.operands();
+        let results = usize::from(instruction.results);
         let is_ordinary = match info.format {
             Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Sop2 => true,
             Format::Vop1 | Format::Sop1 => instruction.moved_constant().is_none(),
@@ -67,8 +70,11 @@ impl Lowering<'_> {
         let has_demands = info.is(Properties::EARLY_CLOBBER)
             || info.writes_inactive_lanes()
             || (info.reads | info.writes).contains(Implicit::VCC);
-        (is_ordinary && !has_demands && records.len() == operands.len()).then_some(())?;
-        let (mut has_mask, mut widths) = (false, 1);
+        if !is_ordinary || has_demands || records.len() != operands.len() {
+            return None;
+        }
+        let mut has_mask = false;
+        let mut widths = 1;
         for (operand, record) in operands.iter().zip(records) {
             match *operand {
                 Operand::Virtual { dwords, .. } if !record.tied => widths |= dwords,
@@ -78,10 +84,19 @@ impl Lowering<'_> {
             has_mask |= record.ty == Type::I1;
         }
         let need = if has_mask { self.need_for_vcc(instruction) } else { Vcc::No };
-        (need != Vcc::Needed && !(has_mask && self.mask_overtaking_sources(instruction).is_some())).then_some(())?;
-        let (registers, (definitions, sources)) = (&self.function.registers[..], operands.split_at(results));
-        let slot =
-            |values, bank, role, position| Slot { values, bank, role, operand: Some(position), fixed: None, dying: 0 };
+        if need == Vcc::Needed || has_mask && self.mask_overtaking_sources(instruction).is_some() {
+            return None;
+        }
+        let registers = &self.function.registers[..];
+        let (definitions, sources) = operands.split_at(results);
+        let slot = |values, bank, role, position| OperandSlot {
+            values,
+            bank,
+            role,
+            operand: Some(position),
+            fixed: None,
+            dying: 0,
+        };
         for (&operand, position) in sources.iter().zip(instruction.results..) {
             let Operand::Virtual { register, first, dwords } = operand else { continue };
             let values = Tuple { first: self.bases[register.index()] + u32::from(first), dwords };
@@ -101,30 +116,34 @@ impl Lowering<'_> {
         }
         let Program { slots: all, names, values, .. } = &mut self.program;
         if need == Vcc::Wanted {
-            let is_mask = |slot: &&Slot| slot.operand.is_some_and(|at| records[usize::from(at)].ty == Type::I1);
+            let is_mask = |slot: &&OperandSlot| slot.operand.is_some_and(|at| records[usize::from(at)].ty == Type::I1);
             all[slots..].iter().filter(is_mask).for_each(|it| values[names[it.values.first as usize]].wants_vcc = true);
         }
         let accumulator = instruction.opcode.in_place(self.function.target).map(|form| form.position as u8);
         let reuse = accumulator.and_then(|at| all[slots..].iter().position(|slot| slot.operand == Some(at)));
         let is_simple = widths == 1 && !has_mask && accumulator.is_none() && info.format != Format::Pseudo;
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
-        (step.reuse, step.is_plain) = (reuse.map(|read| read as u8), is_simple && step.writes == 1);
+        step.reuse = reuse.map(|read| read as u8);
+        step.is_plain = is_simple && step.writes == 1;
         Some(())
     }
 
     pub fn lower_operation(&mut self, instruction: &Instruction) -> Result<()> {
-        let (info, target) = (instruction.info(), self.function.target);
+        let info = instruction.info();
+        let target = self.function.target;
         let asm = self.function.inline_assembly(instruction).map(|(asm, _)| asm);
         let sharing = Sharing { instruction, asm, early_mask: self.mask_overtaking_sources(instruction), target };
         let separated = self.separate_tied_sources(&sharing)?;
         let slots = self.program.slots.len();
         let vcc = Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() };
-        let (results, records) = (usize::from(instruction.results), info.operands());
+        let results = usize::from(instruction.results);
+        let records = info.operands();
         let need = if records.iter().any(|it| it.ty == Type::I1) { self.need_for_vcc(instruction) } else { Vcc::No };
         let vcc_at =
             |position: usize| if records.get(position).is_some_and(|it| it.ty == Type::I1) { need } else { Vcc::No };
         let mut ties: SmallVec<[(usize, u8); 2]> = SmallVec::new();
-        let (accumulator, mut reuse) = (instruction.opcode.in_place(target).map(|form| form.position), None);
+        let accumulator = instruction.opcode.in_place(target).map(|form| form.position);
+        let mut reuse = None;
         for (position, &operand) in instruction.operands.iter().enumerate().skip(results) {
             if !operand.is_register() {
                 continue;
@@ -156,7 +175,7 @@ impl Lowering<'_> {
             };
             self.push_operand(instruction.operands[position], Some(position), role, vcc_at(position))?;
             if let Role::Tied(read) = role {
-                self.bequeath(self.program.slots[slots + usize::from(read)].values);
+                self.link_affinities(self.program.slots[slots + usize::from(read)].values);
             }
         }
         if info.writes.contains(Implicit::VCC) {
@@ -173,7 +192,9 @@ impl Lowering<'_> {
             && (is_wide_store(instruction, target)
                 || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
-        (step.reuse, step.reads_late, step.reach) = (reuse, reads_late, reach);
+        step.reuse = reuse;
+        step.reads_late = reads_late;
+        step.reach = reach;
         Ok(())
     }
 
@@ -195,21 +216,26 @@ impl Lowering<'_> {
         Reach::Reserves
     }
 
-    /// Makes the values of the last slot the heirs of these.
-    fn bequeath(&mut self, from: Tuple) {
+    /// Gives these values an affinity to those of the last slot.
+    fn link_affinities(&mut self, from: Tuple) {
         let Program { names, values, slots, .. } = &mut self.program;
-        for (&value, &heir) in names[from.range()].iter().zip(&names[slots[slots.len() - 1].values.range()]) {
-            values[value].heir = heir;
+        for (&value, &affinity) in names[from.range()].iter().zip(&names[slots[slots.len() - 1].values.range()]) {
+            values[value].affinity = affinity;
         }
     }
 
     /// Of an instruction that has a lane mask among its operands.
     fn need_for_vcc(&self, instruction: &Instruction) -> Vcc {
+        // The short encoding takes a VGPR as its second source, and no other bank.
         let in_vgpr = |field| instruction.get(field).and_then(|it| self.function.bank_of(it)) == Some(Bank::Vector);
         let info = instruction.info();
         match instruction.encoding {
             _ if !matches!(info.format, Format::Vopc | Format::Vop2) => Vcc::No,
-            Encoding::Sdwa(_) if info.format == Format::Vopc && self.function.target.has(Feature::Gfx9Plus) => Vcc::No,
+            Encoding::Sdwa(_)
+                if info.format == Format::Vopc && self.function.target.has(Feature::SdwaCompareAnyMask) =>
+            {
+                Vcc::No
+            }
             Encoding::Short | Encoding::Sdwa(_) => Vcc::Needed,
             _ if instruction.modifiers != Default::default() || !info.has_short(self.function.target) => Vcc::No,
             _ if in_vgpr(Field::Src1) || info.commuted.is_some() && in_vgpr(Field::Src0) => Vcc::Wanted,
@@ -221,7 +247,8 @@ impl Lowering<'_> {
         let kind = |format: Format| (format == Format::Smem, format.is_vector_memory());
         let own = kind(instruction.info().format);
         let instructions = &self.function.blocks[self.block.index()].instructions;
-        let (before, after) = (&instructions[..self.origin as usize], &instructions[self.origin as usize + 1..]);
+        let before = &instructions[..self.origin as usize];
+        let after = &instructions[self.origin as usize + 1..];
         let is_real = |other: &&Instruction| other.info().format != Format::Pseudo;
         let neighbours = || [before.iter().rev().take(4).find(is_real), after.iter().take(4).find(is_real)];
         own != (false, false) && neighbours().iter().flatten().any(|other| kind(other.info().format) == own)

@@ -6,7 +6,7 @@ use super::Lowering;
 use crate::diagnostic::Result;
 use crate::forms::mir::{Instruction, Operand};
 use crate::ops::Type;
-use crate::stages::regalloc::program::{Source, Tuple, Value};
+use crate::stages::regalloc::program::{DwordValue, Source, Tuple};
 use crate::target::{Bank, Constraint, Feature, Format, InlineAsm, Properties, Target};
 
 /// Results and sources are known by their positions among the operands.
@@ -21,7 +21,8 @@ pub struct Sharing<'a> {
 impl Sharing<'_> {
     /// The result that takes the registers of a source.
     pub fn tied_result(&self, source: usize) -> Option<usize> {
-        let (results, record) = (usize::from(self.instruction.results), self.instruction.info().operands().get(source));
+        let results = usize::from(self.instruction.results);
+        let record = self.instruction.info().operands().get(source);
         match self.asm.and_then(|asm| asm.inputs.get(source - results)) {
             Some(&Constraint::Tied(output)) => Some(usize::from(output)),
             _ if record?.tied => Some(0),
@@ -35,7 +36,8 @@ impl Sharing<'_> {
 
     /// Whether a result may be written before the sources have been read.
     pub fn clobbers_early(&self, result: usize) -> bool {
-        let (info, target) = (self.instruction.info(), self.target);
+        let info = self.instruction.info();
+        let target = self.target;
         match (self.asm, info.format) {
             (Some(asm), _) => asm.outputs[result].early_clobber,
             // A replayed load reads its address again, after some dwords may have arrived.
@@ -50,27 +52,33 @@ impl Lowering<'_> {
     /// The position of a lane mask that the first half of a wave writes before the second reads its scalar sources.
     #[inline]
     pub(super) fn mask_overtaking_sources(&self, instruction: &Instruction) -> Option<usize> {
-        let (info, target) = (instruction.info(), self.function.target);
-        (target.has(Feature::TwoPassWave64) && target.has(Feature::Wave64) && info.format.is_vector_alu())
-            .then_some(())?;
+        let info = instruction.info();
+        let target = self.function.target;
+        let runs_in_halves = target.has(Feature::TwoPassWave64) && target.has(Feature::Wave64);
+        if !runs_in_halves || !info.format.is_vector_alu() {
+            return None;
+        }
         let is_scalar =
             |source: Operand| self.is_allocated(source) && self.function.bank_of(source) == Some(Bank::Scalar);
         let mut sources = info.sources().iter().zip(instruction.uses());
-        sources.any(|(record, &source)| record.ty != Type::I1 && is_scalar(source)).then_some(())?;
+        if !sources.any(|(record, &source)| record.ty != Type::I1 && is_scalar(source)) {
+            return None;
+        }
         info.operands()[..info.results.into()].iter().position(|record| record.ty == Type::I1)
     }
 
     /// A source that is tied to an early result needs registers of its own, even if another source has the same value.
     /// Copies such values, and gives the sources that have changed.
     pub(super) fn separate_tied_sources(&mut self, sharing: &Sharing) -> Result<SmallVec<[(usize, Tuple); 1]>> {
-        let (operands, mut separated) = (&sharing.instruction.operands, SmallVec::new());
+        let operands = &sharing.instruction.operands;
+        let mut separated = SmallVec::new();
         let sources = usize::from(sharing.instruction.results)..operands.len();
         for source in sources.clone() {
             let is_early = sharing.tied_result(source).is_some_and(|result| sharing.clobbers_early(result));
             if !is_early || !self.is_allocated(operands[source]) {
                 continue;
             }
-            let mut others = SmallVec::<[Value; 8]>::new();
+            let mut others = SmallVec::<[DwordValue; 8]>::new();
             for other in sources.clone().filter(|&other| other != source) {
                 if self.is_allocated(operands[other]) {
                     let values = self.read(operands[other])?;
@@ -78,7 +86,7 @@ impl Lowering<'_> {
                 }
             }
             let own = self.read(operands[source])?;
-            let mut values = SmallVec::<[Value; 8]>::from_slice(self.program.members(own));
+            let mut values = SmallVec::<[DwordValue; 8]>::from_slice(self.program.members(own));
             for value in values.iter_mut().filter(|value| value.is_defined() && others.contains(value)) {
                 *value = self.copy(self.program.values[*value].bank, Source::Value(*value));
             }

@@ -13,28 +13,28 @@ use std::ops::Range;
 
 use slotmap::{DefaultKey, SlotMap};
 
-use super::holders::Snapshot;
+use super::contents::Snapshot;
+use super::inactive::InactiveLanes;
 use super::limits::Limits;
-use super::program::{Program, Value, indices};
+use super::program::{DwordValue, Program, indices};
 use super::set::RegisterSet;
 use super::state::{Allocator, Assignment};
-use super::step::Overfull;
-use super::waiting::WaitingLanes;
+use super::step::OutOfRegisters;
 use crate::cfg::BlockId;
 use crate::diagnostic::Result;
 use crate::forms::mir::Function;
-use crate::forms::mir::liveness::{Liveness, Tenants};
-use crate::target::{Bank, Physical};
+use crate::forms::mir::liveness::{ColumnValues, Liveness};
+use crate::target::{Bank, PerBank, Physical};
 
 /// The registers at the end of a block.
 struct Exit {
-    holders: Snapshot,
+    contents: Snapshot,
     occupied: RegisterSet,
 }
 
 struct Sweep<'a> {
     allocator: Allocator<'a>,
-    tenants: Option<Tenants<'a>>,
+    columns: Option<ColumnValues<'a>>,
     /// A block has an exit until its successors have been entered, unless it only runs on into the next.
     exit_of: Vec<DefaultKey>,
     exits: SlotMap<DefaultKey, Exit>,
@@ -48,14 +48,14 @@ struct Sweep<'a> {
     /// The registers that moves before a branch have filled, by the branch's block.
     filled: hashbrown::HashMap<BlockId, RegisterSet>,
     /// For each loop, the most values that are live in it.
-    loop_pressures: Vec<[u32; 2]>,
+    loop_pressures: Vec<PerBank<u32>>,
     next_loop: usize,
 }
 
 pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limits: &Limits) -> Result<Assignment> {
     let mut sweep = Sweep {
-        allocator: Allocator::new(program, liveness, limits, WaitingLanes::new(function, program)),
-        tenants: Tenants::new(liveness),
+        allocator: Allocator::new(program, liveness, limits, InactiveLanes::new(function, program)),
+        columns: ColumnValues::new(liveness),
         exit_of: vec![DefaultKey::default(); if program.edges.is_empty() { 0 } else { program.blocks.len() }],
         exits: SlotMap::new(),
         headers: Default::default(),
@@ -69,7 +69,7 @@ pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limit
     for &(value, register) in program.incoming.iter().filter(|incoming| program.values[incoming.0].end > 0) {
         let register = limits.renumber(register);
         sweep.allocator.define(value, register);
-        sweep.allocator.lead_heirs(value, register);
+        sweep.allocator.propagate_hint(value, register);
     }
     for (block, info) in program.graph.blocks().zip(&program.blocks) {
         sweep.allocator.now = info.enter;
@@ -84,7 +84,10 @@ pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limit
                     sweep.shelter_exit_values(block);
                 }
                 let location = || function.blocks[block.index()].instructions[step.origin as usize].location;
-                sweep.allocator.assign_step(step).map_err(|Overfull(bank)| limits.overfull(bank, location()))?;
+                sweep
+                    .allocator
+                    .assign_step(step)
+                    .map_err(|OutOfRegisters(bank)| limits.out_of_registers(bank, location()))?;
             }
         }
         sweep.allocator.now = info.leave;
@@ -93,17 +96,19 @@ pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limit
     Ok(sweep.allocator.out)
 }
 
-fn loop_pressures(program: &Program, liveness: &Liveness) -> Vec<[u32; 2]> {
-    let mut pressures = vec![[0; 2]; liveness.loops.len()];
+fn loop_pressures(program: &Program, liveness: &Liveness) -> Vec<PerBank<u32>> {
+    let mut pressures = vec![PerBank::<u32>::default(); liveness.loops.len()];
     for (index, extent) in liveness.loops.iter().enumerate().rev() {
-        let (mut block, mut inner) = (extent.first.index(), index + 1);
+        let mut block = extent.first.index();
+        let mut inner = index + 1;
         while block <= extent.last.index() {
             let mut pressure = program.blocks[block].pressure;
             if let Some(nested) = liveness.loops.get(inner).filter(|nested| nested.first.index() == block) {
-                (pressure, block) = (pressures[inner], nested.last.index());
+                pressure = pressures[inner];
+                block = nested.last.index();
                 inner += liveness.loops[inner..].partition_point(|other| other.first <= nested.last);
             }
-            pressures[index] = [0, 1].map(|bank| pressures[index][bank].max(pressure[bank]));
+            pressures[index] = pressures[index].max(pressure);
             block += 1;
         }
     }
@@ -117,10 +122,11 @@ impl Sweep<'_> {
 
     /// Runs `work` while the values that a block leaves in these registers have them noted as `elsewhere`.
     fn looking_at_exit(&mut self, block: BlockId, registers: &RegisterSet, work: impl FnOnce(&mut Allocator)) {
-        let (exit, allocator) = (&self.exits[self.exit_of[block.index()]], &mut self.allocator);
+        let exit = &self.exits[self.exit_of[block.index()]];
+        let allocator = &mut self.allocator;
         let note = |allocator: &mut Allocator, is_noted: bool| {
             for register in (*registers & exit.occupied).iter() {
-                let value = allocator.holders.at(&exit.holders, register);
+                let value = allocator.contents.at(&exit.contents, register);
                 allocator.out.values[value].elsewhere = is_noted.then_some(register);
             }
         };
@@ -134,22 +140,22 @@ impl Sweep<'_> {
         let allocator = &mut self.allocator;
         if from.index() + 1 != to.index() {
             let exit = &self.exits[self.exit_of[from.index()]];
-            let differing = allocator.holders.differing(&exit.holders);
-            (differing - allocator.free).iter().for_each(|register| allocator.release(allocator.holders[register]));
+            let differing = allocator.contents.differing(&exit.contents);
+            (differing - allocator.free).iter().for_each(|register| allocator.release(allocator.contents[register]));
             for register in (differing & exit.occupied).iter() {
-                allocator.put(allocator.holders.at(&exit.holders, register), register);
+                allocator.put(allocator.contents.at(&exit.contents, register), register);
             }
-            allocator.holders.agree_with(&exit.holders);
+            allocator.contents.agree_with(&exit.contents);
         }
         let edge = allocator.program.edge(from, to);
         for &register in &self.dropped[indices(&self.dropped_on[edge])] {
-            allocator.release(allocator.holders[register]);
+            allocator.release(allocator.contents[register]);
         }
     }
 
     fn enter(&mut self, block: BlockId) -> Result<()> {
         let program = self.allocator.program;
-        self.allocator.out.waiting.enter(block);
+        self.allocator.out.inactive.enter(block);
         let predecessors = program.graph.predecessors(block);
         let earlier = &predecessors[..predecessors.iter().rposition(|&it| it < block).map_or(0, |last| last + 1)];
         match earlier.first() {
@@ -178,24 +184,25 @@ impl Sweep<'_> {
             self.exits.remove(self.exit_of[from.index()]);
         }
         if earlier.len() < predecessors.len() {
-            self.headers.insert(block, self.allocator.holders.snapshot());
-            (earlier.len()..predecessors.len()).for_each(|rank| self.plan_inputs(block, rank));
+            self.headers.insert(block, self.allocator.contents.snapshot());
+            (earlier.len()..predecessors.len()).for_each(|rank| self.hint_inputs(block, rank));
         }
         Ok(())
     }
 
     /// What another predecessor has spilled stays spilled, until it is needed. Tells whether the rest is in place.
     fn drop_spilled(&mut self, first: BlockId, other: BlockId, block: BlockId) -> bool {
-        let (program, liveness) = (self.allocator.program, self.allocator.liveness);
-        let differing = self.allocator.holders.differing(&self.exit(other).holders);
+        let program = self.allocator.program;
+        let liveness = self.allocator.liveness;
+        let differing = self.allocator.contents.differing(&self.exit(other).contents);
         let astray = differing - self.allocator.free;
-        if astray.is_empty() || astray.iter().all(|it| liveness.bypasses(block, self.allocator.holders[it].0)) {
+        if astray.is_empty() || astray.iter().all(|it| liveness.bypasses(block, self.allocator.contents[it].0)) {
             return true;
         }
         let branch = &program.blocks[first.index()];
         self.looking_at_exit(other, &differing, |allocator| {
             for register in astray.iter() {
-                let value = allocator.holders[register];
+                let value = allocator.contents[register];
                 // A branch's own result is stored only after the branch.
                 let is_mask = (branch.branch..branch.leave).contains(&program.values[value].start);
                 if allocator.out.values[value].elsewhere.is_none() && !is_mask && !liveness.bypasses(block, value.0) {
@@ -208,37 +215,39 @@ impl Sweep<'_> {
 
     /// Before a loop that has to spill, spills what the loop does not read.
     fn enter_loops(&mut self, block: BlockId) {
-        let (program, allocator) = (self.allocator.program, &mut self.allocator);
+        let program = self.allocator.program;
+        let allocator = &mut self.allocator;
         let now = allocator.now;
         while allocator.loops.pop_if(|positions| positions.end <= now).is_some() {}
         let Some(extent) = allocator.liveness.loops.get(self.next_loop).filter(|extent| extent.first == block) else {
             return;
         };
-        let (pressure, end) = (self.loop_pressures[self.next_loop], program.blocks[extent.last.index()].leave);
+        let pressure = self.loop_pressures[self.next_loop];
+        let end = program.blocks[extent.last.index()].leave;
         self.next_loop += 1;
         allocator.loops.push(now..end);
-        for bank in [Bank::Scalar, Bank::Vector] {
+        for bank in Bank::ALL {
             let room = allocator.limits.allowed.count(bank);
-            if pressure[bank as usize] <= room {
+            if pressure[bank] <= room {
                 continue;
             }
             let occupied = allocator.limits.allowed - allocator.free;
-            let live = allocator.liveness.count_out(BlockId::new(block.index() - 1))[bank as usize];
+            let live = allocator.liveness.count_out(BlockId::new(block.index() - 1))[bank];
             let absent = live.saturating_sub(occupied.count(bank)) as usize;
-            let values = occupied.of_bank(bank).map(|register| allocator.holders[register]);
-            let mut idle: Vec<(u32, Value)> = values.map(|value| (0, value)).collect();
+            let values = occupied.of_bank(bank).map(|register| allocator.contents[register]);
+            let mut idle: Vec<(u32, DwordValue)> = values.map(|value| (0, value)).collect();
             idle.iter_mut().for_each(|entry| entry.0 = allocator.next_read(entry.1));
             idle.retain(|entry| entry.0 > end);
             idle.sort_unstable();
-            let excess = ((pressure[bank as usize] - room) as usize).saturating_sub(absent);
+            let excess = ((pressure[bank] - room) as usize).saturating_sub(absent);
             idle.iter().rev().take(excess).for_each(|entry| allocator.release(entry.1));
         }
     }
 
     fn leave(&mut self, block: BlockId) -> Result<()> {
         let program = self.allocator.program;
-        if let Some(tenants) = &mut self.tenants {
-            tenants.advance(block);
+        if let Some(columns) = &mut self.columns {
+            columns.advance(block);
         }
         let edges = program.edges(block);
         edges.iter().for_each(|edge| self.note_departures(edge, edges.len() == 1));
@@ -250,7 +259,8 @@ impl Sweep<'_> {
             _ => {}
         }
         let occupied = RegisterSet::ALL - self.allocator.free;
-        self.exit_of[block.index()] = self.exits.insert(Exit { holders: self.allocator.holders.snapshot(), occupied });
+        self.exit_of[block.index()] =
+            self.exits.insert(Exit { contents: self.allocator.contents.snapshot(), occupied });
         if program.writes_inactive_lanes {
             self.open_region(block);
         }
@@ -263,7 +273,7 @@ impl Sweep<'_> {
                 && !edge.inputs.is_empty()
                 && program.graph.predecessors(edge.to).get(1).is_some_and(|&second| second < edge.to)
             {
-                self.plan_phis(block, edge.to);
+                self.hint_phis(block, edge.to);
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Sweep;
 use crate::cfg::BlockId;
-use crate::stages::regalloc::program::{Source, Value};
+use crate::stages::regalloc::program::{DwordValue, Source};
 use crate::stages::regalloc::set::RegisterSet;
 use crate::target::Physical;
 
@@ -12,8 +12,9 @@ impl Sweep<'_> {
     /// `earlier` are the predecessors that the sweep has passed.
     pub(super) fn place_phis(&mut self, block: BlockId, earlier: &[BlockId]) {
         let program = self.allocator.program;
-        let (phis, first_sources) = (program.phis(block), &program.inputs[program.row(block, 0)]);
-        let is_read = |phi: Value| program.values[phi].end > program.values[phi].start;
+        let phis = program.phis(block);
+        let first_sources = &program.inputs[program.row(block, 0)];
+        let is_read = |phi: DwordValue| program.values[phi].end > program.values[phi].start;
         let mut known = None;
         let overwritten = self.overwritten_on_edge(earlier[0], block);
         let mut protected = |this: &Self| *known.get_or_insert_with(|| this.protected(earlier[0], block) | overwritten);
@@ -41,59 +42,64 @@ impl Sweep<'_> {
         for (&phi, &source) in phis.iter().zip(first_sources).filter(|(phi, _)| is_read(**phi)) {
             let register = self.allocator.register(phi).or_else(|| {
                 let protected = if source == Source::UNDEFINED { RegisterSet::EMPTY } else { protected(self) };
-                let (allocator, bank) = (&mut self.allocator, program.values[phi].bank);
+                let allocator = &mut self.allocator;
+                let bank = program.values[phi].bank;
                 let vacant = (allocator.free & allocator.limits.allowed) - protected;
                 allocator.raise_ceiling(bank, vacant.of_bank(bank).next()?.number() + 1);
                 let register = allocator.choose(&[phi], bank, &vacant, None)?;
                 allocator.put(phi, register);
                 Some(register)
             });
-            let whereabouts = &mut self.allocator.out.values[phi];
-            (whereabouts.plan, whereabouts.born) = (register, register);
+            let assigned = &mut self.allocator.out.values[phi];
+            assigned.hint = register;
+            assigned.defined_in = register;
             match register {
-                Some(register) => self.allocator.lead_heirs(phi, register),
-                None => whereabouts.spilled = true,
+                Some(register) => self.allocator.propagate_hint(phi, register),
+                None => assigned.spilled = true,
             }
         }
     }
 
-    /// Asks for the inputs on an edge still to come to be computed in the registers planned for their phis.
-    pub(super) fn plan_inputs(&mut self, block: BlockId, rank: usize) {
-        let (program, allocator) = (self.allocator.program, &mut self.allocator);
+    /// Asks for the inputs on an edge still to come to be computed in the registers that their phis have as hints.
+    pub(super) fn hint_inputs(&mut self, block: BlockId, rank: usize) {
+        let program = self.allocator.program;
+        let allocator = &mut self.allocator;
         for (&phi, &source) in program.phis(block).iter().zip(&program.inputs[program.row(block, rank)]) {
-            if let (Source::Value(value), Some(register)) = (source, allocator.out.values[phi].plan)
+            if let (Source::Value(value), Some(register)) = (source, allocator.out.values[phi].hint)
                 && program.values[value].start > allocator.now
                 && program.values[value].bank == register.bank()
             {
-                allocator.plan(value, register);
+                allocator.set_hint(value, register);
             }
         }
     }
 
     /// Foresees where a join's phis will be, so that the blocks before it compute their inputs there.
-    pub(super) fn plan_phis(&mut self, block: BlockId, join: BlockId) {
+    pub(super) fn hint_phis(&mut self, block: BlockId, join: BlockId) {
         let program = self.allocator.program;
         let mut vacant = RegisterSet::ALL - self.surviving(block, program.edge(block, join));
-        let mut homeless: SmallVec<[Value; 8]> = SmallVec::new();
+        let mut unhinted: SmallVec<[DwordValue; 8]> = SmallVec::new();
         for (&phi, input) in program.phis(join).iter().zip(program.row(join, 0)) {
             let suits = |&it: &Physical| vacant.contains(it) && it.bank() == program.values[phi].bank;
             match self.input_registers[input].filter(suits) {
                 Some(register) => {
                     vacant.remove(register);
-                    self.allocator.out.values[phi].plan = Some(register);
+                    self.allocator.out.values[phi].hint = Some(register);
                 }
                 None if program.inputs[input] == Source::UNDEFINED => {}
-                None => homeless.push(phi),
+                None => unhinted.push(phi),
             }
         }
-        if !homeless.is_empty() {
+        if !unhinted.is_empty() {
             vacant = (vacant & self.allocator.limits.allowed) - self.protected(block, join);
         }
-        for &phi in &homeless {
+        for &phi in &unhinted {
             let register = self.allocator.choose(&[phi], program.values[phi].bank, &vacant, None);
-            register.into_iter().for_each(|register| vacant.remove(register));
-            self.allocator.out.values[phi].plan = register;
+            if let Some(register) = register {
+                vacant.remove(register);
+            }
+            self.allocator.out.values[phi].hint = register;
         }
-        self.plan_inputs(join, 1);
+        self.hint_inputs(join, 1);
     }
 }

@@ -3,7 +3,7 @@
 //! Every edge that leads backward has a counter, and is taken only a few times. A kernel is a sequence of phases with
 //! barriers between them, and no jump leaves its phase.
 
-use super::{Generator, Value};
+use super::{Generator, TypedOperand};
 use crate::forms::ir::Type;
 
 pub enum Ending {
@@ -180,7 +180,7 @@ impl Generator {
         }
     }
 
-    pub(super) fn fill_block(&mut self, block: &Block, counters: &mut [Value]) {
+    pub(super) fn fill_block(&mut self, block: &Block, counters: &mut [TypedOperand]) {
         (0..self.pick(&[0, 0, 1, 1, 2, 3, 6])).for_each(|_| self.statement());
         if block.exchanges {
             self.exchange();
@@ -212,7 +212,7 @@ impl Generator {
         }
     }
 
-    fn branch(&mut self, condition: &Value, [mut first, mut second]: [usize; 2]) {
+    fn branch(&mut self, condition: &TypedOperand, [mut first, mut second]: [usize; 2]) {
         let mut condition = condition.clone();
         if self.one_in(2) {
             condition = self.binary("xor", &condition, &self.number(Type::I1, 1));
@@ -222,7 +222,7 @@ impl Generator {
     }
 
     /// A condition that often differs between lanes, if it may.
-    pub(super) fn condition(&mut self) -> Value {
+    pub(super) fn condition(&mut self) -> TypedOperand {
         if self.one_in(2) {
             return self.expression(Type::I1, self.features.depth);
         }

@@ -1,6 +1,6 @@
 //! Random expressions that are never poison, and whose floating-point operations have one right result.
 
-use super::{Generator, Value, spell};
+use super::{Generator, TypedOperand, spell};
 use crate::forms::ir::{Scalar, Type};
 use crate::ops;
 
@@ -17,23 +17,23 @@ fn scalar_text(element: Scalar, bits: u128) -> String {
     }
 }
 
-fn constant(ty: Type, mut lane: impl FnMut() -> u128) -> Value {
+fn constant(ty: Type, mut lane: impl FnMut() -> u128) -> TypedOperand {
     let element = ty.element().expect("a constant is a scalar or a vector");
     let mut text = || scalar_text(element, lane());
     if !ty.is_vector() {
-        return Value { ty, name: text() };
+        return TypedOperand { ty, name: text() };
     }
     let lanes: Vec<_> = (0..ty.lanes()).map(|_| format!("{} {}", spell(Type::Scalar(element)), text())).collect();
-    Value { ty, name: format!("<{}>", lanes.join(", ")) }
+    TypedOperand { ty, name: format!("<{}>", lanes.join(", ")) }
 }
 
 impl Generator {
     /// The same bits in every lane.
-    pub(super) fn number(&self, ty: Type, bits: u128) -> Value {
+    pub(super) fn number(&self, ty: Type, bits: u128) -> TypedOperand {
         constant(ty, || bits)
     }
 
-    pub(super) fn any_constant(&mut self, ty: Type) -> Value {
+    pub(super) fn any_constant(&mut self, ty: Type) -> TypedOperand {
         let lane = |this: &mut Self| {
             if ty.is_int() {
                 return this.bits(ty.element_bits());
@@ -47,24 +47,29 @@ impl Generator {
         constant(ty, || if is_splat { first } else { lane(self) })
     }
 
-    pub(super) fn binary(&mut self, op: &str, left: &Value, right: &Value) -> Value {
+    pub(super) fn binary(&mut self, op: &str, left: &TypedOperand, right: &TypedOperand) -> TypedOperand {
         self.emit(left.ty, format!("{op} {left}, {}", right.name))
     }
 
-    pub(super) fn compare(&mut self, op: &str, left: &Value, right: &Value) -> Value {
-        Value { ty: integers(left.ty, 1), ..self.binary(op, left, right) }
+    pub(super) fn compare(&mut self, op: &str, left: &TypedOperand, right: &TypedOperand) -> TypedOperand {
+        TypedOperand { ty: integers(left.ty, 1), ..self.binary(op, left, right) }
     }
 
-    pub(super) fn select(&mut self, condition: &Value, if_true: &Value, if_false: &Value) -> Value {
+    pub(super) fn select(
+        &mut self,
+        condition: &TypedOperand,
+        if_true: &TypedOperand,
+        if_false: &TypedOperand,
+    ) -> TypedOperand {
         self.emit(if_true.ty, format!("select {condition}, {if_true}, {if_false}"))
     }
 
-    pub(super) fn cast(&mut self, op: &str, value: &Value, ty: Type) -> Value {
+    pub(super) fn cast(&mut self, op: &str, value: &TypedOperand, ty: Type) -> TypedOperand {
         if value.ty == ty { value.clone() } else { self.emit(ty, format!("{op} {value} to {}", spell(ty))) }
     }
 
     /// The value with a number in place of each NaN, whose bits are not defined.
-    pub(super) fn without_nans(&mut self, value: &Value) -> Value {
+    pub(super) fn without_nans(&mut self, value: &TypedOperand) -> TypedOperand {
         if !value.ty.is_float() {
             return value.clone();
         }
@@ -73,7 +78,7 @@ impl Generator {
     }
 
     /// Some value of a type that depends on a given one.
-    pub(super) fn convert(&mut self, value: &Value, ty: Type) -> Value {
+    pub(super) fn convert(&mut self, value: &TypedOperand, ty: Type) -> TypedOperand {
         let from = value.ty;
         if from != ty
             && from.bits() == ty.bits()
@@ -108,7 +113,7 @@ impl Generator {
     }
 
     /// A conversion between different numbers of lanes.
-    fn reshape(&mut self, value: &Value, ty: Type) -> Value {
+    fn reshape(&mut self, value: &TypedOperand, ty: Type) -> TypedOperand {
         let element = value.ty.element().expect("a scalar or a vector");
         let shaped = ty.with_element(element);
         let reshaped = if !ty.is_vector() {
@@ -123,13 +128,13 @@ impl Generator {
         self.convert(&reshaped, ty)
     }
 
-    fn shuffle(&mut self, first: &Value, second: &Value, ty: Type) -> Value {
+    fn shuffle(&mut self, first: &TypedOperand, second: &TypedOperand, ty: Type) -> TypedOperand {
         let mask = constant(integers(ty, 32), || self.random.u128(..2 * u128::from(first.ty.lanes())));
         self.emit(ty, format!("shufflevector {first}, {second}, {mask}"))
     }
 
     /// An `i32` below a limit: a constant, or not.
-    pub(super) fn index_below(&mut self, limit: u32) -> Value {
+    pub(super) fn index_below(&mut self, limit: u32) -> TypedOperand {
         if !self.one_in(3) {
             let index = self.random.u32(..limit);
             return self.number(Type::I32, index.into());
@@ -138,15 +143,15 @@ impl Generator {
         self.reduce(&value, limit)
     }
 
-    fn reduce(&mut self, value: &Value, limit: u32) -> Value {
+    fn reduce(&mut self, value: &TypedOperand, limit: u32) -> TypedOperand {
         let (op, operand) = if limit.is_power_of_two() { ("and", limit - 1) } else { ("urem", limit) };
         self.binary(op, value, &self.number(value.ty, operand.into()))
     }
 
     /// An `i32` that takes many values, at little cost.
-    pub(super) fn mixed(&mut self) -> Value {
+    pub(super) fn mixed(&mut self) -> TypedOperand {
         let name = if self.is_uniform { self.pick(&["%a", "%b"]) } else { "%id" };
-        let seed = Value { ty: Type::I32, name: name.to_owned() };
+        let seed = TypedOperand { ty: Type::I32, name: name.to_owned() };
         match self.variable(|ty| ty.is_int() && !ty.is_vector()) {
             Some(value) if !self.one_in(4) => {
                 let value = self.convert(&value, Type::I32);
@@ -156,7 +161,7 @@ impl Generator {
         }
     }
 
-    fn variable(&mut self, fits: impl Fn(Type) -> bool) -> Option<Value> {
+    fn variable(&mut self, fits: impl Fn(Type) -> bool) -> Option<TypedOperand> {
         let usable = self
             .variables
             .iter()
@@ -164,7 +169,7 @@ impl Generator {
         self.random.choice(usable.map(|variable| &variable.value).collect::<Vec<_>>()).cloned()
     }
 
-    fn leaf(&mut self, ty: Type) -> Value {
+    fn leaf(&mut self, ty: Type) -> TypedOperand {
         match self.random.u32(..8) {
             0 | 1 => self.any_constant(ty),
             2 => self.read_memory(ty),
@@ -175,14 +180,14 @@ impl Generator {
         }
     }
 
-    pub(super) fn operands<const N: usize>(&mut self, ty: Type, depth: u32) -> [Value; N] {
+    pub(super) fn operands<const N: usize>(&mut self, ty: Type, depth: u32) -> [TypedOperand; N] {
         [(); N].map(|()| {
             let depth = self.random.u32(..depth);
             self.expression(ty, depth)
         })
     }
 
-    pub(super) fn expression(&mut self, ty: Type, depth: u32) -> Value {
+    pub(super) fn expression(&mut self, ty: Type, depth: u32) -> TypedOperand {
         if depth == 0 {
             return self.leaf(ty);
         }
@@ -224,14 +229,14 @@ impl Generator {
         ty.with_element(if element.bits() * ty.lanes() > 512 { Scalar::Int(32) } else { element })
     }
 
-    fn call_helper(&mut self, ty: Type) -> Value {
+    fn call_helper(&mut self, ty: Type) -> TypedOperand {
         let argument = self.leaf(self.helper.expect("there is a helper"));
         let result = self
             .emit(argument.ty, format!("call {} @helper({}, {argument})", spell(argument.ty), super::memory::CONTEXT));
         self.convert(&result, ty)
     }
 
-    fn comparison(&mut self, ty: Type, depth: u32) -> Value {
+    fn comparison(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let from = self.like(ty);
         let [left, right] = self.operands(from, depth);
         let op = if from.is_float() {
@@ -247,7 +252,7 @@ impl Generator {
         self.compare(&op, &left, &right)
     }
 
-    fn integer_operation(&mut self, ty: Type, depth: u32) -> Value {
+    fn integer_operation(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let ([first, second], bits) = (self.operands(ty, depth), ty.element_bits());
         match self.random.u32(..20) {
             0..=3 => {
@@ -287,7 +292,7 @@ impl Generator {
         }
     }
 
-    fn division(&mut self, dividend: &Value, divisor: &Value) -> Value {
+    fn division(&mut self, dividend: &TypedOperand, divisor: &TypedOperand) -> TypedOperand {
         let ty = dividend.ty;
         let divisor = if self.one_in(2) {
             constant(ty, || self.bits(ty.element_bits()).clamp(1, (u128::MAX >> (128 - ty.element_bits())) - 1))
@@ -301,7 +306,7 @@ impl Generator {
     }
 
     /// An operation on operands with few significant bits, with the flags that this earns it.
-    fn narrow_operation(&mut self, first: &Value, second: &Value) -> Value {
+    fn narrow_operation(&mut self, first: &TypedOperand, second: &TypedOperand) -> TypedOperand {
         let (ty, bits) = (first.ty, first.ty.element_bits());
         let any = self.random.u32(2..bits);
         let (drop, is_signed) = (self.pick(&[any, any, bits.saturating_sub(24).max(2), bits / 2]), self.one_in(3));
@@ -319,7 +324,7 @@ impl Generator {
         }
     }
 
-    fn float_operation(&mut self, ty: Type, depth: u32) -> Value {
+    fn float_operation(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let [first, second] = self.operands(ty, depth);
         match self.random.u32(..10) {
             0 => self.emit(ty, format!("fneg {first}")),

@@ -1,13 +1,13 @@
 //! Random operations across lanes, each of which is defined whichever lanes are active.
 
-use super::{Generator, Value, spell};
+use super::{Generator, TypedOperand, spell};
 use crate::forms::ir::{Scalar, Type};
 
 /// The smallest wave.
 const LANES: u32 = 32;
 
 impl Generator {
-    pub(super) fn across_lanes(&mut self, ty: Type, depth: u32) -> Value {
+    pub(super) fn across_lanes(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let wide = Type::Vector(Scalar::Int(32), 3);
         let moved = self.pick(&[Type::I32, Type::I32, Type::I32, Type::I64, Type::int(16), wide]);
         let result = match self.random.u32(..if self.features.permutes { 11 } else { 7 }) {
@@ -24,18 +24,18 @@ impl Generator {
     }
 
     /// Of an intrinsic on dwords, whose name has no type.
-    fn call_on_words(&mut self, name: &str, arguments: &[&Value]) -> Value {
+    fn call_on_words(&mut self, name: &str, arguments: &[&TypedOperand]) -> TypedOperand {
         let call = self.intrinsic(&spell(Type::I32), name, &[], arguments);
         self.emit(Type::I32, call)
     }
 
-    fn ballot(&mut self, depth: u32) -> Value {
+    fn ballot(&mut self, depth: u32) -> TypedOperand {
         let [vote] = self.operands(Type::I1, depth);
         self.call(Type::I64, "amdgcn.ballot", &[&vote])
     }
 
     /// How many lower lanes vote yes.
-    fn rank(&mut self, depth: u32) -> Value {
+    fn rank(&mut self, depth: u32) -> TypedOperand {
         let votes = self.ballot(depth);
         let high = self.binary("lshr", &votes, &self.number(Type::I64, 32));
         let [low, high] = [votes, high].map(|half| self.cast("trunc", &half, Type::I32));
@@ -43,13 +43,13 @@ impl Generator {
         self.call_on_words("amdgcn.mbcnt.hi", &[&high, &count])
     }
 
-    fn first_lane(&mut self, ty: Type, depth: u32) -> Value {
+    fn first_lane(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let [value] = self.operands(ty, depth);
         self.call(ty, "amdgcn.readfirstlane", &[&value])
     }
 
     /// From the last active lane.
-    fn read_lane(&mut self, ty: Type, depth: u32) -> Value {
+    fn read_lane(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let [value] = self.operands(ty, depth);
         let active = self.call(Type::I64, "amdgcn.ballot", &[&self.number(Type::I1, 1)]);
         let above = self.call(Type::I64, "ctlz", &[&active, &self.number(Type::I1, 0)]);
@@ -59,7 +59,7 @@ impl Generator {
     }
 
     /// To a lane that may well be off.
-    fn write_lane(&mut self, ty: Type, depth: u32) -> Value {
+    fn write_lane(&mut self, ty: Type, depth: u32) -> TypedOperand {
         let value = if self.one_in(2) { self.any_constant(ty) } else { self.first_lane(ty, depth) };
         let ([old], lane) = (self.operands(ty, depth), self.index_below(LANES.min(self.items)));
         let lane = if self.one_in(2) || lane.name.starts_with('%') {
@@ -70,14 +70,14 @@ impl Generator {
         self.call(ty, "amdgcn.writelane", &[&value, &lane, &old])
     }
 
-    fn swizzle(&mut self, depth: u32) -> Value {
+    fn swizzle(&mut self, depth: u32) -> TypedOperand {
         let pattern = if self.one_in(2) { self.random.u128(..0x8000) } else { self.random.u128(0x8000..0x8100) };
         let [value] = self.operands(Type::I32, depth);
         self.call_on_words("amdgcn.ds.swizzle", &[&value, &self.number(Type::I32, pattern)])
     }
 
     /// With the controls that every GPU with DPP has.
-    fn dpp(&mut self, depth: u32) -> Value {
+    fn dpp(&mut self, depth: u32) -> TypedOperand {
         let ty = self.pick(&[Type::I32, Type::I32, Type::I64]);
         let [old, source] = self.operands(ty, depth);
         let (quads, distance) = (self.random.u128(..0x100), self.random.u128(1..16));
@@ -88,7 +88,7 @@ impl Generator {
         self.call(ty, "amdgcn.update.dpp", &[&old, &source, &control, &rows, &banks, &reads_zero])
     }
 
-    fn permute(&mut self, depth: u32) -> Value {
+    fn permute(&mut self, depth: u32) -> TypedOperand {
         let ([value], lane) = (self.operands(Type::I32, depth), self.mixed());
         let address = self.binary("shl", &lane, &self.number(Type::I32, 2));
         let name = self.pick(&["amdgcn.ds.permute", "amdgcn.ds.bpermute"]);

@@ -1,7 +1,7 @@
 //! Random accesses that do not race. The input is only read, and each work-item has a slot of its own in the output, in
 //! LDS and in private memory. Between two barriers it may read another's slot in LDS.
 
-use super::{COUNTER_BYTES, Generator, INPUT_BYTES, SLOT_BYTES, Value, spell};
+use super::{COUNTER_BYTES, Generator, INPUT_BYTES, SLOT_BYTES, TypedOperand, spell};
 use crate::forms::ir::{AddressSpace, Scalar, Type};
 
 /// What every function has at hand, as parameters and as arguments.
@@ -10,8 +10,8 @@ pub const CONTEXT: &str = "ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %a, 
 /// The last word of a descriptor of a linear buffer, for every GPU.
 const DESCRIPTOR_FORMAT: u32 = 0x3102_7fac;
 
-fn pointer(space: AddressSpace, name: &str) -> Value {
-    Value { ty: Type::pointer(space), name: name.to_owned() }
+fn pointer(space: AddressSpace, name: &str) -> TypedOperand {
+    TypedOperand { ty: Type::pointer(space), name: name.to_owned() }
 }
 
 /// The type in which a value is stored: one whose lanes are whole bytes.
@@ -36,7 +36,7 @@ impl Generator {
         }
     }
 
-    fn slots(&self) -> Vec<Value> {
+    fn slots(&self) -> Vec<TypedOperand> {
         let all =
             [(AddressSpace::GLOBAL, "%global"), (AddressSpace::LOCAL, "%local"), (AddressSpace::PRIVATE, "%private")];
         all.iter()
@@ -46,7 +46,7 @@ impl Generator {
             .collect()
     }
 
-    pub(super) fn slot(&mut self) -> Value {
+    pub(super) fn slot(&mut self) -> TypedOperand {
         let slots = self.slots();
         let [first, second] = [(); 2].map(|()| self.pick(&slots.iter().collect::<Vec<_>>()));
         if !self.features.flat_pointers || self.one_in(2) {
@@ -60,7 +60,13 @@ impl Generator {
     }
 
     /// A place for `bytes` bytes within `size` bytes from `base`, and its alignment, which is at least `least_align`.
-    pub(super) fn address(&mut self, base: &Value, size: u32, bytes: u32, least_align: u32) -> (Value, u32) {
+    pub(super) fn address(
+        &mut self,
+        base: &TypedOperand,
+        size: u32,
+        bytes: u32,
+        least_align: u32,
+    ) -> (TypedOperand, u32) {
         let align = self.pick(&[1, 2, 4, 4, 4, 4, 8, 16]).max(least_align);
         let places = (size - bytes) / align;
         let fixed = if self.one_in(2) { 0 } else { self.random.u32(..=places) };
@@ -69,7 +75,7 @@ impl Generator {
         (self.emit(base.ty, format!("getelementptr {flags}i8, {indexed}, i32 {}", fixed * align)), align)
     }
 
-    fn load(&mut self, base: &Value, size: u32, ty: Type) -> Value {
+    fn load(&mut self, base: &TypedOperand, size: u32, ty: Type) -> TypedOperand {
         let (address, align) = self.address(base, size, stored(ty).bits() / 8, 1);
         let volatile = if self.one_in(12) { "volatile " } else { "" };
         let loaded = self.emit(stored(ty), format!("load {volatile}{}, {address}, align {align}", spell(stored(ty))));
@@ -77,14 +83,14 @@ impl Generator {
         self.cast("trunc", &loaded, ty)
     }
 
-    pub(super) fn store(&mut self, value: &Value, address: &Value, align: u32) {
+    pub(super) fn store(&mut self, value: &TypedOperand, address: &TypedOperand, align: u32) {
         let value = self.without_nans(value);
         let value = self.cast("zext", &value, stored(value.ty));
         self.line(format!("store {value}, {address}, align {align}"));
     }
 
     /// A value from the input.
-    pub(super) fn input(&mut self, ty: Type) -> Value {
+    pub(super) fn input(&mut self, ty: Type) -> TypedOperand {
         let index = self.mixed();
         let index = self.binary("and", &index, &self.number(Type::I32, 31));
         let base = self.emit(
@@ -94,7 +100,7 @@ impl Generator {
         self.load(&base, INPUT_BYTES as u32 / 2, ty)
     }
 
-    pub(super) fn read_memory(&mut self, ty: Type) -> Value {
+    pub(super) fn read_memory(&mut self, ty: Type) -> TypedOperand {
         if self.features.buffers && self.one_in(2) {
             let loaded = self.read_buffer();
             return self.convert(&loaded, ty);
@@ -133,7 +139,7 @@ impl Generator {
         }
     }
 
-    fn update(&mut self) -> Value {
+    fn update(&mut self) -> TypedOperand {
         const OPERATIONS: [&str; 15] = [
             "xchg",
             "add",
@@ -182,10 +188,10 @@ impl Generator {
         self.transfer(name, [&destination, &source], least_align, &length);
     }
 
-    fn transfer(&mut self, name: &str, sides: [&Value; 2], align: u32, length: &Value) {
+    fn transfer(&mut self, name: &str, sides: [&TypedOperand; 2], align: u32, length: &TypedOperand) {
         let pointers = sides.iter().map(|side| side.ty).filter(|ty| !ty.is_int());
         let overloads: Vec<_> = pointers.chain([Type::I32]).collect();
-        let [to, from] = sides.map(|side| Value {
+        let [to, from] = sides.map(|side| TypedOperand {
             name: if side.ty.is_int() { side.name.clone() } else { format!("align {align} {}", side.name) },
             ..*side
         });
@@ -193,7 +199,7 @@ impl Generator {
         self.line(call);
     }
 
-    fn descriptor(&mut self, base: &Value, size: u32) -> Value {
+    fn descriptor(&mut self, base: &TypedOperand, size: u32) -> TypedOperand {
         let (address, words) = (self.cast("ptrtoint", base, Type::I64), Type::Vector(Scalar::Int(32), 4));
         let rest = u64::from(DESCRIPTOR_FORMAT) << 32 | u64::from(size);
         let both = self.emit(
@@ -204,7 +210,7 @@ impl Generator {
     }
 
     /// A multiple of 4 below `limit`.
-    fn buffer_offset(&mut self, limit: u32) -> Value {
+    fn buffer_offset(&mut self, limit: u32) -> TypedOperand {
         let (index, fixed) = (self.index_below(limit / 8), 4 * self.random.u32(..limit / 8));
         let (scaled, op) = (self.binary("shl", &index, &self.number(Type::I32, 2)), self.pick(&["add", "add nuw"]));
         self.binary(op, &scaled, &self.number(Type::I32, fixed.into()))
@@ -217,7 +223,7 @@ impl Generator {
         }
     }
 
-    fn read_buffer(&mut self) -> Value {
+    fn read_buffer(&mut self) -> TypedOperand {
         let (base, _) = self.address(&pointer(AddressSpace::GLOBAL, "%in"), INPUT_BYTES as u32, 960, 16);
         let (descriptor, offset, zero) =
             (self.descriptor(&base, 960), self.buffer_offset(512), self.number(Type::I32, 0));

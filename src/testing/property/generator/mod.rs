@@ -75,12 +75,12 @@ struct Features {
 
 /// A typed operand, as text.
 #[derive(Clone)]
-struct Value {
+struct TypedOperand {
     ty: Type,
     name: String,
 }
 
-impl Display for Value {
+impl Display for TypedOperand {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} {}", spell(self.ty), self.name)
     }
@@ -93,7 +93,7 @@ fn spell(ty: Type) -> String {
 
 #[derive(Clone)]
 struct Variable {
-    value: Value,
+    value: TypedOperand,
     /// Whether it is only ever computed from the kernel's arguments and from others like it.
     is_uniform: bool,
 }
@@ -186,7 +186,7 @@ impl Generator {
 
     fn helper(&mut self) -> String {
         let ty = self.any_type();
-        self.variables.push(Variable { value: Value { ty, name: "%x".to_owned() }, is_uniform: false });
+        self.variables.push(Variable { value: TypedOperand { ty, name: "%x".to_owned() }, is_uniform: false });
         self.add_variables(2);
         self.is_in_helper = true;
         self.plan(4, 1);
@@ -233,10 +233,10 @@ impl Generator {
     /// Writes the planned blocks. `finish` ends the last one, and returns its terminator.
     fn fill(&mut self, finish: impl FnOnce(&mut Self) -> String) -> String {
         let blocks = std::mem::take(&mut self.blocks);
-        let (first_counter, zero) = (self.variables.len(), Value { ty: Type::I32, name: "0".to_owned() });
+        let (first_counter, zero) = (self.variables.len(), TypedOperand { ty: Type::I32, name: "0".to_owned() });
         let mut counters =
             vec![zero; blocks.iter().filter(|block| matches!(block.ending, Ending::Repeat { .. })).count()];
-        let mut states: Vec<Vec<Value>> = Vec::new();
+        let mut states: Vec<Vec<TypedOperand>> = Vec::new();
         let (mut codes, mut phis) = (Vec::new(), Vec::new());
         let predecessors = control::predecessors(&blocks);
         for (index, block) in blocks.iter().enumerate() {
@@ -348,23 +348,23 @@ impl Generator {
         self.pick(&choices) & u128::MAX >> (128 - width)
     }
 
-    fn fresh(&mut self, ty: Type) -> Value {
+    fn fresh(&mut self, ty: Type) -> TypedOperand {
         self.names += 1;
-        Value { ty, name: format!("%v{}", self.names) }
+        TypedOperand { ty, name: format!("%v{}", self.names) }
     }
 
     fn line(&mut self, line: String) {
         writeln!(self.code, "  {line}").ok();
     }
 
-    fn emit(&mut self, ty: Type, instruction: String) -> Value {
+    fn emit(&mut self, ty: Type, instruction: String) -> TypedOperand {
         let value = self.fresh(ty);
         self.line(format!("{} = {instruction}", value.name));
         value
     }
 
     /// The text of a call of `llvm.NAME`, which is declared with the types of `overloads` in its name.
-    fn intrinsic(&mut self, result: &str, name: &str, overloads: &[Type], arguments: &[&Value]) -> String {
+    fn intrinsic(&mut self, result: &str, name: &str, overloads: &[Type], arguments: &[&TypedOperand]) -> String {
         let suffix = |&ty: &Type| {
             let lanes = if ty.is_vector() { format!("v{}", ty.lanes()) } else { String::new() };
             match ty.address_space() {
@@ -373,12 +373,12 @@ impl Generator {
             }
         };
         let callee = format!("{result} @llvm.{name}{}", overloads.iter().map(suffix).collect::<String>());
-        let list = |item: fn(&&Value) -> String| arguments.iter().map(item).collect::<Vec<_>>().join(", ");
+        let list = |item: fn(&&TypedOperand) -> String| arguments.iter().map(item).collect::<Vec<_>>().join(", ");
         self.declarations.insert(format!("declare {callee}({})\n", list(|value| spell(value.ty))));
         format!("call {callee}({})", list(|value| value.to_string()))
     }
 
-    fn call(&mut self, ty: Type, name: &str, arguments: &[&Value]) -> Value {
+    fn call(&mut self, ty: Type, name: &str, arguments: &[&TypedOperand]) -> TypedOperand {
         let call = self.intrinsic(&spell(ty), name, &[ty], arguments);
         self.emit(ty, call)
     }

@@ -1,11 +1,11 @@
 //! Operations whose results are partly left open, used so that only what is defined stays behind.
 
-use super::{Generator, SLOT_BYTES, Value, spell};
+use super::{Generator, SLOT_BYTES, TypedOperand, spell};
 use crate::forms::ir::{AddressSpace, Type};
 
 impl Generator {
     /// Zero, if a frozen value is the same for each user: one reads it as it is, and one through memory.
-    pub(super) fn frozen_difference(&mut self) -> Value {
+    pub(super) fn frozen_difference(&mut self) -> TypedOperand {
         let ty = Type::int(self.pick(&[8, 16, 32, 32, 32, 64]));
         self.is_uniform = self.one_in(2);
         let open = self.maybe_poison(ty);
@@ -22,9 +22,9 @@ impl Generator {
     }
 
     /// A value of which much would be known, were it not poison.
-    fn maybe_poison(&mut self, ty: Type) -> Value {
+    fn maybe_poison(&mut self, ty: Type) -> TypedOperand {
         let ([first, second], one) = (self.operands(ty, 2), self.number(ty, 1));
-        let poison = Value { ty, name: "poison".to_owned() };
+        let poison = TypedOperand { ty, name: "poison".to_owned() };
         let [low, other] = [&first, &second].map(|value| self.binary("lshr", value, &one));
         match self.random.u32(..9) {
             0 => poison,
@@ -53,7 +53,7 @@ impl Generator {
     }
 
     /// The place holds a number before, and a NaN, whose bits are open, is replaced after.
-    pub(super) fn float_update(&mut self) -> Value {
+    pub(super) fn float_update(&mut self) -> TypedOperand {
         let (ty, slot) = (Type::Scalar(self.float()), self.slot());
         let (address, align) = self.address(&slot, SLOT_BYTES, ty.bits() / 8, ty.bits() / 8);
         // Adding zero turns -0 into +0.

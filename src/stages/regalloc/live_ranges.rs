@@ -1,24 +1,35 @@
 //! Where each value dies, how many are live at once, and when each is next read.
 
-use super::program::{Kind, PerValue, Position, Program, Role, Slot, Source, Step, Value, ValueInfo, indices};
+use super::program::{
+    AllocationStep, DwordValue, Kind, OperandSlot, PerValue, Position, Program, Role, Source, ValueInfo, indices,
+};
 use crate::cfg::BlockId;
 use crate::forms::mir::Function;
 use crate::forms::mir::liveness::{Exposure, Liveness};
-use crate::target::Bank;
+use crate::target::{Bank, PerBank};
 
 /// Fills in the ends of values, the dying bits of slots and the pressure of blocks, and drops copies that nothing reads.
 pub fn analyze(function: &Function, program: &mut Program) -> Liveness {
     let liveness = Liveness::new(function, &program.graph, program.values.0.len(), &exposures(program));
-    for span in &liveness.spans {
-        let last = &program.blocks[span.last.index()];
-        program.values[Value(span.value)].end = if span.wraps { last.leave } else { last.enter };
+    for range in &liveness.ranges {
+        let last = &program.blocks[range.last.index()];
+        program.values[DwordValue(range.value)].end = if range.wraps { last.leave } else { last.enter };
     }
     let last_reads = PerValue(vec![Position::MAX; program.values.0.len()]);
     let Program { blocks, edges, steps, slots, names, values, inputs, .. } = program;
-    let (block, leave, count, vcc_free_at) = (BlockId::ENTRY, 0, [0; 2], Position::MAX);
-    let mut scan = Scan { liveness: &liveness, names, values, last_reads, block, leave, count, vcc_free_at };
+    let mut scan = Scan {
+        liveness: &liveness,
+        names,
+        values,
+        last_reads,
+        block: BlockId::ENTRY,
+        leave: 0,
+        count: PerBank::default(),
+        vcc_free_at: Position::MAX,
+    };
     for (index, info) in blocks.iter_mut().enumerate().rev() {
-        (scan.block, scan.leave) = (BlockId::new(index), info.leave);
+        scan.block = BlockId::new(index);
+        scan.leave = info.leave;
         scan.count = liveness.count_out(scan.block);
         for edge in &edges[indices(&info.edges)] {
             for value in inputs[indices(&edge.inputs)].iter().filter_map(|source| source.value()) {
@@ -31,7 +42,7 @@ pub fn analyze(function: &Function, program: &mut Program) -> Liveness {
             let slots = &mut slots[step.slots()];
             if !slots.is_empty() {
                 let during = scan.step(step, slots, position);
-                peak = [peak[0].max(during[0]), peak[1].max(during[1])];
+                peak = peak.max(during);
             }
         }
         info.pressure = peak;
@@ -47,7 +58,7 @@ fn exposures(program: &Program) -> Vec<Exposure> {
     // The last block that defined or read each value.
     let mut seen_in = PerValue(program.values.0.iter().map(|info| info.block).collect());
     for (read_in, block) in program.graph.blocks().zip(&program.blocks) {
-        let mut note = |value: Value| {
+        let mut note = |value: DwordValue| {
             if std::mem::replace(&mut seen_in[value], read_in) != read_in && value.is_defined() {
                 let info = &program.values[value];
                 if info.block != read_in {
@@ -67,26 +78,26 @@ fn exposures(program: &Program) -> Vec<Exposure> {
 /// A backward sweep over the function.
 struct Scan<'a> {
     liveness: &'a Liveness,
-    names: &'a [Value],
+    names: &'a [DwordValue],
     values: &'a mut PerValue<ValueInfo>,
     /// The last read in the latest block that the sweep found to read the value.
     last_reads: PerValue<Position>,
     block: BlockId,
     leave: Position,
-    count: [u32; 2],
+    count: PerBank<u32>,
     /// The earliest end of the values that are defined further on and are to be in vcc.
     vcc_free_at: Position,
 }
 
 impl Scan<'_> {
     #[inline]
-    fn is_dead(&self, value: Value) -> bool {
+    fn is_dead(&self, value: DwordValue) -> bool {
         self.last_reads[value] > self.leave && !self.liveness.is_live_out(self.block, value.0)
     }
 
     /// Tells whether the value is dead after this read.
     #[inline(always)]
-    fn read(&mut self, value: Value, bank: Bank, position: Position) -> bool {
+    fn read(&mut self, value: DwordValue, bank: Bank, position: Position) -> bool {
         let last_read = &mut self.last_reads[value];
         if *last_read <= self.leave {
             return *last_read == position && !self.liveness.is_live_out(self.block, value.0);
@@ -95,40 +106,45 @@ impl Scan<'_> {
             return true;
         }
         *last_read = position;
-        let (dies, end) = (!self.liveness.is_live_out(self.block, value.0), &mut self.values[value].end);
+        let dies = !self.liveness.is_live_out(self.block, value.0);
+        let end = &mut self.values[value].end;
         *end = position.max(*end);
-        self.count[bank as usize] += u32::from(dies);
+        self.count[bank] += u32::from(dies);
         dies
     }
 
     /// Gives the registers that the step needs.
     #[inline]
-    fn step(&mut self, step: &mut Step, slots: &mut [Slot], position: Position) -> [u32; 2] {
-        let (names, (reads, writes)) = (self.names, slots.split_at_mut(step.reads.into()));
-        let first = |slot: &Slot| names[slot.values.first as usize];
+    fn step(&mut self, step: &mut AllocationStep, slots: &mut [OperandSlot], position: Position) -> PerBank<u32> {
+        let names = self.names;
+        let (reads, writes) = slots.split_at_mut(step.reads.into());
+        let first = |slot: &OperandSlot| names[slot.values.first as usize];
         if step.is_plain
             && let [write] = writes
         {
             let mut after = self.count;
             let is_dead = self.is_dead(first(write));
             write.dying = is_dead.into();
-            after[write.bank as usize] += u32::from(is_dead);
-            self.count[write.bank as usize] -= u32::from(!is_dead);
+            after[write.bank] += u32::from(is_dead);
+            self.count[write.bank] -= u32::from(!is_dead);
             if write.bank == Bank::Scalar {
                 self.award_vcc(first(write));
             }
             for slot in reads {
                 slot.dying = self.read(first(slot), slot.bank, position).into();
             }
-            return [after[0].max(self.count[0]), after[1].max(self.count[1])];
+            return after.max(self.count);
         }
         if matches!(step.kind, Kind::Copy(_)) && self.is_dead(first(&writes[0])) {
-            (step.kind, step.reads, step.writes) = (Kind::Nothing, 0, 0);
+            step.kind = Kind::Nothing;
+            step.reads = 0;
+            step.writes = 0;
             return self.count;
         }
-        let (mut after, mut early) = (self.count, [0; 2]);
+        let mut after = self.count;
+        let mut early = PerBank::<u32>::default();
         for slot in &mut *writes {
-            let bank = slot.bank as usize;
+            let bank = slot.bank;
             for (dword, &value) in names[slot.values.range()].iter().enumerate() {
                 if self.is_dead(value) {
                     slot.dying |= 1 << dword;
@@ -152,14 +168,14 @@ impl Scan<'_> {
         if let Kind::Copy(Source::Value(value)) = step.kind
             && reads[0].dies(0)
         {
-            self.values[value].heir = first(&writes[0]);
+            self.values[value].affinity = first(&writes[0]);
         }
-        [after[0].max(self.count[0] + early[0]), after[1].max(self.count[1] + early[1])]
+        after.max(PerBank::from_fn(|bank| self.count[bank] + early[bank]))
     }
 
     /// As many values as possible get vcc if it always goes to the one that is done with it first.
     #[inline]
-    fn award_vcc(&mut self, first: Value) {
+    fn award_vcc(&mut self, first: DwordValue) {
         let info = &mut self.values[first];
         info.wants_vcc = info.wants_vcc
             && info.end < self.leave
@@ -181,9 +197,10 @@ pub struct Reads {
 
 impl Reads {
     pub fn new(program: &Program) -> Self {
-        let visit = |note: &mut dyn FnMut(Value, Position)| {
+        let visit = |note: &mut dyn FnMut(DwordValue, Position)| {
             for block in program.graph.blocks().rev() {
-                let (enter, leave) = (program.blocks[block.index()].enter, program.blocks[block.index()].leave);
+                let enter = program.blocks[block.index()].enter;
+                let leave = program.blocks[block.index()].leave;
                 program.each_passed(block, |value| note(value, leave));
                 for position in (enter..leave).rev() {
                     let slots = &program.slots[program.steps[position as usize].reads()];
@@ -209,7 +226,7 @@ impl Reads {
 
     /// The first read at or after `now`, which never decreases between calls.
     #[inline]
-    pub fn next(&mut self, value: Value, now: Position) -> Position {
+    pub fn next(&mut self, value: DwordValue, now: Position) -> Position {
         let cursor = &mut self.cursors[value].1;
         while self.positions[*cursor as usize] < now {
             *cursor += 1;
@@ -219,7 +236,7 @@ impl Reads {
 
     /// The last read that [`Self::next`] has passed.
     #[inline]
-    pub fn previous(&self, value: Value) -> Option<Position> {
+    pub fn previous(&self, value: DwordValue) -> Option<Position> {
         let (first, cursor) = self.cursors[value];
         (cursor > first).then(|| self.positions[cursor as usize - 1])
     }

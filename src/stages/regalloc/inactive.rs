@@ -1,7 +1,7 @@
 //! Keeps the instructions that ignore exec away from the values of lanes that are off.
 //!
 //! Such a value need not be live where the instruction stands. It may be read only by the else side, have been moved or
-//! spilled by the active lanes alone, or wait in a phi's register for the join. So:
+//! spilled by the active lanes alone, or lie in a phi's register until the join. So:
 //!
 //! - Within a divergent `if`, the results keep out of the VGPRs that the skip edge hands to the join. The branch
 //!   clobbers as many VGPRs as the widest result has, which leaves them a place at any pressure.
@@ -14,11 +14,11 @@ use super::program::{Position, Program};
 use super::set::{RegisterSet, cells};
 use crate::cfg::BlockId;
 use crate::forms::mir::Function;
-use crate::target::{Bank, Physical};
+use crate::target::Physical;
 
 #[derive(Debug, Default)]
-pub struct WaitingLanes {
-    /// The VGPRs in which waiting lanes have values now.
+pub struct InactiveLanes {
+    /// The VGPRs in which inactive lanes have values now.
     pub held: RegisterSet,
     /// The join of each open region, outermost first, and what was held before the region.
     regions: Vec<(BlockId, RegisterSet)>,
@@ -28,16 +28,16 @@ pub struct WaitingLanes {
     last_writes: Vec<Position>,
 }
 
-impl WaitingLanes {
+impl InactiveLanes {
     pub fn new(function: &Function, program: &Program) -> Self {
         let has_caller = !function.interface.convention.is_entry();
-        Self { held: if has_caller { vgprs(program.named) } else { RegisterSet::EMPTY }, ..Self::default() }
+        Self { held: if has_caller { program.named.per_lane() } else { RegisterSet::EMPTY }, ..Self::default() }
     }
 
     /// The lanes that skip a region leave values in these registers until `join`.
     pub fn open_region(&mut self, join: BlockId, registers: RegisterSet) {
         self.regions.push((join, self.held));
-        self.held = self.held | vgprs(registers);
+        self.held = self.held | registers.per_lane();
     }
 
     #[inline]
@@ -58,8 +58,4 @@ impl WaitingLanes {
     pub fn overwritten_since(&self, position: Position) -> RegisterSet {
         self.overwritten.iter().filter(|register| self.last_writes[register.index()] >= position).collect()
     }
-}
-
-fn vgprs(registers: RegisterSet) -> RegisterSet {
-    registers.of_bank(Bank::Vector).collect()
 }
