@@ -5,11 +5,12 @@ use smallvec::smallvec;
 use super::frame::Frame;
 use super::limits::Limits;
 use super::lower::is_scratch_descriptor;
-use super::moves::Writer;
+use super::moves::{Direction, Writer};
 use super::program::{AllocationStep, DwordValue, Kind, Position, Program, Source};
 use super::state::{Assignment, MoveOperand};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Location, Remarks};
+use crate::forms::mir::shapes::Jump;
 use crate::forms::mir::{Block, Function, Instruction, Operand};
 use crate::target::{Bank, Opcode, Physical};
 
@@ -97,7 +98,7 @@ pub fn emit(
         for (edge, to) in own.iter().filter_map(|edge| Some((edge, renumber(edge.edge?)))) {
             emitter.writer.parallel(&assignment.moves[edge.moves.clone()]);
             let mut instructions = emitter.take_instructions();
-            instructions.push(Instruction::new(Opcode::S_BRANCH, &[Operand::Block(to)], emitter.writer.location));
+            instructions.push(Instruction::new(Opcode::S_BRANCH, Jump { target: to }, emitter.writer.location));
             blocks.push(Block { instructions, successors: smallvec![to] });
             if trace {
                 traces.push(BlockTrace { original, is_edge: true, kept: Vec::new() });
@@ -160,7 +161,7 @@ impl Emitter<'_> {
     fn begin_block(&mut self, block: BlockId) {
         let program = self.program;
         if block == BlockId::ENTRY {
-            self.writer.whole_wave(Opcode::BUFFER_STORE_DWORD_OFFSET);
+            self.writer.whole_wave(Direction::Store);
         }
         if !self.has_stores {
             return;
@@ -234,7 +235,7 @@ impl Emitter<'_> {
     fn instruction(&mut self, step: &AllocationStep, instruction: Instruction) {
         let opcode = instruction.opcode;
         if opcode == Opcode::SI_RETURN {
-            self.writer.whole_wave(Opcode::BUFFER_LOAD_DWORD_OFFSET);
+            self.writer.whole_wave(Direction::Load);
         }
         let index = self.writer.instructions.len();
         let descriptor = self.limits.scratch_descriptor;
@@ -252,12 +253,15 @@ impl Emitter<'_> {
                 }
             }
         }
-        match (opcode, operands) {
-            (Opcode::COPY, &mut [to, from, ..]) => {
+        let written = &mut self.writer.instructions[index];
+        match opcode {
+            Opcode::COPY => {
+                let to = written.dst();
+                let from = written.src0();
                 self.writer.instructions.pop();
                 return self.copy_to_special(to, from);
             }
-            (Opcode::SI_ELSE, [result, saved, ..]) => *result = *saved,
+            Opcode::SI_ELSE => *written.dst_mut() = written.src0(),
             _ => {}
         }
         if let Some(kept) = &mut self.kept {

@@ -6,13 +6,21 @@ use super::frame::{Frame, Storage};
 use super::program::Program;
 use super::state::{Move, MoveOperand};
 use crate::diagnostic::Location;
+use crate::forms::mir::shapes::{Binary, BinaryUpdate, BufferLoad, BufferStore, IntoOperands, ScalarComparison, Unary};
 use crate::forms::mir::{Encoding, Instruction, Operand};
 use crate::ops::{AddressSpace, MemoryAccess, Type};
-use crate::target::{Bank, MemoryClass, Opcode, Physical, Target, is_inline_constant};
+use crate::target::{Bank, CachePolicy, MemoryClass, Opcode, Physical, Target, is_inline_constant};
 
 /// [`Writer::traffic`] has the registers, then one entry for all constants, then the slots of the banks in turn.
 const CONSTANT_INDEX: usize = Physical::COUNT;
 const FIRST_SLOT_INDEX: usize = CONSTANT_INDEX + 1;
+
+/// Of an access to scratch.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Load,
+    Store,
+}
 
 /// Appends to a block.
 pub struct Writer<'a> {
@@ -44,7 +52,7 @@ fn can_swap(bank: Bank) -> bool {
 
 impl Writer<'_> {
     #[inline(always)]
-    fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
+    fn push(&mut self, opcode: Opcode, operands: impl IntoOperands) {
         self.instructions.push(Instruction::new(opcode, operands, self.location));
     }
 
@@ -107,10 +115,10 @@ impl Writer<'_> {
 
     fn swap(&mut self, first: Operand, second: Operand) {
         if Opcode::V_SWAP_B32.info().exists_on(self.target) {
-            return self.push(Opcode::V_SWAP_B32, &[first, second]);
+            return self.push(Opcode::V_SWAP_B32, Unary { dst: first, src0: second });
         }
         for result in [first, second, first] {
-            self.push(Opcode::V_XOR_B32, &[result, first, second]);
+            self.push(Opcode::V_XOR_B32, Binary { dst: result, src0: first, src1: second });
         }
     }
 
@@ -152,14 +160,14 @@ impl Writer<'_> {
         let opcode = match (to.bank(), from_bank) {
             // Not every GPU takes a literal in the long encoding.
             (Bank::Vector, Bank::Scalar | Bank::Vector) => {
-                let copy = Instruction::new(Opcode::V_MOV_B32, &[register(to), from], self.location);
+                let copy = Instruction::new(Opcode::V_MOV_B32, Unary { dst: register(to), src0: from }, self.location);
                 return self.instructions.push(Instruction { encoding: Encoding::Short, ..copy });
             }
             (Bank::Scalar, Bank::Vector) => Opcode::V_READFIRSTLANE_B32,
             (Bank::Scalar, Bank::Scalar) if self.widen_last_move(to, from).is_some() => return,
             (Bank::Scalar, Bank::Scalar) => Opcode::S_MOV_B32,
         };
-        self.push(opcode, &[register(to), from]);
+        self.push(opcode, Unary { dst: register(to), src0: from });
     }
 
     /// Makes one `s_mov_b64` of the moves to the halves of a pair.
@@ -167,10 +175,10 @@ impl Writer<'_> {
         let last = self.instructions[self.sealed..].last_mut().filter(|last| last.opcode == Opcode::S_MOV_B32)?;
         let first = Physical(to.0 & !1);
         let other_half = Physical(to.0 ^ 1);
-        if last.operands[0] != register(other_half) || first == Physical::M0 {
+        if last.dst() != register(other_half) || first == Physical::M0 {
             return None;
         }
-        let (low, high) = if to == first { (from, last.operands[1]) } else { (last.operands[1], from) };
+        let (low, high) = if to == first { (from, last.src0()) } else { (last.src0(), from) };
         let source = match (low, high) {
             (Operand::Physical { first: low, .. }, _)
                 if low.0 % 2 == 0 && high == register(low.plus(1)) && low != Physical::M0 =>
@@ -188,19 +196,20 @@ impl Writer<'_> {
             }
             _ => return None,
         };
-        *last = Instruction::new(Opcode::S_MOV_B64, &[Operand::Physical { first, dwords: 2 }, source], last.location);
+        let pair = Operand::Physical { first, dwords: 2 };
+        *last = Instruction::new(Opcode::S_MOV_B64, Unary { dst: pair, src0: source }, last.location);
         Some(())
     }
 
     fn spill(&mut self, from: Physical, storage: Storage) {
         match storage {
             Storage::Lane { vgpr, lane } => {
-                let operands = [register(vgpr), register(from), Operand::Immediate(lane as i32), register(vgpr)];
-                self.push(Opcode::V_WRITELANE_B32, &operands);
+                let lane = Operand::Immediate(lane as i32);
+                let operands =
+                    BinaryUpdate { dst: register(vgpr), src0: register(from), src1: lane, old: register(vgpr) };
+                self.push(Opcode::V_WRITELANE_B32, operands);
             }
-            Storage::Scratch(offset) if from.bank().is_per_lane() => {
-                self.access(Opcode::BUFFER_STORE_DWORD_OFFSET, from, offset)
-            }
+            Storage::Scratch(offset) if from.bank().is_per_lane() => self.access(Direction::Store, from, offset),
             Storage::Scratch(_) => self.with_lanes(1, |writer| {
                 writer.copy(writer.carrier(Bank::Vector), register(from));
                 writer.spill(writer.carrier(Bank::Vector), storage);
@@ -211,11 +220,10 @@ impl Writer<'_> {
     fn reload(&mut self, to: Physical, storage: Storage) {
         match storage {
             Storage::Lane { vgpr, lane } => {
-                self.push(Opcode::V_READLANE_B32, &[register(to), register(vgpr), Operand::Immediate(lane as i32)]);
+                let lane = Operand::Immediate(lane as i32);
+                self.push(Opcode::V_READLANE_B32, Binary { dst: register(to), src0: register(vgpr), src1: lane });
             }
-            Storage::Scratch(offset) if to.bank().is_per_lane() => {
-                self.access(Opcode::BUFFER_LOAD_DWORD_OFFSET, to, offset)
-            }
+            Storage::Scratch(offset) if to.bank().is_per_lane() => self.access(Direction::Load, to, offset),
             Storage::Scratch(_) => self.with_lanes(1, |writer| {
                 writer.reload(writer.carrier(Bank::Vector), storage);
                 writer.copy(to, register(writer.carrier(Bank::Vector)));
@@ -224,10 +232,12 @@ impl Writer<'_> {
     }
 
     /// Stores or loads all lanes of the VGPRs whose inactive lanes belong to the caller.
-    pub fn whole_wave(&mut self, opcode: Opcode) {
+    pub fn whole_wave(&mut self, direction: Direction) {
         let saved = &self.frame.whole_wave;
         if !saved.is_empty() {
-            self.with_lanes(-1, |writer| saved.iter().for_each(|&(vgpr, offset)| writer.access(opcode, vgpr, offset)));
+            self.with_lanes(-1, |writer| {
+                saved.iter().for_each(|&(vgpr, offset)| writer.access(direction, vgpr, offset))
+            });
         }
     }
 
@@ -236,14 +246,15 @@ impl Writer<'_> {
         let dwords = self.target.mask_dwords();
         let keeper = self.frame.exec_keeper.expect("the frame has one wherever exec is changed");
         let [keeper, exec] = [keeper, Physical::EXEC].map(|first| Operand::Physical { first, dwords });
-        self.push(opcode, &[keeper, exec]);
-        self.push(opcode, &[exec, Operand::Immediate(mask)]);
+        self.push(opcode, Unary { dst: keeper, src0: exec });
+        self.push(opcode, Unary { dst: exec, src0: Operand::Immediate(mask) });
         write(self);
-        self.push(opcode, &[exec, keeper]);
+        self.push(opcode, Unary { dst: exec, src0: keeper });
         self.sealed = self.instructions.len();
     }
 
-    fn access(&mut self, opcode: Opcode, vgpr: Physical, offset: u32) {
+    /// Splits an offset into the frame into a scalar operand, which it may have to compute, and an immediate.
+    fn address(&mut self, offset: u32) -> (Operand, u32) {
         let zero = Operand::Immediate(0);
         let near = offset % (*self.target.offset_range(MemoryClass::Buffer).end() as u32 + 1);
         let mut base = self.stack_pointer.map_or(zero, register);
@@ -252,18 +263,37 @@ impl Writer<'_> {
             let condition = register(pair.plus(1));
             let far = Operand::Immediate((offset - near).wrapping_mul(self.target.wave_size()) as i32);
             if base == zero {
-                self.push(Opcode::S_MOV_B32, &[sum, far]);
+                self.push(Opcode::S_MOV_B32, Unary { dst: sum, src0: far });
             } else {
-                self.push(Opcode::S_CSELECT_B32, &[condition, Operand::Immediate(1), zero]);
-                self.push(Opcode::S_ADD_I32, &[sum, base, far]);
-                self.push(Opcode::S_CMP_LG_U32, &[condition, zero]);
+                self.push(Opcode::S_CSELECT_B32, Binary { dst: condition, src0: Operand::Immediate(1), src1: zero });
+                self.push(Opcode::S_ADD_I32, Binary { dst: sum, src0: base, src1: far });
+                self.push(Opcode::S_CMP_LG_U32, ScalarComparison { src0: condition, src1: zero });
             }
             base = sum;
         }
+        (base, near)
+    }
+
+    fn access(&mut self, direction: Direction, vgpr: Physical, offset: u32) {
+        let (scalar_offset, near) = self.address(offset);
         let first = self.scratch_descriptor.expect("the frame is only made where there is a descriptor");
-        let operands =
-            [register(vgpr), Operand::Physical { first, dwords: 4 }, base, Operand::Immediate(near as i32), zero, zero];
+        let descriptor = Operand::Physical { first, dwords: 4 };
+        let data = register(vgpr);
+        let offset = near as i32;
+        let policy = CachePolicy::empty();
+        let access = match direction {
+            Direction::Store => {
+                let operands =
+                    BufferStore { data, address: None, descriptor, scalar_offset, offset, policy, swizzle: false };
+                Instruction::new(Opcode::BUFFER_STORE_DWORD_OFFSET, operands, self.location)
+            }
+            Direction::Load => {
+                let operands =
+                    BufferLoad { dst: data, address: None, descriptor, scalar_offset, offset, policy, swizzle: false };
+                Instruction::new(Opcode::BUFFER_LOAD_DWORD_OFFSET, operands, self.location)
+            }
+        };
         let memory = Some(MemoryAccess::new(AddressSpace::Private, 4));
-        self.instructions.push(Instruction { memory, ..Instruction::new(opcode, &operands, self.location) });
+        self.instructions.push(Instruction { memory, ..access });
     }
 }

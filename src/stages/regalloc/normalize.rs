@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::lower::is_stack_register;
 use super::set::RegisterSet;
 use crate::diagnostic::{Error, Location, Result};
+use crate::forms::mir::shapes::{Binary, Unary};
 use crate::forms::mir::{Function, Instruction, Operand};
 use crate::target::{Constraint, Format, Opcode, Physical, RegisterClass};
 
@@ -57,13 +58,12 @@ fn split_else(function: &mut Function, index: usize) {
     }
     let opcode = function.target.by_wave([Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64]);
     let instructions = &mut function.blocks[index].instructions;
-    let Instruction { operands, location, .. } = &mut instructions[branch];
-    let result = operands[0];
-    let saved = operands[1];
-    let location = *location;
-    operands[1] = result;
+    let branch = &mut instructions[branch];
+    let result = branch.dst();
+    let saved = std::mem::replace(branch.src0_mut(), result);
+    let location = branch.location;
     let top = instructions.iter().take_while(|it| matches!(it.opcode, Opcode::PHI | Opcode::SI_END_CF)).count();
-    instructions.insert(top, Instruction::new(opcode, &[result, saved], location));
+    instructions.insert(top, Instruction::new(opcode, Unary { dst: result, src0: saved }, location));
 }
 
 fn split_break(function: &mut Function, index: usize) {
@@ -74,22 +74,24 @@ fn split_break(function: &mut Function, index: usize) {
     {
         end = position;
         let instructions = &mut function.blocks[index].instructions;
-        let condition = instructions[position].operands[1];
+        let condition = instructions[position].src0();
         let location = instructions[position].location;
         instructions[position].opcode = Opcode::S_OR_MASK.for_wave(target);
         // A comparison has cleared the bits of the lanes that are off.
         let mut under_same_exec = instructions[..position].iter().rev().take_while(|it| !it.writes_exec());
-        if !under_same_exec.any(|it| it.info().format == Format::Vopc && it.operands[0] == condition) {
+        if !under_same_exec.any(|it| it.info().format == Format::Vopc && it.dst() == condition) {
             let active = function.new_register(target.mask_class());
             let exec = Operand::Physical { first: Physical::EXEC, dwords: target.mask_dwords() };
             let instructions = &mut function.blocks[index].instructions;
-            instructions[position].operands[1] = active;
-            instructions.insert(
-                position,
-                Instruction::new(Opcode::S_AND_MASK.for_wave(target), &[active, exec, condition], location),
-            );
+            *instructions[position].src0_mut() = active;
+            let operands = Binary { dst: active, src0: exec, src1: condition };
+            instructions.insert(position, Instruction::new(Opcode::S_AND_MASK.for_wave(target), operands, location));
         }
     }
+}
+
+fn copy(to: Operand, from: Operand, location: Location) -> Instruction {
+    Instruction::new(Opcode::COPY, Unary { dst: to, src0: from }, location)
 }
 
 fn pin_asm_operands(function: &mut Function, index: usize) {
@@ -109,9 +111,9 @@ fn pin_asm_operands(function: &mut Function, index: usize) {
                 let pinned = Operand::Physical { first, dwords: operand.dwords().max(1) };
                 instruction.operands[position] = pinned;
                 if position < asm.outputs.len() {
-                    after.push(Instruction::new(Opcode::COPY, &[operand, pinned], instruction.location));
+                    after.push(copy(operand, pinned, instruction.location));
                 } else {
-                    pinned_block.push(Instruction::new(Opcode::COPY, &[pinned, operand], instruction.location));
+                    pinned_block.push(copy(pinned, operand, instruction.location));
                 }
             }
         }
@@ -129,16 +131,17 @@ fn preserve_callee_saved(function: &mut Function) {
     }
     let convention = function.interface.convention;
     let preserved = |&register: &Physical| convention.preserves(register) && !is_stack_register(register);
-    let copy = |to, from| Instruction::new(Opcode::COPY, &[to, from], Location::NONE);
     let keep = |first: Physical| {
         let class = RegisterClass::new(first.bank(), 1);
         (function.new_register(class), Operand::Physical { first, dwords: 1 })
     };
     let kept: Vec<(Operand, Operand)> = touched.iter().filter(preserved).map(keep).collect();
-    function.blocks[0].instructions.splice(..0, kept.iter().map(|&(value, register)| copy(value, register)));
+    function.blocks[0]
+        .instructions
+        .splice(..0, kept.iter().map(|&(value, register)| copy(value, register, Location::NONE)));
     for block in &mut function.blocks {
         if let Some(mut exit) = block.instructions.pop_if(|last| last.opcode == Opcode::SI_RETURN) {
-            block.instructions.extend(kept.iter().map(|&(value, register)| copy(register, value)));
+            block.instructions.extend(kept.iter().map(|&(value, register)| copy(register, value, Location::NONE)));
             exit.operands.extend(kept.iter().map(|&(_, register)| register));
             block.instructions.push(exit);
         }

@@ -47,8 +47,8 @@ fn the_checker_notices_a_reload_into_the_wrong_register() {
         let instructions = function.blocks.iter_mut().flat_map(|block| block.instructions.chunks_exact_mut(2));
         let mut reloads = instructions.filter(|pair| pair[0].opcode == Opcode::BUFFER_LOAD_DWORD_OFFSET);
         let reload =
-            reloads.find(|pair| pair[1].opcode == Opcode::V_XOR_B32 && pair[1].uses().contains(&pair[0].operands[0]));
-        reload.map(|pair| pair[0].operands[0] = Operand::Physical { first: Physical::vgpr(200), dwords: 1 }).is_some()
+            reloads.find(|pair| pair[1].opcode == Opcode::V_XOR_B32 && pair[1].uses().contains(&pair[0].dst()));
+        reload.map(|pair| *pair[0].dst_mut() = Operand::Physical { first: Physical::vgpr(200), dwords: 1 }).is_some()
     };
     let verdicts: Vec<bool> = (0..40).filter_map(|seed| verdict(generate(seed), misdirect_reload)).collect();
     // A reloaded phi may be undefined, and then any register will do.

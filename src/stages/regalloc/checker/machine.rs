@@ -198,7 +198,8 @@ impl State {
     pub fn run_inserted(&mut self, instructions: &[Instruction], function: &Function) -> Result<usize, String> {
         let instruction = &instructions[0];
         let scc = Operand::Physical { first: Physical::SCC, dwords: 1 };
-        let operands = &instruction.operands[..];
+        let dst = || cell_of(instruction.dst(), 0);
+        let src0 = || cell_of(instruction.src0(), 0);
         let lane = |vgpr: Operand, lane: Operand| match (vgpr, lane) {
             (Operand::Physical { first, .. }, Operand::Immediate(lane)) => Ok(Cell::Lane(first, lane)),
             _ => Err("names no lane"),
@@ -206,17 +207,18 @@ impl State {
         let (to, from) = match instruction.opcode {
             Opcode::S_BRANCH => return Ok(1),
             Opcode::S_MOV_B32 | Opcode::S_MOV_B64 | Opcode::V_MOV_B32 | Opcode::V_READFIRSTLANE_B32 => {
-                (0..operands[0].dwords())
-                    .for_each(|it| self.set(cell_of(operands[0], it), self.value(operands[1], it)));
+                for dword in 0..instruction.dst().dwords() {
+                    self.set(cell_of(instruction.dst(), dword), self.value(instruction.src0(), dword));
+                }
                 return Ok(1);
             }
             Opcode::V_SWAP_B32 => {
-                self.swap(operands[0], operands[1]);
+                self.swap(instruction.dst(), instruction.src0());
                 return Ok(1);
             }
             Opcode::V_XOR_B32 => {
-                let first = operands[1];
-                let second = operands[2];
+                let first = instruction.src0();
+                let second = instruction.src1();
                 let is_xor = |(it, result): (&Instruction, Operand)| {
                     it.opcode == Opcode::V_XOR_B32 && it.operands[..] == [result, first, second]
                 };
@@ -230,15 +232,17 @@ impl State {
             }
             Opcode::S_ADD_I32 => {
                 self.set(cell_of(scc, 0), Contents::new());
-                self.set(cell_of(operands[0], 0), self.value(operands[2], 0));
+                self.set(dst(), self.value(instruction.src1(), 0));
                 return Ok(1);
             }
-            Opcode::S_CSELECT_B32 => (cell_of(operands[0], 0), cell_of(scc, 0)),
-            Opcode::S_CMP_LG_U32 => (cell_of(scc, 0), cell_of(operands[0], 0)),
-            Opcode::V_WRITELANE_B32 => (lane(operands[0], operands[2])?, cell_of(operands[1], 0)),
-            Opcode::V_READLANE_B32 => (cell_of(operands[0], 0), lane(operands[1], operands[2])?),
-            Opcode::BUFFER_STORE_DWORD_OFFSET => (self.scratch_cell(instruction, function)?, cell_of(operands[0], 0)),
-            Opcode::BUFFER_LOAD_DWORD_OFFSET => (cell_of(operands[0], 0), self.scratch_cell(instruction, function)?),
+            Opcode::S_CSELECT_B32 => (dst(), cell_of(scc, 0)),
+            Opcode::S_CMP_LG_U32 => (cell_of(scc, 0), src0()),
+            Opcode::V_WRITELANE_B32 => (lane(instruction.dst(), instruction.src1())?, src0()),
+            Opcode::V_READLANE_B32 => (dst(), lane(instruction.src0(), instruction.src1())?),
+            Opcode::BUFFER_STORE_DWORD_OFFSET => {
+                (self.scratch_cell(instruction, function)?, cell_of(instruction.data(), 0))
+            }
+            Opcode::BUFFER_LOAD_DWORD_OFFSET => (dst(), self.scratch_cell(instruction, function)?),
             _ => return Err("is no move".into()),
         };
         self.set(to, self.cells.get(&from).cloned().unwrap_or_default());

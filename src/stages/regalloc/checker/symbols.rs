@@ -64,8 +64,8 @@ impl Symbols {
         for (index, block) in original.blocks.iter().enumerate() {
             for phi in block.phis() {
                 for (input, from) in phi.incoming() {
-                    for dword in 0..phi.operands[0].dwords() {
-                        let link = (symbols.read(phi.operands[0], dword), symbols.read(input, dword));
+                    for dword in 0..phi.dst().dwords() {
+                        let link = (symbols.read(phi.dst(), dword), symbols.read(input, dword));
                         symbols.phis.entry((from, BlockId::new(index))).or_default().push(link);
                     }
                 }

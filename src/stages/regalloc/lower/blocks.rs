@@ -17,7 +17,7 @@ impl Lowering<'_> {
         let first_phi = self.program.phis.len() as u32;
         let phis = self.function.blocks[block.index()].phis().len();
         for phi in &instructions[..phis] {
-            let tuple = self.define(phi.operands[0]);
+            let tuple = self.define(phi.dst());
             self.settle(tuple);
             self.program.names[tuple.range()].iter().for_each(|&value| self.program.phis.push(value));
         }

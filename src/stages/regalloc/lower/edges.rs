@@ -27,7 +27,7 @@ impl Lowering<'_> {
         self.program.inputs.resize(first + rows * phis.len(), Source::UNDEFINED);
         let mut column = 0;
         for phi in self.function.blocks[block.index()].phis() {
-            let dwords = phi.operands[0].dwords();
+            let dwords = phi.dst().dwords();
             for (input, from) in phi.incoming() {
                 let predecessors = self.program.graph.predecessors(block);
                 let row = match *predecessors {

@@ -83,7 +83,7 @@ impl<'a> Lowering<'a> {
             instructions += 1;
             if instruction.info().writes_inactive_lanes() {
                 blocks_ignoring_exec.push(BlockId::new(index));
-                widest_ignoring_exec = instruction.operands[0].dwords().max(widest_ignoring_exec);
+                widest_ignoring_exec = instruction.dst().dwords().max(widest_ignoring_exec);
             }
             if matches!(instruction.opcode, Opcode::COPY | Opcode::REG_SEQUENCE | Opcode::PHI) {
                 continue;

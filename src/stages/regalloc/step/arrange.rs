@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::{Arrangement, OutOfRegisters};
-use crate::diagnostic::Result;
 use crate::stages::regalloc::program::{AllocationStep, DwordValue, OperandSlot, Reach, Role};
 use crate::stages::regalloc::set::{RegisterSet, cells};
 use crate::stages::regalloc::state::{Allocator, MoveOperand, ParallelMove};

@@ -14,7 +14,6 @@ use smallvec::SmallVec;
 use super::program::{AllocationStep, DwordValue, Reach};
 use super::set::RegisterSet;
 use super::state::Allocator;
-use crate::diagnostic::Result;
 use crate::target::{Bank, Physical};
 
 /// A step's operands need more registers of this bank than the function may use.

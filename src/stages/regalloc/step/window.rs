@@ -1,7 +1,6 @@
 //! Finds the adjacent registers, a *window*, where an operand costs the fewest moves.
 
 use super::{Arrangement, OutOfRegisters};
-use crate::diagnostic::Result;
 use crate::stages::regalloc::program::{OperandSlot, Role};
 use crate::stages::regalloc::set::cells;
 use crate::stages::regalloc::state::Allocator;
