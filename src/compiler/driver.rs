@@ -11,7 +11,7 @@ use crate::forms::machine_code::Code;
 use crate::forms::machine_code::print::text::{Name, put};
 use crate::forms::{dag, ir, mir};
 use crate::stages::{build, layout, prepare, print, regalloc, select};
-use crate::target::Feature;
+use crate::target::{Feature, Opcode};
 
 /// A function between two stages.
 pub enum Form<'a> {
@@ -100,7 +100,7 @@ impl<'a> Driver<'a> {
                 let target = unit.target_of(id)?;
                 let target = prepare::Target {
                     wave_size: target.wave_size(),
-                    lds_float_add: target.has(Feature::Gfx8Plus),
+                    lds_float_add: target.has_instruction(Opcode::DS_ADD_F32),
                     optional_export: target.has(Feature::OptionalExport),
                 };
                 return Ok(Form::Prepared(

@@ -1,6 +1,6 @@
 //! What the hardware and the graphics drivers expect of each stage, and where the triples differ.
 
-use super::{Convention, Feature, Os, Physical, ShaderStage, Target};
+use super::{Convention, Os, Physical, ShaderStage, Target};
 
 /// The byte address of a hardware register that a driver sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,38 +105,12 @@ pub mod pal {
     }
 }
 
-impl Physical {
-    /// Where the wave of a merged stage finds its offset in scratch.
-    pub const MERGED_WAVE_OFFSET: Self = Self::sgpr(5);
-}
-
 /// The last word of a descriptor for global memory: 32-bit data.
 const GLOBAL_FORMAT: u32 = 0xf000;
 /// The bit of that word that has addresses translated as the host's are.
 const ADDRESS_TRANSLATION: u32 = 1 << 24;
 
 impl Target {
-    /// Whether the stage also runs the one before it. Its wave then begins with eight system SGPRs.
-    pub fn is_merged(self, convention: Convention) -> bool {
-        matches!(convention, Convention::Shader(ShaderStage::Hull | ShaderStage::Geometry))
-            && self.has(Feature::Gfx9Plus)
-    }
-
-    /// Whether the apertures of LDS and scratch are in registers, so that the runtime need not pass them.
-    pub fn has_aperture_registers(self) -> bool {
-        self.has(Feature::Gfx9Plus)
-    }
-
-    /// Whether `flat_scratch` holds a plain address, rather than a size and an offset.
-    pub fn flat_scratch_is_address(self) -> bool {
-        self.has(Feature::Gfx9Plus)
-    }
-
-    /// Whether a wave's modes include its size, the order of its accesses, and the extent of its workgroup.
-    pub fn has_wave_modes(self) -> bool {
-        self.has(Feature::Gfx10Plus)
-    }
-
     /// The unit in which registers count LDS, in bytes.
     pub fn lds_granule(self) -> u32 {
         self.generation().lds_bytes / 128

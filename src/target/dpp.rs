@@ -44,9 +44,9 @@ const fn shift(distance: i8, group: u8, wraps: bool) -> LaneSource {
     LaneSource::Shift { distance, group, wraps }
 }
 
-const EVERYWHERE: &[Feature] = &[Feature::Gfx8Plus];
-const ACROSS_ROWS: &[Feature] = &[Feature::Gfx8, Feature::Gfx9];
-const WITHIN_ROWS: &[Feature] = &[Feature::Gfx10Plus];
+const EVERYWHERE: &[Feature] = &[Feature::DppEncoding];
+const ACROSS_ROWS: &[Feature] = &[Feature::DppAcrossRows];
+const WITHIN_ROWS: &[Feature] = &[Feature::DppRowSharing];
 
 impl DppControls {
     /// Its argument is written as a list of four lanes.

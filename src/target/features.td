@@ -7,7 +7,8 @@ class Feature<list<Feature> implies = [], list<Feature> excludes = []> {
   list<Feature> Excludes = excludes;
 }
 
-// Generations. A GPU has exactly one of Gfx6, Gfx7, Gfx8, Gfx9 and Gfx10.
+// Generations. A GPU has exactly one of Gfx6, Gfx7, Gfx8, Gfx9 and Gfx10. Only records, rules and the tables of this
+// folder name them. Every later GPU has those that end in `Plus`, so they are not for what a later GPU has dropped.
 def Gfx7Plus : Feature;
 def Gfx8Plus : Feature<[Gfx7Plus]>;
 def Gfx9Plus : Feature<[Gfx8Plus]>;
@@ -18,10 +19,30 @@ def Gfx7 : Feature<[Gfx7Plus], [Gfx8Plus]>;
 def Gfx8 : Feature<[Gfx8Plus], [Gfx9Plus]>;
 def Gfx9 : Feature<[Gfx9Plus], [Gfx10Plus]>;
 def Gfx10 : Feature<[Gfx10Plus]>;
+/// gfx1030 to gfx1036.
+def Gfx103 : Feature<[Gfx10, Gfx1030Plus]>;
 
 // Instructions.
 /// Buffer instructions take a 64-bit address in VGPRs.
 def Addr64 : Feature;
+/// The flat_* instructions.
+def FlatInstructions : Feature<[Gfx7Plus]>;
+/// The global_* instructions.
+def GlobalInstructions : Feature<[Gfx9Plus, FlatInstructions]>;
+/// A vector memory or LDS access may move three dwords.
+def ThreeDwordAccesses : Feature<[Gfx7Plus]>;
+/// An LDS access may move more than two dwords from one address.
+def WideLdsAccesses : Feature<[Gfx7Plus]>;
+/// Vector instructions on 16-bit integers and floats.
+def HalfArithmetic : Feature<[Gfx8Plus]>;
+/// The v_pk_* instructions, which work on two 16-bit lanes at once.
+def PackedArithmetic : Feature<[Gfx9Plus, HalfArithmetic]>;
+/// A short instruction may take its first source from another lane of its row.
+def DppEncoding : Feature<[Gfx8Plus]>;
+/// The DPP controls wave_* and row_bcast.
+def DppAcrossRows : Feature<[DppEncoding]>;
+/// The DPP controls row_share and row_xmask.
+def DppRowSharing : Feature<[DppEncoding]>;
 /// v_fma_f32 is as fast as a multiplication.
 def FastFma32 : Feature;
 /// v_mad_f32, v_mac_f32, v_madak_f32 and v_madmk_f32.
@@ -53,8 +74,15 @@ def InlineF16 : Feature<[Gfx8Plus]>;
 def ScalarGlc : Feature<[Gfx8Plus]>;
 /// Typed accesses name their format with one number, not with a data format and a number format.
 def UnifiedFormats : Feature<[Gfx10Plus]>;
+/// A field of a buffer descriptor chooses its range check. Without it, the stride and the addressing mode do.
+def ChosenRangeCheck : Feature<[Gfx10Plus]>;
+/// A field of a buffer descriptor gives the size of a swizzled element. Without it, that is a dword.
+def ChosenSwizzleElement : Feature;
 /// Stores count on vscnt, not on vmcnt.
 def StoreCounter : Feature<[Gfx10Plus]>;
+def SupportsWave32 : Feature<[Gfx10Plus]>;
+/// Compute units come in pairs, and a workgroup spans both unless it is in `CuMode`.
+def WorkgroupProcessors : Feature<[Gfx10Plus]>;
 def SupportsXnack : Feature;
 /// A comparison in the SDWA encoding may write any SGPRs, not only vcc.
 def SdwaCompareAnyMask : Feature<[Gfx9Plus]>;
@@ -77,6 +105,12 @@ def ReplaysVectorClauses : Feature;
 def SbufferPageHang : Feature<[Gfx9]>;
 /// A buffer access with a scalar offset is not clamped to the buffer's range.
 def ScalarOffsetBreaksClamp : Feature;
+/// vccz is right only if vcc was written after the last scalar load returned.
+def StaleVcczBug : Feature;
+/// v_frexp_* are wrong for infinities and NaNs.
+def FrexpBug : Feature;
+/// Minimum, maximum and median pass a denormal on in every mode.
+def MinMaxKeepDenormals : Feature;
 /// v_interp_p1_f32 may not overwrite its source.
 def SixteenLdsBanks : Feature;
 /// Every function has to declare 96 SGPRs.

@@ -2,9 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::entry::EntryState;
 use super::features::Feature::*;
 use super::features::{Feature, Features};
+use super::memory_model::MemoryModel;
 use super::register_file::{self, RegisterFile};
+use super::scratch::ScratchAbi;
+use super::waits::WaitCounters;
 
 /// The numbers that the GPUs of a family share. Pairs are for wave32 and wave64.
 #[derive(Debug)]
@@ -25,8 +29,10 @@ pub struct Generation {
     pub(super) scalar_offsets: RangeInclusive<i32>,
     pub(super) flat_offsets: RangeInclusive<i32>,
     pub(super) global_offsets: RangeInclusive<i32>,
-    /// The last word of a scratch descriptor.
-    pub scratch_descriptor_word: [u32; 2],
+    pub(super) wait_counters: &'static WaitCounters,
+    pub(super) memory_model: &'static MemoryModel,
+    pub(super) scratch: &'static ScratchAbi,
+    pub(super) entry_state: &'static EntryState,
     pub code_padding: Option<CodePadding>,
 }
 
@@ -41,7 +47,7 @@ pub struct CodePadding {
 const S_CODE_END: u32 = 0xbf9f_0000;
 
 const GFX6: Generation = Generation {
-    features: Features::of(&[Gfx6, LdsBaseRangeChecked]).and(BEFORE_GFX8).and(BEFORE_GFX9),
+    features: Features::of(&[Gfx6, LdsBaseRangeChecked, FrexpBug]).and(GFX6_TO_7).and(GFX6_TO_8),
     registers: register_file::GFX6,
     waves: 10,
     xnack_sgprs: 2,
@@ -52,43 +58,64 @@ const GFX6: Generation = Generation {
     scalar_offsets: 0..=255 * 4,
     flat_offsets: 0..=0,
     global_offsets: 0..=0,
-    scratch_descriptor_word: [0xe8_f000; 2],
+    wait_counters: &WaitCounters::GFX6,
+    memory_model: &MemoryModel::GFX6,
+    scratch: &ScratchAbi::GFX6,
+    entry_state: &EntryState::GFX6,
     code_padding: None,
 };
 
 const GFX7: Generation = Generation {
-    features: Features::of(&[Gfx7, Gfx7Plus]).and(BEFORE_GFX8).and(BEFORE_GFX9),
+    features: Features::of(&[Gfx7]).and(GFX7_TO_10).and(GFX6_TO_7).and(GFX6_TO_8),
     lds_bytes: 64 << 10,
+    wait_counters: &WaitCounters::GFX7,
+    memory_model: &MemoryModel::GFX7,
+    scratch: &ScratchAbi::GFX7,
     ..GFX6
 };
 
 const GFX8: Generation = Generation {
-    features: Features::of(&[Gfx8, MadMac32, ZeroesHighHalf]).and(FROM_GFX8).and(BEFORE_GFX9),
+    features: Features::of(&[Gfx8, MadMac32, ZeroesHighHalf, DppAcrossRows])
+        .and(GFX7_TO_10)
+        .and(GFX8_TO_10)
+        .and(GFX6_TO_8),
     registers: register_file::GFX8,
     xnack_sgprs: 4,
     flat_scratch_sgprs: 6,
     scalar_offset_unit: 1,
     scalar_offsets: 0..=(1 << 20) - 1,
-    scratch_descriptor_word: [0xe8_0000; 2],
+    scratch: &ScratchAbi::GFX8,
     ..GFX7
 };
 
 const GFX9: Generation = Generation {
-    features: Features::of(&[Gfx9, MadMac32, SupportsXnack, ReplaysVectorClauses, SbufferPageHang, WideStoreReadsLate])
-        .and(FROM_GFX8)
-        .and(FROM_GFX9),
+    features: Features::of(&[
+        Gfx9,
+        MadMac32,
+        SupportsXnack,
+        DppAcrossRows,
+        ReplaysVectorClauses,
+        SbufferPageHang,
+        WideStoreReadsLate,
+    ])
+    .and(GFX7_TO_10)
+    .and(GFX8_TO_10)
+    .and(GFX9_TO_10),
     scalar_offsets: -(1 << 20)..=(1 << 20) - 1,
     flat_offsets: 0..=4095,
     global_offsets: -4096..=4095,
-    scratch_descriptor_word: [0xe0_0000; 2],
+    wait_counters: &WaitCounters::GFX9,
+    scratch: &ScratchAbi::GFX9,
+    entry_state: &EntryState::GFX9,
     ..GFX8
 };
 
 const GFX1010: Generation = Generation {
     features: Features::of(&[MadMac32, SupportsXnack, LdsMisalignedBug, MissingInterlocks, BranchOffsetBug])
-        .and(FROM_GFX8)
-        .and(FROM_GFX9)
-        .and(FROM_GFX10),
+        .and(GFX7_TO_10)
+        .and(GFX8_TO_10)
+        .and(GFX9_TO_10)
+        .and(ALL_GFX10),
     registers: register_file::GFX1010,
     waves: 20,
     xnack_sgprs: 2,
@@ -97,28 +124,49 @@ const GFX1010: Generation = Generation {
     // The field exists, but is ignored when the address turns out to be global.
     flat_offsets: 0..=0,
     global_offsets: -2048..=2047,
-    scratch_descriptor_word: [0x31c1_6000, 0x31e1_6000],
+    wait_counters: &WaitCounters::GFX10,
+    memory_model: &MemoryModel::GFX10,
+    scratch: &ScratchAbi::GFX10,
+    entry_state: &EntryState::GFX10,
     code_padding: Some(CodePadding { dword: S_CODE_END, align: 64, dwords: 48 }),
     ..GFX9
 };
 
 const GFX1030: Generation = Generation {
-    features: Features::of(&[Gfx1030Plus, DotProducts]).and(FROM_GFX8).and(FROM_GFX9).and(FROM_GFX10),
+    features: Features::of(&[Gfx103, Gfx1030Plus, DotProducts])
+        .and(GFX7_TO_10)
+        .and(GFX8_TO_10)
+        .and(GFX9_TO_10)
+        .and(ALL_GFX10),
     waves: 16,
     registers: register_file::GFX1030,
     flat_offsets: 0..=2047,
     ..GFX1010
 };
 
-const BEFORE_GFX8: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp];
-const BEFORE_GFX9: &[Feature] =
-    &[LdsNeedsM0, ScratchBaseRangeChecked, DwordFlatScratch, ReplaysVectorClauses, WideStoreReadsLate];
-const FROM_GFX8: &[Feature] =
-    &[Gfx7Plus, Gfx8Plus, InlineInverseTwoPi, IntegerClamp, ScalarGlc, SdwaEncoding, InlineF16];
-const FROM_GFX9: &[Feature] = &[Gfx9Plus, FastFma32, SdwaScalarSources, SdwaCompareAnyMask];
-const FROM_GFX10: &[Feature] = &[
+// Each list is for a closed range, so that a new generation has only the features that its own row names.
+const GFX6_TO_7: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp, StaleVcczBug];
+const GFX6_TO_8: &[Feature] = &[
+    LdsNeedsM0,
+    ScratchBaseRangeChecked,
+    DwordFlatScratch,
+    ReplaysVectorClauses,
+    WideStoreReadsLate,
+    MinMaxKeepDenormals,
+    ChosenSwizzleElement,
+];
+const GFX7_TO_10: &[Feature] = &[Gfx7Plus, FlatInstructions, ThreeDwordAccesses, WideLdsAccesses];
+const GFX8_TO_10: &[Feature] =
+    &[Gfx8Plus, HalfArithmetic, SdwaEncoding, DppEncoding, InlineInverseTwoPi, IntegerClamp, ScalarGlc, InlineF16];
+const GFX9_TO_10: &[Feature] =
+    &[Gfx9Plus, GlobalInstructions, PackedArithmetic, SdwaScalarSources, SdwaCompareAnyMask, FastFma32];
+const ALL_GFX10: &[Feature] = &[
     Gfx10,
     Gfx10Plus,
+    SupportsWave32,
+    WorkgroupProcessors,
+    DppRowSharing,
+    ChosenRangeCheck,
     Fmac32,
     FmaMix,
     LongLiteral,

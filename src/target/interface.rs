@@ -1,45 +1,8 @@
 //! What a function shares with whoever starts it: its convention, inputs, results and resources.
 
+use super::conventions::Convention;
 use super::kernel::{KernelArguments, KernelNotes};
-use super::registers::{Bank, Physical};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Convention {
-    Kernel,
-    Shader(ShaderStage),
-    #[default]
-    Callable,
-    /// `amdgpu_gfx`.
-    GraphicsCallable,
-}
-
-impl Convention {
-    /// Whether the hardware starts the function.
-    pub fn is_entry(self) -> bool {
-        matches!(self, Self::Kernel | Self::Shader(_))
-    }
-
-    /// Whether the caller expects the register back unchanged.
-    pub fn preserves(self, register: Physical) -> bool {
-        match (self, register.bank(), register.number()) {
-            _ if self.is_entry() || register.is_special() => false,
-            (_, Bank::Vector, number) => number >= 40 && number % 16 >= 8,
-            (Self::GraphicsCallable, _, number) => !(34..64).contains(&number),
-            (_, _, number) => matches!(number, 0..4 | 30..40 | 48..56 | 64..72 | 80..88 | 96..),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ShaderStage {
-    Vertex,
-    Pixel,
-    Geometry,
-    Compute,
-    Hull,
-    Export,
-    Local,
-}
+use super::registers::Physical;
 
 /// A value that the hardware or the caller provides. A kernel's enabled scalar inputs are packed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -256,17 +219,8 @@ impl Interface {
     /// The first register of an input that is in [`Self::inputs`].
     pub fn register_of(&self, input: Input) -> Physical {
         if !self.convention.is_entry() {
-            return match input {
-                Input::DispatchPointer => Physical::sgpr(4),
-                Input::QueuePointer => Physical::sgpr(6),
-                Input::ImplicitArgumentPointer => Physical::sgpr(8),
-                Input::DispatchId => Physical::sgpr(10),
-                Input::WorkgroupX => Physical::sgpr(12),
-                Input::WorkgroupY => Physical::sgpr(13),
-                Input::WorkgroupZ => Physical::sgpr(14),
-                _ if input.is_per_lane() => Physical::vgpr(31),
-                _ => Physical::sgpr(0),
-            };
+            let given = self.convention.registers().inputs.iter().find(|&&(other, _)| other == input);
+            return given.map_or(Physical::sgpr(0), |&(_, register)| register);
         }
         if input.is_per_lane() {
             return Physical::vgpr(input as u16 - Input::WorkitemX as u16);

@@ -3,8 +3,10 @@
 mod abi;
 mod banks;
 mod constants;
+mod conventions;
 mod dpp;
 mod encoding;
+mod entry;
 mod features;
 mod fields;
 mod formats;
@@ -15,6 +17,7 @@ mod interface;
 mod kernel;
 mod meaning;
 mod memory;
+mod memory_model;
 mod names;
 mod occupancy;
 mod offsets;
@@ -22,12 +25,14 @@ mod operands;
 mod register_file;
 mod registers;
 mod relatives;
+mod scratch;
 mod selection;
 mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
 pub use banks::PerBank;
 pub use constants::{InlineFloat, inline_float, is_inline_constant};
+pub use conventions::{Convention, ShaderStage};
 pub use dpp::{DppControls, LaneSource};
 pub use encoding::{BitField, Coding, Form, InstructionSet, Layout, Modifier};
 pub use features::{Feature, Features};
@@ -40,14 +45,16 @@ pub use instruction::{Format, Implicit, InstructionInfo, ModifierOperands, Opcod
 pub use interface::*;
 pub use kernel::*;
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
+pub use memory_model::{Accesses, Coherence};
 pub use names::{SpecialRegister, USER_INPUTS};
 pub use occupancy::RegisterBudget;
 pub use operands::{Accepts, Field, OperandInfo};
 pub use register_file::RegisterFile;
 pub use registers::{Bank, Physical, RegisterClass};
 pub use relatives::Relation;
+pub use scratch::FlatScratch;
 pub use selection::{Os, Setting, Target};
-pub use waits::Waits;
+pub use waits::{Counter, Events, WaitCounters, Waits};
 
 /// Identifies a rule, built in or loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -105,7 +105,7 @@ impl Target {
 
     /// A callable function does not know whether its kernel has flat scratch.
     fn reserves_flat_scratch(self, interface: &Interface) -> bool {
-        interface.uses_flat_scratch || !interface.convention.is_entry() && self.has(Feature::Gfx7Plus)
+        interface.uses_flat_scratch || !interface.convention.is_entry() && self.scratch().flat.exists()
     }
 
     fn waves_in_workgroup(self, interface: &Interface) -> u32 {
@@ -114,6 +114,6 @@ impl Target {
 
     /// How many SIMDs a workgroup spreads over.
     fn simds(self) -> u32 {
-        if self.has(Feature::Gfx10Plus) && self.has(Feature::CuMode) { SIMDS / 2 } else { SIMDS }
+        if self.has(Feature::WorkgroupProcessors) && self.has(Feature::CuMode) { SIMDS / 2 } else { SIMDS }
     }
 }

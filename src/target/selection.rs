@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::features::{Feature, Features};
 use super::gpu::{Generation, Gpu};
+use super::instruction::Opcode;
 use super::memory::MemoryClass;
 use super::registers::{Bank, RegisterClass};
 use crate::diagnostic::{Error, Location, Result};
@@ -115,9 +116,9 @@ impl Target {
         Self { gpu, os, features, xnack: Setting::Any, sram_ecc: Setting::Any }
             .with(Feature::Hsa, hsa)
             .with(Feature::Xnack, has(Feature::SupportsXnack))
-            .with(Feature::CuMode, !has(Feature::Gfx10Plus))
+            .with(Feature::CuMode, !has(Feature::WorkgroupProcessors))
             .with(Feature::FlatForGlobal, flat_for_global)
-            .with_wave32(has(Feature::Gfx10Plus))
+            .with_wave32(has(Feature::SupportsWave32))
             .with_unaligned_access(hsa)
     }
 
@@ -162,7 +163,7 @@ impl Target {
     }
 
     fn with_switch(self, name: &str, on: bool) -> Result<Self> {
-        let has_wave32 = self.has(Feature::Gfx10Plus);
+        let has_wave32 = self.has(Feature::SupportsWave32);
         let setting = if on { Setting::On } else { Setting::Off };
         Ok(match name {
             "wavefrontsize32" if on && !has_wave32 => {
@@ -173,7 +174,7 @@ impl Target {
             "wavefrontsize64" => self.with_wave32(!on && has_wave32),
             "xnack" if self.has(Feature::SupportsXnack) => Self { xnack: setting, ..self.with(Feature::Xnack, on) },
             "sramecc" if self.has(Feature::SupportsSramEcc) => Self { sram_ecc: setting, ..self },
-            "cumode" => self.with(Feature::CuMode, on || !self.has(Feature::Gfx10Plus)),
+            "cumode" => self.with(Feature::CuMode, on || !self.has(Feature::WorkgroupProcessors)),
             // Only gfx7 has both ways to reach global memory.
             "flat-for-global" if self.has(Feature::Gfx7) => self.with(Feature::FlatForGlobal, on),
             "unaligned-access-mode" => self.with_unaligned_access(on),
@@ -195,6 +196,10 @@ impl Target {
     #[inline]
     pub fn has(self, feature: Feature) -> bool {
         self.features.contains(feature)
+    }
+
+    pub fn has_instruction(self, opcode: Opcode) -> bool {
+        opcode.info().exists_on(self)
     }
 
     pub fn with(self, feature: Feature, on: bool) -> Self {

@@ -9,7 +9,7 @@ use crate::emulator::machine::{
     Machine, PRIVATE_APERTURE, SCRATCH_ADDRESS, SCRATCH_WORDS, SHARED_APERTURE, Wave, words,
 };
 use crate::emulator::reader::{Descriptor, KernelMetadata, Origin};
-use crate::target::{Feature, Input, Physical, Target, USER_INPUTS};
+use crate::target::{Input, Physical, Target, USER_INPUTS};
 
 /// Where a queue holds the apertures, and its size.
 const QUEUE_APERTURES: usize = 0x40;
@@ -101,7 +101,7 @@ fn enabled_user_sgprs(descriptor: &Descriptor, launch: &Launch) -> Fallible<Vec<
 }
 
 pub fn scratch_descriptor(target: Target) -> [u32; 4] {
-    [SCRATCH_WORDS[0], SCRATCH_WORDS[1], u32::MAX, target.by_wave(target.generation().scratch_descriptor_word)]
+    [SCRATCH_WORDS[0], SCRATCH_WORDS[1], u32::MAX, target.scratch_descriptor_word()]
 }
 
 fn user_words(register: Input, descriptor: &Descriptor, [packet, queue, arguments]: [u64; 3]) -> Vec<u32> {
@@ -110,7 +110,7 @@ fn user_words(register: Input, descriptor: &Descriptor, [packet, queue, argument
         Input::DispatchPointer => words(packet).into(),
         Input::QueuePointer => words(queue).into(),
         Input::KernargPointer => words(arguments).into(),
-        Input::FlatScratchInit if descriptor.target.has(Feature::Gfx9Plus) => words(SCRATCH_ADDRESS).into(),
+        Input::FlatScratchInit if descriptor.target.scratch().flat.is_address() => words(SCRATCH_ADDRESS).into(),
         Input::FlatScratchInit => vec![0, descriptor.scratch_bytes],
         // The dispatch id.
         _ => vec![0, 0],

@@ -9,7 +9,7 @@ use crate::emulator::Fallible;
 use crate::emulator::launch::{Element, Input, Launch, Output, little_endian};
 use crate::emulator::machine::{BufferDescriptor, Machine, RETURN_ADDRESS, Wave, words};
 use crate::forms::machine_code::{Operand, Registers};
-use crate::target::{Feature, Physical, Target};
+use crate::target::{Physical, Target};
 
 /// The most that a descriptor's stride field holds.
 const STRIDE_LIMIT: u16 = (1 << 14) - 1;
@@ -69,7 +69,7 @@ fn start_as_callee(wave: &mut Wave, target: Target) {
     wave.fill(Physical::sgpr(0), 0, &[low, flags & !0xffff | high, records, format]);
     wave.fill(Physical::RETURN_ADDRESS, 0, &words(RETURN_ADDRESS));
     wave.fill(Physical::STACK_POINTER, 0, &[0]);
-    let flat_scratch = if target.has(Feature::Gfx9Plus) { [low, high] } else { [0, wave.scratch_offset() >> 8] };
+    let flat_scratch = if target.scratch().flat.is_address() { [low, high] } else { [0, wave.scratch_offset() >> 8] };
     wave.fill(Physical::FLAT_SCRATCH, 0, &flat_scratch);
 }
 

@@ -124,7 +124,7 @@ impl Machine<'_> {
             SHARED_APERTURE => self.lds_place(wave, address as u32, offset),
             PRIVATE_APERTURE => {
                 let flat_scratch = wave.pair(Physical::FLAT_SCRATCH);
-                let is_address = self.target.has(Feature::Gfx9Plus);
+                let is_address = self.target.scratch().flat.is_address();
                 let base = if is_address { flat_scratch } else { SCRATCH_ADDRESS + (flat_scratch >> 32 << 8) };
                 if base != wave.scratch_address() {
                     return Err("a flat access reaches scratch, but flat_scratch is not set up for the wave".into());

@@ -78,10 +78,13 @@ fn float_mode(wave: &Wave, instruction: &Instruction, meaning: Expression, targe
         return Ok(FloatMode::IEEE);
     }
     let mode = wave.mode.float_mode()?;
-    // Before gfx9, minimum and maximum pass a denormal on in every mode.
     let chooses =
         matches!(meaning.terms().last(), Some(Term::Operation { op: Op::NativeMin | Op::NativeMax | Op::Fmed3, .. }));
-    Ok(if chooses && !target.has(Feature::Gfx9Plus) { FloatMode { ieee: mode.ieee, ..FloatMode::IEEE } } else { mode })
+    Ok(if chooses && target.has(Feature::MinMaxKeepDenormals) {
+        FloatMode { ieee: mode.ieee, ..FloatMode::IEEE }
+    } else {
+        mode
+    })
 }
 
 /// `None` for a lane that DPP leaves out.

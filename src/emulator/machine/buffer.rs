@@ -87,7 +87,7 @@ impl BufferDescriptor {
     fn range_check(self, has_index: bool, target: Target) -> RangeCheck {
         use RangeCheck::*;
         match self.stride() {
-            _ if target.has(Feature::Gfx10Plus) => {
+            _ if target.has(Feature::ChosenRangeCheck) => {
                 [IndexAndStride, Index, NotEmpty, Offset][self.bits(96 + 28, 2) as usize]
             }
             0 => WholeOffset,
@@ -120,7 +120,7 @@ impl BufferDescriptor {
         let place = if self.bits(63, 1) == 0 {
             Place::Linear(base + record * self.stride() + offset)
         } else {
-            let element_bytes = if target.has(Feature::Gfx9Plus) { 4 } else { 2 << self.bits(96 + 19, 2) };
+            let element_bytes = if target.has(Feature::ChosenSwizzleElement) { 2 << self.bits(96 + 19, 2) } else { 4 };
             let interleaving =
                 Interleaving { record, stride: self.stride(), element_bytes, group: 8 << self.bits(96 + 21, 2) };
             Place::Swizzled { base, offset, interleaving }

@@ -21,11 +21,11 @@ use super::launch::{Launch, Output};
 use super::reader::{Descriptor, Program, Site, Spelling};
 use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::ops::Type;
-use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical, Target, Waits};
+use crate::target::{Events, Feature, Field, Format, Implicit, Opcode, Physical, Target};
 pub use buffer::BufferDescriptor;
 pub use memory::*;
 pub use trace::Show;
-use waits::{Issue, Turn, Use};
+use waits::Use;
 use wave::State;
 pub use wave::{Wave, words};
 
@@ -225,30 +225,33 @@ impl<'a> Machine<'a> {
     fn count(&self, wave: &mut Wave, instruction: &Instruction, reaches_lds: bool, site: Site) {
         let info = instruction.info();
         let result = instruction.get(Field::Dst).registers();
-        let in_order = |counts: bool| if counts { Turn::InOrder } else { Turn::Uncounted };
-        let mut issue = Issue::default();
-        match info.format {
-            Format::Smem => issue.scalar = Turn::AnyOrder,
-            Format::Ds => issue.scalar = Turn::InOrder,
-            Format::Export => issue.export = Turn::InOrder,
+        let table = self.target.wait_counters();
+        let events = match info.format {
+            Format::Smem => Events::SCALAR,
+            Format::Ds => Events::LDS,
+            Format::Export => Events::EXPORTS,
             _ if info.memory.is_none() => return,
-            Format::Flat if reaches_lds && !self.target.has(Feature::Gfx10Plus) => {
-                (issue.vector, issue.scalar) = (Turn::AnyOrder, Turn::AnyOrder);
-            }
             format => {
-                issue.vector = in_order(result.is_some() || !self.target.has(Feature::StoreCounter));
-                issue.scalar = in_order(format == Format::Flat && self.target.has(Feature::Gfx10Plus));
-                issue.export = in_order(self.target.has(Feature::Gfx6) && info.position(Field::Data).is_some());
+                let is_flat = format == Format::Flat;
+                let mut events = match result {
+                    None if self.target.has(Feature::StoreCounter) => Events::STORE,
+                    _ if is_flat && reaches_lds => table.flat_vector,
+                    _ => Events::VECTOR,
+                };
+                // A side that finishes in order takes its turn even if no lane reaches LDS.
+                events.set(table.flat_lds, is_flat && (reaches_lds || table.flat_lds == Events::LDS));
+                events.set(Events::STORE_DATA, info.position(Field::Data).is_some());
+                events
             }
-        }
-        wave.counters.count(issue, Waits::limits(self.target));
+        };
+        wave.counters.count(events);
         if let Some(result) = result {
-            let scalar = if info.format == Format::Flat && !reaches_lds { Turn::Uncounted } else { issue.scalar };
-            wave.counters.mark(result, false, Issue { scalar, export: Turn::Uncounted, ..issue }, site);
-        } else if issue.export == Turn::InOrder {
+            let idle_side = if info.format == Format::Flat && !reaches_lds { table.flat_lds } else { Events::empty() };
+            wave.counters.mark(result, false, events - idle_side - Events::STORE_DATA, site);
+        } else if table.counter_of(events & (Events::EXPORTS | Events::STORE_DATA)).is_some() {
             let fields = [Field::Data, Field::Src0, Field::Src1, Field::Src2, Field::Src3];
             for source in fields.into_iter().filter_map(|field| instruction.get(field).registers()) {
-                wave.counters.mark(source, true, issue, site);
+                wave.counters.mark(source, true, events, site);
             }
         }
     }

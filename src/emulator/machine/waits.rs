@@ -5,12 +5,11 @@
 
 use crate::emulator::reader::Site;
 use crate::forms::machine_code::Registers;
-use crate::target::Waits;
+use crate::target::{Counter, Events, WaitCounters, Waits};
 
 /// How an operation stands on one counter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Turn {
-    #[default]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Turn {
     Uncounted,
     /// It completes before the later operations that are in order.
     InOrder,
@@ -18,27 +17,15 @@ pub enum Turn {
     AnyOrder,
 }
 
-/// A value for vmcnt, lgkmcnt and expcnt.
-type ByCounter<T> = [T; 3];
+type ByCounter<T> = [T; Counter::COUNT];
 
-const NAMES: ByCounter<&str> = ["vmcnt", "lgkmcnt", "expcnt"];
-
-fn by_counter(waits: Waits) -> ByCounter<u8> {
-    [waits.vector, waits.scalar, waits.export]
-}
-
-/// What an instruction adds to the counters.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Issue {
-    pub vector: Turn,
-    pub scalar: Turn,
-    pub export: Turn,
-}
-
-impl Issue {
-    fn turns(self) -> ByCounter<Turn> {
-        [self.vector, self.scalar, self.export]
-    }
+/// How an instruction with these events stands on each counter.
+fn turns_of(events: Events, table: &WaitCounters) -> ByCounter<Turn> {
+    Counter::ALL.map(|counter| match events & table[counter].events {
+        own if own.is_empty() => Turn::Uncounted,
+        own if own.intersects(Events::SCALAR | Events::FLAT) => Turn::AnyOrder,
+        _ => Turn::InOrder,
+    })
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,8 +40,8 @@ struct Pending {
     issued: ByCounter<u64>,
 }
 
-#[derive(Default)]
 pub struct Counters {
+    table: &'static WaitCounters,
     issued: ByCounter<u64>,
     pending: Vec<Pending>,
 }
@@ -68,30 +55,35 @@ pub enum Use {
 }
 
 impl Counters {
-    pub fn count(&mut self, issue: Issue, limits: Waits) {
-        for (issued, turn) in self.issued.iter_mut().zip(issue.turns()) {
+    pub fn new(table: &'static WaitCounters) -> Self {
+        Self { table, issued: ByCounter::default(), pending: Vec::new() }
+    }
+
+    pub fn count(&mut self, events: Events) {
+        for (issued, turn) in self.issued.iter_mut().zip(turns_of(events, self.table)) {
             *issued += u64::from(turn == Turn::InOrder);
         }
         // A wave stalls rather than let a counter overflow.
-        self.wait(limits);
+        self.wait(Waits::from_fn(|counter| self.table[counter].limit()));
     }
 
     /// Marks registers of the operation that was counted last.
-    pub fn mark(&mut self, registers: Registers, is_source: bool, issue: Issue, site: Site) {
-        self.pending.push(Pending { registers, is_source, site, turns: issue.turns(), issued: self.issued });
+    pub fn mark(&mut self, registers: Registers, is_source: bool, events: Events, site: Site) {
+        let turns = turns_of(events, self.table);
+        self.pending.push(Pending { registers, is_source, site, turns, issued: self.issued });
     }
 
     pub fn wait(&mut self, waits: Waits) {
         self.pending.retain_mut(|pending| {
             let before = pending.turns;
-            for (counter, most) in by_counter(waits).into_iter().enumerate() {
+            for (counter, most) in Counter::ALL.map(|counter| (counter as usize, waits[counter])) {
                 let later = self.issued[counter] - pending.issued[counter];
                 if most == 0 || most != Waits::ANY && pending.turns[counter] == Turn::InOrder && later >= most.into() {
                     pending.turns[counter] = Turn::Uncounted;
                 }
             }
             // A store that has completed has also read its data.
-            if pending.is_source { pending.turns == before } else { pending.turns != [Turn::Uncounted; 3] }
+            if pending.is_source { pending.turns == before } else { pending.turns != [Turn::Uncounted; Counter::COUNT] }
         });
     }
 
@@ -104,11 +96,11 @@ impl Counters {
         let conflicts = |pending: &&Pending| match usage {
             Use::Read => !pending.is_source,
             Use::Write => true,
-            Use::OrderedLoad => pending.turns != [Turn::InOrder, Turn::Uncounted, Turn::Uncounted],
+            Use::OrderedLoad => pending.turns != turns_of(Events::VECTOR, self.table),
         };
         let pending = self.pending.iter().filter(|pending| pending.registers.overlaps(registers)).find(conflicts)?;
-        let counters = NAMES.into_iter().zip(pending.turns).filter(|&(_, turn)| turn != Turn::Uncounted);
-        let counters: Vec<_> = counters.map(|(name, _)| name).collect();
+        let counters = Counter::ALL.into_iter().zip(pending.turns).filter(|&(_, turn)| turn != Turn::Uncounted);
+        let counters: Vec<_> = counters.map(|(counter, _)| self.table[counter].name).collect();
         let verb = if usage == Use::Read { "read" } else { "overwritten" };
         let (subject, needs) = match pending.is_source {
             true => ("store or export from it", counters.join(" or ")),

@@ -51,7 +51,7 @@ impl Wave {
             state: State::Running,
             mode: descriptor.mode,
             indexing: None,
-            counters: Counters::default(),
+            counters: Counters::new(descriptor.target.wait_counters()),
             scratch: Vec::new(),
             scalars: std::array::from_fn(garbage),
             vectors: (0..descriptor.vgprs as usize).map(vector).collect(),

@@ -148,8 +148,9 @@ impl<'a> Program<'a> {
             found.map_or(Ok(default), |(_, value)| self.evaluate(value).map(|value| value as u32))
         };
         let flag = |hsa: &str, mesa: &str, default: bool| field(hsa, mesa, default.into()).map(|value| value != 0);
-        let is_gfx10 = self.target.has(Feature::Gfx10Plus);
-        let wave32 = is_gfx10 && flag("wavefront_size32", "enable_wavefront_size32", self.target.has(Feature::Wave32))?;
+        let entry = self.target.entry_state();
+        let wave32 = entry.has_wave_modes
+            && flag("wavefront_size32", "enable_wavefront_size32", self.target.has(Feature::Wave32))?;
         let float_mode = field("float_round_mode_32", "", 0)?
             | field("float_round_mode_16_64", "", 0)? << 2
             | field("float_denorm_mode_32", "", 0)? << 4
@@ -174,8 +175,8 @@ impl<'a> Program<'a> {
             sgprs: field("next_free_sgpr", "wavefront_sgpr_count", 0)?,
             vgprs: field("next_free_vgpr", "workitem_vgpr_count", 0)?.min(256),
             // On gfx10 these two are registers of their own.
-            has_vcc: is_gfx10 || flag("reserve_vcc", "", true)?,
-            has_flat_scratch: is_gfx10 || flag("reserve_flat_scratch", "", true)?,
+            has_vcc: entry.has_all_sgprs || flag("reserve_vcc", "", true)?,
+            has_flat_scratch: entry.has_all_sgprs || flag("reserve_flat_scratch", "", true)?,
             lds_bytes: field("group_segment_fixed_size", "workgroup_group_segment_byte_size", 0)?,
             scratch_bytes: field("private_segment_fixed_size", "workitem_private_segment_byte_size", 0)?
                 .saturating_add(stack),
@@ -203,8 +204,8 @@ impl Descriptor {
             if let Some(row) = HardwareStage::ALL.iter().find(|row| row.first_resources == register) {
                 self.stage = Some(row.stage);
                 self.vgprs = (bits(0, 6) + 1) * u32::from(target.descriptor_granule(Bank::Vector));
-                if !target.has(Feature::Gfx10Plus) {
-                    self.sgprs = (bits(6, 4) + 1) * 8;
+                if !target.entry_state().has_all_sgprs {
+                    self.sgprs = (bits(6, 4) + 1) * u32::from(target.descriptor_granule(Bank::Scalar));
                 }
                 // A graphics stage leaves its modes to the driver.
                 let is_compute = row.stage == ShaderStage::Compute;
@@ -236,7 +237,7 @@ impl Descriptor {
         let (first, second, properties) = (dword(48)?, dword(52)?, dword(56)?);
         let has = |bit: usize| properties >> bit & 1 != 0;
         let (lds, scratch, has_dynamic_stack) = if origin == Origin::Hsa { (0, 4, has(11)) } else { (64, 60, has(20)) };
-        let wave32 = self.target.has_wave_modes() && has(10);
+        let wave32 = self.target.entry_state().has_wave_modes && has(10);
         self.target = self.target.with(Feature::Wave32, wave32).with(Feature::Wave64, !wave32);
         let stage = HardwareStage::of(Convention::Kernel);
         let descriptor = self.with_registers(&[(stage.first_resources, first), (stage.second_resources(), second)]);

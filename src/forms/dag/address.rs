@@ -16,7 +16,7 @@ pub fn memory_class(space: AddressSpace, target: Target) -> MemoryClass {
         AddressSpace::Local => MemoryClass::Lds,
         AddressSpace::Private | AddressSpace::Buffer => MemoryClass::Buffer,
         AddressSpace::Flat => MemoryClass::Flat,
-        _ if target.has(Feature::Gfx9Plus) => MemoryClass::Global,
+        _ if target.has(Feature::GlobalInstructions) => MemoryClass::Global,
         _ if target.has(Feature::Addr64) && !target.has(Feature::FlatForGlobal) => MemoryClass::Buffer,
         _ => MemoryClass::Flat,
     }

@@ -158,7 +158,7 @@ impl Translator<'_> {
             (AddressSpace::LOCAL | AddressSpace::PRIVATE, AddressSpace::FLAT) => {
                 let aperture = self.aperture(from)?;
                 self.interface.uses_flat_scratch |=
-                    from == AddressSpace::PRIVATE && self.target.has(crate::target::Feature::Gfx7Plus);
+                    from == AddressSpace::PRIVATE && self.target.scratch().flat.exists();
                 (self.nodes.tuple(&[pointer, aperture]), SEGMENT_NULL, 0)
             }
             _ => return Err(refusal(format!("a cast from address space {} to {} is not supported", from.0, to.0))),

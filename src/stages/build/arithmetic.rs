@@ -225,10 +225,9 @@ impl Translator<'_> {
         let &[ty, exponent_type] = &call.results[..] else { return None };
         let mantissa = self.checked(Op::FrexpMant, ty, &[value], call)?;
         let exponent = self.frexp_exponent(value, exponent_type, call)?;
-        if self.target.has(Feature::Gfx7Plus) {
+        if !self.target.has(Feature::FrexpBug) {
             return Some(smallvec![mantissa, exponent]);
         }
-        // gfx6 gets infinities and NaNs wrong.
         let (classes, zero) = (self.nodes.word(FINITE_CLASSES), self.nodes.constant(exponent_type, 0));
         let is_finite = self.nodes.compare(Op::IsClass, value, classes);
         Some(smallvec![self.nodes.select(is_finite, mantissa, value), self.nodes.select(is_finite, exponent, zero)])

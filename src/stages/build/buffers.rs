@@ -132,10 +132,14 @@ impl Translator<'_> {
 
     /// On an atomic, glc says whether the old value is returned, which selection decides.
     fn cache_policy(&self, form: BufferForm, policy: u64) -> CachePolicy {
-        let mut possible = CachePolicy::empty();
-        possible.set(CachePolicy::GLC, !form.is_atomic());
-        possible.set(CachePolicy::SLC, form.op != Op::SbufferLoad);
-        possible.set(CachePolicy::DLC, !form.writes() && self.target.has(Feature::Gfx10Plus));
+        let model = self.target.memory_model();
+        let mut possible = if form.writes() { model.store_bits } else { model.load_bits };
+        if form.is_atomic() {
+            possible -= CachePolicy::GLC;
+        }
+        if form.op == Op::SbufferLoad {
+            possible -= CachePolicy::SLC;
+        }
         CachePolicy::from_bits_truncate(policy as i32) & possible
     }
 

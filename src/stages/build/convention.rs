@@ -13,23 +13,6 @@ use crate::forms::ir::{self, Align, Body, ParameterFlags, ValueId, limits};
 use crate::ops::{AccessFlags, AddressSpace, Op, Type};
 use crate::target::{Bank, Convention, Feature, Input, Os, Physical, ShaderStage};
 
-/// The registers that a convention offers.
-struct Registers {
-    argument_sgprs: std::ops::Range<u16>,
-    argument_vgprs: u16,
-    result_vgprs: u16,
-}
-
-const SHADER_SGPRS: u16 = 44;
-
-fn registers(convention: Convention) -> Registers {
-    match convention {
-        Convention::Callable => Registers { argument_sgprs: 16..30, argument_vgprs: 31, result_vgprs: 32 },
-        Convention::GraphicsCallable => Registers { argument_sgprs: 4..30, argument_vgprs: 32, result_vgprs: 136 },
-        _ => Registers { argument_sgprs: 0..SHADER_SGPRS, argument_vgprs: 136, result_vgprs: 136 },
-    }
-}
-
 /// The first sixteen VGPR arguments of a pixel shader are inputs that the hardware fills only on request.
 const PIXEL_INPUTS: usize = 16;
 /// The hardware hangs unless it interpolates in some mode, and in a perspective one if it provides the position's w.
@@ -93,7 +76,7 @@ impl Translator<'_> {
 
     pub(super) fn first_argument_sgpr(&self) -> u16 {
         let table = if self.has_driver_table() { Input::DriverTable.dwords().into() } else { 0 };
-        registers(self.interface.convention).argument_sgprs.start + table
+        self.interface.convention.registers().argument_sgprs.start + table
     }
 
     fn check_bfloats(&self) -> Result<()> {
@@ -102,7 +85,7 @@ impl Translator<'_> {
             let mut note = |leaf: ir::Type, _| has_bfloat |= leaf.element() == Some(ir::Scalar::BFloat);
             self.module.types.for_each_leaf(parameter.ty, 0, &mut note);
         }
-        if has_bfloat && !self.target.has(Feature::Gfx8Plus) {
+        if has_bfloat && !self.target.has(Feature::HalfArithmetic) {
             return Err(refusal(format!(
                 "`bfloat` in registers is not supported on {}; it is from gfx801",
                 self.target.gpu.name
@@ -138,7 +121,7 @@ impl Translator<'_> {
 
     /// The type of each part of a value that starts a register, and how many parts there are.
     fn parts(&self, ty: Type) -> (Type, u32) {
-        let in_pairs = ty.is_vector() && ty.bits() == 16 && self.target.has(Feature::Gfx8Plus);
+        let in_pairs = ty.is_vector() && ty.bits() == 16 && self.target.has(Feature::HalfArithmetic);
         if in_pairs { (ty.with_lanes(2), ty.lanes().div_ceil(2)) } else { (ty.element(), ty.lanes()) }
     }
 
@@ -147,7 +130,7 @@ impl Translator<'_> {
     }
 
     fn travels_as_float(&self, part: Type) -> bool {
-        part == Type::F16 && !self.target.has(Feature::Gfx8Plus)
+        part == Type::F16 && !self.target.has(Feature::HalfArithmetic)
     }
 
     fn argument(&mut self, parameter: &ir::Parameter, ty: Type) -> Result<NodeId> {
@@ -183,21 +166,25 @@ impl Translator<'_> {
 
     /// The next dword of the arguments. The default convention goes on from SGPRs to VGPRs, and then to the stack.
     fn argument_word(&mut self, in_sgprs: bool) -> Result<NodeId> {
-        let (offered, interface) = (registers(self.interface.convention), &mut self.interface);
+        let (offered, interface) = (self.interface.convention.registers(), &mut self.interface);
         let is_entry = interface.convention.is_entry();
         let register = if in_sgprs && interface.argument_sgprs < offered.argument_sgprs.end {
             interface.argument_sgprs += 1;
             Physical::sgpr(interface.argument_sgprs - 1)
         } else if in_sgprs && is_entry {
-            return Err(limits::exceeded(SHADER_SGPRS.into(), "the number of SGPR arguments", self.nodes.location));
+            return Err(limits::exceeded(
+                offered.argument_sgprs.end.into(),
+                "the number of SGPR arguments",
+                self.nodes.location,
+            ));
         } else if in_sgprs && interface.convention == Convention::GraphicsCallable {
             return self.stack_word(in_sgprs);
-        } else if interface.argument_vgprs < offered.argument_vgprs {
+        } else if interface.argument_vgprs < offered.argument_vgprs.end {
             interface.argument_vgprs += 1;
             Physical::vgpr(interface.argument_vgprs - 1)
         } else if is_entry {
             return Err(limits::exceeded(
-                offered.argument_vgprs.into(),
+                offered.argument_vgprs.end.into(),
                 "the number of VGPR arguments",
                 self.nodes.location,
             ));
@@ -220,7 +207,8 @@ impl Translator<'_> {
     /// False if those are too few, so that the caller passes a pointer for the result.
     fn assign_results(&mut self) -> Result<bool> {
         let (convention, mut results) = (self.interface.convention, Vec::new());
-        let (mut sgprs, mut vgprs) = (0..SHADER_SGPRS, 0..registers(convention).result_vgprs);
+        let offered = convention.registers();
+        let (mut sgprs, mut vgprs) = (offered.result_sgprs.clone(), offered.result_vgprs.clone());
         for (ty, _) in self.leaf_types(self.function.result.ty)? {
             let (part, count) = self.parts(ty);
             let is_scalar = convention.is_entry() && (ty.is_int() || ty.bits() > 32);

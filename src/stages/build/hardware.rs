@@ -168,12 +168,12 @@ impl Translator<'_> {
         self.target.os == Os::Hsa && !self.target.has(Feature::NoTrapHandler)
     }
 
-    /// Only HSA has a trap handler. Before gfx9 that cannot ask for the queue, and finds its address in `s[0:1]`.
+    /// Only HSA has a trap handler. One that cannot ask for the queue finds its address in `s[0:1]`.
     pub(super) fn trap(&mut self) -> Result<NodeId> {
         if !self.has_trap_handler() {
             return Ok(self.nodes.op(Op::EndProgram, Type::VOID, &[]));
         }
-        if self.target.has(Feature::Gfx9Plus) {
+        if !self.target.entry_state().trap_needs_queue {
             return Ok(self.enter_handler(TRAP));
         }
         let (queue, inputs) = (self.queue_address()?, vec![Constraint::Scalar]);
@@ -263,7 +263,7 @@ impl Translator<'_> {
         let Some(ir::Op::MetadataString(index)) = argument else { return Ok(None) };
         let name = &self.module.strings[index as usize];
         let is_readable = |&(register, _): &(Physical, u16)| match register.0 & !1 {
-            pair if pair == Physical::FLAT_SCRATCH.0 => self.target.has(Feature::Gfx7Plus),
+            pair if pair == Physical::FLAT_SCRATCH.0 => self.target.scratch().flat.exists(),
             pair => pair == Physical::EXEC.0 || register == Physical::M0,
         };
         let Some((register, dwords)) = named_registers(name).filter(is_readable) else {

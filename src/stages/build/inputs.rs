@@ -76,7 +76,7 @@ impl Translator<'_> {
     /// The high dword of the flat addresses of LDS or of scratch.
     pub(super) fn aperture(&mut self, space: ir::AddressSpace) -> Result<NodeId> {
         let is_private = space == ir::AddressSpace::PRIVATE;
-        if self.target.has_aperture_registers() {
+        if self.target.entry_state().has_aperture_registers {
             return Ok(self.nodes.op(
                 if is_private { Op::PrivateAperture } else { Op::SharedAperture },
                 Type::I32,

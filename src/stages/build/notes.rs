@@ -30,7 +30,7 @@ impl Translator<'_> {
         let kept = Services::DECLINED_BY.into_iter().filter(|(_, key)| self.function.attributes.get(key).is_none());
         let mut services: Services = kept.map(|(service, _)| service).collect();
         services.set(Services::PRINTF, self.module.runtime.printf_formats.is_some());
-        services.set(Services::APERTURES, !self.target.has_aperture_registers());
+        services.set(Services::APERTURES, !self.target.entry_state().has_aperture_registers);
         services
     }
 

@@ -6,17 +6,9 @@ use crate::diagnostic::Location;
 use crate::forms::mir::edits::Edits;
 use crate::forms::mir::{Block, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Ordering, Scope};
-use crate::target::{Action, CachePolicy, Feature, Field, Format, Opcode, Os, Physical, Target, Waits};
-
-bitflags::bitflags! {
-    /// Kinds of outstanding operation.
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    struct Pending: u8 {
-        const LOADS = 1;
-        const STORES = 2;
-        const LDS = 4;
-    }
-}
+use crate::target::{
+    Accesses, Action, CachePolicy, Coherence, Events, Feature, Field, Format, Opcode, Physical, Target, Waits,
+};
 
 /// Inserts around one instruction.
 struct Site<'a> {
@@ -51,99 +43,72 @@ impl Site<'_> {
         self.edits.insert(position, Instruction::new(opcode, operands, self.location));
     }
 
-    fn wait(&mut self, position: usize, pending: Pending) {
+    fn wait(&mut self, position: usize, pending: Accesses) {
         let counts_stores_apart = self.target.has(Feature::StoreCounter);
-        let on_vmcnt = if counts_stores_apart { Pending::LOADS } else { Pending::LOADS | Pending::STORES };
-        let count = |kinds: Pending| if pending.intersects(kinds) { 0 } else { Waits::ANY };
-        let waits = Waits { vector: count(on_vmcnt), scalar: count(Pending::LDS), ..Waits::NONE };
+        let vector = if counts_stores_apart { Accesses::LOADS } else { Accesses::LOADS | Accesses::STORES };
+        let mut events = Events::empty();
+        events.set(Events::VECTOR, pending.intersects(vector));
+        events.set(Events::LDS, pending.contains(Accesses::LDS));
+        let waits = Waits::for_events(events, self.target);
         if waits != Waits::NONE {
             self.insert(position, Opcode::S_WAITCNT_soft, &[Operand::Immediate(waits.encode(self.target))]);
         }
-        if counts_stores_apart && pending.contains(Pending::STORES) {
+        if counts_stores_apart && pending.contains(Accesses::STORES) {
             let null = Operand::Physical { first: Physical::NULL, dwords: 1 };
             self.insert(position, Opcode::S_WAITCNT_VSCNT_soft, &[null, Operand::Immediate(0)]);
         }
     }
 
-    /// The operations that the threads of a scope may see out of order.
-    fn unordered_in(&self, scope: Scope) -> Pending {
-        match scope {
-            Scope::SingleThread | Scope::Wavefront => Pending::empty(),
-            Scope::Workgroup if !self.target.has(Feature::Gfx10Plus) => Pending::LDS,
-            _ => Pending::all(),
+    fn invalidate(&mut self, coherence: Coherence) {
+        for &opcode in coherence.invalidations {
+            self.insert(self.index + 1, opcode, &[]);
         }
     }
 
-    /// Whether the threads of a scope may be behind different first-level caches.
-    fn spans_caches(&self, scope: Scope) -> bool {
-        scope > Scope::Workgroup
-            || scope == Scope::Workgroup && self.target.has(Feature::Gfx10Plus) && !self.target.has(Feature::CuMode)
-    }
-
-    fn invalidate(&mut self, scope: Scope) {
-        let opcodes: &[Opcode] = match self.target.has(Feature::Gfx10Plus) {
-            _ if !self.spans_caches(scope) => &[],
-            true if scope == Scope::Workgroup => &[Opcode::BUFFER_GL0_INV],
-            true => &[Opcode::BUFFER_GL1_INV, Opcode::BUFFER_GL0_INV],
-            // Only the HSA runtime marks memory as volatile for the cheaper one.
-            false if self.target.has(Feature::Gfx6) || matches!(self.target.os, Os::Pal | Os::Mesa) => {
-                &[Opcode::BUFFER_WBINVL1]
-            }
-            false => &[Opcode::BUFFER_WBINVL1_VOL],
-        };
-        opcodes.iter().for_each(|&opcode| self.insert(self.index + 1, opcode, &[]));
-    }
-
-    /// The bits with which a load misses every cache before the one that the whole GPU shares.
-    fn coherent(&self) -> CachePolicy {
-        if self.target.has(Feature::Gfx10Plus) { CachePolicy::GLC | CachePolicy::DLC } else { CachePolicy::GLC }
-    }
-
     fn fence(&mut self, access: MemoryAccess) -> CachePolicy {
-        self.wait(self.index, self.unordered_in(access.scope));
+        let coherence = self.target.coherence(access.scope);
+        self.wait(self.index, coherence.unordered);
         self.edits.remove(self.index);
         if access.ordering.acquires() {
-            self.invalidate(access.scope);
+            self.invalidate(coherence);
         }
         CachePolicy::empty()
     }
 
     fn atomic(&mut self, access: MemoryAccess, action: Action) -> CachePolicy {
         let own = if matches!(action, Action::Load | Action::Atomic { returns: true, .. }) {
-            Pending::LOADS
+            Accesses::LOADS
         } else {
-            Pending::STORES
+            Accesses::STORES
         };
         let (scope, own) = match access.space {
             AddressSpace::Private => (Scope::SingleThread, own),
-            AddressSpace::Local => (access.scope.min(Scope::Workgroup), Pending::LDS),
-            AddressSpace::Flat => (access.scope, own | Pending::LDS),
+            AddressSpace::Local => (access.scope.min(Scope::Workgroup), Accesses::LDS),
+            AddressSpace::Flat => (access.scope, own | Accesses::LDS),
             _ => (access.scope, own),
         };
+        let coherence = self.target.coherence(scope);
         if access.ordering.releases() {
-            self.wait(self.index, self.unordered_in(scope));
+            self.wait(self.index, coherence.unordered);
         }
         if access.ordering.acquires() && action != Action::Store {
-            self.wait(self.index + 1, own & self.unordered_in(scope));
-            self.invalidate(scope);
+            self.wait(self.index + 1, own & coherence.unordered);
+            self.invalidate(coherence);
         }
-        match action == Action::Load && access.ordering != Ordering::Unordered && self.spans_caches(scope) {
-            true if scope == Scope::Workgroup => CachePolicy::GLC,
-            true => self.coherent(),
-            false => CachePolicy::empty(),
-        }
+        let is_ordered_load = action == Action::Load && access.ordering != Ordering::Unordered;
+        if is_ordered_load { coherence.load_policy } else { CachePolicy::empty() }
     }
 
     fn plain(&mut self, access: MemoryAccess, action: Action) -> CachePolicy {
-        let is_load = action == Action::Load;
+        let (model, is_load) = (self.target.memory_model(), action == Action::Load);
         match access.flags.contains(AccessFlags::NONTEMPORAL) {
             _ if matches!(action, Action::Atomic { .. }) => CachePolicy::empty(),
             _ if access.is_volatile() => {
-                self.wait(self.index + 1, if is_load { Pending::LOADS } else { Pending::STORES });
-                if is_load { self.coherent() } else { CachePolicy::empty() }
+                self.wait(self.index + 1, if is_load { Accesses::LOADS } else { Accesses::STORES });
+                if is_load { model.volatile_load } else { CachePolicy::empty() }
             }
-            true if is_load && self.target.has(Feature::Gfx10Plus) => CachePolicy::SLC,
-            true => CachePolicy::GLC | CachePolicy::SLC,
+            true if is_load => model.nontemporal_load,
+            true => model.nontemporal_store,
             false => CachePolicy::empty(),
         }
     }

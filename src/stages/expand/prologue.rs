@@ -6,10 +6,10 @@
 use crate::diagnostic::Location;
 use crate::forms::mir::{Function, Instruction, Operand};
 use crate::ops::{AddressSpace, MemoryAccess};
-use crate::target::{Convention, Feature, Input, Opcode, Os, Physical, Relocation, ShaderStage, Symbol, pal};
+use crate::target::{
+    Convention, Feature, FlatScratch, Input, Opcode, Os, Physical, Relocation, ShaderStage, Symbol, pal,
+};
 
-/// The hardware registers FLAT_SCR_LO and FLAT_SCR_HI, all 32 bits, as `s_setreg` names them.
-const FLAT_SCRATCH_REGISTERS: [i32; 2] = [31 << 11 | 20, 31 << 11 | 21];
 /// The bits of a descriptor's second word that belong to the address.
 const HIGH_ADDRESS_BITS: i32 = 0xffff;
 
@@ -41,7 +41,7 @@ pub fn write(function: &mut Function) {
     if let Some(descriptor) = descriptor.map(|first| registers(first, 4)) {
         prologue.descriptor(descriptor, given, table);
         prologue.add(descriptor, descriptor, wave_offset);
-        if uses_flat && flat.is_none() && prologue.function.target.flat_scratch_is_address() {
+        if uses_flat && flat.is_none() && prologue.function.target.scratch().flat.is_address() {
             prologue.flat_scratch_of(descriptor);
         }
     }
@@ -60,17 +60,19 @@ impl Prologue<'_> {
     }
 
     fn flat_scratch(&mut self, given: Operand, wave_offset: Operand) {
-        let (target, base) = (self.function.target, registers(Physical::FLAT_SCRATCH, 2));
-        if target.has(Feature::Gfx10Plus) {
-            self.add(given, given, wave_offset);
-            self.set_flat_scratch([given.part(0, 1), given.part(1, 1)]);
-        } else if target.has(Feature::Gfx9Plus) {
-            self.add(base, given, wave_offset);
-        } else {
-            // The size of a lane's scratch, and the offset in units of 256 bytes.
-            self.push(Opcode::S_MOV_B32, &[base.part(0, 1), given.part(1, 1)]);
-            self.push(Opcode::S_ADD_I32, &[given.part(0, 1), given.part(0, 1), wave_offset]);
-            self.push(Opcode::S_LSHR_B32, &[base.part(1, 1), given.part(0, 1), Operand::Immediate(8)]);
+        let base = registers(Physical::FLAT_SCRATCH, 2);
+        match self.function.target.scratch().flat {
+            FlatScratch::HardwareRegisters(_) => {
+                self.add(given, given, wave_offset);
+                self.set_flat_scratch([given.part(0, 1), given.part(1, 1)]);
+            }
+            FlatScratch::Address => self.add(base, given, wave_offset),
+            FlatScratch::SizeAndOffset => {
+                self.push(Opcode::S_MOV_B32, &[base.part(0, 1), given.part(1, 1)]);
+                self.push(Opcode::S_ADD_I32, &[given.part(0, 1), given.part(0, 1), wave_offset]);
+                self.push(Opcode::S_LSHR_B32, &[base.part(1, 1), given.part(0, 1), Operand::Immediate(8)]);
+            }
+            FlatScratch::Absent => {}
         }
     }
 
@@ -82,12 +84,11 @@ impl Prologue<'_> {
     }
 
     fn set_flat_scratch(&mut self, halves: [Operand; 2]) {
-        for ((dword, half), register) in (0..).zip(halves).zip(FLAT_SCRATCH_REGISTERS) {
-            if self.function.target.has(Feature::Gfx10Plus) {
-                self.push(Opcode::S_SETREG_B32, &[half, Operand::Immediate(register)]);
-            } else {
-                self.push(Opcode::S_MOV_B32, &[registers(Physical::FLAT_SCRATCH.plus(dword), 1), half]);
-            }
+        let FlatScratch::HardwareRegisters(hardware) = self.function.target.scratch().flat else {
+            return self.copy(registers(Physical::FLAT_SCRATCH, 2), halves);
+        };
+        for (half, register) in halves.into_iter().zip(hardware) {
+            self.push(Opcode::S_SETREG_B32, &[half, Operand::Immediate(register)]);
         }
     }
 
@@ -109,7 +110,7 @@ impl Prologue<'_> {
                 self.copy(descriptor, base);
             }
         }
-        let (records, format) = (-1, target.by_wave(target.generation().scratch_descriptor_word) as i32);
+        let (records, format) = (-1, target.scratch_descriptor_word() as i32);
         self.copy(descriptor.part(2, 2), [records, format].map(Operand::Immediate));
     }
 

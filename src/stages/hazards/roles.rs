@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::forms::mir::{Instruction, Operand};
 use crate::target::hazards::{Registers, Roles};
 use crate::target::{
-    Action, AtomicKind, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target, Waits,
+    Action, AtomicKind, Counter, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target, Waits,
 };
 
 /// The fields of `s_waitcnt_depctr`. A zero field waits.
@@ -61,7 +61,8 @@ impl Roles {
         let own = match instruction.opcode {
             Opcode::S_WAITCNT => {
                 let waits = Waits::decode(instruction.immediate(Field::Value), target);
-                when(waits == Waits::ALL, Self::SOURCES_READ) | when(waits.scalar == 0, Self::SCALAR_LOADS_ISSUED)
+                when(waits == Waits::ALL, Self::SOURCES_READ)
+                    | when(waits[Counter::Scalar] == 0, Self::SCALAR_LOADS_ISSUED)
             }
             Opcode::S_WAITCNT_VSCNT => return when(instruction.immediate(Field::Value) == 0, Self::STORES_DONE),
             Opcode::S_WAITCNT_VSCNT_soft => return Self::empty(),

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::forms::dag::{Dag, NodeId};
 use crate::ops::{Op, Type};
 use crate::stages::rewrite::Builder;
-use crate::target::{Feature, Target};
+use crate::target::{Opcode, Target};
 
 const DEPTH_LIMIT: u32 = 6;
 /// `v_perm_b32` and its selector are as long as so many of the steps that it replaces.
@@ -98,7 +98,7 @@ pub fn shuffle(dag: &Dag, target: Target, op: Op, operands: &[NodeId], wanted: u
         return Some(Shuffle::Shifted(word, distance));
     }
     let is_per_lane = operands.iter().any(|&operand| dag[operand].divergent);
-    if search.passed.len() + 1 < PERMUTE_COST || !is_per_lane || !target.has(Feature::Gfx8Plus) {
+    if search.passed.len() + 1 < PERMUTE_COST || !is_per_lane || !target.has_instruction(Opcode::V_PERM_B32) {
         return None;
     }
     let (mut words, mut selectors) = (SmallVec::<[NodeId; 4]>::new(), ZERO_SELECTOR * 0x0101_0101);

@@ -192,10 +192,10 @@ fn piece_bytes(target: Target, access: MemoryAccess, left: u32) -> u32 {
     let (unaligned, most) = match access.space {
         AddressSpace::Private => (has(Feature::UnalignedScratchAccess), 4),
         AddressSpace::Local => {
-            (has(Feature::UnalignedLdsAccess), align.clamp(4, if has(Feature::Gfx7Plus) { 16 } else { 8 }))
+            (has(Feature::UnalignedLdsAccess), align.clamp(4, if has(Feature::WideLdsAccesses) { 16 } else { 8 }))
         }
-        // The address may lie in scratch, where a lane's dwords are apart, and before gfx9 an access does not follow them.
-        AddressSpace::Flat if !has(Feature::Gfx9Plus) && !access.is_atomic() => (false, 4),
+        // The address may lie in scratch.
+        AddressSpace::Flat if has(Feature::DwordFlatScratch) && !access.is_atomic() => (false, 4),
         AddressSpace::Flat => {
             let anywhere = has(Feature::UnalignedLdsAccess) && has(Feature::UnalignedScratchAccess);
             (anywhere, if has(Feature::LdsMisalignedBug) || align < 4 { align.clamp(4, 16) } else { 16 })
@@ -209,7 +209,7 @@ fn piece_bytes(target: Target, access: MemoryAccess, left: u32) -> u32 {
 pub fn dwords_or_less(target: Target, bytes: u32) -> u32 {
     match bytes {
         16.. => 16,
-        12.. if target.has(Feature::Gfx7Plus) => 12,
+        12.. if target.has(Feature::ThreeDwordAccesses) => 12,
         _ => 1 << bytes.ilog2(),
     }
 }

@@ -131,7 +131,7 @@ fn load_change(target: Target, shape: Shape, demand: Demand) -> Option<Change> {
     let access = MemoryAccess::from_bits(shape.payload);
     let (total, first) = (shape.ty.dwords(), used.trailing_zeros());
     let mut count = (64 - used.leading_zeros()).checked_sub(first)?;
-    if shape.op == Op::ScalarLoad || !target.has(crate::target::Feature::Gfx7Plus) {
+    if shape.op == Op::ScalarLoad || !target.has(crate::target::Feature::ThreeDwordAccesses) {
         count = count.next_power_of_two();
     }
     let first = first.min(total - count);

@@ -28,7 +28,7 @@ impl Legalizer<'_> {
             return self.wordwise(shape, operands);
         }
         if ty.bits() == 16 {
-            let has_packed = self.builder.target.has(Feature::Gfx9Plus);
+            let has_packed = self.builder.target.has(Feature::PackedArithmetic);
             let on_signs = matches!(op, Op::Fneg | Op::Fabs | Op::Copysign) && (has_packed || operands[0].is_packed());
             if let Some(op) = packed(op).filter(|_| has_packed).or(on_signs.then_some(op)) {
                 return self.in_pairs(Shape { op, ..shape }, operands);

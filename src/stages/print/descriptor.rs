@@ -57,7 +57,7 @@ impl Program<'_> {
             Field::for_assembler("next_free_sgpr", usage.sgprs()),
             Field::for_assembler("reserve_vcc", usage.vcc),
         ]);
-        if target.has(Feature::Gfx7Plus) {
+        if target.scratch().flat.exists() {
             fields.push(Field::for_assembler("reserve_flat_scratch", usage.flat_scratch));
         }
         fields.extend([
@@ -66,7 +66,7 @@ impl Program<'_> {
             first(Field::flag("dx10_clamp", 21, self.dx10_clamp())),
             first(Field::flag("ieee_mode", 23, target.has(Feature::Ieee))),
         ]);
-        if target.has_wave_modes() {
+        if target.entry_state().has_wave_modes {
             fields.extend([
                 property(Field::flag("wavefront_size32", 10, target.has(Feature::Wave32))),
                 first(Field::flag("workgroup_processor_mode", 29, self.spans_units())),
@@ -99,7 +99,7 @@ impl Program<'_> {
         );
         fields.extend([
             // No GPU reads this bit. The assembler sets it where there are two wave sizes, and has no name to clear it by.
-            Field::flag("", 31, target.has_wave_modes()).at_byte(SECOND_RESOURCES),
+            Field::flag("", 31, target.entry_state().has_wave_modes).at_byte(SECOND_RESOURCES),
             property(Field::flag("enable_wavefront_size32", 10, target.has(Feature::Wave32))),
             // Four bytes.
             property(Field::bits("private_element_size", 17, 2, 1)),

@@ -6,7 +6,6 @@ use super::Program;
 use super::field::{Field, pack};
 use crate::target::{Bank, Convention, Feature, HardwareStage, Input, Register, ShaderStage, USER_INPUTS};
 
-const SGPR_BLOCK: u16 = 8;
 /// The bit of a compute stage's PGM_RSRC1 that lets no wave starve.
 pub const FORWARD_PROGRESS_BIT: u16 = 31;
 
@@ -55,8 +54,11 @@ impl Program<'_> {
         let (target, summary) = (self.target, &self.summary);
         let blocks = |count: u16, block: u16| count.max(1).div_ceil(block) - 1;
         let vgprs = blocks(summary.vgprs, target.descriptor_granule(Bank::Vector));
-        // From gfx10 every wave has all SGPRs.
-        let sgprs = if target.has(Feature::Gfx10Plus) { 0 } else { blocks(summary.sgprs, SGPR_BLOCK) };
+        let sgprs = if target.entry_state().has_all_sgprs {
+            0
+        } else {
+            blocks(summary.sgprs, target.descriptor_granule(Bank::Scalar))
+        };
         [
             Field::bits("granulated_workitem_vgpr_count", 0, 6, vgprs),
             Field::bits("granulated_wavefront_sgpr_count", 6, 4, sgprs),
@@ -65,7 +67,7 @@ impl Program<'_> {
 
     /// PGM_RSRC1.
     pub fn first_resources(&self) -> Vec<Field> {
-        let (stage, has_wave_modes) = (self.stage(), self.target.has_wave_modes());
+        let (stage, has_wave_modes) = (self.stage(), self.target.entry_state().has_wave_modes);
         let denormals = self.denormal_mode(Feature::F32Denormals) | self.denormal_mode(Feature::F16F64Denormals) << 2;
         let mut fields = Vec::from(self.register_counts());
         fields.extend([
@@ -118,8 +120,9 @@ impl Program<'_> {
     /// What the section `.AMDGPU.config` holds.
     pub fn config(&self) -> Vec<(Register, u32)> {
         let (stage, summary) = (self.stage(), &self.summary);
-        let wave_kibibytes = (u64::from(summary.scratch_bytes) * u64::from(self.target.wave_size())).div_ceil(1024);
-        let scratch = pack(&[Field::bits("wavesize", 12, 13, wave_kibibytes as u32)]);
+        let wave_bytes = u64::from(summary.scratch_bytes) * u64::from(self.target.wave_size());
+        let granules = wave_bytes.div_ceil(self.target.scratch().wave_granule.into());
+        let scratch = pack(&[Field::bits("wavesize", 12, 13, granules as u32)]);
         let second = (stage.second_resources(), pack(&self.second_resources()));
         let mut registers = if stage.stage == ShaderStage::Compute {
             vec![

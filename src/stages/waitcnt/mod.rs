@@ -13,13 +13,15 @@
 
 mod scoreboard;
 
-use self::scoreboard::{Counter, Events, Pending, Progress, Scoreboard, Scores, latest};
+use self::scoreboard::{NOTHING, Pending, Progress, Scoreboard, Scores, latest};
 use crate::diagnostic::{Location, Remarks, Result};
 use crate::forms::mir::dataflow::{self, Analysis};
 use crate::forms::mir::edits::Edits;
 use crate::forms::mir::{Block, Function, Instruction, Operand};
 use crate::ops::AddressSpace;
-use crate::target::{Action, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target, Waits};
+use crate::target::{
+    Action, Counter, Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target, Waits,
+};
 
 /// How many instructions earlier than it is needed a wait may come, to share an `s_waitcnt`.
 const FOLD_DISTANCE: usize = 16;
@@ -31,8 +33,7 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     let mut inserter = Inserter {
         function,
         target: function.target,
-        limits: counts_of(Waits::limits(function.target)),
-        board: Scoreboard::new(),
+        board: Scoreboard::new(function.target.wait_counters()),
         open: None,
         vccz_is_stale: false,
     };
@@ -41,22 +42,17 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     Ok(())
 }
 
-fn counts_of(waits: Waits) -> [u8; 3] {
-    [waits.vector, waits.export, waits.scalar]
-}
-
 /// An `s_waitcnt` that later needs may still tighten.
 struct OpenWait {
     position: usize,
     location: Location,
-    counts: [u8; 3],
+    counts: Waits,
     before: Progress,
 }
 
 struct Inserter<'a> {
     function: &'a Function,
     target: Target,
-    limits: [u8; 3],
     board: Scoreboard,
     open: Option<OpenWait>,
     /// A scalar load may have corrupted the hardware's copy of "vcc is zero".
@@ -75,7 +71,7 @@ impl Analysis for Inserter<'_> {
         self.vccz_is_stale = true;
         // A caller may leave anything outstanding.
         if entry.is_none() || index == 0 && !self.function.interface.convention.is_entry() {
-            self.open_wait(0, Location::NONE, edits).counts = counts_of(Waits::ALL);
+            self.open_wait(0, Location::NONE, edits).counts = Waits::ALL;
             self.board.now.events.set(Events::STORE, self.target.has(Feature::StoreCounter));
         }
         for (position, instruction) in block.instructions.iter().enumerate() {
@@ -98,7 +94,7 @@ impl Inserter<'_> {
             Format::Sopp => info.is(Properties::BRANCH),
             format => format.is_vector_alu(),
         };
-        is_plain && !info.is(Properties::SIDE_EFFECTS) && self.target.has(Feature::Gfx8Plus)
+        is_plain && !info.is(Properties::SIDE_EFFECTS) && !self.target.has(Feature::StaleVcczBug)
     }
 
     fn instruction(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
@@ -114,7 +110,7 @@ impl Inserter<'_> {
             let needs = latest(self.register_needs(instruction), self.other_needs(instruction));
             self.satisfy(needs, position, instruction.location, edits);
         }
-        if !self.target.has(Feature::Gfx8Plus) {
+        if self.target.has(Feature::StaleVcczBug) {
             self.refresh_vccz(position, instruction, edits);
         }
         self.issue(instruction);
@@ -127,7 +123,7 @@ impl Inserter<'_> {
     /// The operations that write what the instruction reads or writes, or that have yet to read what it writes.
     fn register_needs(&self, instruction: &Instruction) -> Scores {
         if !self.board.any_register_waits() {
-            return [0; 3];
+            return NOTHING;
         }
         let info = instruction.info();
         let mut read = self.board.awaited_by(instruction.uses());
@@ -135,7 +131,7 @@ impl Inserter<'_> {
         let mut written = self.board.awaited_by(instruction.definitions());
         // These loads write their results in order.
         if matches!(info.format, Format::Mubuf | Format::Mtbuf | Format::Global)
-            && self.board.now.is_in_order(Counter::Vector)
+            && self.board.counters.is_in_order(Counter::Vector, self.board.now.events)
         {
             written[Counter::Vector as usize] = 0;
         }
@@ -151,30 +147,31 @@ impl Inserter<'_> {
 
     /// The counters that have to reach zero for reasons other than a register.
     fn other_needs(&self, instruction: &Instruction) -> Scores {
-        let Progress { issued: [vector, export, scalar], events } = self.board.now;
-        match instruction.opcode {
-            Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG => [vector, export, scalar],
-            Opcode::S_BARRIER if !self.target.has(Feature::Gfx10Plus) => [vector, export, scalar],
+        let events = self.board.now.events;
+        let awaited = match instruction.opcode {
+            Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG => Events::all(),
+            Opcode::S_BARRIER => self.board.counters.before_barrier,
             // A load that is still in flight could bring an old line back into the cache.
             Opcode::BUFFER_WBINVL1
             | Opcode::BUFFER_WBINVL1_SC
             | Opcode::BUFFER_WBINVL1_VOL
             | Opcode::BUFFER_GL0_INV
-            | Opcode::BUFFER_GL1_INV => [vector, 0, 0],
+            | Opcode::BUFFER_GL1_INV => Events::VECTOR,
             Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT if instruction.immediate(Field::Value) & 15 == GS_DONE => {
-                [vector, 0, 0]
+                Events::VECTOR
             }
             Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ
-                if !self.target.has(Feature::Gfx8Plus) && events.contains(Events::SCALAR) =>
+                if self.target.has(Feature::StaleVcczBug) && events.contains(Events::SCALAR) =>
             {
-                [0, 0, scalar]
+                Events::SCALAR
             }
             // An export reads exec when it reads its data.
             _ if events.intersects(Events::EXPORTS | Events::GDS_DATA) && writes(instruction, Implicit::EXEC) => {
-                [0, export, 0]
+                Events::EXPORTS | Events::GDS_DATA
             }
-            _ => [0; 3],
-        }
+            _ => return NOTHING,
+        };
+        self.board.last_of(awaited)
     }
 
     fn satisfy(&mut self, needs: Scores, position: usize, location: Location, edits: &mut Edits) {
@@ -191,9 +188,10 @@ impl Inserter<'_> {
         for counter in Counter::ALL {
             let index = counter as usize;
             if let Some(open) = self.open.as_mut().filter(|_| needs[index] > self.board.finished[index]) {
-                let later = if before.is_in_order(counter) { before.issued[index] - needs[index] } else { 0 };
-                let count = later.min(u32::from(self.limits[index]) - 1);
-                open.counts[index] = open.counts[index].min(count as u8);
+                let is_in_order = self.board.counters.is_in_order(counter, before.events);
+                let later = if is_in_order { before.issued[index] - needs[index] } else { 0 };
+                let count = later.min(u32::from(self.board.counters[counter].limit()) - 1);
+                open.counts[counter] = open.counts[counter].min(count as u8);
                 self.board.finish(counter, before.issued[index] - count);
             }
         }
@@ -201,19 +199,19 @@ impl Inserter<'_> {
 
     fn open_wait(&mut self, position: usize, location: Location, edits: &mut Edits) -> &mut OpenWait {
         self.close_wait(edits);
-        self.open.insert(OpenWait { position, location, counts: counts_of(Waits::NONE), before: self.board.now })
+        self.open.insert(OpenWait { position, location, counts: Waits::NONE, before: self.board.now })
     }
 
     fn close_wait(&mut self, edits: &mut Edits) {
-        if let Some(OpenWait { position, location, counts: [vector, export, scalar], .. }) = self.open.take() {
-            let immediate = Operand::Immediate(Waits { vector, export, scalar }.encode(self.target));
+        if let Some(OpenWait { position, location, counts, .. }) = self.open.take() {
+            let immediate = Operand::Immediate(counts.encode(self.target));
             edits.insert(position, Instruction::new(Opcode::S_WAITCNT, &[immediate], location));
         }
     }
 
     /// Takes over a wait that is already in the code. One that the program wrote stays, however needless.
     fn given_wait(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
-        let counts = counts_of(Waits::decode(instruction.immediate(Field::Value), self.target));
+        let counts = Waits::decode(instruction.immediate(Field::Value), self.target);
         if instruction.opcode == Opcode::S_WAITCNT {
             let adjoins = self
                 .open
@@ -226,13 +224,13 @@ impl Inserter<'_> {
                     OpenWait { position, location: instruction.location, counts, before: self.board.now }
                 }
             };
-            open.counts = std::array::from_fn(|index| open.counts[index].min(counts[index]));
+            open.counts = Waits::from_fn(|counter| open.counts[counter].min(counts[counter]));
             self.open = Some(open);
         }
         let issued = self.board.now.issued;
-        let needs = std::array::from_fn(|index| match counts[index] {
+        let needs = Counter::ALL.map(|counter| match counts[counter] {
             Waits::ANY => 0,
-            count => issued[index] - u32::from(count),
+            count => issued[counter as usize] - u32::from(count),
         });
         self.satisfy(needs, position, instruction.location, edits);
         edits.remove(position);
@@ -250,7 +248,7 @@ impl Inserter<'_> {
         }
     }
 
-    /// On gfx6 and gfx7, vccz is right only if vcc was written after the last scalar load returned.
+    /// Writes vcc again before a branch on it, unless it was written after the last scalar load returned.
     fn refresh_vccz(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
         if matches!(instruction.opcode, Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ) && self.vccz_is_stale {
             let vcc = Operand::Physical { first: Physical::VCC, dwords: 2 };
@@ -266,22 +264,22 @@ impl Inserter<'_> {
     fn issue(&mut self, instruction: &Instruction) {
         let results = || Operand::physical_dwords(instruction.definitions());
         match instruction.info().format {
-            Format::Smem => self.board.issue(Counter::Scalar, Events::SCALAR, results()),
+            Format::Smem => self.board.issue(Events::SCALAR, results()),
             Format::Ds if instruction.immediate(Field::Gds) != 0 => {
-                self.board.issue(Counter::Scalar, Events::GDS, results());
-                self.board.issue(Counter::Export, Events::GDS_DATA, Operand::physical_dwords(instruction.uses()));
+                self.board.issue(Events::GDS, results());
+                self.board.issue(Events::GDS_DATA, Operand::physical_dwords(instruction.uses()));
             }
-            Format::Ds => self.board.issue(Counter::Scalar, Events::LDS, results()),
+            Format::Ds => self.board.issue(Events::LDS, results()),
             Format::Export => {
                 let event = match instruction.immediate(Field::ExportTarget) {
                     12..=16 => Events::POSITION_EXPORT,
                     32.. => Events::PARAMETER_EXPORT,
                     _ => Events::PIXEL_EXPORT,
                 };
-                self.board.issue(Counter::Export, event, Operand::physical_dwords(instruction.uses()));
+                self.board.issue(event, Operand::physical_dwords(instruction.uses()));
             }
             Format::Sopp if matches!(instruction.opcode, Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT) => {
-                self.board.issue(Counter::Scalar, Events::MESSAGE, results());
+                self.board.issue(Events::MESSAGE, results());
             }
             format if format.is_vector_memory() && instruction.info().memory.is_some() => {
                 self.issue_vector(instruction)
@@ -294,21 +292,19 @@ impl Inserter<'_> {
         let results = || Operand::physical_dwords(instruction.definitions());
         let may_be_lds = instruction.info().format == Format::Flat
             && instruction.memory.is_none_or(|access| matches!(access.space, AddressSpace::Flat | AddressSpace::Local));
-        let is_unordered = may_be_lds && !self.target.has(Feature::Gfx10Plus);
+        let counters = self.board.counters;
         if instruction.results == 0 && self.target.has(Feature::StoreCounter) {
             self.board.now.events |= Events::STORE;
         } else {
-            self.board.issue(
-                Counter::Vector,
-                if is_unordered { Events::FLAT_VECTOR } else { Events::VECTOR },
-                results(),
-            );
+            self.board.issue(if may_be_lds { counters.flat_vector } else { Events::VECTOR }, results());
         }
         if may_be_lds {
-            self.board.issue(Counter::Scalar, if is_unordered { Events::FLAT_LDS } else { Events::LDS }, results());
+            self.board.issue(counters.flat_lds, results());
         }
-        if let Some(data) = instruction.get(Field::Data).filter(|_| self.target.has(Feature::Gfx6)) {
-            self.board.issue(Counter::Export, Events::STORE_DATA, Operand::physical_dwords(&[data]));
+        if counters.counter_of(Events::STORE_DATA).is_some()
+            && let Some(data) = instruction.get(Field::Data)
+        {
+            self.board.issue(Events::STORE_DATA, Operand::physical_dwords(&[data]));
         }
     }
 }

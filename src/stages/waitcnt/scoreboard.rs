@@ -7,55 +7,13 @@ use smallvec::SmallVec;
 
 use crate::forms::mir::Operand;
 use crate::forms::mir::dataflow::State;
-use crate::target::Physical;
-
-/// The counters that `s_waitcnt` names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Counter {
-    Vector,
-    Export,
-    Scalar,
-}
-
-impl Counter {
-    pub const ALL: [Self; 3] = [Self::Vector, Self::Export, Self::Scalar];
-
-    /// What it counts.
-    pub fn events(self) -> Events {
-        match self {
-            Self::Vector => Events::VECTOR | Events::FLAT_VECTOR,
-            Self::Export => Events::EXPORTS | Events::GDS_DATA | Events::STORE_DATA,
-            Self::Scalar => Events::LDS | Events::GDS | Events::SCALAR | Events::MESSAGE | Events::FLAT_LDS,
-        }
-    }
-}
-
-bitflags::bitflags! {
-    /// Kinds of operation. Those of one kind finish in order, except for scalar and flat ones.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Events: u16 {
-        const VECTOR = 1 << 0;
-        /// A flat access before gfx10, on each of its two counters.
-        const FLAT_VECTOR = 1 << 1;
-        const FLAT_LDS = 1 << 2;
-        const LDS = 1 << 3;
-        const GDS = 1 << 4;
-        const SCALAR = 1 << 5;
-        const MESSAGE = 1 << 6;
-        const PIXEL_EXPORT = 1 << 7;
-        const POSITION_EXPORT = 1 << 8;
-        const PARAMETER_EXPORT = 1 << 9;
-        /// The data registers have not been read yet.
-        const GDS_DATA = 1 << 10;
-        const STORE_DATA = 1 << 11;
-        /// On vscnt, for which no register ever waits.
-        const STORE = 1 << 12;
-        const EXPORTS = Self::PIXEL_EXPORT.bits() | Self::POSITION_EXPORT.bits() | Self::PARAMETER_EXPORT.bits();
-    }
-}
+use crate::target::{Counter, Events, Physical, WaitCounters};
 
 /// A number for each counter.
-pub type Scores = [u32; 3];
+pub type Scores = [u32; Counter::COUNT];
+
+/// The scores of no operation.
+pub const NOTHING: Scores = [0; Counter::COUNT];
 
 /// More operations than any counter holds.
 const OLDEST: u32 = 64;
@@ -104,16 +62,8 @@ pub struct Progress {
     pub events: Events,
 }
 
-impl Progress {
-    /// Whether a count above zero proves anything.
-    pub fn is_in_order(&self, counter: Counter) -> bool {
-        let own = self.events & counter.events();
-        let has_flat = counter != Counter::Export && self.events.intersects(Events::FLAT_VECTOR | Events::FLAT_LDS);
-        own.bits().count_ones() <= 1 && own != Events::SCALAR && !has_flat
-    }
-}
-
 pub struct Scoreboard {
+    pub counters: &'static WaitCounters,
     pub now: Progress,
     pub finished: Scores,
     /// The last operation for which any register waits.
@@ -125,14 +75,15 @@ pub struct Scoreboard {
 }
 
 impl Scoreboard {
-    pub fn new() -> Self {
+    pub fn new(counters: &'static WaitCounters) -> Self {
         Self {
+            counters,
             now: Progress::default(),
-            finished: [0; 3],
-            awaited: [0; 3],
-            registers: [[0; 3]; Physical::COUNT],
+            finished: NOTHING,
+            awaited: NOTHING,
+            registers: [NOTHING; Physical::COUNT],
             touched: SmallVec::new(),
-            start: [0; 3],
+            start: NOTHING,
         }
     }
 
@@ -141,7 +92,7 @@ impl Scoreboard {
         self.start = self.now.issued;
         self.now = Progress { issued: self.start.map(|issued| issued + OLDEST + 1), events: pending.events };
         for counter in Counter::ALL {
-            let is_idle = !pending.events.intersects(counter.events());
+            let is_idle = !pending.events.intersects(self.counters[counter].events);
             self.finished[counter as usize] = if is_idle { self.now.issued } else { self.start }[counter as usize];
         }
         self.touched.clear();
@@ -174,7 +125,8 @@ impl Scoreboard {
     }
 
     /// Counts an operation, for which these registers then wait.
-    pub fn issue(&mut self, counter: Counter, event: Events, registers: impl Iterator<Item = Physical>) {
+    pub fn issue(&mut self, event: Events, registers: impl Iterator<Item = Physical>) {
+        let Some(counter) = self.counters.counter_of(event) else { return };
         self.now.events |= event;
         self.now.issued[counter as usize] += 1;
         for register in registers {
@@ -186,8 +138,14 @@ impl Scoreboard {
         let index = counter as usize;
         self.finished[index] = self.finished[index].max(score);
         if self.finished[index] == self.now.issued[index] {
-            self.now.events -= counter.events();
+            self.now.events -= self.counters[counter].events;
         }
+    }
+
+    /// The last operations of the counters that count any of these events.
+    pub fn last_of(&self, events: Events) -> Scores {
+        let counts_them = |counter| self.counters[counter].events.intersects(events);
+        Counter::ALL.map(|counter| if counts_them(counter) { self.now.issued[counter as usize] } else { 0 })
     }
 
     pub fn is_unfinished(&self, scores: Scores) -> bool {
@@ -201,7 +159,7 @@ impl Scoreboard {
     /// The last operations that any of the registers has waited for.
     #[inline]
     pub fn awaited_by(&self, operands: &[Operand]) -> Scores {
-        let mut last = [0; 3];
+        let mut last = NOTHING;
         for operand in operands {
             if let Operand::Physical { first, dwords } = *operand {
                 last = self.registers[first.index()..][..dwords.into()].iter().copied().fold(last, latest);
@@ -213,5 +171,5 @@ impl Scoreboard {
 
 #[inline]
 pub fn latest(one: Scores, other: Scores) -> Scores {
-    [one[0].max(other[0]), one[1].max(other[1]), one[2].max(other[2])]
+    std::array::from_fn(|index| one[index].max(other[index]))
 }

@@ -26,7 +26,7 @@ def Isa7 : InstructionSet<Gfx7, [Special<"FLAT_SCRATCH", 104, 2>]>;
 def Isa8 : InstructionSet<Gfx8, Gfx8Specials>;
 def Isa9 : InstructionSet<Gfx9, !listconcat(Gfx8Specials, Apertures)>;
 def Isa10_1 : InstructionSet<Gfx10, Gfx10Specials>;
-def Isa10_3 : InstructionSet<Gfx1030Plus, Gfx10Specials>;
+def Isa10_3 : InstructionSet<Gfx103, Gfx10Specials>;
 
 defvar Isas6To7 = [Isa6, Isa7];
 defvar Isas8To9 = [Isa8, Isa9];

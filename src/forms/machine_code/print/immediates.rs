@@ -4,8 +4,8 @@ use super::text::{Hex, put};
 use crate::forms::machine_code::syntax::PARAMETERS;
 use crate::forms::machine_code::{Dpp, DppControl};
 use crate::target::{
-    DppControls, Feature, Format, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, Notation, NumberFormat,
-    Opcode, Target, TypedFormat, Waits,
+    Counter, DppControls, Feature, Format, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, Notation,
+    NumberFormat, Opcode, Target, TypedFormat, Waits,
 };
 
 /// The `value` operand.
@@ -27,10 +27,8 @@ fn print_waits(immediate: u16, target: Target, text: &mut String) {
         return put!(text, Hex(immediate.into()));
     }
     let waits = if waits == Waits::NONE { Waits::limits(target) } else { waits };
-    for (counter, count) in [("vmcnt(", waits.vector), ("expcnt(", waits.export), ("lgkmcnt(", waits.scalar)] {
-        if count != Waits::ANY {
-            put!(text, counter, count, ") ");
-        }
+    for counter in Counter::ALL.into_iter().filter(|&counter| waits[counter] != Waits::ANY) {
+        put!(text, target.wait_counters()[counter].name, "(", waits[counter], ") ");
     }
     text.pop();
 }

@@ -7,7 +7,7 @@ use super::text::{call, list, split_commas};
 use crate::forms::machine_code::syntax::PARAMETERS;
 use crate::forms::machine_code::{Fallible, Swizzle};
 use crate::target::{
-    DEPENDENCY_COUNTERS, DataFormat, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, NumberFormat,
+    Counter, DEPENDENCY_COUNTERS, DataFormat, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, NumberFormat,
     TypedFormat, Waits,
 };
 
@@ -44,15 +44,12 @@ impl<'a> Words<'_, 'a> {
 
     /// The operand of `s_waitcnt`.
     pub fn waits(&self, words: &[&'a str]) -> Fallible<u64> {
-        let (mut waits, limits) = (Waits::NONE, Waits::limits(self.target));
+        let (mut waits, counters) = (Waits::NONE, self.target.wait_counters());
         for &word in words.iter().filter(|&&word| word != "&") {
-            let counters = [
-                ("vmcnt", &mut waits.vector, limits.vector),
-                ("expcnt", &mut waits.export, limits.export),
-                ("lgkmcnt", &mut waits.scalar, limits.scalar),
-            ];
-            match counters.into_iter().find_map(|(name, count, limit)| Some((call(word, name)?, count, limit))) {
-                Some((text, count, limit)) => *count = self.evaluate(text)?.clamp(0, limit.into()) as u8,
+            match Counter::ALL.into_iter().find_map(|counter| Some((call(word, counters[counter].name)?, counter))) {
+                Some((text, counter)) => {
+                    waits[counter] = self.evaluate(text)?.clamp(0, counters[counter].limit().into()) as u8
+                }
                 None => return self.immediate(word),
             }
         }

@@ -51,7 +51,7 @@ pub fn kernel(program: &Program) -> Map {
     map.add(".vgpr_count", summary.vgprs);
     map.add(".vgpr_spill_count", summary.spilled_vgprs);
     map.add(".wavefront_size", target.wave_size());
-    if is_new && target.has_wave_modes() {
+    if is_new && target.entry_state().has_wave_modes {
         map.add(".workgroup_processor_mode", u8::from(program.spans_units()));
     }
     if let Some(notes) = &interface.kernel_notes {

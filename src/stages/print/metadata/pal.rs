@@ -66,9 +66,9 @@ impl Function {
         let Program { interface, target, ref summary, .. } = *program;
         let is_entry = interface.convention.is_entry();
         let mut modes = Map::default();
-        modes.add(".forward_progress", target.has_wave_modes());
+        modes.add(".forward_progress", target.entry_state().has_wave_modes);
         modes.add(".ieee_mode", target.has(Feature::Ieee));
-        modes.add(".mem_ordered", target.has_wave_modes());
+        modes.add(".mem_ordered", target.entry_state().has_wave_modes);
         modes.add(".wgp_mode", program.spans_units());
         if is_entry {
             modes.add(".debug_mode", false);
