@@ -111,7 +111,6 @@ impl<'a> Driver<'a> {
             (Action::Build, Form::Prepared(id, prepared)) => {
                 let source = build::Source {
                     module: &unit.module,
-                    lowerings: &unit.lowerings,
                     function: &unit.module[*id],
                     body: &prepared.body,
                     uniformity: &prepared.uniformity,

@@ -13,12 +13,11 @@ pub struct Unit<'a> {
     pub setup: Setup<'a>,
     pub module: ir::Module,
     pub traits: IntrinsicTraits,
-    pub lowerings: build::Lowerings,
 }
 
 impl<'a> Unit<'a> {
     pub fn new(setup: Setup<'a>, module: ir::Module) -> Self {
-        Self { setup, traits: IntrinsicTraits::new(&module), lowerings: build::Lowerings::new(&module), module }
+        Self { setup, traits: IntrinsicTraits::new(&module), module }
     }
 
     pub fn parse(setup: Setup<'a>, text: &str) -> Result<Self> {

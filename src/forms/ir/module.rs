@@ -3,6 +3,7 @@
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
+use super::intrinsics::Treatment;
 use super::{AddressSpace, Align, Body, KernelMetadata, RuntimeMetadata, Type, Types, index_type, keywords};
 use crate::diagnostic::Location;
 
@@ -10,7 +11,7 @@ index_type!(FunctionId);
 index_type!(GlobalId);
 index_type!(AsmId);
 index_type!(
-    /// One distinct intrinsic name of a module. A stage resolves `Module::intrinsics` once, into a table of its own.
+    /// One distinct intrinsic name of a module.
     IntrinsicId
 );
 
@@ -289,17 +290,18 @@ impl Attributes {
 pub struct Intrinsic {
     /// The whole name, with `llvm.` and any type suffixes, which say nothing that the call's types do not.
     pub name: String,
+    pub treatment: Treatment,
 }
 
 macro_rules! always_present {
     ($($constant:ident = $name:literal,)*) => {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
-        enum Place {
+        enum PresentIntrinsic {
             $($constant,)*
         }
 
         impl IntrinsicId {
-            $(pub const $constant: Self = Self(Place::$constant as u32);)*
+            $(pub const $constant: Self = Self(PresentIntrinsic::$constant as u32);)*
         }
 
         impl Intrinsic {
@@ -329,12 +331,17 @@ always_present! {
 }
 
 impl Intrinsic {
-    /// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), treatment: Treatment::of(name) }
+    }
+
+    #[cfg(test)]
     pub fn stems(&self) -> impl Iterator<Item = &str> {
         stems(&self.name)
     }
 }
 
+/// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.
 pub(super) fn stems(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| {
         name.rsplit_once('.').filter(|(_, suffix)| is_type_suffix(suffix)).map(|(stem, _)| stem)

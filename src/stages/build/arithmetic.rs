@@ -6,94 +6,12 @@ use super::Translator;
 use super::intrinsics::Call;
 use super::values::Nodes;
 use crate::forms::dag::NodeId;
+use crate::forms::ir::intrinsics::Arithmetic;
 use crate::ops::{Flags, Op, Type};
 use crate::target::Feature;
 
 /// The classes of `llvm.is.fpclass` that are zero, denormal or normal.
 const FINITE_CLASSES: u32 = 0x1f8;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Arithmetic {
-    /// The operation, and the one for when the second argument makes an edge case poison.
-    WithPoisonFlag(Op, Op),
-    WithOverflow {
-        op: Op,
-        signed: bool,
-    },
-    /// -1, 0 or 1, by the comparisons "less" and "greater".
-    ThreeWay(Op, Op),
-    /// By the shift that undoes it.
-    SaturatingShift(Op),
-    /// Rounds with the operation, then converts.
-    RoundToInteger(Op),
-    Reduce(Op),
-    /// Starts from its first argument, and keeps the order of the lanes.
-    ReduceFrom(Op),
-    /// The low and the high part of a product of 24-bit numbers.
-    Multiply24(Op, Op),
-    /// The operation, with the same operands.
-    Alias(Op),
-    Ldexp,
-    Frexp,
-    FrexpExponent,
-    Powi,
-    PointerMask,
-    DivScale,
-}
-
-impl Arithmetic {
-    /// `name` is without `llvm.` and without type suffixes.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Some(match name {
-            "abs" => Self::WithPoisonFlag(Op::Abs, Op::Abs),
-            "ctlz" => Self::WithPoisonFlag(Op::Ctlz, Op::CtlzNonzero),
-            "cttz" => Self::WithPoisonFlag(Op::Cttz, Op::CttzNonzero),
-            "uadd.with.overflow" => Self::WithOverflow { op: Op::Add, signed: false },
-            "sadd.with.overflow" => Self::WithOverflow { op: Op::Add, signed: true },
-            "usub.with.overflow" => Self::WithOverflow { op: Op::Sub, signed: false },
-            "ssub.with.overflow" => Self::WithOverflow { op: Op::Sub, signed: true },
-            "umul.with.overflow" => Self::WithOverflow { op: Op::Mul, signed: false },
-            "smul.with.overflow" => Self::WithOverflow { op: Op::Mul, signed: true },
-            "ucmp" => Self::ThreeWay(Op::Ult, Op::Ugt),
-            "scmp" => Self::ThreeWay(Op::Slt, Op::Sgt),
-            "ushl.sat" => Self::SaturatingShift(Op::Lshr),
-            "sshl.sat" => Self::SaturatingShift(Op::Ashr),
-            "lrint" | "llrint" => Self::RoundToInteger(Op::Rint),
-            "lround" | "llround" => Self::RoundToInteger(Op::Round),
-            "ldexp" => Self::Ldexp,
-            "frexp" => Self::Frexp,
-            "powi" => Self::Powi,
-            "ptrmask" => Self::PointerMask,
-            "amdgcn.frexp.exp" => Self::FrexpExponent,
-            "amdgcn.div.scale" => Self::DivScale,
-            "amdgcn.alignbit" => Self::Alias(Op::Fshr),
-            "amdgcn.mul.u24" => Self::Multiply24(Op::MulU24, Op::MulhiU24),
-            "amdgcn.mul.i24" => Self::Multiply24(Op::MulI24, Op::MulhiI24),
-            _ => Self::reduction(name.strip_prefix("vector.reduce.")?)?,
-        })
-    }
-
-    fn reduction(name: &str) -> Option<Self> {
-        Some(Self::Reduce(match name {
-            "fadd" => return Some(Self::ReduceFrom(Op::Fadd)),
-            "fmul" => return Some(Self::ReduceFrom(Op::Fmul)),
-            "add" => Op::Add,
-            "mul" => Op::Mul,
-            "and" => Op::And,
-            "or" => Op::Or,
-            "xor" => Op::Xor,
-            "smin" => Op::Smin,
-            "smax" => Op::Smax,
-            "umin" => Op::Umin,
-            "umax" => Op::Umax,
-            "fmin" => Op::Minnum,
-            "fmax" => Op::Maxnum,
-            "fminimum" => Op::Minimum,
-            "fmaximum" => Op::Maximum,
-            _ => return None,
-        }))
-    }
-}
 
 impl Translator<'_> {
     /// `None` if the arguments do not fit.

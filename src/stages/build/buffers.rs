@@ -12,6 +12,7 @@ use super::{Translator, refusal};
 use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
 use crate::forms::ir;
+use crate::forms::ir::intrinsics::BufferForm;
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Op, Type};
 use crate::target::{CachePolicy, Feature, TypedFormat};
 
@@ -19,75 +20,15 @@ use crate::target::{CachePolicy, Feature, TypedFormat};
 const SWIZZLED: u64 = 1 << 3;
 const VOLATILE: u64 = 1 << 31;
 
-#[derive(Clone, Copy, Debug)]
-pub struct BufferForm {
-    op: Op,
-    /// How many arguments come before the descriptor.
-    data_count: usize,
-    has_index: bool,
-}
-
-impl BufferForm {
-    /// `name` is without `llvm.` and without type suffixes.
-    pub fn from_name(name: &str) -> Option<Self> {
-        let (family, action) = name.strip_prefix("amdgcn.")?.split_once('.')?;
-        let (op, data_count) = match (family, action.strip_prefix("ptr.").unwrap_or(action)) {
-            ("s", "buffer.load") => (Op::SbufferLoad, 0),
-            ("raw" | "struct", action) => match action {
-                "buffer.load" => (Op::BufferLoad, 0),
-                "buffer.load.format" => (Op::BufferLoadFormat, 0),
-                "tbuffer.load" => (Op::TbufferLoad, 0),
-                "buffer.store" => (Op::BufferStore, 1),
-                "buffer.store.format" => (Op::BufferStoreFormat, 1),
-                "tbuffer.store" => (Op::TbufferStore, 1),
-                "buffer.atomic.cmpswap" => (Op::BufferAtomicCmpswap, 2),
-                _ => (atomic(action.strip_prefix("buffer.atomic.")?)?, 1),
-            },
-            _ => return None,
-        };
-        Some(Self { op, data_count, has_index: family == "struct" })
+/// Whether the access can move a value of this type.
+fn can_move(form: BufferForm, ty: Type) -> bool {
+    if form.is_typed() || matches!(form.op, Op::BufferLoadFormat | Op::BufferStoreFormat) {
+        matches!(ty.bits(), 16 | 32) && ty.lanes() <= 4
+    } else if form.is_atomic() {
+        matches!(ty.total_bits(), 32 | 64) && (ty.is_int() && !ty.is_vector() || form.op == Op::BufferAtomicSwap)
+    } else {
+        ty.bits().is_multiple_of(8) || ty != Type::VOID && !form.writes()
     }
-
-    pub fn writes(self) -> bool {
-        self.data_count > 0
-    }
-
-    fn is_typed(self) -> bool {
-        matches!(self.op, Op::TbufferLoad | Op::TbufferStore)
-    }
-
-    fn is_atomic(self) -> bool {
-        self.op.info().source_of_divergence
-    }
-
-    /// Whether the access can move a value of this type.
-    fn takes(self, ty: Type) -> bool {
-        if self.is_typed() || matches!(self.op, Op::BufferLoadFormat | Op::BufferStoreFormat) {
-            matches!(ty.bits(), 16 | 32) && ty.lanes() <= 4
-        } else if self.is_atomic() {
-            matches!(ty.total_bits(), 32 | 64) && (ty.is_int() && !ty.is_vector() || self.op == Op::BufferAtomicSwap)
-        } else {
-            ty.bits().is_multiple_of(8) || ty != Type::VOID && !self.writes()
-        }
-    }
-}
-
-fn atomic(name: &str) -> Option<Op> {
-    Some(match name {
-        "swap" => Op::BufferAtomicSwap,
-        "add" => Op::BufferAtomicAdd,
-        "sub" => Op::BufferAtomicSub,
-        "and" => Op::BufferAtomicAnd,
-        "or" => Op::BufferAtomicOr,
-        "xor" => Op::BufferAtomicXor,
-        "smin" => Op::BufferAtomicSmin,
-        "smax" => Op::BufferAtomicSmax,
-        "umin" => Op::BufferAtomicUmin,
-        "umax" => Op::BufferAtomicUmax,
-        "inc" => Op::BufferAtomicInc,
-        "dec" => Op::BufferAtomicDec,
-        _ => return None,
-    })
 }
 
 impl Translator<'_> {
@@ -100,7 +41,7 @@ impl Translator<'_> {
         let result = call.results.first().copied().unwrap_or(Type::VOID);
         let moved = data.first().map_or(result, |&data| self.nodes.ty(data));
         let same_data = data.iter().all(|&data| self.nodes.ty(data) == moved);
-        let fits = same_data && form.takes(moved) && self.nodes.ty(descriptor).total_bits() == 128;
+        let fits = same_data && can_move(form, moved) && self.nodes.ty(descriptor).total_bits() == 128;
         let Some(policy) = self.nodes.dag.constant(policy).filter(|_| fits) else { return Ok(None) };
 
         let carried = if form.is_atomic() { Type::int(moved.total_bits()) } else { type_in_memory(moved)? };

@@ -16,6 +16,7 @@ use super::Source;
 use super::origins::{Origin, Origins};
 use crate::cfg::Loops;
 use crate::diagnostic::Location;
+use crate::forms::ir::intrinsics::Treatment;
 use crate::forms::ir::{AddressSpace, Op, Ordering, Scope, ValueId};
 use crate::ops::{self, MemoryAccess};
 
@@ -74,10 +75,11 @@ impl Writes {
     fn note_effect(&mut self, source: Source, id: ValueId, position: u32, write: (u32, Location)) {
         let (is_barrier, may_change_anything) = match source.body[id].op {
             Op::Fence(ordering, scope) => (scope >= Scope::Workgroup, acquires_from_outside(ordering, scope)),
-            Op::Intrinsic(intrinsic) => {
-                let op = source.lowerings.operation(intrinsic);
-                (op == Some(ops::Op::Barrier), op.is_some_and(invalidates) || source.lowerings.writes_memory(intrinsic))
-            }
+            Op::Intrinsic(intrinsic) => match source.module[intrinsic].treatment {
+                Treatment::Operation(op) => (op == ops::Op::Barrier, invalidates(op)),
+                Treatment::Buffer(form) => (false, form.writes()),
+                _ => (false, false),
+            },
             Op::InlineAsm(statement) => {
                 let statement = &source.module[statement];
                 (false, statement.side_effects || statement.constraints.contains("{memory}"))

@@ -9,9 +9,10 @@ use super::values::Nodes;
 use super::{Translator, refusal};
 use crate::diagnostic::Result;
 use crate::forms::dag::{NodeId, Shape};
+use crate::forms::ir::intrinsics::Hardware;
 use crate::forms::ir::{self, AddressSpace};
 use crate::ops::{Op, Type};
-use crate::target::{Constraint, Feature, InlineAsm, Input, Os, Physical};
+use crate::target::{Constraint, Feature, InlineAsm, Os, Physical};
 
 /// The numbers by which the HSA trap handler knows why it was entered.
 const TRAP: u32 = 2;
@@ -22,91 +23,6 @@ const FIRST_INT_PREDICATE: u64 = 32;
 
 /// The sizes of a workgroup begin here among the dwords that describe the grid.
 const LOCAL_SIZES: u32 = 6;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Hardware {
-    Input(Input),
-    GridWord(u32),
-    /// The operation on each dword of the arguments at the positions in `data`. Those in `scalars` are SGPRs.
-    PerDword {
-        op: Op,
-        data: &'static [usize],
-        scalars: &'static [usize],
-    },
-    /// The operation, whose last operand goes in m0.
-    WithM0(Op),
-    MoveDpp,
-    Ballot,
-    CompareInts,
-    CompareFloats,
-    IsIn(AddressSpace),
-    CastNonNull,
-    MakeDescriptor,
-    LdsSize,
-    LdsKernelId,
-    WaveSize,
-    ReadRegister,
-    Kill,
-    InitialLanes,
-    Trap,
-    DebugTrap,
-    Nothing,
-}
-
-impl Hardware {
-    /// `name` is without `llvm.` and without type suffixes.
-    pub fn from_name(name: &str) -> Option<Self> {
-        if let Some(field) = name.strip_prefix("r600.read.") {
-            let (field, dimension) = field.rsplit_once('.')?;
-            let field = ["ngroups", "global.size", "local.size"].iter().position(|&known| known == field)?;
-            let dimension = ["x", "y", "z"].iter().position(|&known| known == dimension)?;
-            return Some(Self::GridWord((3 * field + dimension) as u32));
-        }
-        Some(match name {
-            "amdgcn.workitem.id.x" => Self::Input(Input::WorkitemX),
-            "amdgcn.workitem.id.y" => Self::Input(Input::WorkitemY),
-            "amdgcn.workitem.id.z" => Self::Input(Input::WorkitemZ),
-            "amdgcn.workgroup.id.x" => Self::Input(Input::WorkgroupX),
-            "amdgcn.workgroup.id.y" => Self::Input(Input::WorkgroupY),
-            "amdgcn.workgroup.id.z" => Self::Input(Input::WorkgroupZ),
-            "amdgcn.dispatch.ptr" => Self::Input(Input::DispatchPointer),
-            "amdgcn.dispatch.id" => Self::Input(Input::DispatchId),
-            "amdgcn.queue.ptr" => Self::Input(Input::QueuePointer),
-            "amdgcn.kernarg.segment.ptr" => Self::Input(Input::KernargPointer),
-            "amdgcn.implicitarg.ptr" => Self::Input(Input::ImplicitArgumentPointer),
-            "amdgcn.implicit.buffer.ptr" => Self::Input(Input::DriverTable),
-            "amdgcn.readfirstlane" => Self::PerDword { op: Op::Readfirstlane, data: &[0], scalars: &[] },
-            "amdgcn.readlane" => Self::PerDword { op: Op::Readlane, data: &[0], scalars: &[1] },
-            "amdgcn.writelane" => Self::PerDword { op: Op::Writelane, data: &[0, 2], scalars: &[0, 1] },
-            "amdgcn.update.dpp" => Self::PerDword { op: Op::UpdateDpp, data: &[0, 1], scalars: &[] },
-            "amdgcn.mov.dpp" => Self::MoveDpp,
-            "amdgcn.s.sendmsg" => Self::WithM0(Op::Sendmsg),
-            "amdgcn.s.sendmsghalt" => Self::WithM0(Op::Sendmsghalt),
-            "amdgcn.interp.p1" => Self::WithM0(Op::InterpP1),
-            "amdgcn.interp.p2" => Self::WithM0(Op::InterpP2),
-            "amdgcn.interp.mov" => Self::WithM0(Op::InterpMov),
-            "amdgcn.ballot" => Self::Ballot,
-            "amdgcn.icmp" => Self::CompareInts,
-            "amdgcn.fcmp" => Self::CompareFloats,
-            "amdgcn.is.shared" => Self::IsIn(AddressSpace::LOCAL),
-            "amdgcn.is.private" => Self::IsIn(AddressSpace::PRIVATE),
-            "amdgcn.addrspacecast.nonnull" => Self::CastNonNull,
-            "amdgcn.make.buffer.rsrc" => Self::MakeDescriptor,
-            "amdgcn.groupstaticsize" => Self::LdsSize,
-            "amdgcn.lds.kernel.id" => Self::LdsKernelId,
-            "amdgcn.wavefrontsize" => Self::WaveSize,
-            "read_register" | "read_volatile_register" => Self::ReadRegister,
-            "trap" | "ubsantrap" => Self::Trap,
-            "amdgcn.kill" => Self::Kill,
-            "amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Self::InitialLanes,
-            "debugtrap" => Self::DebugTrap,
-            "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => {
-                Self::Nothing
-            }
-            _ => return None,
-        })
-    }
-}
 
 impl Translator<'_> {
     /// `None` if the arguments do not fit.

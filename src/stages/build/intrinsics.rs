@@ -1,58 +1,18 @@
-//! Resolves each intrinsic of a module once, and translates the calls that are one generic operation.
+//! Hands each call of an intrinsic to its translation, and translates those that are one generic operation.
 //!
 //! Such an intrinsic is named in its operation's record, and needs nothing here. Its arguments are checked against
 //! the record's signature.
 
 use smallvec::smallvec;
 
-use super::arithmetic::Arithmetic;
-use super::buffers::BufferForm;
-use super::hardware::Hardware;
 use super::values::{Nodes, node_type};
 use super::{Translator, refusal};
 use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{NodeId, Shape};
+use crate::forms::ir::intrinsics::{Treatment, why_unsupported};
 use crate::forms::ir::{self, IntrinsicId, ValueId};
 use crate::ops::{Op, Slot, Type};
 use crate::target::Field;
-
-#[derive(Clone, Copy, Debug)]
-enum Lowering {
-    Operation(Op),
-    Arithmetic(Arithmetic),
-    Hardware(Hardware),
-    Buffer(BufferForm),
-    Unknown,
-}
-
-/// How each of a module's intrinsics is translated.
-#[derive(Clone, Debug)]
-pub struct Lowerings(Vec<Lowering>);
-
-impl Lowerings {
-    pub fn new(module: &ir::Module) -> Self {
-        let resolve = |stem: &str| {
-            let name = stem.strip_prefix("llvm.")?;
-            (Hardware::from_name(name).map(Lowering::Hardware))
-                .or_else(|| Op::from_intrinsic(stem).map(Lowering::Operation))
-                .or_else(|| Arithmetic::from_name(name).map(Lowering::Arithmetic))
-                .or_else(|| BufferForm::from_name(name).map(Lowering::Buffer))
-        };
-        Self(module.intrinsics.iter().map(|it| it.stems().find_map(resolve).unwrap_or(Lowering::Unknown)).collect())
-    }
-
-    pub(super) fn sets_initial_lanes(&self, id: IntrinsicId) -> bool {
-        matches!(self.0[id.index()], Lowering::Hardware(Hardware::InitialLanes))
-    }
-
-    pub(super) fn operation(&self, id: IntrinsicId) -> Option<Op> {
-        if let Lowering::Operation(op) = self.0[id.index()] { Some(op) } else { None }
-    }
-
-    pub(super) fn writes_memory(&self, id: IntrinsicId) -> bool {
-        matches!(self.0[id.index()], Lowering::Buffer(form) if form.writes())
-    }
-}
 
 /// A call of an intrinsic.
 pub struct Call<'a> {
@@ -88,8 +48,8 @@ pub fn fits_signature(op: Op, types: impl ExactSizeIterator<Item = Type> + Clone
 
 impl<'a> Translator<'a> {
     pub(super) fn intrinsic(&mut self, id: ValueId, intrinsic: IntrinsicId) -> Result<Nodes> {
-        let (name, lowering) = (&self.module[intrinsic].name, self.lowerings.0[intrinsic.index()]);
-        if matches!(lowering, Lowering::Unknown) {
+        let (name, treatment) = (&self.module[intrinsic].name, self.module[intrinsic].treatment);
+        if matches!(treatment, Treatment::Unknown) {
             return Err(unknown(name));
         }
         let mut call = Call { id, name, arguments: Nodes::new(), results: smallvec![] };
@@ -101,12 +61,12 @@ impl<'a> Translator<'a> {
             ir::Type::Void => {}
             ty => call.results.push(node_type(ty)?),
         }
-        let nodes = match lowering {
-            Lowering::Operation(op) => self.generic_intrinsic(op, &call),
-            Lowering::Arithmetic(arithmetic) => self.arithmetic(arithmetic, &call),
-            Lowering::Hardware(hardware) => self.hardware(hardware, &call)?,
-            Lowering::Buffer(form) => self.buffer_access(form, &call)?,
-            Lowering::Unknown => None,
+        let nodes = match treatment {
+            Treatment::Operation(op) => self.generic_intrinsic(op, &call),
+            Treatment::Arithmetic(arithmetic) => self.arithmetic(arithmetic, &call),
+            Treatment::Hardware(hardware) => self.hardware(hardware, &call)?,
+            Treatment::Buffer(form) => self.buffer_access(form, &call)?,
+            Treatment::Replaced(_) | Treatment::Unknown => None,
         };
         let is_as_declared = |nodes: &Nodes| {
             nodes
@@ -162,24 +122,9 @@ fn restricted_field(op: Op) -> Option<(usize, Field, &'static str)> {
     })
 }
 
-/// Families of intrinsics that are known and not supported, by the start of their names.
-const UNSUPPORTED: [(&str, &str); 11] = [
-    ("llvm.amdgcn.image.", "images are not supported"),
-    ("llvm.amdgcn.wqm", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.softwqm", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.ps.live", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.live.mask", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.strict.", "whole-wave and whole-quad mode are not supported"),
-    ("llvm.amdgcn.wwm", "whole-wave mode is not supported"),
-    ("llvm.amdgcn.mfma.", "it needs gfx908 or a later CDNA GPU, which is not supported"),
-    ("llvm.amdgcn.wmma.", "it needs gfx1100 or later, which is not supported"),
-    ("llvm.experimental.constrained.", "strict floating point is not supported; compile without it"),
-    ("llvm.nvvm.", "it is for NVIDIA's GPUs; compile the source for amdgcn"),
-];
-
 #[cold]
 fn unknown(name: &str) -> Error {
-    let reason = UNSUPPORTED.iter().find(|(family, _)| name.starts_with(family)).map(|&(_, reason)| reason);
-    refusal(format!("the intrinsic `@{}` is not supported", ir::identifier(name)))
-        .with_help(reason.unwrap_or("docs/ir.md lists the supported intrinsics, and says how to add one"))
+    refusal(format!("the intrinsic `@{}` is not supported", ir::identifier(name))).with_help(
+        why_unsupported(name).unwrap_or("docs/ir.md lists the supported intrinsics, and says how to add one"),
+    )
 }

@@ -4,6 +4,7 @@ use super::intrinsics::Call;
 use super::{Translator, refusal};
 use crate::diagnostic::Result;
 use crate::forms::dag::{NodeId, Shape};
+use crate::forms::ir::intrinsics::{Hardware, Treatment};
 use crate::forms::ir::{self, BlockId, ParameterFlags, ValueId};
 use crate::ops::{Op, Type};
 use crate::target::{Convention, Physical};
@@ -25,7 +26,10 @@ impl Translator<'_> {
 
     /// Acts on a call of `llvm.amdgcn.init.exec` or `.from.input`, which precedes even the unpacking of arguments.
     pub(super) fn initial_lanes(&mut self) -> Result<()> {
-        let is_call = |id: &&ValueId| matches!(self.body[**id].op, ir::Op::Intrinsic(it) if self.lowerings.sets_initial_lanes(it));
+        let sets_lanes = |callee: ir::IntrinsicId| {
+            matches!(self.module[callee].treatment, Treatment::Hardware(Hardware::InitialLanes))
+        };
+        let is_call = |id: &&ValueId| matches!(self.body[**id].op, ir::Op::Intrinsic(it) if sets_lanes(it));
         let Some(&call) = self.body[BlockId::ENTRY].instructions.iter().find(is_call) else { return Ok(()) };
         self.nodes.location = self.body[call].location;
         let mask = match *self.body.operands(call) {

@@ -31,7 +31,6 @@ mod values;
 use hashbrown::HashMap;
 
 use self::clobbers::Writes;
-pub use self::intrinsics::Lowerings;
 use self::origins::Origins;
 pub use self::settings::{Choices, target_of};
 use crate::diagnostic::{Error, Location, Remarks, Result};
@@ -47,14 +46,13 @@ use crate::target::{Interface, Relocation, Target};
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub module: &'a ir::Module,
-    pub lowerings: &'a Lowerings,
     pub function: &'a ir::Function,
     pub body: &'a ir::Body,
     pub uniformity: &'a Uniformity,
 }
 
 pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remarks) -> Result<dag::Function> {
-    let Source { module, lowerings, function, body, uniformity } = source;
+    let Source { module, function, body, uniformity } = source;
     let interface = settings::interface_of(function, target).map_err(|error| error.or_at(function.symbol.location))?;
     let flow = Flow::new(crate::cfg::Graph::new(body.blocks.len(), |block| body.successors(block).iter().copied()));
     let single_lane = interface.has_one_lane();
@@ -74,7 +72,6 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         lane_changes: 0,
         initial_lanes_call: None,
         module,
-        lowerings,
         function,
         body,
         uniformity,
@@ -91,7 +88,6 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
 
 struct Translator<'a> {
     module: &'a ir::Module,
-    lowerings: &'a Lowerings,
     function: &'a ir::Function,
     body: &'a ir::Body,
     uniformity: &'a Uniformity,

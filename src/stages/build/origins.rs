@@ -2,10 +2,12 @@
 //!
 //! Phis start out optimistic, and sweeps over the function weaken them until nothing changes.
 
+use crate::forms::ir::intrinsics::{Hardware, Treatment};
 use crate::forms::ir::{
     self, AddressSpace, Align, Body, CallingConvention, CastOp, Initializer, Module, Op, ParameterFlags, ValueId,
 };
 use crate::ops::MemoryAccess;
+use crate::target::Input;
 
 /// After so many sweeps, phis are taken to come from anywhere.
 const MAX_SWEEPS: usize = 6;
@@ -146,8 +148,8 @@ impl Finder<'_> {
             Op::Select => operands[1..].iter().filter_map(of).reduce(Origin::meet),
             Op::Intrinsic(intrinsic) => {
                 let is_aligned_input = space == AddressSpace::CONSTANT && operands.is_empty();
-                let align = match self.module[intrinsic].name.as_str() {
-                    "llvm.amdgcn.kernarg.segment.ptr" => super::kernel::SEGMENT_ALIGN,
+                let align = match self.module[intrinsic].treatment {
+                    Treatment::Hardware(Hardware::Input(Input::KernargPointer)) => super::kernel::SEGMENT_ALIGN,
                     _ => Align::of(if is_aligned_input { 4 } else { 1 }),
                 };
                 Some(Origin::aligned(align))

@@ -3,10 +3,9 @@
 use smallvec::SmallVec;
 
 use super::attributes::WrittenAttributes;
-use super::upgrade::OldIntrinsic;
 use super::{Kind, Parser, Token, spelling};
 use crate::diagnostic::{Error, Result};
-use crate::forms::ir::module::stems;
+use crate::forms::ir::intrinsics::{Replacement, Treatment};
 use crate::forms::ir::{
     AddressSpace, Align, AsmId, CastOp, Flags, InlineAsm, Intrinsic, IntrinsicId, Op, Type, ValueId,
 };
@@ -15,61 +14,7 @@ use crate::forms::ir::{
 #[derive(Clone, Copy)]
 pub enum Builtin {
     Intrinsic(IntrinsicId),
-    Dropped,
-    /// Yields its first argument.
-    Identity,
-    /// Yields a value that only dropped intrinsics use.
-    Marker,
-    IsConstant,
-    ObjectSize,
-    MemCopy {
-        may_overlap: bool,
-    },
-    MemSet,
-    Lifetime {
-        start: bool,
-    },
-    Old(OldIntrinsic),
-}
-
-impl Builtin {
-    fn from_stem(stem: &str) -> Option<Self> {
-        Some(match stem.strip_prefix("llvm.")? {
-            "dbg.declare"
-            | "dbg.value"
-            | "dbg.assign"
-            | "dbg.label"
-            | "dbg.addr"
-            | "assume"
-            | "donothing"
-            | "sideeffect"
-            | "experimental.noalias.scope.decl"
-            | "invariant.end"
-            | "var.annotation"
-            | "fake.use"
-            | "pseudoprobe"
-            | "prefetch" => Self::Dropped,
-            "expect"
-            | "expect.with.probability"
-            | "launder.invariant.group"
-            | "strip.invariant.group"
-            | "invariant.group.barrier"
-            | "ssa.copy"
-            | "annotation"
-            | "ptr.annotation" => Self::Identity,
-            // Outside whole-wave mode, which is refused, nothing can see the inactive lanes.
-            "amdgcn.set.inactive" => Self::Identity,
-            "invariant.start" => Self::Marker,
-            "is.constant" => Self::IsConstant,
-            "objectsize" => Self::ObjectSize,
-            "memcpy" | "memcpy.inline" => Self::MemCopy { may_overlap: false },
-            "memmove" => Self::MemCopy { may_overlap: true },
-            "memset" | "memset.inline" => Self::MemSet,
-            "lifetime.start" => Self::Lifetime { start: true },
-            "lifetime.end" => Self::Lifetime { start: false },
-            name => Self::Old(OldIntrinsic::from_name(name)?),
-        })
-    }
+    Replaced(Replacement),
 }
 
 enum Callee<'a> {
@@ -102,7 +47,10 @@ impl<'a> Parser<'a> {
         };
         let callee = self.callee(space)?;
         let mut call = Call { ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
-        if matches!(callee, Callee::Builtin(Builtin::Dropped, _)) && call.ty == Type::Void && self.skip_group()? {
+        if matches!(callee, Callee::Builtin(Builtin::Replaced(Replacement::Dropped), _))
+            && call.ty == Type::Void
+            && self.skip_group()?
+        {
             self.call_attributes()?;
             _ = self.at(b'[') && self.skip_group()?;
             return Ok(None);
@@ -136,8 +84,10 @@ impl<'a> Parser<'a> {
     fn callee(&mut self, space: AddressSpace) -> Result<Callee<'a>> {
         if let Some(name) = self.intrinsic_name() {
             let builtin = self.callees.get(name.text).copied().unwrap_or_else(|| {
-                let known = stems(name.text).find_map(Builtin::from_stem);
-                let builtin = known.unwrap_or_else(|| Builtin::Intrinsic(self.intrinsic(name.text)));
+                let builtin = match Treatment::of(name.text) {
+                    Treatment::Replaced(replacement) => Builtin::Replaced(replacement),
+                    _ => Builtin::Intrinsic(self.intrinsic(name.text)),
+                };
                 *self.callees.entry(name.text).or_insert(builtin)
             });
             return Ok(Callee::Builtin(builtin, name));
@@ -160,7 +110,7 @@ impl<'a> Parser<'a> {
         }
         let intrinsics = &mut self.module.intrinsics;
         *self.intrinsic_ids.entry_ref(name).or_insert_with(|| {
-            intrinsics.push(Intrinsic { name: name.into() });
+            intrinsics.push(Intrinsic::new(name));
             IntrinsicId::new(intrinsics.len() - 1)
         })
     }
@@ -208,28 +158,31 @@ impl<'a> Parser<'a> {
 
     /// `None` if the arguments do not fit the intrinsic.
     fn builtin(&mut self, builtin: Builtin, name: Token, mut call: Call) -> Option<ValueId> {
-        let same_as = match builtin {
+        let replacement = match builtin {
             Builtin::Intrinsic(id) => return Some(self.emit(Op::Intrinsic(id), call.ty, &call.arguments)),
-            Builtin::Old(old) => return self.old_intrinsic(old, name.text, call),
-            Builtin::Dropped => return None,
-            Builtin::Lifetime { start } => {
+            Builtin::Replaced(replacement) => replacement,
+        };
+        let same_as = match replacement {
+            Replacement::Old(old) => return self.old_intrinsic(old, name.text, call),
+            Replacement::Dropped => return None,
+            Replacement::Lifetime { start } => {
                 return Some(self.emit(Op::Lifetime { start }, call.ty, &[*call.arguments.last()?]));
             }
-            Builtin::MemCopy { .. } | Builtin::MemSet => {
+            Replacement::MemCopy { .. } | Replacement::MemSet => {
                 self.move_alignment_argument(&mut call)?;
                 let ([destination, source], operands) = (call.aligns, call.arguments.get(..3)?);
-                let op = match builtin {
-                    Builtin::MemCopy { may_overlap } => Op::MemCopy { destination, source, may_overlap },
+                let op = match replacement {
+                    Replacement::MemCopy { may_overlap } => Op::MemCopy { destination, source, may_overlap },
                     _ => Op::MemSet { destination },
                 };
                 let flags = self.volatile_argument(*call.arguments.get(3)?)?;
                 return Some(self.emit_with(op, call.ty, operands, flags));
             }
-            Builtin::Identity => *call.arguments.first()?,
-            Builtin::Marker => self.body.undef(call.ty),
-            Builtin::IsConstant => self.body.zero(call.ty),
+            Replacement::Identity => *call.arguments.first()?,
+            Replacement::Marker => self.body.undef(call.ty),
+            Replacement::IsConstant => self.body.zero(call.ty),
             // An unknown size is all ones, or 0 if the second argument asks for the least.
-            Builtin::ObjectSize => {
+            Replacement::ObjectSize => {
                 let least = self.body.as_unsigned(*call.arguments.get(1)?)?;
                 (call.ty.is_int() && !call.ty.is_vector())
                     .then(|| self.body.constant(call.ty, least.wrapping_sub(1)))?

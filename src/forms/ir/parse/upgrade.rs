@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::calls::Call;
 use crate::diagnostic::{Error, Location, Result};
+use crate::forms::ir::intrinsics::OldIntrinsic;
 use crate::forms::ir::module::stems;
 use crate::forms::ir::{
     Access, AddressSpace, Align, AtomicOp, BinaryOp, CallingConvention, CastOp, Flags, Op, Ordering, Scalar, Scope,
@@ -58,59 +59,6 @@ pub fn denormal_environment(arguments: &str) -> impl Iterator<Item = (String, St
         let modes = modes.replace("preservesign", "preserve-sign").replace("positivezero", "positive-zero");
         (key.into(), modes.replace('|', ",").replace(' ', ""))
     })
-}
-
-/// An intrinsic that LLVM no longer has.
-#[derive(Clone, Copy)]
-pub enum OldIntrinsic {
-    Renamed(&'static str),
-    /// `(descriptor, offset)`.
-    LoadConstant,
-    /// `(data..., descriptor, index, offset, glc, slc)`; an atomic has no `glc`.
-    Buffer {
-        data_count: usize,
-        has_glc: bool,
-    },
-    /// `(data..., descriptor, index, offset, scalar offset, immediate, data format, number format, glc, slc)`.
-    TypedBuffer {
-        data_count: usize,
-    },
-    /// `(pointer, value)`, and perhaps `(ordering, scope, volatile)`.
-    Atomic(AtomicOp),
-    FromHalfBits,
-    ToHalfBits,
-}
-
-impl OldIntrinsic {
-    /// `name` is without `llvm.` and without type suffixes.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Some(match name {
-            "amdgcn.ldexp" => Self::Renamed("llvm.ldexp"),
-            "r600.read.tidig.x" => Self::Renamed("llvm.amdgcn.workitem.id.x"),
-            "r600.read.tidig.y" => Self::Renamed("llvm.amdgcn.workitem.id.y"),
-            "r600.read.tidig.z" => Self::Renamed("llvm.amdgcn.workitem.id.z"),
-            "r600.read.tgid.x" => Self::Renamed("llvm.amdgcn.workgroup.id.x"),
-            "r600.read.tgid.y" => Self::Renamed("llvm.amdgcn.workgroup.id.y"),
-            "r600.read.tgid.z" => Self::Renamed("llvm.amdgcn.workgroup.id.z"),
-            "SI.load.const" => Self::LoadConstant,
-            "amdgcn.buffer.load" | "amdgcn.buffer.load.format" => Self::Buffer { data_count: 0, has_glc: true },
-            "amdgcn.buffer.store" | "amdgcn.buffer.store.format" => Self::Buffer { data_count: 1, has_glc: true },
-            "amdgcn.tbuffer.load" => Self::TypedBuffer { data_count: 0 },
-            "amdgcn.tbuffer.store" => Self::TypedBuffer { data_count: 1 },
-            "amdgcn.atomic.inc" => Self::Atomic(AtomicOp::UIncWrap),
-            "amdgcn.atomic.dec" => Self::Atomic(AtomicOp::UDecWrap),
-            "amdgcn.global.atomic.csub" => Self::Atomic(AtomicOp::USubSat),
-            "amdgcn.ds.fadd" | "amdgcn.global.atomic.fadd" | "amdgcn.flat.atomic.fadd" => Self::Atomic(AtomicOp::FAdd),
-            "amdgcn.ds.fmin" | "amdgcn.global.atomic.fmin" | "amdgcn.flat.atomic.fmin" => Self::Atomic(AtomicOp::FMin),
-            "amdgcn.ds.fmax" | "amdgcn.global.atomic.fmax" | "amdgcn.flat.atomic.fmax" => Self::Atomic(AtomicOp::FMax),
-            "convert.from.fp16" => Self::FromHalfBits,
-            "convert.to.fp16" => Self::ToHalfBits,
-            _ => match name.strip_prefix("amdgcn.buffer.atomic.").filter(|operation| !operation.contains('.'))? {
-                "cmpswap" => Self::Buffer { data_count: 2, has_glc: false },
-                _ => Self::Buffer { data_count: 1, has_glc: false },
-            },
-        })
-    }
 }
 
 /// The operands that the raw and struct buffer intrinsics share.

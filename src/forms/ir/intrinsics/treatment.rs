@@ -1,0 +1,141 @@
+//! What can become of a call of an intrinsic.
+
+use crate::forms::ir::{AddressSpace, AtomicOp};
+use crate::ops::Op;
+use crate::target::Input;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Treatment {
+    /// The reader puts something else in the call's place, so no later stage sees it.
+    Replaced(Replacement),
+    /// One generic operation, whose operands are the arguments.
+    Operation(Op),
+    Arithmetic(Arithmetic),
+    Hardware(Hardware),
+    Buffer(BufferForm),
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Replacement {
+    Dropped,
+    /// Yields its first argument.
+    Identity,
+    /// Yields a value that only dropped intrinsics use.
+    Marker,
+    IsConstant,
+    ObjectSize,
+    MemCopy {
+        may_overlap: bool,
+    },
+    MemSet,
+    Lifetime {
+        start: bool,
+    },
+    Old(OldIntrinsic),
+}
+
+/// An intrinsic that LLVM no longer has.
+#[derive(Clone, Copy, Debug)]
+pub enum OldIntrinsic {
+    Renamed(&'static str),
+    /// `(descriptor, offset)`.
+    LoadConstant,
+    /// `(data..., descriptor, index, offset, glc, slc)`; an atomic has no `glc`.
+    Buffer {
+        data_count: usize,
+        has_glc: bool,
+    },
+    /// `(data..., descriptor, index, offset, scalar offset, immediate, data format, number format, glc, slc)`.
+    TypedBuffer {
+        data_count: usize,
+    },
+    /// `(pointer, value)`, and perhaps `(ordering, scope, volatile)`.
+    Atomic(AtomicOp),
+    FromHalfBits,
+    ToHalfBits,
+}
+
+/// Arithmetic that is not one generic operation with the same operands.
+#[derive(Clone, Copy, Debug)]
+pub enum Arithmetic {
+    /// The operation, and the one for when the second argument makes an edge case poison.
+    WithPoisonFlag(Op, Op),
+    WithOverflow {
+        op: Op,
+        signed: bool,
+    },
+    /// -1, 0 or 1, by the comparisons "less" and "greater".
+    ThreeWay(Op, Op),
+    /// By the shift that undoes it.
+    SaturatingShift(Op),
+    /// Rounds with the operation, then converts.
+    RoundToInteger(Op),
+    Reduce(Op),
+    /// Starts from its first argument, and keeps the order of the lanes.
+    ReduceFrom(Op),
+    /// The low and the high part of a product of 24-bit numbers.
+    Multiply24(Op, Op),
+    /// The operation, with the same operands.
+    Alias(Op),
+    Ldexp,
+    Frexp,
+    FrexpExponent,
+    Powi,
+    PointerMask,
+    DivScale,
+}
+
+/// What reads the wave's inputs and registers, or works across lanes.
+#[derive(Clone, Copy, Debug)]
+pub enum Hardware {
+    Input(Input),
+    GridWord(u32),
+    /// The operation on each dword of the arguments at the positions in `data`. Those in `scalars` are SGPRs.
+    PerDword {
+        op: Op,
+        data: &'static [usize],
+        scalars: &'static [usize],
+    },
+    /// The operation, whose last operand goes in m0.
+    WithM0(Op),
+    MoveDpp,
+    Ballot,
+    CompareInts,
+    CompareFloats,
+    IsIn(AddressSpace),
+    CastNonNull,
+    MakeDescriptor,
+    LdsSize,
+    LdsKernelId,
+    WaveSize,
+    ReadRegister,
+    Kill,
+    InitialLanes,
+    Trap,
+    DebugTrap,
+    Nothing,
+}
+
+/// A buffer access. Its arguments are the data, the descriptor, perhaps an index, the offset and the scalar offset.
+#[derive(Clone, Copy, Debug)]
+pub struct BufferForm {
+    pub op: Op,
+    /// How many arguments come before the descriptor.
+    pub data_count: usize,
+    pub has_index: bool,
+}
+
+impl BufferForm {
+    pub fn writes(self) -> bool {
+        self.data_count > 0
+    }
+
+    pub fn is_typed(self) -> bool {
+        matches!(self.op, Op::TbufferLoad | Op::TbufferStore)
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.op.info().source_of_divergence
+    }
+}
