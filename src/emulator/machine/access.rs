@@ -4,10 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::buffer::BufferDescriptor;
 use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE};
-use super::place::{Place, Writer};
+use super::place::{LaneAddress, Writer};
 use super::typed::{Conversion, sign_extend};
 use super::wave::{Wave, lanes};
-use super::{Machine, Step, in_lane};
+use super::{Faultable, Machine, in_lane};
 use crate::emulator::Fallible;
 use crate::emulator::launch::little_endian;
 use crate::forms::machine_code::Instruction;
@@ -19,12 +19,12 @@ use crate::target::{
 /// One lane's part of an instruction: its places, of which an LDS pair has two, and how many bytes are in range.
 struct Request {
     lane: usize,
-    places: SmallVec<[Place; 2]>,
+    places: SmallVec<[LaneAddress; 2]>,
     room: u64,
 }
 
 impl Machine<'_> {
-    pub(super) fn scalar_load(&mut self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo) -> Step {
+    pub(super) fn scalar_load(&mut self, wave: &mut Wave, instruction: &Instruction, memory: MemoryInfo) -> Faultable {
         let unit = u64::from(self.target.generation().scalar_offset_unit);
         let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
         let offset = instruction.immediate(Field::Offset).wrapping_mul(unit).wrapping_add(scalar_offset);
@@ -58,12 +58,12 @@ impl Machine<'_> {
         wave: &mut Wave,
         instruction: &Instruction,
         memory: MemoryInfo,
-    ) -> Step<bool> {
+    ) -> Faultable<bool> {
         let conversion = self.conversion(wave, instruction, memory)?;
         let mut reaches_lds = false;
         for lane in lanes(wave.exec()) {
             let request = in_lane(lane, self.request(wave, instruction, memory, lane))?;
-            reaches_lds |= matches!(request.places[0], Place::Lds(_));
+            reaches_lds |= matches!(request.places[0], LaneAddress::Lds(_));
             let done = match (memory.action, conversion) {
                 (_, Some(conversion)) => self.convert(wave, instruction, conversion, &request),
                 (Action::Load, _) => self.load(wave, instruction, memory, &request),
@@ -91,7 +91,7 @@ impl Machine<'_> {
             (MemoryClass::Flat, _) => smallvec![self.flat_place(wave, address, offset, lane)?],
             (MemoryClass::Global, _) => {
                 let base = wave.read(instruction.get(Field::Base), 0) as u64;
-                smallvec![Place::Linear(base.wrapping_add(address).wrapping_add(offset))]
+                smallvec![LaneAddress::Linear(base.wrapping_add(address).wrapping_add(offset))]
             }
             (_, addressing) => {
                 let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
@@ -106,7 +106,7 @@ impl Machine<'_> {
         Ok(Request { lane, places, room })
     }
 
-    fn lds_place(&self, wave: &Wave, base: u32, offset: u64) -> Fallible<Place> {
+    fn lds_place(&self, wave: &Wave, base: u32, offset: u64) -> Fallible<LaneAddress> {
         let address = base.wrapping_add(offset as u32);
         if self.target.has(Feature::LdsBaseRangeChecked) && (base as i32) < 0 {
             return Err(format!("the LDS base {} is negative, which is out of range on this GPU", base as i32));
@@ -115,11 +115,11 @@ impl Machine<'_> {
         if self.target.has(Feature::LdsNeedsM0) && address >= bound {
             return Err(format!("byte {address} of LDS is beyond the bound of {bound} that m0 sets"));
         }
-        Ok(Place::Lds(address.into()))
+        Ok(LaneAddress::Lds(address.into()))
     }
 
     /// The register alone chooses the aperture.
-    fn flat_place(&self, wave: &Wave, address: u64, offset: u64, lane: usize) -> Fallible<Place> {
+    fn flat_place(&self, wave: &Wave, address: u64, offset: u64, lane: usize) -> Fallible<LaneAddress> {
         match (address >> 32) as u32 {
             SHARED_APERTURE => self.lds_place(wave, address as u32, offset),
             PRIVATE_APERTURE => {
@@ -129,16 +129,16 @@ impl Machine<'_> {
                 if base != wave.scratch_address() {
                     return Err("a flat access reaches scratch, but flat_scratch is not set up for the wave".into());
                 }
-                Ok(Place::private(base, (address & 0xffff_ffff).wrapping_add(offset), lane, wave))
+                Ok(LaneAddress::private(base, (address & 0xffff_ffff).wrapping_add(offset), lane, wave))
             }
             // A GPU that takes no offsets here, or whose field is unusable, ignores it.
-            _ if *self.target.offset_range(MemoryClass::Flat).end() == 0 => Ok(Place::Linear(address)),
-            _ => Ok(Place::Linear(address.wrapping_add(offset))),
+            _ if *self.target.offset_range(MemoryClass::Flat).end() == 0 => Ok(LaneAddress::Linear(address)),
+            _ => Ok(LaneAddress::Linear(address.wrapping_add(offset))),
         }
     }
 
     /// The first `bytes` bytes at a place, as a number.
-    fn read_number(&mut self, wave: &mut Wave, place: Place, bytes: usize) -> Fallible<u128> {
+    fn read_number(&mut self, wave: &mut Wave, place: LaneAddress, bytes: usize) -> Fallible<u128> {
         let mut number = [0; 16];
         self.read(wave, place, &mut number[..bytes])?;
         Ok(u128::from_le_bytes(number))

@@ -1,6 +1,6 @@
 //! ALU instructions: reads the sources through their modifiers, and evaluates the meanings of the record.
 
-use super::Step;
+use super::Faultable;
 use super::lanes::dpp_source;
 use super::wave::{MOST_LANES, Wave, lanes};
 use crate::forms::machine_code::{Instruction, Operand, Registers, Unused};
@@ -11,11 +11,11 @@ use crate::target::{Feature, Field, Implicit, Opcode, Physical, Target};
 /// The sources, then the implicit inputs.
 type Sources = [u128; 4];
 
-fn compute(meaning: Expression, sources: &Sources, mode: FloatMode) -> Step<u128> {
+fn compute(meaning: Expression, sources: &Sources, mode: FloatMode) -> Faultable<u128> {
     meaning.evaluate(sources, mode).ok_or_else(|| "the instruction's meaning gives no value".into())
 }
 
-pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Step {
+pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Faultable {
     let (info, meanings) = (instruction.info(), instruction.opcode.meanings());
     let exec = Operand::Registers(Registers::new(Physical::EXEC, info.type_of(Field::Dst).dwords() as u8));
     let explicit = instruction.sources().iter().map(|&source| wave.read(source, 0));
@@ -34,7 +34,7 @@ pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Step {
     Ok(())
 }
 
-pub fn vector(wave: &mut Wave, instruction: &Instruction, target: Target) -> Step {
+pub fn vector(wave: &mut Wave, instruction: &Instruction, target: Target) -> Faultable {
     let (info, meanings) = (instruction.info(), instruction.opcode.meanings());
     let Some(meaning) = meanings.first.or(meanings.exec) else { return Err("the instruction is not supported".into()) };
     let mode = float_mode(wave, instruction, meaning, target)?;
@@ -73,7 +73,7 @@ pub fn vector(wave: &mut Wave, instruction: &Instruction, target: Target) -> Ste
     Ok(())
 }
 
-fn float_mode(wave: &Wave, instruction: &Instruction, meaning: Expression, target: Target) -> Step<FloatMode> {
+fn float_mode(wave: &Wave, instruction: &Instruction, meaning: Expression, target: Target) -> Faultable<FloatMode> {
     if !instruction.info().reads.contains(Implicit::MODE) {
         return Ok(FloatMode::IEEE);
     }
@@ -126,7 +126,7 @@ fn modified(instruction: &Instruction, index: usize, ty: Type, mut bits: u128, m
 }
 
 /// With the output modifiers applied.
-fn first_result(instruction: &Instruction, meaning: Expression, sources: &Sources, mode: FloatMode) -> Step<u128> {
+fn first_result(instruction: &Instruction, meaning: Expression, sources: &Sources, mode: FloatMode) -> Faultable<u128> {
     let modifiers = instruction.modifiers;
     if let Some(clamped) = instruction.opcode.meanings().clamped.filter(|_| modifiers.clamp) {
         return compute(clamped, sources, mode);

@@ -1,6 +1,6 @@
 //! Buffer descriptors: how an index and an offset become an address, and which accesses are in range.
 
-use super::place::{Interleaving, Place};
+use super::place::{Interleaving, LaneAddress};
 use super::wave::Wave;
 use crate::forms::machine_code::Instruction;
 use crate::target::{Addressing, DataFormat, Feature, Field, NumberFormat, Target, TypedFormat};
@@ -104,12 +104,12 @@ impl BufferDescriptor {
         addressing: Addressing,
         lane: usize,
         target: Target,
-    ) -> (Place, u64) {
+    ) -> (LaneAddress, u64) {
         let address = wave.read(instruction.get(Field::Address), lane) as u64;
         let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
         let (base, immediate) = (self.base() + scalar_offset, instruction.immediate(Field::Offset) & 0xfff);
         let (index, offset) = match addressing {
-            Addressing::Addr64 => return (Place::Linear(address.wrapping_add(base + immediate)), u64::MAX),
+            Addressing::Addr64 => return (LaneAddress::Linear(address.wrapping_add(base + immediate)), u64::MAX),
             Addressing::Idxen => (Some(address), 0),
             Addressing::Bothen => (Some(address & 0xffff_ffff), address >> 32),
             _ => (None, address),
@@ -118,12 +118,12 @@ impl BufferDescriptor {
         let wraps = !(self.adds_lane() && target.has(Feature::ScratchBaseRangeChecked));
         let offset = if wraps { (offset + immediate) & 0xffff_ffff } else { offset + immediate };
         let place = if self.bits(63, 1) == 0 {
-            Place::Linear(base + record * self.stride() + offset)
+            LaneAddress::Linear(base + record * self.stride() + offset)
         } else {
             let element_bytes = if target.has(Feature::ChosenSwizzleElement) { 2 << self.bits(96 + 19, 2) } else { 4 };
             let interleaving =
                 Interleaving { record, stride: self.stride(), element_bytes, group: 8 << self.bits(96 + 21, 2) };
-            Place::Swizzled { base, offset, interleaving }
+            LaneAddress::Swizzled { base, offset, interleaving }
         };
         let all_if = |holds: bool| if holds { u64::MAX } else { 0 };
         let room = match self.range_check(index.is_some() || self.adds_lane(), target) {

@@ -2,7 +2,7 @@
 
 use super::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use super::wave::{Indexing, State, Wave};
-use super::{Machine, RETURN_ADDRESS, Step};
+use super::{Faultable, Machine, RETURN_ADDRESS};
 use crate::emulator::reader::Mode;
 use crate::forms::machine_code::Instruction;
 use crate::target::{Field, Opcode, Physical, Waits};
@@ -17,7 +17,7 @@ const FLAT_SCRATCH_HIGH: u32 = 21;
 const DEBUG_TRAP: u32 = 3;
 
 impl Machine<'_> {
-    pub(super) fn control(&self, wave: &mut Wave, instruction: &Instruction) -> Step {
+    pub(super) fn control(&self, wave: &mut Wave, instruction: &Instruction) -> Faultable {
         use Opcode::*;
         let value = instruction.immediate(Field::Value) as u32;
         let (result, source) = (instruction.get(Field::Dst), wave.read(instruction.get(Field::Src0), 0));
@@ -59,7 +59,7 @@ impl Machine<'_> {
 }
 
 /// `slot` is the one at the address.
-fn go_to(wave: &mut Wave, address: u64, slot: Option<usize>) -> Step {
+fn go_to(wave: &mut Wave, address: u64, slot: Option<usize>) -> Faultable {
     match slot {
         Some(index) => wave.next = index,
         None if address == RETURN_ADDRESS => wave.state = State::Ended,

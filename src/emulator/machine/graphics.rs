@@ -1,7 +1,7 @@
 //! A shader's ends: attributes come in by interpolation, and results leave by export.
 
 use super::wave::{Wave, lanes};
-use super::{Machine, Step};
+use super::{Faultable, Machine};
 use crate::emulator::launch::{Element, Output};
 use crate::forms::machine_code::{Instruction, Operand};
 use crate::ops::{Op, Type, evaluate};
@@ -9,7 +9,7 @@ use crate::target::{Field, Opcode};
 
 impl Machine<'_> {
     /// An attribute at the barycentric place (i, j) is P0 + i * P10 + j * P20.
-    pub(super) fn interpolate(&self, wave: &mut Wave, instruction: &Instruction) -> Step {
+    pub(super) fn interpolate(&self, wave: &mut Wave, instruction: &Instruction) -> Faultable {
         let name = instruction.channel_name(instruction.immediate(Field::Channel) as usize);
         let plane =
             self.launch.attributes.get(&name).ok_or_else(|| format!("the launch's \"attributes\" lack `{name}`"))?;

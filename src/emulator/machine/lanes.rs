@@ -1,12 +1,12 @@
 //! Instructions that move values between lanes, or choose their registers at run time.
 
-use super::Step;
+use super::Faultable;
 use super::wave::{MOST_LANES, Wave, lanes};
 use crate::forms::machine_code::{Dpp, Instruction, Operand, Registers, Swizzle};
 use crate::target::{Feature, Field, LaneSource, Opcode, Physical, Target};
 
 /// The instruction with m0, or the index of `s_set_gpr_idx_on`, added to its register numbers. `None` if it has no index.
-pub fn indexed(wave: &Wave, instruction: &Instruction) -> Step<Option<Instruction>> {
+pub fn indexed(wave: &Wave, instruction: &Instruction) -> Faultable<Option<Instruction>> {
     use Opcode::*;
     const FIELDS: [Field; 4] = [Field::Src0, Field::Src1, Field::Src2, Field::Dst];
     let m0 = wave.scalar(Physical::M0);

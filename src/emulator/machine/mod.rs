@@ -49,9 +49,9 @@ impl<T: Into<String>> From<T> for Fault {
     }
 }
 
-type Step<T = ()> = Result<T, Fault>;
+type Faultable<T = ()> = Result<T, Fault>;
 
-fn in_lane<T>(lane: usize, result: Fallible<T>) -> Step<T> {
+fn in_lane<T>(lane: usize, result: Fallible<T>) -> Faultable<T> {
     result.map_err(|message| Fault { message, lane: Some(lane) })
 }
 
@@ -134,7 +134,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn step(&mut self, wave: &mut Wave, workgroup: [u32; 3]) -> Step {
+    fn step(&mut self, wave: &mut Wave, workgroup: [u32; 3]) -> Faultable {
         let program = self.program;
         let (index, slot) = (wave.next, &program.slots[wave.next]);
         if slot.spelling == Spelling::End {
@@ -173,7 +173,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Returns whether the instruction has accessed LDS.
-    fn execute(&mut self, wave: &mut Wave, instruction: &Instruction) -> Step<bool> {
+    fn execute(&mut self, wave: &mut Wave, instruction: &Instruction) -> Faultable<bool> {
         let info = instruction.info();
         match (info.format, info.memory) {
             (Format::Smem, Some(memory)) => self.scalar_load(wave, instruction, memory)?,
@@ -191,7 +191,7 @@ impl<'a> Machine<'a> {
         Ok(false)
     }
 
-    fn check_declared(&self, wave: &Wave, instruction: &Instruction) -> Step {
+    fn check_declared(&self, wave: &Wave, instruction: &Instruction) -> Faultable {
         for (operand, slot) in instruction.operands.iter().zip(instruction.info().operands()) {
             let Operand::Registers(registers) = *operand else { continue };
             if slot.ty == Type::I1 && registers != wave.mask_at(registers.first) {

@@ -19,7 +19,7 @@ pub struct Interleaving {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Place {
+pub enum LaneAddress {
     Lds(u64),
     Linear(u64),
     Swizzled { base: u64, offset: u64, interleaving: Interleaving },
@@ -31,7 +31,7 @@ pub enum Writer {
     Atomic,
 }
 
-impl Place {
+impl LaneAddress {
     /// A lane's scratch, where the wave's begins at `base`.
     pub fn private(base: u64, offset: u64, lane: usize, wave: &Wave) -> Self {
         let interleaving = Interleaving { record: lane as u64, stride: 0, element_bytes: 4, group: wave.size as u64 };
@@ -71,9 +71,9 @@ impl Place {
 }
 
 impl Machine<'_> {
-    pub(super) fn check_alignment(&self, place: Place, bytes: usize) -> Fallible {
+    pub(super) fn check_alignment(&self, place: LaneAddress, bytes: usize) -> Fallible {
         let (allowed, most) = match place {
-            Place::Lds(_) => (Feature::UnalignedLdsAccess, 16),
+            LaneAddress::Lds(_) => (Feature::UnalignedLdsAccess, 16),
             _ if place.is_scratch() => (Feature::UnalignedScratchAccess, 4),
             _ => (Feature::UnalignedGlobalAccess, 4),
         };
@@ -88,13 +88,13 @@ impl Machine<'_> {
     fn on_chip<'m>(
         &'m mut self,
         wave: &'m mut Wave,
-        place: Place,
+        place: LaneAddress,
         address: u64,
         bytes: usize,
     ) -> Fallible<Option<&'m mut [u8]>> {
-        let is_lds = matches!(place, Place::Lds(_));
+        let is_lds = matches!(place, LaneAddress::Lds(_));
         let (start, declared, limit) = match place {
-            Place::Lds(_) => (address, self.descriptor.lds_bytes, u64::from(self.descriptor.lds_bytes)),
+            LaneAddress::Lds(_) => (address, self.descriptor.lds_bytes, u64::from(self.descriptor.lds_bytes)),
             _ if place.is_scratch() => {
                 let declared = self.descriptor.scratch_bytes;
                 (
@@ -118,7 +118,7 @@ impl Machine<'_> {
         Ok(Some(&mut memory[start as usize..][..bytes]))
     }
 
-    pub(super) fn read(&mut self, wave: &mut Wave, place: Place, into: &mut [u8]) -> Fallible {
+    pub(super) fn read(&mut self, wave: &mut Wave, place: LaneAddress, into: &mut [u8]) -> Fallible {
         for (address, part) in place.runs(into.len()) {
             match self.on_chip(wave, place, address, part.len())? {
                 Some(memory) => into[part].copy_from_slice(memory),
@@ -128,7 +128,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn write(&mut self, wave: &mut Wave, place: Place, writer: Writer, bytes: &[u8]) -> Fallible {
+    pub(super) fn write(&mut self, wave: &mut Wave, place: LaneAddress, writer: Writer, bytes: &[u8]) -> Fallible {
         for (address, part) in place.runs(bytes.len()) {
             match self.on_chip(wave, place, address, part.len())? {
                 Some(memory) => memory.copy_from_slice(&bytes[part]),
@@ -148,10 +148,10 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn describe(&self, place: Place) -> String {
+    fn describe(&self, place: LaneAddress) -> String {
         match place {
-            Place::Lds(address) => format!("LDS + {address}"),
-            Place::Swizzled { offset, .. } if place.is_scratch() => format!("scratch + {offset}"),
+            LaneAddress::Lds(address) => format!("LDS + {address}"),
+            LaneAddress::Swizzled { offset, .. } if place.is_scratch() => format!("scratch + {offset}"),
             _ => self.memory.describe(place.run_at(0).0),
         }
     }

@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use super::wave::Wave;
-use super::{Machine, Step};
+use super::{Faultable, Machine};
 use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::target::Physical;
 
@@ -74,7 +74,7 @@ impl ScalarCache {
 
 impl Machine<'_> {
     /// For a scalar load of so many bytes into the registers from `first`.
-    pub(super) fn check_fresh(&mut self, wave: &Wave, address: u64, bytes: usize, first: Physical) -> Step {
+    pub(super) fn check_fresh(&mut self, wave: &Wave, address: u64, bytes: usize, first: Physical) -> Faultable {
         for dword in 0..bytes as u16 / 4 {
             let address = address.wrapping_add(4 * u64::from(dword));
             if !self.scalar_cache.is_stale(wave, address) {
@@ -90,7 +90,7 @@ impl Machine<'_> {
     }
 
     /// Fails if the instruction reads a register that holds stale bytes, and forgets those that it overwrites.
-    pub(super) fn check_stale_registers(&mut self, wave: &Wave, instruction: &Instruction) -> Step {
+    pub(super) fn check_stale_registers(&mut self, wave: &Wave, instruction: &Instruction) -> Faultable {
         if self.scalar_cache.stale_registers.is_empty() {
             return Ok(());
         }

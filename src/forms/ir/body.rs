@@ -36,7 +36,7 @@ impl Run {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Value {
+pub struct ValueData {
     pub op: Op,
     pub ty: Type,
     pub flags: Flags,
@@ -49,7 +49,7 @@ pub struct Value {
     targets: Run,
 }
 
-impl Value {
+impl ValueData {
     pub fn is_constant(&self) -> bool {
         self.flags.contains(Flags::CONSTANT)
     }
@@ -73,7 +73,7 @@ pub struct Block {
 
 #[derive(Clone, Debug, Default)]
 pub struct Body {
-    pub values: Vec<Value>,
+    pub values: Vec<ValueData>,
     /// In the order of the text. Some may be unreachable.
     pub blocks: Vec<Block>,
     operands: Vec<ValueId>,
@@ -90,7 +90,7 @@ impl Body {
     pub fn add(&mut self, op: Op, ty: Type, operands: &[ValueId], location: Location) -> ValueId {
         let operands = Run::push(&mut self.operands, operands);
         let (flags, targets) = (Flags::empty(), Run::default());
-        self.values.push(Value { op, ty, flags, location, leading_zeros: 0, half_ulps: 0, operands, targets });
+        self.values.push(ValueData { op, ty, flags, location, leading_zeros: 0, half_ulps: 0, operands, targets });
         ValueId::new(self.values.len() - 1)
     }
 
@@ -236,15 +236,15 @@ impl Body {
 }
 
 impl Index<ValueId> for Body {
-    type Output = Value;
+    type Output = ValueData;
 
-    fn index(&self, id: ValueId) -> &Value {
+    fn index(&self, id: ValueId) -> &ValueData {
         &self.values[id.index()]
     }
 }
 
 impl IndexMut<ValueId> for Body {
-    fn index_mut(&mut self, id: ValueId) -> &mut Value {
+    fn index_mut(&mut self, id: ValueId) -> &mut ValueData {
         &mut self.values[id.index()]
     }
 }

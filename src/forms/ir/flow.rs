@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
-use super::{Block, BlockId, Body, Op, Type, Value, ValueId, limits};
+use super::{Block, BlockId, Body, Op, Type, ValueData, ValueId, limits};
 use crate::cfg::{Graph, reverse_postorder};
 use crate::diagnostic::{Location, Result};
 
@@ -347,7 +347,7 @@ macro_rules! index_by {
     )*};
 }
 index_by! {
-    id: ValueId => Value, (body[id]);
+    id: ValueId => ValueData, (body[id]);
     id: BlockId => OpenBlock, (blocks[id.index()]);
     id: EdgeId => Edge, (blocks[id.source.index()].edges[id.slot as usize]);
 }

@@ -15,7 +15,7 @@ const MAX_RUN_DEPTH: usize = 8;
 
 /// An event of the walk over the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum RegionVisit {
     Enter(BlockId),
     /// All of the block's region has been visited.
     Leave(BlockId),
@@ -25,7 +25,7 @@ pub enum Step {
 pub struct Regions {
     pub graph: Graph,
     pub loops: Loops,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RegionVisit>,
     /// For each block, where its two steps are.
     spans: Vec<(u32, u32)>,
 }
@@ -83,7 +83,7 @@ impl Regions {
         let length = |block: BlockId| u64::from(self.spans[block.index()].1 - self.spans[block.index()].0);
         let mut open: Vec<BlockId> = Vec::new();
         for &step in &self.steps {
-            let Step::Enter(block) = step else {
+            let RegionVisit::Enter(block) = step else {
                 open.pop();
                 continue;
             };
@@ -115,13 +115,13 @@ impl Regions {
     }
 
     /// The step that follows the region of `root`.
-    pub fn after(&self, root: BlockId) -> Option<Step> {
+    pub fn after(&self, root: BlockId) -> Option<RegionVisit> {
         self.steps.get(self.spans[root.index()].1 as usize + 1).copied()
     }
 }
 
 /// The steps of the walk over a tree, and for each block where its two are.
-fn walk_of(parents: &[usize]) -> (Vec<Step>, Vec<(u32, u32)>) {
+fn walk_of(parents: &[usize]) -> (Vec<RegionVisit>, Vec<(u32, u32)>) {
     let mut lengths = vec![2; parents.len()];
     for block in (1..parents.len()).rev() {
         lengths[parents[block]] += lengths[block];
@@ -133,9 +133,9 @@ fn walk_of(parents: &[usize]) -> (Vec<Step>, Vec<(u32, u32)>) {
         spans[parents[block]].1 += lengths[block];
         spans[block] = (first, first + 1);
     }
-    let mut steps = vec![Step::Enter(BlockId::ENTRY); 2 * parents.len()];
+    let mut steps = vec![RegionVisit::Enter(BlockId::ENTRY); 2 * parents.len()];
     for (block, &(enter, leave)) in (0..).map(BlockId).zip(&spans) {
-        (steps[enter as usize], steps[leave as usize]) = (Step::Enter(block), Step::Leave(block));
+        (steps[enter as usize], steps[leave as usize]) = (RegionVisit::Enter(block), RegionVisit::Leave(block));
     }
     (steps, spans)
 }

@@ -11,7 +11,7 @@
 use smallvec::SmallVec;
 
 use super::intrinsics::{IntrinsicTraits, Variation};
-use super::regions::{Regions, Step};
+use super::regions::{RegionVisit, Regions};
 use crate::cfg::{BlockId, LoopId};
 use crate::forms::ir::{
     AddressSpace, Body, CallingConvention, EdgeId, Flow, Function, Incoming, InlineAsm, IntrinsicId, Module, Op,
@@ -339,12 +339,12 @@ impl<'a> Analysis<'a> {
         self.uniformity.guarded.clear();
         for &step in &self.regions.steps {
             match step {
-                Step::Enter(block) => {
+                RegionVisit::Enter(block) => {
                     seen += usize::from(self.diverges_at(block));
                     let frame = self.enter(block, &mut frames.last_mut().expect("the root stays").frontier);
                     frames.push(frame);
                 }
-                Step::Leave(block) => {
+                RegionVisit::Leave(block) => {
                     let frame = frames.pop().expect("the region was entered");
                     self.leave(block, frame, &mut frames.last_mut().expect("the root stays").frontier);
                 }

@@ -3,7 +3,7 @@
 //! Each lane of a vector starts a register of its own, except that 16-bit lanes go in pairs on GPUs with 16-bit
 //! arithmetic. On the others a `half` travels as a `float`.
 
-use super::memory::Place;
+use super::memory::AccessSite;
 use super::origins::Origin;
 use super::values::Nodes;
 use super::{Translator, refusal, settings};
@@ -276,6 +276,6 @@ fn extension(parameter: &ir::Parameter) -> Op {
     }
 }
 
-fn private_place(address: NodeId, align: Align) -> Place {
-    Place::new(address, AddressSpace::Private, Origin::aligned(align))
+fn private_place(address: NodeId, align: Align) -> AccessSite {
+    AccessSite::new(address, AddressSpace::Private, Origin::aligned(align))
 }

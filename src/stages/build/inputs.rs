@@ -1,6 +1,6 @@
 //! The values that the hardware, the runtime or the caller provides. A function gets each one that it asks for.
 
-use super::memory::Place;
+use super::memory::AccessSite;
 use super::origins::Origin;
 use super::{Translator, refusal};
 use crate::diagnostic::Result;
@@ -88,7 +88,7 @@ impl Translator<'_> {
             false => (Input::ImplicitArgumentPointer, IMPLICIT_APERTURES),
         };
         let table = self.input(input, &|| "before gfx900, a flat pointer to LDS or scratch".into())?;
-        let table = Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4)));
+        let table = AccessSite::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4)));
         let place = self.place_at(table, offsets[usize::from(is_private)]);
         self.load_leaf(Type::I32, place)
     }
@@ -103,8 +103,8 @@ impl Translator<'_> {
         }
         let table = self.input(Input::ImplicitArgumentPointer, &|| "a trap".into())?;
         self.interface.kernel_arguments.services |= Services::QUEUE;
-        let place =
-            self.place_at(Place::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4))), IMPLICIT_QUEUE);
+        let place = self
+            .place_at(AccessSite::new(table, AddressSpace::Constant, Origin::aligned(Align::of(4))), IMPLICIT_QUEUE);
         self.load_leaf(Type::I64, place)
     }
 }

@@ -1,6 +1,6 @@
 //! Lays out a kernel's argument segment, and loads the arguments that are used.
 
-use super::memory::Place;
+use super::memory::AccessSite;
 use super::origins::Origin;
 use super::{Translator, refusal, settings};
 use crate::diagnostic::Result;
@@ -21,9 +21,9 @@ impl Translator<'_> {
     }
 
     /// The segment from `offset` on.
-    pub(super) fn segment_place(&mut self, offset: u32) -> Place {
+    pub(super) fn segment_place(&mut self, offset: u32) -> AccessSite {
         let origin = Origin::aligned(SEGMENT_ALIGN);
-        let segment = Place::new(self.input_register(Input::KernargPointer), AddressSpace::Constant, origin);
+        let segment = AccessSite::new(self.input_register(Input::KernargPointer), AddressSpace::Constant, origin);
         self.place_at(segment, offset)
     }
 
@@ -82,7 +82,7 @@ impl Translator<'_> {
     }
 
     /// The implicit arguments, which are added to the segment when first asked for.
-    pub(super) fn implicit_arguments(&mut self) -> Result<Place> {
+    pub(super) fn implicit_arguments(&mut self) -> Result<AccessSite> {
         if self.interface.kernel_arguments.implicit_offset.is_none() {
             let (align, bytes) = match self.target.os {
                 Os::Mesa => (4, 16),

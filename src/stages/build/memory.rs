@@ -12,13 +12,13 @@ use crate::ops::{AccessFlags, AddressSpace, Flags, MemoryAccess, Op, Ordering, S
 
 /// An address, and the description of an access to it.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct AccessSite {
     pub address: NodeId,
     pub access: MemoryAccess,
     pub origin: Origin,
 }
 
-impl Place {
+impl AccessSite {
     pub fn new(address: NodeId, space: AddressSpace, origin: Origin) -> Self {
         let mut access = MemoryAccess { object: origin.object, ..MemoryAccess::new(space, origin.align().bytes()) };
         access.flags.set(AccessFlags::NOALIAS, origin.is_exclusive);
@@ -56,7 +56,7 @@ pub fn type_in_memory(ty: Type) -> Result<Type> {
 
 impl Translator<'_> {
     /// Where the instruction `id` accesses memory.
-    fn place(&mut self, id: ValueId, pointer: ValueId, stated: ir::Access) -> Result<Place> {
+    fn place(&mut self, id: ValueId, pointer: ValueId, stated: ir::Access) -> Result<AccessSite> {
         let (value, origin) = (&self.body[id], self.origins.of(pointer));
         let mut address = self.value(pointer)?;
         let mut space = match self.body[pointer].ty.address_space().unwrap_or(ir::AddressSpace::FLAT) {
@@ -78,7 +78,7 @@ impl Translator<'_> {
         if space == AddressSpace::Constant && !is_load {
             space = AddressSpace::Global;
         }
-        let mut place = Place::new(self.with_marked_base(pointer, address, space)?, space, origin);
+        let mut place = AccessSite::new(self.with_marked_base(pointer, address, space)?, space, origin);
         let access = &mut place.access;
         access.align_log2 = access.align_log2.max(stated.align.log2.min(16));
         (access.ordering, access.scope) = (ordering(stated.ordering), scope(stated.scope));
@@ -92,11 +92,11 @@ impl Translator<'_> {
         Ok(place)
     }
 
-    pub(super) fn place_at(&mut self, place: Place, offset: u32) -> Place {
+    pub(super) fn place_at(&mut self, place: AccessSite, offset: u32) -> AccessSite {
         let origin = place.origin.plus(offset.into());
         let mut access = place.access.at_offset(offset);
         access.align_log2 = access.align_log2.max(origin.align().log2);
-        Place { address: self.add_offset(place.address, offset.into(), Flags::INBOUNDS), access, origin }
+        AccessSite { address: self.add_offset(place.address, offset.into(), Flags::INBOUNDS), access, origin }
     }
 
     pub(super) fn load(&mut self, id: ValueId, stated: ir::Access) -> Result<Nodes> {
@@ -111,7 +111,7 @@ impl Translator<'_> {
         }
     }
 
-    fn is_unclobbered(&mut self, place: Place) -> bool {
+    fn is_unclobbered(&mut self, place: AccessSite) -> bool {
         let write = self.writes.as_ref().map(|writes| writes.before(self.position, place.origin));
         if !self.nodes.dag[place.address].divergent {
             let (kind, location) = ("scalar-load", self.nodes.location);
@@ -128,7 +128,7 @@ impl Translator<'_> {
         write == Some(None)
     }
 
-    pub(super) fn load_all(&mut self, ty: ir::Type, place: Place) -> Result<Nodes> {
+    pub(super) fn load_all(&mut self, ty: ir::Type, place: AccessSite) -> Result<Nodes> {
         let mut nodes = Nodes::new();
         for (leaf, offset) in self.leaf_types(ty)? {
             let place = self.place_at(place, offset);
@@ -137,7 +137,7 @@ impl Translator<'_> {
         Ok(nodes)
     }
 
-    pub(super) fn load_leaf(&mut self, ty: Type, place: Place) -> Result<NodeId> {
+    pub(super) fn load_leaf(&mut self, ty: Type, place: AccessSite) -> Result<NodeId> {
         if let Some(byte) = self.byte_within_scalar_dwords(ty, place) {
             let address = self.add_offset(place.address, -i64::from(byte), Flags::INBOUNDS);
             let access = MemoryAccess { align_log2: place.access.align_log2.max(2), ..place.access };
@@ -150,7 +150,7 @@ impl Translator<'_> {
     }
 
     /// The scalar unit loads only whole dwords. If those around a constant can be found, it is cut out of them.
-    fn byte_within_scalar_dwords(&self, ty: Type, place: Place) -> Option<u32> {
+    fn byte_within_scalar_dwords(&self, ty: Type, place: AccessSite) -> Option<u32> {
         let is_scalar = place.access.space == AddressSpace::Constant && !self.nodes.dag[place.address].divergent;
         let byte = place.origin.byte_in_dword().filter(|_| is_scalar && place.access.is_plain())?;
         let is_whole = byte == 0 && ty.bytes().is_multiple_of(4);
@@ -163,7 +163,7 @@ impl Translator<'_> {
         self.store_all(operands[0], place)
     }
 
-    pub(super) fn store_all(&mut self, value: ValueId, place: Place) -> Result<()> {
+    pub(super) fn store_all(&mut self, value: ValueId, place: AccessSite) -> Result<()> {
         if !self.body[value].ty.is_aggregate() {
             return self.value(value).and_then(|node| self.store_leaf(node, place));
         }
@@ -174,7 +174,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn store_leaf(&mut self, mut node: NodeId, place: Place) -> Result<()> {
+    fn store_leaf(&mut self, mut node: NodeId, place: AccessSite) -> Result<()> {
         let ty = self.nodes.ty(node);
         let stored = type_in_memory(ty)?;
         if stored != ty {

@@ -1,7 +1,7 @@
 //! Accesses through a buffer descriptor.
 
 use super::memory::dwords_or_less;
-use super::value::Value;
+use super::value::LegalValue;
 use super::{Legalizer, Nodes};
 use crate::forms::dag::{NodeId, Shape};
 use crate::ops::{Op, Type};
@@ -11,7 +11,7 @@ use crate::target::{Feature, MemoryClass};
 const OFFSET: usize = 2;
 
 impl Legalizer<'_> {
-    pub(super) fn buffer(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    pub(super) fn buffer(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let target = self.builder.target;
         let size = move |_, left| dwords_or_less(target, left);
         let first_place = operands.iter().rposition(|operand| operand.ty == Type::V4I32).unwrap_or(0);
@@ -36,7 +36,7 @@ impl Legalizer<'_> {
             }
             _ => {
                 let data: Nodes = data.iter().map(|&operand| self.whole(operand)).collect();
-                Value::scalar(shape.ty, self.buffer_node(shape, &data, &place, 0))
+                LegalValue::scalar(shape.ty, self.buffer_node(shape, &data, &place, 0))
             }
         }
     }
@@ -49,7 +49,7 @@ impl Legalizer<'_> {
     }
 
     /// Each dword is range-checked by itself, so reading more than was asked for is harmless.
-    fn scalar_buffer_load(&mut self, shape: Shape, operands: &[NodeId]) -> Value {
+    fn scalar_buffer_load(&mut self, shape: Shape, operands: &[NodeId]) -> LegalValue {
         let &[descriptor, start, policy] = operands else { return self.refuse(shape, &[]) };
         let size = |_, left: u32| left.next_power_of_two().clamp(4, 64);
         self.read_pieces(shape.ty, [shape.op; 3], size, |this, _, ty, offset| {
@@ -58,7 +58,7 @@ impl Legalizer<'_> {
         })
     }
 
-    fn formatted(&mut self, shape: Shape, data: Option<Value>, mut place: Nodes) -> Value {
+    fn formatted(&mut self, shape: Shape, data: Option<LegalValue>, mut place: Nodes) -> LegalValue {
         let ty = data.map_or(shape.ty, |data| data.ty);
         if ty.lanes() > 4 || !matches!(ty.bits(), 16 | 32) {
             let message = format!("`{}` moves one to four components of 16 or 32 bits, not {ty}", shape.op.name());
@@ -83,7 +83,7 @@ impl Legalizer<'_> {
             let words = self.words(data);
             let tuple = self.builder.tuple(&words);
             self.buffer_node(Shape { op, ..shape }, &[tuple], &place, 0);
-            return Value::default();
+            return LegalValue::default();
         }
         let tuple = self.buffer_node(Shape { op, ty: Type::tuple(held.dwords()), ..shape }, &[], &place, 0);
         let loaded = self.value_of_whole(held, tuple);

@@ -1,12 +1,12 @@
 //! Operations on integers of odd widths that are made of simpler operations on such integers.
 
 use super::Legalizer;
-use super::value::Value;
+use super::value::LegalValue;
 use crate::forms::dag::Shape;
 use crate::ops::{Op, Type};
 
 impl Legalizer<'_> {
-    pub(super) fn composite(&mut self, shape: Shape, operands: &[Value]) -> Option<Value> {
+    pub(super) fn composite(&mut self, shape: Shape, operands: &[LegalValue]) -> Option<LegalValue> {
         let (op, ty, first) = (shape.op, shape.ty, *operands.first()?);
         Some(match op {
             Op::Mulhu | Op::Mulhs => {
@@ -37,21 +37,21 @@ impl Legalizer<'_> {
     }
 
     /// All ones for a negative value, and else zero.
-    fn sign(&mut self, value: Value) -> Value {
+    fn sign(&mut self, value: LegalValue) -> LegalValue {
         self.binary_with(Op::Ashr, value, (value.ty.bits() - 1).into())
     }
 
-    fn negated_by(&mut self, value: Value, sign: Value) -> Value {
+    fn negated_by(&mut self, value: LegalValue, sign: LegalValue) -> LegalValue {
         let flipped = self.binary(Op::Xor, value, sign);
         self.binary(Op::Sub, flipped, sign)
     }
 
-    fn all_ones(&mut self, ty: Type) -> Value {
+    fn all_ones(&mut self, ty: Type) -> LegalValue {
         let one = self.constant(Type::I1, 1);
         self.op(Op::Sext, ty, &[one])
     }
 
-    fn funnel_shift(&mut self, op: Op, operands: &[Value]) -> Value {
+    fn funnel_shift(&mut self, op: Op, operands: &[LegalValue]) -> LegalValue {
         let (high, low, bits) = (operands[0], operands[1], operands[0].ty.bits());
         let amount = self.remainder(operands[2], bits);
         let last = self.constant(Type::I32, (bits - 1).into());
@@ -66,19 +66,19 @@ impl Legalizer<'_> {
     }
 
     /// An unsigned integer of any width modulo a small number, as an i32.
-    fn remainder(&mut self, value: Value, divisor: u32) -> Value {
+    fn remainder(&mut self, value: LegalValue, divisor: u32) -> LegalValue {
         let whole = self.resize(value, 32 * value.ty.dwords(), Op::Zext);
         let mut remainder = self.constant(Type::I32, 0);
         for word in self.words(whole).into_iter().rev() {
             let carried = self.binary_with(Op::Mul, remainder, (1 << 32) % u64::from(divisor));
-            let own = self.binary_with(Op::Urem, Value::scalar(Type::I32, word), divisor.into());
+            let own = self.binary_with(Op::Urem, LegalValue::scalar(Type::I32, word), divisor.into());
             let sum = self.binary(Op::Add, carried, own);
             remainder = self.binary_with(Op::Urem, sum, divisor.into());
         }
         remainder
     }
 
-    fn saturating(&mut self, op: Op, left: Value, right: Value) -> Value {
+    fn saturating(&mut self, op: Op, left: LegalValue, right: LegalValue) -> LegalValue {
         let adds = matches!(op, Op::Uaddsat | Op::Saddsat);
         let wrapped = self.binary(if adds { Op::Add } else { Op::Sub }, left, right);
         let ones = self.all_ones(left.ty);
@@ -96,7 +96,7 @@ impl Legalizer<'_> {
     }
 
     /// Converts the leading 64 bits, with all that follow them folded into the last, and scales the result.
-    fn wide_to_float(&mut self, signed: bool, value: Value, ty: Type) -> Value {
+    fn wide_to_float(&mut self, signed: bool, value: LegalValue, ty: Type) -> LegalValue {
         let spare = u64::from(value.ty.bits() - 64);
         let magnitude = if signed { self.op(Op::Abs, value.ty, &[value]) } else { value };
         let zeros = self.op(Op::Ctlz, value.ty, &[magnitude]);
@@ -119,12 +119,12 @@ impl Legalizer<'_> {
         self.select(is_negative, negated, scaled)
     }
 
-    fn as_double(&mut self, value: Value) -> Value {
+    fn as_double(&mut self, value: LegalValue) -> LegalValue {
         if value.ty == Type::F64 { value } else { self.op(Op::Fpext, Type::F64, &[value]) }
     }
 
     /// Shifts the significand of the double into place.
-    fn wide_from_float(&mut self, value: Value, ty: Type) -> Value {
+    fn wide_from_float(&mut self, value: LegalValue, ty: Type) -> LegalValue {
         const FRACTION_BITS: u64 = 52;
         const UNIT_EXPONENT: u64 = 1023 + FRACTION_BITS;
         let double = self.as_double(value);
@@ -145,7 +145,7 @@ impl Legalizer<'_> {
         self.negated_by(magnitude, sign)
     }
 
-    fn wide_from_float_saturating(&mut self, signed: bool, value: Value, ty: Type) -> Value {
+    fn wide_from_float_saturating(&mut self, signed: bool, value: LegalValue, ty: Type) -> LegalValue {
         let double = self.as_double(value);
         let bound = f64::from(ty.bits() - u32::from(signed)).exp2();
         let (zero, ones) = (self.constant(ty, 0), self.all_ones(ty));

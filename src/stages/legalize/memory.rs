@@ -1,6 +1,6 @@
 //! Splits loads and stores into the accesses that their address space has, and picks the loads that are scalar.
 
-use super::value::Value;
+use super::value::LegalValue;
 use super::{Legalizer, Nodes};
 use crate::diagnostic::Location;
 use crate::forms::dag::address::{memory_class, split_offset};
@@ -12,7 +12,7 @@ use crate::target::{Feature, MemoryClass, Target};
 pub type Transfers = [Op; 3];
 
 impl Legalizer<'_> {
-    pub(super) fn access(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    pub(super) fn access(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let access = MemoryAccess::from_bits(shape.payload);
         match shape.op {
             Op::Load => self.load(shape.ty, operands[0].node(), access),
@@ -22,14 +22,14 @@ impl Legalizer<'_> {
             _ => {
                 let mut operands = super::Values::from_slice(operands);
                 if let Some(address) = operands.last_mut() {
-                    *address = Value::scalar(address.ty, self.address(address.node(), 0, access, false));
+                    *address = LegalValue::scalar(address.ty, self.address(address.node(), 0, access, false));
                 }
                 self.in_registers(shape, &operands)
             }
         }
     }
 
-    fn load(&mut self, ty: Type, address: NodeId, access: MemoryAccess) -> Value {
+    fn load(&mut self, ty: Type, address: NodeId, access: MemoryAccess) -> LegalValue {
         let (target, scalar) = (self.builder.target, self.is_scalar(ty, address, access));
         let transfers = [Op::LoadU8, Op::LoadU16, if scalar { Op::ScalarLoad } else { Op::Load }];
         let size = |offset, left: u32| {
@@ -47,7 +47,7 @@ impl Legalizer<'_> {
         })
     }
 
-    fn store(&mut self, value: Value, address: NodeId, access: MemoryAccess) -> Value {
+    fn store(&mut self, value: LegalValue, address: NodeId, access: MemoryAccess) -> LegalValue {
         let target = self.builder.target;
         let size = |offset, left| piece_bytes(target, access.at_offset(offset), left);
         self.check_atomic(value.ty, access, size(0, value.ty.bytes()));
@@ -74,7 +74,7 @@ impl Legalizer<'_> {
         transfers: Transfers,
         size: impl Fn(u32, u32) -> u32,
         mut read: impl FnMut(&mut Self, Op, Type, u32) -> NodeId,
-    ) -> Value {
+    ) -> LegalValue {
         let (mut words, mut offset) = (Nodes::new(), 0);
         while offset < ty.bytes() {
             let bytes = size(offset, ty.bytes() - offset);
@@ -90,11 +90,11 @@ impl Legalizer<'_> {
 
     pub(super) fn write_pieces(
         &mut self,
-        value: Value,
+        value: LegalValue,
         transfers: Transfers,
         size: impl Fn(u32, u32) -> u32,
         mut write: impl FnMut(&mut Self, Op, NodeId, u32),
-    ) -> Value {
+    ) -> LegalValue {
         let (mut words, total) = (self.words(value), value.ty.bytes());
         if !value.ty.total_bits().is_multiple_of(8) {
             let last = words.len() - 1;
@@ -114,7 +114,7 @@ impl Legalizer<'_> {
             write(self, transfer(transfers, bytes), data, offset);
             offset += bytes;
         }
-        Value::default()
+        LegalValue::default()
     }
 
     fn is_scalar(&mut self, ty: Type, address: NodeId, access: MemoryAccess) -> bool {

@@ -23,7 +23,7 @@ use crate::forms::ir::limits;
 use crate::matcher::{Phase, Rules};
 use crate::ops::{Op, Type};
 use crate::stages::rewrite::{Builder, Sweep};
-use value::{Value, is_native};
+use value::{LegalValue, is_native};
 
 pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Result<()> {
     let old = &function.dag;
@@ -42,13 +42,13 @@ pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Res
 struct Legalizer<'a> {
     old: &'a Dag,
     builder: Builder<'a>,
-    new: NodeTable<Value>,
+    new: NodeTable<LegalValue>,
     /// The lanes and dwords of the values that have several.
     parts: Vec<NodeId>,
     remarks: &'a mut Remarks,
 }
 
-type Values = SmallVec<[Value; 4]>;
+type Values = SmallVec<[LegalValue; 4]>;
 type Nodes = SmallVec<[NodeId; 8]>;
 
 /// `collect` for a few items, for which it costs several times as much.
@@ -80,9 +80,9 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
             stays &= is_native(value.ty);
         }
         self.new[old] = if stays {
-            Value::scalar(shape.ty, self.builder.node(shape, &nodes[..operands.len()]))
+            LegalValue::scalar(shape.ty, self.builder.node(shape, &nodes[..operands.len()]))
         } else {
-            self.legalize(shape, &gather::<[Value; 4]>(operands.iter().map(|&operand| self.new[operand])))
+            self.legalize(shape, &gather::<[LegalValue; 4]>(operands.iter().map(|&operand| self.new[operand])))
         };
     }
 
@@ -100,7 +100,7 @@ impl<'a> Sweep<'a> for Legalizer<'a> {
     fn terminator(&mut self, old: NodeId, edges: SmallVec<[Edge; 2]>) {
         let operands: Nodes = gather(self.old.operands(old).iter().map(|&operand| self.new[operand].node()));
         let node = self.builder.terminate(self.old[old].shape(), &operands, edges);
-        self.new[old] = Value::scalar(self.old[old].ty, node);
+        self.new[old] = LegalValue::scalar(self.old[old].ty, node);
     }
 }
 
@@ -112,14 +112,14 @@ fn keeps_native_operands(shape: Shape) -> bool {
 
 impl Legalizer<'_> {
     /// Any operation, on any types.
-    fn legalize(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    fn legalize(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let (info, ty) = (shape.op.info(), shape.ty);
         if info.accesses_memory {
             return self.access(shape, operands);
         }
         if keeps_native_operands(shape) && operands.iter().all(|operand| is_native(operand.ty)) {
             let nodes: Nodes = gather(operands.iter().map(|operand| operand.node()));
-            return Value::scalar(ty, self.builder.node(shape, &nodes));
+            return LegalValue::scalar(ty, self.builder.node(shape, &nodes));
         }
         match shape.op {
             Op::Constant => self.constant(ty, shape.payload),
@@ -140,56 +140,56 @@ impl Legalizer<'_> {
         }
     }
 
-    fn op(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+    fn op(&mut self, op: Op, ty: Type, operands: &[LegalValue]) -> LegalValue {
         self.legalize(Shape::new(op, ty), operands)
     }
 
-    fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
+    fn binary(&mut self, op: Op, left: LegalValue, right: LegalValue) -> LegalValue {
         self.op(op, left.ty, &[left, right])
     }
 
-    fn binary_with(&mut self, op: Op, value: Value, constant: u64) -> Value {
+    fn binary_with(&mut self, op: Op, value: LegalValue, constant: u64) -> LegalValue {
         let ty = if matches!(op, Op::Shl | Op::Lshr | Op::Ashr) { Type::I32 } else { value.ty };
         let constant = self.constant(ty, constant);
         self.binary(op, value, constant)
     }
 
-    fn compare(&mut self, op: Op, left: Value, right: Value) -> Value {
+    fn compare(&mut self, op: Op, left: LegalValue, right: LegalValue) -> LegalValue {
         self.op(op, Type::I1, &[left, right])
     }
 
-    fn compare_with(&mut self, op: Op, value: Value, constant: u64) -> Value {
+    fn compare_with(&mut self, op: Op, value: LegalValue, constant: u64) -> LegalValue {
         let constant = self.constant(value.ty, constant);
         self.compare(op, value, constant)
     }
 
-    fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+    fn select(&mut self, condition: LegalValue, if_true: LegalValue, if_false: LegalValue) -> LegalValue {
         self.op(Op::Select, if_true.ty, &[condition, if_true, if_false])
     }
 
     /// Truncates an integer, extends it with `extension`, or leaves it as it is.
-    fn resize(&mut self, value: Value, bits: u32, extension: Op) -> Value {
+    fn resize(&mut self, value: LegalValue, bits: u32, extension: Op) -> LegalValue {
         if value.ty.bits() == bits {
             return value;
         }
         self.op(if bits < value.ty.bits() { Op::Trunc } else { extension }, Type::int(bits), &[value])
     }
 
-    fn refuse(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    fn refuse(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let ty = operands.iter().map(|operand| operand.ty).find(|&ty| !is_native(ty)).unwrap_or(shape.ty);
         self.builder.refuse(Type::I32, format!("`{}` is not supported on {ty}", shape.op.name()));
         self.op(Op::Undef, shape.ty, &[])
     }
 
     /// An operation of the hardware, whose operands and result each go whole into a register or a tuple.
-    fn in_registers(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    fn in_registers(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let nodes: Nodes = operands.iter().map(|&operand| self.whole(operand)).collect();
         let node = self.builder.node(Shape { ty: value::whole_type(shape.ty), ..shape }, &nodes);
         self.value_of_whole(shape.ty, node)
     }
 
     /// An operation that passes each register through.
-    fn each_register(&mut self, op: Op, value: Value) -> Value {
+    fn each_register(&mut self, op: Op, value: LegalValue) -> LegalValue {
         let mut registers = self.registers(value).into_iter();
         self.value_of_registers(value.ty, |this, part| match (op, registers.next().unwrap_or_default()) {
             (Op::Freeze, node) => this.builder.frozen(node),

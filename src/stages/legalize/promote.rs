@@ -1,6 +1,6 @@
 //! Operations on integers that are narrower than their registers.
 
-use super::value::{Value, is_native, register_type};
+use super::value::{LegalValue, is_native, register_type};
 use super::{Legalizer, Nodes};
 use crate::forms::dag::Shape;
 use crate::ops::{Flags, Op};
@@ -19,7 +19,7 @@ fn extension(op: Op) -> Option<Op> {
 }
 
 impl Legalizer<'_> {
-    pub(super) fn promoted(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    pub(super) fn promoted(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let Some(extension) = extension(shape.op) else { return self.with_padding(shape, operands) };
         let nodes: Nodes =
             operands.iter().map(|operand| self.extended(operand.node(), operand.ty.bits(), extension)).collect();
@@ -29,11 +29,11 @@ impl Legalizer<'_> {
             // What the flags promise does not hold of the spare bits.
             _ => self.builder.node(Shape { ty, flags: shape.flags & Flags::FAST_MATH, ..shape }, &nodes),
         };
-        Value::scalar(shape.ty, node)
+        LegalValue::scalar(shape.ty, node)
     }
 
     /// The operations for which the number of spare bits matters.
-    fn with_padding(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    fn with_padding(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let (op, bits, ty) = (shape.op, shape.ty.bits(), register_type(shape.ty));
         if is_native(shape.ty) {
             return self.refuse(shape, operands);
@@ -65,11 +65,11 @@ impl Legalizer<'_> {
             }
             _ => return self.refuse(shape, operands),
         };
-        Value::scalar(shape.ty, node)
+        LegalValue::scalar(shape.ty, node)
     }
 
     /// The nearest value of the narrow result type.
-    fn clamped(&mut self, shape: Shape, exact: crate::forms::dag::NodeId, signed: bool) -> Value {
+    fn clamped(&mut self, shape: Shape, exact: crate::forms::dag::NodeId, signed: bool) -> LegalValue {
         let (builder, most) = (&mut self.builder, shape.ty.mask());
         let node = if signed {
             let raised = builder.binary_with(Op::Smax, exact, !(most >> 1));
@@ -77,6 +77,6 @@ impl Legalizer<'_> {
         } else {
             builder.binary_with(Op::Umin, exact, most)
         };
-        Value::scalar(shape.ty, node)
+        LegalValue::scalar(shape.ty, node)
     }
 }

@@ -16,18 +16,18 @@ enum Form {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Value {
+pub struct LegalValue {
     pub ty: Type,
     form: Form,
 }
 
-impl Default for Value {
+impl Default for LegalValue {
     fn default() -> Self {
         Self::scalar(Type::VOID, NodeId::default())
     }
 }
 
-impl Value {
+impl LegalValue {
     pub fn scalar(ty: Type, node: NodeId) -> Self {
         Self { ty, form: Form::Scalar(node) }
     }
@@ -64,7 +64,7 @@ fn travels_in_lanes(ty: Type) -> bool {
 
 impl Legalizer<'_> {
     /// A scalar. A small negative number stays one in its register, where it is an inline constant.
-    pub(super) fn constant(&mut self, ty: Type, bits: u64) -> Value {
+    pub(super) fn constant(&mut self, ty: Type, bits: u64) -> LegalValue {
         if ty.bits() > 64 {
             let word = |index| if index < 2 { (bits >> (32 * index)) as u32 } else { 0 };
             let words: Nodes = gather((0..ty.dwords()).map(|index| self.builder.word(word(index))));
@@ -72,7 +72,7 @@ impl Legalizer<'_> {
         }
         let negative = Some(signed(bits, ty.bits())).filter(|value| ty.is_int() && (-16..0).contains(value));
         let bits = negative.map_or(bits & ty.mask(), |value| value as u64);
-        Value::scalar(ty, self.builder.raw_constant(register_type(ty), bits))
+        LegalValue::scalar(ty, self.builder.raw_constant(register_type(ty), bits))
     }
 
     fn store_parts(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> u32 {
@@ -83,9 +83,12 @@ impl Legalizer<'_> {
     }
 
     /// `words` has a dword for each of the type's.
-    pub(super) fn value_of_words(&mut self, ty: Type, words: &[NodeId]) -> Value {
+    pub(super) fn value_of_words(&mut self, ty: Type, words: &[NodeId]) -> LegalValue {
         if ty.is_vector() || ty.bits() > 64 {
-            return Value { ty, form: Form::Words(self.store_parts(words[..ty.dwords() as usize].iter().copied())) };
+            return LegalValue {
+                ty,
+                form: Form::Words(self.store_parts(words[..ty.dwords() as usize].iter().copied())),
+            };
         }
         let builder = &mut self.builder;
         let bits = builder.tuple(&words[..ty.dwords() as usize]);
@@ -95,21 +98,21 @@ impl Legalizer<'_> {
         } else {
             bits
         };
-        Value::scalar(ty, node)
+        LegalValue::scalar(ty, node)
     }
 
-    pub(super) fn value_of_lanes(&mut self, ty: Type, lanes: &[Value]) -> Value {
+    pub(super) fn value_of_lanes(&mut self, ty: Type, lanes: &[LegalValue]) -> LegalValue {
         if ty.bits() > 64 {
             let words = self.pack(ty, lanes);
             return self.value_of_words(ty, &words);
         }
-        Value { ty, form: Form::Lanes(self.store_parts(lanes.iter().map(|lane| lane.node()))) }
+        LegalValue { ty, form: Form::Lanes(self.store_parts(lanes.iter().map(|lane| lane.node()))) }
     }
 
     /// A value that an instruction has given in its [`whole_type`].
-    pub(super) fn value_of_whole(&mut self, ty: Type, node: NodeId) -> Value {
+    pub(super) fn value_of_whole(&mut self, ty: Type, node: NodeId) -> LegalValue {
         if is_native(ty) {
-            return Value::scalar(ty, node);
+            return LegalValue::scalar(ty, node);
         }
         let node = match self.builder.ty(node) {
             Type::I16 => self.builder.op(Op::Anyext, Type::I32, &[node]),
@@ -120,7 +123,7 @@ impl Legalizer<'_> {
     }
 
     /// The value in its [`whole_type`].
-    pub(super) fn whole(&mut self, value: Value) -> NodeId {
+    pub(super) fn whole(&mut self, value: LegalValue) -> NodeId {
         match value.ty {
             ty if is_native(ty) => value.node(),
             Type::I16 => self.builder.op(Op::Trunc, Type::I16, &[value.node()]),
@@ -133,20 +136,24 @@ impl Legalizer<'_> {
     }
 
     /// A value in the form in which it crosses blocks. `next` gives each register, of the type that it is asked for.
-    pub(super) fn value_of_registers(&mut self, ty: Type, mut next: impl FnMut(&mut Self, Type) -> NodeId) -> Value {
+    pub(super) fn value_of_registers(
+        &mut self,
+        ty: Type,
+        mut next: impl FnMut(&mut Self, Type) -> NodeId,
+    ) -> LegalValue {
         if travels_in_lanes(ty) {
             let lanes: Nodes = gather((0..ty.lanes()).map(|_| next(self, ty.element())));
-            Value { ty, form: Form::Lanes(self.store_parts(lanes)) }
+            LegalValue { ty, form: Form::Lanes(self.store_parts(lanes)) }
         } else if ty.is_vector() || ty.bits() > 64 {
             let words: Nodes = gather((0..ty.dwords()).map(|_| next(self, Type::I32)));
             self.value_of_words(ty, &words)
         } else {
-            Value::scalar(ty, next(self, register_type(ty)))
+            LegalValue::scalar(ty, next(self, register_type(ty)))
         }
     }
 
     /// The inverse of [`Self::value_of_registers`].
-    pub(super) fn registers(&mut self, value: Value) -> Nodes {
+    pub(super) fn registers(&mut self, value: LegalValue) -> Nodes {
         match value.form {
             Form::Scalar(node) => Nodes::from_slice(&[node]),
             _ if travels_in_lanes(value.ty) => {
@@ -156,16 +163,16 @@ impl Legalizer<'_> {
         }
     }
 
-    pub(super) fn reinterpret(&mut self, value: Value, ty: Type) -> Value {
+    pub(super) fn reinterpret(&mut self, value: LegalValue, ty: Type) -> LegalValue {
         let words = self.words(value);
         self.value_of_words(ty, &words)
     }
 
     /// One lane of a vector. A scalar is the same in all lanes.
-    pub(super) fn lane(&mut self, value: Value, index: u32) -> Value {
+    pub(super) fn lane(&mut self, value: LegalValue, index: u32) -> LegalValue {
         let ty = value.ty.element();
         match value.form {
-            Form::Lanes(start) => Value::scalar(ty, self.parts[(start + index) as usize]),
+            Form::Lanes(start) => LegalValue::scalar(ty, self.parts[(start + index) as usize]),
             Form::Words(start) if value.ty.is_vector() => {
                 let field = |this: &mut Self, word: u32| {
                     let (offset, bits) = (index * ty.bits() + 32 * word, (ty.bits() - 32 * word).min(32));
@@ -174,7 +181,7 @@ impl Legalizer<'_> {
                     this.funnel(next, this.parts[first], offset % 32)
                 };
                 if ty == Type::I32 {
-                    return Value::scalar(ty, self.parts[(start + index) as usize]);
+                    return LegalValue::scalar(ty, self.parts[(start + index) as usize]);
                 }
                 let words: Nodes = gather((0..ty.dwords()).map(|word| field(self, word)));
                 self.value_of_words(ty, &words)
@@ -195,12 +202,12 @@ impl Legalizer<'_> {
         }
     }
 
-    pub(super) fn words(&mut self, value: Value) -> Nodes {
+    pub(super) fn words(&mut self, value: LegalValue) -> Nodes {
         let ty = value.ty;
         match value.form {
             Form::Words(start) => Nodes::from_slice(&self.parts[start as usize..][..ty.dwords() as usize]),
             Form::Lanes(_) => {
-                let lanes: Vec<Value> = (0..ty.lanes()).map(|index| self.lane(value, index)).collect();
+                let lanes: Vec<LegalValue> = (0..ty.lanes()).map(|index| self.lane(value, index)).collect();
                 self.pack(ty, &lanes)
             }
             Form::Scalar(node) if register_type(ty) == Type::I32 => Nodes::from_slice(&[node]),
@@ -213,7 +220,7 @@ impl Legalizer<'_> {
         }
     }
 
-    fn pack(&mut self, ty: Type, lanes: &[Value]) -> Nodes {
+    fn pack(&mut self, ty: Type, lanes: &[LegalValue]) -> Nodes {
         if ty.bits().is_multiple_of(32) {
             let mut words = Nodes::with_capacity(ty.dwords() as usize);
             lanes.iter().for_each(|&lane| self.words(lane).iter().for_each(|&word| words.push(word)));

@@ -1,6 +1,6 @@
 //! Operations on vectors: dword by dword or in packed pairs where that is possible, and else lane by lane.
 
-use super::value::Value;
+use super::value::LegalValue;
 use super::{Legalizer, Nodes, Values, gather};
 use crate::forms::dag::known_bits::low_mask;
 use crate::forms::dag::{NodeId, Shape};
@@ -21,7 +21,7 @@ fn packed(op: Op) -> Option<Op> {
 }
 
 impl Legalizer<'_> {
-    pub(super) fn lanewise(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    pub(super) fn lanewise(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let (op, ty) = (shape.op, shape.ty);
         let is_bitwise = matches!(op, Op::And | Op::Or | Op::Xor) || op == Op::Select && !operands[0].ty.is_vector();
         if is_bitwise && (2..32).contains(&ty.bits()) && operands.iter().any(|operand| operand.is_packed()) {
@@ -45,7 +45,7 @@ impl Legalizer<'_> {
         self.value_of_lanes(ty, &lanes)
     }
 
-    fn in_pairs(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    fn in_pairs(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let pair = shape.ty.with_lanes(2);
         let inputs: Vec<Nodes> = operands.iter().map(|&operand| self.words(operand)).collect();
         let builder = &mut self.builder;
@@ -71,7 +71,7 @@ impl Legalizer<'_> {
         (word, self.builder.binary_with(Op::And, bit, 31))
     }
 
-    pub(super) fn extract(&mut self, vector: Value, index: NodeId) -> Value {
+    pub(super) fn extract(&mut self, vector: LegalValue, index: NodeId) -> LegalValue {
         let ty = vector.ty;
         if let Some(lane) = self.builder.dag.constant(index) {
             return self.lane(vector, lane.min((ty.lanes() - 1).into()) as u32);
@@ -85,23 +85,23 @@ impl Legalizer<'_> {
         }
         let mut result = self.lane(vector, 0);
         for lane in 1..ty.lanes() {
-            let is_chosen = self.compare_with(Op::Eq, Value::scalar(Type::I32, index), lane.into());
+            let is_chosen = self.compare_with(Op::Eq, LegalValue::scalar(Type::I32, index), lane.into());
             let candidate = self.lane(vector, lane);
             result = self.select(is_chosen, candidate, result);
         }
         result
     }
 
-    pub(super) fn insert(&mut self, vector: Value, element: Value, index: NodeId) -> Value {
+    pub(super) fn insert(&mut self, vector: LegalValue, element: LegalValue, index: NodeId) -> LegalValue {
         let ty = vector.ty;
         let known = self.builder.dag.constant(index);
         if Self::is_indexed_by_bits(ty) && (known.is_none() || vector.is_packed() && ty.bits() == 8) {
             return self.insert_bits(vector, element, index);
         }
-        let mut lanes: Vec<Value> = (0..ty.lanes()).map(|lane| self.lane(vector, lane)).collect();
+        let mut lanes: Vec<LegalValue> = (0..ty.lanes()).map(|lane| self.lane(vector, lane)).collect();
         for (number, lane) in (0..).zip(&mut lanes) {
             if known.is_none() {
-                let is_chosen = self.compare_with(Op::Eq, Value::scalar(Type::I32, index), number);
+                let is_chosen = self.compare_with(Op::Eq, LegalValue::scalar(Type::I32, index), number);
                 *lane = self.select(is_chosen, element, *lane);
             } else if known == Some(number) {
                 *lane = element;
@@ -110,7 +110,7 @@ impl Legalizer<'_> {
         self.value_of_lanes(ty, &lanes)
     }
 
-    fn insert_bits(&mut self, vector: Value, element: Value, index: NodeId) -> Value {
+    fn insert_bits(&mut self, vector: LegalValue, element: LegalValue, index: NodeId) -> LegalValue {
         let (which, shift) = self.place_of_lane(vector.ty, index);
         let (mut words, field) = (self.words(vector), self.words(element)[0]);
         let builder = &mut self.builder;

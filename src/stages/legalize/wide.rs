@@ -1,12 +1,12 @@
 //! Integers of more than 64 bits, dword by dword.
 
-use super::value::Value;
+use super::value::LegalValue;
 use super::{Legalizer, Nodes};
 use crate::forms::dag::{NodeId, Shape};
 use crate::ops::{Op, Type};
 
 impl Legalizer<'_> {
-    pub(super) fn wide(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    pub(super) fn wide(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let (op, ty, first) = (shape.op, shape.ty, operands[0]);
         let words = match op {
             Op::And | Op::Or | Op::Xor | Op::Select => return self.wordwise(shape, operands),
@@ -20,7 +20,7 @@ impl Legalizer<'_> {
             Op::Zext | Op::Sext | Op::Anyext => self.extended_words(first, op, ty.dwords()),
             Op::Ctpop | Op::Ctlz | Op::CtlzNonzero | Op::Cttz | Op::CttzNonzero => {
                 let count = self.count_bits(op, first);
-                return self.op(Op::Zext, ty, &[Value::scalar(Type::I32, count)]);
+                return self.op(Op::Zext, ty, &[LegalValue::scalar(Type::I32, count)]);
             }
             Op::Bswap | Op::Bitreverse => {
                 let words = self.words(first).into_iter().rev();
@@ -37,7 +37,7 @@ impl Legalizer<'_> {
     }
 
     /// A bitwise operation, or a select with one condition, on each dword.
-    pub(super) fn wordwise(&mut self, shape: Shape, operands: &[Value]) -> Value {
+    pub(super) fn wordwise(&mut self, shape: Shape, operands: &[LegalValue]) -> LegalValue {
         let (left, right) = (self.words(operands[operands.len() - 2]), self.words(operands[operands.len() - 1]));
         let pairs = left.into_iter().zip(right);
         let words: Nodes = match shape.op {
@@ -48,7 +48,7 @@ impl Legalizer<'_> {
     }
 
     /// The value extended to `count` dwords.
-    fn extended_words(&mut self, value: Value, extension: Op, count: u32) -> Nodes {
+    fn extended_words(&mut self, value: LegalValue, extension: Op, count: u32) -> Nodes {
         let value = if value.ty == Type::I1 { self.resize(value, 32, extension) } else { value };
         let mut words = self.words(value);
         let last = words.len() - 1;
@@ -75,7 +75,7 @@ impl Legalizer<'_> {
     }
 
     /// Long multiplication. A product of two dwords plus two more dwords fits 64 bits.
-    fn product(&mut self, left: Value, right: Value) -> Nodes {
+    fn product(&mut self, left: LegalValue, right: LegalValue) -> Nodes {
         let (left, right) = (self.words(left), self.words(right));
         let builder = &mut self.builder;
         let zero = builder.word(0);
@@ -95,7 +95,7 @@ impl Legalizer<'_> {
     }
 
     /// The dwords of a value that is to be shifted, in the order in which bits move toward the first, and what enters.
-    fn shift_input(&mut self, op: Op, value: Value) -> (Nodes, NodeId) {
+    fn shift_input(&mut self, op: Op, value: LegalValue) -> (Nodes, NodeId) {
         if op == Op::Shl {
             return (self.words(value).into_iter().rev().collect(), self.builder.word(0));
         }
@@ -105,13 +105,13 @@ impl Legalizer<'_> {
         (words, fill)
     }
 
-    fn shifted_by(&mut self, op: Op, value: Value, amount: u32) -> Nodes {
+    fn shifted_by(&mut self, op: Op, value: LegalValue, amount: u32) -> Nodes {
         let amount = self.builder.word(amount);
         self.shifted(op, value, amount)
     }
 
     /// Moves whole dwords, by each bit of their count in turn, and then the bits within them.
-    fn shifted(&mut self, op: Op, value: Value, amount: NodeId) -> Nodes {
+    fn shifted(&mut self, op: Op, value: LegalValue, amount: NodeId) -> Nodes {
         let (mut words, fill) = self.shift_input(op, value);
         let builder = &mut self.builder;
         let mut step = 1;
@@ -136,7 +136,7 @@ impl Legalizer<'_> {
         words
     }
 
-    fn count_bits(&mut self, op: Op, value: Value) -> NodeId {
+    fn count_bits(&mut self, op: Op, value: LegalValue) -> NodeId {
         let (bits, dwords) = (value.ty.bits(), value.ty.dwords());
         let words = self.extended_words(value, Op::Zext, dwords);
         let builder = &mut self.builder;
@@ -158,15 +158,15 @@ impl Legalizer<'_> {
         count
     }
 
-    fn wide_equality(&mut self, op: Op, left: Value, right: Value) -> Value {
+    fn wide_equality(&mut self, op: Op, left: LegalValue, right: LegalValue) -> LegalValue {
         let difference = self.binary(Op::Xor, left, right);
         let words = self.extended_words(difference, Op::Zext, left.ty.dwords());
         let any = words.into_iter().reduce(|any, word| self.builder.binary(Op::Or, any, word)).unwrap_or_default();
-        Value::scalar(Type::I1, self.builder.compare_with(op, any, 0))
+        LegalValue::scalar(Type::I1, self.builder.compare_with(op, any, 0))
     }
 
     /// Whether `left` is less than `right`, or for the comparisons that allow equality, whether it is not.
-    fn wide_order(&mut self, op: Op, left: Value, right: Value) -> Value {
+    fn wide_order(&mut self, op: Op, left: LegalValue, right: LegalValue) -> LegalValue {
         let signed = matches!(op, Op::Slt | Op::Sge | Op::Sgt | Op::Sle);
         let extension = if signed { Op::Sext } else { Op::Zext };
         let count = left.ty.dwords().next_multiple_of(2);
@@ -182,6 +182,6 @@ impl Legalizer<'_> {
             }));
         }
         let negated = matches!(op, Op::Uge | Op::Sge | Op::Ule | Op::Sle);
-        Value::scalar(Type::I1, builder.binary_with(Op::Xor, less.unwrap_or_default(), negated.into()))
+        LegalValue::scalar(Type::I1, builder.binary_with(Op::Xor, less.unwrap_or_default(), negated.into()))
     }
 }

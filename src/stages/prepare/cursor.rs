@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Location, Result};
 use crate::forms::ir::{
-    Access, BinaryOp, BlockId, CastOp, Edge, Flags, Flow, IntPredicate, Op, Scalar, Type, Types, Value, ValueId,
+    Access, BinaryOp, BlockId, CastOp, Edge, Flags, Flow, IntPredicate, Op, Scalar, Type, Types, ValueData, ValueId,
 };
 
 /// The end of a block, where instructions are added.
@@ -54,7 +54,7 @@ pub fn rewrite_all(flow: &mut Flow, rewrite: impl FnMut(&mut Cursor, ValueId) ->
 /// [`rewrite_all`], for a `rewrite` that keeps every instruction that `picks` does not pick.
 pub fn rewrite_some(
     flow: &mut Flow,
-    picks: impl Fn(&Value) -> bool,
+    picks: impl Fn(&ValueData) -> bool,
     mut rewrite: impl FnMut(&mut Cursor, ValueId) -> Result<Rewritten>,
 ) -> Result<()> {
     for block in flow.block_ids() {

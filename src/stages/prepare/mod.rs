@@ -61,7 +61,7 @@ use crate::forms::ir::intrinsics::IntrinsicTraits;
 use crate::forms::ir::regions::Regions;
 use crate::forms::ir::uniformity::{Sources, Uniformity};
 use crate::forms::ir::{
-    BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, Value, ValueId,
+    BlockId, Body, CallingConvention, CastOp, Flow, Function, FunctionId, Module, Op, Type, ValueData, ValueId,
 };
 use cursor::{Rewritten, rewrite_some};
 pub use inlined_size::check_inlined_size;
@@ -113,13 +113,13 @@ bitflags::bitflags! {
 }
 
 impl Work {
-    fn of(values: &[Value], function: &Function) -> Self {
+    fn of(values: &[ValueData], function: &Function) -> Self {
         let is_kernel = function.convention == CallingConvention::Kernel;
         values.iter().map(|value| Self::of_value(value, is_kernel)).collect()
     }
 
     #[inline(always)]
-    fn of_value(value: &Value, is_kernel: bool) -> Self {
+    fn of_value(value: &ValueData, is_kernel: bool) -> Self {
         match value.op {
             Op::Call(_) | Op::IndirectCall => Self::CALLS,
             Op::Alloca { .. } => Self::ALLOCAS,
@@ -173,7 +173,7 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     }
     if work.contains(Work::TRANSFERS) {
         flow.sort();
-        let is_transfer = |value: &Value| matches!(value.op, Op::MemCopy { .. } | Op::MemSet { .. });
+        let is_transfer = |value: &ValueData| matches!(value.op, Op::MemCopy { .. } | Op::MemSet { .. });
         rewrite_some(flow, is_transfer, |cursor, id| Ok(memory::expand(cursor, id)))?;
     }
     simplify::run(flow, context.traits);
@@ -190,7 +190,7 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     }
     let count = flow.blocks.len();
     if work.contains(Work::EXPANSIONS) {
-        let may_expand = |value: &Value| Work::of_value(value, false).contains(Work::EXPANSIONS);
+        let may_expand = |value: &ValueData| Work::of_value(value, false).contains(Work::EXPANSIONS);
         rewrite_some(flow, may_expand, |cursor, id| match cursor.flow[id].op {
             Op::Lifetime { .. } => Ok(Rewritten::Removed),
             _ if remainder::is_exact(&cursor.flow[id]) => Ok(remainder::expand(cursor, id)),

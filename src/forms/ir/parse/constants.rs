@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::lexer::unescape;
 use super::{Kind, Parser, Token, numbers, spelling};
 use crate::diagnostic::{Error, Result};
-use crate::forms::ir::{BinaryOp, CastOp, Flags, Op, Scalar, Shape, SymbolId, Type, Value, ValueId};
+use crate::forms::ir::{BinaryOp, CastOp, Flags, Op, Scalar, Shape, SymbolId, Type, ValueData, ValueId};
 
 /// How many integers are remembered, so that their uses share a value.
 pub const RECENT_INTEGERS: usize = 256;
@@ -33,7 +33,7 @@ impl Parser<'_> {
         let hash =
             (bits ^ u64::from(unused) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_INTEGERS.ilog2());
         let recent = &mut self.recent_integers[hash as usize];
-        let is_it = |value: &Value| matches!((value.op, value.ty), (Op::Constant(own), Type::Scalar(Scalar::Int(own_width))) if (own, own_width) == (bits, width));
+        let is_it = |value: &ValueData| matches!((value.op, value.ty), (Op::Constant(own), Type::Scalar(Scalar::Int(own_width))) if (own, own_width) == (bits, width));
         if !self.body.values.get(recent.index()).is_some_and(is_it) {
             *recent = self.body.add_constant(Op::Constant(bits), Type::int(width.into()), &[]);
         }

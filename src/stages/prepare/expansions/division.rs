@@ -1,9 +1,9 @@
 //! Expands division and remainder of more than 64 bits to a loop that finds one bit of the quotient in each trip.
 
-use crate::forms::ir::{BinaryOp, CastOp, Edge, IntPredicate, Op, Type, Value, ValueId};
+use crate::forms::ir::{BinaryOp, CastOp, Edge, IntPredicate, Op, Type, ValueData, ValueId};
 use crate::stages::prepare::cursor::{Cursor, Rewritten};
 
-pub fn is_wide(value: &Value) -> bool {
+pub fn is_wide(value: &ValueData) -> bool {
     use BinaryOp::{SDiv, SRem, UDiv, URem};
     matches!(value.op, Op::Binary(UDiv | SDiv | URem | SRem)) && value.ty.element_bits() > 64
 }

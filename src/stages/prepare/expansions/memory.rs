@@ -14,7 +14,7 @@ const MAX_STRAIGHT_UNALIGNED_BYTES: u64 = 64;
 const BATCH: usize = 4;
 
 #[derive(Clone, Copy)]
-struct Place {
+struct AlignedPointer {
     pointer: ValueId,
     align: Align,
 }
@@ -22,7 +22,7 @@ struct Place {
 #[derive(Clone, Copy)]
 enum Source {
     Memory {
-        place: Place,
+        place: AlignedPointer,
         may_overlap: bool,
     },
     /// A byte, repeated in each byte of an `i32`.
@@ -31,7 +31,7 @@ enum Source {
 
 #[derive(Clone, Copy)]
 struct Transfer {
-    destination: Place,
+    destination: AlignedPointer,
     source: Source,
     flags: Flags,
 }
@@ -40,7 +40,7 @@ pub fn expand(cursor: &mut Cursor, id: ValueId) -> Rewritten {
     let (align, source) = match cursor.flow[id].op {
         Op::MemCopy { destination, source, may_overlap } => {
             let [_, pointer] = cursor.operands(id);
-            (destination, Source::Memory { place: Place { pointer, align: source }, may_overlap })
+            (destination, Source::Memory { place: AlignedPointer { pointer, align: source }, may_overlap })
         }
         Op::MemSet { destination } => {
             let [_, byte] = cursor.operands(id);
@@ -49,7 +49,7 @@ pub fn expand(cursor: &mut Cursor, id: ValueId) -> Rewritten {
         _ => return Rewritten::Kept,
     };
     let [pointer, _, length] = cursor.operands(id);
-    let transfer = Transfer { destination: Place { pointer, align }, source, flags: cursor.flow[id].flags };
+    let transfer = Transfer { destination: AlignedPointer { pointer, align }, source, flags: cursor.flow[id].flags };
     let limit = if transfer.is_aligned() { MAX_STRAIGHT_BYTES } else { MAX_STRAIGHT_UNALIGNED_BYTES };
     match cursor.flow.body.as_unsigned(length) {
         Some(length) if length <= limit => transfer.straight(cursor, 0, length),

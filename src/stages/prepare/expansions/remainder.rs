@@ -4,7 +4,7 @@
 //! subtracts the nearest multiple of the divisor. That multiple is short enough for a fused multiply-add to be exact.
 
 use crate::forms::ir::{
-    BinaryOp, CastOp, Edge, Flags, FloatPredicate, IntPredicate, IntrinsicId, Op, Type, Value, ValueId,
+    BinaryOp, CastOp, Edge, Flags, FloatPredicate, IntPredicate, IntrinsicId, Op, Type, ValueData, ValueId,
 };
 use crate::stages::prepare::cursor::{Cursor, Rewritten};
 
@@ -13,7 +13,7 @@ const FLOAT_BITS_PER_TRIP: u64 = 16;
 const DOUBLE_BITS_PER_TRIP: u64 = 44;
 
 /// With `afn`, a rule expands the instruction without a loop.
-pub fn is_exact(value: &Value) -> bool {
+pub fn is_exact(value: &ValueData) -> bool {
     matches!(value.op, Op::Binary(BinaryOp::FRem)) && !value.flags.contains(Flags::APPROXIMATE)
 }
 

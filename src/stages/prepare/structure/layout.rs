@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use crate::forms::ir::regions::{Regions, Step};
+use crate::forms::ir::regions::{RegionVisit, Regions};
 use crate::forms::ir::{BlockId, Edge, Flow, Op};
 use crate::stages::prepare::cursor::Cursor;
 use crate::stages::prepare::simplification::simplify::merge_straight_lines;
 
 /// The order for a function without divergent branches.
 pub fn follow_regions(flow: &mut Flow, regions: &Regions) {
-    let entered = |step: &Step| if let Step::Enter(block) = *step { Some(block) } else { None };
+    let entered = |step: &RegionVisit| if let RegionVisit::Enter(block) = *step { Some(block) } else { None };
     flow.reorder(&regions.steps.iter().filter_map(entered).collect::<Vec<_>>());
 }
 
@@ -45,14 +45,14 @@ pub fn split_critical_edges(flow: &mut Flow) {
     }
     let loop_ends = loop_ends(flow);
     // Each block with the block that it is to precede. Of the back edges before one block, the inner loop's is first.
-    let mut places: Vec<_> = flow.block_ids().map(|block| (block, Place::Itself, block)).collect();
+    let mut places: Vec<_> = flow.block_ids().map(|block| (block, OrderAtBlock::Itself, block)).collect();
     for edge in edges {
         let location = flow[flow[edge.source].terminator].location;
         let between = flow.add_block(location);
         let old = std::mem::replace(&mut flow[edge], Edge::new(between, &[]));
         places.push(match old.target <= edge.source {
-            true => (loop_ends[old.target.index()], Place::BackEdge(Reverse(old.target)), between),
-            false => (old.target, Place::ForwardEdge, between),
+            true => (loop_ends[old.target.index()], OrderAtBlock::BackEdge(Reverse(old.target)), between),
+            false => (old.target, OrderAtBlock::ForwardEdge, between),
         });
         Cursor::new(flow, between, location).jump(old);
     }
@@ -61,7 +61,7 @@ pub fn split_critical_edges(flow: &mut Flow) {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum OrderAtBlock {
     BackEdge(Reverse<BlockId>),
     ForwardEdge,
     Itself,

@@ -19,7 +19,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::{Location, Result};
-use crate::forms::ir::regions::{Regions, Step};
+use crate::forms::ir::regions::{RegionVisit, Regions};
 use crate::forms::ir::uniformity::Uniformity;
 use crate::forms::ir::{BlockId, Edge, EdgeId, Flow, Op, Type, ValueId};
 use crate::stages::prepare::cursor::Cursor;
@@ -87,11 +87,11 @@ pub fn run(flow: &mut Flow, regions: &Regions, uniformity: &Uniformity, mask: Ty
     let mut frames = vec![Frame::default()];
     for &step in &regions.steps {
         match step {
-            Step::Enter(block) => {
+            RegionVisit::Enter(block) => {
                 let frame = this.enter(block, &mut frames.last_mut().expect("the root stays").frontier)?;
                 frames.push(frame);
             }
-            Step::Leave(block) => {
+            RegionVisit::Leave(block) => {
                 let frame = frames.pop().expect("the region was entered");
                 this.leave(block, frame, &mut frames.last_mut().expect("the root stays").frontier)?;
             }
@@ -311,7 +311,8 @@ impl Structurizer<'_> {
         let frontier = Frontier { block: join, ..skipping };
         // The other lanes go next, and nothing else leads to where they go.
         let is_else_part = |next| {
-            self.regions.after(root) == Some(Step::Enter(next)) && self.regions.graph.predecessors(next).len() == 1
+            self.regions.after(root) == Some(RegionVisit::Enter(next))
+                && self.regions.graph.predecessors(next).len() == 1
         };
         if matches!(self.flow[saved].op, Op::If) && otherwise.is_some_and(is_else_part) && frontier.waiting.len() > 1 {
             self.else_of = Some(saved);

@@ -53,7 +53,7 @@ impl Promoter<'_> {
             _ => id,
         };
         let Some((pointer, layout)) = self.survey.promoted(address) else { return Rewritten::Kept };
-        let place = Place { layout, offset: pointer.offset, index: self.indices.get(&address).copied() };
+        let place = AllocaPosition { layout, offset: pointer.offset, index: self.indices.get(&address).copied() };
         match op {
             Op::Load(_) => {
                 let (types, mut offsets) = (self.types, self.leaf_offsets(cursor.type_of(id)).into_iter());
@@ -95,7 +95,7 @@ impl Promoter<'_> {
         Some(base.map_or(lanes, |base| cursor.binary(BinaryOp::Add, base, lanes)))
     }
 
-    fn load(&mut self, cursor: &mut Cursor, place: Place, ty: Type) -> ValueId {
+    fn load(&mut self, cursor: &mut Cursor, place: AllocaPosition, ty: Type) -> ValueId {
         let pieces = place.pieces(self.types.store_size(ty));
         let mut parts: Vec<_> = pieces.iter().map(|piece| self.read(cursor, place, piece)).collect();
         if let [whole] = parts[..] {
@@ -117,7 +117,7 @@ impl Promoter<'_> {
         cursor.reinterpret(whole, ty)
     }
 
-    fn store(&mut self, cursor: &mut Cursor, place: Place, value: ValueId) {
+    fn store(&mut self, cursor: &mut Cursor, place: AllocaPosition, value: ValueId) {
         let ty = cursor.type_of(value);
         let pieces = place.pieces(self.types.store_size(ty));
         if let [whole] = &pieces[..] {
@@ -136,12 +136,12 @@ impl Promoter<'_> {
         }
     }
 
-    fn read(&mut self, cursor: &mut Cursor, place: Place, piece: &Piece) -> ValueId {
+    fn read(&mut self, cursor: &mut Cursor, place: AllocaPosition, piece: &Piece) -> ValueId {
         let whole = self.variables.get(cursor.flow, piece.variable);
         place.lane(cursor, piece).map_or(whole, |lane| cursor.extract_element(whole, lane))
     }
 
-    fn write(&mut self, cursor: &mut Cursor, place: Place, piece: &Piece, value: ValueId) {
+    fn write(&mut self, cursor: &mut Cursor, place: AllocaPosition, piece: &Piece, value: ValueId) {
         let mut value = cursor.reinterpret(value, piece.ty);
         if let Some(lane) = place.lane(cursor, piece) {
             let whole = self.variables.get(cursor.flow, piece.variable);
@@ -153,13 +153,13 @@ impl Promoter<'_> {
 
 /// Where in a promoted alloca an access begins.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct AllocaPosition<'a> {
     layout: &'a Layout,
     offset: i64,
     index: Option<ValueId>,
 }
 
-impl Place<'_> {
+impl AllocaPosition<'_> {
     fn at(self, offset: u64) -> Self {
         Self { offset: self.offset + offset as i64, ..self }
     }
