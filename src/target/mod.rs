@@ -27,6 +27,8 @@ mod registers;
 mod relatives;
 mod scratch;
 mod selection;
+#[cfg(test)]
+mod tests;
 mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
