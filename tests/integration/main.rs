@@ -6,6 +6,7 @@ mod command_line;
 mod emulator;
 mod exits;
 mod faults;
+mod generations;
 mod inspect;
 mod layout;
 mod library;
