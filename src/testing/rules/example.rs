@@ -131,6 +131,11 @@ impl Example<'_> {
             let value: f64 = [0.25, 2.0, 3.0, -4.0][self.random.usize(..4)];
             return self.constant(ty, ty.element().float_literal(value.to_bits()));
         }
+        // The fields of an interpolation have two bits, and one has only three values.
+        if self.records.record(self.rule.root()).name().starts_with("interp_") {
+            let number = self.random.u64(..3);
+            return self.constant(ty, number);
+        }
         self.last_constant = match self.random.u8(..8) {
             0 => i64::from(ty.bits()) - self.last_constant,
             1 => !self.last_constant,

@@ -71,7 +71,7 @@ impl Example<'_> {
                 let spellings =
                     [("swap", "xchg"), ("smin", "min"), ("smax", "max"), ("inc", "uinc_wrap"), ("dec", "udec_wrap")];
                 let kind = spellings.iter().find(|entry| entry.0 == kind).map_or(kind, |entry| entry.1);
-                format!("atomicrmw {kind} {pointer}, {value} monotonic")
+                format!("atomicrmw {kind} {pointer}, {value} monotonic, !amdgpu.no.remote.memory !{{}}")
             }
             (_, [value]) => format!(
                 "store volatile {}, {pointer}, align 16",
