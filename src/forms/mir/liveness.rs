@@ -344,8 +344,8 @@ impl Liveness {
                 let (earlier, words) = self.words[..row.end].split_at_mut(row.start);
                 for (index, word) in words.iter_mut().enumerate() {
                     let carried = earlier.get(header.start + index).map_or(word.live_in, |header| header.live_in);
-                    word.live_in = word.live_in | carried;
-                    word.live_out = word.live_out | carried;
+                    word.live_in |= carried;
+                    word.live_out |= carried;
                     word.bypassing &= !carried;
                 }
             }

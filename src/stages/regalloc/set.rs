@@ -199,7 +199,7 @@ impl RegisterSet {
                 return if count == 0 { extent } else { 64 * index + rest.trailing_zeros() as u16 + 1 };
             }
             extent = 64 * index + word.ilog2() as u16 + 1;
-            count = count - word.count_ones();
+            count -= word.count_ones();
         }
         extent
     }

@@ -30,7 +30,7 @@ impl Lowering<'_> {
         let mut is_divergent = false;
         for (index, instruction) in instructions.iter().enumerate().skip(phis) {
             self.origin = index as u32;
-            self.number = self.number + 1;
+            self.number += 1;
             if instruction.info().is_terminator() {
                 branch.get_or_insert(self.position());
                 is_divergent |= instruction.info().format == Format::Pseudo;
