@@ -99,7 +99,7 @@ struct Tables<'a> {
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 21] = [
+const PROPERTIES: [&str; 22] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -121,6 +121,7 @@ const PROPERTIES: [&str; 21] = [
     "EmitsNothing",
     "PlainMove",
     "InvalidatesVectorCache",
+    "SendsMessage",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 

@@ -91,6 +91,7 @@ bitflags::bitflags! {
         const EMITS_NOTHING = 1 << 18;
         const PLAIN_MOVE = 1 << 19;
         const INVALIDATES_VECTOR_CACHE = 1 << 20;
+        const SENDS_MESSAGE = 1 << 21;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.

@@ -4,6 +4,7 @@
 
 use crate::diagnostic::Location;
 use crate::forms::mir::edits::Edits;
+use crate::forms::mir::shapes::{IntoOperands, SourceAndValue, ValueOnly};
 use crate::forms::mir::{Block, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Ordering, Scope};
 use crate::target::{
@@ -39,7 +40,7 @@ pub fn apply(block: &mut Block, target: Target, edits: &mut Edits) {
 }
 
 impl Site<'_> {
-    fn insert(&mut self, position: usize, opcode: Opcode, operands: &[Operand]) {
+    fn insert(&mut self, position: usize, opcode: Opcode, operands: impl IntoOperands) {
         self.edits.insert(position, Instruction::new(opcode, operands, self.location));
     }
 
@@ -51,11 +52,11 @@ impl Site<'_> {
         events.set(Events::LDS, pending.contains(Accesses::LDS));
         let waits = Waits::for_events(events, self.target);
         if waits != Waits::NONE {
-            self.insert(position, Opcode::S_WAITCNT_soft, &[Operand::Immediate(waits.encode(self.target))]);
+            self.insert(position, Opcode::S_WAITCNT_soft, ValueOnly { value: waits.encode(self.target) });
         }
         if counts_stores_apart && pending.contains(Accesses::STORES) {
             let null = Operand::Physical { first: Physical::NULL, dwords: 1 };
-            self.insert(position, Opcode::S_WAITCNT_VSCNT_soft, &[null, Operand::Immediate(0)]);
+            self.insert(position, Opcode::S_WAITCNT_VSCNT_soft, SourceAndValue { src0: null, value: 0 });
         }
     }
 

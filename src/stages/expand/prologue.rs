@@ -4,10 +4,11 @@
 //! so it uses the stack where its caller left it and needs no prologue.
 
 use crate::diagnostic::Location;
+use crate::forms::mir::shapes::{Binary, IntoOperands, ResultOnly, ScalarLoad, SourceAndValue, Unary, UnaryUpdate};
 use crate::forms::mir::{Function, Instruction, Operand};
 use crate::ops::{AddressSpace, MemoryAccess};
 use crate::target::{
-    Convention, Feature, FlatScratch, Input, Opcode, Os, Physical, Relocation, ShaderStage, Symbol, pal,
+    CachePolicy, Convention, Feature, FlatScratch, Input, Opcode, Os, Physical, Relocation, ShaderStage, Symbol, pal,
 };
 
 /// The bits of a descriptor's second word that belong to the address.
@@ -49,14 +50,17 @@ pub fn write(function: &mut Function) {
 }
 
 impl Prologue<'_> {
-    fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
+    fn push(&mut self, opcode: Opcode, operands: impl IntoOperands) {
         self.instructions.push(Instruction::new(opcode, operands, Location::NONE));
     }
 
     /// On the first two dwords.
     fn add(&mut self, sum: Operand, address: Operand, offset: Operand) {
-        self.push(Opcode::S_ADD_U32, &[sum.part(0, 1), address.part(0, 1), offset]);
-        self.push(Opcode::S_ADDC_U32, &[sum.part(1, 1), address.part(1, 1), Operand::Immediate(0)]);
+        self.push(Opcode::S_ADD_U32, Binary { dst: sum.part(0, 1), src0: address.part(0, 1), src1: offset });
+        self.push(
+            Opcode::S_ADDC_U32,
+            Binary { dst: sum.part(1, 1), src0: address.part(1, 1), src1: Operand::Immediate(0) },
+        );
     }
 
     fn flat_scratch(&mut self, given: Operand, wave_offset: Operand) {
@@ -68,9 +72,15 @@ impl Prologue<'_> {
             }
             FlatScratch::Address => self.add(base, given, wave_offset),
             FlatScratch::SizeAndOffset => {
-                self.push(Opcode::S_MOV_B32, &[base.part(0, 1), given.part(1, 1)]);
-                self.push(Opcode::S_ADD_I32, &[given.part(0, 1), given.part(0, 1), wave_offset]);
-                self.push(Opcode::S_LSHR_B32, &[base.part(1, 1), given.part(0, 1), Operand::Immediate(8)]);
+                self.push(Opcode::S_MOV_B32, Unary { dst: base.part(0, 1), src0: given.part(1, 1) });
+                self.push(
+                    Opcode::S_ADD_I32,
+                    Binary { dst: given.part(0, 1), src0: given.part(0, 1), src1: wave_offset },
+                );
+                self.push(
+                    Opcode::S_LSHR_B32,
+                    Binary { dst: base.part(1, 1), src0: given.part(0, 1), src1: Operand::Immediate(8) },
+                );
             }
             FlatScratch::Absent => {}
         }
@@ -79,7 +89,10 @@ impl Prologue<'_> {
     /// A shader is given no base for flat accesses, and takes it from its descriptor. vcc is still free.
     fn flat_scratch_of(&mut self, descriptor: Operand) {
         let high = registers(Physical::VCC, 1);
-        self.push(Opcode::S_AND_B32, &[high, descriptor.part(1, 1), Operand::Immediate(HIGH_ADDRESS_BITS)]);
+        self.push(
+            Opcode::S_AND_B32,
+            Binary { dst: high, src0: descriptor.part(1, 1), src1: Operand::Immediate(HIGH_ADDRESS_BITS) },
+        );
         self.set_flat_scratch([descriptor.part(0, 1), high]);
     }
 
@@ -88,7 +101,7 @@ impl Prologue<'_> {
             return self.copy(registers(Physical::FLAT_SCRATCH, 2), halves);
         };
         for (half, register) in halves.into_iter().zip(hardware) {
-            self.push(Opcode::S_SETREG_B32, &[half, Operand::Immediate(register)]);
+            self.push(Opcode::S_SETREG_B32, SourceAndValue { src0: half, value: register });
         }
     }
 
@@ -99,7 +112,9 @@ impl Prologue<'_> {
             (Some(given), _) if given == descriptor => return,
             (Some(given), _) => return self.copy(descriptor, [0, 1, 2, 3].map(|dword| given.part(dword, 1))),
             _ if target.os == Os::Pal => return self.load_from_pal_table(descriptor),
-            (_, Some(base)) if self.is_compute_shader() => self.push(Opcode::S_MOV_B64, &[descriptor.part(0, 2), base]),
+            (_, Some(base)) if self.is_compute_shader() => {
+                self.push(Opcode::S_MOV_B64, Unary { dst: descriptor.part(0, 2), src0: base })
+            }
             (_, Some(table)) => self.load(Opcode::S_LOAD_DWORDX2_IMM, descriptor.part(0, 2), table, 0),
             (None, None) => {
                 let base = ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"].map(|name| {
@@ -123,7 +138,7 @@ impl Prologue<'_> {
         match interface.table_high {
             Some(high) => self.copy(address, [low, Operand::Immediate(high as i32)]),
             None => {
-                self.push(Opcode::S_GETPC_B64, &[address]);
+                self.push(Opcode::S_GETPC_B64, ResultOnly { dst: address });
                 self.copy(address, [low]);
             }
         }
@@ -131,7 +146,7 @@ impl Prologue<'_> {
         self.load(Opcode::S_LOAD_DWORDX4_IMM, descriptor, address, offset);
         if self.function.target.has(Feature::Wave32) {
             let (format, bit) = (descriptor.part(3, 1), Operand::Immediate(pal::WIDE_STRIDE_BIT.into()));
-            self.push(Opcode::S_BITSET0_B32, &[format, bit, format]);
+            self.push(Opcode::S_BITSET0_B32, UnaryUpdate { dst: format, src0: bit, old: format });
         }
     }
 
@@ -142,14 +157,14 @@ impl Prologue<'_> {
     /// To the first dwords of `into`.
     fn copy(&mut self, into: Operand, words: impl IntoIterator<Item = Operand>) {
         for (dword, word) in (0..).zip(words) {
-            self.push(Opcode::S_MOV_B32, &[into.part(dword, 1), word]);
+            self.push(Opcode::S_MOV_B32, Unary { dst: into.part(dword, 1), src0: word });
         }
     }
 
     fn load(&mut self, opcode: Opcode, into: Operand, address: Operand, bytes: u8) {
         let offset = bytes / self.function.target.generation().scalar_offset_unit;
-        let operands = [into, address, Operand::Immediate(offset.into()), Operand::Immediate(0)];
+        let operands = ScalarLoad { dst: into, base: address, offset: offset.into(), policy: CachePolicy::empty() };
         let memory = Some(MemoryAccess::new(AddressSpace::Constant, 4));
-        self.instructions.push(Instruction { memory, ..Instruction::new(opcode, &operands, Location::NONE) });
+        self.instructions.push(Instruction { memory, ..Instruction::new(opcode, operands, Location::NONE) });
     }
 }

@@ -71,7 +71,7 @@ impl Roles {
                     | when(instruction.immediate(Field::Value) & SCALAR_RESULTS == 0, Self::SCALARS_WRITTEN)
             }
             // A message reads m0 too, but at another time.
-            _ if info.roles.contains(Self::MESSAGE_OR_GDS) => Self::empty(),
+            _ if info.is(Properties::SENDS_MESSAGE) => Self::MESSAGE_OR_GDS,
             _ => {
                 when(info.is(Properties::BRANCH), Self::BRANCH)
                     | when(info.reads.contains(Implicit::M0), Self::SALU_READS_M0)

@@ -108,7 +108,7 @@ impl Emitter<'_> {
                 if let Some(info) = self.function.registers.last_mut() {
                     info.divergent = false;
                 }
-                self.push(Opcode::IMPLICIT_DEF, &[register]);
+                self.push(Opcode::IMPLICIT_DEF, ResultOnly { dst: register });
                 register
             }
         }

@@ -17,6 +17,7 @@ use self::scoreboard::{NOTHING, Pending, Progress, Scoreboard, Scores, latest};
 use crate::diagnostic::{Location, Remarks, Result};
 use crate::forms::mir::dataflow::{self, Analysis};
 use crate::forms::mir::edits::Edits;
+use crate::forms::mir::shapes::{Unary, ValueOnly};
 use crate::forms::mir::{Block, Function, Instruction, Operand};
 use crate::ops::AddressSpace;
 use crate::target::{
@@ -152,16 +153,15 @@ impl Inserter<'_> {
             Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG => Events::all(),
             Opcode::S_BARRIER => self.board.counters.before_barrier,
             // A load that is still in flight could bring an old line back into the cache.
-            Opcode::BUFFER_WBINVL1
-            | Opcode::BUFFER_WBINVL1_SC
-            | Opcode::BUFFER_WBINVL1_VOL
-            | Opcode::BUFFER_GL0_INV
-            | Opcode::BUFFER_GL1_INV => Events::VECTOR,
-            Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT if instruction.immediate(Field::Value) & 15 == GS_DONE => {
+            _ if instruction.info().is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR,
+            _ if instruction.info().is(Properties::SENDS_MESSAGE)
+                && instruction.immediate(Field::Value) & 15 == GS_DONE =>
+            {
                 Events::VECTOR
             }
-            Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ
-                if self.target.has(Feature::StaleVcczBug) && events.contains(Events::SCALAR) =>
+            _ if branches_on_vcc(instruction)
+                && self.target.has(Feature::StaleVcczBug)
+                && events.contains(Events::SCALAR) =>
             {
                 Events::SCALAR
             }
@@ -204,8 +204,8 @@ impl Inserter<'_> {
 
     fn close_wait(&mut self, edits: &mut Edits) {
         if let Some(OpenWait { position, location, counts, .. }) = self.open.take() {
-            let immediate = Operand::Immediate(counts.encode(self.target));
-            edits.insert(position, Instruction::new(Opcode::S_WAITCNT, &[immediate], location));
+            let value = counts.encode(self.target);
+            edits.insert(position, Instruction::new(Opcode::S_WAITCNT, ValueOnly { value }, location));
         }
     }
 
@@ -250,10 +250,13 @@ impl Inserter<'_> {
 
     /// Writes vcc again before a branch on it, unless it was written after the last scalar load returned.
     fn refresh_vccz(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
-        if matches!(instruction.opcode, Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ) && self.vccz_is_stale {
+        if branches_on_vcc(instruction) && self.vccz_is_stale {
             let vcc = Operand::Physical { first: Physical::VCC, dwords: 2 };
             self.close_wait(edits);
-            edits.insert(position, Instruction::new(Opcode::S_MOV_B64, &[vcc, vcc], instruction.location));
+            edits.insert(
+                position,
+                Instruction::new(Opcode::S_MOV_B64, Unary { dst: vcc, src0: vcc }, instruction.location),
+            );
         } else if instruction.info().format == Format::Smem {
             self.vccz_is_stale = true;
         } else if writes(instruction, Implicit::VCC) {
@@ -278,7 +281,7 @@ impl Inserter<'_> {
                 };
                 self.board.issue(event, Operand::physical_dwords(instruction.uses()));
             }
-            Format::Sopp if matches!(instruction.opcode, Opcode::S_SENDMSG | Opcode::S_SENDMSGHALT) => {
+            Format::Sopp if instruction.info().is(Properties::SENDS_MESSAGE) => {
                 self.board.issue(Events::MESSAGE, results());
             }
             format if format.is_vector_memory() && instruction.info().memory.is_some() => {
@@ -307,6 +310,10 @@ impl Inserter<'_> {
             self.board.issue(Events::STORE_DATA, Operand::physical_dwords(&[data]));
         }
     }
+}
+
+fn branches_on_vcc(instruction: &Instruction) -> bool {
+    instruction.info().is(Properties::BRANCH) && instruction.info().inputs.contains(Implicit::VCC)
 }
 
 /// Whether the instruction writes vcc or exec, by name or not.

@@ -31,8 +31,8 @@ def SI_END_WAVE : Sopp<"s_endpgm">;
 def S_BARRIER : Sopp<"s_barrier"> { let Convergent = 1; }
 foreach name = ["SENDMSG", "SENDMSGHALT"] in
   def S_#name : Sopp<"s_"#!tolower(name), [Number]> {
+    let SendsMessage = 1;
     let Notation = "Message";
-    let Roles = ["MESSAGE_OR_GDS"];
     let Inputs = [M0];
     let Reads = [EXEC];
   }
