@@ -202,7 +202,7 @@ impl Builder {
             for address in addresses {
                 let kind = if address.size == 8 { RelocationKind::Absolute64 } else { RelocationKind::Absolute32 };
                 let at = |symbol: &str| Relocation {
-                    offset: offset + u64::from(address.offset),
+                    offset: offset + address.offset,
                     kind,
                     symbol: symbol.into(),
                     addend: address.addend,

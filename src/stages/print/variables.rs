@@ -115,6 +115,6 @@ impl<'a> Address<'a> {
             SymbolId::Global(id) if module[id].space == AddressSpace::LOCAL => module[id].fixed_address(),
             _ => None,
         };
-        fixed.map_or(Self::Symbol(&module.symbol(symbol).name), |address| Self::Fixed(address.into()))
+        fixed.map_or(Self::Symbol(&module.symbol(symbol).name), Self::Fixed)
     }
 }
