@@ -157,6 +157,15 @@ impl Rules {
         self.disabled.get(usize::from(id)) == Some(&true)
     }
 
+    pub fn is_loaded(&self, RuleId(id): RuleId) -> bool {
+        usize::from(id) >= BUILTIN.rules.len()
+    }
+
+    /// The same rules, with just these turned off.
+    pub fn without(&self, is_off: impl Fn(RuleId) -> bool) -> Self {
+        Self { loaded: self.loaded.clone(), disabled: self.ids().map(is_off).collect(), ..Self::builtin() }
+    }
+
     /// Turns a rule off, and says whether there is one of that name.
     pub fn disable(&mut self, name: &str) -> bool {
         let named: Vec<_> = self.ids().map(|rule| self.name(rule) == name).collect();

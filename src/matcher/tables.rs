@@ -18,7 +18,7 @@ pub struct RuleInfo {
     pub result: Run,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tables {
     /// The id of the first rule.
     pub first_id: u16,

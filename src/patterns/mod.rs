@@ -10,8 +10,13 @@
 //! # Ok::<(), wavesel::Diagnostic>(())
 //! ```
 
+mod check;
+pub(crate) mod example;
+mod hooks;
 mod list;
+pub(crate) mod outline;
 pub(crate) mod prove;
+pub(crate) mod transfer;
 mod watch;
 
 use tablegen_lite::rules::name_of;
@@ -23,8 +28,8 @@ pub use watch::{Attempt, Count, Watcher};
 use crate::diagnostic::{Error, Location};
 use crate::{Compiler, Diagnostic};
 
-/// Compares the two sides of the rules with these names. Without names it checks the loaded rules, or the built-in ones
-/// if no file is loaded.
+/// Compares the two sides of the rules with these names, and runs examples of the patterns among them. Without names it
+/// checks the loaded rules, or the built-in ones if no file is loaded.
 pub fn check(compiler: &Compiler, names: &[String], prover: Prover) -> Result<Vec<Finding>, Diagnostic> {
     names.iter().try_for_each(|name| require_rule(compiler, name))?;
     let (records, builtin) = (compiler.rules.records(), compiler.options.patterns.is_empty());
@@ -32,7 +37,7 @@ pub fn check(compiler: &Compiler, names: &[String], prover: Prover) -> Result<Ve
         [] => rule.in_library() == builtin && !compiler.is_disabled(&name_of(rule)),
         _ => names.contains(&name_of(rule)),
     });
-    Ok(prove::check(rules, prover))
+    Ok(check::check(&compiler.rules, &records, rules, prover))
 }
 
 fn require_rule(compiler: &Compiler, name: &str) -> Result<(), Diagnostic> {

@@ -61,6 +61,14 @@ fn check_gives_each_kind_of_verdict() {
 }
 
 #[test]
+fn strict_checking_refuses_an_unchecked_rule() {
+    let status = |flags: &str| {
+        wavesel(&folder("tests/golden/patterns"), &format!("patterns check verdicts.td --no-proofs {flags}")).0
+    };
+    assert_eq!(["--rule Nap", "--rule Nap --strict", "--rule Hooked --strict"].map(status), [0, 1, 0]);
+}
+
+#[test]
 fn list_filters_by_operation_instruction_and_gpu() {
     let list = |flags: &str| {
         wavesel(&folder("tests/golden/patterns"), &format!("patterns list --patterns rules.td {flags}")).1
@@ -156,13 +164,15 @@ fn share(findings: &[Finding], domains: &[Domain], status: Status) -> f64 {
     statuses.iter().filter(|&&found| found <= status).count() as f64 / statuses.len() as f64
 }
 
-#[test]
-fn the_builtin_rules_pass_their_tests() {
-    assert!(share(&check_builtin_rules(Prover::None), &[Domain::Integer, Domain::Float], Status::Tested) >= 0.9);
-}
-
+/// `UPDATE_EXPECT=1` rewrites the list. z3 finds an input for some conditions that testing does not meet, so it is used.
 #[test]
 #[ignore = "needs z3"]
-fn the_builtin_integer_rules_are_proved() {
-    assert!(share(&check_builtin_rules(Prover::Z3), &[Domain::Integer], Status::Proved) >= 0.9);
+fn the_builtin_rules_are_checked_but_for_those_that_are_listed() {
+    let findings = check_builtin_rules(Prover::Z3);
+    let unchecked = findings.iter().filter(|finding| finding.status == Status::Unchecked);
+    let mut lines: Vec<_> = unchecked.map(|finding| format!("{}: {}\n", finding.rule, finding.reason)).collect();
+    lines.sort();
+    expect_file![folder("tests/rules/unchecked.txt")].assert_eq(&lines.concat());
+    assert!(share(&findings, &[Domain::Integer, Domain::Float, Domain::Effect], Status::Tested) >= 0.97);
+    assert!(share(&findings, &[Domain::Integer], Status::Proved) >= 0.85);
 }

@@ -14,7 +14,7 @@ use crate::{Failure, files};
 pub enum Command {
     /// Show rules, with the file and line of each
     List(List),
-    /// Compare the two sides of each rule: test them, and prove them if z3 is on PATH
+    /// Check each rule: test it, prove it if z3 is on PATH, and run what it emits
     Check(Check),
     /// Count how often each rule fires in some files
     Coverage(Coverage),
@@ -43,6 +43,9 @@ pub struct Check {
     /// Only test, even if z3 is on PATH
     #[arg(long)]
     no_proofs: bool,
+    /// Exit with 1 if a rule is unchecked, too
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     compilation: Compilation,
 }
@@ -93,9 +96,13 @@ fn check(arguments: Check) -> Result<(), Failure> {
         )
     };
     files::print(&(findings.iter().map(line).collect::<String>() + &summary(&findings)))?;
-    match findings.iter().filter(|finding| finding.status == Status::Wrong).count() {
-        0 => Ok(()),
-        wrong => Err(Failure::Input(format!("error: found {} wrong", rules(wrong)))),
+    let count = |status| findings.iter().filter(|finding| finding.status == status).count();
+    match (count(Status::Wrong), count(Status::Unchecked)) {
+        (wrong @ 1.., _) => Err(Failure::Input(format!("error: found {} wrong", rules(wrong)))),
+        (_, unchecked @ 1..) if arguments.strict => {
+            Err(Failure::Input(format!("error: could not check {}, which --strict refuses", rules(unchecked))))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -16,4 +16,4 @@ pub use function::{Block, Function, RegisterInfo};
 pub use instruction::{Encoding, Instruction, Modifiers, Operand, Operands, Sdwa, Selector, Virtual};
 pub use legality::{Bus, Source, illegal_source, is_plainly_legal};
 pub use text::{parse, print, print_header, print_instruction, push_decimal, push_small};
-pub use verify::{Checkpoint, verify};
+pub use verify::{Checkpoint, field_range, verify};

@@ -4,6 +4,7 @@ use tablegen_lite::Records;
 use tablegen_lite::rules::{PartKind, Rule, RuleKind, Step, TypeSet, TypeSource, widths_agree};
 
 use crate::ops::Type;
+use crate::patterns::outline::Outline;
 
 const fn vector(lanes: u32) -> Type {
     Type::I32.with_lanes(lanes)
@@ -90,8 +91,10 @@ pub fn resolve(rule: &Rule, types: &[Type], source: TypeSource) -> Type {
     }
 }
 
-/// The open types of an instance, such as `i32` or `i64/i16`.
-pub fn describe(rule: &Rule, types: &[Type]) -> String {
-    let open = rule.types.iter().zip(types).filter(|(set, _)| matches!(set, TypeSet::Any(_)));
-    open.map(|(_, ty)| ty.to_string()).collect::<Vec<_>>().join("/")
+/// The open types of an instance, such as `i32` or `i64/i16`. A hook decides the type of its address.
+pub fn describe(rule: &Rule, types: &[Type], outline: &Outline) -> String {
+    let is_address = |ty| outline.parts.iter().any(|part| part.ty == ty && part.hook().is_some());
+    let open = rule.types.iter().zip(types).enumerate();
+    let open = open.filter(|&(index, (set, _))| matches!(set, TypeSet::Any(_)) && !is_address(index));
+    open.map(|(_, (_, ty))| ty.to_string()).collect::<Vec<_>>().join("/")
 }

@@ -1,28 +1,33 @@
 //! Checks that a rule's two sides mean the same.
 //!
-//! `claim` states a rule as a `formula`, once for each of its `instances`. `sample` tests the claim on the evaluator,
-//! `smt` and `solver` prove it, and `verdict` says no more than they found.
+//! `statement` lists the situations in which a rule applies, and `claim` states it in each as a `formula`: `left`,
+//! `liberties` and `wanted` say what the left is, and `steps` and `access` what the right does. `sample` tests a claim
+//! on the evaluator, `smt` and `solver` prove it, and `verdict` says no more than they found.
 
+mod access;
 mod claim;
-mod formula;
+pub mod formula;
 mod instances;
+mod left;
+mod liberties;
+mod likeness;
 mod promise;
 mod sample;
 mod smt;
 mod solver;
+mod statement;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod wanted;
 
-use rayon::prelude::*;
-use tablegen_lite::rules::{self, PartKind, Rule};
-use tablegen_lite::{Record, Records};
-
-use crate::matcher;
-use claim::Claim;
+pub use claim::Claim;
 pub use instances::instances;
-pub use verdict::Status;
+pub use likeness::Agreement;
+pub use sample::{Sampler, witnesses};
+pub use statement::{Situation, Statement};
+pub use verdict::{Status, Verdict, judge, show};
 
 /// What proves rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +52,7 @@ pub enum Domain {
     Integer,
     /// Floating-point numbers too.
     Float,
-    /// Memory or control flow, whose effects are not compared.
+    /// Memory or control flow.
     Effect,
 }
 
@@ -65,62 +70,4 @@ pub struct Finding {
     pub status: Status,
     /// How that is known, why no more is, or the counterexample.
     pub reason: String,
-}
-
-/// Checks records of class `Rule`. Their errors go to their [`Records`].
-pub fn check<'a>(rules: impl Iterator<Item = Record<'a>>, prover: Prover) -> Vec<Finding> {
-    let stated = rules.map(|record| {
-        let (records, alternatives) = (record.records(), rules::check(record, &matcher::signature));
-        let domain = alternatives.first().map_or(Domain::Integer, |rule| domain(records, rule));
-        let claims = if domain == Domain::Effect {
-            Err("it has memory or control effects".into())
-        } else {
-            claims(records, &alternatives)
-        };
-        (rules::name_of(record), record.place().to_string(), domain, claims)
-    });
-    let judged = stated.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(rule, place, domain, claims)| {
-        let (status, reason) =
-            claims.map_or_else(|reason| (Status::Unchecked, reason), |claims| verdict::judge(&claims, prover));
-        Finding { rule, place, domain, status, reason }
-    });
-    judged.collect()
-}
-
-fn domain(records: &Records, rule: &Rule) -> Domain {
-    let is_chained = |kind| matches!(kind, PartKind::Operation(id) if matcher::operation(records, id).info().chained);
-    let is_float = |set| match set {
-        rules::TypeSet::Exactly(ty) => ty.kind == rules::Kind::Float,
-        rules::TypeSet::Any(shape) => !shape.int,
-    };
-    if rule.parts.iter().any(|part| is_chained(part.kind)) {
-        Domain::Effect
-    } else if rule.types.iter().copied().any(is_float) {
-        Domain::Float
-    } else {
-        Domain::Integer
-    }
-}
-
-/// The error is why the rule cannot be checked.
-fn claims(records: &Records, alternatives: &[Rule]) -> Result<Vec<Claim>, String> {
-    let mut claims = Vec::new();
-    for rule in alternatives {
-        for part in &rule.parts {
-            match part.kind {
-                PartKind::Hook(hook) => return Err(format!("the hook `{}` is Rust", records.record(hook).name())),
-                PartKind::Operation(id) if records.record(id).bit("Payload") || records.record(id).bit("Variadic") => {
-                    return Err(format!(
-                        "`{}` is more than the operands that the rule names",
-                        records.record(id).name()
-                    ));
-                }
-                _ => {}
-            }
-        }
-        for types in instances(records, rule) {
-            claims.push(claim::state(records, rule, &types)?);
-        }
-    }
-    if claims.is_empty() { Err("it applies to none of the types that are tried".into()) } else { Ok(claims) }
 }

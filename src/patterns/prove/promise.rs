@@ -2,7 +2,7 @@
 
 use tablegen_lite::rules::Fact;
 
-use super::formula::{Formula, Role, Value};
+use super::formula::{Formula, Role, Symbolic};
 use crate::ops::{Flags, Op, Type};
 
 const NAN_CLASSES: u128 = 0b00_0000_0011;
@@ -10,7 +10,7 @@ const INFINITE_CLASSES: u128 = 0b10_0000_0100;
 
 impl Formula {
     /// Whether an operation keeps the promise of one flag. `None` if the flag promises nothing about it.
-    pub fn keeps(&mut self, flag: Flags, op: Op, result: Value, operands: &[Value]) -> Option<Value> {
+    pub fn keeps(&mut self, flag: Flags, op: Op, result: Symbolic, operands: &[Symbolic]) -> Option<Symbolic> {
         if result.ty.is_vector() {
             return None;
         }
@@ -42,7 +42,7 @@ impl Formula {
         Some(self.compare(Op::Eq, undone, original))
     }
 
-    fn none_in_class(&mut self, classes: u128, result: Value, operands: &[Value]) -> Option<Value> {
+    fn none_in_class(&mut self, classes: u128, result: Symbolic, operands: &[Symbolic]) -> Option<Symbolic> {
         let classes = self.constant(classes, Type::I32);
         let floats = operands.iter().chain([&result]).filter(|value| value.ty.is_float());
         let tests: Vec<_> = floats.map(|&value| self.compare(Op::IsClass, value, classes)).collect();
@@ -50,10 +50,14 @@ impl Formula {
         Some(self.not(any))
     }
 
-    /// A fact about a value: any part of the truth, since the compiler need not know all of it.
-    pub fn fact(&mut self, fact: Fact, value: Value, ty: Type) -> Value {
+    /// A fact about a value: any part of the truth, since the compiler need not know all of it. Of poison, anything.
+    pub fn fact(&mut self, fact: Fact, value: Symbolic, ty: Type) -> Symbolic {
         let knowledge = self.input(format!("{fact:?} of value {}", value.node), Role::Knowledge, ty);
-        let value = value.bits();
+        let known = self.known_part(fact, value.bits(), knowledge, ty);
+        if self.has_poison_inputs { self.or_else(known, knowledge) } else { known }
+    }
+
+    fn known_part(&mut self, fact: Fact, value: Symbolic, knowledge: Symbolic, ty: Type) -> Symbolic {
         match fact {
             Fact::KnownOne => self.binary(Op::And, value, knowledge),
             Fact::KnownZero => {

@@ -4,102 +4,98 @@
 
 use fastrand::Rng;
 
-use super::claim::{Claim, Likeness};
-use super::formula::{Input, Node, Role, ones};
-use crate::ops::{FloatMode, Op, Type, evaluate, float_from_f64, float_to_f64};
+use super::claim::Claim;
+use super::formula::{Formula, Input, Node, Role, ones};
+use super::likeness::Agreement;
+use crate::ops::{FloatMode, Type, float_from_f64};
 
 const SEED: u64 = 0x7761_7665;
+/// How many inputs are tried to find some that meet the conditions, and how many of those are enough.
+const WITNESS_TRIES: usize = 4096;
+const WITNESSES: usize = 64;
 
 /// Inputs for which a rule is wrong.
 pub struct Counterexample {
-    pub inputs: Vec<u128>,
     pub mode: FloatMode,
-    pub left: u128,
-    /// `None` is poison.
-    pub right: Option<u128>,
+    /// Of each node. `None` is poison.
+    pub values: Vec<Option<u128>>,
+    /// The obligation that is not met. Without one, the results differ.
+    pub unmet: Option<usize>,
 }
 
-/// Whether the inputs put the claim to the test, or else refute it.
+/// How many inputs have put a claim to the test, and on how many more an approximation was far off.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub tested: usize,
+    pub excused: usize,
+}
+
+/// Never gives [`Agreement::Differs`].
 pub fn try_inputs(
     claim: &Claim,
     inputs: &[u128],
     mode: FloatMode,
     values: &mut Vec<Option<u128>>,
-) -> Result<bool, Counterexample> {
+) -> Result<Agreement, Counterexample> {
     claim.formula.evaluate(inputs, mode, values);
-    let applies = claim.assumptions.iter().all(|assumption| values[assumption.node] == Some(1));
-    let (Some(left), right, true) = (values[claim.left[0].node], values[claim.right.node], applies) else {
-        return Ok(false);
-    };
-    let agrees =
-        |left: Option<u128>| left.is_none_or(|left| right.is_some_and(|right| alike(claim, mode, left, right)));
-    let any_agrees =
-        |values: &[Option<u128>]| claim.defect.is_none() && claim.left.iter().any(|left| agrees(values[left.node]));
-    if any_agrees(values) {
-        return Ok(true);
+    if !applies(claim, values) {
+        return Ok(Agreement::Inapplicable);
     }
-    // Arithmetic may treat a signalling NaN as a quiet one.
-    let quieted: Vec<_> =
-        claim.formula.inputs.iter().zip(inputs).map(|(input, &bits)| quiet(input.value.ty, bits)).collect();
-    claim.formula.evaluate(&quieted, mode, values);
-    if matches!(claim.likeness, Likeness::Value { .. }) && any_agrees(values) {
-        return Ok(true);
+    let unmet = claim.obligations.iter().position(|obligation| values[obligation.holds.node] != Some(1));
+    match claim.compare(inputs, mode, values, values[claim.right.node]) {
+        agreement if agreement != Agreement::Differs && unmet.is_none() => Ok(agreement),
+        _ => Err(Counterexample { mode, values: values.clone(), unmet }),
     }
-    Err(Counterexample { inputs: inputs.to_vec(), mode, left, right })
 }
 
-fn quiet(ty: Type, bits: u128) -> u128 {
-    let quieted = || evaluate(Op::Canonicalize, ty, &[ty], &[bits], FloatMode::IEEE);
-    if ty.is_float() { quieted().unwrap_or(bits) } else { bits }
+fn applies(claim: &Claim, values: &[Option<u128>]) -> bool {
+    values[claim.left[0].node].is_some() && claim.assumptions.iter().all(|holds| values[holds.node] == Some(1))
 }
 
-fn alike(claim: &Claim, mode: FloatMode, left: u128, right: u128) -> bool {
-    let (ty, lanes) = (claim.right.ty.element(), claim.right.ty.lanes());
-    let lane_is_alike = |lane: u32| {
-        let [left, right] = [left, right].map(|bits| bits >> (lane * ty.bits()) & ones(ty.bits()));
-        let canonical = |bits| evaluate(Op::Canonicalize, ty, &[ty], &[bits], mode).unwrap_or(bits);
-        let [a, b] = [left, right].map(|bits| float_to_f64(ty, canonical(bits) as u64));
-        let same = (a.is_nan() && b.is_nan()) || a.to_bits() == b.to_bits();
-        match claim.likeness {
-            Likeness::Bits => false,
-            Likeness::Canonical => same && canonical(right) == right,
-            Likeness::Value { signed_zeros } => {
-                same || (!signed_zeros && a == b) || (!a.is_nan() && !b.is_nan() && left.abs_diff(right) <= claim.ulps)
-            }
-            Likeness::Roughly => {
-                same || !a.is_finite() || (a - b).abs() <= a.abs().max(1.0) * if ty == Type::F16 { 2e-2 } else { 1e-4 }
-            }
-        }
-    };
-    left == right || (ty.is_float() && (0..lanes).all(lane_is_alike))
-}
-
-/// Returns how many of about `count` inputs put the claim to the test.
-pub fn test(claim: &Claim, count: usize) -> Result<usize, Counterexample> {
-    let constants =
-        claim.formula.nodes.iter().filter_map(|node| if let Node::Constant(bits) = node.0 { Some(bits) } else { None });
-    let mut source = Source {
-        random: Rng::with_seed(SEED),
-        constants: constants.chain([0]).collect(),
-        moderate: claim.likeness == Likeness::Roughly,
-    };
-    let inputs = &claim.formula.inputs;
-    let edges: Vec<_> = inputs.iter().map(|input| source.edges(input)).collect();
+/// Tries about `count` inputs.
+pub fn test(claim: &Claim, count: usize) -> Result<Counts, Counterexample> {
+    let (mut sampler, inputs) = (Sampler::new(&claim.formula, SEED), &claim.formula.inputs);
+    let edges: Vec<_> = inputs.iter().map(|input| sampler.edges(input)).collect();
     let combinations = edges.iter().fold(1, |product: usize, edges| product.saturating_mul(edges.len())).min(count / 2);
-    let (mut tested, mut values, mut last_tested) = (0, Vec::new(), None);
+    let (mut counts, mut values, mut last_tested) = (Counts::default(), Vec::new(), None);
     for round in 0..count {
+        sampler.moderate = claim.tolerance.roughness.is_some() && round % 4 == 1;
         let chosen = match &last_tested {
             _ if round < combinations => combination(&edges, round),
-            Some(last) if round % 2 == 0 => source.vary(inputs, Vec::clone(last)),
-            _ => source.fresh(inputs),
+            Some(last) if round % 2 == 0 => sampler.vary(inputs, Vec::clone(last)),
+            _ => sampler.fresh(inputs),
         };
-        let mode =
-            if round < combinations { claim.modes[0] } else { claim.modes[source.random.usize(..claim.modes.len())] };
-        if try_inputs(claim, &chosen, mode, &mut values)? {
-            (tested, last_tested) = (tested + 1, Some(chosen));
+        let mode = claim.modes[if round < combinations { 0 } else { sampler.random.usize(..claim.modes.len()) }];
+        match try_inputs(claim, &chosen, mode, &mut values)? {
+            Agreement::Agrees => (counts.tested, last_tested) = (counts.tested + 1, Some(chosen)),
+            Agreement::Excused => counts.excused += 1,
+            _ => {}
         }
     }
-    Ok(tested)
+    Ok(counts)
+}
+
+/// Some inputs that meet the claim's conditions.
+pub fn witnesses(claim: &Claim) -> Vec<Vec<u128>> {
+    let (mut sampler, inputs) = (Sampler::new(&claim.formula, SEED), &claim.formula.inputs);
+    let edges: Vec<_> = inputs.iter().map(|input| sampler.edges(input)).collect();
+    let (mut found, mut values) = (Vec::<Vec<u128>>::new(), Vec::new());
+    for round in 0..WITNESS_TRIES {
+        let chosen = match found.last() {
+            None if round % 2 == 0 => combination(&edges, round / 2),
+            Some(last) if round % 4 > 0 => {
+                let varied = sampler.vary(inputs, last.clone());
+                sampler.vary(inputs, varied)
+            }
+            _ => sampler.fresh(inputs),
+        };
+        claim.formula.evaluate(&chosen, claim.modes[0], &mut values);
+        found.extend(applies(claim, &values).then_some(chosen));
+        if found.len() == WITNESSES {
+            break;
+        }
+    }
+    found
 }
 
 /// Reads `number` as digits, one for each list.
@@ -112,22 +108,29 @@ fn combination(lists: &[Vec<u128>], mut number: usize) -> Vec<u128> {
     lists.iter().map(pick).collect()
 }
 
-struct Source {
-    random: Rng,
-    /// Those of the claim. Never empty.
+/// Makes up values for inputs.
+pub struct Sampler {
+    pub random: Rng,
+    /// Those of the formula. Never empty.
     constants: Vec<u128>,
     /// Floats stay near 1.
-    moderate: bool,
+    pub moderate: bool,
 }
 
-impl Source {
+impl Sampler {
+    pub fn new(formula: &Formula, seed: u64) -> Self {
+        let constant = |node: &(Node, u32)| if let Node::Constant(bits) = node.0 { Some(bits) } else { None };
+        let constants = formula.nodes.iter().filter_map(constant).chain([0]).collect();
+        Self { random: Rng::with_seed(seed), constants, moderate: false }
+    }
+
     fn edges(&self, input: &Input) -> Vec<u128> {
         let (ty, all) = (input.value.ty.element(), ones(input.value.ty.bits()));
         let sign = all ^ all >> 1;
         let float = |value| u128::from(float_from_f64(ty, value));
         let mut edges = match input.role {
             Role::Knowledge => vec![all],
-            Role::Unspecified => vec![0, all],
+            Role::Unspecified | Role::Poison => vec![0, all],
             _ if ty.is_float() && self.moderate => [1.0, 2.0, -1.5].map(float).to_vec(),
             _ if ty.is_float() => {
                 let infinity = float(f64::INFINITY);
@@ -142,7 +145,7 @@ impl Source {
         edges
     }
 
-    fn fresh(&mut self, inputs: &[Input]) -> Vec<u128> {
+    pub fn fresh(&mut self, inputs: &[Input]) -> Vec<u128> {
         let mut chosen = Vec::with_capacity(inputs.len());
         for input in inputs {
             chosen.push(self.value(input, &chosen));
@@ -162,6 +165,8 @@ impl Source {
         let lane = |whole: u128, _| {
             let bits = match self.random.u8(..8) {
                 1.. if input.role == Role::Knowledge => u128::MAX,
+                2.. if input.role == Role::Poison => 0,
+                _ if ty.is_float() && self.moderate => self.float(ty.element(), others),
                 0 | 1 => {
                     let edges = self.edges(input);
                     edges[self.random.usize(..edges.len())]

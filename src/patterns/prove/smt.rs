@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::claim::Claim;
-use super::formula::{Formula, Node, Value};
+use super::formula::{Formula, Node, Symbolic};
 use crate::ops::{Op, Type};
 
 fn number(value: impl Into<u128>, bits: u32) -> String {
@@ -71,12 +71,15 @@ fn prelude(products: Products) -> String {
 
 pub fn query(claim: &Claim, products: Products) -> String {
     let mut text = definitions(&claim.formula, products);
-    for Value { node, .. } in &claim.assumptions {
+    for Symbolic { node, .. } in &claim.assumptions {
         let _ = writeln!(text, "(assert (and d{node} (= v{node} #b1)))");
     }
-    for Value { node, .. } in &claim.left {
-        let _ = writeln!(text, "(assert (and d{node} (not (and d{0} (= v{node} v{0})))))", claim.right.node);
-    }
+    let right = claim.right.node;
+    let differs =
+        |&Symbolic { node, .. }: &Symbolic| format!("(and d{node} (not (and d{right} (= v{node} v{right}))))");
+    let unmet = claim.obligations.iter().map(|it| format!("(not (and d{0} (= v{0} #b1)))", it.holds.node));
+    let failures = unmet.chain([join("and", claim.left.iter().map(differs))]);
+    let _ = writeln!(text, "(assert d{})\n(assert {})", claim.left[0].node, join("or", failures));
     text
 }
 
@@ -90,6 +93,7 @@ pub fn definitions(formula: &Formula, products: Products) -> String {
             }
             Node::Constant(value) => (number(*value, *bits), "true".into()),
             Node::Poison => (number(0u8, *bits), "false".into()),
+            Node::Defined(node) => (format!("(ite d{node} #b1 #b0)"), "true".into()),
             Node::Apply(Op::Select, _, operands) => {
                 let [c, a, b] = [0, 1, 2].map(|index| operands[index].node);
                 (format!("(ite (= v{c} #b1) v{a} v{b})"), format!("(and d{c} (ite (= v{c} #b1) d{a} d{b}))"))
@@ -118,8 +122,8 @@ pub fn definitions(formula: &Formula, products: Products) -> String {
     prelude(products) + &functions.into_iter().collect::<String>() + &text
 }
 
-fn unknown(op: Op, ty: Type, operands: &[Value], functions: &mut BTreeSet<String>) -> (String, String) {
-    let list = |each: &dyn Fn(&Value) -> String| operands.iter().map(each).collect::<String>();
+fn unknown(op: Op, ty: Type, operands: &[Symbolic], functions: &mut BTreeSet<String>) -> (String, String) {
+    let list = |each: &dyn Fn(&Symbolic) -> String| operands.iter().map(each).collect::<String>();
     let name = format!("{}.{ty}{}", op.name(), list(&|operand| format!(".{}", operand.ty)));
     let sorts = list(&|operand| format!(" (_ BitVec {})", operand.ty.total_bits()));
     functions.insert(format!(
@@ -133,7 +137,7 @@ fn unknown(op: Op, ty: Type, operands: &[Value], functions: &mut BTreeSet<String
 }
 
 /// The value of an operation, and when it is not poison.
-fn operation(op: Op, ty: Type, operands: &[Value]) -> Option<(String, String)> {
+fn operation(op: Op, ty: Type, operands: &[Symbolic]) -> Option<(String, String)> {
     let names: Vec<_> = operands.iter().map(|operand| format!("v{}", operand.node)).collect();
     let (bits, a, b) = (operands.first()?.ty.total_bits(), &names[0], &names[names.len().min(2) - 1]);
     let (zero, all, least) = (number(0u8, bits), format!("(bvnot {})", number(0u8, bits)), sign_bit(bits));

@@ -1,39 +1,87 @@
-//! States what a rule computes, with each instruction replaced by its meaning.
+//! States what a rule computes, with each instruction replaced by its meaning, and what its fields must hold.
 
 use tablegen_lite::Records;
 use tablegen_lite::rules::{self, Rule, RuleKind, TypeSource, widths_agree};
 
-use super::formula::{Formula, Role, Value};
+use super::claim::Obligation;
+use super::formula::{Formula, Role, Symbolic};
+use super::statement::Situation;
+use super::wanted::Wanted;
+use crate::forms::mir::field_range;
 use crate::matcher;
 use crate::ops::{Expression, Flags, Op, Type};
-use crate::target::{Accepts, Implicit, Opcode, Properties};
+use crate::target::{Accepts, Field, Implicit, Opcode, Properties};
 
-type Step = rules::Step<TypeSource>;
+type RuleStep = rules::Step<TypeSource>;
 
 pub struct Steps<'a> {
     pub records: &'a Records,
     pub rule: &'a Rule,
-    pub types: &'a [Type],
+    pub situation: &'a Situation,
     pub formula: &'a mut Formula,
-    pub bindings: Vec<Value>,
+    pub bindings: Vec<Symbolic>,
+    pub assumptions: Vec<Symbolic>,
     /// The flags that the root may have, each with whether it does.
-    pub inherited: Vec<(Flags, Value)>,
-    pub defect: Option<String>,
+    pub inherited: Vec<(Flags, Symbolic)>,
+    pub wanted: Option<&'a Wanted>,
+    /// How many memory instructions there have been.
+    pub accesses: usize,
+    pub obligations: Vec<Obligation>,
 }
 
-/// An instruction and the values of its arguments.
-struct Call {
-    opcode: Opcode,
-    arguments: Vec<Value>,
+/// An instruction, with what it reads.
+pub struct Call {
+    pub opcode: Opcode,
+    sources: Vec<Symbolic>,
+    /// The implicit inputs that the pattern gives.
+    pub inputs: Vec<Symbolic>,
+}
+
+impl Call {
+    pub fn get(&self, field: Field) -> Option<Symbolic> {
+        self.opcode.info().sources().iter().position(|source| source.field == field).map(|at| self.sources[at])
+    }
 }
 
 impl Steps<'_> {
     fn ty(&self, source: TypeSource) -> Type {
-        super::instances::resolve(self.rule, self.types, source)
+        super::instances::resolve(self.rule, &self.situation.types, source)
     }
 
-    /// The value of the last step. The error names what has no meaning.
-    pub fn run(&mut self, steps: &[Step]) -> Result<Value, String> {
+    pub fn require(&mut self, holds: Symbolic, complaint: String, evidence: Vec<(&'static str, Symbolic)>) {
+        self.obligations.push(Obligation { holds, complaint, evidence });
+    }
+
+    pub fn require_same(&mut self, what: &str, left: Symbolic, right: Symbolic) {
+        if left.node != right.node {
+            let holds = self.formula.compare(Op::Eq, left.bits(), right.bits());
+            self.require(holds, format!("{what} differs"), vec![("the left has ", left), ("the right has", right)]);
+        }
+    }
+
+    /// The rule is wrong wherever it applies.
+    pub fn refute(&mut self, complaint: String) {
+        let never = self.formula.constant(0, Type::I1);
+        self.require(never, complaint, Vec::new());
+    }
+
+    /// Assumes the conditions, and returns the value of the right. The error names what has no meaning.
+    pub fn rule(&mut self) -> Result<Symbolic, String> {
+        let rule = self.rule;
+        for condition in &rule.conditions {
+            let holds = self.run(&condition.steps)?;
+            self.assumptions.push(holds);
+        }
+        if rule.kind == RuleKind::Pat && self.formula.has_poison_inputs {
+            for binding in &mut self.bindings {
+                *binding = self.formula.frozen(*binding);
+            }
+        }
+        self.run(&rule.result)
+    }
+
+    /// The value of the last step.
+    fn run(&mut self, steps: &[RuleStep]) -> Result<Symbolic, String> {
         let mut values = Vec::new();
         for step in steps {
             let value = self.step(step, steps, &values)?;
@@ -42,32 +90,35 @@ impl Steps<'_> {
         Ok(values[steps.len() - 1])
     }
 
-    fn step(&mut self, step: &Step, steps: &[Step], values: &[Value]) -> Result<Value, String> {
+    fn step(&mut self, step: &RuleStep, steps: &[RuleStep], values: &[Symbolic]) -> Result<Symbolic, String> {
         Ok(match *step {
-            Step::Input(binding) => self.bindings[usize::from(binding)],
-            Step::Integer(value, ty) => self.formula.integer(value, self.ty(ty)),
-            Step::Float(bits, ty) => self.formula.constant(self.ty(ty).float_literal(bits).into(), self.ty(ty)),
-            Step::Width(of, ty) => self.formula.integer(self.ty(of).bits().into(), self.ty(ty)),
-            Step::Fact(fact, binding, ty) => self.formula.fact(fact, self.bindings[usize::from(binding)], self.ty(ty)),
-            Step::Operation { .. } => self.operation(step, values),
-            Step::Exec => self.formula.is_active(),
-            Step::Instruction { clamp, .. } => {
+            RuleStep::Input(binding) => self.bindings[usize::from(binding)],
+            RuleStep::Integer(value, ty) => self.formula.integer(value, self.ty(ty)),
+            RuleStep::Float(bits, ty) => self.formula.constant(self.ty(ty).float_literal(bits).into(), self.ty(ty)),
+            RuleStep::Width(of, ty) => self.formula.integer(self.ty(of).bits().into(), self.ty(ty)),
+            RuleStep::Fact(fact, binding, ty) => {
+                self.formula.fact(fact, self.bindings[usize::from(binding)], self.ty(ty))
+            }
+            RuleStep::Operation { .. } => self.operation(step, values),
+            RuleStep::Exec => self.formula.is_active(),
+            RuleStep::Instruction { clamp, .. } => {
                 let call = self.call(step, values);
+                self.require_fitting_fields(&call);
                 self.first_result(&call, clamp)?
             }
-            Step::Second(index) => {
+            RuleStep::Second(index) => {
                 let call = self.call(&steps[usize::from(index)], values);
                 self.meaning(&call, call.opcode.meanings().second)?
             }
-            Step::Scc(index) => match self.call(&steps[usize::from(index)], values) {
+            RuleStep::Scc(index) => match self.call(&steps[usize::from(index)], values) {
                 call if call.opcode.info().is(Properties::LANE_MASK) => self.any_lane(index, steps, values)?,
                 call => self.meaning(&call, call.opcode.meanings().scc)?,
             },
         })
     }
 
-    fn operation(&mut self, step: &Step, values: &[Value]) -> Value {
-        let Step::Operation { operation, ty, ref flags, inherit, ref arguments } = *step else {
+    fn operation(&mut self, step: &RuleStep, values: &[Symbolic]) -> Symbolic {
+        let RuleStep::Operation { operation, ty, ref flags, inherit, ref arguments } = *step else {
             unreachable!("the step is an operation")
         };
         let (op, ty) = (matcher::operation(self.records, operation), self.ty(ty));
@@ -77,13 +128,16 @@ impl Steps<'_> {
         } else if let [operand] = operands[..]
             && !widths_agree(self.records.record(operation), ty.into(), operand.ty.into())
         {
-            self.defect = Some(format!("`{}` cannot turn {} into {ty}", op.name(), operand.ty));
+            self.refute(format!("`{}` cannot turn {} into {ty}", op.name(), operand.ty));
+        } else if op == Op::Undef && self.situation.outline.root() == Op::Freeze {
+            self.refute("`undef` may be poison, and a frozen value is not".into());
         }
         let plain = match (op, &operands[..]) {
             (Op::Trunc | Op::Zext | Op::Sext, &[operand]) if !ty.is_vector() => {
                 self.formula.resize(operand, ty, if op == Op::Sext { op } else { Op::Zext })
             }
             (Op::Bitcast, &[operand]) => self.formula.reinterpret(operand, ty),
+            (Op::GlobalFormat, _) => self.formula.constant(self.situation.target.global_descriptor_word().into(), ty),
             _ => self.formula.apply(op, ty, &operands),
         };
         let always = self.formula.constant(1, Type::I1);
@@ -96,7 +150,7 @@ impl Steps<'_> {
     }
 
     /// In a pattern's result, a register takes the type that its reader calls for.
-    fn retype(&mut self, op: Op, result: Type, operands: &mut [Value]) {
+    fn retype(&mut self, op: Op, result: Type, operands: &mut [Symbolic]) {
         for (operand, &slot) in operands.iter_mut().zip(op.info().operands) {
             match slot {
                 crate::ops::Slot::Fixed(ty) => *operand = self.formula.reinterpret(*operand, ty),
@@ -106,15 +160,52 @@ impl Steps<'_> {
         }
     }
 
-    fn call(&self, step: &Step, values: &[Value]) -> Call {
-        let Step::Instruction { instruction, arguments, .. } = step else { unreachable!("the step is an instruction") };
-        let arguments = arguments.iter().map(|&argument| values[usize::from(argument)]).collect();
-        Call { opcode: matcher::opcode(self.records, *instruction), arguments }
+    fn call(&mut self, step: &RuleStep, values: &[Symbolic]) -> Call {
+        let RuleStep::Instruction { instruction, arguments, .. } = step else {
+            unreachable!("the step is an instruction")
+        };
+        let opcode = matcher::opcode(self.records, *instruction);
+        let mut arguments = arguments.iter().map(|&argument| values[usize::from(argument)]);
+        let sources = opcode.info().sources().iter().map(|source| match arguments.next() {
+            Some(argument) if source.ty == Type::VOID => argument,
+            Some(argument) if source.accepts == Accepts::ImmediateField => {
+                self.formula.resize(argument, source.ty, Op::Zext)
+            }
+            Some(argument) => self.formula.reinterpret(argument, source.ty),
+            None => self.formula.constant(0, source.ty),
+        });
+        let sources = sources.collect();
+        let inputs = opcode.info().inputs.iter().zip(arguments).map(|(input, argument)| {
+            self.formula.reinterpret(argument, if input == Implicit::M0 { Type::I32 } else { Type::I1 })
+        });
+        Call { opcode, sources, inputs: inputs.collect() }
     }
 
-    fn first_result(&mut self, call: &Call, clamp: bool) -> Result<Value, String> {
-        let meanings = call.opcode.meanings();
-        if call.opcode.info().results == 0 {
+    /// A cache policy has to be the left's, which says more.
+    fn require_fitting_fields(&mut self, call: &Call) {
+        for (source, &value) in call.opcode.info().sources().iter().zip(&call.sources) {
+            let range = field_range(call.opcode, source.field, self.situation.target);
+            let Some(range) = range.filter(|_| source.field != Field::Policy) else { continue };
+            let (field, name) = (source.field.name(), call.opcode.name());
+            let complaint = format!("the field `{field}` of {name} holds {} to {}", range.start(), range.end());
+            let fits = self.formula.is_in(value, &range);
+            self.require(fits, complaint, vec![("the right gives it", value)]);
+        }
+    }
+
+    fn first_result(&mut self, call: &Call, clamp: bool) -> Result<Symbolic, String> {
+        let (info, meanings) = (call.opcode.info(), call.opcode.meanings());
+        if let Some(memory) = info.memory {
+            return self.access(call, memory);
+        }
+        if self.situation.outline.root() == Op::Branch && info.is_terminator() {
+            return self.takes_first_edge(call);
+        }
+        let has_effects = info.is(Properties::SIDE_EFFECTS | Properties::TERMINATOR);
+        if has_effects || info.writes.intersects(Implicit::EXEC | Implicit::MODE | Implicit::M0) {
+            return Err(format!("`{}` has effects that are not modelled", call.opcode.name()));
+        }
+        if info.results == 0 {
             return Ok(self.formula.constant(0, Type::I1));
         }
         if clamp && meanings.clamped.is_some() {
@@ -127,41 +218,41 @@ impl Steps<'_> {
         Ok(if clamp { self.formula.apply(Op::Saturate, value.ty, &[value]) } else { value })
     }
 
-    fn meaning(&mut self, Call { opcode, arguments }: &Call, meaning: Option<Expression>) -> Result<Value, String> {
-        let meaning = meaning.ok_or_else(|| format!("`{}` has no meaning in generic operations", opcode.name()))?;
-        let sources =
-            opcode.info().sources().iter().map(|source| (source.ty, source.accepts == Accepts::ImmediateField));
-        let inputs =
-            opcode.info().inputs.iter().map(|input| (if input == Implicit::M0 { Type::I32 } else { Type::I1 }, false));
-        let sources = sources.chain(inputs).enumerate().map(|(index, (ty, immediate))| match arguments.get(index) {
-            Some(&argument) if immediate => self.formula.resize(argument, ty, Op::Zext),
-            Some(&argument) => self.formula.reinterpret(argument, ty),
-            None => self.formula.constant(0, ty),
-        });
-        let sources: Vec<_> = sources.collect();
-        Ok(self.formula.expression(meaning, &sources))
+    /// A branch instruction names one edge, and control takes the other where it does not branch.
+    fn takes_first_edge(&mut self, call: &Call) -> Result<Symbolic, String> {
+        let (branches, edge) = match (call.opcode, &call.inputs[..], call.get(Field::Target)) {
+            (Opcode::S_CBRANCH_SCC1, &[scc], Some(edge)) => (scc, edge),
+            (Opcode::S_CBRANCH_SCC0, &[scc], Some(edge)) => (self.formula.not(scc), edge),
+            _ => return Err(format!("when `{}` branches is not modelled", call.opcode.name())),
+        };
+        let zero = self.formula.constant(0, edge.ty);
+        let names_second = self.formula.compare(Op::Ne, edge, zero);
+        Ok(self.formula.binary(Op::Xor, branches, names_second))
+    }
+
+    fn meaning(&mut self, call: &Call, meaning: Option<Expression>) -> Result<Symbolic, String> {
+        let is_complete = call.inputs.len() == call.opcode.info().inputs.iter().count();
+        let meaning = meaning.filter(|_| is_complete);
+        let meaning =
+            meaning.ok_or_else(|| format!("`{}` has no meaning in generic operations", call.opcode.name()))?;
+        Ok(self.formula.expression(meaning, &[&call.sources[..], &call.inputs[..]].concat()))
     }
 
     /// The SCC of a lane-mask instruction: whether its result is set in any lane. The active lanes agree if the root is
     /// uniform; in the others a matched mask is unspecified.
-    fn any_lane(&mut self, last: u8, steps: &[Step], values: &[Value]) -> Result<Value, String> {
-        if !self
-            .rule
-            .parts
-            .iter()
-            .flat_map(|part| &part.predicates)
-            .any(|&id| self.records.record(id).name() == "uniform")
-        {
+    fn any_lane(&mut self, last: u8, steps: &[RuleStep], values: &[Symbolic]) -> Result<Symbolic, String> {
+        let outline = &self.situation.outline;
+        if outline.root() != Op::Branch && !outline.parts.iter().any(|part| part.has("uniform")) {
             return Err("it depends on other lanes".into());
         }
-        let mut inactive: Vec<Value> = Vec::new();
+        let mut inactive: Vec<Symbolic> = Vec::new();
         for (index, (step, &active)) in steps.iter().zip(values).enumerate().take(usize::from(last) + 1) {
-            let call = matches!(step, Step::Instruction { .. }).then(|| self.call(step, &inactive));
+            let call = matches!(step, RuleStep::Instruction { .. }).then(|| self.call(step, &inactive));
             inactive.push(match (step, call) {
                 _ if active.ty != Type::I1 => active,
-                (Step::Integer(..) | Step::Scc(_), _) => active,
+                (RuleStep::Integer(..) | RuleStep::Scc(_), _) => active,
                 (_, Some(call)) if call.opcode.info().is(Properties::LANE_MASK) => self.first_result(&call, false)?,
-                (Step::Exec, _) | (_, Some(_)) => self.formula.constant(0, Type::I1),
+                (RuleStep::Exec, _) | (_, Some(_)) => self.formula.constant(0, Type::I1),
                 _ => self.formula.input(format!("an inactive lane of mask {index}"), Role::Unspecified, Type::I1),
             });
         }

@@ -3,19 +3,53 @@
 use super::formula::{Formula, Role, ones};
 use super::smt::Products;
 use super::solver::{Answer, solve};
-use super::{Prover, Status, check, smt};
+use super::{Prover, Status, smt};
 use crate::matcher::Rules;
 use crate::ops::{FloatMode, Op, Slot, Type};
+use crate::patterns::check::check;
 
 fn status(rule: &str, prover: Prover) -> (Status, String) {
     let text = format!("def Mine : {rule}");
     let rules = Rules::load(&["mine.td"], &mut |_| Ok(text.clone())).unwrap_or_else(|report| panic!("{report}"));
-    let finding = check(rules.records().get("Mine").into_iter(), prover).remove(0);
+    let records = rules.records();
+    let finding = check(&rules, &records, records.get("Mine").into_iter(), prover).remove(0);
     (finding.status, finding.reason)
 }
 
 /// A right rule, and the edit that makes it wrong.
-const SEEDED: [(&str, &str, &str); 17] = [
+const SEEDED: [(&str, &str, &str); 31] = [
+    (
+        "Pat<(uniform (i32 (add $a, imm:$c))), (S_ADDK_I32 $a, $c)> { let When = [(ult (add $c, 0x8000), 0x10000)]; }",
+        "0x10000",
+        "0x18000",
+    ),
+    ("Rewrite<(i1 (select $c, $a, 0)), (and (freeze $a), $c)>;", "(freeze $a)", "$a"),
+    ("Rewrite<(freeze (freeze $a)), (freeze $a)>;", ")), (freeze $a)", ")), $a"),
+    (
+        "Pat<(f32 (contract (fadd (contract (fmul $a, $b)), $c))), (V_FMA_F32 $a, $b, $c)>;",
+        "(contract (fmul $a, $b))",
+        "(fmul $a, $b)",
+    ),
+    ("Rewrite<(f32 (arcp (fdiv $a, $b))), (fmul $a, (fdiv 1.0, $b))>;", "arcp", "contract"),
+    (
+        "Rewrite<(f32 (reassoc (fadd (reassoc (fadd $a, $b)), $c))), (fadd $a, (fadd $b, $c))>;",
+        "(fadd $b, $c)",
+        "(minnum (fadd $b, $c), 100.0)",
+    ),
+    ("Expand<(f32 (afn (fsqrt $a))), (native_sqrt $a)>;", "(native_sqrt $a)", "(maxnum (native_sqrt $a), 0.0)"),
+    ("Pat<(i32 (load (LdsAddress $a, $o))), (DS_READ_B32 $a, $o)>;", "B32 $a, $o", "B32 $a"),
+    ("Pat<(i32 (load_i8 (GlobalVector $a, $o))), (GLOBAL_LOAD_SBYTE $a, $o)>;", "SBYTE", "UBYTE"),
+    ("Pat<(store_b16 $v, (FlatAddress $a, $o)), (FLAT_STORE_SHORT $a, $v, $o)>;", "FLAT_STORE", "GLOBAL_STORE"),
+    ("Pat<(i32 (atomic_smin $v, (LdsAddress $a, $o))), (DS_MIN_RTN_I32 $a, $v, $o)>;", "I32 $a", "U32 $a"),
+    ("Pat<(i32 (sbuffer_load $b, (SmemImm $o), imm:$p)), (S_BUFFER_LOAD_DWORD_IMM $b, $o, $p)>;", "$o, $p", "$o"),
+    (
+        "Pat<(i32 (sbuffer_load $b, (nuw (add $r, imm:$o)), imm:$p)), (S_BUFFER_LOAD_DWORD_SGPR_IMM $b, $r, $o, $p)> {
+           let When = [(ult $o, 256)];
+         }",
+        "nuw",
+        "nsw",
+    ),
+    ("Pat<(branch (uniform (ult i32:$a, $b))), (S_CBRANCH_SCC0 0, (scc (S_CMP_GE_U32 $a, $b)))>;", "SCC0", "SCC1"),
     ("Pat<(divergent (i32 (sub $a, $b))), (V_SUB_U32 $a, $b)>;", "U32 $a, $b", "U32 $b, $a"),
     ("Pat<(divergent (i32 (smin $a, $b))), (V_MIN_I32 $a, $b)>;", "I32", "U32"),
     ("Pat<(divergent (i32 (lshr $a, $n))), (V_LSHRREV_B32 $n, $a)>;", "(i32 (lshr $a, $n))", "(lshr $a, $n)"),
@@ -67,9 +101,16 @@ fn a_rule_whose_conditions_are_never_met_is_not_called_tested() {
 }
 
 #[test]
+fn a_pattern_that_no_example_fires_is_not_called_right() {
+    let (status, reason) = status("Pat<(divergent (i32 (udiv $a, 4))), (V_LSHRREV_B32 2, $a)>;", Prover::None);
+    assert_eq!((status, &*reason), (Status::Unchecked, "its meanings agree, but no example fires it"));
+}
+
+#[test]
 #[ignore = "needs z3"]
 fn z3_proves_the_right_integer_rules() {
-    for (rule, ..) in SEEDED.iter().filter(|entry| !entry.0.contains("(f") && !entry.0.contains("udiv")) {
+    let is_provable = |rule: &str| !["(f", "udiv", "Address", "Smem", "Vector"].iter().any(|word| rule.contains(word));
+    for (rule, ..) in SEEDED.iter().filter(|entry| is_provable(entry.0)) {
         let (status, reason) = status(rule, Prover::Z3);
         assert_eq!(status, Status::Proved, "{rule}\n{reason}");
     }

@@ -2,16 +2,18 @@
 
 use std::fmt::Write;
 
-use super::claim::{Claim, Likeness};
-use super::formula::{Node, Role};
-use super::sample::{self, Counterexample};
+use super::claim::Claim;
+use super::formula::{Role, Symbolic};
+use super::sample::{self, Counterexample, Counts};
 use super::smt::Products;
 use super::solver::{self, Answer};
-use super::{Prover, smt};
+use super::statement::Statement;
+use super::{Domain, Prover, smt};
 use crate::ops::{FloatMode, Type, float_to_f64};
 
-/// How many inputs a rule is tried on, and the fewest for each choice of its types.
+/// How many inputs a rule is tried on, and the fewest for each of its claims. An address has few corners.
 const SAMPLES: usize = 8192;
+const ACCESS_SAMPLES: usize = 1024;
 const LEAST_SAMPLES: usize = 256;
 
 /// What is known about a rule.
@@ -21,7 +23,7 @@ pub enum Status {
     Proved,
     /// It holds for the inputs that were tried.
     Tested,
-    /// Its two sides cannot be compared.
+    /// Some part of it could not be checked.
     Unchecked,
     /// There is a counterexample.
     Wrong,
@@ -36,50 +38,42 @@ impl std::fmt::Display for Status {
 /// A status, and the reason for it.
 pub type Verdict = (Status, String);
 
-impl Claim {
-    pub fn has_floats(&self) -> bool {
-        let mut operations = self.formula.operations();
-        self.right.ty.is_float()
-            || operations.any(|(_, ty, operands)| ty.is_float() || operands.iter().any(|operand| operand.ty.is_float()))
+pub fn judge(statement: &Statement, prover: Prover) -> Verdict {
+    let claims = match &statement.claims {
+        Ok(claims) => claims,
+        Err(obstacle) => return (Status::Unchecked, obstacle.clone()),
+    };
+    let (open, types) = (claims.iter().filter(|claim| !claim.is_plain()).collect::<Vec<_>>(), at_types(claims.iter()));
+    if open.is_empty() {
+        return (Status::Proved, format!("both sides compute alike{types}"));
     }
-
-    fn sides_are_one(&self) -> bool {
-        self.defect.is_none() && self.left.iter().any(|left| left.node == self.right.node)
-    }
-}
-
-pub fn judge(claims: &[Claim], prover: Prover) -> Verdict {
-    let (mut tested, mut untested) = (0, None);
-    let open: Vec<_> = claims.iter().filter(|claim| !claim.sides_are_one()).collect();
-    for claim in claims {
-        let count = if claim.sides_are_one() { LEAST_SAMPLES } else { (SAMPLES / open.len()).max(LEAST_SAMPLES) };
-        match sample::test(claim, count) {
-            Ok(0) if claim.assumptions.is_empty() && !claim.sides_are_one() => untested = Some(claim),
-            Ok(count) => tested += count,
+    let samples = if statement.domain == Domain::Effect { ACCESS_SAMPLES } else { SAMPLES };
+    let (mut tested, mut excused) = (0, 0);
+    for claim in &open {
+        match sample::test(claim, (samples / open.len()).max(LEAST_SAMPLES)) {
+            Ok(Counts { tested: more, excused: far_off }) => (tested, excused) = (tested + more, excused + far_off),
             Err(counterexample) => return (Status::Wrong, describe(claim, &counterexample)),
         }
     }
-    if open.is_empty() {
-        return (Status::Proved, format!("both sides compute alike{}", at_types(claims.iter())));
-    }
     let why_not = match prove(&open, prover) {
-        Ok(None) => return (Status::Proved, format!("by z3{}", at_types(claims.iter()))),
+        Ok(None) => return (Status::Proved, format!("by z3{types}")),
         Ok(Some(why_not)) => why_not,
         Err(counterexample) => return (Status::Wrong, counterexample),
     };
-    match (tested, untested) {
-        (0, None) => (Status::Unchecked, format!("no test input meets its conditions, and {why_not}")),
-        (0, Some(_)) => {
+    let tolerance = open[0].tolerance;
+    match tested {
+        0 if open.iter().all(|claim| claim.assumptions.is_empty()) => {
             (Status::Unchecked, format!("its left has no value that the evaluator can compute, and {why_not}"))
         }
-        _ if claims.iter().any(|claim| claim.likeness == Likeness::Roughly) => (
-            Status::Tested,
-            format!("roughly, on {tested} moderate inputs{}; it may round differently", at_types(claims.iter())),
-        ),
-        _ if claims[0].ulps > 0 => {
-            (Status::Tested, format!("within {} ulp, on {tested} inputs{}", claims[0].ulps, at_types(claims.iter())))
+        0 => (Status::Unchecked, format!("no test input meets its conditions, and {why_not}")),
+        _ if tolerance.roughness.is_some() => {
+            let far_off = format!("it is far off on {excused} more, which are very large, very small or infinite");
+            (Status::Tested, format!("roughly, on {tested} inputs{types}; {far_off}"))
         }
-        _ => (Status::Tested, format!("on {tested} inputs{}; {why_not}", at_types(claims.iter()))),
+        _ if tolerance.ulps > 0 => {
+            (Status::Tested, format!("within {} ulp, on {tested} inputs{types}", tolerance.ulps))
+        }
+        _ => (Status::Tested, format!("on {tested} inputs{types}; {why_not}")),
     }
 }
 
@@ -131,7 +125,8 @@ fn at_types<'a>(claims: impl Iterator<Item = &'a Claim>) -> String {
     }
 }
 
-fn show(ty: Type, bits: u128) -> String {
+/// A value with its type, for messages.
+pub fn show(ty: Type, bits: u128) -> String {
     let unused = 128u32.saturating_sub(ty.total_bits());
     match ty {
         Type::I1 => format!("i1 {bits}"),
@@ -141,22 +136,28 @@ fn show(ty: Type, bits: u128) -> String {
     }
 }
 
-/// The inputs and both results, a line each.
-fn describe(claim: &Claim, Counterexample { inputs, mode, left, right }: &Counterexample) -> String {
-    let mut text = String::from("a counterexample:");
-    for input in claim.formula.inputs.iter().filter(|input| input.role != Role::Knowledge) {
-        let Node::Input(index) = claim.formula.nodes[input.value.node].0 else { continue };
-        let _ = write!(text, "\n{} = {}", input.name, show(input.value.ty, inputs[index]));
+/// The inputs, and what differs, a line each.
+fn describe(claim: &Claim, Counterexample { mode, values, unmet }: &Counterexample) -> String {
+    let shown = |value: Symbolic| values[value.node].map_or("poison".into(), |bits| show(value.ty, bits));
+    let mut text = claim.gpu.map_or("a counterexample:".into(), |gpu| format!("a counterexample on {gpu}:"));
+    for input in &claim.formula.inputs {
+        let _ = match input.role {
+            Role::Knowledge => continue,
+            Role::Poison if values[input.value.node] == Some(0) => continue,
+            Role::Poison => write!(text, "\n{}", input.name),
+            _ if unmet.is_some() && Some(input.value) == claim.loaded => continue,
+            _ => write!(text, "\n{} = {}", input.name, shown(input.value)),
+        };
     }
     if claim.has_floats() && *mode != FloatMode::IEEE {
-        let off =
+        let features =
             [(mode.f32_denormals, "F32Denormals"), (mode.f16_f64_denormals, "F16F64Denormals"), (mode.ieee, "Ieee")];
-        let _ = write!(
-            text,
-            "\nwithout {}",
-            off.iter().filter(|feature| !feature.0).map(|feature| feature.1).collect::<Vec<_>>().join(", ")
-        );
+        let off: Vec<_> = features.iter().filter(|feature| !feature.0).map(|feature| feature.1).collect();
+        let _ = write!(text, "\nwithout {}", off.join(", "));
     }
-    let right = claim.defect.clone().or(right.map(|bits| show(claim.right.ty, bits))).unwrap_or("poison".into());
-    text + &format!("\nthe left gives  {}\nthe right gives {right}", show(claim.right.ty, *left))
+    let Some(obligation) = unmet.map(|index| &claim.obligations[index]) else {
+        return text + &format!("\nthe left gives  {}\nthe right gives {}", shown(claim.left[0]), shown(claim.right));
+    };
+    let evidence = obligation.evidence.iter().map(|&(words, value)| format!("\n{words} {}", shown(value)));
+    format!("{text}\n{}{}", obligation.complaint, evidence.collect::<String>())
 }

@@ -3,19 +3,21 @@
 //! For most rules that IR is made up from the rule's own left, with random choices of GPU, types, constants and
 //! operands until the rule fires. The files of tests/rules are for the rules whose nodes only other stages make.
 
-mod example;
 mod instructions;
-mod memory;
-mod operations;
+mod llvm;
+mod mutants;
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use tablegen_lite::Records;
 use tablegen_lite::rules::{self, Rule};
 
-use crate::patterns::prove;
-use crate::target::{Feature, Gpu, Os, Target};
+use crate::patterns::example::Recipe;
+use crate::patterns::outline::Outline;
+use crate::patterns::prove::{self, Situation};
+use crate::patterns::transfer;
 use crate::{Compiler, Options, Stage, matcher};
 
 const ATTEMPTS: usize = 1000;
@@ -27,37 +29,21 @@ fn compiler(stop_after: Stage, gpu: Option<&str>) -> Compiler {
     Compiler::new(Options { stop_after, gpu, verify, jobs: 1, ..Options::default() }).unwrap()
 }
 
-/// The attributes of a function in which the rule may fire.
-fn attributes(records: &Records, rule: &Rule, random: &mut fastrand::Rng) -> String {
-    let needs =
-        |feature: Feature, present| rule.requirements.guarantees(records.get(feature.name()).unwrap().id(), present);
-    let modes = [Feature::F32Denormals, Feature::F16F64Denormals, Feature::Ieee];
-    let is_mode = |feature: &Feature| modes.contains(feature) || *feature == Feature::DynamicDenormals;
-    let suits = |gpu: &&'static Gpu| {
-        let target = Target::new(gpu, Os::None);
-        Feature::ALL.iter().all(|feature| is_mode(feature) || !needs(*feature, !target.has(*feature)))
-    };
-    let gpus: Vec<_> =
-        Gpu::all().iter().filter(|gpu| GPUS.contains(&gpu.name)).filter(suits).map(|gpu| gpu.name).collect();
-    let [single, other, ieee] = modes.map(|mode| needs(mode, true) || (!needs(mode, false) && random.bool()));
-    let [single, other] = [single, other].map(|keeps| if keeps { "ieee" } else { "preserve-sign" });
-    let single = if needs(Feature::DynamicDenormals, true) { "dynamic" } else { single };
-    format!(
-        r#""target-cpu"="{}" "denormal-fp-math-f32"="{single},{single}" "denormal-fp-math"="{other},{other}" "amdgpu-ieee"="{ieee}""#,
-        random.choice(gpus).unwrap_or(Gpu::DEFAULT_NAME),
-    )
-}
-
 /// A module that makes the rule fire.
 fn search(records: &Records, rule: &Rule, name: &str, has_fired: impl Fn(&str) -> bool) -> Option<String> {
     let mut hasher = DefaultHasher::new();
     name.hash(&mut hasher);
     let (mut random, instances) = (fastrand::Rng::with_seed(hasher.finish()), prove::instances(records, rule));
+    let outline = Arc::new(Outline::new(records, rule));
+    let (targets, modes) = (outline.targets(), outline.modes());
     let mut attempt = |_| {
-        let (types, attributes) = (random.choice(&instances)?, attributes(records, rule, &mut random));
-        example::module(records, rule, types, &attributes, &mut random)
+        let (types, &target) = (random.choice(&instances)?.clone(), random.choice(&targets)?);
+        let space = random.choice(transfer::spaces(&outline, &types, target))?;
+        let situation = Situation { outline: outline.clone(), types, target, space };
+        let recipe = Recipe { situation: &situation, mode: *random.choice(&modes)?, constants: &[] };
+        Some(recipe.example(&mut random)?.text)
     };
-    (0..ATTEMPTS).map_while(&mut attempt).find(|module| has_fired(module))
+    (0..ATTEMPTS).filter_map(&mut attempt).find(|module| has_fired(module))
 }
 
 #[test]
@@ -66,8 +52,11 @@ fn every_builtin_rule_fires() {
     watched.rules.watch(None);
     let mut failures = Vec::new();
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules")).unwrap() {
-        let (path, text) =
-            entry.map(|entry| entry.path()).map(|path| (path.display().to_string(), fs::read(path).unwrap())).unwrap();
+        let path = entry.unwrap().path();
+        if path.extension().is_none_or(|extension| extension != "ll") {
+            continue;
+        }
+        let (path, text) = (path.display().to_string(), fs::read(&path).unwrap());
         for gpu in GPUS {
             watched.options.gpu = Some(gpu.into());
             failures.extend(watched.compile(&path, &text).errors.iter().map(|error| format!("{gpu}: {error}")));

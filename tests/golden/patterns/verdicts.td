@@ -5,3 +5,7 @@ def Signedness : Pat<(i32 (smin $x, $y)), (V_MIN_U32 $x, $y)>;
 def Unmasked : Rewrite<(i32 (fshl $x, 0, $n)), (shl $x, $n)>;
 def Narrow : Pat<(divergent (lshr $x, $n)), (V_LSHRREV_B32 $n, $x)>;
 def Zeros : Rewrite<(f32 (fadd $x, 0.0)), $x>;
+def Nap : Pat<(sleep 1), (S_SLEEP 1)>;
+def Cramped : Pat<(uniform (i32 (mul $x, imm:$c))), (S_MULK_I32 $x, $c)>;
+def Thawed : Rewrite<(i32 (freeze (add $x, 1))), (add $x, 1)>;
+def Uncached : Pat<(i32 (sbuffer_load $buffer, (SmemImm $offset), imm:$policy)), (S_BUFFER_LOAD_DWORD_IMM $buffer, $offset, 0)>;

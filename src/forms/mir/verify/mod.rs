@@ -1,6 +1,9 @@
 //! Checks the rules that each stage may rely on. This file has those of blocks and of SSA form.
 
+mod fields;
 mod operands;
+
+pub use fields::field_range;
 
 use super::{Function, Instruction, Operand, print_instruction};
 use crate::cfg::{BlockId, Dominators, Graph};
@@ -36,6 +39,7 @@ pub fn verify(function: &Function, after: Checkpoint) -> Result<()> {
                 )
             })?;
             operands::check(function, instruction, after).map_err(|problem| fault(function, instruction, problem))?;
+            fields::check(function, instruction).map_err(|problem| fault(function, instruction, problem))?;
         }
         structure(function, index, after).map_err(|problem| {
             let location = block.instructions.last().map_or(Location::NONE, |last| last.location);

@@ -3,8 +3,9 @@
 def SelectTrue : Rewrite<(select -1, $x, $y), $x>;
 def SelectFalse : Rewrite<(select 0, $x, $y), $y>;
 def SelectSame : Rewrite<(select $c, $x, $x), $x>;
-def SelectOrUndefined : Rewrite<(select $c, $x, (undef)), $x>;
-def SelectUndefinedOr : Rewrite<(select $c, (undef), $y), $y>;
+// The arm that is not chosen may be poison, and `undef` need not be.
+def SelectOrUndefined : Rewrite<(select $c, $x, (undef)), (freeze $x)>;
+def SelectUndefinedOr : Rewrite<(select $c, (undef), $y), (freeze $y)>;
 def SelectInverted : Rewrite<(select (inverted $c), $x, $y), (select $c, $y, $x)>;
 def : Order<[[SelectTrue, SelectFalse], SelectSame, SelectOrUndefined, SelectUndefinedOr]>;
 

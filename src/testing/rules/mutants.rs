@@ -1,0 +1,184 @@
+//! The checker catches the built-in rules with a slip in them.
+//!
+//! A mutant is judged by comparing its two sides alone, without running it. One that survives has to be proved right.
+
+use rayon::prelude::*;
+use tablegen_lite::Records;
+use tablegen_lite::rules::{self, Rule, TypeSource};
+
+use crate::matcher::{self, Rules};
+use crate::ops::Type;
+use crate::patterns::prove::{self, Prover, Statement, Status};
+use crate::target::{Accepts, Field, Opcode};
+
+type RuleStep = rules::Step<TypeSource>;
+type Slip = fn(&Records, &Rule) -> Vec<Rule>;
+
+const SLIPS: [(&str, Slip); 5] = [
+    ("swapped operands", swap_operands),
+    ("an offset off by one", shift_offsets),
+    ("a dropped policy", drop_policies),
+    ("a dropped condition", drop_conditions),
+    ("a wrong width", change_widths),
+];
+/// One mutant in so many is judged. Its name decides, so that a new rule leaves the choice of the others as it is.
+const ONE_IN: u32 = 4;
+
+/// The survivors that z3 cannot prove, by the start of their names, each with why it is right.
+const RIGHT_BY_ARGUMENT: [(&str, &str); 6] = [
+    ("swapped operands in Intrinsic_sad", "a sum of absolute differences is symmetric"),
+    ("a dropped condition in ShiftTwice", "where one of the two amounts is out of range, the left is poison"),
+    ("a dropped condition in DivideByPowerOfTwo", "a denormal divisor whose reciprocal is normal has an exact one"),
+    ("a dropped condition in RemainderSmall", "a remainder is at most the dividend, whatever the divisor"),
+    ("a dropped condition in SignedRemainderSmall", "a remainder is no larger than the dividend, whatever the divisor"),
+    ("a dropped condition in DivideByReciprocal", "`arcp` allows the product with any reciprocal"),
+];
+
+/// Parts of instructions' names, and what makes them the name of a sibling of another width.
+const WIDTHS: [(&str, &str); 9] = [
+    ("BYTE", "SHORT"),
+    ("SHORT", "BYTE"),
+    ("DWORDX4", "DWORDX2"),
+    ("DWORDX2", "DWORD"),
+    ("_X2", ""),
+    ("XYZ", "XY"),
+    ("64", "32"),
+    ("32", "16"),
+    ("32", "24"),
+];
+
+fn arguments(step: &mut RuleStep) -> &mut [u8] {
+    match step {
+        RuleStep::Operation { arguments, .. } | RuleStep::Instruction { arguments, .. } => arguments,
+        RuleStep::Second(step) | RuleStep::Scc(step) => std::slice::from_mut(step),
+        _ => &mut [],
+    }
+}
+
+/// Each instruction of the right, with its place and its arguments.
+fn instructions<'a>(records: &'a Records, rule: &'a Rule) -> impl Iterator<Item = (usize, Opcode, &'a [u8])> {
+    rule.result.iter().enumerate().filter_map(|(place, step)| match step {
+        RuleStep::Instruction { instruction, arguments, .. } => {
+            Some((place, matcher::opcode(records, *instruction), &arguments[..]))
+        }
+        _ => None,
+    })
+}
+
+/// The rule with new steps before the one at `place`, whose argument at `position` is the last of them.
+fn with_argument(rule: &Rule, place: usize, position: usize, steps: Vec<RuleStep>) -> Rule {
+    let (mut mutant, count) = (rule.clone(), steps.len() as u8);
+    for argument in mutant.result.iter_mut().flat_map(arguments).filter(|argument| usize::from(**argument) >= place) {
+        *argument += count;
+    }
+    arguments(&mut mutant.result[place])[position] = place as u8 + count - 1;
+    mutant.result.splice(place..place, steps);
+    mutant
+}
+
+fn is_commutative(records: &Records, opcode: Opcode) -> bool {
+    let record = records.get(opcode.name()).unwrap();
+    record.bit("Commutative")
+        || record
+            .optional("Commuted")
+            .and_then(|field| field.record())
+            .is_some_and(|other| other.name() == opcode.name())
+}
+
+/// The first two operands of one size and kind, unless the instruction is commutative.
+fn swap_operands(records: &Records, rule: &Rule) -> Vec<Rule> {
+    let swapped = instructions(records, rule).filter_map(|(place, opcode, given)| {
+        let sources = opcode.info().sources();
+        let kind = |at: usize| (sources[at].ty.total_bits(), sources[at].accepts == Accepts::ImmediateField);
+        let skipped = if is_commutative(records, opcode) { sources.len() } else { 0 };
+        let second = (skipped + 1..given.len().min(sources.len()))
+            .find(|&at| kind(at - 1) == kind(at) && given[at - 1] != given[at])?;
+        let mut mutant = rule.clone();
+        arguments(&mut mutant.result[place]).swap(second - 1, second);
+        Some(mutant)
+    });
+    swapped.collect()
+}
+
+/// Each argument that the rule gives this field of a memory instruction: the instruction's place, and its position.
+fn fields(records: &Records, rule: &Rule, field: Field) -> Vec<(usize, usize, u8)> {
+    let given = instructions(records, rule).filter_map(|(place, opcode, given)| {
+        let position = opcode.info().sources().iter().position(|source| source.field == field)?;
+        opcode.info().memory.and(Some((place, position, *given.get(position)?)))
+    });
+    given.collect()
+}
+
+fn word(value: i64) -> RuleStep {
+    RuleStep::Integer(value, TypeSource::Fixed(Type::I32.into()))
+}
+
+fn shift_offsets(records: &Records, rule: &Rule) -> Vec<Rule> {
+    let (operation, ty) = (records.get("add").unwrap().id(), TypeSource::Fixed(Type::I32.into()));
+    let shifted = fields(records, rule, Field::Offset).into_iter().map(|(place, position, offset)| {
+        let arguments = vec![offset, place as u8];
+        let sum = RuleStep::Operation { operation, ty, flags: Vec::new(), inherit: false, arguments };
+        with_argument(rule, place, position, vec![word(1), sum])
+    });
+    shifted.collect()
+}
+
+/// Only an access through a descriptor has a policy to drop.
+fn drop_policies(records: &Records, rule: &Rule) -> Vec<Rule> {
+    let policies = fields(records, rule, Field::Policy).into_iter();
+    let policies = policies.filter(|_| records.record(rule.root()).name().contains("buffer"));
+    policies.map(|(place, position, _)| with_argument(rule, place, position, vec![word(0)])).collect()
+}
+
+fn drop_conditions(_: &Records, rule: &Rule) -> Vec<Rule> {
+    let dropped = (0..rule.conditions.len()).map(|index| {
+        let mut mutant = rule.clone();
+        mutant.conditions.remove(index);
+        mutant
+    });
+    dropped.collect()
+}
+
+fn change_widths(records: &Records, rule: &Rule) -> Vec<Rule> {
+    let changed = instructions(records, rule).filter_map(|(place, opcode, _)| {
+        let names = WIDTHS.iter().map(|(from, to)| opcode.name().replace(from, to));
+        let shape = |it: Opcode| (it.info().operands().len(), it.info().inputs, it.info().properties);
+        let sibling =
+            names.filter_map(|name| Opcode::from_name(&name)).find(|&it| it != opcode && shape(it) == shape(opcode))?;
+        let mut mutant = rule.clone();
+        let RuleStep::Instruction { instruction, .. } = &mut mutant.result[place] else { return None };
+        *instruction = records.get(sibling.name())?.id();
+        Some(mutant)
+    });
+    changed.collect()
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn mutants_of_the_builtin_rules_are_caught_or_right() {
+    let records = Rules::builtin().records();
+    let all = records.of_class("Rule").flat_map(|record| rules::check(record, &matcher::signature));
+    let (all, mut mutants) = (all.collect::<Vec<_>>(), Vec::new());
+    for (rule, (slip, mutate)) in all.iter().flat_map(|rule| SLIPS.map(|slip| (rule, slip))) {
+        let name = format!("{slip} in {}", rules::name_of(records.record(rule.record)));
+        let is_chosen = name.bytes().fold(0u32, |sum, byte| (sum * 31 + u32::from(byte)) % 65_521) % ONE_IN == 0;
+        let chosen = if is_chosen { mutate(&records, rule) } else { Vec::new() };
+        let state = |rule| Statement::new(&records, std::slice::from_ref(rule));
+        if !chosen.is_empty() && state(rule).claims.is_ok() {
+            mutants.extend(chosen.iter().map(|mutant| (name.clone(), state(mutant))));
+        }
+    }
+    let judged = mutants.par_iter().map(|(name, statement)| (name, prove::judge(statement, Prover::Z3)));
+    let survivors: Vec<_> = judged.filter(|(_, verdict)| verdict.0 != Status::Wrong).collect();
+    println!(
+        "{} of {} mutants are caught; these are not: {survivors:?}",
+        mutants.len() - survivors.len(),
+        mutants.len()
+    );
+
+    let is_argued = |name: &str| RIGHT_BY_ARGUMENT.iter().any(|entry| name.starts_with(entry.0));
+    let unexplained = survivors.iter().filter(|(name, verdict)| verdict.0 != Status::Proved && !is_argued(name));
+    let unexplained: Vec<_> = unexplained.collect();
+    assert!(unexplained.is_empty(), "{unexplained:#?}");
+    assert!(mutants.len() >= 300 && survivors.len() * 50 <= mutants.len());
+}
