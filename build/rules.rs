@@ -18,7 +18,7 @@ pub fn sources(records: &Records) -> String {
     let masks = records.of_class("Instruction").filter(|instruction| instruction.bit("LaneMask"));
     let needed: Vec<_> = masks.flat_map(|mask| [vec![mask], mask.list("ByWave")].concat()).collect();
     let is_optional = |record: &Record| {
-        ["Rule", "Order", "Instruction"].iter().any(|class| record.is_a(class)) && !needed.contains(record)
+        ["Rule", "Order", "Instruction", "Hint"].iter().any(|class| record.is_a(class)) && !needed.contains(record)
     };
     let optional: Vec<_> = records.statements().filter(|(_, made)| made.iter().all(is_optional)).collect();
     let statement = |instruction| format!("{:?}", optional.iter().position(|(_, made)| made.contains(&instruction)));
@@ -53,7 +53,7 @@ pub fn tables(records: &Records, Compiled { rules, tree, entries }: &Compiled) -
         ("decisions", "Decision", tree.decisions.iter().map(decision).collect()),
         ("cases", "Case", debug(&tree.cases)),
         ("bindings", "Source", debug(&tree.bindings)),
-        ("steps", "Step", steps),
+        ("steps", "ResultStep", steps),
         ("conditions", "Run", debug(&conditions)),
         ("condition_steps", "ConditionStep", condition_steps),
     ];
@@ -90,14 +90,14 @@ fn step(records: &Records, step: &Step<TypeSource>) -> String {
     let name = |id: RecordId| records.record(id).name();
     match *step {
         Step::Input(binding) => format!("Binding({binding})"),
-        Step::Integer(value, ty) => format!("Step::Integer({value}, {})", type_source(ty)),
-        Step::Float(bits, ty) => format!("Step::Float({bits:#x}, {})", type_source(ty)),
-        Step::Width(of, ty) => format!("Step::Width({}, {})", type_source(of), type_source(ty)),
+        Step::Integer(value, ty) => format!("ResultStep::Integer({value}, {})", type_source(ty)),
+        Step::Float(bits, ty) => format!("ResultStep::Float({bits:#x}, {})", type_source(ty)),
+        Step::Width(of, ty) => format!("ResultStep::Width({}, {})", type_source(of), type_source(ty)),
         Step::Operation { operation, ty, ref flags, inherit, ref arguments } => {
             let flags: String =
                 flags.iter().map(|&flag| format!(".union(Flags::{})", name(flag).to_uppercase())).collect();
             format!(
-                "Step::Operation {{ op: Op::{}, ty: {}, flags: Flags::empty(){flags}, inherit: {inherit}, \
+                "ResultStep::Operation {{ op: Op::{}, ty: {}, flags: Flags::empty(){flags}, inherit: {inherit}, \
                  arguments: Arguments::new(&{arguments:?}) }}",
                 camel_case(name(operation)),
                 type_source(ty),
@@ -106,9 +106,9 @@ fn step(records: &Records, step: &Step<TypeSource>) -> String {
         Step::Instruction { instruction, clamp, ref arguments } => {
             let opcode = name(instruction);
             format!(
-                "Step::Instruction {{ opcode: Opcode::{opcode}, clamp: {clamp}, arguments: Arguments::new(&{arguments:?}) }}"
+                "ResultStep::Instruction {{ opcode: Opcode::{opcode}, clamp: {clamp}, arguments: Arguments::new(&{arguments:?}) }}"
             )
         }
-        _ => format!("Step::{step:?}"),
+        _ => format!("ResultStep::{step:?}"),
     }
 }

@@ -126,7 +126,7 @@ const PROPERTIES: [&str; 22] = [
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
 /// The fields that name another instruction, each a `Relation`.
-const RELATIONS: [&str; 8] = [
+const RELATIONS: [&str; 9] = [
     "InPlace",
     "SignedValueForm",
     "UnsignedValueForm",
@@ -135,6 +135,7 @@ const RELATIONS: [&str; 8] = [
     "SetsBit",
     "OtherScc",
     "Opposite",
+    "WithoutDpp",
 ];
 
 impl Tables<'_> {

@@ -2,7 +2,7 @@
 
 use tablegen_lite::rules::{Fact, MOST_CONDITION_STEPS};
 
-use super::step::{ConditionStep, Step, TypeSource};
+use super::step::{ConditionStep, ResultStep, TypeSource};
 use super::subject::Subject;
 use super::tables::Tables;
 use crate::ops::{FloatMode, Type, evaluate_words};
@@ -31,13 +31,13 @@ fn value<S: Subject>(steps: &[ConditionStep], subject: &S, root: S::Node, bindin
     for (index, step) in steps.iter().enumerate() {
         values[index] = match *step {
             ConditionStep::Fact(fact, binding, ty) => (type_of(ty), Some(known(subject, node(binding), fact))),
-            ConditionStep::Value(Step::Binding(binding)) => {
+            ConditionStep::Value(ResultStep::Binding(binding)) => {
                 (subject.type_of(node(binding)), subject.constant(node(binding)))
             }
-            ConditionStep::Value(Step::Integer(value, ty)) => integer(type_of(ty), value),
-            ConditionStep::Value(Step::Float(bits, ty)) => float(type_of(ty), bits),
-            ConditionStep::Value(Step::Width(of, ty)) => integer(type_of(ty), type_of(of).bits().into()),
-            ConditionStep::Value(Step::Operation { op, ty, arguments, .. }) => {
+            ConditionStep::Value(ResultStep::Integer(value, ty)) => integer(type_of(ty), value),
+            ConditionStep::Value(ResultStep::Float(bits, ty)) => float(type_of(ty), bits),
+            ConditionStep::Value(ResultStep::Width(of, ty)) => integer(type_of(ty), type_of(of).bits().into()),
+            ConditionStep::Value(ResultStep::Operation { op, ty, arguments, .. }) => {
                 let (ty, operands) = (type_of(ty), arguments.as_slice().iter().map(|&step| values[usize::from(step)]));
                 (ty, evaluate_words(op, ty, operands.map(|(ty, bits)| Some((ty, bits?))), FloatMode::IEEE))
             }

@@ -8,9 +8,9 @@ use tablegen_lite::rules::{self, Compiled, Run};
 use tablegen_lite::{Diagnostic, Loader, Program, Record, RecordId, Records, Report};
 
 use super::signature::signature;
-use super::step::{ConditionStep, Step};
+use super::step::{ConditionStep, ResultStep};
 use super::tables::{BUILTIN, RuleInfo, Tables};
-use super::{Phase, Rules, library};
+use super::{Phase, Rules, library, modifiers};
 use crate::ops::{Arguments, Flags, Op};
 use crate::target::{Opcode, RuleId, Target};
 
@@ -47,6 +47,7 @@ impl Files {
 
 fn compile(records: &Records) -> Result<Compiled, Report> {
     let compiled = rules::compile(records, &signature, &Phase::ALL.map(Phase::tiers));
+    compiled.rules.iter().for_each(|rule| modifiers::check(records, rule));
     records.finish().map(|()| compiled)
 }
 
@@ -190,22 +191,24 @@ fn convert(records: &Records, step: &rules::Step<rules::TypeSource>) -> Conditio
     }
 }
 
-fn value(records: &Records, step: &rules::Step<rules::TypeSource>) -> Step {
+pub(super) fn value(records: &Records, step: &rules::Step<rules::TypeSource>) -> ResultStep {
     match *step {
-        rules::Step::Input(binding) => Step::Binding(binding),
-        rules::Step::Integer(value, ty) => Step::Integer(value, ty.into()),
-        rules::Step::Float(bits, ty) => Step::Float(bits, ty.into()),
-        rules::Step::Width(of, ty) => Step::Width(of.into(), ty.into()),
+        rules::Step::Input(binding) => ResultStep::Binding(binding),
+        rules::Step::Integer(value, ty) => ResultStep::Integer(value, ty.into()),
+        rules::Step::Float(bits, ty) => ResultStep::Float(bits, ty.into()),
+        rules::Step::Width(of, ty) => ResultStep::Width(of.into(), ty.into()),
         rules::Step::Operation { operation: id, ty, flags: ref ids, inherit, ref arguments } => {
             let (op, flags) = (operation(records, id), flags(records, ids));
-            Step::Operation { op, ty: ty.into(), flags, inherit, arguments: Arguments::new(arguments) }
+            ResultStep::Operation { op, ty: ty.into(), flags, inherit, arguments: Arguments::new(arguments) }
         }
-        rules::Step::Instruction { instruction, clamp, ref arguments } => {
-            Step::Instruction { opcode: opcode(records, instruction), clamp, arguments: Arguments::new(arguments) }
-        }
-        rules::Step::Second(step) => Step::Second(step),
-        rules::Step::Scc(step) => Step::Scc(step),
-        rules::Step::Exec => Step::Exec,
+        rules::Step::Instruction { instruction, clamp, ref arguments } => ResultStep::Instruction {
+            opcode: opcode(records, instruction),
+            clamp,
+            arguments: Arguments::new(arguments),
+        },
+        rules::Step::Second(step) => ResultStep::Second(step),
+        rules::Step::Scc(step) => ResultStep::Scc(step),
+        rules::Step::Exec => ResultStep::Exec,
         rules::Step::Fact(..) => unreachable!("facts stand only in conditions"),
     }
 }

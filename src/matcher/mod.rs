@@ -3,6 +3,7 @@
 mod condition;
 mod library;
 mod load;
+pub mod modifiers;
 mod native;
 mod phase;
 mod signature;
@@ -21,7 +22,7 @@ use crate::target::{Opcode, RuleId};
 pub use load::{flags, opcode, operation};
 pub use phase::Phase;
 pub use signature::signature;
-pub use step::{Step, TypeSource};
+pub use step::{ResultStep, TypeSource};
 pub use subject::{Hook, Predicate, Subject};
 use tables::{BUILTIN, RuleInfo, Tables};
 pub use watch::Outcome;
@@ -129,7 +130,7 @@ impl Rules {
     }
 
     #[inline]
-    pub fn result(&self, rule: RuleId) -> &[Step] {
+    pub fn result(&self, rule: RuleId) -> &[ResultStep] {
         let (tables, info) = self.info(rule);
         &tables.steps[info.result.range()]
     }

@@ -17,7 +17,7 @@ pub enum TypeSource {
 
 /// One value of a rule's result. Steps come operands first and left to right; the last one is the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum ResultStep {
     Binding(u8),
     /// An integer literal, for [`Type::integer_literal`].
     Integer(i64, TypeSource),
@@ -46,7 +46,7 @@ pub enum Step {
 /// One value of a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConditionStep {
-    Value(Step),
+    Value(ResultStep),
     /// A fact about a binding.
     Fact(rules::Fact, u8, TypeSource),
 }

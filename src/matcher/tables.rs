@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tablegen_lite::rules::{Case, Decision, Run, Source};
 
 use super::Phase;
-use super::step::{ConditionStep, Step};
+use super::step::{ConditionStep, ResultStep};
 use crate::ops::Op;
 
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ pub struct Tables {
     pub cases: Cow<'static, [Case]>,
     pub bindings: Cow<'static, [Source]>,
     pub rules: Cow<'static, [RuleInfo]>,
-    pub steps: Cow<'static, [Step]>,
+    pub steps: Cow<'static, [ResultStep]>,
     /// Ranges of `condition_steps`.
     pub conditions: Cow<'static, [Run]>,
     pub condition_steps: Cow<'static, [ConditionStep]>,
@@ -49,7 +49,7 @@ mod generated {
     use tablegen_lite::rules::{self, Fact::*, Test::*};
 
     use super::*;
-    use crate::matcher::Step::Binding;
+    use crate::matcher::ResultStep::Binding;
     use crate::matcher::TypeSource;
     use crate::ops::{Arguments, Flags, Kind, Type};
     use crate::target::Opcode;

@@ -200,3 +200,14 @@ fn what_the_abridged_library_lacks_is_found_in_the_whole() {
     );
     assert!(rules.ids().any(|rule| rules.name(rule) == "Mine"));
 }
+
+#[test]
+fn the_builtin_rules_place_their_modifiers_as_loaded_ones_must() {
+    let records = Rules::builtin().records();
+    for record in records.of_class("Rule") {
+        for rule in tablegen_lite::rules::check(record, &super::signature) {
+            super::modifiers::check(&records, &rule);
+        }
+    }
+    records.finish().unwrap_or_else(|report| panic!("{report}"));
+}

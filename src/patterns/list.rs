@@ -35,6 +35,12 @@ pub struct Entry {
 
 /// The loaded rules and then the built-in ones, without those that are disabled.
 pub fn list(compiler: &Compiler, filter: &Filter) -> Result<Vec<Entry>, Diagnostic> {
+    let records = compiler.rules.records();
+    for (kind, name) in [("operation", &filter.operation), ("instruction", &filter.instruction)] {
+        if let Some((name, help)) = name.as_ref().and_then(|name| Some((name, records.hint(name)?))) {
+            return Err(super::unknown(kind, name, help));
+        }
+    }
     if let Some(name) = &filter.operation {
         require("operation", name, Op::ALL.iter().map(|op| op.name()).collect())?;
     }
@@ -44,7 +50,6 @@ pub fn list(compiler: &Compiler, filter: &Filter) -> Result<Vec<Entry>, Diagnost
     if let Some(name) = instruction {
         require("instruction", name, Opcode::ALL.iter().map(|opcode| opcode.name()).collect())?;
     }
-    let records = compiler.rules.records();
     let is_named = |id: RecordId, name: &str| records.record(id).name() == name;
     let is_wanted = |rule: &Rule| {
         filter.operation.as_deref().is_none_or(|name| operations(rule).any(|id| is_named(id, name)))

@@ -51,5 +51,9 @@ fn require(kind: &str, name: &str, known: Vec<&str>) -> Result<(), Diagnostic> {
     }
     let help = tablegen_lite::closest(name, known).map(|close| format!("did you mean `{close}`?"));
     let help = help.unwrap_or("`wavesel patterns list` shows the rules".into());
-    Err(Diagnostic::in_options(&Error::new(Location::NONE, format!("unknown {kind} `{name}`")).with_help(help)))
+    Err(unknown(kind, name, help))
+}
+
+fn unknown(kind: &str, name: &str, help: String) -> Diagnostic {
+    Diagnostic::in_options(&Error::new(Location::NONE, format!("unknown {kind} `{name}`")).with_help(help))
 }

@@ -54,6 +54,8 @@ def DotProducts : Feature<[Fmac32]>;
 def MadMix : Feature<[Gfx9]>;
 /// v_fma_mix_f32 and its kin.
 def FmaMix : Feature<[Gfx9Plus]>;
+/// A mixed-precision instruction keeps f16 denormals where the mode does. Without this it may flush them.
+def MixKeepsDenormals : Feature<[FmaMix]>;
 /// Format accesses with 16-bit components take a register for each.
 def UnpackedD16 : Feature<[Gfx8]>;
 /// Each 16-bit result has zeros above it.

@@ -169,6 +169,7 @@ const ALL_GFX10: &[Feature] = &[
     ChosenRangeCheck,
     Fmac32,
     FmaMix,
+    MixKeepsDenormals,
     LongLiteral,
     UnifiedFormats,
     StoreCounter,

@@ -14,6 +14,7 @@ pub enum Relation {
     SetsBit,
     OtherScc,
     Opposite,
+    WithoutDpp,
 }
 
 /// An instruction whose result replaces one of its sources.

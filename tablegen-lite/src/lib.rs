@@ -14,6 +14,7 @@
 mod classes;
 mod diagnostic;
 mod evaluate;
+mod hint;
 mod lex;
 mod namespace;
 mod parse;

@@ -80,6 +80,7 @@ fn list_filters_by_operation_instruction_and_gpu() {
     let shifts = list("--operation shl");
     assert!(shifts.starts_with("rules.td:6 (rules.td:6)\n") && !shifts.contains("ThreeWay"));
     assert!(list("--operation lhsr").contains("did you mean `lshr`?"));
+    assert!(list("--operation srl").contains("write `lshr`"));
 }
 
 #[test]

@@ -138,6 +138,8 @@ fn first_result(instruction: &Instruction, meaning: Expression, sources: &Source
     if modifiers.output != 0 && ty.is_float() && !mode.ieee && !keeps_denormals {
         let scale = float_from_f64(ty, [1.0, 2.0, 4.0, 0.5][usize::from(modifiers.output)]);
         value = evaluate(Op::Fmul, ty, &[ty; 2], &[value, scale.into()], mode).unwrap_or(value);
+        // A negative zero becomes positive.
+        value = evaluate(Op::Fadd, ty, &[ty; 2], &[value, 0], mode).unwrap_or(value);
     }
     if modifiers.clamp && ty.is_float() {
         value = evaluate(Op::Saturate, ty, &[ty], &[value], mode).unwrap_or(value);

@@ -26,7 +26,8 @@ impl Instruction {
     #[inline]
     pub fn moved_constant(&self) -> Option<u64> {
         let is_move = self.info().is(Properties::PLAIN_MOVE);
-        if is_move && self.operands.len() == 2 && self.modifiers == Modifiers::default() {
+        let is_whole = !matches!(self.encoding, super::Encoding::Sdwa(_));
+        if is_move && is_whole && self.operands.len() == 2 && self.modifiers == Modifiers::default() {
             self.src0().constant()
         } else {
             None

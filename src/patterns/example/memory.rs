@@ -197,7 +197,8 @@ impl Writer<'_> {
                 self.emit(ty, format!("load {volatile}{}, {pointer}, align 16", spell(ty)))
             }
         };
-        if let Some([record, segment]) = &window {
+        // A folded load changes nothing, and no effect may stand between it and its user.
+        if let Some([record, segment]) = window.as_ref().filter(|_| access.is_root) {
             self.copy(segment, record);
         }
         Some(result)

@@ -7,7 +7,8 @@ use crate::forms::machine_code::{
 };
 use crate::forms::mir::{self, Function};
 use crate::target::{
-    Accepts, Addressing, Field, Form, Format, MemoryInfo, Opcode, OperandInfo, Physical, Relocation, Symbol, Target,
+    Accepts, Addressing, Field, Form, Format, MemoryInfo, Opcode, OperandInfo, Physical, Relation, Relocation, Symbol,
+    Target,
 };
 
 #[inline]
@@ -79,11 +80,13 @@ fn encoding(source: &mir::Instruction, encoder: &Encoder) -> Encoding {
     }
 }
 
-/// MIR has a record of its own for a move with DPP, whose controls are operands.
+/// MIR has a record of its own for an instruction with DPP, whose controls are operands.
 fn with_dpp(source: &Instruction) -> Instruction {
-    let mut instruction = Instruction::blank(Opcode::V_MOV_B32);
-    instruction.set(Field::Dst, source.get(Field::Dst));
-    instruction.set(Field::Src0, source.get(Field::Src0));
+    let plain = source.opcode.relative(Relation::WithoutDpp).unwrap_or(source.opcode);
+    let mut instruction = Instruction::blank(plain);
+    for operand in plain.info().operands() {
+        instruction.set(operand.field, source.get(operand.field));
+    }
     instruction.encoding = Encoding::Dpp(Dpp {
         control: DppControl::Code(source.immediate(Field::DppControl) as u32),
         row_mask: source.immediate(Field::RowMask) as u8 % 16,

@@ -6,7 +6,7 @@ use super::Builder;
 use crate::diagnostic::Location;
 use crate::forms::dag::float_facts::is_canonical;
 use crate::forms::dag::{Dag, NodeId, Shape};
-use crate::matcher::{Hook, Match, Predicate, Step, Subject, TypeSource};
+use crate::matcher::{Hook, Match, Predicate, ResultStep, Subject, TypeSource};
 use crate::ops::{Facts, Flags, Op, Type};
 use crate::target::{Features, Target, is_inline_constant};
 
@@ -50,23 +50,23 @@ impl Builder<'_> {
         let base = self.steps.len();
         for step in self.rules.result(found.rule) {
             let integer = |ty: Type, value: i64| {
-                Value::Constant(ty, if ty.bits() > 64 { value as u64 } else { ty.integer_literal(value) })
+                StepValue::Constant(ty, if ty.bits() > 64 { value as u64 } else { ty.integer_literal(value) })
             };
             let value = match *step {
-                Step::Binding(slot) => Value::Node(found.bindings[usize::from(slot)]),
-                Step::Integer(value, ty) => integer(resolve(&self.dag, ty), value),
-                Step::Float(bits, ty) => {
+                ResultStep::Binding(slot) => StepValue::Node(found.bindings[usize::from(slot)]),
+                ResultStep::Integer(value, ty) => integer(resolve(&self.dag, ty), value),
+                ResultStep::Float(bits, ty) => {
                     let ty = resolve(&self.dag, ty);
-                    Value::Constant(ty, ty.float_literal(bits))
+                    StepValue::Constant(ty, ty.float_literal(bits))
                 }
-                Step::Width(of, ty) => integer(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
-                Step::Operation { op, ty, flags, inherit, ref arguments } => {
+                ResultStep::Width(of, ty) => integer(resolve(&self.dag, ty), resolve(&self.dag, of).bits().into()),
+                ResultStep::Operation { op, ty, flags, inherit, ref arguments } => {
                     let kept = if inherit { root.flags } else { root.flags & Flags::FAST_MATH };
                     let shape = Shape::new(op, resolve(&self.dag, ty)).with_flags(flags | kept);
                     self.operation(shape, arguments.as_slice(), base)
                 }
                 // The rule compiler allows the other steps in patterns only.
-                _ => Value::Node(self.undef(root.ty)),
+                _ => StepValue::Node(self.undef(root.ty)),
             };
             self.steps.push(value);
         }
@@ -76,45 +76,45 @@ impl Builder<'_> {
     }
 
     /// The rule's steps begin at `base`.
-    fn operation(&mut self, shape: Shape, arguments: &[u8], base: usize) -> Value {
+    fn operation(&mut self, shape: Shape, arguments: &[u8], base: usize) -> StepValue {
         let value = |this: &Self, step: u8| this.steps[base + usize::from(step)];
         let constant = |&step: &u8| match value(self, step) {
-            Value::Node(node) => self.as_constant(node),
-            Value::Constant(ty, bits) => (ty.total_bits() <= 64).then_some((ty, bits)),
+            StepValue::Node(node) => self.as_constant(node),
+            StepValue::Constant(ty, bits) => (ty.total_bits() <= 64).then_some((ty, bits)),
         };
         if arguments.first().and_then(constant).is_some() {
             if let (Op::Select, &[condition, if_true, if_false]) = (shape.op, arguments)
-                && let Value::Constant(_, holds) = value(self, condition)
+                && let StepValue::Constant(_, holds) = value(self, condition)
             {
                 return value(self, if holds == 0 { if_false } else { if_true });
             }
             if let Some(bits) = self.evaluate(shape, arguments.iter().map(constant)) {
-                return Value::Constant(shape.ty, bits);
+                return StepValue::Constant(shape.ty, bits);
             }
         }
         let mut nodes = [NodeId::default(); MOST_ARGUMENTS];
         for (node, &step) in nodes.iter_mut().zip(arguments) {
             *node = self.materialize(value(self, step));
         }
-        Value::Node(self.node(shape, &nodes[..arguments.len()]))
+        StepValue::Node(self.node(shape, &nodes[..arguments.len()]))
     }
 
     #[inline]
-    fn materialize(&mut self, value: Value) -> NodeId {
+    fn materialize(&mut self, value: StepValue) -> NodeId {
         match value {
-            Value::Node(node) => node,
-            Value::Constant(ty, bits) if ty.bits() > 64 => {
+            StepValue::Node(node) => node,
+            StepValue::Constant(ty, bits) if ty.bits() > 64 => {
                 let low = self.raw_constant(Type::I64, bits);
                 self.op(Op::Sext, ty, &[low])
             }
-            Value::Constant(ty, bits) => self.raw_constant(ty, bits),
+            StepValue::Constant(ty, bits) => self.raw_constant(ty, bits),
         }
     }
 }
 
 /// A step of a rule's result. A constant becomes a node only if a node uses it. One of more than 64 bits is signed.
 #[derive(Clone, Copy)]
-pub(super) enum Value {
+pub(super) enum StepValue {
     Node(NodeId),
     Constant(Type, u64),
 }

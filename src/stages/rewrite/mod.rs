@@ -40,7 +40,7 @@ pub struct Builder<'a> {
     /// The rule that was matched last.
     found: Match<NodeId>,
     /// The values of the steps of the rules that are being applied.
-    steps: Vec<apply::Value>,
+    steps: Vec<apply::StepValue>,
     /// Most constants are asked for again and again.
     recent_constants: [(u64, Type, NodeId); 128],
     block: BlockId,

@@ -10,14 +10,14 @@ use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{self, Dag, NodeId, NodeTable};
 use crate::forms::mir::shapes::{IntoOperands, Unary};
 use crate::forms::mir::{self, Instruction, Operand};
-use crate::matcher::{Rules, Step, TypeSource};
+use crate::matcher::{ResultStep, Rules, TypeSource, modifiers};
 use crate::ops::{self, Op, Type};
 use crate::target::{Accepts, Bank, Feature, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
 
 pub struct Emitter<'a> {
     pub dag: &'a Dag,
     pub cover: &'a Cover,
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     pub target: Target,
     pub function: mir::Function,
     /// The instructions of the block that is being emitted.
@@ -85,7 +85,12 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
     Ok(emitter.function)
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    /// The result of the rule that is being emitted.
+    pub fn pattern_steps(&self) -> &'a [ResultStep] {
+        self.rules.result(self.cover.choices[self.node].rule)
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::new(self.dag[self.node].location, message)
     }
@@ -123,35 +128,45 @@ impl Emitter<'_> {
         };
         self.steps.clear();
         self.second_results.clear();
-        for step in self.rules.result(self.cover.choices[self.node].rule) {
+        let mut has_modifiers = false;
+        for step in self.pattern_steps() {
             let value = match *step {
-                Step::Binding(slot) => match bindings[usize::from(slot)] {
+                ResultStep::Binding(slot) => match bindings[usize::from(slot)] {
                     Bound::Node(bound) => Value::Node(bound),
                     Bound::Word(word) => Value::Constant(word.into(), Type::I32),
                     Bound::Register(first, dwords) => Value::Register(Operand::Physical { first, dwords }),
                 },
-                Step::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
-                Step::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
-                Step::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
-                Step::Operation { op, ty, ref arguments, .. } => {
+                ResultStep::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
+                ResultStep::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
+                ResultStep::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
+                ResultStep::Operation { op, ty, ref arguments, .. } => {
                     let mut values = SmallVec::<[Value; 4]>::new();
                     arguments.as_slice().iter().for_each(|&step| values.push(self.step(step)));
-                    self.operation(op, resolve(ty), &values)?
+                    let is_modifier = modifiers::modifies_source(op) || modifiers::modifies_result(op);
+                    if is_modifier && !matches!(self.resolved(values[0]), Value::Constant(..)) {
+                        has_modifiers = true;
+                        self.modifier(op, arguments.as_slice())?
+                    } else {
+                        self.operation(op, resolve(ty), &values)?
+                    }
                 }
-                Step::Instruction { opcode, clamp, ref arguments } => {
+                ResultStep::Instruction { opcode, clamp, ref arguments } => {
                     let place = self.instruction(opcode, clamp, arguments.as_slice())?;
+                    if has_modifiers || opcode.mixes() {
+                        self.modify_sources(place, arguments.as_slice())?;
+                    }
                     let results = self.code[place].definitions();
                     if let Some(&second) = results.get(1) {
                         self.second_results.push((self.steps.len(), Value::Register(second)));
                     }
                     results.first().map_or(Value::Undefined, |&first| Value::Register(first))
                 }
-                Step::Second(step) => {
+                ResultStep::Second(step) => {
                     let second = self.second_results.iter().find(|second| second.0 == usize::from(step));
                     second.map_or(Value::Undefined, |second| second.1)
                 }
-                Step::Scc(_) => Value::Undefined,
-                Step::Exec => {
+                ResultStep::Scc(_) => Value::Undefined,
+                ResultStep::Exec => {
                     Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
                 }
             };
@@ -164,7 +179,7 @@ impl Emitter<'_> {
         Ok(result)
     }
 
-    fn step(&self, step: u8) -> Value {
+    pub fn step(&self, step: u8) -> Value {
         self.steps[usize::from(step)]
     }
 
@@ -233,10 +248,10 @@ impl Emitter<'_> {
                     let bank = if result.accepts == Accepts::InVgpr { Bank::Vector } else { Bank::Scalar };
                     *operand = self.new_register(bank, result.dwords(self.target));
                 }
-                let node = &self.dag[self.node];
-                let accesses = node.op.info().accesses_memory && (record.memory.is_some() || node.op == Op::Fence);
+                let access =
+                    (record.memory.is_some() || self.dag[self.node].op == Op::Fence).then(|| self.access()).flatten();
                 let instruction = self.push(opcode, &operands);
-                (instruction.modifiers, instruction.memory) = (modifiers, accesses.then(|| node.access()));
+                (instruction.modifiers, instruction.memory) = (modifiers, access);
                 if record.results == 2 {
                     self.share_last();
                 }
@@ -245,6 +260,16 @@ impl Emitter<'_> {
         };
         self.operands = operands;
         Ok(place)
+    }
+
+    /// The access that the pattern replaces: its root, or a folded load, which is its first binding.
+    fn access(&self) -> Option<ops::MemoryAccess> {
+        let root = &self.dag[self.node];
+        let node = match self.cover.bindings(self.node, self.rules).first() {
+            Some(&Bound::Node(load)) if !root.op.info().chained => &self.dag[load],
+            _ => root,
+        };
+        node.op.info().accesses_memory.then(|| node.access())
     }
 
     /// An instruction of this block that has already done the same work, for another result or for SCC.

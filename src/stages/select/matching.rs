@@ -6,7 +6,7 @@ use crate::forms::dag::demand::Demand;
 use crate::forms::dag::float_facts::is_canonical;
 use crate::forms::dag::known_bits;
 use crate::forms::dag::{Function, NodeId, NodeTable};
-use crate::matcher::{Hook, Match, Phase, Predicate, Rules, Step, Subject};
+use crate::matcher::{Hook, Match, Phase, Predicate, ResultStep, Rules, Subject};
 use crate::ops::{Facts, Flags, Op, Type};
 use crate::target::{Features, Gpu, Input, Physical, RuleId, Target, is_inline_constant};
 
@@ -107,6 +107,10 @@ impl Selector<'_> {
         self.cover.choices[node].vector
     }
 
+    pub fn uses(&self, node: NodeId) -> u32 {
+        self.demand[node].uses
+    }
+
     fn choose(&mut self, id: NodeId, rules: &Rules, found: &mut Match<Bound>) {
         let (dag, flow) = (&self.function.dag, &self.function.frame.flow);
         let node = &dag[id];
@@ -144,9 +148,9 @@ impl Selector<'_> {
     }
 
     /// Whether the last instruction of a pattern runs on the vector unit, or without one, whether an input does.
-    fn yields_vector(&self, steps: &[Step], bindings: &[Bound]) -> bool {
+    fn yields_vector(&self, steps: &[ResultStep], bindings: &[Bound]) -> bool {
         let last = steps.iter().rev().find_map(|step| match step {
-            Step::Instruction { opcode, .. } => Some(opcode.for_wave(self.target).info()),
+            ResultStep::Instruction { opcode, .. } => Some(opcode.for_wave(self.target).info()),
             _ => None,
         });
         match last {
@@ -170,7 +174,7 @@ impl Selector<'_> {
             return Err(self.refusal(id, rules));
         }
         for step in rules.result(rule) {
-            if let Step::Binding(slot) = *step
+            if let ResultStep::Binding(slot) = *step
                 && let Bound::Node(operand) = self.cover.bindings[first_binding as usize + usize::from(slot)]
             {
                 self.cover.choices[operand].needed = true;
@@ -295,6 +299,7 @@ impl Subject for Selector<'_> {
             Predicate::InlineConstant => {
                 self.constant(bound).is_some_and(|bits| is_inline_constant(bits, self.type_of(bound), self.target))
             }
+            _ => node.is_some_and(|node| self.holds_rarely(predicate, node)),
         }
     }
 
@@ -302,7 +307,9 @@ impl Subject for Selector<'_> {
         let Bound::Node(node) = bound else { return false };
         let form = match self.form {
             Some((known, form)) if known == node => form,
-            _ if !self.function.dag[self.root].op.info().accesses_memory => return false,
+            _ if !self.function.dag[self.root].op.info().accesses_memory => {
+                return self.hook_below_root(hook, node, results);
+            }
             _ => self.form.insert((node, address::classify(self, node))).1,
         };
         let count = results.len().min(form.parts.len());

@@ -6,7 +6,9 @@
 mod address;
 mod control;
 mod emit;
+mod folding;
 mod matching;
+mod modifiers;
 mod operands;
 
 use crate::diagnostic::{Remarks, Result};

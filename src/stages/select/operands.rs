@@ -190,6 +190,7 @@ impl Emitter<'_> {
             (Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget, _) => {
                 return Err(self.error(format!("`{}` needs a constant operand", self.dag[self.node].op.name())));
             }
+            (_, Value::Constant(bits @ 1.., _)) if opcode.mixes() => self.mixed_constant(bits as i32),
             (accepts, Value::Undefined) if accepts.inline() => Operand::Immediate(0),
             (accepts, value) => {
                 let bank = if accepts.sgpr() { Bank::Scalar } else { Bank::Vector };

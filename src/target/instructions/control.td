@@ -88,11 +88,4 @@ let Convergent = 1 in {
     let Roles = ["SELECTS_LANE"];
     let IgnoresExec = 1;
   }
-  def V_MOV_B32_dpp : Instruction<"v_mov_b32_dpp", "Dpp", [Vgpr<"dst">],
-                                  [Vgpr<"old">, Vgpr<"src0">, Immediate<"dpp_control">, Immediate<"row_mask">,
-                                   Immediate<"bank_mask">, Immediate<"bound_control">]> {
-    let Tied = "old";
-    let Reads = [EXEC];
-    let Requires = [Gfx8Plus];
-  }
 }

@@ -112,6 +112,8 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   Instruction OtherScc = ?;
   /// The branch that is taken just when this one is not.
   Instruction Opposite = ?;
+  /// For a DPP form, the instruction that reads its own lane.
+  Instruction WithoutDpp = ?;
 
   /// Its parts in hazards, as `Roles` of hazards/roles.rs, beyond those that follow from its format and operands.
   list<string> Roles = [];

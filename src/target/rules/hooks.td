@@ -33,3 +33,7 @@ def GlobalScalar : Hook<[i64, i32, i32]>;
 def UniformAddress : Hook<[i64, i32, i32]>;
 def PerLaneAddress : Hook<[i64, i32, i32]>;
 def BasedAddress : Hook<[i64, i64, i32, i32]>;
+
+// A product that nothing else uses, of the same byte of two words: the words, and 1 shifted left by the byte's number.
+def UnsignedByteProduct : Hook<[i32, i32, i32]>;
+def SignedByteProduct : Hook<[i32, i32, i32]>;

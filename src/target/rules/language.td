@@ -44,6 +44,8 @@ class Predicate {
   string Group = "";
   /// It needs the node's uses, which only selection knows.
   bit PatternOnly = 0;
+  /// It decides whether the node may become part of the root's instructions, in place of the usual test.
+  bit Folds = 0;
 }
 
 /// `(Name $a, $b)` hands a node to the compiler, which takes it apart into values of these types or declines. No two
@@ -88,14 +90,39 @@ let Group = "unit" in {
 }
 let PatternOnly = 1 in {
   let Group = "presence" in {
-  /// The optional operand is left out. For patterns only.
-  def absent : Predicate;
-  def present : Predicate;
-}
-/// Nothing else uses the node.
+    /// The optional operand is left out.
+    def absent : Predicate;
+    def present : Predicate;
+  }
+  /// Nothing else uses the node.
   def one_use : Predicate;
   /// Nothing uses the node's value.
   def unused : Predicate;
+  /// A plain load or an operation across lanes that nothing else uses, and that gives the same value where the root is.
+  def folded : Predicate { let Folds = 1; }
+  /// The node is no load of a byte or a half.
+  def not_narrow_load : Predicate;
+  /// On this GPU and in this mode, a mixed-precision source converts a half as `fpext` does.
+  def mixable : Predicate;
+
+  // The node is an access, and its address is a multiple of so many bytes.
+  foreach bytes = [2, 4, 8, 16] in
+    def align#bytes : Predicate;
+  // The node is an access of this address space.
+  foreach space = ["flat", "global", "local", "constant", "private", "buffer"] in
+    def ""#space#_space : Predicate { let Group = "space"; }
+  let Group = "order" in {
+    /// The node is an access that is neither volatile nor atomic.
+    def plain_access : Predicate;
+    def volatile_access : Predicate;
+  }
+  let Group = "reuse" in {
+    /// The node is an access with `!nontemporal`.
+    def nontemporal : Predicate;
+    def temporal : Predicate;
+  }
+  /// The node is an access of memory that nothing writes while the function runs.
+  def invariant : Predicate;
 }
 /// The node is a constant that an instruction encodes without a literal.
 def inline_constant : Predicate;

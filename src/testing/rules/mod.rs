@@ -1,7 +1,8 @@
 //! Every built-in rule fires on some LLVM IR.
 //!
 //! For most rules that IR is made up from the rule's own left, with random choices of GPU, types, constants and
-//! operands until the rule fires. The files of tests/rules are for the rules whose nodes only other stages make.
+//! operands until the rule fires. The files of tests/rules are for the rules whose nodes only other stages make,
+//! and the golden tests of modifiers serve the rules that fold several nodes into one instruction.
 
 mod instructions;
 mod llvm;
@@ -9,6 +10,7 @@ mod mutants;
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
 use std::sync::Arc;
 
 use tablegen_lite::Records;
@@ -51,15 +53,17 @@ fn every_builtin_rule_fires() {
     let (mut watched, whole) = (compiler(Stage::Select, None), compiler(Stage::Print, None));
     watched.rules.watch(None);
     let mut failures = Vec::new();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules")).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_none_or(|extension| extension != "ll") {
-            continue;
-        }
-        let (path, text) = (path.display().to_string(), fs::read(&path).unwrap());
-        for gpu in GPUS {
-            watched.options.gpu = Some(gpu.into());
-            failures.extend(watched.compile(&path, &text).errors.iter().map(|error| format!("{gpu}: {error}")));
+    let folders = [("tests/rules", &GPUS[..]), ("tests/golden/modifiers", &["gfx900", "gfx1030"])];
+    for (folder, gpus) in folders {
+        let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+        for path in
+            entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "ll"))
+        {
+            let (path, text) = (path.display().to_string(), fs::read(&path).unwrap());
+            for &gpu in gpus {
+                watched.options.gpu = Some(gpu.into());
+                failures.extend(watched.compile(&path, &text).errors.iter().map(|error| format!("{gpu}: {error}")));
+            }
         }
     }
     watched.options.gpu = None;

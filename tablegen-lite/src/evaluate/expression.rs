@@ -120,7 +120,8 @@ impl Records {
         let records = self.all().map(|record| record.name()).chain(groups.names());
         let candidates = variables.chain(fields).chain(records);
         self.spend(self.entries.len(), span)?;
-        Err(Some(Diagnostic::new(span, format!("unknown name `{name}`")).suggest(name, candidates)))
+        let error = Diagnostic::new(span, format!("unknown name `{name}`")).suggest(name, candidates);
+        Err(Some(self.with_hint(error, name)))
     }
 
     /// Evaluates every part even after one fails, so that all their errors are reported.

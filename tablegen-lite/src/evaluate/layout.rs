@@ -65,7 +65,7 @@ impl Records {
 
     /// A class that is reached twice counts the first time.
     fn inherit(&self, layout: &mut Layout, owner: RecordId, parent: &Reference, context: &Context) -> Evaluated<()> {
-        let id = self.classes.resolve(&parent.name)?;
+        let id = self.parent_class(&parent.name)?;
         if layout.classes.iter().any(|class| class.0 == id) {
             return Ok(());
         }
@@ -112,7 +112,8 @@ impl Records {
             *field = Lazy::new(Some(value), context, field.declaration.as_ref());
         } else {
             let error = Diagnostic::new(name.span, format!("unknown field `{}`", name.text));
-            self.report(context.owner, Some(error.suggest(&name.text, layout.fields.iter().map(|field| &*field.0))));
+            let error = error.suggest(&name.text, layout.fields.iter().map(|field| &*field.0));
+            self.report(context.owner, Some(self.with_hint(error, &name.text)));
         }
     }
 }

@@ -148,7 +148,7 @@ impl Records {
 
     /// The record that `Class<arguments>` stands for.
     pub(super) fn instance(&self, reference: &Rc<Reference>, context: &Context) -> Evaluated<RecordId> {
-        self.classes.resolve(&reference.name)?;
+        self.parent_class(&reference.name)?;
         let steps = vec![Step::Inherit(reference.clone(), context.clone())];
         self.add(self.entry(self.fresh_name(), reference.span, steps))
     }

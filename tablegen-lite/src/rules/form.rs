@@ -180,7 +180,7 @@ impl<'a> Builder<'a> {
             PartKind::Hook(hook) => check(Property::Hook(hook)),
             PartKind::Operation(operation) if index > 0 => {
                 check(Property::Operation(operation));
-                if !part.operands.is_empty() || self.records.record(operation).bit("Chained") {
+                if (!part.operands.is_empty() || part.is_chained(self.records)) && !part.is_folded(self.records) {
                     check(Property::Foldable);
                 }
             }

@@ -6,7 +6,7 @@ use super::Checked;
 use super::checker::{Checker, Named, Origin, signature};
 use super::term::{Form, Term, Variable, only, wrong_count};
 use super::types::{Shape, TypeSet, Unknown, ValueType};
-use crate::{Diagnostic, Record, RecordId, Span};
+use crate::{Diagnostic, Record, RecordId, Records, Span};
 
 /// The most nodes that one rule looks at.
 pub const MOST_PARTS: usize = 26;
@@ -48,6 +48,17 @@ pub struct Part {
     pub(super) family: usize,
     /// Whether the parent's signature names the type.
     pub fixed_by_parent: bool,
+}
+
+impl Part {
+    /// Whether it has a predicate with the bit `Folds`, which decides in the compiler's place that the node may be folded.
+    pub(super) fn is_folded(&self, records: &Records) -> bool {
+        self.predicates.iter().any(|&id| records.record(id).optional("Folds").is_some_and(|folds| folds.bit()))
+    }
+
+    pub(super) fn is_chained(&self, records: &Records) -> bool {
+        matches!(self.kind, PartKind::Operation(id) if records.record(id).bit("Chained"))
+    }
 }
 
 /// The parts of a pattern, and the type of each.

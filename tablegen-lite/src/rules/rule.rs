@@ -37,7 +37,7 @@ pub struct Rule {
     pub kind: RuleKind,
     pub parts: Vec<Part>,
     pub types: Vec<TypeSet>,
-    /// The part that each binding holds.
+    /// The part that each binding holds. A chained operation that the rule folds comes first.
     pub bindings: Vec<usize>,
     pub conditions: Vec<Condition>,
     pub result: Vec<Step<TypeSource>>,
@@ -123,11 +123,13 @@ fn alternative<'a>(
     checker.settle()?;
     checker.check_literals()?;
     let types = number_types(&mut pattern, &checker.types)?;
+    let folded_load = (1..pattern.parts.len())
+        .find(|&part| pattern.parts[part].is_folded(records) && pattern.parts[part].is_chained(records));
     if kind == RuleKind::Pat {
-        checker.check_instructions(records, &pattern.parts[0])?;
+        checker.check_instructions(records, &pattern.parts[folded_load.unwrap_or(0)])?;
         checker.check_scalar_use(records, &pattern)?;
     }
-    let mut binder = Binder { types: &checker.types, pattern: &pattern, bindings: Vec::new() };
+    let mut binder = Binder { types: &checker.types, pattern: &pattern, bindings: Vec::from_iter(folded_load) };
     let result = step::finish(&checker.drafts, result, &mut binder)?;
     let conditions = conditions.into_iter().enumerate().map(|(index, last)| {
         let steps = step::finish(&checker.drafts, last, &mut binder)?;
@@ -213,8 +215,9 @@ impl<'a> Checker<'a> {
         Ok(last)
     }
 
-    fn check_instructions(&self, records: &Records, root: &Part) -> Checked<()> {
-        let is_chained = matches!(root.kind, PartKind::Operation(id) if records.record(id).bit("Chained"));
+    /// `replaced` is the root, or the load that the rule folds.
+    fn check_instructions(&self, records: &Records, replaced: &Part) -> Checked<()> {
+        let is_chained = replaced.is_chained(records);
         for draft in &self.drafts {
             let Step::Instruction { instruction, .. } = draft.step else { continue };
             let (name, signature) =
@@ -224,7 +227,7 @@ impl<'a> Checker<'a> {
             }
             if signature.chained && !is_chained {
                 let error = Diagnostic::new(draft.span, format!("`{name}` has memory or control effects"));
-                return Err(error.label(root.span, "this operation has none"));
+                return Err(error.label(replaced.span, "this operation has none"));
             }
         }
         Ok(())

@@ -72,6 +72,7 @@ impl Layout {
                 Some(source) if modifiers && !is_mask && operand.field != Field::Old => {
                     self.slots.push(Slot::SourceModifiers(source));
                 }
+                Some(_) if info.format == Format::Dpp && operand.ty.is_float() => self.slots.push(Slot::Zero),
                 Some(_) => {}
                 None => self.results += 1,
             }

@@ -116,3 +116,10 @@ defm Half : SignBit<f16, 0x8000, 0x7fff>;
 defm Pair : SignBit<v2f16, 0x80008000, 0x7fff7fff>;
 defm Float : SignBit<f32, 0x80000000, 0x7fffffff>;
 defm Double : SignBit<f64, 0x80000000, 0x7fffffff>;
+
+// The reciprocal of a root rounds once instead of twice.
+def if_approximate : Fragment<(ins $x), [(afn $x)]>;
+def reciprocal_root : Fragment<(ins $x), !foreach(guard, [if_approximate, if_contract],
+                                                  (guard (rcp (one_use (guard (native_sqrt $x))))))>;
+foreach type = [f16, f32] in
+  def ReciprocalRoot_#type : Pat<(type (reciprocal_root $x)), (!cast<Instruction>("V_RSQ_F"#type.Bits) $x)> { let Ulps = 2; }

@@ -1,0 +1,10 @@
+def AnyMode : Pat<(f32 (nsz (fmul (floor $x), 2.0))), (omod_f32 (V_FLOOR_F32 $x), 2.0)>;
+def Tripled : Pat<(f32 (nsz (fmul (floor $x), 3.0))), (omod_f32 (V_FLOOR_F32 $x), 3.0)>;
+def Shared : Pat<(i32 (mul $x, $y)), (with (V_XOR_B32 $x, $y):$r, (V_OR_B32 (sdwa_dst $r, 16, 16), $r))>;
+def Bare : Pat<(i32 (lshr $x, 24)), (sdwa_src $x, 24, 8)>;
+def Nibble : Pat<(i32 (lshr $x, 28)), (V_MOV_B32 (sdwa_src $x, 28, 4))>;
+def WholeWord : Pat<(i32 (lshr $x, 16)), (V_MOV_B32 (op_sel $x))>;
+def Flushes : Pat<(f32 (fpext f16:$x)), (V_FMA_MIX_F32 (mix $x), 1.0, -0.0)>;
+def Ecc : Pat<(pack $x, (folded (load_u16 (LdsAddress $address, $offset)))), (DS_READ_U16_D16_HI $address, $offset, 0, $x)>;
+def Dropped : Pat<(i32 (and (folded (load (LdsAddress $address, $offset))), $x)), $x>;
+def Atomic : Pat<(i32 (or (folded (atomic_add $y, (LdsAddress $address, $offset))), $x)), (DS_READ_B32 $address, $offset)>;
