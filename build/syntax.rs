@@ -50,7 +50,8 @@ pub fn enumeration(name: &str, records: &[Record]) -> String {
     let variants: String = variants.collect();
     let all: String = records.iter().map(|record| format!("Self::{}, ", variant(record))).collect();
     format!(
-        "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\npub enum {name} {{\n{variants}}}\n\
+        "#[allow(clippy::enum_variant_names, reason = \"the records give the names\")]\n\
+         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\npub enum {name} {{\n{variants}}}\n\
          impl {name} {{\n    pub const ALL: &[Self] = &[{all}];\n}}\n"
     )
 }
