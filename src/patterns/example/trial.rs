@@ -145,6 +145,7 @@ impl Attempt<'_> {
         let without = || load(&compilers.without, self.example, target);
         let other = match self.claim {
             Some(_) => None,
+            None if self.recipe.situation.outline.operations().any(|op| op == Op::Undef) => return Ok(false),
             None => match without() {
                 Ok(other) => Some(other),
                 Err(_) => return Ok(false),
@@ -170,7 +171,7 @@ impl Attempt<'_> {
         let outline = &self.recipe.situation.outline;
         let is_partial = |op| {
             matches!(op, Shl | Lshr | Ashr | Udiv | Sdiv | Urem | Srem | Fptoui | Fptosi)
-                || matches!(op, CtlzNonzero | CttzNonzero | Undef | Anyext | Fmuladd)
+                || matches!(op, CtlzNonzero | CttzNonzero | Anyext | Fmuladd)
         };
         outline.operations().any(is_partial) || outline.parts.iter().any(|part| part.flags != Flags::empty())
     }

@@ -43,6 +43,8 @@ pub enum Role {
     Knowledge,
     /// Whether a variable is poison.
     Poison,
+    /// What `freeze` makes of poison.
+    Frozen,
 }
 
 #[derive(Clone, Debug)]
@@ -159,7 +161,7 @@ impl Formula {
         if !self.may_be_poison(value) {
             return value;
         }
-        let any = self.input(format!("poison value {}, frozen", value.node), Role::Unspecified, value.ty);
+        let any = self.input(format!("poison value {}, frozen", value.node), Role::Frozen, value.ty);
         self.or_else(value, any)
     }
 

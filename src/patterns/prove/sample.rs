@@ -130,7 +130,7 @@ impl Sampler {
         let float = |value| u128::from(float_from_f64(ty, value));
         let mut edges = match input.role {
             Role::Knowledge => vec![all],
-            Role::Unspecified | Role::Poison => vec![0, all],
+            Role::Unspecified | Role::Poison | Role::Frozen => vec![0, all],
             _ if ty.is_float() && self.moderate => [1.0, 2.0, -1.5].map(float).to_vec(),
             _ if ty.is_float() => {
                 let infinity = float(f64::INFINITY);

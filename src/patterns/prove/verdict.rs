@@ -142,7 +142,7 @@ fn describe(claim: &Claim, Counterexample { mode, values, unmet }: &Counterexamp
     let mut text = claim.gpu.map_or("a counterexample:".into(), |gpu| format!("a counterexample on {gpu}:"));
     for input in &claim.formula.inputs {
         let _ = match input.role {
-            Role::Knowledge => continue,
+            Role::Knowledge | Role::Frozen => continue,
             Role::Poison if values[input.value.node] == Some(0) => continue,
             Role::Poison => write!(text, "\n{}", input.name),
             _ if unmet.is_some() && Some(input.value) == claim.loaded => continue,
