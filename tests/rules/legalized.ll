@@ -17,3 +17,7 @@ define amdgpu_cs void @half_through_a_word(half %x, ptr addrspace(1) %out) {
   store half %product, ptr addrspace(1) %out
   ret void
 }
+
+define i16 @undefined_result() {
+  ret i16 poison
+}

@@ -69,10 +69,11 @@ impl Writer<'_> {
         Some(self.binary(Op::Mul, &a, &b))
     }
 
-    /// The constants of an interpolation, and the masks of a move between lanes, have only a few bits.
+    /// The constants of an interpolation and of an export, and the masks of a move between lanes, have only a few bits.
     fn operand(&mut self, op: Op, part: usize) -> Option<IrOperand> {
         let limit = match (op, &self.outline.parts[part].matches) {
             (Op::InterpP1 | Op::InterpP2 | Op::InterpMov, Matches::Constant) => 3,
+            (Op::Export | Op::ExportCompressed, Matches::Constant) => 8,
             (Op::UpdateDpp, Matches::Constant) => 16,
             _ => return self.part(part),
         };

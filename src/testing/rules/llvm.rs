@@ -32,8 +32,9 @@ const OTHERWISE_IN_LLVM: [(Op, &str); 8] = [
     (Op::DivScaleFlag, "an example chooses its first operand"),
 ];
 
-/// LLVM folds these exactly, but the hardware flushes a denormal reciprocal, and reads only the exponent of a NaN.
-const ON_ORDINARY_NUMBERS: [Op; 2] = [Op::Rcp, Op::TrigPreop];
+/// The evaluator follows the hardware's manual where LLVM's folding does not: a denormal reciprocal is flushed,
+/// `trig_preop` reads only the exponent of a NaN, and the median of an infinity, a number and a NaN is their minimum.
+const ON_ORDINARY_NUMBERS: [Op; 3] = [Op::Rcp, Op::TrigPreop, Op::Fmed3];
 
 /// A left, on some inputs.
 struct Folding<'a> {
@@ -109,7 +110,7 @@ fn the_evaluator_agrees_with_llvm_on_the_left_of_every_rule() {
         for (place, claim) in statement.claims.iter().flatten().enumerate().take(8) {
             let (situation, _) = statement.situations.iter().find(|entry| entry.1 == place).unwrap();
             if situation.outline.operations().all(is_sayable) {
-                all.extend(foldings(rule, situation, claim, all.len() as u64));
+                all.extend(foldings(rule, situation, claim, super::seed(rule) ^ place as u64));
             }
         }
     }

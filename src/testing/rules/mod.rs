@@ -9,7 +9,6 @@ mod llvm;
 mod mutants;
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,11 +30,14 @@ fn compiler(stop_after: Stage, gpu: Option<&str>) -> Compiler {
     Compiler::new(Options { stop_after, gpu, verify, jobs: 1, ..Options::default() }).unwrap()
 }
 
+/// A number that depends on a name alone, so that a new rule changes nothing in the tests of the others.
+fn seed(name: &str) -> u64 {
+    name.bytes().fold(0, |sum, byte| (sum * 31 + u64::from(byte)) % 65_521)
+}
+
 /// A module that makes the rule fire.
 fn search(records: &Records, rule: &Rule, name: &str, has_fired: impl Fn(&str) -> bool) -> Option<String> {
-    let mut hasher = DefaultHasher::new();
-    name.hash(&mut hasher);
-    let (mut random, instances) = (fastrand::Rng::with_seed(hasher.finish()), prove::instances(records, rule));
+    let (mut random, instances) = (fastrand::Rng::with_seed(seed(name)), prove::instances(records, rule));
     let outline = Arc::new(Outline::new(records, rule));
     let (targets, modes) = (outline.targets(), outline.modes());
     let mut attempt = |_| {

@@ -21,8 +21,8 @@ const SLIPS: [(&str, Slip); 5] = [
     ("a dropped condition", drop_conditions),
     ("a wrong width", change_widths),
 ];
-/// One mutant in so many is judged. Its name decides, so that a new rule leaves the choice of the others as it is.
-const ONE_IN: u32 = 4;
+/// One mutant in so many is judged.
+const ONE_IN: u64 = 4;
 
 /// The survivors that z3 cannot prove, by the start of their names, each with why it is right.
 const RIGHT_BY_ARGUMENT: [(&str, &str); 6] = [
@@ -161,7 +161,7 @@ fn mutants_of_the_builtin_rules_are_caught_or_right() {
     let (all, mut mutants) = (all.collect::<Vec<_>>(), Vec::new());
     for (rule, (slip, mutate)) in all.iter().flat_map(|rule| SLIPS.map(|slip| (rule, slip))) {
         let name = format!("{slip} in {}", rules::name_of(records.record(rule.record)));
-        let is_chosen = name.bytes().fold(0u32, |sum, byte| (sum * 31 + u32::from(byte)) % 65_521) % ONE_IN == 0;
+        let is_chosen = super::seed(&name).is_multiple_of(ONE_IN);
         let chosen = if is_chosen { mutate(&records, rule) } else { Vec::new() };
         let state = |rule| Statement::new(&records, std::slice::from_ref(rule));
         if !chosen.is_empty() && state(rule).claims.is_ok() {
