@@ -9,7 +9,7 @@ use tablegen_lite::rules::{self, Rule, TypeSource};
 use crate::matcher::{self, Rules};
 use crate::ops::Type;
 use crate::patterns::prove::{self, Prover, Statement, Status};
-use crate::target::{Accepts, Field, Opcode};
+use crate::target::{Accepts, Action, Field, Opcode};
 
 type RuleStep = rules::Step<TypeSource>;
 type Slip = fn(&Records, &Rule) -> Vec<Rule>;
@@ -76,28 +76,28 @@ fn with_argument(rule: &Rule, place: usize, position: usize, steps: Vec<RuleStep
     mutant
 }
 
+/// An instruction on lane masks is as the real one that it stands for.
 fn is_commutative(records: &Records, opcode: Opcode) -> bool {
     let record = records.get(opcode.name()).unwrap();
-    record.bit("Commutative")
-        || record
-            .optional("Commuted")
-            .and_then(|field| field.record())
-            .is_some_and(|other| other.name() == opcode.name())
+    let record = record.list("ByWave").pop().unwrap_or(record);
+    let commuted = record.optional("Commuted").and_then(|field| field.record());
+    record.bit("Commutative") || commuted.is_some_and(|other| other.name() == record.name())
 }
 
-/// The first two operands of one size and kind, unless the instruction is commutative.
+/// Each two neighbouring operands of one size and kind, in an instruction that is not commutative.
 fn swap_operands(records: &Records, rule: &Rule) -> Vec<Rule> {
-    let swapped = instructions(records, rule).filter_map(|(place, opcode, given)| {
+    let mut mutants = Vec::new();
+    for (place, opcode, given) in instructions(records, rule).filter(|it| !is_commutative(records, it.1)) {
         let sources = opcode.info().sources();
         let kind = |at: usize| (sources[at].ty.total_bits(), sources[at].accepts == Accepts::ImmediateField);
-        let skipped = if is_commutative(records, opcode) { sources.len() } else { 0 };
-        let second = (skipped + 1..given.len().min(sources.len()))
-            .find(|&at| kind(at - 1) == kind(at) && given[at - 1] != given[at])?;
-        let mut mutant = rule.clone();
-        arguments(&mut mutant.result[place]).swap(second - 1, second);
-        Some(mutant)
-    });
-    swapped.collect()
+        let is_swappable = |&at: &usize| kind(at - 1) == kind(at) && given[at - 1] != given[at];
+        for second in (1..given.len().min(sources.len())).filter(is_swappable) {
+            let mut mutant = rule.clone();
+            arguments(&mut mutant.result[place]).swap(second - 1, second);
+            mutants.push(mutant);
+        }
+    }
+    mutants
 }
 
 /// Each argument that the rule gives this field of a memory instruction: the instruction's place, and its position.
@@ -123,10 +123,13 @@ fn shift_offsets(records: &Records, rule: &Rule) -> Vec<Rule> {
     shifted.collect()
 }
 
-/// Only an access through a descriptor has a policy to drop.
+/// An access through a pointer has a policy to drop only if it is an atomic that returns a value.
 fn drop_policies(records: &Records, rule: &Rule) -> Vec<Rule> {
-    let policies = fields(records, rule, Field::Policy).into_iter();
-    let policies = policies.filter(|_| records.record(rule.root()).name().contains("buffer"));
+    let returns =
+        |opcode: Opcode| matches!(opcode.info().memory.map(|it| it.action), Some(Action::Atomic { returns: true, .. }));
+    let has_policy =
+        records.record(rule.root()).name().contains("buffer") || instructions(records, rule).any(|it| returns(it.1));
+    let policies = fields(records, rule, Field::Policy).into_iter().filter(|_| has_policy);
     policies.map(|(place, position, _)| with_argument(rule, place, position, vec![word(0)])).collect()
 }
 
