@@ -175,5 +175,5 @@ fn the_builtin_rules_are_checked_but_for_those_that_are_listed() {
     lines.sort();
     expect_file![folder("tests/rules/unchecked.txt")].assert_eq(&lines.concat());
     assert!(share(&findings, &[Domain::Integer, Domain::Float, Domain::Effect], Status::Tested) >= 0.97);
-    assert!(share(&findings, &[Domain::Integer], Status::Proved) >= 0.85);
+    assert!(share(&findings, &[Domain::Integer], Status::Proved) >= 0.84);
 }

@@ -33,8 +33,9 @@ const OTHERWISE_IN_LLVM: [(Op, &str); 8] = [
 ];
 
 /// The evaluator follows the hardware's manual where LLVM's folding does not: a denormal reciprocal is flushed,
-/// `trig_preop` reads only the exponent of a NaN, and the median of an infinity, a number and a NaN is their minimum.
-const ON_ORDINARY_NUMBERS: [Op; 3] = [Op::Rcp, Op::TrigPreop, Op::Fmed3];
+/// `trig_preop` reads only the exponent of a NaN, the median of an infinity, a number and a NaN is their minimum, and
+/// the sine of -0 is -0.
+const ON_ORDINARY_NUMBERS: [Op; 4] = [Op::Rcp, Op::TrigPreop, Op::Fmed3, Op::NativeSin];
 
 /// A left, on some inputs.
 struct Folding<'a> {

@@ -25,13 +25,12 @@ const SLIPS: [(&str, Slip); 5] = [
 const ONE_IN: u64 = 4;
 
 /// The survivors that z3 cannot prove, by the start of their names, each with why it is right.
-const RIGHT_BY_ARGUMENT: [(&str, &str); 6] = [
+const RIGHT_BY_ARGUMENT: [(&str, &str); 5] = [
+    ("swapped operands in DivScaleFlag", "the flag says that two exponents lie far apart, in either order"),
     ("swapped operands in Intrinsic_sad", "a sum of absolute differences is symmetric"),
     ("a dropped condition in ShiftTwice", "where one of the two amounts is out of range, the left is poison"),
     ("a dropped condition in DivideByPowerOfTwo", "a denormal divisor whose reciprocal is normal has an exact one"),
     ("a dropped condition in RemainderSmall", "a remainder is at most the dividend, whatever the divisor"),
-    ("a dropped condition in SignedRemainderSmall", "a remainder is no larger than the dividend, whatever the divisor"),
-    ("a dropped condition in DivideByReciprocal", "`arcp` allows the product with any reciprocal"),
 ];
 
 /// Parts of instructions' names, and what makes them the name of a sibling of another width.
