@@ -175,7 +175,7 @@ fn an_object_is_what_llvm_mc_makes_of_the_assembly() {
         store i32 %x, ptr addrspace(3) @ring\n  ret void\n}";
     let inputs = [HSA, PAL, MESA, NO_OS].map(|triple| (SYMBOLS, triple)).into_iter();
     let inputs = inputs.chain([(DRIVERS, PAL), (DRIVERS, MESA), (DRIVERS, NO_OS), (far, PAL), (lds, MESA)]);
-    for ((input, triple), gpu) in inputs.flat_map(|input| ["gfx700", "gfx906", "gfx1030"].map(|gpu| (input, gpu))) {
+    for ((input, triple), gpu) in inputs.flat_map(|input| ["gfx900", "gfx906", "gfx1030"].map(|gpu| (input, gpu))) {
         fs::write(&listing, bytes(input, triple, gpu, FileType::Assembly)).unwrap();
         fs::write(&ours, bytes(input, triple, gpu, FileType::Object)).unwrap();
         let flags = [&format!("-triple={triple}"), &format!("-mcpu={gpu}"), "-filetype=obj", "-o"];

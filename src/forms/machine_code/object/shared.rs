@@ -143,8 +143,10 @@ impl Image {
             let ids = self.segments[index].clone();
             let align = ids.iter().map(|&id| self.builder.sections.get(id).sh_addralign).fold(PAGE_BYTES, u64::max);
             if index > 0 && is_loaded[index] {
-                // A segment has pages of its own, and its address and its offset agree within a page.
-                address = address.next_multiple_of(align) + offset % align;
+                // A segment has pages of its own, and its address and its offset agree in their low bits.
+                let first_align = self.builder.sections.get(ids[0]).sh_addralign;
+                address = (address.next_multiple_of(PAGE_BYTES) + offset % PAGE_BYTES).next_multiple_of(first_align);
+                offset += address.wrapping_sub(offset) % align;
             }
             (offset, address) = self.place_sections(&ids, offset, address);
             if is_loaded[index] {
@@ -171,12 +173,12 @@ impl Image {
 
     /// Returns the offset and the address after the last.
     fn place_sections(&mut self, ids: &[SectionId], mut offset: u64, mut address: u64) -> (u64, u64) {
-        for (index, &id) in ids.iter().enumerate() {
+        for &id in ids {
             let section = self.builder.sections.get_mut(id);
             let gap = address.next_multiple_of(section.sh_addralign) - address;
             let is_stored = section.sh_type != elf::SHT_NOBITS;
             address += gap;
-            offset += if is_stored || index == 0 { gap } else { 0 };
+            offset += if is_stored { gap } else { 0 };
             if id == self.padding {
                 section.sh_size = address.next_multiple_of(PAGE_BYTES) - address;
                 section.data = SectionData::UninitializedData(section.sh_size);
