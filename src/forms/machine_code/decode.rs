@@ -14,11 +14,13 @@ use crate::target::{
     Accepts, Coding, Field, Form, Format, Layout, Modifier, Opcode, OperandInfo, Physical, Properties, Target,
 };
 
+type Candidates = SmallVec<[(Opcode, Form); 2]>;
+
 /// The instructions of one GPU, by the bits that identify them.
 #[derive(Debug)]
 pub struct Decoder {
     /// For each distinct mask of identifying bits, the forms of instructions that have each value there.
-    tables: HashMap<u64, HashMap<u64, SmallVec<[(Opcode, Form); 2]>>>,
+    tables: HashMap<u64, HashMap<u64, Candidates>>,
 }
 
 impl Decoder {

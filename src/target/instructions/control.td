@@ -68,6 +68,7 @@ let SideEffects = 1 in {
 
 def V_NOP : Instruction<"v_nop", "Vop1"> {
   bit Short = 1;
+  bit Long = 1;
   let Roles = ["IDLE"];
   let Reads = [EXEC];
   let SideEffects = 1;

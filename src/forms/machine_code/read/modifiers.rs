@@ -76,7 +76,7 @@ impl<'a> Words<'_, 'a> {
         let sources = opcode.info().sources().iter().filter(|slot| slot.field.source_bit() != 0).count();
         let (all, selects) = ((1 << sources) - 1, self.bits("op_sel")?.unwrap_or(0));
         // The bit after those of the sources is the result's.
-        let select_high = selects & all | (selects >> sources & 1) * Modifiers::RESULT_BIT;
+        let select_high = selects & all | ((selects >> sources & 1) * Modifiers::RESULT_BIT);
         let mut modifiers = Modifiers { select_high, clamp: self.flag("clamp"), ..Modifiers::default() };
         modifiers.output = match (self.number("mul")?, self.number("div")?) {
             (None | Some(1), None | Some(1)) => 0,
