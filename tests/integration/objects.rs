@@ -98,6 +98,13 @@ fn what_no_object_can_hold_is_refused() {
             FileType::Object,
             "twice",
         ),
+        (
+            "@x = external hidden addrspace(1) global i32\n@p = addrspace(1) global ptr addrspace(1) @x",
+            HSA,
+            FileType::CodeObject,
+            "`x` is hidden",
+        ),
+        ("@x = addrspace(1) global i32 1, section \".init_array\"", HSA, FileType::Object, "`.init_array`"),
         ("module asm \".macro m\"", HSA, FileType::Object, "`.macro`"),
     ] {
         let output = compile(input, triple, "gfx900", file_type);

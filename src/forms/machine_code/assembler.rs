@@ -248,7 +248,9 @@ fn is_register(operand: &str) -> bool {
 /// The parts of `symbol@rel32@lo+4`.
 fn relocation(expression: &str) -> Option<(&str, RelocationKind, i64)> {
     let (symbol, rest) = leading_name(expression);
-    RelocationKind::ALL.into_iter().filter(|_| !symbol.is_empty() && !symbol.contains('\\')).find_map(|kind| {
+    // Numbered labels and the assembler's own, which begin with a dot, have no symbol to name.
+    let is_symbol = symbol.starts_with(|first: char| !first.is_ascii_digit() && first != '.') && !symbol.contains('\\');
+    RelocationKind::ALL.into_iter().filter(|_| is_symbol).find_map(|kind| {
         match rest.strip_prefix(kind.suffix()?)? {
             "" => Some((symbol, kind, 0)),
             // Any other operator might bind less tightly than the sum with the symbol.

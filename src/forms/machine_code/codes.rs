@@ -34,7 +34,7 @@ impl Held {
         }
     }
 
-    /// The literal is the high word of an f64, and the low word of anything else.
+    /// The literal is the high word of an f64, and the low word of anything else. It has zeros above a narrower type.
     pub fn literal(bits: u64, ty: Type) -> Option<Self> {
         let width = ty.total_bits().min(32);
         match ty {
@@ -42,6 +42,11 @@ impl Held {
             _ => fits(bits, width).then_some(bits as u32 & u32::MAX >> (32 - width)),
         }
         .map(Self::Literal)
+    }
+
+    /// Like [`Self::literal`], but the bits above a narrower type stay as they were written.
+    pub fn written(bits: u64, ty: Type) -> Option<Self> {
+        Self::literal(bits, if ty == Type::F64 { ty } else { Type::I32 })
     }
 
     pub fn code(self) -> u16 {

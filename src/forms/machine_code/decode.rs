@@ -48,8 +48,12 @@ impl Decoder {
         candidates.into_iter().find_map(|(opcode, form)| {
             let layout = encoder.set.template(opcode, form)?.layout;
             let literal = dwords.get(usize::from(layout.dwords)).copied();
-            let instruction = Word { encoder, layout, bits, literal }.instruction(opcode)?;
+            let mut instruction = Word { encoder, layout, bits, literal }.instruction(opcode)?;
             let encoded = encoder.encode(&instruction).ok()?;
+            // llc leaves the numbers of registers in channels that are off.
+            if opcode.info().format == Format::Export {
+                instruction.drop_disabled_sources();
+            }
             dwords.starts_with(encoded.dwords()).then_some((instruction, encoded.bytes()))
         })
     }
@@ -72,9 +76,6 @@ impl Word {
             instruction.operands[position] = self.operand(&instruction, slot)?;
         }
         instruction.tie();
-        if opcode.info().format == Format::Export {
-            instruction.drop_disabled_sources();
-        }
         Some(instruction)
     }
 
@@ -135,7 +136,7 @@ impl Word {
                 let unused = if is_signed { 64 - field.width() } else { 0 };
                 return Some(Operand::Constant(((value << unused) as i64 >> unused) as u64));
             }
-            (Accepts::LiteralField, _) => return self.literal.map(|word| Operand::Constant(word.into())),
+            (Accepts::LiteralField, _) => return self.literal.map(|word| Operand::Literal(word.into())),
             _ if implies_vcc(slot, self.layout) => return vcc,
             (_, Coding::MaskOrVcc) if value == 0 => return vcc,
             (_, Coding::MaskOrVcc) => value as u16 & 0x7f,

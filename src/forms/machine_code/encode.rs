@@ -102,7 +102,8 @@ impl Word<'_> {
                 number
             }
             (Accepts::LiteralField, Operand::Constant(bits) | Operand::Literal(bits)) => {
-                return self.constant(Held::literal(bits, slot.ty)).map(drop).ok_or_else(|| self.misfit(slot, operand));
+                let held = if operand == Operand::Literal(bits) { Held::written } else { Held::literal };
+                return self.constant(held(bits, slot.ty)).map(drop).ok_or_else(|| self.misfit(slot, operand));
             }
             _ => self.coded(slot, operand, field).ok_or_else(|| self.misfit(slot, operand))?.into(),
         };
@@ -127,7 +128,7 @@ impl Word<'_> {
             Operand::Constant(bits) => {
                 self.source(slot, Held::of(bits, self.instruction.constant_type(slot), target))?
             }
-            Operand::Literal(bits) => self.source(slot, Held::literal(bits, self.instruction.constant_type(slot)))?,
+            Operand::Literal(bits) => self.source(slot, Held::written(bits, self.instruction.constant_type(slot)))?,
         };
         let value = match field.coding {
             Coding::Register if slot.accepts.vgpr() => code.checked_sub(FIRST_VGPR)?,

@@ -334,6 +334,15 @@ fn arbitrary_bytes_decode_without_a_panic_and_encode_again() {
     }
 }
 
+#[test]
+fn an_export_may_name_registers_in_channels_that_are_off() {
+    let (encoder, mut text) = (encoder("gfx1030", ""), String::new());
+    let (export, _) =
+        Decoder::new(encoder.target).decode(&bytes_of(&[0xf800_1805, 0x0100_0101]), encoder.target).unwrap();
+    print::print(&export, &encoder, None, &mut text);
+    assert_eq!(text, "exp mrt0 v1, off, v0, off done vm");
+}
+
 fn assemble(gpu: &str, text: &str) -> Assembled {
     let mut assembler = Assembler::new(encoder(gpu, ""), 0);
     assembler.text(text, Location::NONE);
@@ -349,6 +358,12 @@ fn assembly_takes_the_shortest_form_and_finds_its_labels() {
         ("v_add_f32 v0, 0x3f800000, v1", &[0x0200_02f2]),
         ("v_add_f32 v0, v1, s0", &[0xd101_0000, 0x0000_0101]),
         ("v_cmp_eq_u32 v0, v1", &[0x7d94_0300]),
+        ("v_add_u16 v0, -100, v1", &[0x4c00_02ff, 0xffff_ff9c]),
+        ("v_cmp_eq_u16 vcc, 0xffff, v1", &[0x7d54_02ff, 0xffff]),
+        ("v_mul_f32 v0, neg(1.0), v1", &[0x0a00_02f3]),
+        ("v_add_f32 v0, v1, v2 mul:1", &[0xd101_0000, 0x0002_0501]),
+        ("v_nop_e64", &[0xd140_0000, 0]),
+        ("s_load_dword s0, s[2:3]", &[0xc002_0001, 0]),
         ("again: s_nop 0\n s_branch again", &[0xbf80_0000, 0xbf82_fffe]),
         ("1: s_branch 1f\n s_branch 1b\n1:", &[0xbf82_0001, 0xbf82_fffe]),
         ("a: s_mov_b32 s0, b-a\nb:", &[0xbe80_00ff, 8]),
@@ -375,6 +390,10 @@ fn what_cannot_be_encoded_is_named() {
         ("s_branch elsewhere", "a label of the same function"),
         ("here: s_mov_b32 s0, here", "neither a distance"),
         ("global_load_dword v0, v[0:1], off offset:4096", "4096 does not fit the operand `offset`"),
+        ("s_waitcnt 0xc07f & ~0xf", "needs brackets"),
+        ("s_waitcnt lgkmcnt(16)", "from 0 to 15"),
+        ("global_load_dword v0, v[0:1], off glc:0", "`glc` is not supported"),
+        ("s_add_u32 s0, s0, 1f@rel32@lo+4\n1:", "neither a distance"),
         (".byte 1", "no multiple of 4"),
         (".space 0x7fffffffffffffff", "limit"),
     ] {

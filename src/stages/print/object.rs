@@ -19,6 +19,10 @@ const SIZE_LIMIT: u64 = 1 << 30;
 /// `s_nop 0`, which fills the gaps between functions.
 const NO_OPERATION: u32 = 0xbf80_0000;
 
+/// Assemblers and linkers treat these by their names. `.bss` takes variables, but only those that are zero.
+const SPECIAL_SECTIONS: [&str; 10] =
+    [".bss", ".text", ".init", ".fini", ".init_array", ".fini_array", ".preinit_array", ".tdata", ".tbss", ".note"];
+
 /// One function's share of the object.
 #[derive(Debug)]
 pub struct Function {
@@ -193,6 +197,11 @@ impl Builder {
 
     fn variable(&mut self, file: &File, global: &Global) -> Result<()> {
         let ((name, kind), bytes) = (variables::section_of(global), file.module.types.size(global.ty));
+        let is_special =
+            |family: &&str| variables::is_within(name, family) && (*family != ".bss" || kind != SectionKind::Zeroed);
+        if SPECIAL_SECTIONS.iter().any(is_special) {
+            return Err(Error::new(Location::NONE, format!("this variable in the section `{name}` is not supported")));
+        }
         let index = self.section(name, kind)?;
         let offset = self.align(index, global.align.bytes(), 0)?;
         self.fill(index, offset.checked_add(bytes), 0)?;
@@ -219,7 +228,7 @@ impl Builder {
         Ok(())
     }
 
-    /// Aliases, weak references, and the variables that the driver places in LDS.
+    /// Aliases, declarations, and the variables that the driver places in LDS.
     fn other_symbols(&mut self, file: &File, summaries: &[&mut Summary]) {
         let (module, symbols) = (file.module, &mut self.object.symbols);
         let mut places: HashMap<Box<str>, usize> = HashMap::new();
@@ -249,8 +258,11 @@ impl Builder {
             places.insert(name.into(), symbols.len());
             symbols.push(Symbol { name: name.into(), linkage, visibility, ..symbol });
         }
-        let weak = |name| Symbol { linkage: Linkage::Weak, ..Symbol::label(name, Home::Undefined) };
-        symbols.extend(variables::weak_references(module).map(weak));
+        symbols.extend(variables::declarations(module).map(|declared| Symbol {
+            linkage: linkage(declared),
+            visibility: visibility(declared),
+            ..Symbol::label(&declared.name, Home::Undefined)
+        }));
         symbols.extend(variables::lds_symbols(file, summaries).into_iter().map(|it| Symbol {
             bytes: it.bytes,
             kind: SymbolKind::Variable,

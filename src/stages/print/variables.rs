@@ -65,10 +65,12 @@ pub fn stored(module: &Module) -> impl Iterator<Item = &Global> {
     })
 }
 
-/// The names of the variables that need not be defined anywhere.
-pub fn weak_references(module: &Module) -> impl Iterator<Item = &str> {
-    let symbols = module.globals.iter().map(|global| &global.symbol);
-    symbols.filter(|symbol| symbol.linkage == ir::Linkage::ExternWeak).map(|symbol| symbol.name.as_str())
+/// The variables that are defined elsewhere, and of which the file says more than their names.
+pub fn declarations(module: &Module) -> impl Iterator<Item = &ir::Symbol> {
+    let external =
+        module.globals.iter().filter(|it| it.initializer == Initializer::External && it.space != AddressSpace::LOCAL);
+    let symbols = external.map(|global| &global.symbol);
+    symbols.filter(|symbol| symbol.linkage == ir::Linkage::ExternWeak || symbol.visibility != ir::Visibility::Default)
 }
 
 pub fn linkage(symbol: &ir::Symbol) -> Linkage {
@@ -95,11 +97,19 @@ pub fn section_of(global: &Global) -> (&str, SectionKind) {
     // The loader writes addresses, even into a constant.
     let kind = if global.constant && !has_addresses { SectionKind::ReadOnly } else { SectionKind::Writable };
     match &global.symbol.section {
+        // An assembler knows these by their names.
+        Some(section) if is_within(section, ".bss") && !has_data => (section, SectionKind::Zeroed),
+        Some(section) if is_within(section, ".data") => (section, SectionKind::Writable),
         Some(section) => (section, kind),
         None if global.constant => (if has_addresses { ".data.rel.ro" } else { ".rodata" }, kind),
         None if has_data => (".data", kind),
         None => (".bss", SectionKind::Zeroed),
     }
+}
+
+/// Whether the name is `family`, or that with a further part after a dot.
+pub fn is_within(section: &str, family: &str) -> bool {
+    section.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// What an initializer or an alias points at.

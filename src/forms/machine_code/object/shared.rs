@@ -12,7 +12,7 @@ use crate::target::Linkage;
 const PAGE_BYTES: u64 = 0x1000;
 const RELOCATION_BYTES: u64 = 24;
 const SYMBOL_BYTES: u64 = 24;
-/// The one section of data that only the loader writes.
+/// The sections of data that only the loader writes have names that begin so.
 const RELOCATED_CONSTANTS: &str = ".data.rel.ro";
 
 impl Object {
@@ -75,7 +75,7 @@ impl Image {
         first.extend(relocations.into_iter().chain(add(&mut builder, &of_kind(SectionKind::ReadOnly))));
         let code = add(&mut builder, &of_kind(SectionKind::Code));
 
-        let mut relocated = add(&mut builder, &|_, section| &*section.name == RELOCATED_CONSTANTS);
+        let mut relocated = add(&mut builder, &|_, section| section.name.starts_with(RELOCATED_CONSTANTS));
         let dynamic =
             loaded(&mut builder, ".dynamic", elf::SHT_DYNAMIC, elf::SHF_WRITE, SectionData::Dynamic(Vec::new()));
         relocated.push(dynamic);
@@ -128,7 +128,8 @@ impl Image {
     fn place(&mut self) {
         let has_contents = |ids: &[SectionId]| ids.iter().any(|&id| self.builder.sections.get(id).sh_size > 0);
         let is_loaded = self.segments.each_ref().map(|ids| has_contents(ids));
-        let count = is_loaded.iter().filter(|&&it| it).count() + 4 + self.notes.len();
+        let has_sections = self.segments.each_ref().map(|ids| !ids.is_empty());
+        let count = has_sections.iter().filter(|&&it| it).count() + 4 + self.notes.len();
         let (header, encoder) = (self.builder.file_header_size(), self.builder.encoder());
         let table_bytes = count as u64 * encoder.program_header_size();
         self.builder.header.e_phoff = header;
@@ -142,7 +143,7 @@ impl Image {
         for (index, flags) in [elf::PF_R, elf::PF_R | elf::PF_X, read_write, read_write].into_iter().enumerate() {
             let ids = self.segments[index].clone();
             let align = ids.iter().map(|&id| self.builder.sections.get(id).sh_addralign).fold(PAGE_BYTES, u64::max);
-            if index > 0 && is_loaded[index] {
+            if index > 0 && has_sections[index] {
                 // A segment has pages of its own, and its address and its offset agree in their low bits.
                 let first_align = self.builder.sections.get(ids[0]).sh_addralign;
                 address = (address.next_multiple_of(PAGE_BYTES) + offset % PAGE_BYTES).next_multiple_of(first_align);

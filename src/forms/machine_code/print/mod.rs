@@ -125,8 +125,9 @@ impl Printer<'_> {
             (Operand::Constant(bits), accepts, _) if accepts != Accepts::LiteralField => {
                 self.constant(slot, bits, Held::of(bits, self.instruction.constant_type(slot), self.encoder.target));
             }
-            (Operand::Constant(bits) | Operand::Literal(bits), ..) => {
-                self.constant(slot, bits, Held::literal(bits, self.instruction.constant_type(slot)));
+            (Operand::Constant(bits), ..) => self.constant(slot, bits, Held::literal(bits, slot.ty)),
+            (Operand::Literal(bits), ..) => {
+                self.constant(slot, bits, Held::written(bits, self.instruction.constant_type(slot)));
             }
         }
     }

@@ -42,6 +42,14 @@ impl<'a> Words<'_, 'a> {
         Named::number_in(names, text, self.target).map_or_else(|| self.bounded(text, most), |number| Ok(number.into()))
     }
 
+    /// An operand that is not spelled with the names of counters.
+    fn single_number(&self, words: &[&'a str]) -> Fallible<u64> {
+        match words {
+            [number] => self.immediate(number),
+            _ => Err("the operand is neither a list of counters nor one number; an expression needs brackets".into()),
+        }
+    }
+
     /// The operand of `s_waitcnt`.
     pub fn waits(&self, words: &[&'a str]) -> Fallible<u64> {
         let (mut waits, counters) = (Waits::NONE, self.target.wait_counters());
@@ -50,7 +58,7 @@ impl<'a> Words<'_, 'a> {
                 Some((text, counter)) => {
                     waits[counter] = self.evaluate(text)?.clamp(0, counters[counter].limit().into()) as u8
                 }
-                None => return self.immediate(word),
+                None => return self.single_number(words),
             }
         }
         Ok(waits.encode(self.target) as u64)
@@ -66,7 +74,7 @@ impl<'a> Words<'_, 'a> {
                     let shift = mask.trailing_zeros();
                     value = value & !mask | self.bounded(text, mask >> shift)? << shift;
                 }
-                None => return self.immediate(word),
+                None => return self.single_number(words),
             }
         }
         Ok(value)

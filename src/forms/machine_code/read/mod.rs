@@ -12,7 +12,7 @@ pub mod text;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use self::expression::Symbols;
 use self::modifiers::{Words, as_modifier};
@@ -54,12 +54,15 @@ pub fn read<'a>(text: &'a str, encoder: &Encoder, symbols: &dyn Symbols<'a>) -> 
     let mut operands = split(rest, |byte| byte == b',' || byte.is_ascii_whitespace());
     operands.retain(|word| as_modifier(word).map(|modifier| words.rest.push(modifier)).is_none());
 
+    // Only the long form has a place for a scale, even one that changes nothing.
+    let asked = form.or((words.has("mul") || words.has("div")).then_some(Form::Long));
+
     let (mut unencodable, mut problem) = (None, None);
     for opcode in opcodes_of(mnemonic, target) {
         let parsed = Parsed { instruction: Instruction::blank(opcode), symbolic: None };
         match (Candidate { parsed, words: words.clone(), signed: 0 }).read(&operands, form) {
             Some(Ok(mut parsed)) => {
-                if choose_form(&mut parsed.instruction, form, encoder) {
+                if choose_form(&mut parsed.instruction, asked, encoder) {
                     return Ok(parsed);
                 }
                 unencodable.get_or_insert(parsed);
@@ -87,17 +90,35 @@ fn unknown(mnemonic: &str, target: Target) -> String {
 
 /// Takes the short form where the text allows it and it encodes. Returns whether the chosen form does.
 fn choose_form(instruction: &mut Instruction, asked: Option<Form>, encoder: &Encoder) -> bool {
+    if asked.is_none() && instruction.encoding == Encoding::Long {
+        let folded = Instruction { encoding: Encoding::Short, ..with_folded_modifiers(instruction) };
+        if encoder.encode(&folded).is_ok() {
+            *instruction = folded;
+            return true;
+        }
+    }
     let has = |form| encoder.set.has(instruction.opcode, form);
-    let encodings: SmallVec<[Encoding; 2]> = match asked {
-        _ if instruction.encoding != Encoding::Long || !has(Form::Short) => smallvec![instruction.encoding],
-        None if has(Form::Long) => smallvec![Encoding::Short, Encoding::Long],
-        Some(Form::Long) => smallvec![Encoding::Long],
-        _ => smallvec![Encoding::Short],
-    };
-    encodings.into_iter().any(|encoding| {
-        instruction.encoding = encoding;
-        encoder.encode(instruction).is_ok()
-    })
+    let is_short = asked == Some(Form::Short) || asked.is_none() && !has(Form::Long);
+    if instruction.encoding == Encoding::Long && is_short && has(Form::Short) {
+        instruction.encoding = Encoding::Short;
+    }
+    encoder.encode(instruction).is_ok()
+}
+
+/// The short form has no modifiers, but a constant can take in its own.
+fn with_folded_modifiers(instruction: &Instruction) -> Instruction {
+    let mut folded = instruction.clone();
+    let slot = instruction.info().sources().first().filter(|slot| slot.float_modifiers);
+    if let (Some(slot), Operand::Constant(bits) | Operand::Literal(bits)) = (slot, instruction.get(Field::Src0)) {
+        let Modifiers { negate, absolute, .. } = &mut folded.modifiers;
+        if (*negate | *absolute) & 1 != 0 {
+            let sign = |mask: u8| u64::from(mask & 1) << (slot.ty.bits() - 1);
+            let bits = bits & slot.ty.mask() & !sign(*absolute) ^ sign(*negate);
+            (*negate, *absolute) = (*negate & !1, *absolute & !1);
+            folded.set(Field::Src0, Operand::Constant(bits));
+        }
+    }
+    folded
 }
 
 /// The text, read as one record.
@@ -199,8 +220,9 @@ impl<'a> Candidate<'_, 'a> {
     fn modified(&mut self, position: usize, text: &'a str) -> Fallible {
         let info = self.parsed.instruction.info();
         let (bare, bit) = (Bare::new(text), info.operands()[position].field.source_bit());
-        if bare.text != text && (!info.format.is_vector_alu() || bit == 0) {
-            return Err(format!("`{text}` has a modifier that only the sources of the vector ALU take"));
+        if bare.text != text && (!info.format.is_vector_alu() || bit == 0 || self.parsed.instruction.opcode.is_packed())
+        {
+            return Err(format!("`{text}` has a modifier that this operand does not take"));
         }
         let Modifiers { negate, absolute, .. } = &mut self.parsed.instruction.modifiers;
         *negate |= bit * u8::from(bare.negated);

@@ -45,8 +45,9 @@ impl<'a> Words<'_, 'a> {
         self.rest.iter().position(|word| word.0 == name).map(|position| self.rest.remove(position).1)
     }
 
+    /// One that is given a value is left over.
     pub fn flag(&mut self, name: &str) -> bool {
-        self.take(name).is_some()
+        self.rest.iter().any(|word| word.0 == name && word.1.is_empty()) && self.take(name).is_some()
     }
 
     pub fn number(&mut self, name: &str) -> Fallible<Option<i64>> {
@@ -147,7 +148,7 @@ impl<'a> Words<'_, 'a> {
             row_mask: self.small("row_mask", 15)?.unwrap_or(15),
             bank_mask: self.small("bank_mask", 15)?.unwrap_or(15),
             // `bound_ctrl:0` is an old spelling of `bound_ctrl:1`.
-            reads_zero: self.flag("bound_ctrl"),
+            reads_zero: self.small("bound_ctrl", 1)?.is_some(),
             fetches_inactive: self.small("fi", 1)? == Some(1),
         }))
     }

@@ -1,12 +1,13 @@
 //! One operand's text: registers, constants, and the modifiers round them.
 
 use super::Candidate;
-use super::expression::{NoSymbols, evaluate};
+use super::expression::{NoSymbols, evaluate, number};
 use super::text::call;
+use crate::forms::machine_code::codes::{fits, literal_bits};
 use crate::forms::machine_code::syntax::{CHANNELS, export_target_name};
 use crate::forms::machine_code::{Fallible, Operand, Registers};
 use crate::ops::{Type, float_from_f64};
-use crate::target::{Accepts, Field, Format, OperandInfo, Physical, SpecialRegister, is_inline_constant};
+use crate::target::{Accepts, Field, Format, OperandInfo, Physical, Properties, SpecialRegister, is_inline_constant};
 
 /// An operand without `-x`, `|x|` and `sext(x)`.
 pub struct Bare<'a> {
@@ -42,7 +43,9 @@ impl Registers {
         };
         let range = numbers.strip_prefix('[').and_then(|range| range.strip_suffix(']'));
         let (first, last) = range.map_or((numbers, numbers), |range| range.split_once(':').unwrap_or((range, range)));
-        let (first, last): (u16, u16) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
+        // In brackets the numbers are written as in expressions, where `010` is octal.
+        let read = |text: &str| if range.is_some() { number(text.trim())?.try_into().ok() } else { text.parse().ok() };
+        let (first, last): (u16, u16) = (read(first)?, read(last)?);
         let dwords = last.checked_sub(first).filter(|&more| more < 32 && last < count)? + 1;
         Some(Self { first: base.plus(first), dwords: dwords as u8 })
     }
@@ -64,7 +67,7 @@ impl<'a> Candidate<'_, 'a> {
         }
         let has_null = self.words.target.instruction_set().specials.iter().any(|it| it.first == Physical::NULL);
         match slot.accepts {
-            accepts if text == "null" && accepts.sgpr() && has_null => Ok(Operand::Absent),
+            accepts if text == "null" && accepts.sgpr() && has_null && slot.field != Field::Base => Ok(Operand::Absent),
             Accepts::InSgpr | Accepts::InVgpr => Err(misfit(text, slot)),
             Accepts::ImmediateField => Ok(Operand::Constant(match self.words.immediate(text)? {
                 // The constant of these is held as the instruction extends it.
@@ -94,13 +97,23 @@ impl<'a> Candidate<'_, 'a> {
         if digits.starts_with(|first: char| first.is_ascii_digit()) && digits.contains('.') {
             let format = if ty.is_float() { ty.element() } else { Type::float(ty.bits().max(32)) };
             let value = text.parse().map_err(|_| format!("`{text}` is not a number"))?;
-            return Ok(operand(float_from_f64(format, value)));
+            let bits = float_from_f64(format, value);
+            let is_infinite = bits == float_from_f64(format, f64::INFINITY.copysign(value));
+            return if is_infinite { Err(format!("`{text}` is too large for its operand")) } else { Ok(operand(bits)) };
         }
         let Ok(value) = evaluate(text, &NoSymbols, 0) else { return self.symbolic(position, text) };
-        let is_literal = forced.is_some() || !is_inline_constant(value as u64, ty, self.words.target);
-        // An integer that takes the literal is the high word of an f64.
-        let is_high_word = ty == Type::F64 && is_literal && matches!(value >> 32, 0 | -1);
-        Ok(if is_high_word { Operand::Literal((value << 32) as u64) } else { operand(value as u64) })
+        let (bits, is_float) = (value as u64, slot.ty.is_float());
+        // A 16-bit integer is inline only as the number itself: 0xffff is not -1.
+        let is_inline = is_inline_constant(bits, if ty == Type::I16 { Type::I32 } else { ty }, self.words.target);
+        let is_signed = self.parsed.instruction.info().is(Properties::SIGNED_LITERAL);
+        Ok(match slot.accepts {
+            Accepts::LiteralField if fits(bits, ty.total_bits()) => Operand::Literal(bits),
+            accepts if !accepts.inline() || is_inline && forced.is_none() || !fits(bits, ty.total_bits().min(32)) => {
+                Operand::Constant(bits)
+            }
+            _ if is_float && ty != Type::F64 => operand(bits),
+            _ => Operand::Literal(literal_bits(bits as u32, ty, is_signed)),
+        })
     }
 
     /// Leaves the value of an expression that names symbols to the caller.

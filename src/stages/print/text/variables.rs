@@ -19,8 +19,8 @@ pub fn print(file: &File, summaries: &[&mut Summary], text: &mut String) {
         put!(text, "\t.set ", name, ", ");
         print_address(Address::of(module, alias.target), alias.offset, text);
     }
-    for name in variables::weak_references(module) {
-        put!(text, "\t.weak\t", Name(name), '\n');
+    for symbol in variables::declarations(module) {
+        print_linkage(Name(&symbol.name), linkage(symbol), visibility(symbol), text);
     }
     for symbol in variables::lds_symbols(file, summaries) {
         let name = Name(symbol.name);
