@@ -99,7 +99,7 @@ struct Tables<'a> {
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 22] = [
+const PROPERTIES: [&str; 23] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -122,6 +122,7 @@ const PROPERTIES: [&str; 22] = [
     "PlainMove",
     "InvalidatesVectorCache",
     "SendsMessage",
+    "InvalidatesScalarCache",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 

@@ -92,6 +92,7 @@ bitflags::bitflags! {
         const PLAIN_MOVE = 1 << 19;
         const INVALIDATES_VECTOR_CACHE = 1 << 20;
         const SENDS_MESSAGE = 1 << 21;
+        const INVALIDATES_SCALAR_CACHE = 1 << 22;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.

@@ -153,6 +153,14 @@ pub struct InlineAsm {
     pub clobbers: Vec<Physical>,
 }
 
+impl InlineAsm {
+    /// Whether the text may reach lanes that are off: by writing to one lane, or by changing `exec`.
+    pub fn may_ignore_exec(&self) -> bool {
+        let text = self.text.to_ascii_lowercase();
+        ["writelane", "exec"].iter().any(|word| text.contains(word))
+    }
+}
+
 /// The builder fills this in; later stages add what they use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Interface {

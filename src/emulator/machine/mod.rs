@@ -21,7 +21,7 @@ use super::launch::{Launch, Output};
 use super::reader::{Descriptor, Program, Site, Spelling};
 use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::ops::Type;
-use crate::target::{Events, Feature, Field, Format, Implicit, Opcode, Physical, Target};
+use crate::target::{Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target};
 pub use buffer::BufferDescriptor;
 pub use memory::*;
 pub use trace::Show;
@@ -178,9 +178,7 @@ impl<'a> Machine<'a> {
         match (info.format, info.memory) {
             (Format::Smem, Some(memory)) => self.scalar_load(wave, instruction, memory)?,
             (_, Some(memory)) => return self.vector_access(wave, instruction, memory),
-            _ if matches!(instruction.opcode, Opcode::S_DCACHE_INV | Opcode::S_DCACHE_INV_VOL) => {
-                self.scalar_cache.invalidate()
-            }
+            _ if info.is(Properties::INVALIDATES_SCALAR_CACHE) => self.scalar_cache.invalidate(),
             (Format::Interp, _) => self.interpolate(wave, instruction)?,
             (Format::Export, _) => self.export(wave, instruction),
             _ if lanes::execute(wave, instruction, self.target) => {}

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::instruction::{Instruction, Operand, Virtual};
 use crate::cfg::{BlockId, Graph};
-use crate::target::{Bank, InlineAsm, Interface, Opcode, RegisterClass, Target};
+use crate::target::{Bank, Constraint, InlineAsm, Interface, Opcode, RegisterClass, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegisterInfo {
@@ -62,6 +62,18 @@ impl Function {
         (instruction.opcode == Opcode::INLINEASM).then_some(())?;
         let (place, operands) = instruction.operands.split_last()?;
         Some((self.interface.inline_asm.get(place.immediate()? as usize)?, operands))
+    }
+
+    /// Whether the instruction may overwrite the lanes of a VGPR that are off.
+    #[inline]
+    pub fn writes_inactive_lanes(&self, instruction: &Instruction) -> bool {
+        match self.inline_assembly(instruction) {
+            None => instruction.info().writes_inactive_lanes(),
+            Some((statement, _)) => {
+                statement.outputs.iter().any(|output| output.constraint == Constraint::Vector)
+                    && statement.may_ignore_exec()
+            }
+        }
     }
 
     /// Numbers the dwords of all virtual registers through: where each register's begin, and then their count.

@@ -56,6 +56,8 @@ impl Translator<'_> {
             let (is_address, goes_on) = match value.op {
                 ir::Op::GetElementPtr { .. } => (value.flags.contains(ir::Flags::IN_BOUNDS), true),
                 ir::Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => (false, true),
+                // These pass on whatever number they are given.
+                ir::Op::Select | ir::Op::Phi | ir::Op::Freeze | ir::Op::LeaveLoop | ir::Op::Cast(_) => (false, false),
                 _ => (true, false),
             };
             if is_address {

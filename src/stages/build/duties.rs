@@ -6,6 +6,7 @@ use super::refusal;
 use crate::diagnostic::Result;
 use crate::forms::ir::{Attributes, Function, Module, Op};
 use crate::ops::Flags;
+use crate::target::{Setting, Target};
 
 const NO_CALLS: &str = "it asks for a call, and every call is inlined";
 const NO_PATCHING: &str = "it asks for room in which to patch the code";
@@ -30,7 +31,7 @@ fn why_refused(key: &str, value: &str) -> Option<&'static str> {
 
 /// Checks the attributes, and returns the flags that they give to every floating-point operation. Inlined code is not
 /// told from the function's own, so a flag counts only if every callee has it too.
-pub fn check(module: &Module, function: &Function) -> Result<Flags> {
+pub fn check(module: &Module, function: &Function, target: Target) -> Result<Flags> {
     check_attributes(function)?;
     if let Some(section) = function.symbol.section.as_deref().filter(|&section| section != ".text") {
         let message = format!("a function in `section \"{}\"` is not supported", section.escape_debug());
@@ -39,7 +40,9 @@ pub fn check(module: &Module, function: &Function) -> Result<Flags> {
     let mut flags = float_flags(&function.attributes);
     for callee in callees(module, function) {
         check_attributes(callee)?;
-        check_call(function, callee).map_err(|error| error.or_at(callee.symbol.location))?;
+        check_call(function, callee)
+            .and_then(|()| check_features(function, callee, target))
+            .map_err(|error| error.or_at(callee.symbol.location))?;
         flags &= float_flags(&callee.attributes);
     }
     Ok(flags)
@@ -67,6 +70,26 @@ fn check_call(caller: &Function, callee: &Function) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Inlined code is compiled for its caller's target, which has to give what the callee asks for beyond the caller.
+fn check_features(caller: &Function, callee: &Function, target: Target) -> Result<()> {
+    let [own, features] = [caller, callee].map(|it| it.attributes.get("target-features").unwrap_or_default());
+    if own == features {
+        return Ok(());
+    }
+    super::modes::with_other_features(target, [features, ""])?;
+    let (stated, asked) = (target.with_attribute(own)?, target.with_attribute(features)?);
+    let choices = |it: Target| it.settings().map(|(_, setting)| setting);
+    let mut settings = choices(asked).into_iter().zip(choices(target)).zip(choices(stated));
+    let is_contradicted =
+        settings.any(|((asked, given), stated)| given != Setting::Any && asked != given && asked != stated);
+    if is_contradicted || ![target.wave_size(), stated.wave_size()].contains(&asked.wave_size()) {
+        let name = callee.symbol.name.escape_debug();
+        let error = refusal(format!("`@{name}` is inlined into a function with other `target-features`"));
+        return Err(error.with_help("the wave size, `xnack` and `sramecc` of a callee have to be its caller's"));
+    }
+    Ok(())
 }
 
 /// The functions that `function` calls, directly or not.

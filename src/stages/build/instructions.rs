@@ -45,7 +45,7 @@ impl Translator<'_> {
             IrOp::ShuffleVector => return self.shuffle(id, ty),
             IrOp::Alloca { size, align } => return self.alloca(id, size, align),
             IrOp::Select => Op::Select,
-            IrOp::Freeze => Op::Freeze,
+            IrOp::Freeze => return self.operands(id).map(|[value]| self.freeze(value)),
             IrOp::LeaveLoop => Op::LeaveLoop,
             IrOp::MergeLanes => Op::MergeLanes,
             IrOp::IfBreak => Op::IfBreak,
@@ -125,10 +125,8 @@ impl Translator<'_> {
                     *if_false = self.nodes.select(condition, if_true, *if_false);
                 }
             }
-            op => {
-                let op = if op == IrOp::Freeze { Op::Freeze } else { Op::LeaveLoop };
-                nodes.iter_mut().for_each(|node| *node = self.nodes.op(op, self.nodes.ty(*node), &[*node]));
-            }
+            IrOp::Freeze => nodes.iter_mut().for_each(|node| *node = self.freeze(*node)),
+            _ => nodes.iter_mut().for_each(|node| *node = self.nodes.op(Op::LeaveLoop, self.nodes.ty(*node), &[*node])),
         }
         Ok(nodes)
     }

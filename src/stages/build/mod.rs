@@ -13,6 +13,7 @@ mod clobbers;
 mod control;
 mod convention;
 mod duties;
+mod freeze;
 mod hardware;
 mod inputs;
 mod instructions;
@@ -62,7 +63,7 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         nodes: Builder::new(&flow, target, single_lane, rules, Phase::Combine, expected_nodes),
         writes: interface.convention.is_entry().then(|| Writes::new(source, &origins, &flow.loops)),
         position: 0,
-        float_flags: duties::check(module, function)?,
+        float_flags: duties::check(module, function, target)?,
         values: vec![NodeId::default(); body.values.len()],
         aggregates: HashMap::new(),
         lds_addresses: HashMap::new(),

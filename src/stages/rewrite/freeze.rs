@@ -34,7 +34,7 @@ impl Builder<'_> {
 
     fn freeze_whole(&mut self, node: NodeId) -> NodeId {
         let ty = self.ty(node);
-        // All that can be known of a condition is its value, and then it is a constant.
+        // A condition keeps no facts but its value. The builder freezes what the IR's conditions are made from.
         if ty == Type::I1 || self.is_settled(node) { node } else { self.op(Op::Freeze, ty, &[node]) }
     }
 

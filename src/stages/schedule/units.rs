@@ -21,7 +21,8 @@ pub enum Kind {
     Store,
     /// It keeps its place among the stores, and among the loads of memory that may change.
     Ordered,
-    /// Nothing moves across it: it changes exec, m0, the mode or other physical registers, or begins or ends the block.
+    /// Nothing moves across it: it changes exec, m0, the mode or other physical registers, empties the scalar cache, or
+    /// begins or ends the block.
     Barrier,
 }
 
@@ -135,6 +136,8 @@ impl Effects {
         let kind = match info.memory.map(|memory| memory.action) {
             _ if info.is_terminator() || matches!(instruction.opcode, Opcode::PHI | Opcode::INLINEASM) => Kind::Barrier,
             _ if !(info.writes - Implicit::SCC - Implicit::VCC).is_empty() => Kind::Barrier,
+            // Whoever asks for this knows that memory has changed, even if it is called constant.
+            _ if info.is(Properties::INVALIDATES_SCALAR_CACHE) => Kind::Barrier,
             _ if info.is(Properties::SIDE_EFFECTS) || !is_plain => Kind::Ordered,
             Some(Action::Load) if info.format == Format::Smem => Kind::ScalarLoad,
             Some(Action::Load) => Kind::VectorLoad,

@@ -129,6 +129,8 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   bit PlainMove = 0;
   /// It drops what a cache of vector memory holds.
   bit InvalidatesVectorCache = 0;
+  /// It drops what the scalar cache holds.
+  bit InvalidatesScalarCache = 0;
   /// It sends the message that $value numbers.
   bit SendsMessage = 0;
   bit MayLoad = 0;

@@ -30,8 +30,10 @@ class ScalarCacheControl<string mnemonic, list<Feature> requires, list<Feature> 
   let Unless = unless;
 }
 
-def S_DCACHE_INV : ScalarCacheControl<"s_dcache_inv", []>;
-def S_DCACHE_INV_VOL : ScalarCacheControl<"s_dcache_inv_vol", [Gfx7Plus], [Gfx10Plus]>;
+let InvalidatesScalarCache = 1 in {
+  def S_DCACHE_INV : ScalarCacheControl<"s_dcache_inv", []>;
+  def S_DCACHE_INV_VOL : ScalarCacheControl<"s_dcache_inv_vol", [Gfx7Plus], [Gfx10Plus]>;
+}
 def S_DCACHE_WB : ScalarCacheControl<"s_dcache_wb", [Gfx8Plus], [Gfx1030Plus]>;
 def S_DCACHE_WB_VOL : ScalarCacheControl<"s_dcache_wb_vol", [Gfx8Plus], [Gfx10Plus]>;
 def S_MEMTIME : ScalarCacheControl<"s_memtime", [], [], [Sgpr<"dst", i64>]>;

@@ -55,9 +55,7 @@ impl<'a> Words<'_, 'a> {
         let (mut waits, counters) = (Waits::NONE, self.target.wait_counters());
         for &word in words.iter().filter(|&&word| word != "&") {
             match Counter::ALL.into_iter().find_map(|counter| Some((call(word, counters[counter].name)?, counter))) {
-                Some((text, counter)) => {
-                    waits[counter] = self.evaluate(text)?.clamp(0, counters[counter].limit().into()) as u8
-                }
+                Some((text, counter)) => waits[counter] = self.bounded(text, counters[counter].limit().into())? as u8,
                 None => return self.single_number(words),
             }
         }

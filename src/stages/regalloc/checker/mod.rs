@@ -67,8 +67,9 @@ fn losses(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Ve
     let mut writes = Vec::new();
     for (block, trace) in allocated.blocks.iter().zip(trace) {
         let kept = trace.kept.iter().map(|&(index, _)| &block.instructions[index]);
-        let ignoring = kept.filter(|instruction| instruction.info().writes_inactive_lanes());
-        let written: RegisterSet = ignoring.flat_map(|it| Operand::physical_dwords(it.definitions())).collect();
+        let ignoring = kept.filter(|instruction| original.writes_inactive_lanes(instruction));
+        let written = ignoring.flat_map(|it| Operand::physical_dwords(it.definitions()));
+        let written: RegisterSet = written.filter(|register| register.bank().is_per_lane()).collect();
         if !written.is_empty() {
             writes.push((trace.original.index(), written));
         }

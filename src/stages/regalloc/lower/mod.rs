@@ -81,9 +81,10 @@ impl<'a> Lowering<'a> {
         let blocks = function.blocks.iter().enumerate();
         for (index, instruction) in blocks.flat_map(|(index, it)| it.instructions.iter().map(move |it| (index, it))) {
             instructions += 1;
-            if instruction.info().writes_inactive_lanes() {
+            if function.writes_inactive_lanes(instruction) {
                 blocks_ignoring_exec.push(BlockId::new(index));
-                widest_ignoring_exec = instruction.dst().dwords().max(widest_ignoring_exec);
+                let written = instruction.definitions().iter().map(|result| result.dwords());
+                widest_ignoring_exec = written.fold(widest_ignoring_exec, u8::max);
             }
             if matches!(instruction.opcode, Opcode::COPY | Opcode::REG_SEQUENCE | Opcode::PHI) {
                 continue;

@@ -187,7 +187,11 @@ impl Lowering<'_> {
                 self.push_implicit(Operand::Physical { first, dwords: 1 }, Role::EarlyWrite)?;
             }
         }
-        let reach = if info.writes_inactive_lanes() { Reach::AllLanes } else { self.reserve_for_region(instruction) };
+        let reach = if self.function.writes_inactive_lanes(instruction) {
+            Reach::AllLanes
+        } else {
+            self.reserve_for_region(instruction)
+        };
         let reads_late = info.memory.is_some()
             && (is_wide_store(instruction, target)
                 || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
