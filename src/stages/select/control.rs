@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::emit::Emitter;
-use super::operands::Value;
+use super::operands::NodeValue;
 use crate::cfg::BlockId;
 use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
@@ -70,7 +70,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn copy_from(&mut self, first: Physical, dwords: u8) -> Value {
+    fn copy_from(&mut self, first: Physical, dwords: u8) -> NodeValue {
         self.define(Opcode::COPY, first.bank(), dwords, |dst| Unary { dst, src0: Operand::Physical { first, dwords } })
     }
 
@@ -81,10 +81,10 @@ impl Emitter<'_> {
         bank: Bank,
         dwords: u8,
         operands: impl FnOnce(Operand) -> Shape,
-    ) -> Value {
+    ) -> NodeValue {
         let result = self.new_register(bank, dwords);
         self.push(opcode, operands(result));
-        Value::Register(result)
+        NodeValue::Register(result)
     }
 
     /// The bank and size of the register that holds a node.
@@ -95,11 +95,11 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn structural(&mut self) -> Result<Value> {
+    pub fn structural(&mut self) -> Result<NodeValue> {
         let (dag, id) = (self.dag, self.node);
         let node = &dag[id];
         if node.op == Op::Constant {
-            return Ok(Value::Constant(node.payload, node.ty));
+            return Ok(NodeValue::Constant(node.payload, node.ty));
         }
         let (operands, (bank, dwords)) = (dag.operands_of(node), self.home(id));
         Ok(match node.op {
@@ -113,7 +113,7 @@ impl Emitter<'_> {
                     self.push(Opcode::S_MOV_MASK.for_wave(self.target), Unary { dst: exec, src0: mask });
                     // What was computed from the old exec is not to be used again.
                     self.scc_writer = None;
-                    return Ok(Value::Undefined);
+                    return Ok(NodeValue::Undefined);
                 }
                 self.define(Opcode::S_AND_MASK.for_wave(self.target), Bank::Scalar, dwords, |dst| Binary {
                     dst,
@@ -134,7 +134,7 @@ impl Emitter<'_> {
                 self.dword(whole, 1)
             }
             Op::BuildVector => {
-                let dwords: SmallVec<[Value; 4]> = operands.iter().map(|&operand| self.values[operand]).collect();
+                let dwords: SmallVec<[NodeValue; 4]> = operands.iter().map(|&operand| self.values[operand]).collect();
                 self.sequence(&dwords)
             }
             Op::Extract => self.dword(self.values[operands[0]], dag[operands[1]].payload as u8),
@@ -147,15 +147,16 @@ impl Emitter<'_> {
             Op::InlineAsm => self.inline_asm(node.payload as usize, operands)?,
             Op::AsmOutput => {
                 let statement = self.code.iter().rfind(|instruction| instruction.opcode == Opcode::INLINEASM);
-                statement
-                    .map_or(Value::Undefined, |statement| Value::Register(statement.operands[node.payload as usize]))
+                statement.map_or(NodeValue::Undefined, |statement| {
+                    NodeValue::Register(statement.operands[node.payload as usize])
+                })
             }
             Op::Ret | Op::Unreachable => self.leave(operands),
-            _ => Value::Undefined,
+            _ => NodeValue::Undefined,
         })
     }
 
-    fn symbol(&mut self, symbol: u32) -> Value {
+    fn symbol(&mut self, symbol: u32) -> NodeValue {
         let relocation = self.function.interface.symbols[symbol as usize].relocation;
         let value = Operand::Symbol(symbol);
         if !matches!(relocation, Relocation::Relative | Relocation::Got) {
@@ -176,7 +177,7 @@ impl Emitter<'_> {
         address
     }
 
-    fn inline_asm(&mut self, index: usize, inputs: &[NodeId]) -> Result<Value> {
+    fn inline_asm(&mut self, index: usize, inputs: &[NodeId]) -> Result<NodeValue> {
         let statement = self.function.interface.inline_asm[index].clone();
         let bank_of = |constraint| match constraint {
             Constraint::Vector => Bank::Vector,
@@ -215,14 +216,14 @@ impl Emitter<'_> {
         operands.push(Operand::Immediate(index as i32));
         self.push(Opcode::INLINEASM, &operands).results = statement.outputs.len() as u8;
         self.m0 = None;
-        Ok(Value::Undefined)
+        Ok(NodeValue::Undefined)
     }
 
-    fn leave(&mut self, results: &[NodeId]) -> Value {
+    fn leave(&mut self, results: &[NodeId]) -> NodeValue {
         let mut registers = Operands::new();
         for (index, &result) in results.iter().enumerate() {
             let first = self.function.interface.results[index];
-            if self.values[result] != Value::Undefined {
+            if self.values[result] != NodeValue::Undefined {
                 let value = self.operand(self.values[result], first.bank(), 1);
                 self.copy_to(first, value, 1);
                 registers.push(Operand::Physical { first, dwords: 1 });
@@ -233,7 +234,7 @@ impl Emitter<'_> {
             _ if results.is_empty() => self.push(Opcode::S_ENDPGM, ValueOnly { value: 0 }),
             _ => self.push(Opcode::SI_RETURN_TO_EPILOG, &registers),
         };
-        Value::Undefined
+        NodeValue::Undefined
     }
 
     /// Makes the operands that this block gives its successors' phis, before its terminator.
@@ -271,7 +272,7 @@ impl Emitter<'_> {
             }
         }
         for Incoming { parameter, value, from } in incoming {
-            if let Value::Register(Operand::Virtual { register, .. }) = self.values[parameter] {
+            if let NodeValue::Register(Operand::Virtual { register, .. }) = self.values[parameter] {
                 let phi = &mut self.function.blocks[self.dag[parameter].block.index()].instructions
                     [position[register.index()]];
                 phi.operands.push(value);

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::matching::{Bound, Cover};
-use super::operands::Value;
+use super::operands::NodeValue;
 use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{self, Dag, NodeId, NodeTable};
@@ -25,16 +25,16 @@ pub struct Emitter<'a> {
     pub block: BlockId,
     /// The node that is being emitted.
     pub node: NodeId,
-    pub values: NodeTable<Value>,
+    pub values: NodeTable<NodeValue>,
     /// For each register that a `REG_SEQUENCE` defines, where its dwords begin in `dwords`.
     pub sequences: Vec<Option<u32>>,
-    pub dwords: Vec<Value>,
+    pub dwords: Vec<NodeValue>,
     /// Instructions that two patterns may both ask for, by their [`fingerprint`], with their block and place.
     shared: HashMap<u64, (BlockId, usize)>,
     /// The value of each step of the pattern that is being emitted.
-    steps: Vec<Value>,
+    steps: Vec<NodeValue>,
     /// The second result of each such step that has one.
-    second_results: Vec<(usize, Value)>,
+    second_results: Vec<(usize, NodeValue)>,
     /// Room for the operands of one instruction.
     operands: Vec<Operand>,
     /// The place of the last instruction of this block that wrote SCC.
@@ -115,7 +115,7 @@ impl<'a> Emitter<'a> {
         &mut self.code[place]
     }
 
-    fn pattern(&mut self) -> Result<Value> {
+    fn pattern(&mut self) -> Result<NodeValue> {
         let (dag, node) = (self.dag, &self.dag[self.node]);
         let bindings = self.cover.bindings(self.node, self.rules);
         let resolve = |source| match source {
@@ -132,18 +132,18 @@ impl<'a> Emitter<'a> {
         for step in self.pattern_steps() {
             let value = match *step {
                 ResultStep::Binding(slot) => match bindings[usize::from(slot)] {
-                    Bound::Node(bound) => Value::Node(bound),
-                    Bound::Word(word) => Value::Constant(word.into(), Type::I32),
-                    Bound::Register(first, dwords) => Value::Register(Operand::Physical { first, dwords }),
+                    Bound::Node(bound) => NodeValue::Node(bound),
+                    Bound::Word(word) => NodeValue::Constant(word.into(), Type::I32),
+                    Bound::Register(first, dwords) => NodeValue::Register(Operand::Physical { first, dwords }),
                 },
-                ResultStep::Integer(value, ty) => Value::Constant(resolve(ty).integer_literal(value), resolve(ty)),
-                ResultStep::Float(bits, ty) => Value::Constant(resolve(ty).float_literal(bits), resolve(ty)),
-                ResultStep::Width(of, ty) => Value::Constant(resolve(of).bits().into(), resolve(ty)),
+                ResultStep::Integer(value, ty) => NodeValue::Constant(resolve(ty).integer_literal(value), resolve(ty)),
+                ResultStep::Float(bits, ty) => NodeValue::Constant(resolve(ty).float_literal(bits), resolve(ty)),
+                ResultStep::Width(of, ty) => NodeValue::Constant(resolve(of).bits().into(), resolve(ty)),
                 ResultStep::Operation { op, ty, ref arguments, .. } => {
-                    let mut values = SmallVec::<[Value; 4]>::new();
+                    let mut values = SmallVec::<[NodeValue; 4]>::new();
                     arguments.as_slice().iter().for_each(|&step| values.push(self.step(step)));
                     let is_modifier = modifiers::modifies_source(op) || modifiers::modifies_result(op);
-                    if is_modifier && !matches!(self.resolved(values[0]), Value::Constant(..)) {
+                    if is_modifier && !matches!(self.resolved(values[0]), NodeValue::Constant(..)) {
                         has_modifiers = true;
                         self.modifier(op, arguments.as_slice())?
                     } else {
@@ -157,51 +157,51 @@ impl<'a> Emitter<'a> {
                     }
                     let results = self.code[place].definitions();
                     if let Some(&second) = results.get(1) {
-                        self.second_results.push((self.steps.len(), Value::Register(second)));
+                        self.second_results.push((self.steps.len(), NodeValue::Register(second)));
                     }
-                    results.first().map_or(Value::Undefined, |&first| Value::Register(first))
+                    results.first().map_or(NodeValue::Undefined, |&first| NodeValue::Register(first))
                 }
                 ResultStep::Second(step) => {
                     let second = self.second_results.iter().find(|second| second.0 == usize::from(step));
-                    second.map_or(Value::Undefined, |second| second.1)
+                    second.map_or(NodeValue::Undefined, |second| second.1)
                 }
-                ResultStep::Scc(_) => Value::Undefined,
+                ResultStep::Scc(_) => NodeValue::Undefined,
                 ResultStep::Exec => {
-                    Value::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
+                    NodeValue::Register(Operand::Physical { first: Physical::EXEC, dwords: self.target.mask_dwords() })
                 }
             };
             self.steps.push(value);
         }
         let result = self.resolved(self.steps.last().copied().unwrap_or_default());
-        if let Value::Register(Operand::Virtual { register, first: 0, .. }) = result {
+        if let NodeValue::Register(Operand::Virtual { register, first: 0, .. }) = result {
             self.function.registers[register.index()].trailing_zeros = node.facts.zero.trailing_ones() as u8;
         }
         Ok(result)
     }
 
-    pub fn step(&self, step: u8) -> Value {
+    pub fn step(&self, step: u8) -> NodeValue {
         self.steps[usize::from(step)]
     }
 
     /// An operation that needs no instruction of its own.
     #[inline(never)]
-    fn operation(&mut self, op: Op, ty: Type, arguments: &[Value]) -> Result<Value> {
+    fn operation(&mut self, op: Op, ty: Type, arguments: &[NodeValue]) -> Result<NodeValue> {
         let constant = |value| match self.resolved(value) {
-            Value::Constant(bits, ty) => Some((ty, bits)),
+            NodeValue::Constant(bits, ty) => Some((ty, bits)),
             _ => None,
         };
         let constants = arguments.iter().map(|&value| constant(value));
         if arguments.first().is_some_and(|&first| constant(first).is_some())
             && let Some(bits) = ops::evaluate_words(op, ty, constants, self.target.float_mode())
         {
-            return Ok(Value::Constant(bits, ty));
+            return Ok(NodeValue::Constant(bits, ty));
         }
         Ok(match (op, arguments) {
-            (Op::Undef, _) => Value::Undefined,
-            (Op::GlobalFormat, _) => Value::Constant(self.target.global_descriptor_word().into(), ty),
+            (Op::Undef, _) => NodeValue::Undefined,
+            (Op::GlobalFormat, _) => NodeValue::Constant(self.target.global_descriptor_word().into(), ty),
             (Op::Pair | Op::BuildVector, parts) => {
                 let each = (ty.dwords() as usize / parts.len()) as u8;
-                let mut dwords = SmallVec::<[Value; 4]>::new();
+                let mut dwords = SmallVec::<[NodeValue; 4]>::new();
                 for &part in parts {
                     (0..each).for_each(|index| dwords.push(self.dword(part, index)));
                 }
@@ -210,7 +210,7 @@ impl<'a> Emitter<'a> {
             (Op::Lo | Op::Trunc, &[whole]) => self.dword(whole, 0),
             (Op::Hi, &[whole]) => self.dword(whole, 1),
             (Op::Extract, &[whole, index]) if let Some((_, index)) = constant(index) => self.dword(whole, index as u8),
-            (Op::Anyext, &[low]) if ty.dwords() == 2 => self.sequence(&[self.resolved(low), Value::Undefined]),
+            (Op::Anyext, &[low]) if ty.dwords() == 2 => self.sequence(&[self.resolved(low), NodeValue::Undefined]),
             (Op::Bitcast | Op::Anyext | Op::Freeze, &[same]) => self.resolved(same),
             (Op::Fneg | Op::Fabs, &[source]) => self.with_sign(op, source),
             _ => return Err(self.error(format!("a pattern's `{}` has no value here", op.name()))),
@@ -227,7 +227,7 @@ impl<'a> Emitter<'a> {
         operands.clear();
         operands.resize(results.len(), Operand::Immediate(0));
         for (position, source) in sources.iter().enumerate() {
-            let value = arguments.get(position).map_or(Value::Constant(0, Type::I32), |&step| self.step(step));
+            let value = arguments.get(position).map_or(NodeValue::Constant(0, Type::I32), |&step| self.step(step));
             operands.push(match self.plain_source(value, source) {
                 Some(register) => register,
                 None => self.source(value, source, opcode, position, &mut modifiers)?,

@@ -2,7 +2,7 @@
 //! sources. The matcher has checked where each stands; what is left to check depends on the GPU.
 
 use super::emit::Emitter;
-use super::operands::Value;
+use super::operands::NodeValue;
 use crate::diagnostic::{Error, Result};
 use crate::forms::dag::NodeId;
 use crate::forms::mir::shapes::Unary;
@@ -59,13 +59,14 @@ fn operation(steps: &[ResultStep], step: u8) -> Option<(Op, &[u8])> {
 impl Emitter<'_> {
     /// The value of a modifier's step. That of a source is the register, for [`Self::modify_sources`] to select from.
     #[cold]
-    pub fn modifier(&mut self, op: Op, arguments: &[u8]) -> Result<Value> {
+    pub fn modifier(&mut self, op: Op, arguments: &[u8]) -> Result<NodeValue> {
         let value = self.resolved(self.step(arguments[0]));
         if modifiers::modifies_source(op) {
             return Ok(value);
         }
         let literal = |position: usize| self.pattern_steps()[usize::from(arguments[position])];
-        let gives_value = |it: &Instruction| it.definitions().first().is_some_and(|&it| Value::Register(it) == value);
+        let gives_value =
+            |it: &Instruction| it.definitions().first().is_some_and(|&it| NodeValue::Register(it) == value);
         let Some(place) = self.code.iter().rposition(gives_value) else {
             return Err(self.error(format!("a pattern's `{}` has no instruction here", op.name())));
         };
@@ -85,7 +86,7 @@ impl Emitter<'_> {
         for (position, (&step, source)) in arguments.iter().zip(opcode.info().sources()).enumerate() {
             if opcode.mixes() && !source.tied {
                 self.mixed_source(place, position, step);
-            } else if matches!(self.step(step), Value::Register(_)) {
+            } else if matches!(self.step(step), NodeValue::Register(_)) {
                 self.selected_source(place, position, step)?;
             }
         }
@@ -171,11 +172,11 @@ impl Emitter<'_> {
             (signs, step) = (signs.around(op), operand);
         }
         match (operation(steps, step), self.step(step)) {
-            (Some((Op::Mix, &[operand])), Value::Register(register)) => {
+            (Some((Op::Mix, &[operand])), NodeValue::Register(register)) => {
                 let is_high = matches!(operation(steps, operand), Some((Op::OpSel, _)));
                 Some(WidenedHalf { register, is_high, signs })
             }
-            (None, Value::Node(node)) if mixes_exactly(self.target) => self.half_of_node(node, signs),
+            (None, NodeValue::Node(node)) if mixes_exactly(self.target) => self.half_of_node(node, signs),
             _ => None,
         }
     }
@@ -188,7 +189,7 @@ impl Emitter<'_> {
         }
         while let op @ (Op::Fneg | Op::Fabs | Op::Fpext) = dag[node].op {
             (signs, node) = (signs.around(op), dag.operand(node, 0));
-            if let (Type::F16, Value::Register(register)) = (dag[node].ty, self.values[node]) {
+            if let (Type::F16, NodeValue::Register(register)) = (dag[node].ty, self.values[node]) {
                 found = Some(WidenedHalf { register, is_high: false, signs });
             }
         }
@@ -196,7 +197,7 @@ impl Emitter<'_> {
             let [bits] = dag.as_operation(node, Op::Bitcast).filter(|_| dag[node].ty == Type::F16)?;
             let [shifted] = dag.as_operation(bits, Op::Trunc)?;
             let (word, 16) = dag.with_constant(shifted, Op::Lshr)? else { return None };
-            let (Type::I32, Value::Register(register)) = (dag[word].ty, self.values[word]) else { return None };
+            let (Type::I32, NodeValue::Register(register)) = (dag[word].ty, self.values[word]) else { return None };
             Some(WidenedHalf { register, is_high: true, signs })
         };
         high_half().or(found)

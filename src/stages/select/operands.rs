@@ -11,8 +11,9 @@ use crate::forms::mir::{Modifiers, Operand, Operands};
 use crate::ops::{Op, Type};
 use crate::target::{Accepts, Bank, Format, Opcode, OperandInfo, is_inline_constant};
 
+/// What stands for a node, or for a step of its pattern, once it is emitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Value {
+pub enum NodeValue {
     #[default]
     Undefined,
     Register(Operand),
@@ -29,32 +30,33 @@ pub enum Value {
 
 impl Emitter<'_> {
     #[inline]
-    pub fn resolved(&self, value: Value) -> Value {
-        if let Value::Node(node) = value { self.values[node] } else { value }
+    pub fn resolved(&self, value: NodeValue) -> NodeValue {
+        if let NodeValue::Node(node) = value { self.values[node] } else { value }
     }
 
     /// One dword of a value. That of a `REG_SEQUENCE` is what went into it.
     #[inline]
-    pub fn dword(&self, value: Value, index: u8) -> Value {
+    pub fn dword(&self, value: NodeValue, index: u8) -> NodeValue {
         match self.resolved(value) {
-            Value::Constant(bits, _) => Value::Constant(bits >> (32 * index) & u64::from(u32::MAX), Type::I32),
-            Value::Register(whole @ Operand::Virtual { register, first, .. }) => {
+            NodeValue::Constant(bits, _) => NodeValue::Constant(bits >> (32 * index) & u64::from(u32::MAX), Type::I32),
+            NodeValue::Register(whole @ Operand::Virtual { register, first, .. }) => {
                 match self.sequences.get(register.index()) {
                     Some(&Some(start)) => self.dwords[start as usize + usize::from(first + index)],
-                    _ => Value::Register(whole.part(index, 1)),
+                    _ => NodeValue::Register(whole.part(index, 1)),
                 }
             }
-            Value::Register(whole) => Value::Register(whole.part(index, 1)),
+            NodeValue::Register(whole) => NodeValue::Register(whole.part(index, 1)),
             other => other,
         }
     }
 
     /// A tuple of these dwords.
-    pub fn sequence(&mut self, dwords: &[Value]) -> Value {
+    pub fn sequence(&mut self, dwords: &[NodeValue]) -> NodeValue {
         if let Some(whole) = self.contiguous(dwords) {
-            return Value::Register(whole);
+            return NodeValue::Register(whole);
         }
-        let is_vector = |value: &Value| matches!(*value, Value::Register(part) if self.function.has_lanes(part));
+        let is_vector =
+            |value: &NodeValue| matches!(*value, NodeValue::Register(part) if self.function.has_lanes(part));
         let bank = if dwords.iter().any(is_vector) { Bank::Vector } else { Bank::Scalar };
         let mut parts = Operands::new();
         for &dword in dwords {
@@ -63,7 +65,7 @@ impl Emitter<'_> {
         // The DAG shares other tuples. These are descriptors and constants, which patterns make.
         let is_shared = !bank.is_per_lane() && parts.iter().any(|part| !part.is_register());
         if is_shared && let Some(place) = self.shared_place(Opcode::REG_SEQUENCE, &parts) {
-            return Value::Register(self.code[place].dst());
+            return NodeValue::Register(self.code[place].dst());
         }
         let whole = self.new_register(bank, dwords.len() as u8);
         let info = |part: &Operand| part.virtual_register().map(|register| self.function.registers[register.index()]);
@@ -77,33 +79,34 @@ impl Emitter<'_> {
         if is_shared {
             self.share_last();
         }
-        Value::Register(whole)
+        NodeValue::Register(whole)
     }
 
     /// The part of one register that these dwords are, if they are in order and an instruction can name them.
-    fn contiguous(&self, dwords: &[Value]) -> Option<Operand> {
-        let Value::Register(start @ Operand::Virtual { register, first, .. }) = dwords[0] else { return None };
+    fn contiguous(&self, dwords: &[NodeValue]) -> Option<Operand> {
+        let NodeValue::Register(start @ Operand::Virtual { register, first, .. }) = dwords[0] else { return None };
         let (count, class) = (dwords.len() as u8, self.function.registers[register.index()].class);
-        let is_in_order = (0..count).zip(dwords).all(|(index, &dword)| dword == Value::Register(start.part(index, 1)));
+        let is_in_order =
+            (0..count).zip(dwords).all(|(index, &dword)| dword == NodeValue::Register(start.part(index, 1)));
         let alignment = self.target.alignment(crate::target::RegisterClass::new(class.bank, count));
         (is_in_order && u16::from(first).is_multiple_of(alignment)).then(|| start.part(0, count))
     }
 
     /// A register or a constant. An undefined value gets a register of `bank`.
-    pub fn operand(&mut self, value: Value, bank: Bank, dwords: u8) -> Operand {
+    pub fn operand(&mut self, value: NodeValue, bank: Bank, dwords: u8) -> Operand {
         match self.resolved(value) {
-            Value::Register(register) | Value::Modified { register, .. } => register,
-            Value::Constant(bits, Type::I1) => Operand::Immediate(-(bits as i32)),
-            Value::Constant(bits, Type::I16) => Operand::Immediate(signed(bits, 16) as i32),
-            Value::Constant(bits, _) if dwords < 2 || i32::try_from(bits as i64).is_ok() => {
+            NodeValue::Register(register) | NodeValue::Modified { register, .. } => register,
+            NodeValue::Constant(bits, Type::I1) => Operand::Immediate(-(bits as i32)),
+            NodeValue::Constant(bits, Type::I16) => Operand::Immediate(signed(bits, 16) as i32),
+            NodeValue::Constant(bits, _) if dwords < 2 || i32::try_from(bits as i64).is_ok() => {
                 Operand::Immediate(bits as i32)
             }
-            Value::Constant(bits, _) if bits as u32 == 0 => Operand::HighImmediate((bits >> 32) as u32),
-            constant @ Value::Constant(..) => {
+            NodeValue::Constant(bits, _) if bits as u32 == 0 => Operand::HighImmediate((bits >> 32) as u32),
+            constant @ NodeValue::Constant(..) => {
                 let whole = self.sequence(&[self.dword(constant, 0), self.dword(constant, 1)]);
                 self.operand(whole, bank, dwords)
             }
-            Value::Undefined | Value::Node(_) => {
+            NodeValue::Undefined | NodeValue::Node(_) => {
                 let register = self.function.new_register(crate::target::RegisterClass::new(bank, dwords));
                 if let Some(info) = self.function.registers.last_mut() {
                     info.divergent = false;
@@ -115,29 +118,29 @@ impl Emitter<'_> {
     }
 
     /// A pattern's `fneg` or `fabs` of a source.
-    pub fn with_sign(&self, op: Op, source: Value) -> Value {
+    pub fn with_sign(&self, op: Op, source: NodeValue) -> NodeValue {
         let (value, negate, absolute) = self.without_signs(source, true);
-        let Value::Register(register) = value else { return value };
-        Value::Modified { register, negate: op == Op::Fneg && !negate, absolute: absolute || op == Op::Fabs }
+        let NodeValue::Register(register) = value else { return value };
+        NodeValue::Modified { register, negate: op == Op::Fneg && !negate, absolute: absolute || op == Op::Fabs }
     }
 
     /// What lies under a value's negations and absolute values, and the modifiers that stand for them.
-    fn without_signs(&self, mut value: Value, takes_absolute: bool) -> (Value, bool, bool) {
-        if let Value::Modified { register, negate, absolute } = value {
-            return (Value::Register(register), negate, absolute);
+    fn without_signs(&self, mut value: NodeValue, takes_absolute: bool) -> (NodeValue, bool, bool) {
+        if let NodeValue::Modified { register, negate, absolute } = value {
+            return (NodeValue::Register(register), negate, absolute);
         }
         let (mut negate, mut absolute) = (false, false);
         let mut found = (self.resolved(value), negate, absolute);
-        while let Value::Node(node) = value {
+        while let NodeValue::Node(node) = value {
             let op = self.dag[node].op;
             if op != Op::Fneg && !(op == Op::Fabs && takes_absolute) {
                 break;
             }
             negate ^= op == Op::Fneg && !absolute;
             absolute |= op == Op::Fabs;
-            value = Value::Node(self.dag.operand(node, 0));
+            value = NodeValue::Node(self.dag.operand(node, 0));
             // A node that a pattern has folded has no register.
-            if let register @ Value::Register(_) = self.resolved(value) {
+            if let register @ NodeValue::Register(_) = self.resolved(value) {
                 found = (register, negate, absolute);
             }
         }
@@ -146,8 +149,8 @@ impl Emitter<'_> {
 
     /// The usual case of [`Self::source`]: a register, for a source that has no modifiers.
     #[inline]
-    pub fn plain_source(&self, value: Value, source: &OperandInfo) -> Option<Operand> {
-        let Value::Register(register) = self.resolved(value) else { return None };
+    pub fn plain_source(&self, value: NodeValue, source: &OperandInfo) -> Option<Operand> {
+        let NodeValue::Register(register) = self.resolved(value) else { return None };
         let is_field =
             matches!(source.accepts, Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget);
         (!is_field && !source.float_modifiers && !source.ty.is_vector()).then_some(register)
@@ -156,7 +159,7 @@ impl Emitter<'_> {
     /// The operand for one source of an instruction, whose modifiers it sets.
     pub fn source(
         &mut self,
-        mut value: Value,
+        mut value: NodeValue,
         source: &OperandInfo,
         opcode: Opcode,
         position: usize,
@@ -165,7 +168,7 @@ impl Emitter<'_> {
         let (info, bit) = (opcode.info(), 1u8.wrapping_shl(position as u32));
         let is_packed = info.format == Format::Vop3p && source.ty.is_vector();
         // A modifier acts on the sign bit of the operand's own type.
-        let has_same_sign = || !matches!(value, Value::Node(node) if self.dag[node].ty.bits() != source.ty.bits() || self.dag[node].ty.lanes() != source.ty.lanes());
+        let has_same_sign = || !matches!(value, NodeValue::Node(node) if self.dag[node].ty.bits() != source.ty.bits() || self.dag[node].ty.lanes() != source.ty.lanes());
         if source.float_modifiers && has_same_sign() {
             let (bare, negate, absolute) = self.without_signs(value, !is_packed && info.results == 1);
             if negate || absolute {
@@ -179,19 +182,19 @@ impl Emitter<'_> {
             value = self.with_halves(value, source.ty, bit, modifiers);
         }
         Ok(match (source.accepts, self.resolved(value)) {
-            (Accepts::BranchTarget, Value::Constant(edge, _))
+            (Accepts::BranchTarget, NodeValue::Constant(edge, _))
                 if let Some(edge) = self.dag.blocks[self.block.index()].edges.get(edge as usize) =>
             {
                 Operand::Block(edge.target)
             }
-            (Accepts::ImmediateField | Accepts::LiteralField, Value::Constant(bits, _)) => {
+            (Accepts::ImmediateField | Accepts::LiteralField, NodeValue::Constant(bits, _)) => {
                 Operand::Immediate(bits as i32)
             }
             (Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget, _) => {
                 return Err(self.error(format!("`{}` needs a constant operand", self.dag[self.node].op.name())));
             }
-            (_, Value::Constant(bits @ 1.., _)) if opcode.mixes() => self.mixed_constant(bits as i32),
-            (accepts, Value::Undefined) if accepts.inline() => Operand::Immediate(0),
+            (_, NodeValue::Constant(bits @ 1.., _)) if opcode.mixes() => self.mixed_constant(bits as i32),
+            (accepts, NodeValue::Undefined) if accepts.inline() => Operand::Immediate(0),
             (accepts, value) => {
                 let bank = if accepts.sgpr() { Bank::Scalar } else { Bank::Vector };
                 self.operand(value, bank, source.dwords(self.target))
@@ -200,30 +203,30 @@ impl Emitter<'_> {
     }
 
     /// A packed source picks each of its halves from either half of one register or inline constant.
-    fn with_halves(&self, value: Value, ty: Type, bit: u8, modifiers: &mut Modifiers) -> Value {
-        if let Value::Constant(bits, _) = self.resolved(value) {
+    fn with_halves(&self, value: NodeValue, ty: Type, bit: u8, modifiers: &mut Modifiers) -> NodeValue {
+        if let NodeValue::Constant(bits, _) = self.resolved(value) {
             let low = bits & 0xffff;
             if bits >> 16 == low && low != 0 && is_inline_constant(low, ty.element(), self.target) {
                 modifiers.select_low |= bit;
-                return Value::Constant(if ty.is_int() { signed(low, 16) as u32 as u64 } else { low }, Type::I32);
+                return NodeValue::Constant(if ty.is_int() { signed(low, 16) as u32 as u64 } else { low }, Type::I32);
             }
             return value;
         }
-        let Value::Node(node) = value else { return value };
+        let NodeValue::Node(node) = value else { return value };
         let dag = self.dag;
         let Some(halves) =
             dag.as_operation::<1>(node, Op::Bitcast).and_then(|[word]| dag.as_operation::<2>(word, Op::Pack))
         else {
             return value;
         };
-        let origins: SmallVec<[(Value, bool); 2]> = halves
+        let origins: SmallVec<[(NodeValue, bool); 2]> = halves
             .into_iter()
             .map(|half| match dag.with_constant(half, Op::Lshr) {
                 Some((word, 16)) => (self.values[word], true),
                 _ => (self.values[half], false),
             })
             .collect();
-        if origins[0].0 != origins[1].0 || !matches!(origins[0].0, Value::Register(_)) {
+        if origins[0].0 != origins[1].0 || !matches!(origins[0].0, NodeValue::Register(_)) {
             return value;
         }
         modifiers.select_high |= if origins[0].1 { bit } else { 0 };
