@@ -186,3 +186,48 @@ fn code_is_linear_in_the_exits_and_needs_no_scratch() {
         assert_eq!(figure(".amdhsa_private_segment_fixed_size"), 0);
     }
 }
+
+/// A lane enters at the rung that its id numbers, from a switch or out of a loop, and passes all later rungs.
+fn ladder(rungs: u32, from_loop: bool) -> String {
+    let mut text = "define amdgpu_kernel void @f(ptr addrspace(1) %out) {\nentry:\n\
+                    %id = call i32 @llvm.amdgcn.workitem.id.x()\n\
+                    %own = getelementptr i32, ptr addrspace(1) %out, i32 %id\n"
+        .to_owned();
+    if from_loop {
+        writeln!(text, "br label %top\ntop:\n%rest = phi i32 [%id, %entry], [%less, %test{rungs}]").unwrap();
+        text += "br label %test0\n";
+        for n in 0..rungs {
+            writeln!(text, "test{n}:\n%c{n} = icmp eq i32 %rest, {n}\nfence syncscope(\"wavefront\") acquire").unwrap();
+            writeln!(text, "br i1 %c{n}, label %rung{n}, label %test{}", n + 1).unwrap();
+        }
+        writeln!(text, "test{rungs}:\n%less = sub i32 %rest, {rungs}\nbr label %top").unwrap();
+    } else {
+        let cases: String = (0..rungs).map(|n| format!("i32 {n}, label %rung{n} ")).collect();
+        writeln!(text, "%rest = urem i32 %id, {rungs}\nswitch i32 %rest, label %rung{rungs} [{cases}]").unwrap();
+    }
+    for n in 0..rungs {
+        writeln!(text, "rung{n}:\n%v{n} = load volatile i32, ptr addrspace(1) %own\n%w{n} = add i32 %v{n}, {n}")
+            .unwrap();
+        writeln!(text, "store volatile i32 %w{n}, ptr addrspace(1) %own\nbr label %rung{}", n + 1).unwrap();
+    }
+    text + &format!("rung{rungs}:\nret void\n}}\n")
+}
+
+#[test]
+fn a_ladder_is_linear_and_each_lane_passes_its_own_rungs() {
+    let launch = format!(r#"[{{"kernel": "f", "grid": [64], "args": [{{"type": "u32", "buffer": {:?}}}]}}]"#, [0; 64]);
+    let launches = Launch::read_all(&launch).unwrap();
+    let compiler = compiler(|options| {
+        options.gpu = Some("gfx900".into());
+        options.triple = Some("amdgcn-amd-amdhsa".into());
+        options.verify = true;
+    });
+    for (rungs, from_loop) in [(40, false), (400, false), (40, true), (400, true)] {
+        let text = compiler.compile("in.ll", ladder(rungs, from_loop)).text;
+        let outcome = Program::read(&text, None, "").unwrap().run(&launches[0]).unwrap();
+        let expected: Vec<_> = (0..64).flat_map(|lane| (lane % rungs..rungs).sum::<u32>().to_le_bytes()).collect();
+        assert_eq!(outcome.buffer(0), Some(&expected[..]));
+        let bytes = text.split_once("codeLenInByte =").unwrap().1.split_whitespace().next().unwrap();
+        assert!(bytes.parse::<u32>().unwrap() < 220 * rungs, "{bytes} bytes for {rungs} rungs");
+    }
+}

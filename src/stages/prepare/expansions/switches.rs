@@ -1,9 +1,16 @@
 //! Turns each switch into a balanced tree of comparisons. Neighbouring cases with one destination share a test, and no
 //! test is made whose outcome the tests above it imply.
+//!
+//! A *ladder*, whose many cases run on into one another, becomes a chain instead, with each test just before its case.
+//! After a tree, the lanes of all cases would wait at once, each in a mask that passes every join.
 
-use crate::forms::ir::{BinaryOp, Edge, Flow, IntPredicate, Op, ValueId};
+use crate::cfg::Graph;
+use crate::forms::ir::{BinaryOp, BlockId, Edge, Flow, IntPredicate, Op, ValueId};
 use crate::stages::prepare::cursor::Cursor;
 use crate::stages::prepare::simplification::simplify::{is_cheap_to_copy, is_dead_end, same_edge};
+
+/// A switch is a ladder if more than this many of its targets are also reached from elsewhere.
+const MAX_SHARED_TARGETS: usize = 32;
 
 /// The cases `low..=high`, as signed numbers.
 struct Range {
@@ -20,20 +27,29 @@ struct Tree {
 
 /// Returns whether there were any.
 pub fn run(flow: &mut Flow) -> bool {
-    let mut found = false;
+    let (mut found, mut graph) = (false, None);
     for block in flow.block_ids() {
         let terminator = flow[block].terminator;
         if matches!(flow[terminator].op, Op::Switch) {
+            let is_ladder = flow[block].edges.len() > MAX_SHARED_TARGETS
+                && shared_targets(graph.get_or_insert_with(|| flow.graph()), block) > MAX_SHARED_TARGETS;
             let edges = std::mem::take(&mut flow[block].edges);
             let operands = flow.body.operands(terminator).to_vec();
-            lower(&mut Cursor::at_end(flow, block), operands.into_iter().zip(edges));
+            lower(&mut Cursor::at_end(flow, block), operands.into_iter().zip(edges), is_ladder);
             found = true;
         }
     }
     found
 }
 
-fn lower(cursor: &mut Cursor, mut cases: impl Iterator<Item = (ValueId, Edge)>) {
+fn shared_targets(graph: &Graph, switch: BlockId) -> usize {
+    let mut targets = graph.successors(switch).to_vec();
+    targets.sort_unstable();
+    targets.dedup();
+    targets.into_iter().filter(|&target| graph.predecessors(target).iter().any(|&other| other != switch)).count()
+}
+
+fn lower(cursor: &mut Cursor, mut cases: impl Iterator<Item = (ValueId, Edge)>, is_ladder: bool) {
     let (value, mut default) = cases.next().expect("a switch has a default");
     let bits = cursor.type_of(value).bits();
     if bits > 64 {
@@ -61,6 +77,9 @@ fn lower(cursor: &mut Cursor, mut cases: impl Iterator<Item = (ValueId, Edge)>) 
         cursor.branch(inside, Edge::new(rest, &[]), default);
         (cursor.block, bounds) = (rest, (first.low, last.high));
     }
+    if is_ladder {
+        return tree.chain(cursor, ranges, bounds);
+    }
     let root = tree.build(cursor, &ranges, bounds);
     cursor.jump(root);
 }
@@ -80,6 +99,18 @@ fn ranges(flow: &Flow, cases: impl Iterator<Item = (ValueId, Edge)>, default: &E
 }
 
 impl Tree {
+    /// Tests one range after another, in the order of their targets.
+    fn chain(&self, cursor: &mut Cursor, mut ranges: Vec<Range>, bounds: (i64, i64)) {
+        ranges.sort_by_key(|range| range.edge.target);
+        let last = self.default.clone().or_else(|| ranges.pop().map(|range| range.edge));
+        for range in ranges {
+            let (inside, (rest, [])) = (self.test(cursor, range.low, range.high, bounds), cursor.add_block([]));
+            cursor.branch(inside, range.edge, Edge::new(rest, &[]));
+            cursor.block = rest;
+        }
+        cursor.jump(last.expect("there is a range"));
+    }
+
     /// The edge to take if the value is within `bounds`. The cursor ends where it began.
     fn build(&self, cursor: &mut Cursor, ranges: &[Range], bounds: (i64, i64)) -> Edge {
         let (start, (lower, upper)) = (cursor.block, ranges.split_at(ranges.len() / 2));

@@ -222,7 +222,9 @@ impl Hub {
             }
             operands.push(number);
         }
-        // The first exit is the default.
+        // The last exit is the default, which suits a chain of tests in the order of the targets.
+        operands.rotate_right(1);
+        onward.rotate_right(1);
         operands[0] = flow[self.block].parameters[0];
         let location = flow[self.block].location;
         Cursor::new(flow, self.block, location).terminate(Op::Switch, Type::Void, &operands, onward);
