@@ -1,10 +1,14 @@
 //! Leaves only real instructions, labels and relocations, and encodes them. Text and object files are both made of this.
 //!
-//!     $sgpr0_sgpr1 = SI_PC_ADD_REL_OFFSET @table
+//! ```text
+//! $sgpr0_sgpr1 = SI_PC_ADD_REL_OFFSET @table
+//! ```
 //! becomes
-//!     s_getpc_b64 s[0:1]
-//!     s_add_u32 s0, s0, table@rel32@lo+4
-//!     s_addc_u32 s1, s1, table@rel32@hi+12
+//! ```text
+//! s_getpc_b64 s[0:1]
+//! s_add_u32 s0, s0, table@rel32@lo+4
+//! s_addc_u32 s1, s1, table@rel32@hi+12
+//! ```
 //!
 //! One sweep takes every branch to be near. Only if some branch then needs another form is there a second.
 
