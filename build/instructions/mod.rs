@@ -127,7 +127,7 @@ const PROPERTIES: [&str; 23] = [
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
 /// The fields that name another instruction, each a `Relation`.
-const RELATIONS: [&str; 9] = [
+const RELATIONS: [&str; 10] = [
     "InPlace",
     "SignedValueForm",
     "UnsignedValueForm",
@@ -137,6 +137,7 @@ const RELATIONS: [&str; 9] = [
     "OtherScc",
     "Opposite",
     "WithoutDpp",
+    "OnFirstRegister",
 ];
 
 impl Tables<'_> {

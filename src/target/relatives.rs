@@ -1,6 +1,6 @@
 //! Instructions that do the work of others, mostly in fewer bytes, where the operands allow it.
 
-use super::instruction::Opcode;
+use super::instruction::{Implicit, Opcode};
 use super::selection::Target;
 
 /// A field by which one record names another. formats.td describes each.
@@ -15,6 +15,7 @@ pub enum Relation {
     OtherScc,
     Opposite,
     WithoutDpp,
+    OnFirstRegister,
 }
 
 /// An instruction whose result replaces one of its sources.
@@ -32,6 +33,12 @@ impl Opcode {
         let opcode = self.relative(Relation::InPlace).filter(|form| form.info().exists_on(target))?;
         let tied = opcode.info().sources().iter().find(|source| source.tied)?;
         Some(InPlace { opcode, position: self.info().position(tied.field)? })
+    }
+
+    /// For a record that names a whole tuple, the hardware's instruction.
+    #[inline]
+    pub fn on_first_register(self) -> Option<Self> {
+        if self.info().inputs == Implicit::M0 { self.relative(Relation::OnFirstRegister) } else { None }
     }
 
     /// The scalar instruction that holds this last source in its own 16 bits.

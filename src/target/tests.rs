@@ -13,7 +13,8 @@ fn every_instruction_of_a_gpu_has_an_encoding_there() {
     for target in targets() {
         let set = target.instruction_set();
         for &opcode in Opcode::ALL.iter().filter(|&&opcode| target.has_instruction(opcode)) {
-            let is_real = !matches!(opcode.info().format, Format::Pseudo | Format::Dpp);
+            let is_real =
+                !matches!(opcode.info().format, Format::Pseudo | Format::Dpp) && opcode.on_first_register().is_none();
             let is_encoded = Form::ALL.into_iter().any(|form| set.has(opcode, form));
             assert!(is_encoded || !is_real, "{} on {}", opcode.name(), target.gpu.name);
         }

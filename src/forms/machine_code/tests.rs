@@ -39,7 +39,9 @@ fn encoder(gpu: &str, switches: &str) -> Encoder {
 
 /// The records that become an instruction of their own.
 fn records(encoder: Encoder) -> impl Iterator<Item = Opcode> {
-    let is_real = |opcode: &Opcode| !matches!(opcode.info().format, Format::Pseudo | Format::Dpp);
+    let is_real = |opcode: &Opcode| {
+        !matches!(opcode.info().format, Format::Pseudo | Format::Dpp) && opcode.on_first_register().is_none()
+    };
     Opcode::ALL.iter().copied().filter(is_real).filter(move |opcode| opcode.info().exists_on(encoder.target))
 }
 

@@ -5,6 +5,7 @@ pub mod dataflow;
 pub mod edits;
 mod effects;
 mod function;
+mod indexed;
 mod instruction;
 mod legality;
 pub mod liveness;

@@ -50,6 +50,7 @@ fn legalize_block(values: &mut Values, block: BlockId) -> Result<()> {
             Opcode::COPY => moves::copy(values, instruction)?,
             Opcode::REG_SEQUENCE => moves::tuple(values, instruction)?,
             Opcode::INLINEASM => moves::inline_asm(values, instruction)?,
+            opcode if opcode.on_first_register().is_some() => operands::indexed(values, instruction)?,
             _ => operands::legalize(values, instruction)?,
         }
         values.end_instruction(instruction);

@@ -23,6 +23,15 @@ pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()
     }
 }
 
+/// Once its tuple is in the right bank, an indexed read takes the hardware's form.
+pub fn indexed(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
+    legalize(values, instruction)?;
+    if let Some(read) = instruction.on_first_register().filter(|real| real.indexed_tuple().is_some()) {
+        *instruction = read;
+    }
+    Ok(())
+}
+
 fn reads_lane(instruction: &Instruction) -> bool {
     instruction.info().roles.contains(Roles::READS_LANE)
 }

@@ -182,6 +182,9 @@ impl<'a> Sweep<'a> {
     }
 
     fn instruction(&mut self, instruction: &mir::Instruction) -> Result<()> {
+        if let Some(real) = instruction.on_first_register() {
+            return self.instruction(&real);
+        }
         if instruction.info().format != Format::Pseudo {
             let (lowered, reference) = lower::lower(instruction, self.function, &self.assembler.encoder)?;
             return self.emit(lowered, reference);

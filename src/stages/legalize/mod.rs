@@ -23,6 +23,7 @@ use crate::forms::ir::limits;
 use crate::matcher::{Phase, Rules};
 use crate::ops::{Op, Type};
 use crate::stages::rewrite::{Builder, Sweep};
+use crate::target::Interface;
 use value::{LegalValue, is_native};
 
 pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Result<()> {
@@ -33,7 +34,14 @@ pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Res
     };
     let nodes = old.order().iter().map(expected).sum::<usize>() * 9 / 8 + 32;
     let builder = Builder::after(&function.frame, rules, Phase::Legalize, nodes.min(limits::DAG_NODES as usize));
-    let mut legalizer = Legalizer { old, builder, new: NodeTable::new(old), parts: Vec::new(), remarks };
+    let mut legalizer = Legalizer {
+        old,
+        interface: &function.frame.interface,
+        builder,
+        new: NodeTable::new(old),
+        parts: Vec::new(),
+        remarks,
+    };
     legalizer.run(old, &demand::of(function))?;
     function.dag = legalizer.builder.finish()?;
     narrow::run(function, rules)
@@ -41,6 +49,7 @@ pub fn run(function: &mut Function, rules: &Rules, remarks: &mut Remarks) -> Res
 
 struct Legalizer<'a> {
     old: &'a Dag,
+    interface: &'a Interface,
     builder: Builder<'a>,
     new: NodeTable<LegalValue>,
     /// The lanes and dwords of the values that have several.

@@ -5,7 +5,12 @@ use super::{Legalizer, Nodes, Values, gather};
 use crate::forms::dag::known_bits::low_mask;
 use crate::forms::dag::{NodeId, Shape};
 use crate::ops::{Op, Type};
-use crate::target::Feature;
+use crate::target::{Bank, Feature, Opcode};
+
+/// The lengths of the vectors of dwords that are indexed through m0. For a shorter one, selects cost no more.
+const INDEXED_LANES: std::ops::RangeInclusive<u32> = 8..=16;
+/// A tuple cannot be spilled while it is indexed, so the function's limit has to leave so many registers beside it.
+const SPARE_REGISTERS: u32 = 16;
 
 /// The operation that does the work of `op` on a pair of 16-bit lanes, from gfx9.
 fn packed(op: Op) -> Option<Op> {
@@ -71,6 +76,27 @@ impl Legalizer<'_> {
         (word, self.builder.binary_with(Op::And, bit, 31))
     }
 
+    /// The vector as a tuple of 8 or 16 dwords, if patterns are to index it.
+    fn indexed_tuple(&mut self, vector: LegalValue, index: NodeId) -> Option<NodeId> {
+        let (ty, builder) = (vector.ty, &self.builder);
+        let has_room = || {
+            let budget = builder.target.register_budget(self.interface);
+            u32::from(budget[Bank::Scalar].min(budget[Bank::Vector]))
+                >= ty.lanes().next_power_of_two() + SPARE_REGISTERS
+        };
+        let is_indexed = ty.bits() == 32
+            && INDEXED_LANES.contains(&ty.lanes())
+            && !matches!(builder.dag[index].op, Op::Constant | Op::Undef)
+            && !builder.dag[index].divergent
+            && builder.target.has_instruction(Opcode::V_MOVRELS_B32)
+            && has_room();
+        is_indexed.then(|| {
+            let mut words = self.words(vector);
+            words.resize_with(words.len().next_power_of_two(), || self.builder.undef(Type::I32));
+            self.builder.tuple(&words)
+        })
+    }
+
     pub(super) fn extract(&mut self, vector: LegalValue, index: NodeId) -> LegalValue {
         let ty = vector.ty;
         if let Some(lane) = self.builder.dag.constant(index) {
@@ -82,6 +108,10 @@ impl Legalizer<'_> {
             let word = self.extract(words, which).node();
             let field = self.builder.binary(Op::Lshr, word, shift);
             return self.value_of_words(ty.element(), &[field]);
+        }
+        if let Some(tuple) = self.indexed_tuple(vector, index) {
+            let word = self.builder.op(Op::Extract, Type::I32, &[tuple, index]);
+            return self.value_of_words(ty.element(), &[word]);
         }
         let mut result = self.lane(vector, 0);
         for lane in 1..ty.lanes() {
@@ -97,6 +127,12 @@ impl Legalizer<'_> {
         let known = self.builder.dag.constant(index);
         if Self::is_indexed_by_bits(ty) && (known.is_none() || vector.is_packed() && ty.bits() == 8) {
             return self.insert_bits(vector, element, index);
+        }
+        if let Some(tuple) = self.indexed_tuple(vector, index) {
+            let (word, builder) = (self.words(element)[0], &mut self.builder);
+            let changed = builder.op(Op::Insert, builder.ty(tuple), &[tuple, word, index]);
+            let words: Nodes = gather((0..ty.lanes()).map(|lane| builder.dword(changed, lane)));
+            return self.value_of_words(ty, &words);
         }
         let mut lanes: Vec<LegalValue> = (0..ty.lanes()).map(|lane| self.lane(vector, lane)).collect();
         for (number, lane) in (0..).zip(&mut lanes) {

@@ -262,6 +262,7 @@ impl Emitter<'_> {
                 return self.copy_to_special(to, from);
             }
             Opcode::SI_ELSE => *written.dst_mut() = written.src0(),
+            _ if let Some(tuple) = written.indexed_tuple() => *written.src0_mut() = tuple.part(0, 1),
             _ => {}
         }
         if let Some(kept) = &mut self.kept {

@@ -46,7 +46,8 @@ impl Emitter<'_> {
                 input(id).map_or(Physical(dag[id].payload as u16), |input| self.function.interface.register_of(input));
             self.values[id] = self.copy_from(first, dag[id].ty.dwords() as u8);
         }
-        if uses_lds && self.target.has(Feature::LdsNeedsM0) {
+        self.m0_bounds_lds = uses_lds && self.target.has(Feature::LdsNeedsM0);
+        if self.m0_bounds_lds {
             self.set_m0(Operand::Immediate(-1));
         }
         self.m0.filter(|_| !writes_m0)

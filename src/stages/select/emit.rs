@@ -8,11 +8,11 @@ use super::operands::NodeValue;
 use crate::cfg::BlockId;
 use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{self, Dag, NodeId, NodeTable};
-use crate::forms::mir::shapes::{IntoOperands, Unary};
+use crate::forms::mir::shapes::{Binary, IntoOperands, Unary};
 use crate::forms::mir::{self, Instruction, Operand};
 use crate::matcher::{ResultStep, Rules, TypeSource, modifiers};
 use crate::ops::{self, Op, Type};
-use crate::target::{Accepts, Bank, Feature, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
+use crate::target::{Accepts, Bank, Feature, Field, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
 
 pub struct Emitter<'a> {
     pub dag: &'a Dag,
@@ -41,6 +41,8 @@ pub struct Emitter<'a> {
     pub scc_writer: Option<usize>,
     /// What m0 is known to hold.
     pub m0: Option<Operand>,
+    /// Whether the function has accesses for which m0 is the bound of LDS.
+    pub m0_bounds_lds: bool,
 }
 
 pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mir::Function> {
@@ -63,6 +65,7 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
         operands: Vec::new(),
         scc_writer: None,
         m0: None,
+        m0_bounds_lds: false,
     };
     emitter.function.registers.reserve(dag.order().len());
     let lasting_m0 = emitter.prologue();
@@ -258,6 +261,9 @@ impl<'a> Emitter<'a> {
                 self.code.len() - 1
             }
         };
+        if self.m0_bounds_lds && opcode.on_first_register().is_some() {
+            self.set_m0(Operand::Immediate(-1));
+        }
         self.operands = operands;
         Ok(place)
     }
@@ -304,8 +310,24 @@ impl<'a> Emitter<'a> {
         if info.inputs.contains(Implicit::M0) && info.reads_on(self.target).contains(Implicit::M0) {
             let value =
                 given.last().map_or(Operand::Immediate(-1), |&step| self.operand(self.step(step), Bank::Scalar, 1));
-            self.set_m0(value);
+            match opcode.on_first_register() {
+                Some(_) => self.set_index(value, info.type_of(Field::Src0).lanes()),
+                None => self.set_m0(value),
+            }
         }
+    }
+
+    /// An index that is out of range gives poison, but must reach no register outside the tuple. So it is always
+    /// masked: what is known of its bits does not hold if it is poison itself.
+    fn set_index(&mut self, index: Operand, lanes: u32) {
+        let last = lanes as i32 - 1;
+        if let Some(number) = index.immediate() {
+            return self.set_m0(Operand::Immediate(number & last));
+        }
+        let dst = Operand::Physical { first: Physical::M0, dwords: 1 };
+        self.push(Opcode::S_AND_B32, Binary { dst, src0: index, src1: Operand::Immediate(last) });
+        // No other pattern may share a result that is in m0.
+        (self.m0, self.scc_writer) = (None, None);
     }
 
     pub fn set_m0(&mut self, value: Operand) {

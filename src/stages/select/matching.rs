@@ -5,7 +5,7 @@ use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::dag::demand::Demand;
 use crate::forms::dag::float_facts::is_canonical;
 use crate::forms::dag::known_bits;
-use crate::forms::dag::{Function, NodeId, NodeTable};
+use crate::forms::dag::{Dag, Function, NodeId, NodeTable};
 use crate::matcher::{Hook, Match, Phase, Predicate, ResultStep, Rules, Subject};
 use crate::ops::{Facts, Flags, Op, Type};
 use crate::target::{Features, Gpu, Input, Physical, RuleId, Target, is_inline_constant};
@@ -55,11 +55,13 @@ impl Cover {
 
 /// The operations that are emitted without a pattern, because they have a payload or any number of operands.
 #[inline]
-fn is_structural(op: Op) -> bool {
+fn is_structural(dag: &Dag, id: NodeId) -> bool {
     use Op::*;
+    let op = dag[id].op;
     matches!(op, Constant | Undef | None | Entry | Parameter | Argument | Input | Symbol | StackBase | ReadRegister)
-        || matches!(op, SharedAperture | PrivateAperture | BuildVector | Extract | LeaveLoop | Ret | Unreachable)
+        || matches!(op, SharedAperture | PrivateAperture | BuildVector | LeaveLoop | Ret | Unreachable)
         || matches!(op, InlineAsm | AsmOutput | Ballot | SetLanes | Freeze)
+        || op == Extract && dag.constant(dag.operand(id, 1)).is_some()
 }
 
 pub fn cover(function: &Function, demand: &NodeTable<Demand>, rules: &Rules, remarks: &mut Remarks) -> Result<Cover> {
@@ -127,7 +129,7 @@ impl Selector<'_> {
                 Op::Input => Input::ALL[node.payload as usize].is_per_lane(),
                 _ => false,
             };
-        if is_structural(node.op) {
+        if is_structural(dag, id) {
             return;
         }
         let mut matches = rules.find(Phase::Select, self, Bound::Node(id), found);
@@ -166,7 +168,7 @@ impl Selector<'_> {
         let dag = &self.function.dag;
         self.cover.choices[id].needed = true;
         let Choice { rule, first_binding, .. } = self.cover.choices[id];
-        if rule == RuleId::NONE && is_structural(dag[id].op) {
+        if rule == RuleId::NONE && is_structural(dag, id) {
             dag.operands(id).iter().for_each(|&operand| self.cover.choices[operand].needed = true);
             return Ok(());
         }

@@ -7,9 +7,9 @@ use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
 use crate::forms::dag::known_bits::signed;
 use crate::forms::mir::shapes::ResultOnly;
-use crate::forms::mir::{Modifiers, Operand, Operands};
+use crate::forms::mir::{Modifiers, Operand, Operands, field_range};
 use crate::ops::{Op, Type};
-use crate::target::{Accepts, Bank, Format, Opcode, OperandInfo, is_inline_constant};
+use crate::target::{Accepts, Bank, Field, Format, Opcode, OperandInfo, is_inline_constant};
 
 /// What stands for a node, or for a step of its pattern, once it is emitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -187,7 +187,10 @@ impl Emitter<'_> {
             {
                 Operand::Block(edge.target)
             }
-            (Accepts::ImmediateField | Accepts::LiteralField, NodeValue::Constant(bits, _)) => {
+            (Accepts::ImmediateField | Accepts::LiteralField, NodeValue::Constant(bits, ty)) => {
+                if self.rules.is_loaded(self.cover.choices[self.node].rule) {
+                    self.check_field(opcode, source.field, signed(bits, ty.total_bits().clamp(32, 64)))?;
+                }
                 Operand::Immediate(bits as i32)
             }
             (Accepts::ImmediateField | Accepts::LiteralField | Accepts::BranchTarget, _) => {
@@ -200,6 +203,20 @@ impl Emitter<'_> {
                 self.operand(value, bank, source.dwords(self.target))
             }
         })
+    }
+
+    /// Refuses a number that the field does not hold. `patterns check` shows that no built-in rule gives one.
+    #[cold]
+    fn check_field(&self, opcode: Opcode, field: Field, number: i64) -> Result<()> {
+        let Some(range) = field_range(opcode, field, self.target).filter(|range| !range.contains(&number)) else {
+            return Ok(());
+        };
+        let (rule, name) = (self.rules.name(self.cover.choices[self.node].rule), opcode.name());
+        let (field, start, end) = (field.name(), range.start(), range.end());
+        let message = format!(
+            "the rule `{rule}` gives {number} to the field `{field}` of `{name}`, which holds {start} to {end}"
+        );
+        Err(self.error(message).with_help("say which constants the rule takes, with `When`"))
     }
 
     /// A packed source picks each of its halves from either half of one register or inline constant.

@@ -11,6 +11,7 @@ use crate::target::{Gpu, Opcode, Os, Target};
 /// An operand for a slot, made of the word `$x`.
 fn operand(slot: Slot) -> String {
     match slot {
+        Slot::Register(ty) if ty.total_bits() > 256 => format!("({ty} (undef))"),
         Slot::Register(ty) if ty.total_bits() > 64 => {
             format!("({ty} (build_vector {}))", vec!["$x"; ty.total_bits() as usize / 32].join(", "))
         }

@@ -1,6 +1,6 @@
 ; RUN: --patterns short-constant.td --verify --function fits --stop-after select
-; RUN: --patterns short-constant.td --verify --function too_large
-; The instruction extends the sign of its 16 bits, so the verifier refuses a number that fits only without one.
+; RUN: --patterns short-constant.td --function too_large
+; The instruction extends the sign of its 16 bits, so a number that fits only without one is refused.
 
 define amdgpu_ps i32 @fits(i32 inreg %x) {
   %sum = add i32 %x, -32768

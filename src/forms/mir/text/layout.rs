@@ -24,7 +24,12 @@ pub enum Slot {
     SourceSelector(u8),
     /// A field that LLVM keeps at zero, since the source modifiers hold its bits.
     Zero,
+    /// The part of a tuple from which an index counts, which is always the first.
+    FirstPart,
 }
+
+/// LLVM's number for `sub0`.
+pub const FIRST_PART: i64 = 3;
 
 pub struct Layout {
     pub name: &'static str,
@@ -48,6 +53,10 @@ impl Layout {
             // Each register is both a result and a source.
             _ if opcode == Opcode::V_SWAP_B32 => {
                 (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2)
+            }
+            _ if opcode.on_first_register().is_some() && info.tied().is_some() => {
+                layout.operands(info, false, |_| false);
+                layout.slots.push(Slot::FirstPart);
             }
             Encoding::Long if info.is(Properties::LONG) => layout.long(info, modifiers),
             _ if info.is(Properties::SHORT) => {

@@ -2,7 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::layout::{Layout, Slot, source_modifiers};
+use super::layout::{FIRST_PART, Layout, Slot, source_modifiers};
 use super::names::{self, asm_flag, push_number, push_series};
 use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
@@ -170,6 +170,7 @@ impl<'a> Printer<'a> {
             }
             (Slot::SourceModifiers(_), _) if instruction.is_plain() && instruction.info().format != Format::Vop3p => 0,
             (Slot::SourceModifiers(source), _) => source_modifiers(instruction, source),
+            (Slot::FirstPart, _) => FIRST_PART,
             (Slot::Clamp, _) => instruction.modifiers.clamp.into(),
             (Slot::OutputModifier, _) => instruction.modifiers.output.into(),
             (Slot::ResultSelector, Encoding::Sdwa(sdwa)) => sdwa.result as i64,

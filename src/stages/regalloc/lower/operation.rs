@@ -145,7 +145,8 @@ impl Lowering<'_> {
         let accumulator = instruction.opcode.in_place(target).map(|form| form.position);
         let mut reuse = None;
         for (position, &operand) in instruction.operands.iter().enumerate().skip(results) {
-            if !operand.is_register() {
+            // The source of an indexed read follows its tuple.
+            if !operand.is_register() || position == results && instruction.indexed_tuple().is_some() {
                 continue;
             }
             let tied_to = sharing.tied_result(position).filter(|_| self.is_allocated(operand));

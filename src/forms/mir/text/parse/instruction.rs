@@ -6,7 +6,7 @@ use super::memory::memory_operand;
 use super::names::{self, asm_flag};
 use super::operand::{Written, WrittenValue};
 use crate::diagnostic::Result;
-use crate::forms::mir::text::layout::{Layout, Slot, set_source_modifiers};
+use crate::forms::mir::text::layout::{FIRST_PART, Layout, Slot, set_source_modifiers};
 use crate::forms::mir::{Encoding, Instruction, Operand, Sdwa, Selector};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess};
 use crate::target::{AsmOutput, Bank, Constraint, Implicit, InlineAsm, Opcode, Physical, Properties, Target};
@@ -218,6 +218,8 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
             instruction.operands[usize::from(position)] = written.operand(wide)?;
         }
         (Slot::SourceModifiers(source), _) => set_source_modifiers(instruction, source, written.number()?),
+        (Slot::FirstPart, _) if written.number()? == FIRST_PART => {}
+        (Slot::FirstPart, _) => return Err(written.place.error("only 3, for `sub0`, is supported here")),
         (Slot::Clamp, _) => instruction.modifiers.clamp = written.number()? != 0,
         (Slot::OutputModifier, _) => instruction.modifiers.output = written.number()? as u8 & 3,
         (Slot::ResultSelector, Encoding::Sdwa(sdwa)) => sdwa.result = selector()?,
