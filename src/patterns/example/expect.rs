@@ -129,7 +129,12 @@ impl Example {
         self.formula.evaluate(slots, mode, &mut values);
         let unknown = |role: &Role, ty: Type| if *role == Role::Knowledge { ones(ty.total_bits()) } else { 0 };
         let mut inputs: Vec<_> = claim.formula.inputs.iter().map(|it| unknown(&it.role, it.value.ty)).collect();
-        let parts = claim.parts.iter().zip(&self.values).map(|(&part, own)| (part, own.and_then(|it| values[it.node])));
+        let wholes = claim.parts.iter().copied().zip(self.values.iter().copied()).chain([(claim.lane, self.lane)]);
+        let wholes = wholes.filter_map(|(part, own)| part.zip(own));
+        let lanes = wholes.clone().flat_map(|(part, own)| {
+            claim.formula.listed(part).iter().copied().zip(self.formula.listed(own).iter().copied())
+        });
+        let parts = wholes.chain(lanes).map(|(part, own)| (Some(part), values[own.node]));
         for (part, bits) in parts.chain([(claim.loaded, loaded)]) {
             if let Some((input, bits)) = part.and_then(|part| claim.formula.input_under(part)).zip(bits) {
                 inputs[input] = bits;

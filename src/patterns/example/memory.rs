@@ -125,7 +125,8 @@ impl Writer<'_> {
         let per_lane = contract.gives(HookResult::VectorBase);
         let base = self.load(Type::I64, per_lane);
         let has_register = contract.gives(HookResult::Register) && self.random.u8(..4) > 0;
-        if !has_register && !(per_lane && contract.gives(HookResult::DescriptorBase)) {
+        let is_sum = has_register || per_lane && contract.gives(HookResult::DescriptorBase);
+        if !is_sum {
             return base;
         }
         let word = self.load(Type::I32, contract.class == MemoryClass::Global);

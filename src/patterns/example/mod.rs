@@ -16,8 +16,8 @@ use std::fmt;
 use fastrand::Rng;
 
 use super::outline::{Matches, Outline};
-use super::prove::Situation;
 use super::prove::formula::{Formula, Role, Symbolic, ones};
+use super::prove::{Situation, is_wide};
 use crate::ops::{AddressSpace, FloatMode, Op, Type, float_to_f64};
 use crate::target::Feature;
 use memory::ExampleAccess;
@@ -72,6 +72,8 @@ pub struct Example {
     /// By part.
     values: Vec<Option<Symbolic>>,
     stored: Stored,
+    /// Of a wide result, the lane that is stored.
+    lane: Option<Symbolic>,
     access: Option<ExampleAccess>,
 }
 
@@ -132,12 +134,22 @@ impl Recipe<'_> {
     /// `None` if LLVM IR has no way to say one of the operations.
     pub fn example(&self, random: &mut Rng) -> Option<Example> {
         let mut writer = Writer::new(self, random);
-        let result = writer.part(0)?;
+        let has_region = writer.open_region();
+        let (mut result, mut lane) = (writer.part(0)?, None);
+        if is_wide(result.ty) && writer.access.is_none() {
+            let number = writer.load(Type::I32, true);
+            let number = writer.binary_with(Op::And, &number, i64::from(result.ty.lanes().next_power_of_two()) - 1);
+            result = writer.emit(result.ty.element(), format!("extractelement {result}, {number}"));
+            lane = Some(number.value);
+        }
         let stored = match result.ty {
             _ if writer.outline.root() == Op::Branch => Stored::Edge,
             ty if ty == Type::VOID || writer.outline.parts[0].has("unused") => Stored::Nothing,
             _ => writer.keep(&result),
         };
+        if has_region {
+            writer.lines.push("br label %all\nall:".into());
+        }
         let is_graphics =
             |op| matches!(op, Op::Export | Op::ExportCompressed | Op::InterpP1 | Op::InterpP2 | Op::InterpMov);
         let convention = if writer.outline.operations().any(is_graphics) { "amdgpu_ps" } else { "amdgpu_cs" };
@@ -152,7 +164,15 @@ impl Recipe<'_> {
         let text =
             format!("{lds}define {convention} void @example({parameters}) {attributes} {{\n  {body}\n  ret void\n}}\n");
         let values = writer.values.iter().map(|operand| operand.as_ref().map(|operand| operand.value)).collect();
-        Some(Example { text, formula: writer.formula, slots: writer.slots, values, stored, access: writer.access })
+        Some(Example {
+            text,
+            formula: writer.formula,
+            slots: writer.slots,
+            values,
+            stored,
+            lane,
+            access: writer.access,
+        })
     }
 
     /// The instructions that compute the left, and their result.
@@ -256,6 +276,19 @@ impl<'a> Writer<'a> {
         let (pointer, volatile) = (self.slot_pointer(per_lane, offset), if per_lane { "volatile " } else { "" });
         let loaded = self.emit(ty, format!("load {volatile}{}, {pointer}, align 16", spell(ty)));
         IrOperand { value: self.formula.input(loaded.name.clone(), Role::Variable, ty), ..loaded }
+    }
+
+    /// Half of the examples of an operation across lanes run with some lanes off. Gives whether this one does. What
+    /// `readlane` finds in such a lane is undefined.
+    fn open_region(&mut self) -> bool {
+        let crosses_lanes = self.outline.operations().any(|op| op.info().convergent);
+        let needs_all = self.outline.operations().any(|op| op == Op::Readlane || op.info().has_effects);
+        let opens = crosses_lanes && !needs_all && self.random.bool();
+        if opens {
+            let enters = self.comparison(true);
+            self.lines.push(format!("br {enters}, label %some, label %all\nsome:"));
+        }
+        opens
     }
 
     /// A condition is combined with another first, since a `select` would absorb its negation.

@@ -4,6 +4,10 @@ use super::{IrOperand, Writer, spell};
 use crate::ops::{Flags, Op, Slot, Type};
 use crate::patterns::outline::Matches;
 use crate::patterns::transfer::Transfer;
+use crate::target::{DppControls, LaneSource};
+
+/// The place of the control among the operands of `update_dpp`.
+const DPP_CONTROL: usize = 2;
 
 impl Writer<'_> {
     /// Calls an intrinsic. Its name gets the types that it is overloaded on.
@@ -71,15 +75,27 @@ impl Writer<'_> {
 
     /// The constants of an interpolation and of an export, and the masks of a move between lanes, have only a few bits.
     fn operand(&mut self, op: Op, part: usize) -> Option<IrOperand> {
-        let limit = match (op, &self.outline.parts[part].matches) {
-            (Op::InterpP1 | Op::InterpP2 | Op::InterpMov, Matches::Constant) => 3,
-            (Op::Export | Op::ExportCompressed, Matches::Constant) => 8,
-            (Op::UpdateDpp, Matches::Constant) => 16,
+        let parts = &self.outline.parts;
+        let position = parts[part].parent.and_then(|user| parts[user].operands.iter().position(|&it| it == part));
+        let number = match (op, position) {
+            _ if parts[part].matches != Matches::Constant || parts[part].repeats.is_some() => return self.part(part),
+            (Op::InterpP1 | Op::InterpP2 | Op::InterpMov, _) => self.random.i64(0..3),
+            (Op::Export | Op::ExportCompressed, _) => self.random.i64(0..8),
+            (Op::UpdateDpp, Some(DPP_CONTROL)) => self.dpp_control()?.into(),
+            (Op::UpdateDpp, _) => self.random.i64(0..16),
             _ => return self.part(part),
         };
-        let number = self.random.i64(0..limit);
         self.values[part] = Some(self.integer(self.type_of(part), number));
         self.values[part].clone()
+    }
+
+    /// Half of the time it is a shift, which leaves some lanes without a source. Only then does the bound control count.
+    fn dpp_control(&mut self) -> Option<u32> {
+        let (target, shifts) = (self.recipe.situation.target, self.random.bool());
+        let is_shift = |row: &DppControls| matches!(row.source(1), LaneSource::Shift { wraps: false, .. });
+        let rows = DppControls::ALL.iter().filter(|row| row.exists_on(target) && is_shift(row) == shifts);
+        let row = self.random.choice(rows.collect::<Vec<_>>())?;
+        self.random.choice((0..=u8::MAX).filter_map(|argument| row.code(argument)).collect::<Vec<_>>())
     }
 
     fn instruction(&mut self, op: Op, ty: Type, flags: &str, operands: &[IrOperand]) -> Option<IrOperand> {
@@ -107,6 +123,8 @@ impl Writer<'_> {
             }
             (Fneg | Freeze, [a]) => format!("{name} {flags}{a}"),
             (Select, [c, a, b]) => format!("select {c}, {a}, {b}"),
+            (Extract, [vector, index]) => format!("extractelement {vector}, {index}"),
+            (Insert, [vector, element, index]) => format!("insertelement {vector}, {element}, {index}"),
             (Branch, [c]) => format!(
                 "br {c}, label %yes, label %no\nyes:\nstore volatile i32 1, ptr addrspace(1) %lane\nbr label %no\nno:"
             ),

@@ -22,6 +22,8 @@ const FALLBACKS: [(u64, &[RuleKind]); 2] =
 const ATTEMPTS: u64 = 200;
 /// How long the search goes on for the other GPUs once an example has run on one.
 const PATIENCE: u64 = 24;
+/// So many times more examples run where they are all that checks a rule.
+const WITHOUT_CLAIM: usize = 4;
 /// The runs of one example, and the lanes of each. An access has one lane, so that it has one address.
 const RUNS: usize = 4;
 const LANES: usize = 16;
@@ -240,11 +242,12 @@ pub fn run(candidate: &Candidate) -> Trial {
     let compilers = Compilers::new(candidate, &[]);
     let mut search = Search { candidate, compilers, witnesses: HashMap::new(), is_sayable: false, has_fired: false };
     let (mut seed, mut end) = (0, ATTEMPTS);
+    let examples = candidate.examples * if candidate.statement.claims.is_ok() { 1 } else { WITHOUT_CLAIM };
     while seed < end {
         if let Some((_, off)) = FALLBACKS.iter().find(|fallback| fallback.0 == seed && !search.has_fired) {
             search.compilers = Compilers::new(candidate, off);
         }
-        for (gpu, situations, passed) in progress.iter_mut().filter(|entry| entry.2 < candidate.examples) {
+        for (gpu, situations, passed) in progress.iter_mut().filter(|entry| entry.2 < examples) {
             match search.attempt(situations, seed) {
                 Ok(true) => (*passed, end) = (*passed + 1, seed + PATIENCE),
                 Ok(false) => {}

@@ -2,6 +2,7 @@
 
 use super::{IrOperand, Writer};
 use crate::ops::{Op, Type};
+use crate::patterns::prove::is_wide;
 
 /// In how many ways bits of a value are made known.
 pub const SHAPES: u32 = 10;
@@ -44,11 +45,17 @@ impl Writer<'_> {
 
     pub(super) fn variable(&mut self, index: usize) -> IrOperand {
         let (outline, ty) = (self.outline, self.type_of(index));
-        let uniform = outline.is_under(index, "uniform") || outline.root() == Op::Branch;
+        let user = outline.parts[index].parent.map(|parent| &outline.parts[parent]);
+        let is_index = user
+            .is_some_and(|it| matches!(it.op(), Some(Op::Extract | Op::Insert)) && it.operands.last() == Some(&index));
+        let uniform = is_index || outline.is_under(index, "uniform") || outline.root() == Op::Branch;
         let per_lane =
             !uniform && (outline.is_under(index, "divergent") || self.per_lane) != (self.random.u8(..8) == 0);
         if ty == Type::I1 {
             return self.condition(per_lane);
+        }
+        if is_wide(ty) {
+            return self.wide_variable(ty, per_lane);
         }
         let loaded = self.load(ty, per_lane);
         let shape = if self.random.bool() { self.shape } else { self.random.u32(..SHAPES) };
@@ -57,6 +64,18 @@ impl Writer<'_> {
             _ if ty.is_float() || ty.is_vector() || (!outline.has_conditions && self.random.u8(..4) > 0) => loaded,
             _ => self.with_known_bits(&loaded, shape),
         }
+    }
+
+    /// Each lane has a slot of its own.
+    fn wide_variable(&mut self, ty: Type, per_lane: bool) -> IrOperand {
+        let (mut vector, mut lanes) =
+            (IrOperand { name: "poison".into(), ty, value: self.formula.poison(ty) }, Vec::new());
+        for number in 0..ty.lanes() {
+            let lane = self.load(ty.element(), per_lane);
+            vector = self.emit(ty, format!("insertelement {vector}, {lane}, i32 {number}"));
+            lanes.push(lane.value);
+        }
+        IrOperand { value: self.formula.list(ty, lanes), ..vector }
     }
 
     fn with_known_bits(&mut self, operand: &IrOperand, shape: u32) -> IrOperand {

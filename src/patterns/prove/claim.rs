@@ -12,7 +12,9 @@ use super::left::{Choice, Left};
 use super::likeness::Tolerance;
 use super::statement::Situation;
 use super::steps::Steps;
+use super::tuples::is_wide;
 use crate::ops::{FloatMode, Op, Type};
+use crate::patterns::transfer::Transfer;
 use crate::target::Action;
 
 /// Something that must hold beside the equality of the results.
@@ -36,6 +38,8 @@ pub struct Claim {
     pub parts: Vec<Option<Symbolic>>,
     /// What the left's access finds in memory.
     pub loaded: Option<Symbolic>,
+    /// Of a result that is too wide to compare whole, the input that picks the lane that stands for it.
+    pub lane: Option<Symbolic>,
     /// The left, for each way of choosing what it leaves open.
     pub left: Vec<Symbolic>,
     pub right: Symbolic,
@@ -64,8 +68,11 @@ pub fn state(records: &Records, rule: &Rule, situation: &Situation) -> Result<Cl
         obligations: Vec::new(),
     };
     let right = steps.rule()?;
-    if wanted.as_ref().is_some_and(|wanted| wanted.transfer.action != Action::Load) && steps.accesses == 0 {
-        steps.refute("the right does not write memory".into());
+    if let Some(transfer) = Transfer::of(outline.root()).filter(|_| wanted.is_some() && steps.accesses == 0) {
+        steps.refute(match transfer.action {
+            Action::Load => "the right does not read memory".into(),
+            _ => "the right does not write memory".into(),
+        });
     }
     let Steps { assumptions, mut obligations, .. } = steps;
     let is_met =
@@ -75,9 +82,13 @@ pub fn state(records: &Records, rule: &Rule, situation: &Situation) -> Result<Cl
     let has_result = outline.root() == Op::Branch || situation.types[outline.parts[0].ty] != Type::VOID;
     let is_read = has_result && !(rule.kind == RuleKind::Pat && outline.parts[0].has("unused"));
     let right = if is_read { left.formula.reinterpret(right, lefts[0].ty) } else { lefts[0] };
-    for choice in left.choices(right) {
-        lefts.push(left.root(choice));
-    }
+    let lane = (wanted.is_none() && is_wide(right.ty)).then(|| left.formula.any_lane(right.ty));
+    let compared = |formula: &mut Formula, value: Symbolic| {
+        lane.map_or(value, |lane| formula.apply(Op::Extract, value.ty.element(), &[value, lane]))
+    };
+    let right = compared(&mut left.formula, right);
+    lefts.extend(left.choices(right).into_iter().map(|choice| left.root(choice)));
+    lefts.iter_mut().for_each(|value| *value = compared(&mut left.formula, *value));
     Ok(Claim {
         formula: left.formula,
         types: super::instances::describe(rule, &situation.types, outline),
@@ -85,6 +96,7 @@ pub fn state(records: &Records, rule: &Rule, situation: &Situation) -> Result<Cl
         assumptions,
         parts,
         loaded: wanted.map(|wanted| wanted.loaded),
+        lane,
         left: lefts,
         right,
         obligations,

@@ -75,7 +75,7 @@ pub fn ones(bits: u32) -> u128 {
 }
 
 impl Formula {
-    fn add(&mut self, node: Node, ty: Type) -> Symbolic {
+    pub(super) fn add(&mut self, node: Node, ty: Type) -> Symbolic {
         let node = *self.known.entry((node, ty.total_bits())).or_insert_with_key(|key| {
             self.nodes.push(key.clone());
             self.nodes.len() - 1
@@ -160,6 +160,9 @@ impl Formula {
     pub fn frozen(&mut self, value: Symbolic) -> Symbolic {
         if !self.may_be_poison(value) {
             return value;
+        }
+        if let Some(lanes) = self.apply_to_lanes(Op::Freeze, value.ty, &[value]) {
+            return lanes;
         }
         let any = self.input(format!("poison value {}, frozen", value.node), Role::Frozen, value.ty);
         self.or_else(value, any)
@@ -250,6 +253,9 @@ impl Formula {
     }
 
     pub fn apply(&mut self, op: Op, ty: Type, operands: &[Symbolic]) -> Symbolic {
+        if let Some(value) = self.apply_to_lanes(op, ty, operands) {
+            return value.read_as(ty);
+        }
         match (op, operands) {
             (Op::Bitcast | Op::Anchor, &[value]) => value,
             (Op::Freeze, &[value]) => self.frozen(value),

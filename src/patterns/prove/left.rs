@@ -4,6 +4,7 @@ use tablegen_lite::rules::{self, Rule, RuleKind};
 
 use super::formula::{Formula, Role, Symbolic};
 use super::statement::Situation;
+use super::tuples::is_wide;
 use super::wanted::{Reach, Wanted};
 use crate::ops::{Flags, Op, Type};
 use crate::patterns::outline::{Matches, Outline};
@@ -25,6 +26,8 @@ pub enum Choice {
     PartOf(Symbolic),
     /// Which of the liberties that fast-math flags give are taken, as a number.
     Liberties(u32),
+    /// Which of the parts with `nsz` below the root give the other zero, a bit for each.
+    OtherZeros(u32),
 }
 
 pub struct Left<'a> {
@@ -76,6 +79,7 @@ impl<'a> Left<'a> {
     /// The choices beside [`Choice::Shared`].
     pub fn choices(&mut self, right: Symbolic) -> Vec<Choice> {
         let mut choices: Vec<_> = (1..self.liberty_count()).map(Choice::Liberties).collect();
+        choices.extend((1..1 << self.parts_with_any_zero().len()).map(Choice::OtherZeros));
         if self.outline.operations().any(|op| op == Op::Fmuladd) {
             choices.extend([Choice::Other, Choice::Flushing]);
         }
@@ -156,10 +160,20 @@ impl<'a> Left<'a> {
         let namesakes =
             (0..first).filter(|&other| parts[other].name == parts[first].name && parts[other].repeats.is_empty());
         let name = format!("${}{}", parts[first].name.as_deref().unwrap_or("_"), "'".repeat(namesakes.count()));
+        if !is_wide(ty) {
+            return self.unknown(index, name, ty);
+        }
+        let lanes = (0..ty.lanes()).map(|lane| self.unknown(index, format!("{name}[{lane}]"), ty.element())).collect();
+        self.formula.list(ty, lanes)
+    }
+
+    fn unknown(&mut self, index: usize, name: String, ty: Type) -> Symbolic {
         let value = self.formula.input(name.clone(), Role::Variable, ty);
         let is_constant = self.twins(index).iter().any(|&twin| self.outline.parts[twin].matches == Matches::Constant);
-        // Legalization makes a condition a lane mask, about which nothing is assumed that poison could make false.
-        let is_mask = ty == Type::I1 && matches!(self.rule.kind, RuleKind::Expand | RuleKind::Pat);
+        // A lane mask is a register. Legalization drops its `freeze`, as the builder has frozen what it is made from.
+        let drops_freeze =
+            self.rule.kind == RuleKind::Expand && self.outline.root() == Op::Freeze && self.outline.parts.len() == 2;
+        let is_mask = ty == Type::I1 && (self.rule.kind == RuleKind::Pat || drops_freeze);
         if !self.formula.has_poison_inputs || is_constant || is_mask {
             return value;
         }
@@ -177,7 +191,10 @@ impl<'a> Left<'a> {
         if op == Op::Branch {
             return operands[0];
         }
-        let plain = self.chosen(index, op, ty, &operands);
+        let mut plain = self.chosen(index, op, ty, &operands);
+        if let Choice::OtherZeros(chosen) = self.choice {
+            plain = self.with_other_zero(index, chosen, plain);
+        }
         let inherits = index == 0
             && self.rule.result.iter().any(|step| matches!(step, rules::Step::Operation { inherit: true, .. }));
         let mut value = plain;
@@ -204,6 +221,7 @@ impl<'a> Left<'a> {
         }
         let (formula, parts) = (&mut self.formula, &self.outline.parts);
         let filler = match (op, self.choice, operands) {
+            _ if is_wide(ty) => return formula.apply(op, ty, operands),
             (Op::Fmuladd, Choice::Flushing, _) => return formula.apply(Op::Fmad, ty, operands),
             (Op::Fmuladd, Choice::Other, &[a, b, c]) => {
                 let product = formula.binary(Op::Fmul, a, b);

@@ -2,7 +2,7 @@
 //!
 //! `contract` lets a sum absorb a product, a narrowing a multiply-add, and a reciprocal a root, where both have the
 //! flag. `arcp` lets a quotient be the product with a reciprocal. Under `afn`, a remainder's quotient may be rounded up
-//! to the next whole number.
+//! to the next whole number. `nsz` lets the operation that has it, and no other, give the other zero.
 
 use super::formula::{Node, Symbolic};
 use super::left::Left;
@@ -68,6 +68,25 @@ impl Left<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The root's `nsz` is left to the comparison of results.
+    pub fn parts_with_any_zero(&self) -> Vec<usize> {
+        let has_flag = |&index: &usize| self.outline.parts[index].flags.contains(Flags::NSZ);
+        let is_float = |&index: &usize| self.type_of(index).is_float();
+        (1..self.outline.parts.len()).filter(has_flag).filter(is_float).take(MOST_OPERATIONS).collect()
+    }
+
+    /// The value of a part, with the other sign if it is zero and its bit of `chosen` is set.
+    pub fn with_other_zero(&mut self, index: usize, chosen: u32, value: Symbolic) -> Symbolic {
+        let bit = self.parts_with_any_zero().iter().position(|&part| part == index);
+        if bit.is_none_or(|bit| chosen >> bit & 1 == 0) {
+            return value;
+        }
+        let (formula, ty) = (&mut self.formula, value.ty);
+        let (zero, negated) = (formula.constant(0, ty), formula.apply(Op::Fneg, ty, &[value]));
+        let is_zero = formula.apply(Op::Foeq, Type::I1.with_lanes(ty.lanes()), &[value, zero]);
+        formula.apply(Op::Select, ty, &[is_zero, negated, value])
     }
 
     /// The factors of a product that may be contracted, which may lie under negations and extensions.

@@ -54,7 +54,7 @@ pub enum Agreement {
 impl Tolerance {
     pub fn new(outline: &Outline, rule: Record) -> Self {
         use Op::*;
-        let signed_zeros = !outline.parts.iter().any(|part| part.flags.contains(Flags::NSZ));
+        let signed_zeros = !outline.parts[0].flags.contains(Flags::NSZ);
         let moves_bits =
             |op| matches!(op, Fneg | Fabs | Copysign | Bitcast | Select | Freeze | Extract | Insert | Undef);
         let likeness = match outline.root() {
@@ -65,7 +65,7 @@ impl Tolerance {
         let is_relaxed = outline.parts[0].flags.contains(Flags::RELAXED);
         let ulps = (rule.int("Ulps").max(0) as u128).max(if is_relaxed { RELAXED_ULPS } else { 0 });
         let is_approximate = rule.bit("Approximate") || outline.parts.iter().any(is_approximate);
-        let roughness = if outline.parts.iter().any(|part| part.flags.contains(Flags::REASSOC)) {
+        let roughness = if may_regroup(outline) {
             Some(Roughness::Regrouped)
         } else if outline.operations().any(|op| matches!(op, Sin | Cos | Frem | Pow)) {
             is_approximate.then_some(Roughness::Sensitive)
@@ -90,6 +90,14 @@ impl Tolerance {
         };
         left == right || (ty.is_float() && lanes(ty, left).zip(lanes(ty, right)).all(is_alike))
     }
+}
+
+/// `reassoc` allows a rewrite only if all the arithmetic that is rewritten has it.
+fn may_regroup(outline: &Outline) -> bool {
+    use Op::*;
+    let has_flag = |part: &OutlinePart| part.flags.contains(Flags::REASSOC);
+    let is_arithmetic = |part: &&OutlinePart| matches!(part.op(), Some(Fadd | Fsub | Fmul | Fdiv | Fma | Fmuladd));
+    outline.parts.iter().any(has_flag) && outline.parts.iter().filter(is_arithmetic).all(has_flag)
 }
 
 /// `afn` is about functions, and allows a sum or a product nothing. The error of a relaxed operand grows without a bound.
@@ -155,7 +163,12 @@ impl Claim {
                 (if is_half { 3 } else { 20 }, largest)
             }
         };
-        let is_close = |(a, b): (f64, f64)| a.is_finite() && (a - b).abs() <= a.abs().max(floor) * error;
+        let keeps_zeros =
+            roughness == Roughness::Regrouped && self.tolerance.likeness == Likeness::Number { signed_zeros: true };
+        let is_close = |(a, b): (f64, f64)| match keeps_zeros && a == 0.0 && b == 0.0 {
+            true => a.to_bits() == b.to_bits(),
+            false => a.is_finite() && (a - b).abs() <= a.abs().max(floor) * error,
+        };
         let pairs = |left: Option<u128>| numbers(ty, left).zip(numbers(ty, Some(right)));
         if ty.is_float() && self.left.iter().any(|left| pairs(values[left.node]).all(is_close)) {
             return Agreement::Agrees;

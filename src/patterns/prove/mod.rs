@@ -19,6 +19,7 @@ mod statement;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod tuples;
 mod verdict;
 mod wanted;
 
@@ -27,6 +28,7 @@ pub use instances::instances;
 pub use likeness::Agreement;
 pub use sample::{Sampler, witnesses};
 pub use statement::{Situation, Statement};
+pub use tuples::is_wide;
 pub use verdict::{Status, Verdict, judge, show};
 
 /// What proves rules.

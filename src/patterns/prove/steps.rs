@@ -10,7 +10,7 @@ use super::wanted::Wanted;
 use crate::forms::mir::field_range;
 use crate::matcher;
 use crate::ops::{Expression, Flags, Op, Type};
-use crate::target::{Accepts, Field, Implicit, Opcode, Properties};
+use crate::target::{Accepts, Feature, Field, Implicit, Opcode, Properties};
 
 type RuleStep = rules::Step<TypeSource>;
 
@@ -104,6 +104,7 @@ impl Steps<'_> {
             RuleStep::Instruction { clamp, .. } => {
                 let call = self.call(step, values);
                 self.require_fitting_fields(&call);
+                self.require_intact_scc(&steps[..=values.len()]);
                 self.first_result(&call, clamp)?
             }
             RuleStep::Second(index) => {
@@ -131,6 +132,9 @@ impl Steps<'_> {
             self.refute(format!("`{}` cannot turn {} into {ty}", op.name(), operand.ty));
         } else if op == Op::Undef && self.situation.outline.root() == Op::Freeze {
             self.refute("`undef` may be poison, and a frozen value is not".into());
+        }
+        if op == Op::Saturate {
+            self.require_clamping(operands[0]);
         }
         let plain = match (op, &operands[..]) {
             (Op::Trunc | Op::Zext | Op::Sext, &[operand]) if !ty.is_vector() => {
@@ -181,6 +185,23 @@ impl Steps<'_> {
         Call { opcode, sources, inputs: inputs.collect() }
     }
 
+    /// Instructions are emitted in the order of their steps, so nothing may write SCC between the last step and the
+    /// instruction whose SCC it reads. The index of a tuple is masked by an instruction that does.
+    fn require_intact_scc(&mut self, steps: &[RuleStep]) {
+        let Some((RuleStep::Instruction { arguments, .. }, earlier)) = steps.split_last() else { return };
+        let writer = arguments.iter().find_map(|&argument| match earlier[usize::from(argument)] {
+            RuleStep::Scc(writer) => Some(usize::from(writer)),
+            _ => None,
+        });
+        for step in writer.map_or(&[][..], |writer| &earlier[writer + 1..]) {
+            let RuleStep::Instruction { instruction, .. } = *step else { continue };
+            let opcode = matcher::opcode(self.records, instruction).for_wave(self.situation.target);
+            if opcode.info().writes.contains(Implicit::SCC) || opcode.on_first_register().is_some() {
+                self.refute(format!("`{}` overwrites SCC before it is read", opcode.name()));
+            }
+        }
+    }
+
     /// A cache policy has to be the left's, which says more.
     fn require_fitting_fields(&mut self, call: &Call) {
         for (source, &value) in call.opcode.info().sources().iter().zip(&call.sources) {
@@ -215,7 +236,25 @@ impl Steps<'_> {
         if clamp && !value.ty.is_float() {
             return Err(format!("`{}` has no meaning when it is clamped", call.opcode.name()));
         }
-        Ok(if clamp { self.formula.apply(Op::Saturate, value.ty, &[value]) } else { value })
+        if !clamp {
+            return Ok(value);
+        }
+        self.require_clamping(value);
+        Ok(self.formula.apply(Op::Saturate, value.ty, &[value]))
+    }
+
+    /// A clamp turns a NaN into 0 only without `ClampKeepsNan`. With that feature no rule makes a `saturate`.
+    fn require_clamping(&mut self, value: Symbolic) {
+        let outline = &self.situation.outline;
+        if outline.absent.contains(Feature::ClampKeepsNan) || outline.operations().any(|op| op == Op::Saturate) {
+            return;
+        }
+        for lane in 0..value.ty.lanes() {
+            let lane = self.formula.slice(value, lane * value.ty.bits(), value.ty.element());
+            let is_number = self.formula.compare(Op::Ford, lane, lane);
+            let complaint = "the clamp may keep a NaN, as the rule does not say `Unless = [ClampKeepsNan]`";
+            self.require(is_number, complaint.into(), vec![("it clamps", lane)]);
+        }
     }
 
     /// A branch instruction names one edge, and control takes the other where it does not branch.

@@ -17,7 +17,49 @@ fn status(rule: &str, prover: Prover) -> (Status, String) {
 }
 
 /// A right rule, and the edit that makes it wrong.
-const SEEDED: [(&str, &str, &str); 31] = [
+const SEEDED: [(&str, &str, &str); 44] = [
+    (
+        "Pat<(uniform (i32 (select (eq (mul i32:$a, 77), 12345), $x, $y))),
+             (with (scc (S_CMP_EQ_U32 (S_MUL_I32 $a, 77), 12345)):$c, (S_CSELECT_B32 $x, (S_MOV_B32 $y), $c))>;",
+        "S_MOV_B32 $y",
+        "S_ADD_I32 $y, 0",
+    ),
+    ("Rewrite<(f32 (reassoc (nsz (fadd $a, 0.0)))), $a>;", "(nsz (fadd $a, 0.0))", "(fadd $a, 0.0)"),
+    ("Pat<(i32 (readfirstlane $a)), (V_READFIRSTLANE_B32 $a)>;", "V_READFIRSTLANE_B32 $a", "V_READLANE_B32 $a, 0"),
+    (
+        "Pat<(divergent (i32 (extract v8i32:$v, (uniform $i)))), (V_INDIRECT_REG_READ_MOVREL_B32_V8 $v, (S_MIN_U32 $i, 7))>;",
+        "$i, 7",
+        "$i, 6",
+    ),
+    (
+        "Pat<(uniform (v16i32 (insert $v, i32:$x, $i))), (S_INDIRECT_REG_WRITE_MOVREL_B32_V16 $v, $x, $i)>;",
+        "V16 $v, $x, $i",
+        "V16 (v16i32 (S_INDIRECT_REG_WRITE_MOVREL_B32_V16 $v, $x, 15)), $x, $i",
+    ),
+    ("Rewrite<(i32 (extract (v8i32 (insert $v, i32:$x, 0)), 7)), (extract $v, 7)>;", "(extract $v, 7)", "0"),
+    ("Expand<(i1 (select $c, $a, 0)), (and (freeze $a), $c)>;", "(freeze $a)", "$a"),
+    ("Rewrite<(f32 (fneg (nsz (fsub $a, $b)))), (fsub $b, $a)>;", "(nsz (fsub $a, $b))", "(fsub $a, $b)"),
+    (
+        "Rewrite<(f32 (fadd (nsz (fmul $a, $b)), 0.0)), (fadd (fmul $b, $a), 0.0)>;",
+        "(fadd (fmul $b, $a), 0.0)",
+        "(fmul $b, $a)",
+    ),
+    (
+        "Rewrite<(f32 (reassoc (fmul (reassoc (fmul $a, $b)), $c))), (fmul $a, (fmul $b, $c))>;",
+        "(reassoc (fmul $a, $b))",
+        "(fmul $a, $b)",
+    ),
+    (
+        "Pat<(f32 (fmed3 (floor $a), 0.0, 1.0)), (clamp (V_FLOOR_F32 $a))> { let Unless = [ClampKeepsNan]; }",
+        "ClampKeepsNan",
+        "",
+    ),
+    ("Pat<(unused (i32 (load (LdsAddress $a, $o)))), (DS_READ_B32 $a, $o)>;", "(DS_READ_B32 $a, $o)", "(V_MOV_B32 0)"),
+    (
+        "Pat<(i32 (sub (folded (update_dpp ?, $a, imm:$c, 15, 15, -1)), $b)), (V_SUB_U32_dpp $b, $a, $b, $c, 15, 15, 1)>;",
+        "15, 15, 1",
+        "15, 15, 0",
+    ),
     (
         "Pat<(uniform (i32 (add $a, imm:$c))), (S_ADDK_I32 $a, $c)> { let When = [(ult (add $c, 0x8000), 0x10000)]; }",
         "0x10000",
@@ -102,14 +144,16 @@ fn a_rule_whose_conditions_are_never_met_is_not_called_tested() {
 
 #[test]
 fn a_pattern_that_no_example_fires_is_not_called_right() {
-    let (status, reason) = status("Pat<(divergent (i32 (udiv $a, 4))), (V_LSHRREV_B32 2, $a)>;", Prover::None);
+    let (status, reason) =
+        status("Pat<(uniform (i32 (extract v4i32:$v, 0))), (S_MOV_B32 (extract $v, 0))>;", Prover::None);
     assert_eq!((status, &*reason), (Status::Unchecked, "its meanings agree, but no example fires it"));
 }
 
 #[test]
 #[ignore = "needs z3"]
 fn z3_proves_the_right_integer_rules() {
-    let is_provable = |rule: &str| !["(f", "udiv", "Address", "Smem", "Vector"].iter().any(|word| rule.contains(word));
+    let is_provable =
+        |rule: &str| !["(f", "udiv", "dpp", "lane", "Address", "Smem", "Vector"].iter().any(|word| rule.contains(word));
     for (rule, ..) in SEEDED.iter().filter(|entry| is_provable(entry.0)) {
         let (status, reason) = status(rule, Prover::Z3);
         assert_eq!(status, Status::Proved, "{rule}\n{reason}");

@@ -110,7 +110,7 @@ fn the_evaluator_agrees_with_llvm_on_the_left_of_every_rule() {
         let is_sayable = |op| OTHERWISE_IN_LLVM.iter().all(|entry| entry.0 != op);
         for (place, claim) in statement.claims.iter().flatten().enumerate().take(8) {
             let (situation, _) = statement.situations.iter().find(|entry| entry.1 == place).unwrap();
-            if situation.outline.operations().all(is_sayable) {
+            if situation.outline.operations().all(is_sayable) && !situation.types.iter().copied().any(prove::is_wide) {
                 all.extend(foldings(rule, situation, claim, super::seed(rule) ^ place as u64));
             }
         }
