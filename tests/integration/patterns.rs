@@ -173,7 +173,12 @@ fn the_builtin_rules_are_checked_but_for_those_that_are_listed() {
     let unchecked = findings.iter().filter(|finding| finding.status == Status::Unchecked);
     let mut lines: Vec<_> = unchecked.map(|finding| format!("{}: {}\n", finding.rule, finding.reason)).collect();
     lines.sort();
+    let checked = share(&findings, &[Domain::Integer, Domain::Float, Domain::Effect], Status::Tested);
+    let proved = share(&findings, &[Domain::Integer], Status::Proved);
+    println!(
+        "of {} rules, {checked:.4} are proved or tested; of those on integers, {proved:.4} are proved",
+        findings.len()
+    );
     expect_file![folder("tests/rules/unchecked.txt")].assert_eq(&lines.concat());
-    assert!(share(&findings, &[Domain::Integer, Domain::Float, Domain::Effect], Status::Tested) >= 0.97);
-    assert!(share(&findings, &[Domain::Integer], Status::Proved) >= 0.84);
+    assert!(checked >= 0.97 && proved >= 0.87);
 }
