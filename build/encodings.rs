@@ -4,31 +4,32 @@ use std::collections::HashMap;
 
 use tablegen_lite::{Diagnostic, Record, Records};
 
+use crate::instructions::names::{Renames, implied};
 use crate::instructions::{Pool, all_operands, has_bit, type_of};
 use crate::syntax::{camel_case, table};
 
 /// In the order of `Form`.
-const FORMS: [&str; 5] = ["Short", "Long", "Sdwa", "Dpp", "Dpp8"];
+const FORMS: [&str; 9] = ["Short", "Long", "Sdwa", "Dpp", "Dpp8", "LongDpp", "LongDpp8", "FirstOfPair", "SecondOfPair"];
 /// Stands in a row of `FORMS` for a form that the record lacks.
-const NO_LAYOUT: usize = u8::MAX as usize;
+const NO_LAYOUT: usize = u16::MAX as usize;
 
 /// The tables that src/target/encoding.rs describes.
-pub fn generate(records: &Records, encodings: &Records) -> String {
+pub fn generate(records: &Records, encodings: &Records, renames: &Renames) -> String {
     let layouts: Vec<_> = encodings.of_class("Layout").collect();
-    assert!(layouts.len() < NO_LAYOUT, "a layout's index is a byte");
     let mut forms = Pool::default();
     forms.start(vec![format!("{:?}", [NO_LAYOUT; FORMS.len()])]);
     let (mut sets, mut numbers) = (Vec::new(), String::new());
     for record in encodings.of_class("InstructionSet") {
         let set = InstructionSet::new(record, encodings, &layouts);
-        let rows = records.of_class("Instruction").map(|instruction| set.entry(instruction, &mut forms).to_string());
+        let rows =
+            records.of_class("Instruction").map(|instruction| set.entry(instruction, renames, &mut forms).to_string());
         numbers += &format!("[{}],\n", rows.collect::<Vec<_>>().join(","));
         sets.push(set_row(record, sets.len()));
     }
     [
         format!("static NUMBERS: [[u32; Opcode::COUNT]; {}] = [\n{numbers}];\n", sets.len()),
         table("SETS", "InstructionSet", sets),
-        table("FORMS", "[u8; Form::COUNT]", forms.rows),
+        table("FORMS", "[u16; Form::COUNT]", forms.rows),
         table("LAYOUTS", "Layout", layouts.into_iter().map(layout_row)),
     ]
     .concat()
@@ -68,13 +69,13 @@ impl<'a> InstructionSet<'a> {
     }
 
     /// The opcode number in the low half, and the row of `FORMS` in the high half. Zero if the set lacks it.
-    fn entry(&self, instruction: Record, forms: &mut Pool) -> usize {
+    fn entry(&self, instruction: Record, renames: &Renames, forms: &mut Pool) -> usize {
         let is_present = |feature: Record| self.present.contains(&feature.name());
         let is_ruled_out = instruction.list("Unless").into_iter().any(is_present)
             || instruction.list("Requires").iter().any(|feature| self.absent.contains(&feature.name()));
-        let mut spellings = instruction.list("Spellings").into_iter();
-        let spelling = spellings.find(|spelling| spelling.record("Feature").is_some_and(is_present));
-        let mnemonic = spelling.map_or(instruction.string("Mnemonic"), |spelling| spelling.string("Text"));
+        let spellings = renames.spellings(instruction);
+        let spelling = spellings.iter().find(|spelling| self.present.contains(&spelling.feature.as_str()));
+        let mnemonic = spelling.map_or(instruction.string("Mnemonic"), |spelling| &spelling.text);
         let Some(&(table, number)) = self.numbers.get(mnemonic).filter(|_| !is_ruled_out) else { return 0 };
         let Some(layouts) = self.layouts.get(table) else {
             instruction
@@ -93,17 +94,16 @@ impl<'a> InstructionSet<'a> {
     }
 }
 
-/// The feature, and all that it implies.
-fn implied(feature: Record<'_>) -> Vec<Record<'_>> {
-    feature.list("Implies").into_iter().flat_map(implied).chain([feature]).collect()
-}
-
 /// What a layout's `When` can ask of a record.
 fn facts(instruction: Record<'_>) -> Vec<&str> {
     let results = ["NoResult", "OneResult", "TwoResults"][instruction.list("Results").len()];
     let access = ["Addressing", "MemoryClass"].into_iter().filter_map(|field| instruction.optional(field));
     let atomic = (has_bit(instruction, "MayLoad") && has_bit(instruction, "MayStore")).then_some("Atomic");
-    access.map(|field| field.string()).chain([instruction.name(), results]).chain(atomic).collect()
+    access
+        .map(|field| field.string())
+        .chain([instruction.name(), instruction.string("Notation"), results])
+        .chain(atomic)
+        .collect()
 }
 
 /// Whether the record allows a form that its table has.
@@ -113,6 +113,7 @@ fn has_form(instruction: Record, table: &str, form: &str) -> bool {
         "Long" => has_bit(instruction, "Long") || !["Vop1", "Vop2", "Vopc"].contains(&table),
         "Sdwa" => has_bit(instruction, "Sdwa") && is_narrow,
         "Dpp" | "Dpp8" => has_bit(instruction, "Dpp") && is_narrow,
+        "LongDpp" | "LongDpp8" => has_bit(instruction, "LongDpp") && has_form(instruction, table, "Long") && is_narrow,
         _ => true,
     }
 }

@@ -29,14 +29,16 @@ const SHAPES: &str = "src/target/instructions/shapes.td";
 fn generate(records: &Records, encodings: &Records, shapes: &Records) -> Vec<(&'static str, String)> {
     let mut terms = meanings::Terms::default();
     let compiled = tablegen_lite::rules::compile(records, &signature::signature, &Phase::ALL.map(Phase::tiers));
+    let renames = instructions::names::Renames::new(encodings);
     vec![
         ("operations.rs", operations::generate(records, &mut terms)),
         ("meanings.rs", meanings::of_instructions(records, &mut terms)),
         ("terms.rs", terms.generate()),
         ("features.rs", instructions::features(records)),
-        ("instructions.rs", instructions::instructions(records)),
+        ("instructions.rs", instructions::instructions(records, &renames)),
+        ("matrices.rs", instructions::matrices(records)),
         ("shapes.rs", instructions::shapes::generate(records, shapes)),
-        ("encodings.rs", encodings::generate(records, encodings)),
+        ("encodings.rs", encodings::generate(records, encodings, &renames)),
         ("vocabulary.rs", rules::vocabulary(records)),
         ("rules.rs", rules::tables(records, &compiled)),
         ("native.rs", native::generate(records, &compiled)),

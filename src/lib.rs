@@ -1,4 +1,4 @@
-//! An instruction selector and back end for AMD GPUs, gfx6 to gfx10.3. It reads LLVM IR text, and gives the DAG, MIR,
+//! An instruction selector and back end for AMD GPUs, gfx6 to gfx12. It reads LLVM IR text, and gives the DAG, MIR,
 //! assembly or an object file, with statistics, remarks and errors. It never prints or exits.
 //!
 //! ```

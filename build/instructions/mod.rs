@@ -1,6 +1,7 @@
 //! Turns the records of features and instructions into the enums and tables of src/target.
 
 mod check;
+pub mod names;
 pub mod shapes;
 
 use std::collections::HashMap;
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 use tablegen_lite::rules::ValueType;
 use tablegen_lite::{Record, Records};
 
+use self::names::{Name, Renames};
 use crate::syntax::{camel_case, table, value_type};
 
 /// `enum Feature`.
@@ -19,10 +21,11 @@ pub fn features(records: &Records) -> String {
 }
 
 /// `enum Opcode` and its tables.
-pub fn instructions(records: &Records) -> String {
+pub fn instructions(records: &Records, renames: &Renames) -> String {
     let instructions: Vec<_> = records.of_class("Instruction").collect();
     let mut tables = Tables { features: records.of_class("Feature").collect(), ..Tables::default() };
-    let rows: Vec<_> = instructions.iter().map(|&instruction| tables.row(instruction)).collect();
+    tables.duals = instructions.iter().filter_map(|&it| Some((linked(it, "Single")?.name(), it.name()))).collect();
+    let rows: Vec<_> = instructions.iter().map(|&instruction| tables.row(instruction, renames)).collect();
     let mut by_name: Vec<_> = instructions.iter().map(|instruction| instruction.name()).collect();
     by_name.sort_unstable();
     let by_name: Vec<_> = by_name.iter().map(|name| format!("Opcode::{name}")).collect();
@@ -37,10 +40,27 @@ pub fn instructions(records: &Records) -> String {
         table("POSITIONS", "Positions", tables.positions.rows),
         table("RELATED", "Opcode", tables.related.rows),
         table("RELATIVES", "(Relation, Opcode)", tables.relatives.rows),
+        table("MIR_SLOTS", "MirSlot", tables.mir_slots.rows),
         table("BY_NAME", "Opcode", by_name),
         format!("static TEXT: &str = {:?};\n", tables.text),
     ]
     .concat()
+}
+
+/// `Opcode::matrix`.
+pub fn matrices(records: &Records) -> String {
+    let arms = records.of_class("MatrixProduct").map(|product| {
+        let element = |it: tablegen_lite::Field| format!("Element::{}", camel_case(&it.string().to_lowercase()));
+        let elements: Vec<_> = product.field("Elements").elements().map(element).collect();
+        let (name, depth, repeats) = (product.name(), product.int("Depth"), product.bit("RepeatsFactors"));
+        let operation = camel_case(product.string("Product"));
+        let (factors, sum) = (elements[..2].join(", "), &elements[2]);
+        format!("Self::{name} => MatrixShape {{ operation: Op::{operation}, factors: [{factors}], sum: {sum}, depth: {depth}, repeats_factors: {repeats} }},\n")
+    });
+    let arms: String = arms.collect();
+    format!(
+        "impl Opcode {{ pub fn matrix(self) -> Option<MatrixShape> {{ Some(match self {{\n{arms}_ => return None }}) }} }}\n"
+    )
 }
 
 fn enumeration(name: &str, representation: &str, records: &[Record]) -> String {
@@ -93,13 +113,16 @@ struct Tables<'a> {
     positions: Pool,
     related: Pool,
     relatives: Pool,
+    mir_slots: Pool,
+    /// The half of a dual instruction for each instruction that has one.
+    duals: HashMap<&'a str, &'a str>,
     text: String,
     text_starts: HashMap<String, usize>,
 }
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 23] = [
+const PROPERTIES: [&str; 24] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -123,11 +146,12 @@ const PROPERTIES: [&str; 23] = [
     "InvalidatesVectorCache",
     "SendsMessage",
     "InvalidatesScalarCache",
+    "AlwaysNamesHalves",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
 /// The fields that name another instruction, each a `Relation`.
-const RELATIONS: [&str; 10] = [
+const RELATIONS: [&str; 12] = [
     "InPlace",
     "SignedValueForm",
     "UnsignedValueForm",
@@ -138,11 +162,13 @@ const RELATIONS: [&str; 10] = [
     "Opposite",
     "WithoutDpp",
     "OnFirstRegister",
+    "Untied",
+    "Single",
 ];
 
 impl Tables<'_> {
     /// What is the instruction's own, over a constant for the rest. Sharing those keeps the source quick to compile.
-    fn row(&mut self, instruction: Record) -> String {
+    fn row(&mut self, instruction: Record, renames: &Renames) -> String {
         check::instruction(instruction);
         let shape = self.shape(instruction);
         let shape = self.shapes.start(vec![shape]);
@@ -152,12 +178,21 @@ impl Tables<'_> {
         let commuted = linked(instruction, "Commuted").or(has_bit(instruction, "Commutative").then_some(instruction));
         row.extend(commuted.map(|_| format!("commuted: {}, ", optional_opcode(commuted))));
         row.extend(instruction.is_a("Access").then(|| format!("memory: {}, ", memory_row(instruction))));
-        let relatives = relatives(instruction);
+        let mut relatives = relatives(instruction);
+        relatives.extend(self.duals.get(instruction.name()).map(|dual| format!("(Relation::Dual, Opcode::{dual})")));
         if !relatives.is_empty() {
             row += &format!("relatives: {}, ", self.relatives.run(relatives));
         }
-        if !instruction.list("MirNames").is_empty() {
-            row += &format!("mir_names: {}, ", self.spellings(instruction, "MirNames"));
+        for (field, names) in [("spellings", renames.spellings(instruction)), ("mir_names", names::in_mir(instruction))]
+        {
+            if !names.is_empty() {
+                row += &format!("{field}: {}, ", self.spellings(names));
+            }
+        }
+        let slots: Vec<_> =
+            instruction.list("MirSlots").iter().map(|it| format!("MirSlot::{}", it.string("Slot"))).collect();
+        if !slots.is_empty() {
+            row += &format!("mir_slots: {}, ", self.mir_slots.run(slots));
         }
         format!("InstructionInfo {{ {row}..SHAPE{shape} }}")
     }
@@ -181,9 +216,9 @@ impl Tables<'_> {
             "InstructionInfo {{ format: Format::{}, results: {}, properties: Properties::from_bits_retain({properties}), \
              modifiers: ModifierOperands::from_bits_retain({modifiers}), inputs: Implicit::from_bits_retain({inputs}), \
              reads: Implicit::from_bits_retain({reads}), writes: Implicit::from_bits_retain({writes}), \
-             literal_factor: {}, literal_addend: {}, requires: {}, unless: {}, short_unless: {}, spellings: {}, \
+             literal_factor: {}, literal_addend: {}, requires: {}, unless: {}, short_unless: {}, spellings: Run(0, 0), \
              related: {}, commuted: None, memory: None, name: Text(0, 0), mnemonic: Text(0, 0), operands: Run(0, 0), \
-             mir_names: Run(0, 0), relatives: Run(0, 0), positions: {positions}, roles: {roles}, \
+             mir_names: Run(0, 0), mir_slots: Run(0, 0), relatives: Run(0, 0), positions: {positions}, roles: {roles}, \
              notation: Notation::{notation}, keeps_half: {keeps_half} }}",
             instruction.string("Format"),
             instruction.list("Results").len(),
@@ -192,7 +227,6 @@ impl Tables<'_> {
             self.feature_set(instruction, "Requires"),
             self.feature_set(instruction, "Unless"),
             self.feature_set(instruction, "ShortUnless"),
-            self.spellings(instruction, "Spellings"),
             self.related.run(related.iter().map(|other| format!("Opcode::{}", other.name())).collect()),
         )
     }
@@ -205,11 +239,12 @@ impl Tables<'_> {
         format!("Text({start}, {})", text.len())
     }
 
-    fn spellings(&mut self, instruction: Record, field: &str) -> String {
-        let rows = instruction.list(field).into_iter().map(|spelling| {
-            let feature = spelling.record("Feature").map_or("", Record::name);
-            let (text, op_sel) = (self.text(spelling.string("Text")), has_bit(spelling, "OpSel"));
-            format!("Spelling {{ feature: Feature::{feature}, text: {text}, op_sel: {op_sel} }}")
+    fn spellings(&mut self, names: Vec<Name>) -> String {
+        let rows = names.into_iter().map(|Name { feature, text, op_sel, is_renaming }| {
+            let text = self.text(&text);
+            format!(
+                "Spelling {{ feature: Feature::{feature}, text: {text}, op_sel: {op_sel}, is_renaming: {is_renaming} }}"
+            )
         });
         let rows = rows.collect();
         self.spellings.run(rows)

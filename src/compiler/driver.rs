@@ -102,6 +102,7 @@ impl<'a> Driver<'a> {
                     wave_size: target.wave_size(),
                     lds_float_add: target.has_instruction(Opcode::DS_ADD_F32),
                     optional_export: target.has(Feature::OptionalExport),
+                    empty_export: target.empty_export(),
                 };
                 return Ok(Form::Prepared(
                     id,

@@ -46,8 +46,8 @@ impl Compiler {
     ) -> Result<Self, Diagnostic> {
         let invalid = |error: Error| Diagnostic::in_options(&error);
         let (gpu, triple) = (options.gpu.as_deref(), options.triple.as_deref());
-        let target = Target::from_names(gpu.unwrap_or(Gpu::DEFAULT_NAME), triple.unwrap_or(Os::None.triple()))
-            .map_err(invalid)?;
+        let triple = triple.unwrap_or(Os::None.triple());
+        let target = Target::from_names(&Gpu::name_for(gpu, triple), triple).map_err(invalid)?;
         // Whether a feature suits the GPU is only known here if the GPU is.
         let newest = Gpu::all().last().filter(|_| gpu.is_none()).map(|gpu| Target::new(gpu, target.os));
         let switched = newest.unwrap_or(target).with_switches(&options.features).map_err(invalid)?;

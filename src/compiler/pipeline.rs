@@ -109,8 +109,8 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
 fn run_pass(setup: Setup, text: &str, stage: Stage) -> Result<Run> {
     let (options, start) = (setup.options, Instant::now());
     let parsed = mir::parse(text, |triple, gpu, features| {
-        let gpu = options.gpu.as_deref().or(gpu).unwrap_or(Gpu::DEFAULT_NAME);
-        let target = Target::from_names(gpu, options.triple.as_deref().or(triple).unwrap_or(Os::None.triple()))?;
+        let triple = options.triple.as_deref().or(triple).unwrap_or(Os::None.triple());
+        let target = Target::from_names(&Gpu::name_for(options.gpu.as_deref().or(gpu), triple), triple)?;
         target.with_attribute(features)?.with_switches(&options.features)
     })?;
     let (unit, parse_time) = (Unit::new(setup, ir::Module::default()), start.elapsed());

@@ -8,7 +8,7 @@ use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::Checkpoint;
 use crate::forms::{dag, mir};
 use crate::matcher::Rules;
-use crate::stages::{combine, expand, fixup, hazards, legalize, merge, schedule, sdwa, waitcnt, workarounds};
+use crate::stages::{combine, expand, fixup, hazards, hints, legalize, merge, schedule, sdwa, waitcnt, workarounds};
 
 /// A step of compilation. Stages compare by the order in which they run.
 ///
@@ -50,6 +50,8 @@ pub enum Stage {
     Print,
     /// Chooses the forms of branches, and encodes the instructions. It runs just before [`Self::Print`].
     Layout,
+    /// Marks clauses and delays. It runs just before [`Self::Layout`].
+    Hints,
 }
 
 /// What a stage may consult beside its function.
@@ -120,6 +122,7 @@ const TABLE: [Row; Stage::COUNT] = [
     row(Stage::Expand, "expand", Action::OnMir(expand::run)),
     row(Stage::Waitcnt, "waitcnt", Action::OnMir(waitcnt::run)),
     row(Stage::Hazards, "hazards", Action::OnMir(hazards::run)),
+    optional(Stage::Hints, "hints", Action::OnMir(hints::run)),
     row(Stage::Layout, "layout", Action::LayOut),
     row(Stage::Print, "print", Action::Outside),
 ];
@@ -144,7 +147,7 @@ fn workarounds(function: &mut mir::Function, tools: Tools, remarks: &mut Remarks
 }
 
 impl Stage {
-    pub(crate) const COUNT: usize = Self::Layout as usize + 1;
+    pub(crate) const COUNT: usize = Self::Hints as usize + 1;
 
     /// The stage's row in the table.
     fn position(self) -> usize {

@@ -79,7 +79,7 @@ impl Tracer<'_> {
             Form::Mir(function) => {
                 gpu = Some(function.target.gpu.name);
                 listings.push(Listing::of_mir(stage, function));
-                finished = (stage == Stage::Hazards).then(|| function.clone());
+                finished = (stage >= Stage::Hazards).then(|| function.clone());
             }
             Form::Code(code) => {
                 listings.extend(finished.as_ref().map(|function| Listing::of_assembly(function, code)));

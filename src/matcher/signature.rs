@@ -33,6 +33,6 @@ pub fn signature(instruction: Record) -> Signature {
         writes_scc: real.optional("SccMeaning").is_some() || lists(real, "Writes", "SCC"),
         scalar: matches!(format, "Sop1" | "Sop2" | "Sopk" | "Sopc"),
         chained: ["MayLoad", "MayStore", "Terminator", "SideEffects"].iter().any(|field| instruction.bit(field)),
-        reserved: instruction.is_a("Structural"),
+        reserved: instruction.is_a("Structural") || format == "Dual",
     }
 }

@@ -120,3 +120,6 @@ foreach name = ["sdot2", "udot2"] in
   def ""#name : Operation<i32, [v2i16, v2i16, i32, i1]> { let Intrinsics = ["llvm.amdgcn."#name]; }
 foreach name = ["sdot4", "udot4", "sdot8", "udot8"] in
   def ""#name : Operation<i32, [i32, i32, i32, i1]> { let Intrinsics = ["llvm.amdgcn."#name]; }
+// Two factors, an addend, and three bits: whether each factor's parts are signed, and whether the sum saturates.
+foreach row = [["4", "sudot4"], ["8", "sudot8"]] in
+  def "mixed_dot"#row[0] : Operation<i32, [i32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn."#row[1]]; }

@@ -33,8 +33,14 @@ def fence : MemoryEffect<void, []>;
 /// Descriptor, byte offset, cache policy.
 def sbuffer_load : MemoryRead<T, [v4i32, i32, i32]>;
 
+// Scalar loads of less than a dword. Legalization makes them.
+foreach size = ["u8", "i8", "u16", "i16"] in {
+  def "scalar_load_"#size : MemoryRead<i32, [i64]>;
+  def "sbuffer_load_"#size : MemoryRead<i32, [v4i32, i32, i32]>;
+}
+
 // A buffer access ends with these operands: descriptor, index (or none), byte offset, scalar offset, cache policy (the
-// glc, slc and dlc bits that the GPU has), and 1 if the buffer may be swizzled. A typed access then has its format.
+// bits that the GPU has), and 1 if the buffer may be swizzled. A typed access then has its format.
 defvar BufferPlace = [v4i32, i32, i32, i32, i32, i32];
 
 def buffer_load : MemoryRead<T, BufferPlace>;
@@ -58,6 +64,9 @@ def tbuffer_store_d16 : MemoryEffect<void, !listconcat([T], BufferPlace, [i32, i
 
 let SourceOfDivergence = 1 in {
   foreach kind = AtomicKinds in
+    def "buffer_atomic_"#kind : MemoryEffect<I, !listconcat([I], BufferPlace)>;
+  // Floats are carried as their bits: one of 32 or of 64, or two of 16.
+  foreach kind = ["fadd", "fmin", "fmax", "pk_add_f16", "pk_add_bf16", "cond_sub"] in
     def "buffer_atomic_"#kind : MemoryEffect<I, !listconcat([I], BufferPlace)>;
   /// New value, expected value.
   def buffer_atomic_cmpswap : MemoryEffect<I, !listconcat([I, I], BufferPlace)>;

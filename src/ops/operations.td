@@ -51,5 +51,7 @@ class Effect<Type result, list<Type> operands, list<string> intrinsics = []> : O
 include "structure.td"
 include "integer.td"
 include "float.td"
+include "small_floats.td"
 include "memory.td"
 include "wave.td"
+include "matrix.td"

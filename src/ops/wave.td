@@ -19,6 +19,13 @@ let SourceOfDivergence = 1 in {
   def writelane : CrossLane<i32, [i32, i32, i32], ["llvm.amdgcn.writelane"]>;
   /// Old value, source, control, row mask, bank mask, bound control.
   def update_dpp : CrossLane<i32, [i32, i32, i32, i32, i32, i1], ["llvm.amdgcn.update.dpp"]>;
+  /// Old value, source, the choices of the first and of the last eight lanes, "fetch inactive" and "bound control".
+  def permlane16 : CrossLane<i32, [i32, i32, i32, i32, i1, i1], ["llvm.amdgcn.permlane16"]>;
+  def permlanex16 : CrossLane<i32, [i32, i32, i32, i32, i1, i1], ["llvm.amdgcn.permlanex16"]>;
+  /// The same, with each lane's own choice.
+  def permlane16_var : CrossLane<i32, [i32, i32, i32, i1, i1], ["llvm.amdgcn.permlane16.var"]>;
+  def permlanex16_var : CrossLane<i32, [i32, i32, i32, i1, i1], ["llvm.amdgcn.permlanex16.var"]>;
+  def permlane64 : CrossLane<i32, [i32], ["llvm.amdgcn.permlane64"]>;
   def ds_swizzle : CrossLane<i32, [i32, i32], ["llvm.amdgcn.ds.swizzle"]>;
   def ds_permute : CrossLane<i32, [i32, i32], ["llvm.amdgcn.ds.permute"]>;
   def ds_bpermute : CrossLane<i32, [i32, i32], ["llvm.amdgcn.ds.bpermute"]>;
@@ -33,6 +40,16 @@ def export : Effect<void, [i32, i32, T, T, T, T, i1, i1], ["llvm.amdgcn.exp"]>;
 def export_compressed : Effect<void, [i32, i32, T, T, i1, i1], ["llvm.amdgcn.exp.compr"]>;
 
 def barrier : Effect<void, [], ["llvm.amdgcn.s.barrier"]>;
+// The two halves of a barrier, by its number.
+def barrier_signal : Effect<void, [i32], ["llvm.amdgcn.s.barrier.signal"]>;
+def barrier_wait : Effect<void, [i16], ["llvm.amdgcn.s.barrier.wait"]>;
+/// Nothing is scheduled across it.
+def schedule_barrier : Effect<void, [i32], ["llvm.amdgcn.sched.barrier"]>;
+foreach counter = ["loadcnt", "storecnt", "dscnt", "kmcnt", "expcnt", "samplecnt", "bvhcnt"] in
+  def "wait_"#counter : Effect<void, [i16], ["llvm.amdgcn.s.wait."#counter]>;
+def delay_alu : Effect<void, [i32], ["llvm.amdgcn.s.delay.alu"]>;
+def nop : Effect<void, [i16], ["llvm.amdgcn.s.nop"]>;
+def halt : Effect<void, [i32], ["llvm.amdgcn.s.sethalt"]>;
 /// Orders accesses in the compiler alone.
 def wave_barrier : Effect<void, [], ["llvm.amdgcn.wave.barrier"]>;
 def sleep : Effect<void, [i32], ["llvm.amdgcn.s.sleep"]>;
@@ -53,6 +70,8 @@ def end_program : Effect<void, [], ["llvm.amdgcn.endpgm"]>;
 let AlwaysUniform = 1 in {
   def memtime : Effect<i64, [], ["llvm.amdgcn.s.memtime", "llvm.readcyclecounter"]>;
   def memrealtime : Effect<i64, [], ["llvm.amdgcn.s.memrealtime", "llvm.readsteadycounter"]>;
+  /// The answer to a message.
+  def sendmsg_rtn : Effect<I, [i32], ["llvm.amdgcn.s.sendmsg.rtn"]>;
   def getreg : Effect<i32, [i32], ["llvm.amdgcn.s.getreg"]>;
   def getpc : Effect<i64, [], ["llvm.amdgcn.s.getpc"]>;
   /// The payload is the register.

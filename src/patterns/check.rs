@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use tablegen_lite::rules::{self, RuleKind};
 use tablegen_lite::{Record, Records};
 
+use super::example::is_known_across_lanes;
 use super::example::trial::{self, Candidate, Trial};
-use super::prove::{self, Domain, Finding, Prover, Statement, Status, Verdict};
+use super::prove::{self, Domain, Finding, Prover, Situation, Statement, Status, Verdict};
 use crate::matcher::{self, Rules};
 
 /// How many examples of a pattern run on each instruction set. The built-in patterns share most of what examples test.
@@ -41,6 +42,10 @@ pub fn check<'a>(
     judged.collect()
 }
 
+fn is_one_crossing((situation, _): &(Situation, usize)) -> bool {
+    situation.outline.operations().count() == 1 && is_known_across_lanes(situation.outline.root())
+}
+
 fn judge(candidate: &Candidate, prover: Prover) -> Verdict {
     let statement = candidate.statement;
     let (status, reason) = prove::judge(statement, prover);
@@ -55,6 +60,9 @@ fn judge(candidate: &Candidate, prover: Prover) -> Verdict {
         (Trial::Failed(counterexample), _) => (Status::Wrong, counterexample),
         (Trial::NotRun(_), Status::Unchecked) => (status, reason),
         (Trial::NotRun(why), _) => (Status::Unchecked, format!("its meanings agree, but {why}")),
+        (Trial::Passed(gpus), Status::Unchecked) if statement.situations.iter().all(is_one_crossing) => {
+            (Status::Tested, format!("{reason}, but its examples give the right values in each lane on {gpus}"))
+        }
         (Trial::Passed(gpus), Status::Unchecked) => {
             (Status::Tested, format!("{reason}, but its examples give what they give without it on {gpus}"))
         }

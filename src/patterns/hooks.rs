@@ -45,7 +45,7 @@ const fn contract(
     Contract { name, space, class, addressing, results }
 }
 
-static CONTRACTS: [Contract; 19] = {
+static CONTRACTS: [Contract; 22] = {
     use HookResult::*;
     use MemoryClass::{Buffer, Lds, Scalar, ScalarBuffer};
     use {AddressSpace as Space, Addressing as By};
@@ -62,6 +62,9 @@ static CONTRACTS: [Contract; 19] = {
         contract("BufferVgpr", Space::Buffer, Buffer, By::Offen, &[Register, Immediate]),
         contract("ScratchImm", Space::Private, Buffer, By::Offset, &[Descriptor, ScalarOffset, Immediate]),
         contract("ScratchVgpr", Space::Private, Buffer, By::Offen, &[Register, Descriptor, ScalarOffset, Immediate]),
+        contract("PrivateImm", Space::Private, MemoryClass::Scratch, By::Immediate, &[Immediate]),
+        contract("PrivateSgpr", Space::Private, MemoryClass::Scratch, By::Sgpr, &[Register, Immediate]),
+        contract("PrivateVgpr", Space::Private, MemoryClass::Scratch, By::Vector, &[Register, Immediate]),
         contract("LdsAddress", Space::Local, Lds, By::Vector, &[Register, Immediate]),
         contract("FlatAddress", Space::Flat, MemoryClass::Flat, By::Vector, &[VectorBase, Immediate]),
         contract("GlobalVector", Space::Global, MemoryClass::Global, By::Vector, &[VectorBase, Immediate]),

@@ -148,7 +148,8 @@ impl Outline {
         MODES.iter().fold(target, with_mode).features.satisfies(self.present, self.absent)
     }
 
-    /// For each instruction set, its oldest GPU that the rule applies to.
+    /// For each instruction set, its oldest GPU that the rule applies to. What works across lanes has it in both sizes
+    /// of wave.
     pub fn targets(&self) -> Vec<Target> {
         let mut targets: Vec<Target> = Vec::new();
         for plain in Gpu::all().iter().map(|gpu| Target::new(gpu, Os::None)) {
@@ -156,6 +157,11 @@ impl Outline {
                 let mut switched = SWITCHES.iter().filter_map(|list| plain.with_switches(list).ok());
                 targets.extend(switched.find(|&target| self.applies_to(target)));
             }
+        }
+        if self.operations().any(|op| op.info().convergent) {
+            let narrow = targets.iter().filter(|target| target.has(Feature::Wave32));
+            let wide = narrow.filter_map(|target| target.with_switches("+wavefrontsize64").ok());
+            targets.extend(wide.filter(|&target| self.applies_to(target)).collect::<Vec<_>>());
         }
         targets
     }

@@ -53,7 +53,7 @@ const ROUTES: [(&str, Route); 5] = [
 ];
 
 /// Each kind, with its names in an operation and in `atomicrmw`.
-pub const ATOMICS: [(AtomicKind, &str, &str); 16] = [
+pub const ATOMICS: [(AtomicKind, &str, &str); 19] = [
     (AtomicKind::Swap, "swap", "xchg"),
     (AtomicKind::CompareSwap, "cmpswap", ""),
     (AtomicKind::Add, "add", "add"),
@@ -70,6 +70,9 @@ pub const ATOMICS: [(AtomicKind, &str, &str); 16] = [
     (AtomicKind::Fadd, "fadd", "fadd"),
     (AtomicKind::Fmin, "fmin", "fmin"),
     (AtomicKind::Fmax, "fmax", "fmax"),
+    (AtomicKind::PackedFadd, "pk_add_f16", "fadd"),
+    (AtomicKind::PackedBfloatAdd, "pk_add_bf16", "fadd"),
+    (AtomicKind::SubIfAbove, "cond_sub", "usub_cond"),
 ];
 
 /// The predicates that limit an access to some address spaces.

@@ -5,6 +5,7 @@ pub mod combine;
 pub mod expand;
 pub mod fixup;
 pub mod hazards;
+pub mod hints;
 pub mod layout;
 pub mod legalize;
 pub mod merge;

@@ -120,14 +120,6 @@ impl Target {
     pub fn global_descriptor_word(self) -> u32 {
         GLOBAL_FORMAT | if self.os == Os::Hsa { ADDRESS_TRANSLATION } else { 0 }
     }
-
-    /// The major and minor version and the stepping: 9, 0 and 12 for gfx90c.
-    pub fn version(self) -> [u32; 3] {
-        let digits = self.gpu.name.trim_start_matches("gfx");
-        let (major, rest) = digits.split_at(digits.len() - 2);
-        let (minor, stepping) = rest.split_at(1);
-        [(major, 10), (minor, 16), (stepping, 16)].map(|(text, radix)| u32::from_str_radix(text, radix).unwrap_or(0))
-    }
 }
 
 impl Os {

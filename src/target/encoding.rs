@@ -6,6 +6,9 @@ use super::{Feature, Field, Opcode, Physical, Target};
 // has the row of `FORMS` in its high half and the opcode number in its low half.
 include!(concat!(env!("OUT_DIR"), "/encodings.rs"));
 
+/// The dwords of an instruction without its literal, the first lowest.
+pub type Bits = u128;
+
 /// The ways to encode one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -15,11 +18,32 @@ pub enum Form {
     Sdwa,
     Dpp,
     Dpp8,
+    LongDpp,
+    LongDpp8,
+    /// The halves of a dual instruction.
+    FirstOfPair,
+    SecondOfPair,
 }
 
 impl Form {
-    const COUNT: usize = Self::Dpp8 as usize + 1;
-    pub const ALL: [Self; Self::COUNT] = [Self::Short, Self::Long, Self::Sdwa, Self::Dpp, Self::Dpp8];
+    const COUNT: usize = Self::SecondOfPair as usize + 1;
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::Short,
+        Self::Long,
+        Self::Sdwa,
+        Self::Dpp,
+        Self::Dpp8,
+        Self::LongDpp,
+        Self::LongDpp8,
+        Self::FirstOfPair,
+        Self::SecondOfPair,
+    ];
+
+    /// Whether it has the fields of the long form: modifiers, and lane masks in any SGPRs.
+    #[inline]
+    pub fn is_long(self) -> bool {
+        matches!(self, Self::Long | Self::LongDpp | Self::LongDpp8)
+    }
 }
 
 /// How a field's bits stand for its value.
@@ -42,6 +66,8 @@ pub enum Coding {
     SdwaSource,
     /// Zero for vcc, and else an operand code with bit 7 set.
     MaskOrVcc,
+    /// The number of a VGPR divided by two. It is odd just when the result of the pair's first half is even.
+    HalfNumber,
 }
 
 /// What an instruction's bits say beside its operands.
@@ -68,10 +94,11 @@ pub enum Modifier {
     Glc,
     Slc,
     Dlc,
+    Scope,
 }
 
 impl Modifier {
-    const COUNT: usize = Self::Dlc as usize + 1;
+    const COUNT: usize = Self::Scope as usize + 1;
 
     /// What messages call it.
     pub fn name(self) -> &'static str {
@@ -96,6 +123,7 @@ impl Modifier {
             Self::Glc => "`glc`",
             Self::Slc => "`slc`",
             Self::Dlc => "`dlc`",
+            Self::Scope => "`scope`",
         }
     }
 }
@@ -122,13 +150,15 @@ impl BitField {
 
     /// The low bits of the value, at their places in an instruction.
     #[inline]
-    pub const fn spread(self, value: u64) -> u64 {
-        (value & ones(self.low.1)) << self.low.0 | (value >> self.low.1 & ones(self.high.1)) << self.high.0
+    pub const fn spread(self, value: u64) -> Bits {
+        ((value & ones(self.low.1)) as Bits) << self.low.0
+            | ((value >> self.low.1 & ones(self.high.1)) as Bits) << self.high.0
     }
 
     /// The inverse of [`Self::spread`].
-    pub fn gather(self, instruction: u64) -> u64 {
-        instruction >> self.low.0 & ones(self.low.1) | (instruction >> self.high.0 & ones(self.high.1)) << self.low.1
+    pub fn gather(self, instruction: Bits) -> u64 {
+        let [low, high] = [self.low, self.high].map(|(first, width)| (instruction >> first) as u64 & ones(width));
+        low | high << self.low.1
     }
 }
 
@@ -137,7 +167,7 @@ const fn ones(count: u8) -> u64 {
 }
 
 /// The most that [`Field`] may count.
-const FIELDS: usize = 32;
+const FIELDS: usize = 40;
 
 #[derive(Debug)]
 pub struct Layout {
@@ -147,8 +177,8 @@ pub struct Layout {
     pub takes_literal: bool,
     /// Assembly writes `_e32` even where the record has no other form.
     pub is_suffixed: bool,
-    fixed: u64,
-    fixed_mask: u64,
+    fixed: Bits,
+    fixed_mask: Bits,
     opcode: BitField,
     opcode_base: u16,
     operands: [BitField; FIELDS],
@@ -182,6 +212,7 @@ impl Layout {
         self
     }
 
+    /// A later place for an operand replaces an earlier one.
     const fn with_operand(mut self, field: Field, bits: BitField) -> Self {
         self.operands[field as usize] = bits;
         self
@@ -203,7 +234,7 @@ impl Layout {
     }
 
     /// The bits that [`Template::bits`] decides.
-    pub fn identifying_mask(&self) -> u64 {
+    pub fn identifying_mask(&self) -> Bits {
         self.fixed_mask | self.opcode.spread(u64::MAX)
     }
 }
@@ -213,7 +244,7 @@ impl Layout {
 pub struct Template {
     pub layout: &'static Layout,
     /// The layout's fixed bits, and the opcode number.
-    pub bits: u64,
+    pub bits: Bits,
 }
 
 /// The operand code of a register with a name of its own.
@@ -240,7 +271,9 @@ impl InstructionSet {
         let entry = NUMBERS[self.index][opcode as usize];
         let layout = LAYOUTS.get(usize::from(FORMS[(entry >> 16) as usize][form as usize]))?;
         let number = entry as u16 + layout.opcode_base;
-        Some(Template { layout, bits: layout.fixed | layout.opcode.spread(number.into()) })
+        // The first half of a pair has room for only some of the opcodes.
+        let fits = u32::from(number) >> layout.opcode.width() == 0;
+        fits.then(|| Template { layout, bits: layout.fixed | layout.opcode.spread(number.into()) })
     }
 
     #[inline]

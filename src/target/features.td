@@ -7,20 +7,25 @@ class Feature<list<Feature> implies = [], list<Feature> excludes = []> {
   list<Feature> Excludes = excludes;
 }
 
-// Generations. A GPU has exactly one of Gfx6, Gfx7, Gfx8, Gfx9 and Gfx10. Only records, rules and the tables of this
-// folder name them. Every later GPU has those that end in `Plus`, so they are not for what a later GPU has dropped.
+// Generations. A GPU has exactly one of Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx11 and Gfx12. Only records, rules and the
+// tables of this folder name them. Every later GPU has those that end in `Plus`, so they are not for what a later GPU
+// has dropped.
 def Gfx7Plus : Feature;
 def Gfx8Plus : Feature<[Gfx7Plus]>;
 def Gfx9Plus : Feature<[Gfx8Plus]>;
 def Gfx10Plus : Feature<[Gfx9Plus]>;
 def Gfx1030Plus : Feature<[Gfx10Plus]>;
+def Gfx11Plus : Feature<[Gfx1030Plus]>;
+def Gfx12Plus : Feature<[Gfx11Plus]>;
 def Gfx6 : Feature<[], [Gfx7Plus]>;
 def Gfx7 : Feature<[Gfx7Plus], [Gfx8Plus]>;
 def Gfx8 : Feature<[Gfx8Plus], [Gfx9Plus]>;
 def Gfx9 : Feature<[Gfx9Plus], [Gfx10Plus]>;
-def Gfx10 : Feature<[Gfx10Plus]>;
+def Gfx10 : Feature<[Gfx10Plus], [Gfx11Plus]>;
 /// gfx1030 to gfx1036.
 def Gfx103 : Feature<[Gfx10, Gfx1030Plus]>;
+def Gfx11 : Feature<[Gfx11Plus], [Gfx12Plus]>;
+def Gfx12 : Feature<[Gfx12Plus]>;
 
 // Instructions.
 /// Buffer instructions take a 64-bit address in VGPRs.
@@ -43,6 +48,8 @@ def DppEncoding : Feature<[Gfx8Plus]>;
 def DppAcrossRows : Feature<[DppEncoding]>;
 /// The DPP controls row_share and row_xmask.
 def DppRowSharing : Feature<[DppEncoding]>;
+/// With DPP, the second source of the long encoding need not be a VGPR.
+def DppScalarSource : Feature<[Gfx11Plus]>;
 /// v_fma_f32 is as fast as a multiplication.
 def FastFma32 : Feature;
 /// v_mad_f32, v_mac_f32, v_madak_f32 and v_madmk_f32.
@@ -91,6 +98,28 @@ def SdwaCompareAnyMask : Feature<[Gfx9Plus]>;
 /// A pixel shader that the driver expects no colour and no depth from may end without an export.
 def OptionalExport : Feature;
 def SupportsSramEcc : Feature;
+/// The scalar unit adds, multiplies, compares and converts floats of 16 and 32 bits.
+def ScalarFloats : Feature<[Gfx11Plus]>;
+/// A scalar load may move a byte, a half or three dwords.
+def OddScalarLoads : Feature<[Gfx12Plus]>;
+/// The hardware gives each wave its scratch, which the scratch_* instructions reach without a descriptor.
+def ArchitectedScratch : Feature<[Gfx11Plus]>;
+/// In the short encoding, bit 7 of a 16-bit operand's VGPR number picks the high half.
+def NamedHalves : Feature<[Gfx11Plus]>;
+/// Two short instructions of a wave32 may issue as one.
+def DualIssue : Feature<[Gfx11Plus]>;
+/// In a pair of moves the second reads through another port, so their sources may share a bank.
+def PairedMovesShareBanks : Feature<[DualIssue]>;
+/// Cache bits are a hint and a scope, and not glc, slc and dlc.
+def CacheScopes : Feature<[Gfx12Plus]>;
+/// The scalar offset of a buffer access is a register, or null for zero.
+def ScalarOffsetIsRegister : Feature<[Gfx12Plus]>;
+/// There is no IEEE mode, and clamping always turns a NaN into zero.
+def FixedNanModes : Feature<[Gfx12Plus]>;
+/// A buffer descriptor may multiply its stride.
+def ScaledStrides : Feature<[Gfx12Plus]>;
+/// Typed accesses number their formats in six bits. The rest of a buffer descriptor has changed with that.
+def CompactFormats : Feature<[Gfx11Plus, UnifiedFormats]>;
 
 // Quirks.
 /// m0 bounds LDS addresses.
@@ -129,6 +158,23 @@ def TwoPassWave64 : Feature;
 def PermutesWithinHalves : Feature;
 /// A branch whose offset is 0x3f misbehaves.
 def BranchOffsetBug : Feature<[Gfx10]>;
+/// The result of a 64-bit multiply-add may not overlap its sources.
+def WideMadBug : Feature<[Gfx11]>;
+/// A vector instruction may read a transcendental result before it is written.
+def TranscendentalUseBug : Feature<[Gfx11]>;
+/// `s_trap 2` may act as a no-op.
+def TrapIgnoredBug : Feature<[Gfx11]>;
+/// A kernel in wave32 has to be given at least 16 SGPRs.
+def SixteenSgprsBug : Feature<[Gfx11]>;
+/// A shader has to run at a raised priority, and to lower it after its exports.
+def ExportPriorityBug : Feature<[Gfx11]>;
+/// Once a vector instruction has read an SGPR, as a lane mask in wave64 or in any way, later results in it may be late.
+def MaskRewriteBug : Feature<[Gfx11]>;
+def SgprRewriteBug : Feature<[Gfx12]>;
+/// Vector loads finish in order, but may write their results in any.
+def UnorderedLoadWrites : Feature<[Gfx12Plus]>;
+/// s_getpc_b64 extends the 48 bits of an address with zeros, and not with their sign.
+def UnsignedProgramCounter : Feature<[Gfx12Plus]>;
 
 // Modes of a function.
 def Wave32 : Feature<[Gfx10Plus], [Wave64]>;

@@ -32,55 +32,93 @@ impl Named {
 
 /// What `s_getreg` and `s_setreg` reach.
 pub const HARDWARE_REGISTERS: &[Named] = &[
+    named("HW_REG_WAVE_MODE", 1, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_STATUS", 2, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_GPR_ALLOC", 5, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_LDS_ALLOC", 6, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_SCRATCH_BASE_LO", 20, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_SCRATCH_BASE_HI", 21, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_HW_ID1", 23, &[Gfx12Plus], &[]),
+    named("HW_REG_WAVE_HW_ID2", 24, &[Gfx12Plus], &[]),
+    named("HW_REG_SHADER_CYCLES_LO", 29, &[Gfx12Plus], &[]),
+    named("HW_REG_SHADER_CYCLES_HI", 30, &[Gfx12Plus], &[]),
     named("HW_REG_MODE", 1, &[], &[]),
     named("HW_REG_STATUS", 2, &[], &[]),
-    named("HW_REG_TRAPSTS", 3, &[], &[]),
+    named("HW_REG_TRAPSTS", 3, &[], &[Gfx12Plus]),
     named("HW_REG_HW_ID", 4, &[], &[Gfx10Plus]),
     named("HW_REG_GPR_ALLOC", 5, &[], &[]),
     named("HW_REG_LDS_ALLOC", 6, &[], &[]),
     named("HW_REG_IB_STS", 7, &[], &[]),
-    named("HW_REG_SH_MEM_BASES", 15, &[Gfx9Plus], &[]),
-    named("HW_REG_TBA_LO", 16, &[Gfx9Plus], &[]),
-    named("HW_REG_TBA_HI", 17, &[Gfx9Plus], &[]),
-    named("HW_REG_TMA_LO", 18, &[Gfx9Plus], &[]),
-    named("HW_REG_TMA_HI", 19, &[Gfx9Plus], &[]),
+    named("HW_REG_SH_MEM_BASES", 15, &[Gfx9Plus], &[Gfx12Plus]),
+    named("HW_REG_TBA_LO", 16, &[Gfx9Plus], &[Gfx11Plus]),
+    named("HW_REG_TBA_HI", 17, &[Gfx9Plus], &[Gfx11Plus]),
+    named("HW_REG_TMA_LO", 18, &[Gfx9Plus], &[Gfx11Plus]),
+    named("HW_REG_TMA_HI", 19, &[Gfx9Plus], &[Gfx11Plus]),
     named("HW_REG_FLAT_SCR_LO", 20, &[Gfx10Plus], &[]),
     named("HW_REG_FLAT_SCR_HI", 21, &[Gfx10Plus], &[]),
     named("HW_REG_XNACK_MASK", 22, &[Gfx10Plus], &[Gfx1030Plus]),
     named("HW_REG_HW_ID1", 23, &[Gfx10Plus], &[]),
     named("HW_REG_HW_ID", 23, &[Gfx10Plus], &[]),
     named("HW_REG_HW_ID2", 24, &[Gfx10Plus], &[]),
-    named("HW_REG_POPS_PACKER", 25, &[Gfx10Plus], &[]),
-    named("HW_REG_SHADER_CYCLES", 29, &[Gfx1030Plus], &[]),
+    named("HW_REG_POPS_PACKER", 25, &[Gfx10], &[]),
+    named("HW_REG_SHADER_CYCLES", 29, &[Gfx1030Plus], &[Gfx12Plus]),
 ];
 
-/// Bits 3:0 of the operand of `s_sendmsg`.
+/// Bits 3:0 of the operand of `s_sendmsg`, and from gfx11 all of it.
 pub const MESSAGES: &[Named] = &[
     named("MSG_INTERRUPT", 1, &[], &[]),
-    named("MSG_GS", 2, &[], &[]),
-    named("MSG_GS_DONE", 3, &[], &[]),
-    named("MSG_SAVEWAVE", 4, &[Gfx8Plus], &[]),
-    named("MSG_STALL_WAVE_GEN", 5, &[Gfx9Plus], &[]),
-    named("MSG_HALT_WAVES", 6, &[Gfx9Plus], &[]),
-    named("MSG_ORDERED_PS_DONE", 7, &[Gfx9Plus], &[]),
-    named("MSG_EARLY_PRIM_DEALLOC", 8, &[Gfx9Plus], &[]),
+    named("MSG_GS", 2, &[], &[Gfx11Plus]),
+    named("MSG_HS_TESSFACTOR", 2, &[Gfx11Plus], &[]),
+    named("MSG_GS_DONE", 3, &[], &[Gfx11Plus]),
+    named("MSG_DEALLOC_VGPRS", 3, &[Gfx11Plus], &[]),
+    named("MSG_SAVEWAVE", 4, &[Gfx8Plus], &[Gfx11Plus]),
+    named("MSG_STALL_WAVE_GEN", 5, &[Gfx9Plus], &[Gfx12Plus]),
+    named("MSG_HALT_WAVES", 6, &[Gfx9Plus], &[Gfx12Plus]),
+    named("MSG_ORDERED_PS_DONE", 7, &[Gfx9Plus], &[Gfx11Plus]),
+    named("MSG_EARLY_PRIM_DEALLOC", 8, &[Gfx9Plus], &[Gfx11Plus]),
     named("MSG_GS_ALLOC_REQ", 9, &[Gfx9Plus], &[]),
-    named("MSG_GET_DOORBELL", 10, &[Gfx9Plus], &[]),
-    named("MSG_GET_DDID", 11, &[Gfx10Plus], &[]),
-    named("MSG_SYSMSG", 15, &[], &[]),
+    named("MSG_GET_DOORBELL", 10, &[Gfx9Plus], &[Gfx11Plus]),
+    named("MSG_GET_DDID", 11, &[Gfx10Plus], &[Gfx11Plus]),
+    named("MSG_SYSMSG", 15, &[], &[Gfx11Plus]),
+    named("MSG_RTN_GET_DOORBELL", 128, &[Gfx11Plus], &[]),
+    named("MSG_RTN_GET_DDID", 129, &[Gfx11Plus], &[]),
+    named("MSG_RTN_GET_TMA", 130, &[Gfx11Plus], &[]),
+    named("MSG_RTN_GET_REALTIME", 131, &[Gfx11Plus], &[]),
+    named("MSG_RTN_SAVE_WAVE", 132, &[Gfx11Plus], &[]),
+    named("MSG_RTN_GET_TBA", 133, &[Gfx11Plus], &[]),
+    named("MSG_RTN_GET_TBA_TO_PC", 134, &[Gfx11Plus], &[]),
+    named("MSG_RTN_GET_SE_AID_ID", 135, &[Gfx12Plus], &[]),
 ];
 
-/// Bits 6:4 of the same. Those of geometry shaders come first.
+/// Bits 6:4 of the same, before gfx11. Those of geometry shaders come first.
 pub const MESSAGE_OPERATIONS: &[Named] = &[
-    named("GS_OP_NOP", 0, &[], &[]),
-    named("GS_OP_CUT", 1, &[], &[]),
-    named("GS_OP_EMIT", 2, &[], &[]),
-    named("GS_OP_EMIT_CUT", 3, &[], &[]),
-    named("SYSMSG_OP_ECC_ERR_INTERRUPT", 1, &[], &[]),
-    named("SYSMSG_OP_REG_RD", 2, &[], &[]),
+    named("GS_OP_NOP", 0, &[], &[Gfx11Plus]),
+    named("GS_OP_CUT", 1, &[], &[Gfx11Plus]),
+    named("GS_OP_EMIT", 2, &[], &[Gfx11Plus]),
+    named("GS_OP_EMIT_CUT", 3, &[], &[Gfx11Plus]),
+    named("SYSMSG_OP_ECC_ERR_INTERRUPT", 1, &[], &[Gfx11Plus]),
+    named("SYSMSG_OP_REG_RD", 2, &[], &[Gfx11Plus]),
     named("SYSMSG_OP_HOST_TRAP_ACK", 3, &[], &[Gfx9Plus]),
-    named("SYSMSG_OP_TTRACE_PC", 4, &[], &[]),
+    named("SYSMSG_OP_TTRACE_PC", 4, &[], &[Gfx11Plus]),
 ];
+
+/// The operand of `s_delay_alu` says what two instructions wait for, in bits 3:0 and 10:7. These are the choices.
+pub const DELAYS: &[&str] = &[
+    "NO_DEP",
+    "VALU_DEP_1",
+    "VALU_DEP_2",
+    "VALU_DEP_3",
+    "VALU_DEP_4",
+    "TRANS32_DEP_1",
+    "TRANS32_DEP_2",
+    "TRANS32_DEP_3",
+    "FMA_ACCUM_CYCLE_1",
+    "SALU_CYCLE_1",
+    "SALU_CYCLE_2",
+    "SALU_CYCLE_3",
+];
+/// Bits 6:4 say how far the second of those instructions is from the first.
+pub const SKIPS: &[&str] = &["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
 
 /// The counters of `s_waitcnt_depctr`, each with the mask of its bits. All ones is no wait.
 pub const DEPENDENCY_COUNTERS: &[Named] = &[
@@ -97,11 +135,12 @@ pub const DEPENDENCY_COUNTERS: &[Named] = &[
 const EXPORT_TARGETS: &[(Named, u16)] = &[
     (named("mrt", 0, &[], &[]), 8),
     (named("mrtz", 8, &[], &[]), 1),
-    (named("null", 9, &[], &[]), 1),
+    (named("null", 9, &[], &[Gfx11Plus]), 1),
     (named("pos", 12, &[], &[]), 4),
     (named("pos4", 16, &[Gfx10Plus], &[]), 1),
     (named("prim", 20, &[Gfx10Plus], &[]), 1),
-    (named("param", 32, &[], &[]), 32),
+    (named("dual_src_blend", 21, &[Gfx11Plus], &[]), 2),
+    (named("param", 32, &[], &[Gfx11Plus]), 32),
 ];
 
 /// The row of an export target, and its number within a group of several.
@@ -112,7 +151,7 @@ pub fn export_target(number: u64) -> Option<(&'static Named, Option<u64>)> {
     })
 }
 
-/// How assembly writes an instruction's `value` operand.
+/// How assembly writes an instruction's `value` or `controls` operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     Number,
@@ -126,6 +165,20 @@ pub enum Notation {
     IndexedOperands,
     /// What `v_interp_mov_f32` reads.
     Parameter,
+    Signed,
+    Hexadecimal,
+    Delay,
+    /// Controls: `op_sel` with the bit of the first source, with those of the first two, with the bit of the result, and
+    /// with that of a matrix product's addend.
+    FirstHalf,
+    FirstHalves,
+    ResultHalf,
+    SumHalf,
+    /// Controls: `neg_lo`, with a bit for each factor that is signed.
+    Signs,
+    /// Controls: `byte_sel`.
+    SourceByte,
+    ResultByte,
 }
 
 impl Target {

@@ -37,37 +37,45 @@ pub struct DataFormat {
     pub widths: &'static [u8],
     /// Its number on gfx6 to gfx9.
     code: u8,
-    /// Where its run of unified numbers begins, and what the run holds.
-    unified: u8,
     numbers: &'static [NumberFormat],
 }
 
-const fn layout(
-    name: &'static str,
-    widths: &'static [u8],
-    code: u8,
-    unified: u8,
-    numbers: &'static [NumberFormat],
-) -> DataFormat {
-    DataFormat { name, widths, code, unified, numbers }
+const fn layout(name: &'static str, widths: &'static [u8], code: u8, numbers: &'static [NumberFormat]) -> DataFormat {
+    DataFormat { name, widths, code, numbers }
 }
 
 impl DataFormat {
+    /// The number formats that it has on the target, in the order of their numbers.
+    fn numbers_on(&self, target: Target) -> &'static [NumberFormat] {
+        match self.widths {
+            _ if !target.has(Feature::CompactFormats) => self.numbers,
+            [11, 11, 10] | [10, 11, 11] => &[Float],
+            [2, 10, 10, 10] => &[Unorm, Snorm, Uint, Sint],
+            _ => self.numbers,
+        }
+    }
+
+    /// Where its run of unified numbers begins. The runs follow each other from 1 on.
+    fn first_unified(&self, target: Target) -> u32 {
+        let before = Self::ALL.iter().take_while(|other| other.code != self.code);
+        1 + before.map(|other| other.numbers_on(target).len() as u32).sum::<u32>()
+    }
+
     pub const ALL: &[Self; 14] = &[
-        layout("8", &[8], 1, 1, NO_FLOAT),
-        layout("16", &[16], 2, 7, ALL_NUMBERS),
-        layout("8_8", &[8; 2], 3, 14, NO_FLOAT),
-        layout("32", &[32], 4, 20, UNSCALED),
-        layout("16_16", &[16; 2], 5, 23, ALL_NUMBERS),
-        layout("10_11_11", &[11, 11, 10], 6, 30, ALL_NUMBERS),
-        layout("11_11_10", &[10, 11, 11], 7, 37, ALL_NUMBERS),
-        layout("10_10_10_2", &[2, 10, 10, 10], 8, 44, NO_FLOAT),
-        layout("2_10_10_10", &[10, 10, 10, 2], 9, 50, NO_FLOAT),
-        layout("8_8_8_8", &[8; 4], 10, 56, NO_FLOAT),
-        layout("32_32", &[32; 2], 11, 62, UNSCALED),
-        layout("16_16_16_16", &[16; 4], 12, 65, ALL_NUMBERS),
-        layout("32_32_32", &[32; 3], 13, 72, UNSCALED),
-        layout("32_32_32_32", &[32; 4], 14, 75, UNSCALED),
+        layout("8", &[8], 1, NO_FLOAT),
+        layout("16", &[16], 2, ALL_NUMBERS),
+        layout("8_8", &[8; 2], 3, NO_FLOAT),
+        layout("32", &[32], 4, UNSCALED),
+        layout("16_16", &[16; 2], 5, ALL_NUMBERS),
+        layout("10_11_11", &[11, 11, 10], 6, ALL_NUMBERS),
+        layout("11_11_10", &[10, 11, 11], 7, ALL_NUMBERS),
+        layout("10_10_10_2", &[2, 10, 10, 10], 8, NO_FLOAT),
+        layout("2_10_10_10", &[10, 10, 10, 2], 9, NO_FLOAT),
+        layout("8_8_8_8", &[8; 4], 10, NO_FLOAT),
+        layout("32_32", &[32; 2], 11, UNSCALED),
+        layout("16_16_16_16", &[16; 4], 12, ALL_NUMBERS),
+        layout("32_32_32", &[32; 3], 13, UNSCALED),
+        layout("32_32_32_32", &[32; 4], 14, UNSCALED),
     ];
 
     /// The layout of so many components of one width.
@@ -91,8 +99,11 @@ impl TypedFormat {
     /// From an instruction's format operand. `None` for the invalid and reserved numbers.
     pub fn decode(format: u32, target: Target) -> Option<Self> {
         if target.has(Feature::UnifiedFormats) {
-            let data = DataFormat::ALL.iter().rfind(|data| u32::from(data.unified) <= format)?;
-            return Some(Self { data, number: *data.numbers.get((format - u32::from(data.unified)) as usize)? });
+            let data = DataFormat::ALL.iter().rfind(|data| data.first_unified(target) <= format)?;
+            return Some(Self {
+                data,
+                number: *data.numbers_on(target).get((format - data.first_unified(target)) as usize)?,
+            });
         }
         let data = DataFormat::ALL.iter().find(|data| u32::from(data.code) == format % 16)?;
         Some(Self { data, number: *ALL_NUMBERS.iter().find(|&&number| number as u32 == format / 16)? })
@@ -100,9 +111,9 @@ impl TypedFormat {
 
     /// `None` where the GPU lacks the combination.
     pub fn encode(self, target: Target) -> Option<u32> {
-        let place = self.data.numbers.iter().position(|&number| number == self.number)? as u32;
+        let place = self.data.numbers_on(target).iter().position(|&number| number == self.number)? as u32;
         Some(if target.has(Feature::UnifiedFormats) {
-            u32::from(self.data.unified) + place
+            self.data.first_unified(target) + place
         } else {
             u32::from(self.data.code) + 16 * self.number as u32
         })

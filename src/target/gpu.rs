@@ -27,6 +27,8 @@ pub struct Generation {
     pub scalar_offset_unit: u8,
     /// Immediate offsets, in bytes.
     pub(super) scalar_offsets: RangeInclusive<i32>,
+    pub(super) buffer_offsets: RangeInclusive<i32>,
+    pub(super) scratch_offsets: RangeInclusive<i32>,
     pub(super) flat_offsets: RangeInclusive<i32>,
     pub(super) global_offsets: RangeInclusive<i32>,
     pub(super) wait_counters: &'static WaitCounters,
@@ -56,6 +58,8 @@ const GFX6: Generation = Generation {
     constant_bus: 1,
     scalar_offset_unit: 4,
     scalar_offsets: 0..=255 * 4,
+    buffer_offsets: 0..=4095,
+    scratch_offsets: 0..=0,
     flat_offsets: 0..=0,
     global_offsets: 0..=0,
     wait_counters: &WaitCounters::GFX6,
@@ -144,6 +148,51 @@ const GFX1030: Generation = Generation {
     ..GFX1010
 };
 
+const GFX1100: Generation = Generation {
+    features: Features::of(&[Gfx11, ScratchBaseRangeChecked, PermutesWithinHalves, MaskRewriteBug]).and(GFX11_TO_12),
+    scratch_offsets: 0..=4095,
+    flat_offsets: 0..=4095,
+    global_offsets: -4096..=4095,
+    wait_counters: &WaitCounters::GFX11,
+    memory_model: &MemoryModel::GFX11,
+    scratch: &ScratchAbi::GFX11,
+    entry_state: &EntryState::GFX11,
+    code_padding: Some(CodePadding { dword: S_CODE_END, align: 128, dwords: 96 }),
+    ..GFX1030
+};
+
+/// With half as many VGPRs again.
+const GFX1100_LARGE: Generation = Generation { registers: register_file::GFX1100_LARGE, ..GFX1100 };
+
+const GFX1200: Generation = Generation {
+    features: Features::of(&[
+        Gfx12,
+        Gfx12Plus,
+        ScaledStrides,
+        ScalarFloats,
+        DppScalarSource,
+        OddScalarLoads,
+        CacheScopes,
+        ScalarOffsetIsRegister,
+        FixedNanModes,
+        PairedMovesShareBanks,
+        SgprRewriteBug,
+        UnorderedLoadWrites,
+        UnsignedProgramCounter,
+    ])
+    .and(GFX11_TO_12),
+    scalar_offsets: -(1 << 23)..=(1 << 23) - 1,
+    buffer_offsets: 0..=(1 << 23) - 1,
+    scratch_offsets: 0..=(1 << 23) - 1,
+    flat_offsets: -(1 << 23)..=(1 << 23) - 1,
+    global_offsets: -(1 << 23)..=(1 << 23) - 1,
+    wait_counters: &WaitCounters::GFX12,
+    memory_model: &MemoryModel::GFX12,
+    scratch: &ScratchAbi::GFX12,
+    entry_state: &EntryState::GFX12,
+    ..GFX1100_LARGE
+};
+
 // Each list is for a closed range, so that a new generation has only the features that its own row names.
 const GFX6_TO_7: &[Feature] = &[Addr64, MadMac32, ScalarOffsetBreaksClamp, StaleVcczBug];
 const GFX6_TO_8: &[Feature] = &[
@@ -177,6 +226,43 @@ const ALL_GFX10: &[Feature] = &[
     TwoPassWave64,
     PermutesWithinHalves,
 ];
+const GFX11_TO_12: &[Feature] = &[
+    Gfx7Plus,
+    Gfx8Plus,
+    Gfx9Plus,
+    Gfx10Plus,
+    Gfx1030Plus,
+    Gfx11Plus,
+    FlatInstructions,
+    GlobalInstructions,
+    ThreeDwordAccesses,
+    WideLdsAccesses,
+    HalfArithmetic,
+    PackedArithmetic,
+    DppEncoding,
+    DppRowSharing,
+    InlineInverseTwoPi,
+    IntegerClamp,
+    InlineF16,
+    ScalarGlc,
+    FastFma32,
+    Fmac32,
+    FmaMix,
+    MixKeepsDenormals,
+    DotProducts,
+    SupportsWave32,
+    WorkgroupProcessors,
+    ChosenRangeCheck,
+    LongLiteral,
+    UnifiedFormats,
+    CompactFormats,
+    StoreCounter,
+    OptionalExport,
+    TwoPassWave64,
+    ArchitectedScratch,
+    NamedHalves,
+    DualIssue,
+];
 
 #[derive(Debug)]
 pub struct Gpu {
@@ -186,6 +272,8 @@ pub struct Gpu {
     pub aliases: &'static [&'static str],
     pub generation: &'static Generation,
     pub features: Features,
+    /// For a generic target, whose code runs on a whole family: the version that stands for it.
+    pub(super) generic_version: Option<[u32; 3]>,
 }
 
 const fn gpu(
@@ -195,10 +283,21 @@ const fn gpu(
     generation: &'static Generation,
     own: &[Feature],
 ) -> Gpu {
-    Gpu { name, elf_machine, aliases, generation, features: generation.features.and(own) }
+    Gpu { name, elf_machine, aliases, generation, features: generation.features.and(own), generic_version: None }
 }
 
-static GPUS: [Gpu; 31] = [
+/// It has only the instructions that all its GPUs have, and the faults of any.
+const fn generic(
+    name: &'static str,
+    elf_machine: u8,
+    version: [u32; 3],
+    generation: &'static Generation,
+    own: &[Feature],
+) -> Gpu {
+    Gpu { generic_version: Some(version), ..gpu(name, elf_machine, &[], generation, own) }
+}
+
+static GPUS: [Gpu; 46] = [
     gpu("gfx600", 0x20, &["tahiti"], &GFX6, &[FastFma32]),
     gpu("gfx601", 0x21, &["pitcairn", "verde"], &GFX6, &[]),
     gpu("gfx602", 0x3a, &["hainan", "oland"], &GFX6, &[]),
@@ -230,14 +329,50 @@ static GPUS: [Gpu; 31] = [
     gpu("gfx1034", 0x3e, &[], &GFX1030, &[]),
     gpu("gfx1035", 0x3d, &[], &GFX1030, &[]),
     gpu("gfx1036", 0x45, &[], &GFX1030, &[]),
+    gpu("gfx1100", 0x41, &[], &GFX1100_LARGE, &[WideMadBug, TranscendentalUseBug, TrapIgnoredBug, SixteenSgprsBug]),
+    gpu("gfx1101", 0x46, &[], &GFX1100_LARGE, &[WideMadBug, TranscendentalUseBug, TrapIgnoredBug]),
+    gpu("gfx1102", 0x47, &[], &GFX1100, &[WideMadBug, TranscendentalUseBug, TrapIgnoredBug, SixteenSgprsBug]),
+    gpu("gfx1103", 0x44, &[], &GFX1100, &[WideMadBug, TranscendentalUseBug, TrapIgnoredBug]),
+    gpu("gfx1150", 0x43, &[], &GFX1100, &[ScalarFloats, DppScalarSource, ExportPriorityBug]),
+    gpu("gfx1151", 0x4a, &[], &GFX1100_LARGE, &[ScalarFloats, DppScalarSource, ExportPriorityBug]),
+    gpu("gfx1152", 0x55, &[], &GFX1100, &[ScalarFloats, DppScalarSource, ExportPriorityBug]),
+    gpu("gfx1153", 0x58, &[], &GFX1100, &[ScalarFloats, DppScalarSource, ExportPriorityBug]),
+    gpu("gfx1200", 0x48, &[], &GFX1200, &[]),
+    gpu("gfx1201", 0x4e, &[], &GFX1200, &[]),
+    generic("gfx9-generic", 0x51, [9, 0, 0], &GFX9, &[]),
+    generic("gfx10-1-generic", 0x52, [10, 1, 0], &GFX1010, &[]),
+    generic("gfx10-3-generic", 0x53, [10, 3, 0], &GFX1030, &[]),
+    generic(
+        "gfx11-generic",
+        0x54,
+        [11, 0, 3],
+        &GFX1100,
+        &[WideMadBug, TranscendentalUseBug, TrapIgnoredBug, SixteenSgprsBug, ExportPriorityBug],
+    ),
+    generic("gfx12-generic", 0x59, [12, 0, 0], &GFX1200, &[]),
 ];
 
 impl Gpu {
     pub const DEFAULT_NAME: &str = "gfx900";
 
-    /// Oldest first.
+    /// Oldest first, and then the generic targets.
     pub fn all() -> &'static [Self] {
         &GPUS
+    }
+
+    pub fn is_generic(&self) -> bool {
+        self.generic_version.is_some()
+    }
+
+    /// The major and minor version and the stepping: 9, 0 and 12 for gfx90c.
+    pub fn version(&self) -> [u32; 3] {
+        self.generic_version.unwrap_or_else(|| {
+            let digits = self.name.trim_start_matches("gfx");
+            let (major, rest) = digits.split_at(digits.len() - 2);
+            let (minor, stepping) = rest.split_at(1);
+            [(major, 10), (minor, 16), (stepping, 16)]
+                .map(|(text, radix)| u32::from_str_radix(text, radix).unwrap_or(0))
+        })
     }
 
     /// By number or by code name.

@@ -13,7 +13,7 @@ use super::selection::Target;
 use crate::ops::{Kind, Type};
 
 // `enum Opcode` with `COUNT` and `ALL`, and the tables `INSTRUCTIONS`, `OPERANDS`, `POSITIONS`, `SPELLINGS`, `RELATED`,
-// `RELATIVES`, `BY_NAME` and `TEXT`.
+// `RELATIVES`, `MIR_SLOTS`, `BY_NAME` and `TEXT`.
 include!(concat!(env!("OUT_DIR"), "/instructions.rs"));
 
 /// The hardware's instruction formats. A vector ALU instruction has the format of its shortest encoding.
@@ -33,11 +33,15 @@ pub enum Format {
     Vop3p,
     Dpp,
     Interp,
+    Matrix,
+    /// One half of a dual instruction.
+    Dual,
     Ds,
     Mubuf,
     Mtbuf,
     Flat,
     Global,
+    Scratch,
     Export,
 }
 
@@ -47,11 +51,22 @@ impl Format {
     }
 
     pub fn is_vector_alu(self) -> bool {
-        matches!(self, Self::Vop1 | Self::Vop2 | Self::Vopc | Self::Vop3 | Self::Vop3p | Self::Dpp | Self::Interp)
+        matches!(
+            self,
+            Self::Vop1
+                | Self::Vop2
+                | Self::Vopc
+                | Self::Vop3
+                | Self::Vop3p
+                | Self::Dpp
+                | Self::Interp
+                | Self::Matrix
+                | Self::Dual
+        )
     }
 
     pub fn is_vector_memory(self) -> bool {
-        matches!(self, Self::Mubuf | Self::Mtbuf | Self::Flat | Self::Global)
+        matches!(self, Self::Mubuf | Self::Mtbuf | Self::Flat | Self::Global | Self::Scratch)
     }
 }
 
@@ -93,6 +108,7 @@ bitflags::bitflags! {
         const INVALIDATES_VECTOR_CACHE = 1 << 20;
         const SENDS_MESSAGE = 1 << 21;
         const INVALIDATES_SCALAR_CACHE = 1 << 22;
+        const ALWAYS_NAMES_HALVES = 1 << 23;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.
@@ -145,6 +161,23 @@ struct Spelling {
     feature: Feature,
     text: Text,
     op_sel: bool,
+    /// The mnemonic that it replaces is still understood.
+    is_renaming: bool,
+}
+
+/// One operand of LLVM's MIR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MirSlot {
+    Operand(Field),
+    SourceModifiers(u8),
+    /// The modifiers of a source, in which `flag` stands for a bit of the `controls` operand.
+    Control {
+        source: u8,
+        bit: u8,
+        flag: u8,
+    },
+    Clamp,
+    Zero,
 }
 
 #[derive(Debug)]
@@ -177,6 +210,7 @@ pub struct InstructionInfo {
     mnemonic: Text,
     spellings: Run,
     mir_names: Run,
+    mir_slots: Run,
     operands: Run,
     /// A row of `POSITIONS`.
     positions: u16,
@@ -194,6 +228,34 @@ impl InstructionInfo {
     pub fn mnemonic(&self, target: Target) -> &'static str {
         let spelling = self.spellings.of(&SPELLINGS).iter().find(|spelling| target.has(spelling.feature));
         spelling.map_or(self.mnemonic, |spelling| spelling.text).text()
+    }
+
+    /// Whether assembly for the GPU may call it so: by its mnemonic, or by one that a renaming has replaced.
+    pub fn answers_to(&self, mnemonic: &str, target: Target) -> bool {
+        for spelling in self.spellings.of(&SPELLINGS).iter().filter(|spelling| target.has(spelling.feature)) {
+            if spelling.text.text() == mnemonic || !spelling.is_renaming {
+                return spelling.text.text() == mnemonic;
+            }
+        }
+        self.mnemonic.text() == mnemonic
+    }
+
+    /// What follows the results in MIR. Empty where that follows from the operands and modifiers.
+    pub fn mir_slots(&self) -> &'static [MirSlot] {
+        self.mir_slots.of(&MIR_SLOTS)
+    }
+
+    /// The bit of `select_high` for an operand that may be a half of a VGPR, and zero for any other.
+    #[inline]
+    pub fn half_bit(&self, slot: &OperandInfo) -> u8 {
+        // The classes that a half is tested for fit a half too.
+        let ty =
+            if self.format == Format::Vopc && slot.field == Field::Src1 { self.type_of(Field::Src0) } else { slot.ty };
+        match slot.field {
+            _ if ty.total_bits() != 16 || !slot.accepts.vgpr() || slot.tied => 0,
+            Field::Dst => 1 << 3,
+            field => field.source_bit(),
+        }
     }
 
     /// Those on any GPU.
@@ -313,7 +375,13 @@ impl Opcode {
         self.info().is(Properties::PACKED_MATH)
     }
 
-    /// How assembly writes its `value` operand.
+    /// Whether assembly writes its negations as `neg_lo` and `neg_hi`.
+    #[inline]
+    pub fn negates_halves(self) -> bool {
+        self.is_packed() || self.info().format == Format::Matrix
+    }
+
+    /// How assembly writes its `value` or `controls` operand.
     #[inline]
     pub fn notation(self) -> Notation {
         self.info().notation

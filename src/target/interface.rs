@@ -1,6 +1,7 @@
 //! What a function shares with whoever starts it: its convention, inputs, results and resources.
 
 use super::conventions::Convention;
+use super::entry::InputPlacement;
 use super::kernel::{KernelArguments, KernelNotes};
 use super::registers::Physical;
 
@@ -17,7 +18,7 @@ pub enum Input {
     WorkgroupY,
     WorkgroupZ,
     ScratchWaveOffset,
-    /// In a callable function this one register holds all three ids, ten bits each.
+    /// In a callable function, and on some GPUs in a kernel, this one register holds all three ids, ten bits each.
     WorkitemX,
     WorkitemY,
     WorkitemZ,
@@ -172,6 +173,8 @@ pub struct Interface {
     pub code_align_log2: u32,
     /// The inputs that have registers.
     pub inputs: InputSet,
+    /// From the target, when the machine function is made.
+    pub placement: InputPlacement,
     /// How many registers a shader's or callable function's arguments take, from the first of each bank.
     pub argument_sgprs: u16,
     pub argument_vgprs: u16,
@@ -226,12 +229,20 @@ impl Interface {
 
     /// The first register of an input that is in [`Self::inputs`].
     pub fn register_of(&self, input: Input) -> Physical {
+        match input {
+            Input::WorkgroupX if self.placement.has_ids_in_trap_registers => return Physical::WORKGROUP_X,
+            Input::WorkgroupY | Input::WorkgroupZ if self.placement.has_ids_in_trap_registers => {
+                return Physical::WORKGROUP_Y_AND_Z;
+            }
+            _ => {}
+        }
         if !self.convention.is_entry() {
             let given = self.convention.registers().inputs.iter().find(|&&(other, _)| other == input);
             return given.map_or(Physical::sgpr(0), |&(_, register)| register);
         }
         if input.is_per_lane() {
-            return Physical::vgpr(input as u16 - Input::WorkitemX as u16);
+            let axis = input as u16 - Input::WorkitemX as u16;
+            return Physical::vgpr(if self.placement.packs_workitem_ids { 0 } else { axis });
         }
         match input {
             Input::DriverTable => return Physical::sgpr(0),
@@ -239,6 +250,14 @@ impl Interface {
             _ => {}
         }
         let before = self.inputs.iter().take_while(|&other| other != input);
-        Physical::sgpr(self.argument_sgprs + before.map(|other| u16::from(other.dwords())).sum::<u16>())
+        let padding = if input as u8 >= Input::WorkgroupX as u8 { self.padding_sgprs() } else { 0 };
+        Physical::sgpr(self.argument_sgprs + padding + before.map(|other| u16::from(other.dwords())).sum::<u16>())
+    }
+
+    /// The unused SGPRs between a kernel's user SGPRs and its workgroup ids.
+    pub fn padding_sgprs(&self) -> u16 {
+        let least = if self.convention == Convention::Kernel { self.placement.least_sgprs } else { 0 };
+        let scalars = self.inputs.iter().filter(|input| !input.is_per_lane());
+        least.saturating_sub(scalars.map(|input| u16::from(input.dwords())).sum())
     }
 }

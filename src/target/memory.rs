@@ -13,6 +13,8 @@ pub enum MemoryClass {
     FormatBuffer,
     Flat,
     Global,
+    /// The scratch_* instructions.
+    Scratch,
     Lds,
 }
 
@@ -21,6 +23,8 @@ pub enum AtomicKind {
     Swap,
     /// In LDS `Data` is the expected value and `Data1` the new one. Elsewhere `Data` holds both, the new one first.
     CompareSwap,
+    /// `Data` is the new value and `Data1` the expected one.
+    CompareStore,
     Add,
     Sub,
     And,
@@ -35,6 +39,13 @@ pub enum AtomicKind {
     Fadd,
     Fmin,
     Fmax,
+    /// On two halves, and on two bfloats.
+    PackedFadd,
+    PackedBfloatAdd,
+    /// A difference, or the old value where that would be negative.
+    SubIfAbove,
+    /// A difference, or zero.
+    SubSaturating,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,7 +68,7 @@ pub enum Addressing {
     Idxen,
     Bothen,
     Addr64,
-    /// The whole address is in VGPRs: flat, global and LDS accesses.
+    /// The whole address is in VGPRs: flat, global, scratch and LDS accesses. Scratch also has `Immediate` and `Sgpr`.
     Vector,
     /// `_SADDR`: a base in SGPRs and an unsigned offset in one VGPR.
     ScalarBase,
@@ -113,12 +124,29 @@ impl MemoryInfo {
 }
 
 bitflags::bitflags! {
-    /// The bits of the `Policy` operand.
+    /// The bits of the `Policy` operand. With [`super::Feature::CacheScopes`] the first three are one hint. On every
+    /// GPU the first makes an atomic return the old value.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct CachePolicy: i32 {
         const GLC = 1;
         const SLC = 2;
         const DLC = 4;
+        const HINT = 7;
+        /// How far the access has to reach. Without one of these, it may stay in the compute unit.
+        const ENGINE_SCOPE = 8;
+        const DEVICE_SCOPE = 16;
+        const SYSTEM_SCOPE = 24;
+    }
+}
+
+impl CachePolicy {
+    /// The two bits of the scope, as a number.
+    pub fn scope(self) -> u8 {
+        (self.bits() / Self::ENGINE_SCOPE.bits()) as u8
+    }
+
+    pub fn of_scope(scope: u8) -> Self {
+        Self::from_bits_truncate(i32::from(scope) * Self::ENGINE_SCOPE.bits())
     }
 }
 

@@ -13,6 +13,9 @@ bitflags::bitflags! {
     }
 }
 
+/// An instruction that acts on a cache, with its `policy` if it has one.
+pub type CacheControl = (Opcode, CachePolicy);
+
 /// What synchronizing with the threads of one scope takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Coherence {
@@ -20,8 +23,12 @@ pub struct Coherence {
     pub unordered: Accesses,
     /// The bits with which an atomic load misses the caches that those threads do not share.
     pub load_policy: CachePolicy,
+    /// The same for an atomic store or update.
+    pub store_policy: CachePolicy,
     /// What empties those caches after an acquire.
-    pub invalidations: &'static [Opcode],
+    pub invalidations: &'static [CacheControl],
+    /// What writes them back before a release.
+    pub write_backs: &'static [CacheControl],
 }
 
 /// The memory model of a generation.
@@ -33,58 +40,113 @@ pub struct MemoryModel {
     agent: Coherence,
     system: Coherence,
     /// What stands in for any invalidations under a graphics driver, which marks no memory as volatile.
-    graphics_invalidations: Option<&'static [Opcode]>,
+    graphics_invalidations: Option<&'static [CacheControl]>,
     pub volatile_load: CachePolicy,
+    pub volatile_store: CachePolicy,
     pub nontemporal_load: CachePolicy,
     pub nontemporal_store: CachePolicy,
-    /// The bits that a buffer intrinsic may ask for, on a load and on a store or an atomic.
+    /// The bits that a buffer intrinsic may ask for, on a load, on a store or an atomic, and on a scalar load.
     pub load_bits: CachePolicy,
     pub store_bits: CachePolicy,
+    pub scalar_bits: CachePolicy,
+    /// The bit of the same argument that marks a swizzled buffer.
+    pub swizzle_bit: u8,
+    /// A plain store with all these bits first waits for every earlier access.
+    pub fenced_store: Option<CachePolicy>,
 }
 
+const NO_BITS: CachePolicy = CachePolicy::empty();
 const GLC_SLC: CachePolicy = CachePolicy::GLC.union(CachePolicy::SLC);
 const GLC_DLC: CachePolicy = CachePolicy::GLC.union(CachePolicy::DLC);
+/// The hint that the data is not used again.
+const NONTEMPORAL: CachePolicy = CachePolicy::GLC;
+
+const GL0: &[CacheControl] = &[(Opcode::BUFFER_GL0_INV, NO_BITS)];
+const GL1_AND_GL0: &[CacheControl] = &[(Opcode::BUFFER_GL1_INV, NO_BITS), GL0[0]];
 
 /// A wave sees its own accesses in order.
-const WITHIN_WAVE: Coherence =
-    Coherence { unordered: Accesses::empty(), load_policy: CachePolicy::empty(), invalidations: &[] };
+const WITHIN_WAVE: Coherence = Coherence {
+    unordered: Accesses::empty(),
+    load_policy: NO_BITS,
+    store_policy: NO_BITS,
+    invalidations: &[],
+    write_backs: &[],
+};
 
-const fn across_caches(load_policy: CachePolicy, invalidations: &'static [Opcode]) -> Coherence {
-    Coherence { unordered: Accesses::all(), load_policy, invalidations }
+const fn across_caches(load_policy: CachePolicy, invalidations: &'static [CacheControl]) -> Coherence {
+    Coherence { unordered: Accesses::all(), load_policy, invalidations, ..WITHIN_WAVE }
+}
+
+/// Every access names the scope that the invalidation has.
+const fn scoped(invalidation: &'static [CacheControl; 1]) -> Coherence {
+    Coherence { store_policy: invalidation[0].1, ..across_caches(invalidation[0].1, invalidation) }
 }
 
 impl MemoryModel {
     pub(super) const GFX6: Self = Self {
         workgroup_on_unit: Coherence { unordered: Accesses::LDS, ..WITHIN_WAVE },
         workgroup_on_processor: Coherence { unordered: Accesses::LDS, ..WITHIN_WAVE },
-        agent: across_caches(CachePolicy::GLC, &[Opcode::BUFFER_WBINVL1]),
-        system: across_caches(CachePolicy::GLC, &[Opcode::BUFFER_WBINVL1]),
+        agent: across_caches(CachePolicy::GLC, &[(Opcode::BUFFER_WBINVL1, NO_BITS)]),
+        system: across_caches(CachePolicy::GLC, &[(Opcode::BUFFER_WBINVL1, NO_BITS)]),
         graphics_invalidations: None,
         volatile_load: CachePolicy::GLC,
+        volatile_store: NO_BITS,
         nontemporal_load: GLC_SLC,
         nontemporal_store: GLC_SLC,
         load_bits: GLC_SLC,
         store_bits: GLC_SLC,
+        scalar_bits: CachePolicy::GLC,
+        swizzle_bit: 3,
+        fenced_store: None,
     };
 
     pub(super) const GFX7: Self = Self {
-        agent: across_caches(CachePolicy::GLC, &[Opcode::BUFFER_WBINVL1_VOL]),
-        system: across_caches(CachePolicy::GLC, &[Opcode::BUFFER_WBINVL1_VOL]),
-        graphics_invalidations: Some(&[Opcode::BUFFER_WBINVL1]),
+        agent: across_caches(CachePolicy::GLC, &[(Opcode::BUFFER_WBINVL1_VOL, NO_BITS)]),
+        system: across_caches(CachePolicy::GLC, &[(Opcode::BUFFER_WBINVL1_VOL, NO_BITS)]),
+        graphics_invalidations: Some(&[(Opcode::BUFFER_WBINVL1, NO_BITS)]),
         ..Self::GFX6
     };
 
     pub(super) const GFX10: Self = Self {
         workgroup_on_unit: Coherence { unordered: Accesses::all(), ..WITHIN_WAVE },
-        workgroup_on_processor: across_caches(CachePolicy::GLC, &[Opcode::BUFFER_GL0_INV]),
-        agent: across_caches(GLC_DLC, &[Opcode::BUFFER_GL1_INV, Opcode::BUFFER_GL0_INV]),
-        system: across_caches(GLC_DLC, &[Opcode::BUFFER_GL1_INV, Opcode::BUFFER_GL0_INV]),
-        graphics_invalidations: None,
+        workgroup_on_processor: across_caches(CachePolicy::GLC, GL0),
+        agent: across_caches(GLC_DLC, GL1_AND_GL0),
+        system: across_caches(GLC_DLC, GL1_AND_GL0),
         volatile_load: GLC_DLC,
         nontemporal_load: CachePolicy::SLC,
-        nontemporal_store: GLC_SLC,
-        load_bits: GLC_SLC.union(CachePolicy::DLC),
-        store_bits: GLC_SLC,
+        load_bits: CachePolicy::HINT,
+        scalar_bits: GLC_DLC,
+        ..Self::GFX6
+    };
+
+    /// glc misses both near caches, and dlc keeps the data out of the last one.
+    pub(super) const GFX11: Self = Self {
+        agent: across_caches(CachePolicy::GLC, GL1_AND_GL0),
+        system: across_caches(CachePolicy::GLC, GL1_AND_GL0),
+        volatile_store: CachePolicy::DLC,
+        nontemporal_load: CachePolicy::SLC.union(CachePolicy::DLC),
+        nontemporal_store: CachePolicy::HINT,
+        store_bits: CachePolicy::HINT,
+        ..Self::GFX10
+    };
+
+    pub(super) const GFX12: Self = Self {
+        workgroup_on_processor: scoped(&[(Opcode::GLOBAL_INV, CachePolicy::ENGINE_SCOPE)]),
+        agent: scoped(&[(Opcode::GLOBAL_INV, CachePolicy::DEVICE_SCOPE)]),
+        system: Coherence {
+            write_backs: &[(Opcode::GLOBAL_WB, CachePolicy::SYSTEM_SCOPE)],
+            ..scoped(&[(Opcode::GLOBAL_INV, CachePolicy::SYSTEM_SCOPE)])
+        },
+        volatile_load: CachePolicy::SYSTEM_SCOPE,
+        volatile_store: CachePolicy::SYSTEM_SCOPE,
+        nontemporal_load: NONTEMPORAL,
+        nontemporal_store: NONTEMPORAL,
+        load_bits: CachePolicy::all(),
+        store_bits: CachePolicy::all(),
+        scalar_bits: GLC_SLC.union(CachePolicy::SYSTEM_SCOPE),
+        swizzle_bit: 6,
+        fenced_store: Some(CachePolicy::SYSTEM_SCOPE),
+        ..Self::GFX10
     };
 }
 

@@ -15,6 +15,7 @@ pub mod hazards;
 mod instruction;
 mod interface;
 mod kernel;
+mod matrix;
 mod meaning;
 mod memory;
 mod memory_model;
@@ -36,18 +37,21 @@ pub use banks::PerBank;
 pub use constants::{InlineFloat, inline_float, is_inline_constant};
 pub use conventions::{Convention, ShaderStage};
 pub use dpp::{DppControls, LaneSource};
-pub use encoding::{BitField, Coding, Form, InstructionSet, Layout, Modifier};
+pub use encoding::{BitField, Bits, Coding, Form, InstructionSet, Layout, Modifier};
+pub use entry::{WAVE_ID_BITS, WORKITEM_ID_BITS};
 pub use features::{Feature, Features};
 pub use fields::{
-    DEPENDENCY_COUNTERS, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, Notation, export_target,
+    DELAYS, DEPENDENCY_COUNTERS, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, Notation, SKIPS,
+    export_target,
 };
 pub use formats::{DataFormat, NumberFormat, TypedFormat};
 pub use gpu::{CodePadding, Gpu};
-pub use instruction::{Format, Implicit, InstructionInfo, ModifierOperands, Opcode, Properties};
+pub use instruction::{Format, Implicit, InstructionInfo, MirSlot, ModifierOperands, Opcode, Properties};
 pub use interface::*;
 pub use kernel::*;
+pub use matrix::{Element, MatrixProduct, MatrixShape};
 pub use memory::{Action, Addressing, AtomicKind, CachePolicy, Half, MemoryClass, MemoryInfo};
-pub use memory_model::{Accesses, Coherence};
+pub use memory_model::{Accesses, CacheControl, Coherence};
 pub use names::{SpecialRegister, USER_INPUTS};
 pub use occupancy::RegisterBudget;
 pub use operands::{Accepts, Field, OperandInfo};

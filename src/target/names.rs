@@ -14,6 +14,10 @@ const fn special(assembly: &'static str, mir: &'static str, first: Physical, dwo
     SpecialRegister { assembly, mir, first, dwords }
 }
 
+const fn trap(name: &'static str, number: u16) -> SpecialRegister {
+    special(name, name, Physical::TRAP_REGISTERS.plus(number), 1)
+}
+
 impl SpecialRegister {
     /// Of two rows with one name in assembly, the first is the one that is read.
     pub const ALL: &[Self] = &[
@@ -37,6 +41,22 @@ impl SpecialRegister {
         special("src_shared_base", "src_shared_base_lo", Physical::SHARED_BASE, 1),
         special("src_private_base", "src_private_base", Physical::PRIVATE_BASE, 2),
         special("src_private_base", "src_private_base_lo", Physical::PRIVATE_BASE, 1),
+        trap("ttmp0", 0),
+        trap("ttmp1", 1),
+        trap("ttmp2", 2),
+        trap("ttmp3", 3),
+        trap("ttmp4", 4),
+        trap("ttmp5", 5),
+        trap("ttmp6", 6),
+        trap("ttmp7", 7),
+        trap("ttmp8", 8),
+        trap("ttmp9", 9),
+        trap("ttmp10", 10),
+        trap("ttmp11", 11),
+        trap("ttmp12", 12),
+        trap("ttmp13", 13),
+        trap("ttmp14", 14),
+        trap("ttmp15", 15),
     ];
 
     pub fn find(first: Physical, dwords: u8) -> Option<&'static Self> {

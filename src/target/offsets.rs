@@ -23,7 +23,8 @@ impl Target {
     /// For an offset, [`Self::offset_range`] may be narrower, since it leaves out what the hardware gets wrong.
     pub fn field_range(self, opcode: Opcode, field: Field) -> Option<RangeInclusive<i64>> {
         let set = self.instruction_set();
-        let bits = Form::ALL.into_iter().find_map(|form| set.template(opcode, form))?.layout.operand(field);
+        let template = set.template(opcode, Form::Long).or_else(|| set.template(opcode, Form::Short))?;
+        let bits = template.layout.operand(field);
         let count = 1_i64 << bits.width();
         Some(match bits.coding {
             Coding::Signed => -count / 2..=count / 2 - 1,

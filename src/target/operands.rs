@@ -47,6 +47,8 @@ pub enum Field {
     ValidMask,
     Compressed,
     Enable,
+    /// Bits that choose what the instruction does. Its notation says how assembly writes them.
+    Controls,
 }
 
 impl Field {
@@ -81,6 +83,7 @@ pub enum Accepts {
     InSgpr,
     InVgpr,
     SgprOrInline,
+    VgprOrInline,
     ScalarSource,
     VectorSource,
     LiteralField,
@@ -91,11 +94,11 @@ pub enum Accepts {
 
 impl Accepts {
     pub fn sgpr(self) -> bool {
-        matches!(self, Self::InSgpr | Self::AnyRegister) || self.inline()
+        matches!(self, Self::InSgpr | Self::SgprOrInline | Self::ScalarSource | Self::VectorSource | Self::AnyRegister)
     }
 
     pub fn vgpr(self) -> bool {
-        matches!(self, Self::InVgpr | Self::VectorSource | Self::AnyRegister)
+        matches!(self, Self::InVgpr | Self::VgprOrInline | Self::VectorSource | Self::AnyRegister)
     }
 
     /// Whether a register of this bank may stand there.
@@ -108,7 +111,7 @@ impl Accepts {
     }
 
     pub fn inline(self) -> bool {
-        matches!(self, Self::SgprOrInline | Self::ScalarSource | Self::VectorSource)
+        matches!(self, Self::SgprOrInline | Self::VgprOrInline | Self::ScalarSource | Self::VectorSource)
     }
 
     pub fn register(self) -> bool {

@@ -47,6 +47,7 @@ pub(super) const GFX6: RegisterFile = PerBank([sgprs(104, &[48, 56, 64, 72, 80],
 pub(super) const GFX8: RegisterFile = PerBank([sgprs(102, &[80, 88, 100], UNLIMITED), WAVE64_VGPRS]);
 pub(super) const GFX1010: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1024, 512], [8, 4], [8, 4])]);
 pub(super) const GFX1030: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1024, 512], [16, 8], [8, 4])]);
+pub(super) const GFX1100_LARGE: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1536, 768], [24, 12], [8, 4])]);
 
 impl RegisterFile {
     /// The first register of a tuple is a multiple of this power of two.

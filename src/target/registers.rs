@@ -31,10 +31,12 @@ impl Physical {
     pub const M0: Self = Self(124);
     pub const NULL: Self = Self(125);
     pub const EXEC: Self = Self(126);
+    /// ttmp0 to ttmp15.
+    pub const TRAP_REGISTERS: Self = Self(128);
     pub const SHARED_BASE: Self = Self(234);
     pub const PRIVATE_BASE: Self = Self(236);
     pub const SCC: Self = Self(253);
-    /// A callable function's stack pointer, in bytes of the whole wave.
+    /// A callable function's stack pointer, in bytes of the whole wave, or of one lane where scratch is architected.
     pub const STACK_POINTER: Self = Self::sgpr(32);
     pub const RETURN_ADDRESS: Self = Self::sgpr(30);
     /// One more than the largest number.

@@ -1,6 +1,6 @@
 //! Instructions that do the work of others, mostly in fewer bytes, where the operands allow it.
 
-use super::instruction::{Implicit, Opcode};
+use super::instruction::{Format, Implicit, Opcode};
 use super::selection::Target;
 
 /// A field by which one record names another. formats.td describes each.
@@ -16,6 +16,10 @@ pub enum Relation {
     Opposite,
     WithoutDpp,
     OnFirstRegister,
+    Untied,
+    Single,
+    /// The reverse of `Single`.
+    Dual,
 }
 
 /// An instruction whose result replaces one of its sources.
@@ -42,8 +46,16 @@ impl Opcode {
     }
 
     /// The scalar instruction that holds this last source in its own 16 bits.
-    pub fn holding(self, constant: i32) -> Option<Self> {
+    pub fn holding(self, constant: i32, target: Target) -> Option<Self> {
         let unsigned = self.relative(Relation::UnsignedValueForm).filter(|_| u16::try_from(constant).is_ok());
-        unsigned.or(self.relative(Relation::SignedValueForm).filter(|_| i16::try_from(constant).is_ok()))
+        let signed = self.relative(Relation::SignedValueForm).filter(|_| i16::try_from(constant).is_ok());
+        unsigned.or(signed).filter(|&form| target.has_instruction(form))
+    }
+
+    /// Whether machine code holds the record as it is. The others are the compiler's own, and become something else.
+    pub fn is_real(self) -> bool {
+        !matches!(self.info().format, Format::Pseudo | Format::Dpp)
+            && self.relative(Relation::Untied).is_none()
+            && self.on_first_register().is_none()
     }
 }

@@ -20,7 +20,7 @@ pub enum Os {
 impl Os {
     pub fn from_triple(triple: &str) -> Result<Self> {
         let mut parts = triple.split('-');
-        if parts.next() != Some("amdgcn") {
+        if !parts.next().is_some_and(|first| first == "amdgcn" || version_digits(first).is_some()) {
             let error = Error::new(Location::NONE, format!("the triple `{triple}` is not supported"));
             return Err(error.with_help("use amdgcn--, amdgcn-amd-amdhsa, amdgcn-amd-amdpal or amdgcn-mesa-mesa3d"));
         }
@@ -39,6 +39,44 @@ impl Os {
             Self::Hsa => "amdgcn-amd-amdhsa",
             Self::Pal => "amdgcn-amd-amdpal",
             Self::Mesa => "amdgcn-mesa-mesa3d",
+        }
+    }
+}
+
+/// Newer triples begin with `amdgpu` and a version: a GPU's, as in `amdgpu11.00`, or a family's, as in `amdgpu10.3`.
+fn version_digits(architecture: &str) -> Option<(&str, &str)> {
+    let version = architecture.strip_prefix("amdgpu")?;
+    let (major, rest) = version.split_once('.').unwrap_or((version, ""));
+    let is_version =
+        major.bytes().all(|byte| byte.is_ascii_digit()) && rest.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_version.then_some((major, rest))
+}
+
+impl Gpu {
+    /// The name of the GPU or of the generic target that the triple is for, if it says.
+    pub(super) fn named_by(triple: &str) -> Option<String> {
+        match version_digits(triple.split('-').next()?)? {
+            ("", _) => None,
+            (major, "") => Some(format!("gfx{major}-generic")),
+            (major, minor) if minor.len() == 1 => Some(format!("gfx{major}-{minor}-generic")),
+            (major, rest) => Some(format!("gfx{major}{rest}")),
+        }
+    }
+
+    /// The name that is given, or else the triple's, or else the default.
+    pub fn name_for<'a>(given: Option<&'a str>, triple: &str) -> std::borrow::Cow<'a, str> {
+        given.map(Into::into).or_else(|| Self::named_by(triple).map(Into::into)).unwrap_or(Self::DEFAULT_NAME.into())
+    }
+
+    /// Whether it is the GPU that the triple names, or of its family.
+    fn suits(&self, triple: &str) -> bool {
+        let [major, minor, _] = self.version();
+        match triple.split('-').next().and_then(version_digits) {
+            None | Some(("", _)) => true,
+            Some((family, rest)) if rest.len() < 2 => {
+                family.parse() == Ok(major) && (rest.is_empty() || rest.parse() == Ok(minor))
+            }
+            Some(_) => Self::named_by(triple).is_some_and(|name| name == self.name),
         }
     }
 }
@@ -84,7 +122,7 @@ const SWITCHES: [(&str, Feature); 6] = [
 ];
 
 /// Names that llc takes or once took, and that change nothing here.
-const IGNORED_SWITCHES: [&str; 19] = [
+const IGNORED_SWITCHES: [&str; 20] = [
     "code-object-v3",
     "DumpCode",
     "dumpcode",
@@ -100,6 +138,7 @@ const IGNORED_SWITCHES: [&str; 19] = [
     "max-private-element-size-8",
     "max-private-element-size-16",
     "promote-alloca",
+    "real-true16",
     "trap-handler",
     "unaligned-buffer-access",
     "unsafe-ds-offset-folding",
@@ -107,7 +146,7 @@ const IGNORED_SWITCHES: [&str; 19] = [
 ];
 
 impl Target {
-    /// With the default modes: IEEE mode on, denormals kept, and XNACK possible wherever the GPU has it.
+    /// With the default modes: IEEE mode on where there is one, denormals kept, and XNACK possible wherever the GPU has it.
     pub fn new(gpu: &'static Gpu, os: Os) -> Self {
         let has = |feature| gpu.features.contains(feature);
         let hsa = os == Os::Hsa;
@@ -115,6 +154,7 @@ impl Target {
         let features = gpu.features.and(&[Feature::Ieee, Feature::F32Denormals, Feature::F16F64Denormals]);
         Self { gpu, os, features, xnack: Setting::Any, sram_ecc: Setting::Any }
             .with(Feature::Hsa, hsa)
+            .with(Feature::Ieee, !has(Feature::FixedNanModes))
             .with(Feature::Xnack, has(Feature::SupportsXnack))
             .with(Feature::CuMode, !has(Feature::WorkgroupProcessors))
             .with(Feature::FlatForGlobal, flat_for_global)
@@ -128,7 +168,12 @@ impl Target {
             let error = Error::new(Location::NONE, format!("the GPU `{gpu}` is not supported"));
             return Err(error.with_help(format!("the GPUs are {}, also by code name", names.join(", "))));
         };
-        Ok(Self::new(found, Os::from_triple(triple)?))
+        let os = Os::from_triple(triple)?;
+        if !found.suits(triple) {
+            let message = format!("the triple `{triple}` is not for {}", found.name);
+            return Err(Error::new(Location::NONE, message).with_help("`--mtriple` gives another triple"));
+        }
+        Ok(Self::new(found, os))
     }
 
     /// Applies a list such as `+wavefrontsize64,-xnack` from `--mattr`. An unknown name is an error.
@@ -243,7 +288,10 @@ impl Target {
         match class {
             MemoryClass::Scalar => generation.scalar_offsets.clone(),
             MemoryClass::ScalarBuffer => 0..=*generation.scalar_offsets.end(),
-            MemoryClass::Buffer | MemoryClass::TypedBuffer | MemoryClass::FormatBuffer => 0..=4095,
+            MemoryClass::Buffer | MemoryClass::TypedBuffer | MemoryClass::FormatBuffer => {
+                generation.buffer_offsets.clone()
+            }
+            MemoryClass::Scratch => generation.scratch_offsets.clone(),
             MemoryClass::Flat => generation.flat_offsets.clone(),
             MemoryClass::Global => generation.global_offsets.clone(),
             MemoryClass::Lds => 0..=65535,

@@ -1,6 +1,6 @@
 //! The tables agree with each other on every GPU, so that a new one cannot inherit what it lacks.
 
-use super::{Counter, Events, Feature, Form, Format, Gpu, Opcode, Os, Target, Waits};
+use super::{Counter, Events, Feature, FlatScratch, Form, Gpu, Opcode, Os, Target, Waits};
 use crate::ops::Scope;
 
 fn targets() -> impl Iterator<Item = Target> {
@@ -13,10 +13,8 @@ fn every_instruction_of_a_gpu_has_an_encoding_there() {
     for target in targets() {
         let set = target.instruction_set();
         for &opcode in Opcode::ALL.iter().filter(|&&opcode| target.has_instruction(opcode)) {
-            let is_real =
-                !matches!(opcode.info().format, Format::Pseudo | Format::Dpp) && opcode.on_first_register().is_none();
             let is_encoded = Form::ALL.into_iter().any(|form| set.has(opcode, form));
-            assert!(is_encoded || !is_real, "{} on {}", opcode.name(), target.gpu.name);
+            assert!(is_encoded || !opcode.is_real(), "{} on {}", opcode.name(), target.gpu.name);
         }
     }
 }
@@ -34,11 +32,13 @@ fn capabilities_agree_with_the_records_and_encodings() {
             (Feature::WideLdsAccesses, Opcode::DS_READ_B128),
             (Feature::HalfArithmetic, Opcode::V_ADD_F16),
             (Feature::PackedArithmetic, Opcode::V_PK_ADD_F16),
-            (Feature::StoreCounter, Opcode::S_WAITCNT_VSCNT),
+            (Feature::ArchitectedScratch, Opcode::SCRATCH_LOAD_DWORD),
         ] {
             assert_eq!(target.has(feature), target.has_instruction(opcode), "{feature:?} on {gpu}");
         }
-        assert_eq!(target.has(Feature::FlatInstructions), target.scratch().flat.exists(), "{gpu}");
+        assert_eq!(target.has(Feature::FlatInstructions), target.scratch().flat != FlatScratch::Absent, "{gpu}");
+        assert_eq!(target.has(Feature::ArchitectedScratch), target.scratch().flat == FlatScratch::Architected, "{gpu}");
+        assert_eq!(target.has(Feature::StoreCounter), target.wait_counters().store_wait.is_some(), "{gpu}");
     }
 }
 
@@ -47,7 +47,9 @@ fn the_memory_model_uses_only_the_instructions_of_the_gpu() {
     for target in targets() {
         assert!(!target.coherence(Scope::Agent).invalidations.is_empty());
         for scope in [Scope::Workgroup, Scope::Agent, Scope::System] {
-            for &opcode in target.coherence(scope).invalidations {
+            for &(opcode, _) in
+                [target.coherence(scope).invalidations, target.coherence(scope).write_backs].concat().iter()
+            {
                 assert!(target.has_instruction(opcode), "{} on {}", opcode.name(), target.gpu.name);
             }
         }
@@ -57,9 +59,12 @@ fn the_memory_model_uses_only_the_instructions_of_the_gpu() {
 /// The immediates are those that llvm-mc gives.
 #[test]
 fn waits_have_their_fields() {
-    for (gpu, for_lds, count, for_loads) in
-        [("gfx803", 0x007f, 14, 0x0f7e), ("gfx900", 0xc07f, 62, 0xcf7e), ("gfx1030", 0xc07f, 17, 0x7f71)]
-    {
+    for (gpu, for_lds, count, for_loads) in [
+        ("gfx803", 0x007f, 14, 0x0f7e),
+        ("gfx900", 0xc07f, 62, 0xcf7e),
+        ("gfx1030", 0xc07f, 17, 0x7f71),
+        ("gfx1100", 0xfc07, 17, 0x47f7),
+    ] {
         let target = Target::from_names(gpu, "amdgcn--").unwrap();
         let mut loads = Waits::NONE;
         loads[Counter::Vector] = count;
@@ -68,4 +73,30 @@ fn waits_have_their_fields() {
             assert_eq!(Waits::decode(immediate, target), waits, "{gpu}");
         }
     }
+}
+
+#[test]
+fn split_counters_share_a_wait_where_one_has_both() {
+    let target = Target::from_names("gfx1200", "amdgcn--").unwrap();
+    let mut waits = Waits::for_events(Events::SCALAR | Events::LDS, target);
+    let instructions = |waits| target.wait_counters().instructions(waits, false).collect::<Vec<_>>();
+    assert_eq!(instructions(waits), [(Opcode::S_WAIT_DSCNT, 0), (Opcode::S_WAIT_KMCNT, 0)]);
+    waits[Counter::Vector] = 3;
+    assert_eq!(instructions(waits), [(Opcode::S_WAIT_LOADCNT_DSCNT, 0x300), (Opcode::S_WAIT_KMCNT, 0)]);
+}
+
+#[test]
+fn a_triple_may_name_a_gpu_or_a_family() {
+    for (triple, named, other) in [
+        ("amdgpu11.00-amd-amdhsa", "gfx1100", false),
+        ("amdgpu9.0c-amd-amdhsa", "gfx90c", false),
+        ("amdgpu11-amd-amdhsa", "gfx11-generic", true),
+        ("amdgpu10.3-amd-amdpal", "gfx10-3-generic", false),
+    ] {
+        assert_eq!(Gpu::named_by(triple).as_deref(), Some(named));
+        assert!(Target::from_names(named, triple).is_ok());
+        assert_eq!(Target::from_names("gfx1151", triple).is_ok(), other, "{triple}");
+    }
+    assert_eq!(Gpu::named_by("amdgpu-amd-amdhsa"), None);
+    assert!(Os::from_triple("amdgpux-amd-amdhsa").is_err());
 }

@@ -1,7 +1,8 @@
-//! The counters of outstanding memory operations: what each counts, and its place in the immediate of `s_waitcnt`.
+//! The counters of outstanding memory operations: what each counts, and the instructions that wait for them.
 
 use std::ops::{Index, IndexMut};
 
+use super::instruction::Opcode;
 use super::selection::Target;
 
 bitflags::bitflags! {
@@ -30,16 +31,18 @@ bitflags::bitflags! {
     }
 }
 
-/// A counter that `s_waitcnt` bounds. They are in the order in which assembly writes them.
+/// A counter that registers wait for. They are in the order in which assembly writes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counter {
     Vector,
     Export,
     Scalar,
+    /// Most GPUs count LDS accesses with the scalar loads.
+    Lds,
 }
 
 impl Counter {
-    pub const ALL: [Self; 3] = [Self::Vector, Self::Export, Self::Scalar];
+    pub const ALL: [Self; 4] = [Self::Vector, Self::Export, Self::Scalar, Self::Lds];
     pub const COUNT: usize = Self::ALL.len();
 }
 
@@ -48,7 +51,7 @@ impl Counter {
 pub struct CounterInfo {
     pub name: &'static str,
     pub events: Events,
-    /// Its field in the immediate, as a lowest bit and a width. A split field has the rest of the count in `high`.
+    /// Its field in the immediate of its own wait, as a lowest bit and a width. A split field has the rest of the count in `high`.
     low: (u8, u8),
     high: (u8, u8),
 }
@@ -75,10 +78,43 @@ fn ones(width: u8) -> i32 {
     (1 << width) - 1
 }
 
+/// An instruction that waits.
+#[derive(Debug)]
+struct WaitInstruction {
+    opcode: Opcode,
+    /// The form that the memory model uses, which is dropped where nothing is pending.
+    soft: Option<Opcode>,
+    /// Each counter, and how far its field is moved up.
+    fields: &'static [(Counter, u8)],
+}
+
+const fn wait(opcode: Opcode, soft: Option<Opcode>, fields: &'static [(Counter, u8)]) -> WaitInstruction {
+    WaitInstruction { opcode, soft, fields }
+}
+
+const ONE_WAIT: &[WaitInstruction] = &[wait(
+    Opcode::S_WAITCNT,
+    Some(Opcode::S_WAITCNT_soft),
+    &[(Counter::Vector, 0), (Counter::Export, 0), (Counter::Scalar, 0)],
+)];
+const SPLIT_WAITS: &[WaitInstruction] = &[
+    wait(Opcode::S_WAIT_LOADCNT_DSCNT, None, &[(Counter::Vector, 8), (Counter::Lds, 0)]),
+    wait(Opcode::S_WAIT_LOADCNT, Some(Opcode::S_WAIT_LOADCNT_soft), &[(Counter::Vector, 0)]),
+    wait(Opcode::S_WAIT_DSCNT, Some(Opcode::S_WAIT_DSCNT_soft), &[(Counter::Lds, 0)]),
+    wait(Opcode::S_WAIT_EXPCNT, None, &[(Counter::Export, 0)]),
+    wait(Opcode::S_WAIT_KMCNT, Some(Opcode::S_WAIT_KMCNT_soft), &[(Counter::Scalar, 0)]),
+];
+
 /// The counters of a generation.
 #[derive(Debug)]
 pub struct WaitCounters {
     counters: [CounterInfo; Counter::COUNT],
+    /// Those for more counters come first.
+    instructions: &'static [WaitInstruction],
+    /// The wait for stores and its soft form, where they have a counter of their own.
+    pub store_wait: Option<[Opcode; 2]>,
+    /// The waits for the counters on which only a caller can have left something.
+    pub foreign_waits: &'static [Opcode],
     /// What a flat access that may reach LDS counts as, on its side of memory and on its side of LDS.
     pub flat_vector: Events,
     pub flat_lds: Events,
@@ -97,24 +133,87 @@ const LGKMCNT: CounterInfo = CounterInfo {
     low: (8, 4),
     high: (0, 0),
 };
+const NO_COUNTER: CounterInfo = CounterInfo { name: "", events: Events::empty(), low: (0, 0), high: (0, 0) };
+
+/// A counter whose wait has its count in the lowest bits.
+const fn apart(name: &'static str, events: Events, width: u8) -> CounterInfo {
+    CounterInfo { name, events, low: (0, width), high: (0, 0) }
+}
 
 impl WaitCounters {
     pub(super) const GFX6: Self = Self {
-        counters: [VMCNT, CounterInfo { events: EXPCNT.events.union(Events::STORE_DATA), ..EXPCNT }, LGKMCNT],
+        counters: [
+            VMCNT,
+            CounterInfo { events: EXPCNT.events.union(Events::STORE_DATA), ..EXPCNT },
+            LGKMCNT,
+            NO_COUNTER,
+        ],
+        instructions: ONE_WAIT,
+        store_wait: None,
+        foreign_waits: &[],
         flat_vector: Events::FLAT_VECTOR,
         flat_lds: Events::FLAT_LDS,
         before_barrier: Events::all(),
     };
-    pub(super) const GFX7: Self = Self { counters: [VMCNT, EXPCNT, LGKMCNT], ..Self::GFX6 };
-    pub(super) const GFX9: Self = Self { counters: [SPLIT_VMCNT, EXPCNT, LGKMCNT], ..Self::GFX6 };
+    pub(super) const GFX7: Self = Self { counters: [VMCNT, EXPCNT, LGKMCNT, NO_COUNTER], ..Self::GFX6 };
+    pub(super) const GFX9: Self = Self { counters: [SPLIT_VMCNT, EXPCNT, LGKMCNT, NO_COUNTER], ..Self::GFX6 };
     pub(super) const GFX10: Self = Self {
-        counters: [SPLIT_VMCNT, EXPCNT, CounterInfo { low: (8, 6), ..LGKMCNT }],
+        counters: [SPLIT_VMCNT, EXPCNT, CounterInfo { low: (8, 6), ..LGKMCNT }, NO_COUNTER],
+        store_wait: Some([Opcode::S_WAITCNT_VSCNT, Opcode::S_WAITCNT_VSCNT_soft]),
         flat_vector: Events::VECTOR,
         flat_lds: Events::LDS,
         before_barrier: Events::empty(),
+        ..Self::GFX6
+    };
+    pub(super) const GFX11: Self = Self {
+        counters: [
+            CounterInfo { low: (10, 6), ..VMCNT },
+            CounterInfo { low: (0, 3), ..EXPCNT },
+            CounterInfo { low: (4, 6), ..LGKMCNT },
+            NO_COUNTER,
+        ],
+        ..Self::GFX10
+    };
+    pub(super) const GFX12: Self = Self {
+        counters: [
+            apart("loadcnt", Events::VECTOR, 6),
+            apart("expcnt", Events::EXPORTS, 3),
+            apart("kmcnt", Events::SCALAR.union(Events::MESSAGE), 5),
+            apart("dscnt", Events::LDS, 6),
+        ],
+        instructions: SPLIT_WAITS,
+        store_wait: Some([Opcode::S_WAIT_STORECNT, Opcode::S_WAIT_STORECNT_soft]),
+        foreign_waits: &[Opcode::S_WAIT_SAMPLECNT, Opcode::S_WAIT_BVHCNT],
+        ..Self::GFX10
     };
 
-    /// `None` if `s_waitcnt` cannot wait for the event here.
+    /// The counters as the operand of `s_waitcnt` has them. Where they are split, it keeps its last layout.
+    pub fn in_one_word(&self) -> &Self {
+        if self.instructions.len() == 1 { self } else { &Self::GFX11 }
+    }
+
+    /// What the instruction waits for, if it is one of this generation's waits, and whether it is soft.
+    #[inline]
+    pub fn awaited_by(&self, opcode: Opcode, immediate: i32) -> Option<(Waits, bool)> {
+        let row = self.instructions.iter().find(|row| row.opcode == opcode || row.soft == Some(opcode))?;
+        let mut waits = Waits::NONE;
+        row.fields.iter().for_each(|&(counter, shift)| waits[counter] = self[counter].decode(immediate >> shift));
+        Some((waits, row.opcode != opcode))
+    }
+
+    /// The fewest instructions that wait for this, each with its immediate.
+    pub fn instructions(&self, mut waits: Waits, soft: bool) -> impl Iterator<Item = (Opcode, i32)> {
+        self.instructions.iter().filter_map(move |row| {
+            let opcode = if soft { row.soft? } else { row.opcode };
+            let needed = row.fields.iter().filter(|&&(counter, _)| waits[counter] != Waits::ANY).count();
+            (needed == row.fields.len() || needed > 0 && self.instructions.len() == 1).then(|| {
+                let mut take = |counter| std::mem::replace(&mut waits[counter], Waits::ANY);
+                (opcode, row.fields.iter().map(|&(counter, shift)| self[counter].encode(take(counter)) << shift).sum())
+            })
+        })
+    }
+
+    /// `None` if no register waits for the event here.
     #[inline]
     pub fn counter_of(&self, event: Events) -> Option<Counter> {
         Counter::ALL.into_iter().find(|&counter| self[counter].events.intersects(event))
@@ -143,7 +242,7 @@ impl Target {
     }
 }
 
-/// How many operations may still be outstanding on each counter after an `s_waitcnt`.
+/// How many operations may still be outstanding on each counter after a wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Waits([u8; Counter::COUNT]);
 
@@ -162,16 +261,16 @@ impl Waits {
         Self::from_fn(|counter| if target.wait_counters()[counter].events.intersects(events) { 0 } else { Self::ANY })
     }
 
-    pub fn limits(target: Target) -> Self {
-        Self::from_fn(|counter| target.wait_counters()[counter].limit())
-    }
-
+    /// The operand of `s_waitcnt`.
     pub fn encode(self, target: Target) -> i32 {
-        Counter::ALL.into_iter().map(|counter| target.wait_counters()[counter].encode(self[counter])).sum()
+        Counter::ALL
+            .into_iter()
+            .map(|counter| target.wait_counters().in_one_word()[counter].encode(self[counter]))
+            .sum()
     }
 
     pub fn decode(immediate: i32, target: Target) -> Self {
-        Self::from_fn(|counter| target.wait_counters()[counter].decode(immediate))
+        Self::from_fn(|counter| target.wait_counters().in_one_word()[counter].decode(immediate))
     }
 }
 

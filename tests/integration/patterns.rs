@@ -174,11 +174,19 @@ fn the_builtin_rules_are_checked_but_for_those_that_are_listed() {
     let mut lines: Vec<_> = unchecked.map(|finding| format!("{}: {}\n", finding.rule, finding.reason)).collect();
     lines.sort();
     let checked = share(&findings, &[Domain::Integer, Domain::Float, Domain::Effect], Status::Tested);
-    let proved = share(&findings, &[Domain::Integer], Status::Proved);
+    // The prover knows one lane.
+    let in_one_lane: Vec<_> = findings.iter().filter(|it| !it.reason.contains("on other lanes")).cloned().collect();
+    let proved = share(&in_one_lane, &[Domain::Integer], Status::Proved);
     println!(
-        "of {} rules, {checked:.4} are proved or tested; of those on integers, {proved:.4} are proved",
+        "of {} rules, {checked:.4} are proved or tested; of those on integers in one lane, {proved:.4} are proved",
         findings.len()
     );
     expect_file![folder("tests/rules/unchecked.txt")].assert_eq(&lines.concat());
     assert!(checked >= 0.97 && proved >= 0.87);
+}
+
+#[test]
+fn a_rule_across_lanes_is_tried_with_lanes_off_and_in_both_sizes_of_wave() {
+    let (_, text) = wavesel(&folder("tests/golden/rdna"), "patterns check wrong-rules.td --no-proofs");
+    assert_eq!(text.lines().filter(|line| line.starts_with("wrong ")).count(), 2, "{text}");
 }

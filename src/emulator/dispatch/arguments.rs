@@ -57,6 +57,7 @@ impl Sources<'_> {
         for (index, parameter) in explicit.into_iter().enumerate() {
             put(parameter, &self.explicit(index, parameter, lds_bytes)?);
         }
+        *lds_bytes = lds_bytes.saturating_add(self.launch.lds);
         let values = self.hidden(*lds_bytes - fixed_lds);
         for parameter in hidden {
             put(parameter, &values.iter().find(|it| it.0 == parameter.kind).map_or(0, |it| it.3).to_le_bytes());

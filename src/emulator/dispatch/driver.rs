@@ -3,7 +3,7 @@
 use super::kernel::scratch_descriptor;
 use crate::emulator::machine::{Machine, SCRATCH_WORDS, Wave, words};
 use crate::forms::machine_code::{Operand, Registers};
-use crate::target::{Convention, Input, Os, Physical, ShaderStage, pal};
+use crate::target::{Convention, Feature, Input, Os, Physical, ShaderStage, pal};
 
 /// The low half of the address of PAL's table, unless the launch gives another.
 const PAL_TABLE: u32 = 0x7ab1_e000;
@@ -43,6 +43,9 @@ pub fn start_shader(machine: &mut Machine, wave: &mut Wave, given: u128) {
             free_sgpr = free_sgpr.max(1);
         }
         Os::None | Os::Hsa => {}
+    }
+    if target.has(Feature::ArchitectedScratch) {
+        return;
     }
     let offset = wave.scratch_offset();
     if !is_merged {

@@ -9,7 +9,7 @@ use crate::emulator::machine::{
     Machine, PRIVATE_APERTURE, SCRATCH_ADDRESS, SCRATCH_WORDS, SHARED_APERTURE, Wave, words,
 };
 use crate::emulator::reader::{Descriptor, KernelMetadata, Origin};
-use crate::target::{Input, Physical, Target, USER_INPUTS};
+use crate::target::{Feature, Input, Physical, Target, USER_INPUTS, WAVE_ID_BITS, WORKITEM_ID_BITS};
 
 /// Where a queue holds the apertures, and its size.
 const QUEUE_APERTURES: usize = 0x40;
@@ -53,6 +53,12 @@ pub fn run(
     }
     user_sgprs.extend(machine.descriptor.has_scratch_size.then_some(machine.descriptor.scratch_bytes));
     user_sgprs.resize(user_sgprs.len().max(machine.descriptor.user_sgpr_count as usize), u32::MAX);
+    let Descriptor { target, workgroup_ids, has_workgroup_info, .. } = machine.descriptor;
+    let given = user_sgprs.len() + workgroup_ids.into_iter().chain([has_workgroup_info]).filter(|&it| it).count();
+    let least = target.input_placement().least_sgprs;
+    if given < least.into() {
+        return Err(format!("the kernel starts with {given} SGPRs, and {} needs {least} in wave32", target.gpu.name));
+    }
     for workgroup in places(grid.workgroup_counts()) {
         let items: Vec<_> = places(grid.workgroup_size(workgroup)).collect();
         let mut waves = start_waves(&machine.descriptor, &user_sgprs, workgroup, &items, entry);
@@ -117,6 +123,17 @@ fn user_words(register: Input, descriptor: &Descriptor, [packet, queue, argument
     }
 }
 
+/// The register of y and z is left as it is unless one of them is enabled.
+pub fn fill_trap_registers(wave: &mut Wave, [x, y, z]: [u32; 3], [_, has_y, has_z]: [bool; 3]) {
+    wave.fill(Physical::WORKGROUP_X, 0, &[x]);
+    if has_y || has_z {
+        wave.fill(Physical::WORKGROUP_Y_AND_Z, 0, &[y | if has_z { z << 16 } else { 0 }]);
+    }
+    let (first, width) = WAVE_ID_BITS;
+    let others = wave.scalar(Physical::WAVE_ID) & !(((1 << width) - 1) << first);
+    wave.fill(Physical::WAVE_ID, 0, &[others | (wave.index as u32) << first]);
+}
+
 fn start_waves(
     descriptor: &Descriptor,
     user_sgprs: &[u32],
@@ -125,20 +142,29 @@ fn start_waves(
     entry: usize,
 ) -> Vec<Wave> {
     let waves = items.chunks(descriptor.target.wave_size() as usize);
-    let count = waves.len() as u32;
+    let (count, state) = (waves.len() as u32, descriptor.target.entry_state());
+    let is_architected = descriptor.target.has(Feature::ArchitectedScratch);
     let start = |(index, items): (usize, &[[u32; 3]])| {
         let mut wave = Wave::new(descriptor, index, items.len(), entry);
-        let ids =
-            workgroup.into_iter().zip(descriptor.workgroup_ids).filter_map(|(id, is_enabled)| is_enabled.then_some(id));
+        let ids = workgroup.into_iter().zip(descriptor.workgroup_ids);
+        let ids = ids.filter_map(|(id, is_enabled)| (is_enabled && !state.has_ids_in_trap_registers).then_some(id));
+        if state.has_ids_in_trap_registers {
+            fill_trap_registers(&mut wave, workgroup, descriptor.workgroup_ids);
+        }
+        if is_architected && descriptor.enables_scratch {
+            wave.fill(Physical::FLAT_SCRATCH, 0, &words(wave.scratch_address()));
+        }
         let info = descriptor.has_workgroup_info.then_some(u32::from(index == 0) << 31 | count);
-        let offset = descriptor.has_wave_offset.then_some(wave.scratch_offset());
+        let offset = (descriptor.enables_scratch && !is_architected).then_some(wave.scratch_offset());
         wave.fill(
             Physical::sgpr(0),
             0,
             &user_sgprs.iter().copied().chain(ids).chain(info).chain(offset).collect::<Vec<_>>(),
         );
         for (lane, item) in items.iter().enumerate() {
-            wave.fill(Physical::vgpr(0), lane, &item[..=descriptor.last_axis.min(2) as usize]);
+            let ids = &item[..=descriptor.last_axis.min(2) as usize];
+            let packed = [ids.iter().rfold(0, |packed, id| packed << WORKITEM_ID_BITS | id)];
+            wave.fill(Physical::vgpr(0), lane, if state.packs_workitem_ids { &packed } else { ids });
         }
         wave
     };

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Buffers;
 use super::grid::Grid;
-use super::kernel::scratch_descriptor;
+use super::kernel::{fill_trap_registers, scratch_descriptor};
 use crate::emulator::Fallible;
 use crate::emulator::launch::{Element, Input, Launch, Output, little_endian};
 use crate::emulator::machine::{BufferDescriptor, Machine, RETURN_ADDRESS, Wave, words};
+use crate::emulator::reader::{Descriptor, Origin};
 use crate::forms::machine_code::{Operand, Registers};
-use crate::target::{Physical, Target};
+use crate::target::{Feature, Physical, Target};
 
 /// The most that a descriptor's stride field holds.
 const STRIDE_LIMIT: u16 = (1 << 14) - 1;
@@ -31,7 +32,7 @@ pub fn run(
         return Err(format!("a launch with \"inputs\" is one wave, with a limit of {} lanes", target.wave_size()));
     }
     let mut wave = Wave::new(&machine.descriptor, 0, lanes, entry);
-    start_as_callee(&mut wave, target);
+    start_as_callee(&mut wave, &machine.descriptor);
     let mut given_sgprs = 0;
     for (name, input) in inputs {
         let first = first_register(name)?;
@@ -63,10 +64,17 @@ pub fn run(
 }
 
 /// What a caller provides: scratch, a stack at its start, and a place to return to.
-fn start_as_callee(wave: &mut Wave, target: Target) {
+fn start_as_callee(wave: &mut Wave, descriptor: &Descriptor) {
+    let target = descriptor.target;
     let [_, flags, records, format] = scratch_descriptor(target);
     let [low, high] = words(wave.scratch_address());
-    wave.fill(Physical::sgpr(0), 0, &[low, flags & !0xffff | high, records, format]);
+    if !target.has(Feature::ArchitectedScratch) {
+        wave.fill(Physical::sgpr(0), 0, &[low, flags & !0xffff | high, records, format]);
+    }
+    if target.entry_state().has_ids_in_trap_registers {
+        let enabled = if descriptor.origin == Origin::Registers { descriptor.workgroup_ids } else { [true; 3] };
+        fill_trap_registers(wave, [0; 3], enabled);
+    }
     wave.fill(Physical::RETURN_ADDRESS, 0, &words(RETURN_ADDRESS));
     wave.fill(Physical::STACK_POINTER, 0, &[0]);
     let flat_scratch = if target.scratch().flat.is_address() { [low, high] } else { [0, wave.scratch_offset() >> 8] };

@@ -27,6 +27,9 @@ pub struct Launch {
     pub(crate) offset: Vec<u64>,
     #[serde(default)]
     pub(crate) args: Vec<Argument>,
+    /// Bytes of dynamic LDS, after those that the kernel declares.
+    #[serde(default)]
+    pub(crate) lds: u32,
     /// By the first register that each fills. A launch that has them starts one wave, and is no dispatch.
     pub(crate) inputs: Option<BTreeMap<String, Input>>,
     /// P0, P10 and P20 of each channel that is interpolated, as in `attr0.x`.

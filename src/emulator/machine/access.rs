@@ -13,7 +13,8 @@ use crate::emulator::launch::little_endian;
 use crate::forms::machine_code::Instruction;
 use crate::ops::{FloatMode, Op, Type, evaluate};
 use crate::target::{
-    Action, Addressing, AtomicKind, CachePolicy, Feature, Field, Half, MemoryClass, MemoryInfo, Physical, TypedFormat,
+    Action, Addressing, AtomicKind, CachePolicy, Element, Feature, Field, Half, MemoryClass, MemoryInfo, Physical,
+    TypedFormat,
 };
 
 /// One lane's part of an instruction: its places, of which an LDS pair has two, and how many bytes are in range.
@@ -28,23 +29,28 @@ impl Machine<'_> {
         let unit = u64::from(self.target.generation().scalar_offset_unit);
         let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
         let offset = instruction.immediate(Field::Offset).wrapping_mul(unit).wrapping_add(scalar_offset);
+        // What is less than a dword is aligned to its own size.
+        let aligned = !(u64::from(memory.bytes).min(4) - 1);
         let (base, room) = if memory.class == MemoryClass::Scalar {
             (wave.read(instruction.get(Field::Base), 0) as u64, u64::MAX)
         } else {
             let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
-            (descriptor.base(), descriptor.bytes().saturating_sub(offset & !3))
+            (descriptor.base(), descriptor.bytes().saturating_sub(offset & aligned))
         };
         let mut bytes = [0; 64];
         let in_range = dwords_in_range(memory.bytes.into(), room);
-        let address = base.wrapping_add(offset) & !3;
+        let address = base.wrapping_add(offset) & aligned;
         if in_range > 0 {
             self.memory.read(address, &mut bytes[..in_range])?;
         }
-        let dwords: SmallVec<[u32; 16]> =
+        let mut dwords: SmallVec<[u32; 16]> =
             bytes[..memory.bytes.into()].chunks(4).map(|dword| little_endian(dword) as u32).collect();
+        if memory.signed {
+            dwords[0] = sign_extend(dwords[0].into(), 8 * u32::from(memory.bytes)) as u32;
+        }
+        let missing = if self.target.has(Feature::CacheScopes) { CachePolicy::SYSTEM_SCOPE } else { CachePolicy::GLC };
         if let Some(result) = instruction.get(Field::Dst).registers() {
-            if !CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32).contains(CachePolicy::GLC)
-            {
+            if !CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32).intersects(missing) {
                 self.check_fresh(wave, address, in_range, result.first)?;
             }
             wave.fill(result.first, 0, &dwords);
@@ -89,6 +95,17 @@ impl Machine<'_> {
                     .collect::<Fallible<_>>()?
             }
             (MemoryClass::Flat, _) => smallvec![self.flat_place(wave, address, offset, lane)?],
+            (MemoryClass::Scratch, _) => {
+                let base = wave.dword(instruction.get(Field::Base), 0, 0);
+                let has_carry = address % 4 + u64::from(base).wrapping_add(offset) % 4 >= 4;
+                if has_carry
+                    && memory.addressing == Addressing::ScalarBase
+                    && self.target.has(Feature::ScratchBaseRangeChecked)
+                {
+                    return Err("the low two bits of the address carry, which this GPU gets wrong in scratch".into());
+                }
+                smallvec![self.scratch_place(wave, [address as u32, base], offset, lane)?]
+            }
             (MemoryClass::Global, _) => {
                 let base = wave.read(instruction.get(Field::Base), 0) as u64;
                 smallvec![LaneAddress::Linear(base.wrapping_add(address).wrapping_add(offset))]
@@ -116,6 +133,22 @@ impl Machine<'_> {
             return Err(format!("byte {address} of LDS is beyond the bound of {bound} that m0 sets"));
         }
         Ok(LaneAddress::Lds(address.into()))
+    }
+
+    /// The parts are what the VGPR and the SGPR hold.
+    fn scratch_place(
+        &self,
+        wave: &Wave,
+        [vector, scalar]: [u32; 2],
+        offset: u64,
+        lane: usize,
+    ) -> Fallible<LaneAddress> {
+        if wave.pair(Physical::FLAT_SCRATCH) != wave.scratch_address() {
+            return Err("the function accesses scratch, but does not enable it".into());
+        }
+        let is_unsigned = self.target.has(Feature::ScratchBaseRangeChecked);
+        let [vector, scalar] = [vector, scalar].map(|part| if is_unsigned { part.into() } else { part as i32 as u64 });
+        Ok(LaneAddress::private(wave.scratch_address(), vector.wrapping_add(scalar).wrapping_add(offset), lane, wave))
     }
 
     /// The register alone chooses the aperture.
@@ -191,6 +224,9 @@ impl Machine<'_> {
         }
         let data = wave.read(instruction.get(Field::Data), request.lane);
         let (operand, expected) = match instruction.get(Field::Data1).registers() {
+            Some(_) if kind == AtomicKind::CompareStore => {
+                (data, wave.read(instruction.get(Field::Data1), request.lane))
+            }
             Some(_) => (wave.read(instruction.get(Field::Data1), request.lane), data),
             None => (data & u128::from(ty.mask()), data >> ty.bits()),
         };
@@ -247,9 +283,19 @@ fn combine(kind: AtomicKind, ty: Type, old: u128, operand: u128, expected: u128,
     let float = Type::float(ty.bits());
     let (op, ty) = match kind {
         AtomicKind::Swap => return operand,
-        AtomicKind::CompareSwap => return if old == expected { operand } else { old },
+        AtomicKind::CompareSwap | AtomicKind::CompareStore => return if old == expected { operand } else { old },
         AtomicKind::Inc => return if old >= operand { 0 } else { old + 1 },
         AtomicKind::Dec => return if old == 0 || old > operand { operand } else { old - 1 },
+        AtomicKind::SubIfAbove => return old.checked_sub(operand).unwrap_or(old),
+        AtomicKind::SubSaturating => return old.saturating_sub(operand),
+        AtomicKind::PackedFadd | AtomicKind::PackedBfloatAdd => {
+            let element = if kind == AtomicKind::PackedFadd { Element::F16 } else { Element::Bf16 };
+            let half = |shift: u32| {
+                let [old, operand] = [old, operand].map(|word| element.value((word >> shift) as u16 as u32));
+                u128::from(element.nearest(old + operand)) << shift
+            };
+            return half(0) | half(16);
+        }
         AtomicKind::Add => (Op::Add, ty),
         AtomicKind::Sub => (Op::Sub, ty),
         AtomicKind::And => (Op::And, ty),

@@ -4,9 +4,9 @@ use super::Faultable;
 use super::lanes::dpp_source;
 use super::wave::{MOST_LANES, Wave, lanes};
 use crate::forms::machine_code::{Instruction, Operand, Registers, Unused};
-use crate::forms::mir::Selector;
+use crate::forms::mir::{Modifiers, Selector};
 use crate::ops::{Expression, FloatMode, Op, Term, Type, evaluate, float_from_f64};
-use crate::target::{Feature, Field, Implicit, Opcode, Physical, Target};
+use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical, Target};
 
 /// The sources, then the implicit inputs.
 type Sources = [u128; 4];
@@ -15,10 +15,13 @@ fn compute(meaning: Expression, sources: &Sources, mode: FloatMode) -> Faultable
     meaning.evaluate(sources, mode).ok_or_else(|| "the instruction's meaning gives no value".into())
 }
 
-pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Faultable {
+pub fn scalar(wave: &mut Wave, instruction: &Instruction, target: Target) -> Faultable {
     let (info, meanings) = (instruction.info(), instruction.opcode.meanings());
     let exec = Operand::Registers(Registers::new(Physical::EXEC, info.type_of(Field::Dst).dwords() as u8));
-    let explicit = instruction.sources().iter().map(|&source| wave.read(source, 0));
+    let explicit = instruction.sources().iter().zip(info.sources()).map(|(&source, slot)| match slot.ty {
+        Type::F16 => wave.read(source, 0) & 0xffff,
+        _ => wave.read(source, 0),
+    });
     let scc = info.inputs.contains(Implicit::SCC).then(|| wave.scc().into());
     let mut sources = Sources::default();
     for (slot, value) in sources.iter_mut().zip(explicit.chain(scc).chain(meanings.exec.map(|_| wave.read(exec, 0)))) {
@@ -28,9 +31,23 @@ pub fn scalar(wave: &mut Wave, instruction: &Instruction) -> Faultable {
     for (meaning, place) in [(meanings.first, instruction.get(Field::Dst)), (meanings.scc, scc), (meanings.exec, exec)]
     {
         if let Some(meaning) = meaning {
-            wave.write(place, 0, compute(meaning, &sources, FloatMode::IEEE)?);
+            let mode = float_mode(wave, instruction, meaning, target)?;
+            wave.write(place, 0, compute(meaning, &sources, mode)?);
         }
     }
+    Ok(())
+}
+
+/// Both halves read before either writes.
+pub fn dual(wave: &mut Wave, first: &Instruction, target: Target) -> Faultable {
+    let (Some(result), Some(second)) = (first.get(Field::Dst).registers(), &first.partner) else {
+        return Err("the instruction lacks its second half".into());
+    };
+    let before = *wave.vector_mut(result.first);
+    vector(wave, first, target)?;
+    let after = std::mem::replace(wave.vector_mut(result.first), before);
+    vector(wave, second, target)?;
+    *wave.vector_mut(result.first) = after;
     Ok(())
 }
 
@@ -41,7 +58,9 @@ pub fn vector(wave: &mut Wave, instruction: &Instruction, target: Target) -> Fau
     let (mut values, mut written, mut flags) = ([0; MOST_LANES], 0_u64, 0_u64);
     // Neighbouring lanes often have the same sources.
     let mut last: Option<(Sources, u128, u128)> = None;
-    for lane in lanes(wave.exec()) {
+    let is_scalar = info.type_of(Field::Dst) != Type::I1
+        && instruction.get(Field::Dst).registers().is_some_and(|result| !result.is_vector());
+    for lane in lanes(if is_scalar { 1 } else { wave.exec() }) {
         let Some(sources) = read_sources(wave, instruction, lane, mode) else { continue };
         let (value, flag) = match last {
             Some((before, value, flag)) if before == sources => (value, flag),
@@ -106,7 +125,10 @@ fn read_sources(wave: &Wave, instruction: &Instruction, lane: usize, mode: Float
 }
 
 fn modified(instruction: &Instruction, index: usize, ty: Type, mut bits: u128, mode: FloatMode) -> u128 {
-    let modifiers = instruction.modifiers;
+    let mut modifiers = instruction.modifiers;
+    if instruction.info().sources()[index].tied && modifiers.select_high & Modifiers::RESULT_BIT != 0 {
+        modifiers.select_high |= 1 << index;
+    }
     let has = |mask: u8| u128::from(mask >> index & 1);
     let half = move |high: u128| bits >> (16 * high) & 0xffff;
     if ty.bits() == 16 && ty.is_vector() {
@@ -120,6 +142,8 @@ fn modified(instruction: &Instruction, index: usize, ty: Type, mut bits: u128, m
         bits = half(has(modifiers.select_high));
     } else if ty == Type::F32 && has(!modifiers.select_low) != 0 && instruction.opcode.mixes() {
         bits = evaluate(Op::Fpext, ty, &[Type::F16], &[half(has(modifiers.select_high))], mode).unwrap_or_default();
+    } else if ty == Type::I32 && has(modifiers.select_high) != 0 && instruction.info().format != Format::Vop3p {
+        bits >>= 16;
     }
     let sign = ty.bits() - 1;
     bits & !(has(modifiers.absolute) << sign) ^ has(modifiers.negate) << sign

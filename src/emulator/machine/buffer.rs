@@ -27,9 +27,10 @@ impl BufferDescriptor {
         let format = DataFormat::uniform(32, 1)
             .and_then(|data| TypedFormat { data, number: NumberFormat::Float }.encode(target));
         let format = format.unwrap_or_default();
+        let level = u32::from(!target.has(Feature::CompactFormats)) << 24;
         let last = match (target.has(Feature::UnifiedFormats), stride) {
-            (true, 0) => format << 12 | 1 << 24 | 3 << 28,
-            (true, _) => format << 12 | 1 << 24 | 1 << 28,
+            (true, 0) => format << 12 | level | 3 << 28,
+            (true, _) => format << 12 | level | 1 << 28,
             (false, _) => (format / 16) << 12 | (format % 16) << 15,
         };
         let in_order = 4 | 5 << 3 | 6 << 6 | 7 << 9;
@@ -69,7 +70,7 @@ impl BufferDescriptor {
     /// The format, as an instruction would number it.
     pub(super) fn format(self, target: Target) -> u32 {
         let format = match target.has(Feature::UnifiedFormats) {
-            true => self.bits(96 + 12, 7),
+            true => self.bits(96 + 12, if target.has(Feature::CompactFormats) { 6 } else { 7 }),
             false => self.bits(96 + 15, 4) + 16 * self.bits(96 + 12, 3),
         };
         format as u32
@@ -82,6 +83,15 @@ impl BufferDescriptor {
 
     fn is_bound(self, target: Target) -> bool {
         self.format(target) & if target.has(Feature::UnifiedFormats) { 0x7f } else { 0xf } != 0
+    }
+
+    /// The size of the elements that are interleaved, if any are.
+    fn swizzled_bytes(self, target: Target) -> Option<u64> {
+        if target.has(Feature::CompactFormats) {
+            return Some(2 << self.bits(62, 2)).filter(|&bytes| bytes > 2);
+        }
+        let bytes = if target.has(Feature::ChosenSwizzleElement) { 2 << self.bits(96 + 19, 2) } else { 4 };
+        (self.bits(63, 1) != 0).then_some(bytes)
     }
 
     fn range_check(self, has_index: bool, target: Target) -> RangeCheck {
@@ -107,7 +117,9 @@ impl BufferDescriptor {
     ) -> (LaneAddress, u64) {
         let address = wave.read(instruction.get(Field::Address), lane) as u64;
         let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
-        let (base, immediate) = (self.base() + scalar_offset, instruction.immediate(Field::Offset) & 0xfff);
+        let (base, immediate) = (self.base() + scalar_offset, instruction.immediate(Field::Offset));
+        let scale = if target.has(Feature::ScaledStrides) { [1, 4, 8, 32][self.bits(96 + 18, 2) as usize] } else { 1 };
+        let stride = self.stride() * scale;
         let (index, offset) = match addressing {
             Addressing::Addr64 => return (LaneAddress::Linear(address.wrapping_add(base + immediate)), u64::MAX),
             Addressing::Idxen => (Some(address), 0),
@@ -116,23 +128,25 @@ impl BufferDescriptor {
         };
         let record = index.unwrap_or(0) + if self.adds_lane() { lane as u64 } else { 0 };
         let wraps = !(self.adds_lane() && target.has(Feature::ScratchBaseRangeChecked));
-        let offset = if wraps { (offset + immediate) & 0xffff_ffff } else { offset + immediate };
-        let place = if self.bits(63, 1) == 0 {
-            LaneAddress::Linear(base + record * self.stride() + offset)
-        } else {
-            let element_bytes = if target.has(Feature::ChosenSwizzleElement) { 2 << self.bits(96 + 19, 2) } else { 4 };
-            let interleaving =
-                Interleaving { record, stride: self.stride(), element_bytes, group: 8 << self.bits(96 + 21, 2) };
-            LaneAddress::Swizzled { base, offset, interleaving }
+        let offset = if wraps { offset.wrapping_add(immediate) & 0xffff_ffff } else { offset.wrapping_add(immediate) };
+        let place = match self.swizzled_bytes(target) {
+            None => LaneAddress::Linear(base + record * stride + offset),
+            Some(element_bytes) => {
+                let interleaving = Interleaving { record, stride, element_bytes, group: 8 << self.bits(96 + 21, 2) };
+                LaneAddress::Swizzled { base, offset, interleaving }
+            }
         };
         let all_if = |holds: bool| if holds { u64::MAX } else { 0 };
         let room = match self.range_check(index.is_some() || self.adds_lane(), target) {
             // A stray access to scratch is reported, where the hardware would drop it.
             _ if self.adds_lane() && self.records() == u64::from(u32::MAX) => u64::MAX,
             _ if !self.adds_lane() && !self.is_bound(target) => 0,
-            RangeCheck::IndexAndStride => all_if(record < self.records()) & self.stride().saturating_sub(offset),
+            RangeCheck::IndexAndStride => all_if(record < self.records()) & stride.saturating_sub(offset),
             RangeCheck::Index => all_if(record < self.records()),
             RangeCheck::NotEmpty => all_if(self.records() != 0),
+            RangeCheck::Offset if target.has(Feature::CompactFormats) => {
+                self.records().saturating_sub(offset + scalar_offset)
+            }
             RangeCheck::Offset => self.records().saturating_sub(offset),
             RangeCheck::WholeOffset => self.records().saturating_sub(place.run_at(0).0 - self.base()),
         };

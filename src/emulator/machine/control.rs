@@ -5,7 +5,7 @@ use super::wave::{Indexing, State, Wave};
 use super::{Faultable, Machine, RETURN_ADDRESS};
 use crate::emulator::reader::Mode;
 use crate::forms::machine_code::Instruction;
-use crate::target::{Field, Opcode, Physical, Waits};
+use crate::target::{Counter, Field, Opcode, Physical, Waits};
 
 // The hardware registers that the emulator models. The others read as zero.
 const MODE: u32 = 1;
@@ -15,6 +15,9 @@ const FLAT_SCRATCH_HIGH: u32 = 21;
 
 /// The trap that a debugger catches, and that does nothing without one.
 const DEBUG_TRAP: u32 = 3;
+const WORKGROUP_BARRIER: u16 = u16::MAX;
+/// The message that asks for the time.
+const REAL_TIME: u32 = 131;
 
 impl Machine<'_> {
     pub(super) fn control(&self, wave: &mut Wave, instruction: &Instruction) -> Faultable {
@@ -22,16 +25,38 @@ impl Machine<'_> {
         let value = instruction.immediate(Field::Value) as u32;
         let (result, source) = (instruction.get(Field::Dst), wave.read(instruction.get(Field::Src0), 0));
         let after = self.program.slots[wave.next].address;
+        if let Some((waits, _)) = self.target.wait_counters().awaited_by(instruction.opcode, value as i32) {
+            wave.counters.wait(waits);
+            return Ok(());
+        }
+        let only =
+            |counter, count: u32| Waits::from_fn(|other| if other == counter { count as u8 } else { Waits::ANY });
         match instruction.opcode {
+            S_ENDPGM if wave.has_signalled => return Err("the wave ends between the halves of a barrier".into()),
             S_ENDPGM => wave.state = State::Ended,
-            S_BARRIER => wave.state = State::AtBarrier,
-            S_WAITCNT => wave.counters.wait(Waits::decode(value as i32, self.target)),
+            S_BARRIER => (wave.arrivals, wave.state) = (wave.arrivals + 1, State::AtBarrier),
+            S_BARRIER_SIGNAL_IMM | S_BARRIER_WAIT if (source as u16 | value as u16) != WORKGROUP_BARRIER => {
+                return Err("only the workgroup's barrier, number -1, is supported".into());
+            }
+            S_BARRIER_SIGNAL_IMM if wave.has_signalled => return Err("the wave signals twice before it waits".into()),
+            S_BARRIER_SIGNAL_IMM => (wave.arrivals, wave.has_signalled) = (wave.arrivals + 1, true),
+            S_BARRIER_WAIT if !wave.has_signalled => {
+                return Err("the wave waits at a barrier that it has not signalled".into());
+            }
+            S_BARRIER_WAIT => (wave.has_signalled, wave.state) = (false, State::AtBarrier),
+            // Where the counters are split, the old wait is for all of them.
+            S_WAITCNT | S_WAIT_IDLE => wave.counters.wait(Waits::ALL),
+            S_WAIT_STORECNT_DSCNT => wave.counters.wait(only(Counter::Lds, value & 63)),
+            S_WAITCNT_EXPCNT => wave.counters.wait(only(Counter::Export, value & 7)),
             S_GETPC_B64 => wave.write(result, 0, after.into()),
             S_SETPC_B64 | S_SWAPPC_B64 => {
                 wave.write(result, 0, after.into());
                 go_to(wave, source as u64, self.program.jump_to(source as u64))?;
             }
-            S_MEMTIME | S_MEMREALTIME => wave.write(result, 0, self.instructions.into()),
+            S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64 if value != REAL_TIME => wave.write(result, 0, 0),
+            S_MEMTIME | S_MEMREALTIME | S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64 => {
+                wave.write(result, 0, self.instructions.into())
+            }
             S_GETREG_B32 => {
                 let (register, first, mask) = bit_range(value);
                 wave.write(result, 0, ((hardware_register(wave, register) & mask) >> first).into());

@@ -3,6 +3,7 @@
 use super::Faultable;
 use super::wave::{MOST_LANES, Wave, lanes};
 use crate::forms::machine_code::{Dpp, Instruction, Operand, Registers, Swizzle};
+use crate::forms::mir::Modifiers;
 use crate::target::{Feature, Field, LaneSource, Opcode, Physical, Target};
 
 /// The instruction with m0, or the index of `s_set_gpr_idx_on`, added to its register numbers. `None` if it has no index.
@@ -80,14 +81,28 @@ pub fn execute(wave: &mut Wave, instruction: &Instruction, target: Target) -> bo
                 wave.write(field(Field::Src0), lane, values[1]);
             }
         }
+        Opcode::V_SWAP_B16 => {
+            let shift = |bit: u8| 16 * u32::from(instruction.modifiers.select_high & bit != 0);
+            let halves = [(field(Field::Dst), shift(Modifiers::RESULT_BIT)), (field(Field::Src0), shift(1))];
+            for lane in lanes(exec) {
+                let values = halves.map(|(register, shift)| wave.read(register, lane) >> shift & 0xffff);
+                for ((register, shift), value) in halves.into_iter().zip(values.into_iter().rev()) {
+                    wave.write(register, lane, wave.read(register, lane) & !(0xffff << shift) | value << shift);
+                }
+            }
+        }
+        Opcode::V_PERMLANE64_B32 => gather(wave, instruction, |wave, lane| {
+            (wave.size == MOST_LANES).then(|| wave.dword(field(Field::Src0), 0, lane ^ (MOST_LANES / 2)))
+        }),
         Opcode::V_MBCNT_LO_U32_B32 | Opcode::V_MBCNT_HI_U32_B32 => gather(wave, instruction, |wave, lane| {
             let below = ((1_u64 << lane) - 1) >> if instruction.opcode == Opcode::V_MBCNT_LO_U32_B32 { 0 } else { 32 };
             let count = (wave.dword(field(Field::Src0), 0, lane) & below as u32).count_ones();
             Some(count.wrapping_add(wave.dword(field(Field::Src1), 0, lane)))
         }),
-        Opcode::V_PERMLANE16_B32 | Opcode::V_PERMLANEX16_B32 => {
-            gather(wave, instruction, |wave, lane| permute_row(wave, instruction, lane))
-        }
+        Opcode::V_PERMLANE16_B32
+        | Opcode::V_PERMLANEX16_B32
+        | Opcode::V_PERMLANE16_VAR_B32
+        | Opcode::V_PERMLANEX16_VAR_B32 => gather(wave, instruction, |wave, lane| permute_row(wave, instruction, lane)),
         Opcode::DS_SWIZZLE_B32 => gather(wave, instruction, |wave, lane| {
             let source = Swizzle(instruction.immediate(Field::Offset) as u16).source(lane);
             Some(from_active(wave, field(Field::Address), source).unwrap_or(0))
@@ -126,10 +141,16 @@ fn addressed_lane(wave: &Wave, instruction: &Instruction, lane: usize, target: T
 
 /// The first bit of `op_sel` lets it read an inactive lane; the second gives zero for one.
 fn permute_row(wave: &Wave, instruction: &Instruction, lane: usize) -> Option<u32> {
-    let choices = wave.dword(instruction.get(if lane % 16 < 8 { Field::Src1 } else { Field::Src2 }), 0, 0);
-    let row = lane & !15 ^ if instruction.opcode == Opcode::V_PERMLANEX16_B32 { 16 } else { 0 };
-    let (operand, source) = (instruction.get(Field::Src0), row + (choices >> (lane % 8 * 4) & 15) as usize);
-    match instruction.modifiers.select_high & 3 {
+    let choice = match instruction.info().position(Field::Src2) {
+        Some(_) => {
+            wave.dword(instruction.get(if lane % 16 < 8 { Field::Src1 } else { Field::Src2 }), 0, 0) >> (lane % 8 * 4)
+        }
+        None => wave.dword(instruction.get(Field::Src1), 0, lane),
+    };
+    let crosses = matches!(instruction.opcode, Opcode::V_PERMLANEX16_B32 | Opcode::V_PERMLANEX16_VAR_B32);
+    let row = lane & !15 ^ if crosses { 16 } else { 0 };
+    let (operand, source) = (instruction.get(Field::Src0), row + (choice & 15) as usize);
+    match instruction.immediate(Field::Controls) & 3 {
         0 => from_active(wave, operand, source),
         2 => from_active(wave, operand, source).or(Some(0)),
         _ => Some(wave.dword(operand, 0, source)),

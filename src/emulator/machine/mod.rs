@@ -6,6 +6,7 @@ mod buffer;
 mod control;
 mod graphics;
 mod lanes;
+mod matrix;
 mod memory;
 mod place;
 mod scalar_cache;
@@ -104,10 +105,9 @@ impl<'a> Machine<'a> {
         self.steps = 0;
         while waves.iter().any(|wave| wave.state != State::Ended) {
             if waves.iter().all(|wave| wave.state != State::Running) {
-                waves
-                    .iter_mut()
-                    .filter(|wave| wave.state == State::AtBarrier)
-                    .for_each(|wave| wave.state = State::Running);
+                let waiting = |wave: &Wave| (wave.state == State::AtBarrier).then_some(wave.arrivals);
+                let passed = waves.iter().filter_map(waiting).min();
+                waves.iter_mut().filter(|wave| waiting(wave) == passed).for_each(|wave| wave.state = State::Running);
             }
             for wave in waves.iter_mut() {
                 self.take_turn(wave, workgroup)?;
@@ -152,11 +152,13 @@ impl<'a> Machine<'a> {
         }
         let indexed = lanes::indexed(wave, instruction)?;
         let instruction = indexed.as_ref().unwrap_or(instruction);
-        self.check_declared(wave, instruction)?;
-        if !wave.counters.is_idle() {
-            check_waits(wave, instruction)?;
+        for half in instruction.halves() {
+            self.check_declared(wave, half)?;
+            if !wave.counters.is_idle() {
+                check_waits(wave, half, self.target)?;
+            }
+            self.check_stale_registers(wave, half)?;
         }
-        self.check_stale_registers(wave, instruction)?;
         wave.next = fetched.next;
         let reaches_lds = self.execute(wave, instruction)?;
         self.count(wave, instruction, reaches_lds, slot.site);
@@ -181,9 +183,11 @@ impl<'a> Machine<'a> {
             _ if info.is(Properties::INVALIDATES_SCALAR_CACHE) => self.scalar_cache.invalidate(),
             (Format::Interp, _) => self.interpolate(wave, instruction)?,
             (Format::Export, _) => self.export(wave, instruction),
+            (Format::Matrix, _) => matrix::multiply(wave, instruction, self.target)?,
+            (Format::Dual, _) => alu::dual(wave, instruction, self.target)?,
             _ if lanes::execute(wave, instruction, self.target) => {}
             (format, _) if format.is_vector_alu() => alu::vector(wave, instruction, self.target)?,
-            _ if instruction.opcode.is_computed() => alu::scalar(wave, instruction)?,
+            _ if instruction.opcode.is_computed() => alu::scalar(wave, instruction, self.target)?,
             _ => self.control(wave, instruction)?,
         }
         Ok(false)
@@ -228,6 +232,8 @@ impl<'a> Machine<'a> {
             Format::Smem => Events::SCALAR,
             Format::Ds => Events::LDS,
             Format::Export => Events::EXPORTS,
+            Format::Sop1 if info.is(Properties::SENDS_MESSAGE) => Events::SCALAR,
+            Format::Global if info.is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR,
             _ if info.memory.is_none() => return,
             format => {
                 let is_flat = format == Format::Flat;
@@ -262,11 +268,13 @@ impl Wave {
     }
 }
 
-fn check_waits(wave: &Wave, instruction: &Instruction) -> Fallible {
+fn check_waits(wave: &Wave, instruction: &Instruction, target: Target) -> Fallible {
     let info = instruction.info();
-    let writing = if info.format.is_vector_memory() { Use::OrderedLoad } else { Use::Write };
+    let is_ordered = info.format.is_vector_memory() && !target.has(Feature::UnorderedLoadWrites);
+    let writing = if is_ordered { Use::OrderedLoad } else { Use::Write };
     for (position, (operand, slot)) in instruction.operands.iter().zip(info.operands()).enumerate() {
-        let is_written = position < info.results.into() || instruction.opcode == Opcode::V_SWAP_B32;
+        let is_written =
+            position < info.results.into() || matches!(instruction.opcode, Opcode::V_SWAP_B32 | Opcode::V_SWAP_B16);
         let usage = if is_written || slot.field == Field::Old && info.memory.is_some() { writing } else { Use::Read };
         if let Some(conflict) = operand.registers().and_then(|registers| wave.counters.conflict(registers, usage)) {
             return Err(conflict);

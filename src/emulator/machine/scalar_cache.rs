@@ -27,9 +27,9 @@ impl Bytes {
         }
     }
 
-    /// `address` is a multiple of four.
-    fn meets_dword(&self, address: u64) -> bool {
-        self.0.get(&(address / LINE_BYTES)).is_some_and(|bits| bits >> (address % LINE_BYTES) & 0xf != 0)
+    /// `address` is a multiple of `count`, which is at most four.
+    fn meets(&self, address: u64, count: usize) -> bool {
+        self.0.get(&(address / LINE_BYTES)).is_some_and(|bits| bits >> (address % LINE_BYTES) & ((1 << count) - 1) != 0)
     }
 }
 
@@ -67,17 +67,17 @@ impl ScalarCache {
         self.stale_registers.clear();
     }
 
-    fn is_stale(&self, wave: &Wave, address: u64) -> bool {
-        self.stored.meets_dword(address) || self.updated.get(&wave.index).is_some_and(|own| own.meets_dword(address))
+    fn is_stale(&self, wave: &Wave, address: u64, bytes: usize) -> bool {
+        self.stored.meets(address, bytes) || self.updated.get(&wave.index).is_some_and(|own| own.meets(address, bytes))
     }
 }
 
 impl Machine<'_> {
     /// For a scalar load of so many bytes into the registers from `first`.
     pub(super) fn check_fresh(&mut self, wave: &Wave, address: u64, bytes: usize, first: Physical) -> Faultable {
-        for dword in 0..bytes as u16 / 4 {
+        for dword in 0..bytes.div_ceil(4) as u16 {
             let address = address.wrapping_add(4 * u64::from(dword));
-            if !self.scalar_cache.is_stale(wave, address) {
+            if !self.scalar_cache.is_stale(wave, address, bytes.min(4)) {
                 continue;
             }
             if dword == 0 {

@@ -30,6 +30,9 @@ pub struct Wave {
     /// The line that it runs next.
     pub next: usize,
     pub state: State,
+    /// How often it has come to the workgroup's barrier, and whether it has yet to wait for the others.
+    pub arrivals: u64,
+    pub has_signalled: bool,
     pub mode: Mode,
     pub indexing: Option<Indexing>,
     pub counters: Counters,
@@ -49,6 +52,8 @@ impl Wave {
             size: descriptor.target.wave_size() as usize,
             next: entry,
             state: State::Running,
+            arrivals: 0,
+            has_signalled: false,
             mode: descriptor.mode,
             indexing: None,
             counters: Counters::new(descriptor.target.wait_counters()),
@@ -119,6 +124,11 @@ impl Wave {
             let values = [0, 32, 64, 96].map(|shift| (value >> shift) as u32);
             self.fill(first, lane, &values[..dwords.into()]);
         }
+    }
+
+    /// All lanes of a VGPR.
+    pub fn vector_mut(&mut self, register: Physical) -> &mut [u32; MOST_LANES] {
+        &mut self.vectors[usize::from(register.number())]
     }
 
     pub fn scalar(&self, register: Physical) -> u32 {

@@ -13,9 +13,15 @@ use crate::forms::machine_code::read::{Parsed, read};
 use crate::forms::machine_code::{Decoder, Encoder, Instruction, Operand, print};
 use crate::target::{Accepts, Feature, Field, Target};
 
-/// What a line of assembly counts as, with its literal in the second half. That is all that `s_getpc_b64` and the
-/// relocations after it rely on.
+/// What most lines of assembly count as, with their literal in the second half.
 pub const LINE_BYTES: u64 = 8;
+
+/// What may stand between `s_getpc_b64` and the relocations after it, and so needs its true size of one dword.
+const SHORT_LINES: [&str; 5] = ["s_wait_alu", "s_waitcnt_depctr", "s_sext_i32_i16", "s_delay_alu", "s_nop"];
+
+pub fn line_bytes(text: &str) -> u64 {
+    if SHORT_LINES.iter().any(|mnemonic| text.starts_with(mnemonic)) { 4 } else { LINE_BYTES }
+}
 
 /// Where an instruction is, for messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +87,7 @@ impl<'a> Program<'a> {
         let slot = &self.slots[index];
         let fetch = || {
             let (instruction, bytes) = match (slot.spelling, slot.site, &self.binary) {
-                (Spelling::Text(text), ..) => (self.read_line(text, slot.address, target)?, LINE_BYTES),
+                (Spelling::Text(text), ..) => (self.read_line(text, slot.address, target)?, line_bytes(text)),
                 (Spelling::Bytes, Site::Offset(offset), Some(binary)) => binary.decode(offset as usize, target)?,
                 _ => return Err("the function has ended".into()),
             };

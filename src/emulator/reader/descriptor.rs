@@ -88,7 +88,8 @@ pub struct Descriptor {
     pub user_sgpr_count: u32,
     pub workgroup_ids: [bool; 3],
     pub has_workgroup_info: bool,
-    pub has_wave_offset: bool,
+    /// The wave gets its offset in an SGPR, unless scratch is architected.
+    pub enables_scratch: bool,
     /// The last axis whose work-item id is filled.
     pub last_axis: u32,
 }
@@ -114,7 +115,7 @@ impl<'a> Program<'a> {
             user_sgpr_count: 0,
             workgroup_ids: [false; 3],
             has_workgroup_info: false,
-            has_wave_offset: false,
+            enables_scratch: false,
             last_axis: 0,
         };
         let descriptor = match self.headers.get(function) {
@@ -133,6 +134,9 @@ impl<'a> Program<'a> {
             Some(Header::Values(values)) => Ok(undeclared.with_registers(values)),
         };
         let mut descriptor = descriptor.map_err(|why| format!("in the descriptor of `{function}`: {why}"))?;
+        if target.has(Feature::FixedNanModes) {
+            descriptor.mode = descriptor.mode.with(Mode::IEEE, 0);
+        }
         // The driver adds the LDS that it has placed. A kernel's launch says how much more there is.
         let is_open = self.lds.is_open && descriptor.is_shader;
         let placed = if is_open { target.generation().lds_bytes.max(self.lds.bytes) } else { self.lds.bytes };
@@ -185,8 +189,8 @@ impl<'a> Program<'a> {
             user_sgpr_count: field("user_sgpr_count", "user_sgpr_count", 0)?.min(32),
             workgroup_ids: [workgroup_id('x')?, workgroup_id('y')?, workgroup_id('z')?],
             has_workgroup_info: flag("system_sgpr_workgroup_info", "enable_sgpr_workgroup_info", false)?,
-            has_wave_offset: flag(
-                "system_sgpr_private_segment_wavefront_offset",
+            enables_scratch: flag(
+                self.target.scratch().enabling_field(),
                 "enable_sgpr_private_segment_wave_byte_offset",
                 false,
             )?,
@@ -212,14 +216,15 @@ impl Descriptor {
                 self.mode =
                     if is_compute { Mode::new(bits(12, 8), bits(23, 1)) } else { Mode::new(Mode::DENORMALS, 0) };
             } else if register == HardwareStage::of(Convention::Kernel).second_resources() {
-                self.has_wave_offset = bits(0, 1) != 0;
+                self.enables_scratch = bits(0, 1) != 0;
                 self.user_sgpr_count = bits(1, 5);
                 self.workgroup_ids = [7, 8, 9].map(|bit| bits(bit, 1) != 0);
                 self.has_workgroup_info = bits(10, 1) != 0;
                 self.last_axis = bits(11, 2);
                 self.lds_bytes = bits(15, 9) * target.lds_granule();
             } else if matches!(register, Register::COMPUTE_TMPRING_SIZE | Register::SPI_TMPRING_SIZE) {
-                self.scratch_bytes = bits(12, 13) * 1024 / target.wave_size();
+                self.scratch_bytes =
+                    bits(12, target.scratch().size_bits.into()) * target.scratch().wave_granule / target.wave_size();
                 self.declares_scratch = self.scratch_bytes > 0;
             }
         }

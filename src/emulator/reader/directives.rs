@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::code::{LINE_BYTES, Site, Slot, Spelling};
+use super::code::{LINE_BYTES, Site, Slot, Spelling, line_bytes};
 use super::descriptor::{Header, Origin};
 use super::lds::{self, LdsSymbol};
 use super::{Program, Section, Symbol, metadata};
@@ -24,8 +24,10 @@ pub fn target(assembly: &str) -> (&str, Option<&str>) {
             places.find(|&at| assembly[..at].rsplit(['\n', '\r']).next().is_some_and(|text| text.trim().is_empty()))?;
         Some(leading_name(assembly[start + directive.len()..].trim_start()).0)
     });
-    match quoted.and_then(|name| name.split(':').next()?.rsplit_once('-')) {
-        Some((triple, gpu)) => (triple, Some(gpu)),
+    // The name of a generic target has dashes too.
+    let id = quoted.and_then(|name| name.split(':').next());
+    match id.and_then(|id| Some(id.split_at(id.match_indices('-').take(4).last()?.0))) {
+        Some((triple, gpu)) => (triple, Some(&gpu[1..])),
         None => (if assembly.contains(".amdhsa_kernel") { "amdgcn-amd-amdhsa" } else { "amdgcn--" }, None),
     }
 }
@@ -113,14 +115,14 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, spelling: Spelling<'a>) {
-        let address = CODE_ADDRESS + LINE_BYTES * self.program.slots.len() as u64;
+        let address = next_address(&self.program);
         self.program.slots.push(Slot::new(Site::Line(self.number as u32), address, spelling));
     }
 
     fn label(&mut self, name: &'a str) -> Fallible {
         let program = &mut self.program;
         let address = match self.place {
-            CurrentSection::Code => CODE_ADDRESS + LINE_BYTES * program.slots.len() as u64,
+            CurrentSection::Code => next_address(program),
             CurrentSection::Data(section) => section_address(section) + program.sections[section].bytes.len() as u64,
             CurrentSection::Config | CurrentSection::Elsewhere => return Ok(()),
         };
@@ -301,6 +303,13 @@ impl<'a> Reader<'a> {
         self.program.sections[section].bytes.extend(bytes.iter().cycle().take(added));
         Ok(())
     }
+}
+
+/// That of the next line of code.
+fn next_address(program: &Program) -> u64 {
+    program.slots.last().map_or(CODE_ADDRESS, |last| {
+        last.address + if let Spelling::Text(text) = last.spelling { line_bytes(text) } else { LINE_BYTES }
+    })
 }
 
 /// Gives the symbols of `.amdgpu_lds` their addresses.

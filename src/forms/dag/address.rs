@@ -14,7 +14,8 @@ pub const NULL_PAGE_BYTES: i64 = 4096;
 pub fn memory_class(space: AddressSpace, target: Target) -> MemoryClass {
     match space {
         AddressSpace::Local => MemoryClass::Lds,
-        AddressSpace::Private | AddressSpace::Buffer => MemoryClass::Buffer,
+        AddressSpace::Private => target.scratch_class(),
+        AddressSpace::Buffer => MemoryClass::Buffer,
         AddressSpace::Flat => MemoryClass::Flat,
         _ if target.has(Feature::GlobalInstructions) => MemoryClass::Global,
         _ if target.has(Feature::Addr64) && !target.has(Feature::FlatForGlobal) => MemoryClass::Buffer,

@@ -47,17 +47,22 @@ impl Module {
                 taken[id.index()] = true;
             }
         }
-        let in_data = self.globals.iter().flat_map(|global| match &global.initializer {
-            Initializer::Data { addresses, .. } => addresses.as_slice(),
-            _ => &[],
-        });
         let aliased = self.aliases.iter().map(|alias| alias.target);
-        for symbol in in_data.map(|address| address.symbol).chain(aliased) {
+        for symbol in self.symbols_in_data().chain(aliased) {
             if let SymbolId::Function(id) = symbol {
                 taken[id.index()] = true;
             }
         }
         taken
+    }
+
+    /// What the initializers of the variables point at.
+    pub(super) fn symbols_in_data(&self) -> impl Iterator<Item = SymbolId> {
+        let addresses = self.globals.iter().flat_map(|global| match &global.initializer {
+            Initializer::Data { addresses, .. } => addresses.as_slice(),
+            _ => &[],
+        });
+        addresses.map(|address| address.symbol)
     }
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {

@@ -240,7 +240,7 @@ impl<'a> Symbols<'a> for Labels {
     }
 }
 
-/// Whether an operand that was taken for a symbol is a register that wavesel does not know, such as `ttmp0`.
+/// Whether an operand that was taken for a symbol is a register that wavesel does not know, such as `tba_lo`.
 fn is_register(operand: &str) -> bool {
     operand.len() > 1 && is_reserved(operand.split('[').next().unwrap_or(operand))
 }

@@ -7,11 +7,12 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::codes::{FIRST_VGPR, LITERAL, inline_bits, literal_bits, registers_of};
-use super::encode::{POLICIES, implies_vcc};
+use super::encode::{HIGH_HALF, POLICIES, implies_vcc};
 use super::{Dpp, DppControl, Encoder, Encoding, Instruction, Operand, Registers, Sdwa, Unused};
 use crate::forms::mir::{Modifiers, Selector};
 use crate::target::{
-    Accepts, Coding, Field, Form, Format, Layout, Modifier, Opcode, OperandInfo, Physical, Properties, Target,
+    Accepts, Bits, CachePolicy, Coding, Feature, Field, Form, Format, Layout, Modifier, Opcode, OperandInfo, Physical,
+    Properties, Target,
 };
 
 type Candidates = SmallVec<[(Opcode, Form); 2]>;
@@ -20,14 +21,16 @@ type Candidates = SmallVec<[(Opcode, Form); 2]>;
 #[derive(Debug)]
 pub struct Decoder {
     /// For each distinct mask of identifying bits, the forms of instructions that have each value there.
-    tables: HashMap<u64, HashMap<u64, Candidates>>,
+    tables: HashMap<Bits, HashMap<Bits, Candidates>>,
 }
 
 impl Decoder {
     pub fn new(target: Target) -> Self {
         let set = target.instruction_set();
         let mut tables = HashMap::<_, HashMap<_, SmallVec<_>>>::new();
-        for &opcode in Opcode::ALL.iter().filter(|opcode| opcode.info().exists_on(target)) {
+        // A kernel has its own wave size.
+        let in_any_wave = target.with(Feature::Wave32, true).with(Feature::Wave64, true);
+        for &opcode in Opcode::ALL.iter().filter(|opcode| opcode.is_real() && opcode.info().exists_on(in_any_wave)) {
             for (form, template) in Form::ALL.into_iter().filter_map(|form| Some((form, set.template(opcode, form)?))) {
                 let table = tables.entry(template.layout.identifying_mask()).or_default();
                 table.entry(template.bits).or_default().push((opcode, form));
@@ -39,16 +42,28 @@ impl Decoder {
     /// The instruction at the start of the bytes, and its size. `target` gives the size of lane masks.
     pub fn decode(&self, bytes: &[u8], target: Target) -> Option<(Instruction, u32)> {
         let dwords: SmallVec<[u32; 3]> = bytes.as_chunks().0.iter().take(3).copied().map(u32::from_le_bytes).collect();
-        let bits = u64::from(*dwords.first()?) | dwords.get(1).map_or(0, |&high| u64::from(high) << 32);
+        let bits = dwords.iter().rfold(0, |bits, &dword| bits << 32 | Bits::from(dword));
         let matching = self.tables.iter().filter_map(|(mask, table)| table.get(&(bits & mask)));
         let mut candidates: SmallVec<[(Opcode, Form); 8]> = matching.flatten().copied().collect();
         // Of the records that share an encoding, the plain one is defined first.
         candidates.sort_unstable_by_key(|&(opcode, _)| opcode);
         let encoder = Encoder::new(target);
-        candidates.into_iter().find_map(|(opcode, form)| {
+        let read = |(opcode, form)| {
             let layout = encoder.set.template(opcode, form)?.layout;
             let literal = dwords.get(usize::from(layout.dwords)).copied();
-            let mut instruction = Word { encoder, layout, bits, literal }.instruction(opcode)?;
+            Word { encoder, layout, bits, literal }.instruction(opcode)
+        };
+        let second = candidates.iter().copied().find(|&(_, form)| form == Form::SecondOfPair);
+        candidates.into_iter().find_map(|(opcode, form)| {
+            let mut instruction = read((opcode, form))?;
+            if form == Form::FirstOfPair {
+                let mut partner = read(second?)?;
+                let is_odd = instruction.get(Field::Dst).registers()?.first.number() % 2 == 0;
+                let first = partner.get(Field::Dst).registers()?.first.plus(is_odd.into());
+                partner.set(Field::Dst, Operand::Registers(Registers::new(first, 1)));
+                partner.tie();
+                instruction.partner = Some(Box::new(partner));
+            }
             let encoded = encoder.encode(&instruction).ok()?;
             // llc leaves the numbers of registers in channels that are off.
             if opcode.info().format == Format::Export {
@@ -63,7 +78,7 @@ impl Decoder {
 struct Word {
     encoder: Encoder,
     layout: &'static Layout,
-    bits: u64,
+    bits: Bits,
     literal: Option<u32>,
 }
 
@@ -74,9 +89,25 @@ impl Word {
         instruction.modifiers = self.modifiers(opcode);
         for (position, slot) in opcode.info().operands().iter().enumerate().filter(|(_, slot)| !slot.tied) {
             instruction.operands[position] = self.operand(&instruction, slot)?;
+            self.name_half(&mut instruction, position);
         }
         instruction.tie();
         Some(instruction)
+    }
+
+    /// Takes the half out of the number of a VGPR.
+    fn name_half(&self, instruction: &mut Instruction, position: usize) {
+        let bit = instruction.info().half_bit(&instruction.info().operands()[position]);
+        if let Operand::Registers(registers) = &mut instruction.operands[position]
+            && bit != 0
+            && self.encoder.target.has(Feature::NamedHalves)
+            && !self.layout.form.is_long()
+            && registers.is_vector()
+            && registers.first.number() >= HIGH_HALF
+        {
+            registers.first.0 -= HIGH_HALF;
+            instruction.modifiers.select_high |= bit;
+        }
     }
 
     fn get(&self, modifier: Modifier) -> u32 {
@@ -86,7 +117,7 @@ impl Word {
 
     fn modifiers(&self, opcode: Opcode) -> Modifiers {
         let get = |modifier| self.get(modifier) as u8;
-        let is_packed = opcode.is_packed();
+        let is_packed = opcode.negates_halves();
         Modifiers {
             negate: get(Modifier::Negate),
             absolute: if is_packed { 0 } else { get(Modifier::Absolute) },
@@ -110,14 +141,19 @@ impl Word {
                 sources: [selector(Modifier::FirstSelector)?, selector(Modifier::SecondSelector)?],
                 signed: self.get(Modifier::SignExtend) as u8,
             }),
-            Form::Dpp => Encoding::Dpp(Dpp {
+            Form::FirstOfPair => Encoding::FirstOfPair,
+            Form::SecondOfPair => Encoding::SecondOfPair,
+            Form::Dpp | Form::LongDpp => Encoding::Dpp(Dpp {
                 control: DppControl::Code(control),
                 row_mask: self.get(Modifier::RowMask) as u8,
                 bank_mask: self.get(Modifier::BankMask) as u8,
                 reads_zero: self.get(Modifier::BoundControl) != 0,
                 fetches_inactive,
+                is_long: self.layout.form.is_long(),
             }),
-            Form::Dpp8 => Encoding::Dpp(Dpp::of_eight(control, fetches_inactive)),
+            Form::Dpp8 | Form::LongDpp8 => {
+                Encoding::Dpp(Dpp { is_long: self.layout.form.is_long(), ..Dpp::of_eight(control, fetches_inactive) })
+            }
         })
     }
 
@@ -129,7 +165,9 @@ impl Word {
         let code = match (slot.accepts, field.coding) {
             _ if slot.field == Field::Policy => {
                 let set = POLICIES.into_iter().filter(|&(_, modifier)| self.get(modifier) != 0);
-                return Some(Operand::Constant(set.map(|(bit, _)| bit.bits() as u64).sum()));
+                let policy =
+                    set.fold(CachePolicy::of_scope(self.get(Modifier::Scope) as u8), |policy, (bit, _)| policy | bit);
+                return Some(Operand::Constant(policy.bits() as u64));
             }
             (Accepts::ImmediateField | Accepts::BranchTarget, coding) => {
                 let is_signed = coding == Coding::Signed || instruction.info().format == Format::Sopk;
@@ -141,6 +179,7 @@ impl Word {
             (_, Coding::MaskOrVcc) if value == 0 => return vcc,
             (_, Coding::MaskOrVcc) => value as u16 & 0x7f,
             (accepts, Coding::Register) if accepts.vgpr() => value as u16 + FIRST_VGPR,
+            (_, Coding::HalfNumber) => value as u16 * 2 + FIRST_VGPR,
             (_, Coding::Pair) => value as u16 * 2,
             (_, Coding::Quad) => value as u16 * 4,
             (_, Coding::SdwaSource) => value as u16 ^ FIRST_VGPR,
@@ -152,7 +191,9 @@ impl Word {
             return self.literal.map(|word| Operand::Literal(literal_bits(word, ty, is_signed)));
         }
         inline_bits(code, ty).map(Operand::Constant).or_else(|| match registers_of(code, dwords, self.encoder.set)? {
-            Registers { first: Physical::NULL, .. } => slot.accepts.sgpr().then_some(Operand::Absent),
+            Registers { first: Physical::NULL, .. } => {
+                (slot.accepts.sgpr() && slot.field != Field::Base).then_some(Operand::Absent)
+            }
             registers => registers.in_slot(slot).map(Operand::Registers),
         })
     }

@@ -1,18 +1,18 @@
 //! From an instruction to its bytes, by its record and its layout. What does not fit is an error, and is never cut.
 
 use super::codes::{FIRST_VGPR, Held, code_of, fits};
-use super::{DppControl, Encoding, Fallible, Instruction, Operand, Registers};
+use super::{DppControl, Encoding, Fallible, Instruction, Operand, Registers, pairs, syntax};
 use crate::forms::mir::Modifiers;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, BitField, CachePolicy, Coding, Field, Form, Format, InstructionSet, Layout, Modifier, OperandInfo,
-    Physical, Target,
+    Accepts, Action, BitField, Bits, CachePolicy, Coding, Feature, Field, Form, Format, InstructionSet, Layout,
+    Modifier, Notation, Opcode, OperandInfo, Physical, Target,
 };
 
 /// The dwords of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoded {
-    dwords: [u32; 3],
+    dwords: [u32; 4],
     count: u8,
     pub has_literal: bool,
 }
@@ -47,10 +47,31 @@ impl Encoder {
     }
 
     pub fn encode(&self, instruction: &Instruction) -> Fallible<Encoded> {
+        let mut word = self.word(instruction, None)?;
+        match (&instruction.partner, instruction.encoding) {
+            (Some(partner), Encoding::FirstOfPair) if partner.encoding == Encoding::SecondOfPair => {
+                let second = self.word(partner, word.literal)?;
+                (word.bits, word.literal) = (word.bits | second.bits, second.literal);
+                pairs::check(instruction, partner, word.literal.is_some(), self.target)?;
+            }
+            (Some(_), _) | (_, Encoding::FirstOfPair | Encoding::SecondOfPair) => {
+                return Err("a dual instruction is two `v_dual_` halves with `::` between them".into());
+            }
+            _ => {}
+        }
+        let (mut dwords, count) = ([0, 32, 64, 96].map(|shift| (word.bits >> shift) as u32), word.layout.dwords);
+        dwords[usize::from(count)] = word.literal.unwrap_or(0);
+        let has_literal = word.literal.is_some();
+        Ok(Encoded { dwords, count: count + u8::from(has_literal), has_literal })
+    }
+
+    /// `literal` is that of the other half of a pair.
+    #[inline]
+    fn word<'a>(&'a self, instruction: &'a Instruction, literal: Option<u32>) -> Fallible<Word<'a>> {
         let (info, form) = (instruction.info(), instruction.encoding.form());
         let template = self.set.template(instruction.opcode, form).filter(|_| info.exists_on(self.target));
         let template = template.ok_or_else(|| self.lacks_form(instruction))?;
-        let mut word = Word { encoder: self, instruction, layout: template.layout, bits: template.bits, literal: None };
+        let mut word = Word { encoder: self, instruction, layout: template.layout, bits: template.bits, literal };
         for (slot, &operand) in info.operands().iter().zip(&instruction.operands) {
             word.operand(slot, operand)?;
         }
@@ -58,10 +79,7 @@ impl Encoder {
             word.modifiers()?;
         }
         word.extension()?;
-        let (mut dwords, count) = ([word.bits as u32, (word.bits >> 32) as u32, 0], word.layout.dwords);
-        dwords[usize::from(count)] = word.literal.unwrap_or(0);
-        let has_literal = word.literal.is_some();
-        Ok(Encoded { dwords, count: count + u8::from(has_literal), has_literal })
+        Ok(word)
     }
 
     #[cold]
@@ -72,6 +90,10 @@ impl Encoder {
             Form::Sdwa => "SDWA",
             Form::Dpp => "DPP",
             Form::Dpp8 => "DPP8",
+            Form::LongDpp => "long DPP",
+            Form::LongDpp8 => "long DPP8",
+            Form::FirstOfPair => "first dual",
+            Form::SecondOfPair => "second dual",
         };
         format!("{} has no {form} form of `{}`", self.target.gpu.name, instruction.info().mnemonic(self.target))
     }
@@ -82,7 +104,7 @@ struct Word<'a> {
     encoder: &'a Encoder,
     instruction: &'a Instruction,
     layout: &'static Layout,
-    bits: u64,
+    bits: Bits,
     literal: Option<u32>,
 }
 
@@ -121,6 +143,12 @@ impl Word<'_> {
                 return None;
             }
             _ if implies_vcc(slot, self.layout) => return is_vcc.then_some(0),
+            Operand::Registers(registers) if registers.is_vector() && self.half_in_number(slot) != 0 => {
+                let is_high = self.instruction.modifiers.select_high & self.half_in_number(slot) != 0;
+                code_of(registers, set, target).filter(|code| code & HIGH_HALF == 0)? + HIGH_HALF * u16::from(is_high)
+            }
+            _ if self.instruction.modifiers.select_high & self.half_in_number(slot) != 0 => return None,
+            Operand::Registers(registers) if !self.reaches(slot, registers) => return None,
             Operand::Registers(registers) => code_of(registers, set, target)?,
             Operand::Absent if self.instruction.info().format == Format::Export => FIRST_VGPR,
             Operand::Absent => code_of(Registers::new(Physical::NULL, 1), set, target)?,
@@ -132,6 +160,7 @@ impl Word<'_> {
         };
         let value = match field.coding {
             Coding::Register if slot.accepts.vgpr() => code.checked_sub(FIRST_VGPR)?,
+            Coding::HalfNumber => code.checked_sub(FIRST_VGPR)? / 2,
             Coding::Pair => code / 2,
             Coding::Quad => code / 4,
             Coding::SdwaSource => code ^ FIRST_VGPR,
@@ -142,11 +171,40 @@ impl Word<'_> {
         (field.width() > 0 && value >> field.width() == 0).then_some(value)
     }
 
+    /// Whether the instruction can name these registers, although its field has room for others.
+    #[inline]
+    fn reaches(&self, slot: &OperandInfo, registers: Registers) -> bool {
+        match self.instruction.opcode.notation() {
+            _ if self.instruction.opcode == Opcode::S_BARRIER_SIGNAL_IMM => registers.first == Physical::M0,
+            Notation::FirstHalf if slot.field == Field::Src0 && self.numbers_halves() => {
+                registers.first < Physical::vgpr(HIGH_HALF)
+            }
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn numbers_halves(&self) -> bool {
+        self.encoder.target.has(Feature::NamedHalves) && !self.layout.form.is_long()
+    }
+
+    /// The operand's bit in `select_high`, if its register's number holds that.
+    #[inline]
+    fn half_in_number(&self, slot: &OperandInfo) -> u8 {
+        if self.numbers_halves() { self.instruction.info().half_bit(slot) } else { 0 }
+    }
+
     fn source(&mut self, slot: &OperandInfo, held: Option<Held>) -> Option<u16> {
         // Assembly reads every literal of a mixed-precision instruction as an f16, so it has no way to write an f32.
         let is_mixed_single = self.instruction.opcode.mixes() && self.instruction.constant_type(slot) == Type::F32;
         let takes_literal = slot.accepts != Accepts::SgprOrInline && !is_mixed_single;
-        self.constant(held.filter(|held| takes_literal || !matches!(held, Held::Literal(_))))
+        // There the hardware puts an inline float in both halves, which is another value than the operand's.
+        let spreads_floats = self.instruction.opcode == Opcode::V_PK_FMAC_F16 && self.numbers_halves();
+        self.constant(held.filter(|held| match held {
+            Held::Integer(_) => true,
+            Held::Float(_) => !spreads_floats,
+            Held::Literal(_) => takes_literal,
+        }))
     }
 
     /// The operand code of a constant. Operands may share the one literal.
@@ -194,17 +252,24 @@ impl Word<'_> {
         if matches!(action, Some(Action::Atomic { returns, .. }) if returns != policy.contains(CachePolicy::GLC)) {
             return Err(format!("{} returns the old value just when it has `glc`", self.subject()));
         }
+        if self.encoder.target.has(Feature::CacheScopes) && syntax::hint_name(self.instruction.info(), policy).is_none()
+        {
+            return Err(format!("{} has no cache hint {}", self.subject(), (policy & CachePolicy::HINT).bits()));
+        }
+        self.put(Modifier::Scope, policy.scope())?;
         POLICIES.into_iter().try_for_each(|(bit, modifier)| self.put(modifier, policy.contains(bit)))
     }
 
     /// Negation, selection of halves, and what is done to the result.
     fn modifiers(&mut self) -> Fallible {
         let (given, allowed) = (self.instruction.modifiers, self.instruction.allowed_modifiers(self.encoder.target));
+        let in_numbers =
+            self.instruction.info().operands().iter().fold(0, |bits, slot| bits | self.half_in_number(slot));
         for (modifier, value, allowed) in [
             (Modifier::Negate, given.negate, allowed.negate),
             (Modifier::Absolute, given.absolute, allowed.absolute),
             (Modifier::NegateHigh, given.negate_high, allowed.negate_high),
-            (Modifier::SelectHigh, given.select_high, allowed.select_high),
+            (Modifier::SelectHigh, given.select_high & !in_numbers, allowed.select_high),
             (Modifier::Clamp, given.clamp.into(), allowed.clamp.into()),
             (Modifier::Output, given.output, allowed.output),
         ] {
@@ -228,7 +293,7 @@ impl Word<'_> {
     #[inline]
     fn extension(&mut self) -> Fallible {
         match self.instruction.encoding {
-            Encoding::Short | Encoding::Long => {}
+            Encoding::Short | Encoding::Long | Encoding::FirstOfPair | Encoding::SecondOfPair => {}
             Encoding::Sdwa(sdwa) => {
                 let info = self.instruction.info();
                 if info.format != Format::Vopc {
@@ -242,6 +307,14 @@ impl Word<'_> {
                 self.put_allowed(Modifier::SignExtend, sdwa.signed, self.instruction.integer_sources())?;
             }
             Encoding::Dpp(dpp) => {
+                let (info, second) = (self.instruction.info(), self.instruction.get(Field::Src1));
+                let takes_any = self.encoder.target.has(Feature::DppScalarSource) && !self.instruction.opcode.mixes();
+                if let Some(slot) = info.operand(Field::Src1)
+                    && !takes_any
+                    && !second.registers().is_some_and(Registers::is_vector)
+                {
+                    return Err(self.misfit(slot, second));
+                }
                 self.put(Modifier::FetchInactive, dpp.fetches_inactive)?;
                 match dpp.control {
                     DppControl::Eight(choices) => self.put(Modifier::DppControl, choices)?,
@@ -259,6 +332,9 @@ impl Word<'_> {
     }
 }
 
+/// The bit of a VGPR's number that stands for its high half.
+pub(super) const HIGH_HALF: u16 = 0x80;
+
 /// Where each bit of the `policy` operand goes.
 pub(super) const POLICIES: [(CachePolicy, Modifier); 3] =
     [(CachePolicy::GLC, Modifier::Glc), (CachePolicy::SLC, Modifier::Slc), (CachePolicy::DLC, Modifier::Dlc)];
@@ -266,7 +342,7 @@ pub(super) const POLICIES: [(CachePolicy, Modifier); 3] =
 /// Whether the slot is a lane mask for which the layout has no bits.
 #[inline]
 pub(super) fn implies_vcc(slot: &OperandInfo, layout: &Layout) -> bool {
-    slot.ty == Type::I1 && layout.form != Form::Long && layout.operand(slot.field).coding != Coding::MaskOrVcc
+    slot.ty == Type::I1 && !layout.form.is_long() && layout.operand(slot.field).coding != Coding::MaskOrVcc
 }
 
 /// Whether an immediate field holds the number.

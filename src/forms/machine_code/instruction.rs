@@ -41,11 +41,11 @@ impl Registers {
     pub(super) fn in_slot(self, slot: &OperandInfo) -> Option<Self> {
         let dwords = slot.ty.dwords() as u8;
         if matches!(self.first, Physical::SHARED_BASE | Physical::PRIVATE_BASE) {
-            return (slot.accepts.inline() && dwords <= 2).then_some(Self { dwords, ..self });
+            return (slot.accepts.inline() && slot.accepts.sgpr() && dwords <= 2).then_some(Self { dwords, ..self });
         }
         let has_bank = if self.is_vector() { slot.accepts.vgpr() } else { slot.accepts.sgpr() };
         let has_size = self.dwords == dwords || slot.ty == Type::I1 && self.dwords == 2;
-        let is_aligned = self.is_vector() || self.first.0.is_multiple_of(self.dwords.min(4).into());
+        let is_aligned = self.is_vector() || self.first.0.is_multiple_of(self.dwords.min(4).next_power_of_two().into());
         (has_bank && has_size && is_aligned).then_some(self)
     }
 }
@@ -116,11 +116,20 @@ pub struct Dpp {
     pub reads_zero: bool,
     /// An inactive lane is a valid source.
     pub fetches_inactive: bool,
+    /// It extends the long form.
+    pub is_long: bool,
 }
 
 impl Dpp {
     pub fn of_eight(choices: u32, fetches_inactive: bool) -> Self {
-        Self { control: DppControl::Eight(choices), row_mask: 15, bank_mask: 15, reads_zero: true, fetches_inactive }
+        Self {
+            control: DppControl::Eight(choices),
+            row_mask: 15,
+            bank_mask: 15,
+            reads_zero: true,
+            fetches_inactive,
+            is_long: false,
+        }
     }
 
     /// `None` if no GPU has the control.
@@ -139,6 +148,8 @@ pub enum Encoding {
     Long,
     Sdwa(Sdwa),
     Dpp(Dpp),
+    FirstOfPair,
+    SecondOfPair,
 }
 
 impl Encoding {
@@ -148,8 +159,14 @@ impl Encoding {
             Self::Short => Form::Short,
             Self::Long => Form::Long,
             Self::Sdwa(_) => Form::Sdwa,
-            Self::Dpp(Dpp { control: DppControl::Code(_), .. }) => Form::Dpp,
-            Self::Dpp(_) => Form::Dpp8,
+            Self::Dpp(Dpp { control, is_long, .. }) => match (control, is_long) {
+                (DppControl::Code(_), false) => Form::Dpp,
+                (DppControl::Code(_), true) => Form::LongDpp,
+                (DppControl::Eight(_), false) => Form::Dpp8,
+                (DppControl::Eight(_), true) => Form::LongDpp8,
+            },
+            Self::FirstOfPair => Form::FirstOfPair,
+            Self::SecondOfPair => Form::SecondOfPair,
         }
     }
 
@@ -189,18 +206,26 @@ pub struct Instruction {
     pub modifiers: Modifiers,
     /// As the record lists them.
     pub operands: SmallVec<[Operand; 8]>,
+    /// The second half of a dual instruction, of which this is the first.
+    pub partner: Option<Box<Self>>,
 }
 
 impl Instruction {
     /// In the long or only form, with zero for each operand.
     pub fn blank(opcode: Opcode) -> Self {
         let operands = smallvec![Operand::Constant(0); opcode.info().operands().len()];
-        Self { opcode, encoding: Encoding::Long, modifiers: Modifiers::default(), operands }
+        Self { opcode, encoding: Encoding::Long, modifiers: Modifiers::default(), operands, partner: None }
     }
 
     #[inline]
     pub fn info(&self) -> &'static InstructionInfo {
         self.opcode.info()
+    }
+
+    /// The instruction, and its partner if it has one.
+    #[inline]
+    pub fn halves(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.partner.as_deref())
     }
 
     pub fn has_lanes(&self) -> bool {

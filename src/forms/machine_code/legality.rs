@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Encoder, Fallible, Instruction, Registers};
 use crate::forms::mir::Modifiers;
+use crate::ops::Type;
 use crate::target::{
     Feature, Field, Format, Implicit, ModifierOperands, Opcode, OperandInfo, Physical, Properties, Target,
 };
@@ -24,15 +25,31 @@ impl Instruction {
         let gives_float = info.type_of(Field::Dst).is_float();
         let selects = match info.format {
             Format::Vop3p => only_if(self.opcode.mixes() || info.type_of(Field::Src0).is_vector(), sources),
-            // The two bits of a permutation of lanes say how it treats inactive ones.
-            _ if info.is(Properties::CONVERGENT) => 3,
+            // Its factors are whole words.
+            _ if info.type_of(Field::Src0) == Type::I32 && info.type_of(Field::Dst).total_bits() == 16 => {
+                4 | Modifiers::RESULT_BIT
+            }
             _ => sources | Modifiers::RESULT_BIT,
         };
+        if info.format == Format::Matrix {
+            let signs = only_if(
+                !offers(ModifierOperands::CLAMP),
+                if self.opcode.matrix().is_some_and(|shape| shape.factors[0].bits() == 16) { 7 } else { 4 },
+            );
+            return Modifiers {
+                negate: signs,
+                negate_high: signs,
+                clamp: offers(ModifierOperands::CLAMP),
+                ..Modifiers::default()
+            };
+        }
+        let halves = info.operands().iter().fold(0, |bits, slot| bits | info.half_bit(slot));
         Modifiers {
             negate: floats,
             absolute: only_if(!is_packed, floats),
             negate_high: only_if(is_packed, floats),
-            select_high: only_if(offers(ModifierOperands::OP_SEL), selects),
+            select_high: only_if(offers(ModifierOperands::OP_SEL), selects)
+                | only_if(target.has(Feature::NamedHalves), halves),
             select_low: only_if(info.format == Format::Vop3p, selects),
             clamp: is_sdwa || offers(ModifierOperands::CLAMP) && (gives_float || target.has(Feature::IntegerClamp)),
             output: only_if(offers(ModifierOperands::OUTPUT) && (gives_float || !is_sdwa), 3),

@@ -10,6 +10,7 @@ mod encode;
 mod instruction;
 mod legality;
 pub mod object;
+mod pairs;
 pub mod print;
 pub mod read;
 mod syntax;

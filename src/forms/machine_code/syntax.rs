@@ -1,12 +1,17 @@
 //! What the printer and the reader of assembly agree on.
 
 use super::{Instruction, Operand};
-use crate::target::{Addressing, CachePolicy, Field, Format, InstructionInfo, Notation, Opcode, export_target};
+use crate::ops::Type;
+use crate::target::{
+    Action, Addressing, CachePolicy, DELAYS, Field, Format, InstructionInfo, Notation, Opcode, OperandInfo, SKIPS,
+    export_target,
+};
 
 pub const SELECTORS: [&str; 7] = ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"];
 pub const UNUSED: [&str; 3] = ["UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"];
 pub const POLICIES: [(CachePolicy, &str); 3] =
     [(CachePolicy::GLC, "glc"), (CachePolicy::SLC, "slc"), (CachePolicy::DLC, "dlc")];
+pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 /// The operands that are a flag after the others.
 pub const FLAGS: [(Field, &str); 3] = [(Field::Gds, "gds"), (Field::Compressed, "compr"), (Field::ValidMask, "vm")];
 pub const ADDRESSINGS: [(Addressing, &[&str]); 4] = [
@@ -15,6 +20,9 @@ pub const ADDRESSINGS: [(Addressing, &[&str]); 4] = [
     (Addressing::Offen, &["offen"]),
     (Addressing::Addr64, &["addr64"]),
 ];
+/// The parts of the operand of `s_delay_alu`, each with its first bit, its width and its choices.
+pub const DELAY_FIELDS: [(&str, u32, u32, &[&str]); 3] =
+    [("instid0", 0, 4, DELAYS), ("instskip", 4, 3, SKIPS), ("instid1", 7, 4, DELAYS)];
 pub const CHANNELS: [&str; 4] = ["x", "y", "z", "w"];
 pub const PARAMETERS: [&str; 3] = ["p10", "p20", "p0"];
 pub const EXPORT_SOURCES: [Field; 4] = [Field::Src0, Field::Src1, Field::Src2, Field::Src3];
@@ -28,29 +36,74 @@ pub fn each_written(opcode: Opcode, mut visit: impl FnMut(Option<usize>)) {
         Src3, Value,
     };
     let info = opcode.info();
-    let (fields, or_off): (&[Field], _) = match info.format {
-        Format::Smem if writes_offset_as_operand(info) => (&[Dst, Base, Descriptor, Offset], None),
-        Format::Smem => (&[Dst, Base, Descriptor, ScalarOffset], None),
-        Format::Ds | Format::Flat => (&[Dst, Address, Data, Data1], None),
-        Format::Global => (&[Dst, Address, Data, Base], Some(Base)),
-        Format::Mubuf | Format::Mtbuf => {
-            (&[Dst, Data, Address, Descriptor, ScalarOffset], info.memory.map(|_| Address))
-        }
-        Format::Interp => (&[Dst, Src0, Value, Attribute], None),
-        Format::Export => (&[ExportTarget, Src0, Src1, Src2, Src3], None),
-        Format::Sopk if opcode.notation() == Notation::HardwareRegister => (&[Dst, Value, Src0], None),
+    let (fields, or_off): (&[Field], &[Field]) = match info.format {
+        Format::Smem if writes_offset_as_operand(info) => (&[Dst, Base, Descriptor, Offset], &[]),
+        Format::Smem => (&[Dst, Base, Descriptor, ScalarOffset], &[]),
+        Format::Ds | Format::Flat => (&[Dst, Address, Data, Data1], &[]),
+        _ if info.format.is_vector_memory() && info.memory.is_none() => return,
+        Format::Global => (&[Dst, Address, Data, Base], &[Base]),
+        Format::Scratch => (&[Dst, Address, Data, Base], &[Address, Base]),
+        Format::Mubuf | Format::Mtbuf => (&[Dst, Data, Address, Descriptor, ScalarOffset], &[Address]),
+        Format::Interp => (&[Dst, Src0, Value, Attribute], &[]),
+        Format::Export => (&[ExportTarget, Src0, Src1, Src2, Src3], &[]),
+        Format::Sopk if opcode.notation() == Notation::HardwareRegister => (&[Dst, Value, Src0], &[]),
         _ => {
-            let untied = info.operands().iter().enumerate().filter(|(_, slot)| !slot.tied);
-            return untied.for_each(|(position, _)| visit(Some(position)));
+            let is_implied = |slot: &OperandInfo| {
+                slot.tied || slot.field == Field::Controls || slot.ty == Type::I1 && info.format == Format::Dual
+            };
+            let written = info.operands().iter().enumerate().filter(|(_, slot)| !is_implied(slot));
+            return written.for_each(|(position, _)| visit(Some(position)));
         }
     };
     for &field in fields {
         match info.position(field) {
             Some(position) if !info.operands()[position].tied => visit(Some(position)),
-            None if or_off == Some(field) => visit(None),
+            None if or_off.contains(&field) => visit(None),
             _ => {}
         }
     }
+}
+
+/// What follows `th:` for the hint of a policy. Empty for the usual one, and `None` for one that does not exist.
+pub fn hint_name(info: &InstructionInfo, policy: CachePolicy) -> Option<&'static str> {
+    let hint = (policy & CachePolicy::HINT).bits();
+    let reaches_system = policy.contains(CachePolicy::SYSTEM_SCOPE);
+    Some(match (info.memory.map(|memory| memory.action), hint) {
+        (_, 0) => "",
+        (Some(Action::Load), 3) if reaches_system => "TH_LOAD_BYPASS",
+        (Some(Action::Store), 3) if reaches_system => "TH_STORE_BYPASS",
+        (Some(Action::Load), 1) => "TH_LOAD_NT",
+        (Some(Action::Load), 2) => "TH_LOAD_HT",
+        (Some(Action::Load), 3) => "TH_LOAD_LU",
+        (Some(Action::Load), 4) => "TH_LOAD_NT_RT",
+        (Some(Action::Load), 5) => "TH_LOAD_RT_NT",
+        (Some(Action::Load), 6) => "TH_LOAD_NT_HT",
+        (Some(Action::Store), 1) => "TH_STORE_NT",
+        (Some(Action::Store), 2) => "TH_STORE_HT",
+        (Some(Action::Store), 3) => "TH_STORE_WB",
+        (Some(Action::Store), 4) => "TH_STORE_NT_RT",
+        (Some(Action::Store), 5) => "TH_STORE_RT_NT",
+        (Some(Action::Store), 6) => "TH_STORE_NT_HT",
+        (Some(Action::Store), 7) => "TH_STORE_NT_WB",
+        (Some(Action::Atomic { .. }), 1) => "TH_ATOMIC_RETURN",
+        (Some(Action::Atomic { .. }), 2) => "TH_ATOMIC_NT",
+        (Some(Action::Atomic { .. }), 3) => "TH_ATOMIC_NT_RETURN",
+        (Some(Action::Atomic { .. }), 4) => "TH_ATOMIC_CASCADE_RT",
+        (Some(Action::Atomic { .. }), 6) => "TH_ATOMIC_CASCADE_NT",
+        _ => return None,
+    })
+}
+
+/// How the `controls` operand is written: the modifier's name and, if it is a list of bits, its length and the place in
+/// it of the first control.
+pub fn controls_notation(opcode: Opcode) -> Option<(&'static str, Option<(usize, usize)>)> {
+    Some(match opcode.notation() {
+        Notation::FirstHalf | Notation::FirstHalves => ("op_sel", Some((2, 0))),
+        Notation::ResultHalf | Notation::SumHalf => ("op_sel", Some((3, 2))),
+        Notation::Signs => ("neg_lo", Some((3, 0))),
+        Notation::SourceByte | Notation::ResultByte => ("byte_sel", None),
+        _ => return None,
+    })
 }
 
 /// A scalar load without an SGPR offset writes its immediate in that place. All else writes `offset:n`.

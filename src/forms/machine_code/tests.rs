@@ -15,11 +15,12 @@ use crate::diagnostic::Location;
 use crate::forms::mir::Selector;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Addressing, Field, Form, Format, Notation, Opcode, OperandInfo, Physical, SpecialRegister, Target,
+    Accepts, Action, Addressing, CachePolicy, Field, Form, Format, Notation, Opcode, OperandInfo, Physical,
+    SpecialRegister, Target,
 };
 
 /// A GPU of each instruction set, those that add instructions to theirs, and both wave sizes.
-const TARGETS: [(&str, &str); 11] = [
+const TARGETS: [(&str, &str); 16] = [
     ("gfx600", ""),
     ("gfx700", ""),
     ("gfx703", ""),
@@ -31,6 +32,11 @@ const TARGETS: [(&str, &str); 11] = [
     ("gfx1012", "+wavefrontsize64"),
     ("gfx1030", ""),
     ("gfx1030", "+wavefrontsize64"),
+    ("gfx1100", ""),
+    ("gfx1151", ""),
+    ("gfx1151", "+wavefrontsize64"),
+    ("gfx1201", "+real-true16"),
+    ("gfx1201", "+real-true16,+wavefrontsize64"),
 ];
 
 fn encoder(gpu: &str, switches: &str) -> Encoder {
@@ -39,10 +45,12 @@ fn encoder(gpu: &str, switches: &str) -> Encoder {
 
 /// The records that become an instruction of their own.
 fn records(encoder: Encoder) -> impl Iterator<Item = Opcode> {
-    let is_real = |opcode: &Opcode| {
-        !matches!(opcode.info().format, Format::Pseudo | Format::Dpp) && opcode.on_first_register().is_none()
-    };
-    Opcode::ALL.iter().copied().filter(is_real).filter(move |opcode| opcode.info().exists_on(encoder.target))
+    let fits_wave = move |opcode: &Opcode| opcode.info().format != Format::Dual || encoder.target.wave_size() == 32;
+    Opcode::ALL
+        .iter()
+        .copied()
+        .filter(fits_wave)
+        .filter(move |opcode| opcode.is_real() && opcode.info().exists_on(encoder.target))
 }
 
 /// Makes instructions by changing one part at a time, and keeping each change that the encoder takes.
@@ -58,7 +66,7 @@ impl Sampler {
         for (position, slot) in info.operands().iter().enumerate() {
             let first = match slot.accepts {
                 _ if slot.ty == Type::I1 => Physical::VCC,
-                Accepts::SgprOrInline => continue,
+                Accepts::SgprOrInline if slot.field != Field::ScalarOffset => continue,
                 accepts if accepts.vgpr() => Physical::vgpr(16 * position as u16),
                 accepts if accepts.sgpr() => Physical::sgpr(16 * position.min(3) as u16),
                 _ => continue,
@@ -76,6 +84,9 @@ impl Sampler {
         if addressing == Some(Addressing::Literal) {
             instruction.set(Field::Offset, Operand::Constant(256));
         }
+        if takes_only_null(opcode) {
+            instruction.set(Field::Src0, Operand::Absent);
+        }
         instruction.set(Field::Enable, Operand::Constant(15));
         let dpp = Dpp {
             control: DppControl::Code(0),
@@ -83,6 +94,7 @@ impl Sampler {
             bank_mask: 15,
             reads_zero: false,
             fetches_inactive: false,
+            is_long: form.is_long(),
         };
         instruction.encoding = match form {
             Form::Short => Encoding::Short,
@@ -93,14 +105,28 @@ impl Sampler {
                 sources: [Selector::Dword; 2],
                 signed: 0,
             }),
-            Form::Dpp => Encoding::Dpp(dpp),
-            Form::Dpp8 => Encoding::Dpp(Dpp::of_eight(0, false)),
+            Form::Dpp | Form::LongDpp => Encoding::Dpp(dpp),
+            Form::Dpp8 | Form::LongDpp8 => Encoding::Dpp(Dpp { is_long: form.is_long(), ..Dpp::of_eight(0, false) }),
+            Form::FirstOfPair => Encoding::FirstOfPair,
+            Form::SecondOfPair => Encoding::SecondOfPair,
         };
         instruction.tie();
         instruction
     }
 
+    /// A half of a pair has a move as its other half.
     fn sample(&mut self, opcode: Opcode, form: Form) -> Instruction {
+        let whole = |half: &Instruction| {
+            let mut other = Instruction::blank(Opcode::V_DUAL_MOV_B32);
+            let result = half.get(Field::Dst).registers().map_or(0, |it| it.first.number());
+            other.set(Field::Dst, Operand::Registers(Registers::new(Physical::vgpr(result ^ 3), 1)));
+            let (first, second) = match form {
+                Form::FirstOfPair => (half.clone(), Instruction { encoding: Encoding::SecondOfPair, ..other }),
+                Form::SecondOfPair => (Instruction { encoding: Encoding::FirstOfPair, ..other }, half.clone()),
+                _ => return half.clone(),
+            };
+            Instruction { partner: Some(Box::new(second)), ..first }
+        };
         let mut instruction = self.plainest(opcode, form);
         for _ in 0..30 {
             let mut changed = instruction.clone();
@@ -113,12 +139,13 @@ impl Sampler {
             if opcode.info().format == Format::Export {
                 changed.drop_disabled_sources();
             }
-            let is_legal = self.encoder.encode(&changed).is_ok() && check_constant_bus(&changed, &self.encoder).is_ok();
+            let is_legal = self.encoder.encode(&whole(&changed)).is_ok()
+                && check_constant_bus(&whole(&changed), &self.encoder).is_ok();
             if is_legal && has_its_own_text(&changed) {
                 instruction = changed;
             }
         }
-        instruction
+        whole(&instruction)
     }
 
     fn change_modifiers(&mut self, instruction: &mut Instruction) {
@@ -143,7 +170,7 @@ impl Sampler {
                 sdwa.signed = random.u8(0..4);
             }
             Encoding::Dpp(dpp) if matches!(dpp.control, DppControl::Eight(_)) => {
-                *dpp = Dpp::of_eight(random.u32(0..1 << 24), random.bool());
+                *dpp = Dpp { is_long: dpp.is_long, ..Dpp::of_eight(random.u32(0..1 << 24), random.bool()) };
             }
             Encoding::Dpp(dpp) => {
                 dpp.control =
@@ -151,7 +178,7 @@ impl Sampler {
                 (dpp.row_mask, dpp.bank_mask) = (random.u8(0..16), random.u8(0..16));
                 (dpp.reads_zero, dpp.fetches_inactive) = (random.bool(), random.bool());
             }
-            Encoding::Short | Encoding::Long => {}
+            _ => {}
         }
     }
 
@@ -161,7 +188,7 @@ impl Sampler {
         let ty = instruction.constant_type(slot);
         let operand = match (slot.accepts, self.random.u8(0..8)) {
             (Accepts::ImmediateField | Accepts::BranchTarget, _) => {
-                let bits = if slot.field == Field::Policy { 3 } else { self.random.u32(1..22) };
+                let bits = if slot.field == Field::Policy { 5 } else { self.random.u32(1..22) };
                 let number = self.random.u64(0..1 << bits);
                 Some(Operand::Constant(if self.random.u8(0..4) == 0 && slot.field != Field::Policy {
                     number.wrapping_neg()
@@ -196,12 +223,17 @@ impl Sampler {
             choice if slot.accepts.vgpr() && (choice < 6 || !slot.accepts.sgpr()) => {
                 Physical::vgpr(self.random.u16(0..256))
             }
-            _ => Physical::sgpr(self.random.u16(0..106) / u16::from(dwords.min(4)) * u16::from(dwords.min(4))),
+            _ => Physical::sgpr(self.random.u16(0..106) & !(u16::from(dwords.min(4)).next_power_of_two() - 1)),
         };
         Registers::new(first, dwords)
             .in_slot(slot)
             .filter(|it| it.is_vector() || it.first.is_special() || it.numbers().end <= 102)
     }
+}
+
+/// From gfx11 llvm-mc takes no other register in these.
+fn takes_only_null(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::S_WAITCNT_VSCNT | Opcode::S_WAITCNT_VSCNT_soft | Opcode::S_WAITCNT_EXPCNT)
 }
 
 /// Whether assembly can tell the instruction from every other, and llvm-mc takes it.
@@ -219,7 +251,18 @@ fn has_its_own_text(instruction: &Instruction) -> bool {
         let is_exponent = is_extended && instruction.opcode == Opcode::V_LDEXP_F16;
         (is_modified && slot.ty == Type::F64 || is_exponent) && source.registers().is_none()
     });
+    let has_unnamed_half = info.sources().iter().zip(instruction.sources()).any(|(slot, source)| {
+        instruction.modifiers.select_high & slot.field.source_bit() != 0
+            && !source.registers().is_some_and(Registers::is_vector)
+    });
+    // llvm-mc takes the hint of this atomic for a bypass, which has another name.
+    let policy = CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32);
+    let seems_to_bypass =
+        syntax::hint_name(info, policy) == Some("TH_ATOMIC_NT_RETURN") && policy.contains(CachePolicy::SYSTEM_SCOPE);
     !(has_modified_constant
+        || seems_to_bypass
+        || has_unnamed_half && instruction.opcode == Opcode::V_CNDMASK_B16
+        || takes_only_null(instruction.opcode) && instruction.get(Field::Src0) != Operand::Absent
         || is_literal_offset && instruction.immediate(Field::Offset) < 256
         || instruction.opcode.notation() == Notation::Parameter && value > 2
         || info.is(crate::target::Properties::EARLY_CLOBBER) && instruction.results().iter().any(overlaps))
@@ -392,7 +435,7 @@ fn what_cannot_be_encoded_is_named() {
         ("v_add_f32 v0, s0, s1", "constant bus"),
         ("v_fma_f32 v0, 1.5, v1, v2", "does not fit the operand `src0`"),
         ("v_add_u32 v0, -v1, v2", "negation"),
-        ("s_mov_b32 s0, ttmp0", "the register `ttmp0`"),
+        ("s_mov_b32 s0, tba_lo", "the register `tba_lo`"),
         ("s_mov_b32 s103, 0", "s103 does not fit"),
         ("s_branch elsewhere", "a label of the same function"),
         ("here: s_mov_b32 s0, here", "neither a distance"),

@@ -5,7 +5,7 @@
 
 use crate::forms::mir::{Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess};
-use crate::target::{Action, Addressing, Field, MemoryClass, MemoryInfo, Target, TypedFormat};
+use crate::target::{Action, Addressing, Field, MemoryClass, MemoryInfo, Physical, Target, TypedFormat};
 
 /// All of an address but its immediate offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,7 @@ impl ByteRange {
             match slot.field {
                 Field::Base | Field::Descriptor => base.registers[0] = operand,
                 Field::Address => base.registers[1] = operand,
+                Field::ScalarOffset if matches!(operand, Operand::Physical { first: Physical::NULL, .. }) => {}
                 Field::ScalarOffset => base.registers[2] = operand,
                 Field::Offset => offset = i64::from(operand.immediate()?),
                 Field::Offset1 => second = i64::from(operand.immediate()?),
@@ -114,6 +115,7 @@ pub fn reach(class: MemoryClass) -> AddressSpace {
     match class {
         MemoryClass::Lds => AddressSpace::Local,
         MemoryClass::Flat => AddressSpace::Flat,
+        MemoryClass::Scratch => AddressSpace::Private,
         MemoryClass::Scalar | MemoryClass::Global => AddressSpace::Global,
         _ => AddressSpace::Buffer,
     }

@@ -42,6 +42,7 @@ impl Block {
 impl Function {
     /// With no blocks yet.
     pub fn new(interface: Interface, target: Target) -> Self {
+        let interface = Interface { placement: target.input_placement(), ..interface };
         Self { interface, target, blocks: Vec::new(), registers: Vec::new() }
     }
 

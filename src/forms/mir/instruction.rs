@@ -182,6 +182,8 @@ pub struct Instruction {
     pub results: u8,
     pub encoding: Encoding,
     pub modifiers: Modifiers,
+    /// It and the next instruction issue as one, if they are still neighbours when the code is laid out.
+    pub joins_next: bool,
     pub memory: Option<MemoryAccess>,
     pub location: Location,
     pub rule: RuleId,
@@ -204,6 +206,7 @@ impl Instruction {
             results: opcode.info().results,
             encoding: Encoding::Long,
             modifiers: Modifiers::default(),
+            joins_next: false,
             memory: None,
             location,
             rule: RuleId::NONE,
@@ -224,6 +227,16 @@ impl Instruction {
     #[inline]
     pub fn uses(&self) -> &[Operand] {
         &self.operands[self.results.into()..]
+    }
+
+    /// The operands that the hardware reads, and those that it writes. A swap does both with both of its own.
+    #[inline]
+    pub fn read_and_written(&self) -> (&[Operand], &[Operand]) {
+        if self.opcode == Opcode::V_SWAP_B32 {
+            (&self.operands, &self.operands)
+        } else {
+            (self.uses(), self.definitions())
+        }
     }
 
     #[inline]

@@ -69,6 +69,8 @@ pub struct Bus {
     long_literal: bool,
     /// Whether SDWA takes anything but VGPRs.
     scalar_sdwa: bool,
+    /// Whether the scalar offset of a buffer access takes a constant.
+    constant_offset: bool,
 }
 
 impl Bus {
@@ -89,6 +91,7 @@ impl Bus {
             encoding: instruction.encoding,
             long_literal: !vector || target.has(Feature::LongLiteral) || !info.is(Properties::LONG),
             scalar_sdwa: target.has(Feature::SdwaScalarSources),
+            constant_offset: !target.has(Feature::ScalarOffsetIsRegister),
         };
         for (register, first) in [(Implicit::VCC, Physical::VCC), (Implicit::M0, Physical::M0)] {
             if vector && info.reads.contains(register) {
@@ -111,6 +114,7 @@ impl Bus {
         match source {
             Source::Vector => place.accepts.vgpr(),
             _ if restricted => false,
+            Source::Inline if place.field == Field::ScalarOffset && !self.constant_offset => false,
             Source::Inline if place.accepts != Accepts::LiteralField => place.accepts.inline(),
             // v_writelane takes its lane from m0 without the bus.
             Source::Scalar(Operand::Physical { first: Physical::M0, .. }) if place.accepts == Accepts::SgprOrInline => {
@@ -163,7 +167,7 @@ pub fn is_plainly_legal(function: &Function, instruction: &Instruction) -> bool 
         Operand::Immediate(-16..=64)
             if matches!(place.ty, Type::I32 | Type::F32 | Type::I64) && place.accepts.inline() =>
         {
-            true
+            place.field != Field::ScalarOffset || !function.target.has(Feature::ScalarOffsetIsRegister)
         }
         _ => !place.accepts.register(),
     };

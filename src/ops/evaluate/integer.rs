@@ -86,6 +86,8 @@ fn evaluate_fields(op: Op, values: &Values) -> Option<u128> {
         Op::Sdot2 => signed_dot(values, 16),
         Op::Sdot4 => signed_dot(values, 8),
         Op::Sdot8 => signed_dot(values, 4),
+        Op::MixedDot4 => mixed_dot(values, 8),
+        Op::MixedDot8 => mixed_dot(values, 4),
         _ => return None,
     })
 }
@@ -102,6 +104,13 @@ fn unsigned_dot(&[a, b, addend, saturates]: &Values, width: u32) -> u128 {
 fn signed_dot(&[a, b, addend, saturates]: &Values, width: u32) -> u128 {
     let sum = fields(a, b, width).map(|(x, y)| signed(x, width) * signed(y, width)).sum::<i128>() + signed(addend, 32);
     (if saturates == 0 { sum } else { sum.clamp(i32::MIN.into(), i32::MAX.into()) }) as u128
+}
+
+/// The addend and the sum are signed, whatever the factors are.
+fn mixed_dot(&[a, b, addend, controls]: &Values, width: u32) -> u128 {
+    let value = |part: u128, factor: u32| if controls >> factor & 1 == 0 { part as i128 } else { signed(part, width) };
+    let sum = fields(a, b, width).map(|(x, y)| value(x, 0) * value(y, 1)).sum::<i128>() + signed(addend, 32);
+    (if controls & 4 == 0 { sum } else { sum.clamp(i32::MIN.into(), i32::MAX.into()) }) as u128
 }
 
 /// Two values side by side, shifted right by at most their width.

@@ -8,6 +8,7 @@ mod float;
 mod format;
 mod graphics;
 mod integer;
+mod small_floats;
 #[cfg(test)]
 mod tests;
 
@@ -161,6 +162,7 @@ fn evaluate_whole(
     let value = match op {
         Op::Select => [c, b][a as usize],
         Op::Freeze | Op::Bitcast | Op::LeaveLoop => a,
+        Op::FromFp8 | Op::FromBf8 | Op::ToFp8 | Op::ToBf8 => small_floats::convert(op, a),
         Op::Extract => a >> part_offset(types[0], result, b)?,
         Op::Insert => {
             let offset = part_offset(result, types[1], c)?;

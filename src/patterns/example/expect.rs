@@ -8,7 +8,7 @@ use super::{Example, Stored};
 use crate::ops::{FloatMode, Op, Type, evaluate, float_to_f64};
 use crate::patterns::prove::formula::{Role, ones};
 use crate::patterns::prove::{Agreement, Claim, show};
-use crate::target::{Action, AtomicKind};
+use crate::target::{Action, AtomicKind, Element};
 
 /// Whether there was anything to compare. The error shows the difference.
 pub type Comparison = Result<bool, String>;
@@ -18,9 +18,21 @@ fn updated(kind: AtomicKind, ty: Type, old: u128, data: &[u128]) -> Option<u128>
     let operand = data[0];
     let op = match kind {
         AtomicKind::Swap => return Some(operand),
-        AtomicKind::CompareSwap => return Some(if old == data[1] { operand } else { old }),
+        AtomicKind::CompareSwap | AtomicKind::CompareStore => return Some(if old == data[1] { operand } else { old }),
         AtomicKind::Inc => return Some(if old < operand { old + 1 } else { 0 }),
         AtomicKind::Dec => return Some(if (1..=operand).contains(&old) { old - 1 } else { operand }),
+        AtomicKind::SubIfAbove => return Some(if old < operand { old } else { old - operand }),
+        AtomicKind::SubSaturating => Op::Usubsat,
+        AtomicKind::PackedFadd => {
+            return evaluate(Op::Fadd, Type::V2F16, &[Type::V2F16; 2], &[old, operand], FloatMode::IEEE);
+        }
+        AtomicKind::PackedBfloatAdd => {
+            let half = |shift: u32| {
+                let [old, operand] = [old, operand].map(|word| Element::Bf16.value((word >> shift) as u16 as u32));
+                u128::from(Element::Bf16.nearest(old + operand)) << shift
+            };
+            return Some(half(0) | half(16));
+        }
         AtomicKind::Add => Op::Add,
         AtomicKind::Sub => Op::Sub,
         AtomicKind::And => Op::And,
@@ -34,6 +46,7 @@ fn updated(kind: AtomicKind, ty: Type, old: u128, data: &[u128]) -> Option<u128>
         AtomicKind::Fmin => Op::Minnum,
         AtomicKind::Fmax => Op::Maxnum,
     };
+    let ty = if matches!(op, Op::Fadd | Op::Minnum | Op::Maxnum) { Type::float(ty.bits()) } else { ty };
     evaluate(op, ty, &[ty, ty], &[old, operand], FloatMode::IEEE)
 }
 

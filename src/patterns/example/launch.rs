@@ -112,6 +112,10 @@ impl Example {
     /// Chooses inputs. `None` if the example's access cannot be brought to valid memory with them.
     pub(super) fn prepare(&self, lanes: usize, sampler: &mut Sampler, target: Target, at: Addresses) -> Option<Run> {
         let mut inputs: Vec<_> = (0..lanes).map(|_| sampler.fresh(&self.formula.inputs)).collect();
+        let period = self.period(target);
+        for lane in period.min(lanes)..lanes {
+            inputs[lane] = inputs[lane - period].clone();
+        }
         if let Some(access) = &self.access {
             self.aim(access, &mut inputs[0], target, u128::from(at.memory) + AIM as u128)?;
         }

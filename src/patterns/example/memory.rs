@@ -13,8 +13,6 @@ pub const SEGMENT_BYTES: u128 = 8192;
 /// Constant offsets on both sides of the limits of fields. The first few suit LDS and scratch.
 const OFFSETS: [i64; 13] = [0, 0, 16, 1008, 1024, 2032, 4080, 4096, -16, 2048, 0xf_fff0, 0x20_0000, -4112];
 const SEGMENT_OFFSETS: usize = 9;
-/// Bit 3 of an intrinsic's cache policy.
-const SWIZZLED: u32 = 3;
 
 /// The access that an example makes.
 #[derive(Clone)]
@@ -195,7 +193,10 @@ impl Writer<'_> {
             _ => {
                 let is_volatile = access.transfer.route == Route::Pointer && access.is_root && self.random.bool();
                 let volatile = if is_volatile { "volatile " } else { "" };
-                self.emit(ty, format!("load {volatile}{}, {pointer}, align 16", spell(ty)))
+                // A scalar load of a byte or a half that is aligned to a dword would become a load of the dword.
+                let is_small = access.transfer.route == Route::ScalarPointer && ty.total_bits() < 32;
+                let align = if is_small { 2 } else { 16 };
+                self.emit(ty, format!("load {volatile}{}, {pointer}, align {align}", spell(ty)))
             }
         };
         // A folded load changes nothing, and no effect may stand between it and its user.
@@ -236,12 +237,19 @@ impl Writer<'_> {
             arguments.push(self.constant(Type::I32, format.into()));
         }
         let swizzled = roles.swizzled.map_or(Some(0), |part| self.fixed(part, 0))?;
-        let policy = self.fixed(roles.policy?, 0)? | swizzled << SWIZZLED;
+        let policy =
+            self.fixed(roles.policy?, 0)? | swizzled << self.recipe.situation.target.memory_model().swizzle_bit;
         arguments.push(self.constant(Type::I32, policy));
 
         let family = if access.index.is_some() { "struct" } else { "raw" };
         let verb = if transfer.action == Action::Load { "load" } else { "store" };
+        if let Some((action, ty)) = float_atomic(op, moved) {
+            arguments[0] = self.cast(Op::Bitcast, &arguments[0], ty);
+            let old = self.call(ty, "", &format!("llvm.amdgcn.{family}.buffer.atomic.{action}"), &[ty], &arguments);
+            return Some(self.cast(Op::Bitcast, &old, moved));
+        }
         let name = match (transfer.route, transfer.action) {
+            _ if op == Op::BufferAtomicCondSub => format!("{family}.buffer.atomic.cond.sub.u32"),
             (Route::ScalarBuffer, _) => "s.buffer.load".into(),
             (_, Action::Atomic { .. }) => format!("{family}.{}", op.name().replace('_', ".")),
             (Route::TypedBuffer, _) => format!("{family}.tbuffer.{verb}"),
@@ -251,4 +259,16 @@ impl Writer<'_> {
         let result = if transfer.action == Action::Store { Type::VOID } else { moved };
         Some(self.call(result, "", &format!("llvm.amdgcn.{name}"), &[moved], &arguments))
     }
+}
+
+/// For a buffer atomic that carries floats as their bits: the end of its intrinsic's name, and the type that it takes.
+fn float_atomic(op: Op, bits: Type) -> Option<(&'static str, Type)> {
+    Some(match op {
+        Op::BufferAtomicFadd => ("fadd", Type::float(bits.bits())),
+        Op::BufferAtomicFmin => ("fmin", Type::float(bits.bits())),
+        Op::BufferAtomicFmax => ("fmax", Type::float(bits.bits())),
+        Op::BufferAtomicPkAddF16 => ("fadd", Type::V2F16),
+        Op::BufferAtomicPkAddBf16 => ("fadd.v2bf16", Type::V2I16),
+        _ => return None,
+    })
 }

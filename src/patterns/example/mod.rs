@@ -1,9 +1,10 @@
 //! Examples of rules: functions with a rule's left in them.
 //!
 //! An example loads its unknown values from slots, and stores its result. `operations` and `memory` say the left in
-//! LLVM IR, `launch` fills the slots and runs the code, `expect` judges what it leaves, and `trial` tries examples until
+//! LLVM IR, `launch` fills the slots and runs the code, `expect` and `across` judge what it leaves, and `trial` tries examples until
 //! the rule fires on each instruction set.
 
+mod across;
 mod expect;
 mod launch;
 mod memory;
@@ -20,6 +21,8 @@ use super::prove::formula::{Formula, Role, Symbolic, ones};
 use super::prove::{Situation, is_wide};
 use crate::ops::{AddressSpace, FloatMode, Op, Type, float_to_f64};
 use crate::target::Feature;
+use across::Crossing;
+pub use across::is_known_across_lanes;
 use memory::ExampleAccess;
 
 /// A lane's record begins with its result. A window on LDS or scratch follows, and then the slots.
@@ -75,6 +78,9 @@ pub struct Example {
     /// Of a wide result, the lane that is stored.
     lane: Option<Symbolic>,
     access: Option<ExampleAccess>,
+    crossing: Option<Crossing>,
+    /// Whether a lane is on, if some are off.
+    region: Option<Symbolic>,
 }
 
 struct Writer<'a> {
@@ -86,6 +92,7 @@ struct Writer<'a> {
     slots: Vec<InputSlot>,
     values: Vec<Option<IrOperand>>,
     access: Option<ExampleAccess>,
+    crossing: Option<Crossing>,
     /// Choices that most of the unknown values share.
     per_lane: bool,
     shape: u32,
@@ -134,7 +141,7 @@ impl Recipe<'_> {
     /// `None` if LLVM IR has no way to say one of the operations.
     pub fn example(&self, random: &mut Rng) -> Option<Example> {
         let mut writer = Writer::new(self, random);
-        let has_region = writer.open_region();
+        let region = writer.open_region();
         let (mut result, mut lane) = (writer.part(0)?, None);
         if is_wide(result.ty) && writer.access.is_none() {
             let number = writer.load(Type::I32, true);
@@ -147,7 +154,7 @@ impl Recipe<'_> {
             ty if ty == Type::VOID || writer.outline.parts[0].has("unused") => Stored::Nothing,
             _ => writer.keep(&result),
         };
-        if has_region {
+        if region.is_some() {
             writer.lines.push("br label %all\nall:".into());
         }
         let is_graphics =
@@ -172,6 +179,8 @@ impl Recipe<'_> {
             stored,
             lane,
             access: writer.access,
+            crossing: writer.crossing,
+            region,
         })
     }
 
@@ -212,6 +221,7 @@ impl<'a> Writer<'a> {
             slots: Vec::new(),
             values: vec![None; outline.parts.len()],
             access: None,
+            crossing: None,
             last_constant: 8,
             byte_products: 0,
         }
@@ -278,17 +288,17 @@ impl<'a> Writer<'a> {
         IrOperand { value: self.formula.input(loaded.name.clone(), Role::Variable, ty), ..loaded }
     }
 
-    /// Half of the examples of an operation across lanes run with some lanes off. Gives whether this one does. What
-    /// `readlane` finds in such a lane is undefined.
-    fn open_region(&mut self) -> bool {
+    /// Half of the examples of an operation across lanes run with some lanes off. Gives the condition, if this one does.
+    /// What `readlane` or a matrix product finds in such a lane is undefined.
+    fn open_region(&mut self) -> Option<Symbolic> {
         let crosses_lanes = self.outline.operations().any(|op| op.info().convergent);
-        let needs_all = self.outline.operations().any(|op| op == Op::Readlane || op.info().has_effects);
+        let needs_all = self.outline.operations().any(|op| {
+            op == Op::Readlane || op.info().has_effects || op.info().convergent && across::is_matrix_product(op)
+        });
         let opens = crosses_lanes && !needs_all && self.random.bool();
-        if opens {
-            let enters = self.comparison(true);
-            self.lines.push(format!("br {enters}, label %some, label %all\nsome:"));
-        }
-        opens
+        let enters = opens.then(|| self.comparison(true))?;
+        self.lines.push(format!("br {enters}, label %some, label %all\nsome:"));
+        Some(enters.value)
     }
 
     /// A condition is combined with another first, since a `select` would absorb its negation.

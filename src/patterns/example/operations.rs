@@ -1,8 +1,11 @@
 //! Says each generic operation in LLVM IR, or something that the compiler turns into it.
 
+use super::across::{Crossing, is_known_across_lanes, is_matrix_product};
 use super::{IrOperand, Writer, spell};
 use crate::ops::{Flags, Op, Slot, Type};
 use crate::patterns::outline::Matches;
+use crate::patterns::prove::formula::Symbolic;
+use crate::patterns::prove::is_wide;
 use crate::patterns::transfer::Transfer;
 use crate::target::{DppControls, LaneSource};
 
@@ -42,6 +45,14 @@ impl Writer<'_> {
             operands[0] = self.integer(ty, i32::MAX.into());
             self.values[part.operands[0]] = Some(operands[0].clone());
         }
+        if index == 0 && self.outline.operations().count() == 1 && is_known_across_lanes(op) {
+            // The operands are computed with all lanes on, so that those that are off have them too.
+            if let Some(opening) = self.lines.iter().position(|line| line.ends_with("\nsome:")) {
+                self.lines[opening..].rotate_left(1);
+            }
+            self.crossing =
+                Some(Crossing { op, operands: operands.iter().map(|operand| self.dwords(operand)).collect() });
+        }
         let flags = part.flags;
         let words: String = (flags - Flags::RELAXED - Flags::INBOUNDS)
             .iter_names()
@@ -57,6 +68,27 @@ impl Writer<'_> {
             result.value = self.formula.apply(op, ty, &operands.iter().map(|it| it.value).collect::<Vec<_>>());
         }
         Some(result)
+    }
+
+    fn dwords(&mut self, operand: &IrOperand) -> Vec<Symbolic> {
+        match operand.ty.total_bits() {
+            _ if is_wide(operand.ty) => self.formula.listed(operand.value).to_vec(),
+            ..=32 => vec![operand.value],
+            bits => (0..bits).step_by(32).map(|first| self.formula.slice(operand.value, first, Type::I32)).collect(),
+        }
+    }
+
+    /// The arguments of a product's intrinsic, which has the bits of the operation's controls among them.
+    fn product_arguments(&mut self, op: Op, operands: &[IrOperand]) -> Option<Vec<IrOperand>> {
+        let [left, right, addend, controls, rest @ ..] = operands else { return None };
+        let controls: u128 = controls.name.parse().ok()?;
+        let [first, second, third] = [0, 1, 2].map(|bit| self.constant(Type::I1, controls >> bit));
+        let arguments = match op.name() {
+            name if name.starts_with("wmma_f32") => vec![left, right, addend],
+            name if name.ends_with("f16") => vec![left, right, addend, &first],
+            _ => vec![&first, left, &second, right, addend, rest.first().unwrap_or(&third)],
+        };
+        Some(arguments.into_iter().cloned().collect())
     }
 
     /// What a hook for the product of the same byte of two words accepts. Each product takes the next byte.
@@ -148,6 +180,11 @@ impl Writer<'_> {
                 let words = self.cast(Op::Bitcast, whole, Type::I32.with_lanes(2));
                 self.emit(ty, format!("extractelement {words}, i32 {}", u8::from(op == Op::Hi)))
             }
+            (Op::CvtPkF32Fp8 | Op::CvtPkF32Bf8, _) => {
+                let name = format!("llvm.amdgcn.{}", op.name().replace('_', "."));
+                let floats = self.call(Type::F32.with_lanes(2), "", &name, &[], operands);
+                self.cast(Op::Bitcast, &floats, ty)
+            }
             (Op::Anyext, [a]) => self.cast(Op::Zext, a, ty),
             (Op::MulWideU | Op::MulWideS | Op::Mulhu | Op::Mulhs, [a, b]) => {
                 let (wide, how) = (
@@ -233,6 +270,10 @@ impl Writer<'_> {
             Op::Ldexp => "llvm.ldexp".into(),
             Op::IsClass => "llvm.amdgcn.class".into(),
             Op::MulU24 | Op::MulI24 | Op::FrexpExp => format!("llvm.amdgcn.{}", op.name().replace('_', ".")),
+            _ if matches!(op, Op::MixedDot4 | Op::MixedDot8) || is_matrix_product(op) => {
+                let arguments = self.product_arguments(op, &operands)?;
+                return Some(self.call(ty, "", listed?, &[], &arguments));
+            }
             _ => listed?.into(),
         };
         let types = [ty].into_iter().chain(operands.iter().map(|operand| operand.ty));

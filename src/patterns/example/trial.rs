@@ -134,6 +134,7 @@ impl Attempt<'_> {
             };
             compared |= match (self.claim, other) {
                 (Some(claim), _) => example.compare(claim, mode, &run, &execute(code)?)?,
+                _ if example.crossing.is_some() => example.compare_across(target, &run, &execute(code)?)?,
                 (_, Some(other)) => example.compare_codes(mode, &run, &execute(other)?, &execute(code)?)?,
                 _ => false,
             };
@@ -147,6 +148,7 @@ impl Attempt<'_> {
         let without = || load(&compilers.without, self.example, target);
         let other = match self.claim {
             Some(_) => None,
+            None if self.example.crossing.is_some() => None,
             None if self.recipe.situation.outline.operations().any(|op| op == Op::Undef) => return Ok(false),
             None => match without() {
                 Ok(other) => Some(other),
@@ -234,7 +236,7 @@ impl Search<'_> {
 pub fn run(candidate: &Candidate) -> Trial {
     let all = &candidate.statement.situations;
     let mut gpus: Vec<_> =
-        all.iter().map(|(situation, _)| (situation.target.version(), situation.target.gpu.name)).collect();
+        all.iter().map(|(situation, _)| (situation.target.gpu.version(), situation.target.gpu.name)).collect();
     gpus.sort_unstable();
     gpus.dedup();
     let on_gpu = |gpu| all.iter().filter(|(situation, _)| situation.target.gpu.name == gpu).collect::<Vec<_>>();

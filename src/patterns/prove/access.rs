@@ -25,6 +25,7 @@ fn reaches(class: MemoryClass, wanted: &Wanted) -> Result<bool, String> {
         | (Route::FormatBuffer, _, MemoryClass::FormatBuffer)
         | (Route::TypedBuffer, _, MemoryClass::TypedBuffer)
         | (_, AddressSpace::Local, MemoryClass::Lds)
+        | (_, AddressSpace::Private, MemoryClass::Scratch)
         | (_, AddressSpace::Flat, MemoryClass::Flat)
         | (_, AddressSpace::Global, MemoryClass::Global | MemoryClass::Flat | MemoryClass::Buffer) => true,
         (_, AddressSpace::Private, MemoryClass::Buffer) => wanted.roles.descriptor.is_some(),
@@ -79,6 +80,12 @@ impl Steps<'_> {
         let is_scalar = matches!(memory.class, MemoryClass::Scalar | MemoryClass::ScalarBuffer);
         if is_scalar || wanted.space == AddressSpace::Global {
             terms.extend(call.get(Field::Base).into_iter().chain(call.get(Field::ScalarOffset)));
+        }
+        if memory.class == MemoryClass::Scratch {
+            if memory.addressing == Addressing::ScalarBase {
+                return Err("it adds two registers in scratch, which some GPUs get wrong".into());
+            }
+            register = register.or(call.get(Field::Base));
         }
         match (call.get(Field::Descriptor), wanted.roles.descriptor) {
             (Some(descriptor), Some(expected)) => {
@@ -187,6 +194,7 @@ impl Steps<'_> {
         let register =
             if register.ty.total_bits() < ty.bits() { self.formula.reinterpret(register, ty) } else { register };
         let given = match (memory.action, call.get(Field::Data1)) {
+            (Action::Atomic { kind: AtomicKind::CompareStore, .. }, Some(expected)) => vec![register, expected],
             (_, Some(new)) => vec![new, register],
             (Action::Atomic { kind: AtomicKind::CompareSwap, .. }, _) => {
                 [0, ty.bits()].map(|bit| self.formula.slice(register, bit, ty)).to_vec()
@@ -220,6 +228,7 @@ impl Steps<'_> {
 /// How the action or the size differs, if one does.
 fn mismatch(memory: MemoryInfo, wanted: &Wanted) -> Option<String> {
     let describe = |action| match action {
+        Action::Atomic { kind: AtomicKind::CompareStore, .. } => "an atomic compareswap".into(),
         Action::Atomic { kind, .. } => format!("an atomic {kind:?}").to_lowercase(),
         _ => format!("a {action:?}").to_lowercase(),
     };

@@ -160,6 +160,11 @@ impl Left<'_> {
             let possible = self.formula.integer(possible.bits().into(), Type::I32);
             let both = self.formula.binary(Op::Or, policy, possible);
             self.assumptions.push(self.formula.compare(Op::Eq, both, possible));
+            if self.situation.target.has(Feature::CacheScopes) {
+                // No hint of a load has all three bits.
+                let all = self.formula.integer(CachePolicy::HINT.bits().into(), Type::I32);
+                self.assumptions.push(self.formula.compare(Op::Ne, policy, all));
+            }
         }
         for (operand, greatest) in [(roles.swizzled, 1), (roles.format, FORMAT_LIMIT)] {
             self.assumptions.extend(operand.map(|operand| self.formula.is_in(operand, &(0..=greatest))));

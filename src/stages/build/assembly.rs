@@ -111,7 +111,7 @@ impl Translator<'_> {
         if is_sgpr && first.number() + dwords > self.target.addressable(Bank::Scalar) {
             return Err(refusal(format!("{} has no register `{}`", self.target.gpu.name, code.escape_debug())));
         }
-        let holds_stack = first.number() < 4 || (first..first.plus(dwords)).contains(&Physical::STACK_POINTER);
+        let holds_stack = (0..dwords).any(|dword| self.target.is_stack_register(first.plus(dword)));
         if is_sgpr && holds_stack && !self.interface.convention.is_entry() {
             let error = refusal(format!("inline assembly cannot take `{}` from the caller", code.escape_debug()));
             return Err(error.with_help("in a callable function, s[0:3] and s32 describe the stack"));

@@ -16,8 +16,7 @@ use crate::forms::ir::intrinsics::BufferForm;
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Op, Type};
 use crate::target::{CachePolicy, Feature, TypedFormat};
 
-/// Bits of the cache policy argument that are not for the cache.
-const SWIZZLED: u64 = 1 << 3;
+/// A bit of the cache policy argument that is not for the cache.
 const VOLATILE: u64 = 1 << 31;
 
 /// Whether the access can move a value of this type.
@@ -25,7 +24,12 @@ fn can_move(form: BufferForm, ty: Type) -> bool {
     if form.is_typed() || matches!(form.op, Op::BufferLoadFormat | Op::BufferStoreFormat) {
         matches!(ty.bits(), 16 | 32) && ty.lanes() <= 4
     } else if form.is_atomic() {
-        matches!(ty.total_bits(), 32 | 64) && (ty.is_int() && !ty.is_vector() || form.op == Op::BufferAtomicSwap)
+        match form.op {
+            Op::BufferAtomicSwap => matches!(ty.total_bits(), 32 | 64),
+            Op::BufferAtomicFadd | Op::BufferAtomicFmin | Op::BufferAtomicFmax => ty == Type::F32 || ty == Type::F64,
+            Op::BufferAtomicPkAddF16 | Op::BufferAtomicPkAddBf16 => ty.bits() == 16 && ty.lanes() == 2,
+            _ => ty == Type::I32 || ty == Type::I64,
+        }
     } else {
         ty.bits().is_multiple_of(8) || ty != Type::VOID && !form.writes()
     }
@@ -55,7 +59,7 @@ impl Translator<'_> {
         let format = if form.is_typed() { operands.pop() } else { None };
         operands.push(self.nodes.word(self.cache_policy(form, policy).bits() as u32));
         if !is_scalar {
-            operands.push(self.nodes.word((policy & SWIZZLED != 0).into()));
+            operands.push(self.nodes.word((policy >> self.target.memory_model().swizzle_bit & 1) as u32));
         }
         if let Some(format) = format {
             operands.push(self.typed_format(format, call)?);
@@ -79,7 +83,7 @@ impl Translator<'_> {
             possible -= CachePolicy::GLC;
         }
         if form.op == Op::SbufferLoad {
-            possible -= CachePolicy::SLC;
+            possible = model.scalar_bits;
         }
         CachePolicy::from_bits_truncate(policy as i32) & possible
     }

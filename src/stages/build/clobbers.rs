@@ -76,7 +76,7 @@ impl Writes {
         let (is_barrier, may_change_anything) = match source.body[id].op {
             Op::Fence(ordering, scope) => (scope >= Scope::Workgroup, acquires_from_outside(ordering, scope)),
             Op::Intrinsic(intrinsic) => match source.module[intrinsic].treatment {
-                Treatment::Operation(op) => (op == ops::Op::Barrier, invalidates(op)),
+                Treatment::Operation(op) => (matches!(op, ops::Op::Barrier | ops::Op::BarrierWait), invalidates(op)),
                 Treatment::Buffer(form) => (false, form.writes()),
                 _ => (false, false),
             },

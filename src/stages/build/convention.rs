@@ -13,6 +13,7 @@ use crate::forms::ir::{self, Align, Body, ParameterFlags, ValueId, limits};
 use crate::ops::{AccessFlags, AddressSpace, Op, Type};
 use crate::target::{Bank, Convention, Feature, Input, Os, Physical, ShaderStage};
 
+const DESCRIPTOR_SGPRS: u16 = 4;
 /// The first sixteen VGPR arguments of a pixel shader are inputs that the hardware fills only on request.
 const PIXEL_INPUTS: usize = 16;
 /// The hardware hangs unless it interpolates in some mode, and in a perspective one if it provides the position's w.
@@ -75,6 +76,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn first_argument_sgpr(&self) -> u16 {
+        // Without a scratch descriptor, its registers take the first arguments.
+        if self.interface.convention == Convention::Callable && self.target.has(Feature::ArchitectedScratch) {
+            return 0;
+        }
         let table = if self.has_driver_table() { Input::DriverTable.dwords().into() } else { 0 };
         self.interface.convention.registers().argument_sgprs.start + table
     }
@@ -168,6 +173,9 @@ impl Translator<'_> {
     fn argument_word(&mut self, in_sgprs: bool) -> Result<NodeId> {
         let (offered, interface) = (self.interface.convention.registers(), &mut self.interface);
         let is_entry = interface.convention.is_entry();
+        if in_sgprs && interface.convention == Convention::Callable && interface.argument_sgprs == DESCRIPTOR_SGPRS {
+            interface.argument_sgprs = offered.argument_sgprs.start;
+        }
         let register = if in_sgprs && interface.argument_sgprs < offered.argument_sgprs.end {
             interface.argument_sgprs += 1;
             Physical::sgpr(interface.argument_sgprs - 1)

@@ -18,6 +18,17 @@ use crate::target::{Constraint, Feature, InlineAsm, Os, Physical};
 const TRAP: u32 = 2;
 const DEBUG_TRAP: u32 = 3;
 
+/// What the trap handler would have done: it sends an interrupt with the queue's doorbell and the bit for an abort, and
+/// halts for good.
+const ABORT_QUEUE: &str = "s_waitcnt lgkmcnt(0)
+\ts_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)
+\ts_waitcnt lgkmcnt(0)
+\ts_and_b32 s0, s0, 0x3ff
+\ts_or_b32 m0, s0, 0x400
+\ts_sendmsg sendmsg(MSG_INTERRUPT)
+\ts_sethalt 5
+\ts_branch -2";
+
 /// LLVM numbers its integer predicates from here.
 const FIRST_INT_PREDICATE: u64 = 32;
 
@@ -46,6 +57,8 @@ impl Translator<'_> {
                 let operands: Nodes = rest.iter().copied().chain([self.first_lane(m0)]).collect();
                 self.checked(op, ty, &operands, call)
             }
+            (Hardware::Product(op), _) => self.product(op, call),
+            (Hardware::WaveId, []) => Some(self.wave_id(&call.what())?),
             (Hardware::Ballot, &[condition]) => self.ballot(condition, call),
             (Hardware::CompareInts | Hardware::CompareFloats, &[left, right, predicate]) => {
                 let condition = self.numbered_comparison(hardware, [left, right], predicate, call);
@@ -89,16 +102,23 @@ impl Translator<'_> {
         if !self.has_trap_handler() {
             return Ok(self.nodes.op(Op::EndProgram, Type::VOID, &[]));
         }
+        if self.target.has(Feature::TrapIgnoredBug) {
+            return Ok(self.last_words(&format!("s_trap {TRAP}\n\t{ABORT_QUEUE}"), &[]));
+        }
         if !self.target.entry_state().trap_needs_queue {
             return Ok(self.enter_handler(TRAP));
         }
-        let (queue, inputs) = (self.queue_address()?, vec![Constraint::Scalar]);
-        let shape = Shape::new(Op::InlineAsm, Type::VOID).with_payload(self.interface.inline_asm.len() as u64);
-        // The handler does not return, so nothing that those registers held is needed again.
-        let text = format!("s_waitcnt lgkmcnt(0)\n\ts_mov_b64 s[0:1], $0\n\ts_trap {TRAP}").into();
-        self.interface.inline_asm.push(InlineAsm { text, outputs: Vec::new(), inputs, clobbers: Vec::new() });
+        let queue = self.queue_address()?;
         let queue = self.as_tuple(queue, Op::Zext)?;
-        Ok(self.nodes.node(shape, &[queue]))
+        Ok(self.last_words(&format!("s_waitcnt lgkmcnt(0)\n\ts_mov_b64 s[0:1], $0\n\ts_trap {TRAP}"), &[queue]))
+    }
+
+    /// Assembly after which the wave does not go on, so that nothing that its registers held is needed again.
+    fn last_words(&mut self, text: &str, scalars: &[NodeId]) -> NodeId {
+        let shape = Shape::new(Op::InlineAsm, Type::VOID).with_payload(self.interface.inline_asm.len() as u64);
+        let (text, inputs) = (text.into(), vec![Constraint::Scalar; scalars.len()]);
+        self.interface.inline_asm.push(InlineAsm { text, outputs: Vec::new(), inputs, clobbers: Vec::new() });
+        self.nodes.node(shape, scalars)
     }
 
     fn enter_handler(&mut self, reason: u32) -> NodeId {

@@ -12,7 +12,7 @@ use crate::forms::dag::{NodeId, Shape};
 use crate::forms::ir::intrinsics::{Treatment, why_unsupported};
 use crate::forms::ir::{self, IntrinsicId, ValueId};
 use crate::ops::{Op, Slot, Type};
-use crate::target::Field;
+use crate::target::{Field, Opcode};
 
 /// A call of an intrinsic.
 pub struct Call<'a> {
@@ -89,6 +89,16 @@ impl<'a> Translator<'a> {
 
     fn generic_intrinsic(&mut self, op: Op, call: &Call) -> Option<Nodes> {
         let ty = call.results.first().copied().unwrap_or(Type::VOID);
+        if op == Op::Barrier && self.target.has_instruction(Opcode::S_BARRIER_WAIT) {
+            let [signalled, awaited] = [Type::I32, Type::I16].map(|ty| self.nodes.constant(ty, ty.mask()));
+            self.nodes.op(Op::BarrierSignal, Type::VOID, &[signalled]);
+            return self.checked(Op::BarrierWait, ty, &[awaited], call).map(|node| smallvec![node]);
+        }
+        // A pair of floats is one register pair.
+        if matches!(op, Op::CvtPkF32Fp8 | Op::CvtPkF32Bf8) && ty == Type::F32.with_lanes(2) {
+            let pair = self.checked(op, Type::I64, &call.arguments, call)?;
+            return Some(smallvec![self.nodes.bitcast(pair, ty)]);
+        }
         self.checked(op, ty, &call.arguments, call).map(|node| smallvec![node])
     }
 

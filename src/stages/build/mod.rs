@@ -25,6 +25,7 @@ mod memory;
 mod modes;
 mod notes;
 mod origins;
+mod products;
 mod settings;
 mod storage;
 mod values;
@@ -72,6 +73,7 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         trapped_in: None,
         lane_changes: 0,
         initial_lanes_call: None,
+        has_other_ids: std::cell::OnceCell::new(),
         module,
         function,
         body,
@@ -116,6 +118,8 @@ struct Translator<'a> {
     /// How often the active lanes have been set. Operations across lanes are not shared over such a change.
     lane_changes: u64,
     initial_lanes_call: Option<ValueId>,
+    /// Whether the function asks for a work-item id in y or z.
+    has_other_ids: std::cell::OnceCell<bool>,
 }
 
 /// An error that [`build`] puts at the instruction being translated.

@@ -37,12 +37,13 @@ pub fn with_float_modes(target: Target, function: &ir::Function) -> Result<Targe
     let others = denormals(function, "denormal-fp-math")?.unwrap_or(Denormals::Kept);
     let single = denormals(function, "denormal-fp-math-f32")?.unwrap_or(others);
     let is_on = |key, default| function.attributes.get(key).map_or(default, |value| value == "true");
+    let has_modes = !target.has(Feature::FixedNanModes);
     Ok(target
         .with(Feature::F16F64Denormals, others != Denormals::Flushed)
         .with(Feature::F32Denormals, single != Denormals::Flushed)
         .with(Feature::DynamicDenormals, [single, others].contains(&Denormals::Dynamic))
-        .with(Feature::Ieee, is_on("amdgpu-ieee", !function.convention.is_shader()))
-        .with(Feature::ClampKeepsNan, !is_on("amdgpu-dx10-clamp", true)))
+        .with(Feature::Ieee, has_modes && is_on("amdgpu-ieee", !function.convention.is_shader()))
+        .with(Feature::ClampKeepsNan, has_modes && !is_on("amdgpu-dx10-clamp", true)))
 }
 
 /// Features that, turned off, take back a part of `unaligned-access-mode`.
@@ -76,7 +77,7 @@ pub fn with_other_features(mut target: Target, lists: [&str; 2]) -> Result<Targe
             target = target.with(Feature::NoTrapHandler, !on);
         } else if let Some(&(_, feature)) = UNALIGNED_ACCESSES.iter().find(|row| row.0 == name) {
             target = target.with(feature, on && original.has(feature));
-        } else if let Some(reason) = why_refused(name) {
+        } else if let Some(reason) = why_refused(name).filter(|_| !is_native(name, target)) {
             refused.retain(|&(earlier, _)| earlier != name);
             refused.extend((on && refused.len() < REFUSED_FEATURES.len()).then_some((name, reason)));
         }
@@ -86,6 +87,16 @@ pub fn with_other_features(mut target: Target, lists: [&str; 2]) -> Result<Targe
             Err(refusal(format!("the target feature `+{}` is not supported", name.escape_debug())).with_help(reason))
         }
         None => Ok(target),
+    }
+}
+
+/// Whether the GPU has the feature anyway.
+fn is_native(feature: &str, target: Target) -> bool {
+    match feature {
+        "architected-flat-scratch" | "enable-flat-scratch" => target.has(Feature::ArchitectedScratch),
+        "architected-sgprs" => target.entry_state().has_ids_in_trap_registers,
+        "packed-tid" => target.entry_state().packs_workitem_ids,
+        _ => false,
     }
 }
 

@@ -20,18 +20,18 @@ pub struct Choices<'a> {
 pub fn target_of(module: &ir::Module, function: Option<&ir::Function>, choices: Choices) -> Result<Target> {
     let location = function.map_or(Location::NONE, |function| function.symbol.location);
     let attribute = |key| function.and_then(|function| function.attributes.get(key));
-    let os = match (choices.triple, &module.triple) {
-        (Some(triple), _) => Os::from_triple(triple)?,
+    let (triple, os) = match (choices.triple, &module.triple) {
+        (Some(triple), _) => (triple, Os::from_triple(triple)?),
         (None, Some((triple, location))) if !triple.is_empty() => {
-            Os::from_triple(triple).map_err(|error| error.or_at(*location))?
+            (&**triple, Os::from_triple(triple).map_err(|error| error.or_at(*location))?)
         }
-        _ => Os::None,
+        _ => (Os::None.triple(), Os::None),
     };
     let own_gpu = attribute("target-cpu").filter(|name| !matches!(*name, "" | "generic" | "generic-hsa"));
     let target = match choices.gpu {
-        Some(gpu) => Target::from_names(gpu, os.triple())?,
-        None => Target::from_names(own_gpu.unwrap_or(Gpu::DEFAULT_NAME), os.triple())
-            .map_err(|error| error.or_at(location))?,
+        // The user's GPU overrides the one in the module's own triple.
+        Some(gpu) => Target::from_names(gpu, choices.triple.unwrap_or(os.triple()))?,
+        None => Target::from_names(&Gpu::name_for(own_gpu, triple), triple).map_err(|error| error.or_at(location))?,
     };
     let own_features = attribute("target-features").unwrap_or_default();
     let target = target.with_attribute(own_features).map_err(|error| error.or_at(location))?;

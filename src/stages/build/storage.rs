@@ -7,9 +7,6 @@ use crate::forms::ir::{self, AddressSpace, Align, GlobalId, SymbolId, ValueId, V
 use crate::ops::{Flags, Op, Type};
 use crate::target::{Relocation, Symbol};
 
-/// The scratch size of a wave is a 13-bit count of kibibytes.
-const WAVE_SCRATCH_BYTES: u64 = 8191 << 10;
-
 /// What a callable function may assume of its stack pointer.
 pub const STACK_ALIGN: Align = Align::of(16);
 
@@ -64,8 +61,10 @@ impl Translator<'_> {
     pub(super) fn stack_slot(&mut self, size: u64, align: Align) -> Result<NodeId> {
         let align = align.max(Align::of(4));
         let offset = align.round_up(self.interface.frame_bytes.into());
-        let (end, capacity) =
-            (offset + size.next_multiple_of(4), WAVE_SCRATCH_BYTES / u64::from(self.target.wave_size()));
+        let (end, capacity) = (
+            offset + size.next_multiple_of(4),
+            self.target.scratch().most_wave_bytes() / u64::from(self.target.wave_size()),
+        );
         self.interface.frame_bytes =
             limits::check(end, capacity, "the stack size in bytes", self.nodes.location)? as u32;
         self.interface.frame_align = self.interface.frame_align.max(align.bytes().min(1 << 16) as u32);

@@ -8,7 +8,8 @@ use crate::forms::mir::shapes::{IntoOperands, SourceAndValue, ValueOnly};
 use crate::forms::mir::{Block, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Ordering, Scope};
 use crate::target::{
-    Accesses, Action, CachePolicy, Coherence, Events, Feature, Field, Format, Opcode, Physical, Target, Waits,
+    Accesses, Action, CacheControl, CachePolicy, Coherence, Events, Feature, Field, Format, Opcode, Physical, Target,
+    Waits,
 };
 
 /// Inserts around one instruction.
@@ -27,7 +28,7 @@ pub fn apply(block: &mut Block, target: Target, edits: &mut Edits) {
         let policy = match info.memory.map(|memory| memory.action) {
             None if instruction.opcode == Opcode::ATOMIC_FENCE => site.fence(access),
             Some(action) if access.is_atomic() => site.atomic(access, action),
-            Some(action) if info.format.is_vector_memory() => site.plain(access, action),
+            Some(action) if info.format.is_vector_memory() => site.plain(access, action, instruction.cache_policy()),
             _ => continue,
         };
         if let Some(Operand::Immediate(bits)) =
@@ -50,28 +51,45 @@ impl Site<'_> {
         let mut events = Events::empty();
         events.set(Events::VECTOR, pending.intersects(vector));
         events.set(Events::LDS, pending.contains(Accesses::LDS));
-        let waits = Waits::for_events(events, self.target);
-        if waits != Waits::NONE {
-            self.insert(position, Opcode::S_WAITCNT_soft, ValueOnly { value: waits.encode(self.target) });
-        }
-        if counts_stores_apart && pending.contains(Accesses::STORES) {
-            let null = Operand::Physical { first: Physical::NULL, dwords: 1 };
-            self.insert(position, Opcode::S_WAITCNT_VSCNT_soft, SourceAndValue { src0: null, value: 0 });
+        self.wait_for(position, events);
+        let store_wait = self.target.wait_counters().store_wait.filter(|_| pending.contains(Accesses::STORES));
+        match store_wait {
+            Some([_, soft]) if soft.info().position(Field::Src0).is_some() => {
+                let null = Operand::Physical { first: Physical::NULL, dwords: 1 };
+                self.insert(position, soft, SourceAndValue { src0: null, value: 0 });
+            }
+            Some([_, soft]) => self.insert(position, soft, ValueOnly { value: 0 }),
+            None => {}
         }
     }
 
-    fn invalidate(&mut self, coherence: Coherence) {
-        for &opcode in coherence.invalidations {
-            self.insert(self.index + 1, opcode, &[]);
+    fn wait_for(&mut self, position: usize, events: Events) {
+        for (opcode, value) in self.target.wait_counters().instructions(Waits::for_events(events, self.target), true) {
+            self.insert(position, opcode, ValueOnly { value });
         }
+    }
+
+    fn control_caches(&mut self, position: usize, controls: &[CacheControl]) {
+        for &(opcode, policy) in controls {
+            match opcode.info().position(Field::Policy) {
+                Some(_) => self.insert(position, opcode, &[Operand::Immediate(policy.bits())]),
+                None => self.insert(position, opcode, &[]),
+            }
+        }
+    }
+
+    fn release(&mut self, coherence: Coherence) {
+        self.control_caches(self.index, coherence.write_backs);
+        self.wait(self.index, coherence.unordered);
     }
 
     fn fence(&mut self, access: MemoryAccess) -> CachePolicy {
         let coherence = self.target.coherence(access.scope);
-        self.wait(self.index, coherence.unordered);
+        let write_backs = if access.ordering.releases() { coherence.write_backs } else { &[] };
+        self.release(Coherence { write_backs, ..coherence });
         self.edits.remove(self.index);
         if access.ordering.acquires() {
-            self.invalidate(coherence);
+            self.control_caches(self.index + 1, coherence.invalidations);
         }
         CachePolicy::empty()
     }
@@ -90,27 +108,38 @@ impl Site<'_> {
         };
         let coherence = self.target.coherence(scope);
         if access.ordering.releases() {
-            self.wait(self.index, coherence.unordered);
+            self.release(coherence);
         }
         if access.ordering.acquires() && action != Action::Store {
             self.wait(self.index + 1, own & coherence.unordered);
-            self.invalidate(coherence);
+            self.control_caches(self.index + 1, coherence.invalidations);
         }
-        let is_ordered_load = action == Action::Load && access.ordering != Ordering::Unordered;
-        if is_ordered_load { coherence.load_policy } else { CachePolicy::empty() }
+        match action {
+            _ if access.ordering == Ordering::Unordered => CachePolicy::empty(),
+            Action::Load => coherence.load_policy,
+            _ => coherence.store_policy,
+        }
     }
 
-    fn plain(&mut self, access: MemoryAccess, action: Action) -> CachePolicy {
+    /// `given` is what the program has asked for.
+    fn plain(&mut self, access: MemoryAccess, action: Action, given: CachePolicy) -> CachePolicy {
         let (model, is_load) = (self.target.memory_model(), action == Action::Load);
-        match access.flags.contains(AccessFlags::NONTEMPORAL) {
+        // Two hints do not add up.
+        let has_hint = self.target.has(Feature::CacheScopes) && given.intersects(CachePolicy::HINT);
+        let policy = match access.flags.contains(AccessFlags::NONTEMPORAL) && !has_hint {
             _ if matches!(action, Action::Atomic { .. }) => CachePolicy::empty(),
             _ if access.is_volatile() => {
                 self.wait(self.index + 1, if is_load { Accesses::LOADS } else { Accesses::STORES });
-                if is_load { model.volatile_load } else { CachePolicy::empty() }
+                if is_load { model.volatile_load } else { model.volatile_store }
             }
             true if is_load => model.nontemporal_load,
             true => model.nontemporal_store,
             false => CachePolicy::empty(),
+        };
+        if action == Action::Store && model.fenced_store.is_some_and(|bits| (policy | given).contains(bits)) {
+            self.wait_for(self.index, Events::SCALAR);
+            self.wait(self.index, Accesses::LOADS | Accesses::STORES);
         }
+        policy
     }
 }

@@ -3,12 +3,14 @@
 mod branches;
 mod control;
 mod memory_model;
+mod pairs;
 mod prologue;
 mod shrink;
 
 use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::mir::Function;
 use crate::forms::mir::edits::Edits;
+use crate::target::Feature;
 
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     if !function.registers.is_empty() {
@@ -23,6 +25,9 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     for block in &mut function.blocks {
         memory_model::apply(block, function.target, &mut edits);
         shrink::shrink(block, function.target);
+        if function.target.has(Feature::DualIssue) && function.target.has(Feature::Wave32) {
+            pairs::form(block, function.target);
+        }
     }
     Ok(())
 }

@@ -82,7 +82,7 @@ impl Prologue<'_> {
                     Binary { dst: base.part(1, 1), src0: given.part(0, 1), src1: Operand::Immediate(8) },
                 );
             }
-            FlatScratch::Absent => {}
+            FlatScratch::Absent | FlatScratch::Architected => {}
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::forms::mir::shapes::{Binary, ResultAndValue, SourceAndValue, Unary, UnaryUpdate, UnaryWithValue};
 use crate::forms::mir::{Block, Encoding, Instruction, Modifiers, Operand};
 use crate::ops::Type;
-use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Relation, Target, is_inline_constant};
+use crate::target::{Bank, Feature, Field, Format, Implicit, Opcode, Physical, Relation, Target, is_inline_constant};
 
 pub fn shrink(block: &mut Block, target: Target) {
     let mut scc_is_live = false;
@@ -51,6 +51,9 @@ fn shrink_vector(instruction: &mut Instruction, target: Target) {
     if instruction.encoding == Encoding::Short || !info.has_short(target) || masks.any(|(_, &mask)| mask != vcc) {
         return;
     }
+    if info.position(Field::Controls).is_some() || target.has(Feature::NamedHalves) && has_far_half(instruction) {
+        return;
+    }
     if let Some(second) = instruction.get(Field::Src1).filter(|&second| !is_vgpr(second)) {
         let first = instruction.src0();
         let commuted = info.commuted.filter(|it| it.info().exists_on(target) && it.info().has_short(target));
@@ -60,6 +63,14 @@ fn shrink_vector(instruction: &mut Instruction, target: Target) {
         opcode = commuted;
     }
     (instruction.opcode, instruction.encoding) = (opcode, Encoding::Short);
+}
+
+/// Whether a 16-bit operand is in a VGPR whose number the short encoding would read as a high half.
+fn has_far_half(instruction: &Instruction) -> bool {
+    let info = instruction.info();
+    info.operands().iter().zip(&instruction.operands).any(|(slot, operand)| {
+        info.half_bit(slot) != 0 && matches!(*operand, Operand::Physical { first, .. } if first >= Physical::vgpr(128))
+    })
 }
 
 /// Computes the literal from an inline constant.
@@ -90,7 +101,7 @@ fn shrink_scalar(instruction: &mut Instruction, scc_is_live: bool, target: Targe
         _ => return,
     };
     let Some(dst) = instruction.get(Field::Dst) else {
-        if let Some(comparison) = opcode.holding(bits).filter(|_| other.is_register()) {
+        if let Some(comparison) = opcode.holding(bits, target).filter(|_| other.is_register()) {
             instruction.replace(comparison, SourceAndValue { src0: other, value: bits });
         }
         return;
@@ -118,7 +129,7 @@ fn on_one_bit(opcode: Opcode, bits: i32) -> Option<(Opcode, i32)> {
 fn shrink_scalar_move(instruction: &mut Instruction, bits: i32, target: Target) {
     let dst = instruction.dst();
     let (offset, width) = (bits.trailing_zeros(), bits.count_ones());
-    if let Some(form) = instruction.opcode.holding(bits) {
+    if let Some(form) = instruction.opcode.holding(bits, target) {
         instruction.replace(form, ResultAndValue { dst, value: bits });
     } else if is_inline(bits.reverse_bits(), target) {
         instruction.replace(Opcode::S_BREV_B32, Unary { dst, src0: Operand::Immediate(bits.reverse_bits()) });

@@ -52,15 +52,15 @@ impl Repeats {
     }
 }
 
-fn fits_short_move(value: i32) -> bool {
-    Opcode::S_MOV_B32.holding(value).is_some()
+fn fits_short_move(value: i32, target: Target) -> bool {
+    Opcode::S_MOV_B32.holding(value, target).is_some()
 }
 
 /// Whether the literal is used often enough from here on to be worth an SGPR.
 pub fn is_worth_a_register(values: &mut Values, instruction: &Instruction, literal: Operand) -> bool {
     let Operand::Immediate(value) = literal else { return false };
     // The scalar unit has 16-bit immediates of its own.
-    let move_is_short = fits_short_move(value) && instruction.info().format.is_vector_alu();
+    let move_is_short = fits_short_move(value, values.function.target) && instruction.info().format.is_vector_alu();
     values.repeats.after(values.position, value) >= if move_is_short { 1 } else { 2 }
 }
 
@@ -131,7 +131,9 @@ fn short(values: &Values, instruction: &Instruction, source: usize) -> Option<In
     for (place, operand) in info.operands().iter().zip(&mut form.operands).filter(|(place, _)| place.ty == Type::I1) {
         // Tying up vcc pays only for a carry that nothing reads, and a constant that has no short move.
         let is_unread_carry = place.field == Field::Dst2 && !values.demand(*operand).contains(Demand::READ);
-        if !is_unread_carry || values.vcc_is_live || instruction.uses()[source].immediate().is_some_and(fits_short_move)
+        if !is_unread_carry
+            || values.vcc_is_live
+            || instruction.uses()[source].immediate().is_some_and(|it| fits_short_move(it, values.function.target))
         {
             return None;
         }

@@ -12,10 +12,16 @@ use crate::diagnostic::Result;
 use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Bus, Instruction, Operand, Source, is_plainly_legal};
 use crate::target::hazards::Roles;
-use crate::target::{Accepts, Bank, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
+use crate::target::{Accepts, Bank, Feature, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
 
 #[inline]
 pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
+    if values.function.target.has(Feature::ScalarOffsetIsRegister)
+        && instruction.info().format.is_vector_memory()
+        && let Some(offset @ Operand::Immediate(0)) = instruction.get_mut(Field::ScalarOffset)
+    {
+        *offset = Operand::Physical { first: Physical::NULL, dwords: 1 };
+    }
     if !reads_lane(instruction) && is_plainly_legal(values.function, instruction) {
         Ok(())
     } else {

@@ -97,10 +97,11 @@ pub fn to_vector_unit(
     let (address, offset) = place(function, load, sums, 4 * i32::from(result.dwords() - piece_dwords), &mut code);
 
     let addressing = if address.is_some() { Addressing::Offen } else { Addressing::Offset };
-    let memory = MemoryInfo::new(MemoryClass::Buffer, Action::Load, 4 * piece_dwords, addressing);
-    let opcode = Opcode::find_memory(memory).expect("buffer loads come in one, two and four dwords");
+    let (bytes, signed) = load.info().memory.map_or((4, false), |own| (own.bytes.min(4 * piece_dwords), own.signed));
+    let memory = MemoryInfo { signed, ..MemoryInfo::new(MemoryClass::Buffer, Action::Load, bytes, addressing) };
+    let opcode = Opcode::find_memory(memory).expect("buffer loads come in every size up to four dwords");
     let mut tuple = Instruction::new(Opcode::REG_SEQUENCE, ResultOnly { dst: result }, load.location);
-    for bytes in (0..4 * result.dwords()).step_by(memory.bytes.into()) {
+    for bytes in (0..4 * result.dwords()).step_by(4 * usize::from(piece_dwords)) {
         let piece = if piece_dwords == result.dwords() { result } else { like(function, result, piece_dwords) };
         let operands = BufferLoad {
             dst: piece,

@@ -10,11 +10,13 @@
 //! hazards flow along the control-flow graph and age or end; an instruction that meets one gets the cure before it.
 
 mod clauses;
+mod exports;
+mod rewrites;
 mod roles;
 
 use smallvec::SmallVec;
 
-use self::roles::{SCALAR_RESULTS, Span, VECTOR_SOURCES};
+use self::roles::{SCALAR_RESULTS, Span, VECTOR_RESULTS, VECTOR_SOURCES};
 use crate::diagnostic::{Location, Remarks, Result};
 use crate::forms::mir::dataflow::{self, Analysis, State};
 use crate::forms::mir::edits::Edits;
@@ -25,6 +27,9 @@ use crate::target::{Feature, Field, Opcode, Physical, Target};
 
 pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     let target = function.target;
+    if target.has(Feature::ExportPriorityBug) {
+        exports::run(function);
+    }
     let mut roles = Vec::with_capacity(function.blocks.iter().map(|block| block.instructions.len()).sum());
     let mut starts = Vec::with_capacity(function.blocks.len());
     for block in &function.blocks {
@@ -36,6 +41,7 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
         target.features.satisfies(hazard.requires, hazard.unless)
             && present.intersects(hazard.first.0)
             && present.intersects(hazard.then.0)
+            && hazard.across.iter().all(|&between| present.intersects(between))
     };
     let rows: SmallVec<_> = (0..HAZARDS.len() as u8).filter(|&row| can_arise(&HAZARDS[usize::from(row)])).collect();
     if !rows.is_empty() {
@@ -43,6 +49,9 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
         let mut recognizer = Recognizer { target, rows, firsts, roles: &roles, starts: &starts, open: Vec::new() };
         let edits = dataflow::solve(function, &mut recognizer);
         dataflow::apply(function, edits);
+    }
+    if target.has_late_sgpr_writes() {
+        rewrites::run(function);
     }
     if target.has(Feature::Xnack) {
         clauses::run(function);
@@ -54,15 +63,20 @@ fn nop(wait_states: u8, location: Location) -> Instruction {
     Instruction::new(Opcode::S_NOP, ValueOnly { value: i32::from(wait_states) - 1 }, location)
 }
 
+/// Waits until these fields of `s_waitcnt_depctr` are zero.
+fn dependency_wait(fields: i32, location: Location) -> Instruction {
+    Instruction::new(Opcode::S_WAITCNT_DEPCTR, ValueOnly { value: 0xffff - fields }, location)
+}
+
 /// A hazard whose first instruction has run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Open {
     row: u8,
     registers: Span,
-    /// The wait states still owed, if they are the cure.
+    /// The wait states still owed, if they are the cure. Otherwise the vector instructions that would end it.
     owed: u8,
-    /// Whatever has to come between the two instructions has come.
-    is_armed: bool,
+    /// How many of the instructions that have to come between the two have yet to come.
+    lacking: u8,
 }
 
 impl Open {
@@ -74,7 +88,7 @@ impl Open {
     fn add_to(self, list: &mut Vec<Self>) -> bool {
         match list.iter_mut().find(|other| (other.row, other.registers) == (self.row, self.registers)) {
             Some(other) => {
-                let worst = Self { owed: self.owed.max(other.owed), is_armed: self.is_armed || other.is_armed, ..self };
+                let worst = Self { owed: self.owed.max(other.owed), lacking: self.lacking.min(other.lacking), ..self };
                 std::mem::replace(other, worst) != worst
             }
             None => {
@@ -114,19 +128,24 @@ impl Analysis for Recognizer<'_> {
         self.open.clear();
         match entry {
             Some(entry) => self.open.extend_from_slice(entry),
-            None => self.open.extend(self.rows.iter().map(|&row| Open { is_armed: true, ..opened(row, Span::ALL) })),
+            None => self.open.extend(self.rows.iter().map(|&row| Open { lacking: 0, ..opened(row, Span::ALL) })),
         }
         while let Some(&open) = self.open.first().filter(|_| entry.is_none()) {
-            self.cure(open, 0, Location::NONE, edits);
+            self.cure(open, 0, None, edits);
         }
         let mut may_have_left = false;
         for (position, (instruction, &roles)) in block.instructions.iter().zip(all).enumerate() {
             if !self.open.is_empty() {
-                while let Some(open) = self.worst_met_by(instruction, roles) {
-                    self.cure(open, position, instruction.location, edits);
+                // A cure between the halves of a pair would part them.
+                let halves = block.instructions[position..].iter().zip(&all[position..]);
+                for (half, &roles) in halves.take(1 + usize::from(instruction.joins_next)) {
+                    self.guard(half, roles, position, edits);
                 }
-                // A taken branch skips the terminators after it.
-                self.age(roles, if may_have_left { 0 } else { wait_states(instruction, roles) });
+                // A taken branch skips the terminators after it, and a pair counts once.
+                self.age(
+                    roles,
+                    if may_have_left || instruction.joins_next { 0 } else { wait_states(instruction, roles) },
+                );
             }
             may_have_left |= roles.contains(Roles::BRANCH);
             if roles.intersects(self.firsts) {
@@ -139,8 +158,8 @@ impl Analysis for Recognizer<'_> {
 
 fn opened(row: u8, registers: Span) -> Open {
     let hazard = &HAZARDS[usize::from(row)];
-    let owed = if let Cure::WaitStates(states) = hazard.cure { states } else { 0 };
-    Open { row, registers, owed, is_armed: hazard.across.is_empty() }
+    let owed = if let Cure::WaitStates(states) = hazard.cure { states } else { hazard.vector_reach.unwrap_or(1) };
+    Open { row, registers, owed, lacking: hazard.across.len() as u8 }
 }
 
 /// Inline assembly may be empty.
@@ -155,19 +174,30 @@ impl Recognizer<'_> {
     fn worst_met_by(&self, instruction: &Instruction, roles: Roles) -> Option<Open> {
         let is_met = |open: &Open| {
             let then = open.hazard().then;
-            open.is_armed
+            open.lacking == 0
                 && roles.intersects(then.0)
                 && then.1.of(instruction, self.target).iter().any(|span| span.overlaps(open.registers))
         };
         self.open.iter().copied().filter(is_met).max_by_key(|open| open.owed)
     }
 
-    fn cure(&mut self, open: Open, position: usize, location: Location, edits: &mut Edits) {
+    /// Cures all that the instruction would meet.
+    fn guard(&mut self, instruction: &Instruction, roles: Roles, position: usize, edits: &mut Edits) {
+        while let Some(open) = self.worst_met_by(instruction, roles) {
+            self.cure(open, position, Some(instruction), edits);
+        }
+    }
+
+    fn cure(&mut self, open: Open, position: usize, before: Option<&Instruction>, edits: &mut Edits) {
+        let location = before.map_or(Location::NONE, |instruction| instruction.location);
         let cure = match open.hazard().cure {
             Cure::WaitStates(_) => nop(open.owed, location),
-            Cure::Insert(fix) => fixing_instruction(fix, location),
+            Cure::Insert(fix) => fixing_instruction(fix, before, location),
         };
         let roles = Roles::of(&cure, self.target);
+        if roles.contains(Roles::WORKING_VALU) {
+            self.guard(&cure, roles, position, edits);
+        }
         self.age(roles, wait_states(&cure, roles));
         self.begin(&cure, roles, &[]);
         edits.insert(position, cure);
@@ -176,9 +206,14 @@ impl Recognizer<'_> {
     fn age(&mut self, roles: Roles, wait_states: u8) {
         self.open.retain_mut(|open| {
             let hazard = open.hazard();
-            open.is_armed |= roles.intersects(hazard.across);
-            open.owed = open.owed.saturating_sub(wait_states);
-            !roles.intersects(hazard.ended_by) && (open.owed > 0 || matches!(hazard.cure, Cure::Insert(_)))
+            let next = hazard.across.get(hazard.across.len() - usize::from(open.lacking));
+            open.lacking -= u8::from(next.is_some_and(|&between| roles.intersects(between)));
+            if matches!(hazard.cure, Cure::WaitStates(_))
+                || hazard.vector_reach.is_some() && roles.contains(Roles::VALU)
+            {
+                open.owed = open.owed.saturating_sub(wait_states);
+            }
+            !roles.intersects(hazard.ended_by) && open.owed > 0
         });
     }
 
@@ -203,13 +238,16 @@ fn outlast(following: &[Roles], hazard: &Hazard) -> bool {
     following.get(..states.into()).is_some_and(|window| window.iter().all(is_harmless))
 }
 
-fn fixing_instruction(fix: Fix, location: Location) -> Instruction {
+fn fixing_instruction(fix: Fix, before: Option<&Instruction>, location: Location) -> Instruction {
     let register = |first| Operand::Physical { first, dwords: 1 };
-    let (null, any_vgpr) = (register(Physical::NULL), register(Physical::vgpr(0)));
-    let depend = |field: i32| Instruction::new(Opcode::S_WAITCNT_DEPCTR, ValueOnly { value: 0xffff - field }, location);
+    // No load is pending in what the next instruction reads.
+    let any_vgpr = before.and_then(|it| it.get(Field::Src0)).unwrap_or(register(Physical::vgpr(0)));
+    let (null, depend) = (register(Physical::NULL), |fields| dependency_wait(fields, location));
     match fix {
         Fix::SourcesRead => depend(VECTOR_SOURCES),
         Fix::ScalarsWritten => depend(SCALAR_RESULTS),
+        Fix::VectorsWritten => depend(VECTOR_RESULTS),
+        Fix::VectorNop => Instruction { encoding: Encoding::Short, ..Instruction::new(Opcode::V_NOP, &[], location) },
         Fix::ScalarMove => {
             Instruction::new(Opcode::S_MOV_B32, Unary { dst: null, src0: Operand::Immediate(0) }, location)
         }

@@ -5,12 +5,17 @@ use smallvec::SmallVec;
 use crate::forms::mir::{Instruction, Operand};
 use crate::target::hazards::{Registers, Roles};
 use crate::target::{
-    Action, AtomicKind, Counter, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target, Waits,
+    Action, AtomicKind, Counter, Feature, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target,
+    Waits,
 };
 
 /// The fields of `s_waitcnt_depctr`. A zero field waits.
 pub const VECTOR_SOURCES: i32 = 0x1c;
 pub const SCALAR_RESULTS: i32 = 0x01;
+/// What the vector unit writes: VGPRs, vcc and the other SGPRs.
+pub const VECTOR_RESULTS: i32 = 0xf000;
+pub const VCC_RESULTS: i32 = 0x02;
+pub const SGPR_RESULTS: i32 = 0xe00;
 
 fn when(condition: bool, roles: Roles) -> Roles {
     if condition { roles } else { Roles::empty() }
@@ -21,7 +26,10 @@ impl Roles {
     pub fn of(instruction: &Instruction, target: Target) -> Self {
         let info = instruction.info();
         if info.format.is_vector_alu() {
-            return Self::VALU | info.roles | Self::of_vector_alu(instruction);
+            return Self::VALU
+                | info.roles
+                | Self::of_vector_alu(instruction)
+                | when(merges_vgprs(instruction, target), Self::MERGES_VGPRS);
         }
         let own = match info.format {
             Format::Smem => {
@@ -32,6 +40,7 @@ impl Roles {
                     )
             }
             Format::Ds => Self::DS | when(instruction.immediate(Field::Gds) != 0, Self::MESSAGE_OR_GDS),
+            Format::Export => Self::EXPORT,
             format if format.is_scalar_alu() => Self::SALU | Self::of_scalar_alu(instruction, target),
             format if format.is_vector_memory() => Self::VMEM | Self::of_vector_memory(instruction),
             _ if instruction.opcode.emits_nothing() => return Self::empty(),
@@ -61,7 +70,7 @@ impl Roles {
         let own = match instruction.opcode {
             Opcode::S_WAITCNT => {
                 let waits = Waits::decode(instruction.immediate(Field::Value), target);
-                when(waits == Waits::ALL, Self::SOURCES_READ)
+                when(waits.encode(target) == Waits::ALL.encode(target), Self::SOURCES_READ)
                     | when(waits[Counter::Scalar] == 0, Self::SCALAR_LOADS_ISSUED)
             }
             Opcode::S_WAITCNT_VSCNT => return when(instruction.immediate(Field::Value) == 0, Self::STORES_DONE),
@@ -69,11 +78,13 @@ impl Roles {
             Opcode::S_WAITCNT_DEPCTR => {
                 when(instruction.immediate(Field::Value) & VECTOR_SOURCES == 0, Self::SOURCES_READ)
                     | when(instruction.immediate(Field::Value) & SCALAR_RESULTS == 0, Self::SCALARS_WRITTEN)
+                    | when(instruction.immediate(Field::Value) & VECTOR_RESULTS == 0, Self::VECTORS_WRITTEN)
             }
             // A message reads m0 too, but at another time.
             _ if info.is(Properties::SENDS_MESSAGE) => Self::MESSAGE_OR_GDS,
             _ => {
                 when(info.is(Properties::BRANCH), Self::BRANCH)
+                    | when(instruction.writes_exec(), Self::SALU_WRITES_EXEC)
                     | when(info.reads.contains(Implicit::M0), Self::SALU_READS_M0)
             }
         };
@@ -91,6 +102,13 @@ impl Roles {
             | when(is_wide, Self::WIDE_STORE)
             | when(is_float, Self::FLOAT_ATOMIC)
     }
+}
+
+/// It matters only in wave64.
+#[inline]
+fn merges_vgprs(instruction: &Instruction, target: Target) -> bool {
+    let is_vgpr = |operand: &&Operand| matches!(operand, Operand::Physical { first, .. } if first.bank().is_per_lane());
+    target.has(Feature::TwoPassWave64) && instruction.read_and_written().0.iter().filter(is_vgpr).nth(1).is_some()
 }
 
 /// The numbers of consecutive registers.
@@ -122,8 +140,9 @@ pub type Spans = SmallVec<[Span; 8]>;
 impl Registers {
     pub fn of(self, instruction: &Instruction, target: Target) -> Spans {
         let info = instruction.info();
-        let read = |within| spans(instruction.uses(), info.reads_on(target), within);
-        let written = |within| spans(instruction.definitions(), info.writes, within);
+        let (sources, results) = instruction.read_and_written();
+        let read = |within| spans(sources, info.reads_on(target), within);
+        let written = |within| spans(results, info.writes, within);
         let field = |field| spans(instruction.get(field).as_slice(), Implicit::empty(), Span::ALL);
         match self {
             Self::Any => Spans::from_slice(&[Span::ALL]),
@@ -136,6 +155,7 @@ impl Registers {
             Self::M0Written => written(Span::M0),
             Self::Vcc => Spans::from_slice(&[Span::VCC]),
             Self::Lane => field(Field::Src1),
+            Self::Factors => spans(&instruction.uses()[..2], Implicit::empty(), Span::ALL),
             Self::Data => field(Field::Data),
             Self::Hardware => {
                 Spans::from_slice(&[Span::new(Physical(instruction.immediate(Field::Value) as u16 % 64), 1)])

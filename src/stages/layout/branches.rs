@@ -6,10 +6,16 @@
 use crate::forms::machine_code::BUGGY_BRANCH_DWORDS;
 use crate::target::{Feature, Target};
 
-/// `s_getpc_b64`, two additions with literals, and `s_setpc_b64`. A conditional branch stays, to skip them.
-pub const JUMP_BYTES: u32 = 24;
+/// The most that [`jump_bytes`] gives.
+const MOST_JUMP_BYTES: u32 = 40;
 const REACH_BYTES: u64 = 4 * i16::MAX as u64;
 const BUGGY_BYTES: u32 = 4 * BUGGY_BRANCH_DWORDS as u32;
+
+/// `s_getpc_b64`, two additions with literals, and `s_setpc_b64`; on some GPUs also three waits and a sign extension. A
+/// conditional branch stays, to skip them.
+pub fn jump_bytes(target: Target) -> u32 {
+    24 + 12 * u32::from(target.has_late_sgpr_writes()) + 4 * u32::from(target.has(Feature::UnsignedProgramCounter))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BranchForm {
@@ -32,7 +38,7 @@ pub struct Position {
 impl Position {
     /// The offset if every branch were far.
     fn most_bytes(self) -> u64 {
-        u64::from(self.bytes) + self.doubt + u64::from(JUMP_BYTES) * u64::from(self.branches)
+        u64::from(self.bytes) + self.doubt + u64::from(MOST_JUMP_BYTES) * u64::from(self.branches)
     }
 }
 
@@ -71,7 +77,7 @@ impl Distances {
             let is_forward = to.branches >= from.branches;
             let distance = || to.bytes - from.bytes + growth[index + 1] - growth[to.branches as usize];
             let (form, added) = if may_be_far && to.most_bytes().abs_diff(from.most_bytes()) > REACH_BYTES {
-                (BranchForm::Far, if is_conditional { JUMP_BYTES } else { JUMP_BYTES - 4 })
+                (BranchForm::Far, jump_bytes(target) - if is_conditional { 0 } else { 4 })
             } else if target.has(Feature::BranchOffsetBug) && is_forward && distance() == BUGGY_BYTES {
                 (BranchForm::Padded, 4)
             } else {

@@ -34,15 +34,34 @@ pub fn lower(
     }
     match info.format {
         Format::Dpp => instruction = with_dpp(&instruction),
-        Format::Export => instruction.drop_disabled_sources(),
+        Format::Export => {
+            instruction.drop_disabled_sources();
+            if !function.target.field_holds(source.opcode, Field::ValidMask, 1) {
+                instruction.set(Field::ValidMask, Operand::Constant(0));
+            }
+        }
         Format::Smem => prefer_immediate(&mut instruction, function.target),
         format if format.is_vector_alu() => {
             instruction.modifiers = source.modifiers;
-            instruction.encoding = encoding(source, encoder);
+            instruction.opcode = source.opcode.relative(Relation::Untied).unwrap_or(source.opcode);
+            instruction.encoding = encoding(instruction.opcode, source.encoding, encoder);
         }
         _ => {}
     }
     Ok((instruction, reference))
+}
+
+/// The two as one instruction, if they can be that and still mean the same.
+pub fn pair(
+    first: &mir::Instruction,
+    second: &mir::Instruction,
+    function: &Function,
+    encoder: &Encoder,
+) -> Option<Instruction> {
+    let half = |source| lower(source, function, encoder).ok().filter(|it| it.1.is_none()).map(|it| it.0);
+    let pair = Instruction::paired(&half(first)?, &half(second)?)?;
+    let is_independent = !second.uses().iter().any(|source| source.overlaps(first.dst()));
+    (is_independent && encoder.encode(&pair).is_ok()).then_some(pair)
 }
 
 #[inline]
@@ -68,9 +87,9 @@ fn absolute(symbol: u32, symbols: &[Symbol]) -> Reference {
 
 /// MIR calls the only form of an instruction long, whatever its size.
 #[inline]
-fn encoding(source: &mir::Instruction, encoder: &Encoder) -> Encoding {
-    let has = |form| encoder.set.has(source.opcode, form);
-    match source.encoding {
+fn encoding(opcode: Opcode, encoding: mir::Encoding, encoder: &Encoder) -> Encoding {
+    let has = |form| encoder.set.has(opcode, form);
+    match encoding {
         mir::Encoding::Sdwa(mir::Sdwa { result, sources, signed }) => {
             Encoding::Sdwa(Sdwa { result, unused: Unused::Pad, sources, signed })
         }
@@ -93,6 +112,7 @@ fn with_dpp(source: &Instruction) -> Instruction {
         bank_mask: source.immediate(Field::BankMask) as u8 % 16,
         reads_zero: source.immediate(Field::BoundControl) != 0,
         fetches_inactive: false,
+        is_long: false,
     });
     instruction
 }

@@ -25,10 +25,12 @@ use crate::forms::machine_code::{
     Assembler, Code, Encoder, Instruction, Label, Operand, Reference, Registers, Statement, Usage,
 };
 use crate::forms::mir::{self, Function};
-use crate::target::{Bank, Field, Format, Implicit, Opcode, Physical, Properties, Relation, Relocation};
+use crate::target::{Bank, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Relation, Relocation};
 
 /// About what an instruction takes.
 const INSTRUCTION_BYTES: usize = 6;
+/// The operand of `s_waitcnt_depctr` that waits for the scalar unit.
+const SCALARS_WRITTEN: u64 = 0xfffe;
 
 /// `index` is the function's number in the file. The code takes over the function's interface.
 pub fn run(function: &mut Function, index: usize) -> Result<Code> {
@@ -121,9 +123,20 @@ impl<'a> Sweep<'a> {
                 Statement::Block(number)
             };
             sweep.statements.push((start, None));
-            for instruction in &block.instructions {
+            let mut instructions = block.instructions.iter();
+            while let Some(instruction) = instructions.next() {
                 sweep.location = instruction.location;
                 sweep.count_registers(instruction);
+                if instruction.joins_next
+                    && let Some(partner) = instructions.as_slice().first()
+                    && let Some(both) = lower::pair(instruction, partner, function, &sweep.assembler.encoder)
+                {
+                    sweep.count_registers(partner);
+                    sweep.emit(both, None)?;
+                    sweep.source += 2;
+                    instructions.next();
+                    continue;
+                }
                 match destination(function, instruction, number) {
                     Some((opcode, block)) => sweep.branch(opcode, block, forms, pair)?,
                     None => sweep.instruction(instruction)?,
@@ -226,6 +239,24 @@ impl<'a> Sweep<'a> {
         self.add(Opcode::S_GETPC_B64, &[(Field::Dst, Operand::Registers(pair))], None)
     }
 
+    /// Waits for the last scalar result, on a GPU where it may be late.
+    fn settle(&mut self) -> Result<()> {
+        if !self.function.target.has_late_sgpr_writes() {
+            return Ok(());
+        }
+        self.add(Opcode::S_WAITCNT_DEPCTR, &[(Field::Value, Operand::Constant(SCALARS_WRITTEN))], None)
+    }
+
+    /// Makes the result of `s_getpc_b64` ready to be added to.
+    fn extend_address(&mut self, pair: Registers) -> Result<()> {
+        self.settle()?;
+        if !self.function.target.has(Feature::UnsignedProgramCounter) {
+            return Ok(());
+        }
+        let high = Operand::Registers(Registers::new(pair.first.plus(1), 1));
+        self.add(Opcode::S_SEXT_I32_I16, &[(Field::Dst, high), (Field::Src0, high)], None)
+    }
+
     /// Adds a literal to one half of a pair. The high half takes the carry of the low one.
     fn add_to_half(&mut self, pair: Registers, is_high: bool, reference: Reference) -> Result<()> {
         let half = Operand::Registers(Registers::new(pair.first.plus(is_high.into()), 1));
@@ -246,6 +277,7 @@ impl<'a> Sweep<'a> {
         self.program_counter(pair)?;
         let from = self.assembler.offset();
         for (is_high, kind) in [false, true].into_iter().zip(kinds) {
+            if is_high { self.settle() } else { self.extend_address(pair) }?;
             let addend = (self.assembler.offset() + 4 - from) as i32;
             self.add_to_half(pair, is_high, Reference::Symbol { symbol, kind: Some(kind), addend })?;
         }
@@ -271,16 +303,18 @@ impl<'a> Sweep<'a> {
     fn far_branch(&mut self, opposite: Option<Opcode>, block: u32, number: u32, pair: Registers) -> Result<()> {
         let (here, past) = (Label::AfterProgramCounter(number), Label::PastJump(number));
         if let Some(opposite) = opposite {
-            let skipped = Operand::Constant((branches::JUMP_BYTES / 4).into());
+            let skipped = Operand::Constant((branches::jump_bytes(self.function.target) / 4).into());
             self.add(opposite, &[(Field::Target, skipped)], Some(Reference::Label(past)))?;
         }
         self.program_counter(pair)?;
         self.state(Statement::Label(here));
         let from = self.assembler.offset();
         for is_high in [false, true] {
+            if is_high { self.settle() } else { self.extend_address(pair) }?;
             self.add_to_half(pair, is_high, Reference::Distance { to: Label::Block(block), from: here, is_high })?;
             self.patches.push(Patch::Distance { offset: self.assembler.offset() - 4, block, from, is_high });
         }
+        self.settle()?;
         self.jump_to(pair)?;
         if opposite.is_some() {
             self.state(Statement::Label(past));

@@ -51,10 +51,15 @@ impl Legalizer<'_> {
     /// Each dword is range-checked by itself, so reading more than was asked for is harmless.
     fn scalar_buffer_load(&mut self, shape: Shape, operands: &[NodeId]) -> LegalValue {
         let &[descriptor, start, policy] = operands else { return self.refuse(shape, &[]) };
-        let size = |_, left: u32| left.next_power_of_two().clamp(4, 64);
-        self.read_pieces(shape.ty, [shape.op; 3], size, |this, _, ty, offset| {
+        let has_odd = self.builder.target.has(Feature::OddScalarLoads);
+        let size = |offset, left: u32| match left {
+            1 | 2 if has_odd && offset == 0 => left,
+            9..=12 if has_odd => 12,
+            _ => left.next_power_of_two().clamp(4, 64),
+        };
+        self.read_pieces(shape.ty, [Op::SbufferLoadU8, Op::SbufferLoadU16, shape.op], size, |this, op, ty, offset| {
             let offset = this.builder.offset(start, offset);
-            this.builder.node(Shape { ty, ..shape }, &[descriptor, offset, policy])
+            this.builder.node(Shape { op, ty, ..shape }, &[descriptor, offset, policy])
         })
     }
 

@@ -31,8 +31,14 @@ impl Legalizer<'_> {
 
     fn load(&mut self, ty: Type, address: NodeId, access: MemoryAccess) -> LegalValue {
         let (target, scalar) = (self.builder.target, self.is_scalar(ty, address, access));
-        let transfers = [Op::LoadU8, Op::LoadU16, if scalar { Op::ScalarLoad } else { Op::Load }];
+        let transfers = match scalar {
+            true => [Op::ScalarLoadU8, Op::ScalarLoadU16, Op::ScalarLoad],
+            false => [Op::LoadU8, Op::LoadU16, Op::Load],
+        };
         let size = |offset, left: u32| {
+            if scalar && (access.align() < 4 || left == 12 && target.has(Feature::OddScalarLoads)) {
+                return left;
+            }
             let part = access.at_offset(offset);
             // Reading on to the end of an aligned unit touches no other page.
             let padded = left.next_power_of_two();
@@ -135,6 +141,9 @@ impl Legalizer<'_> {
             }
             return false;
         }
+        if self.builder.target.has(Feature::OddScalarLoads) && ty.bytes() <= access.align() {
+            return true;
+        }
         if access.align() < 4 {
             self.remarks.missed("scalar-load", self.builder.location, Location::NONE, || {
                 format!("the uniform load stays on the vector unit: its alignment is {}, not 4", access.align())
@@ -148,7 +157,9 @@ impl Legalizer<'_> {
         let address = self.builder.offset(address, offset);
         let class = memory_class(access.space, self.builder.target);
         let is_free = matches!(class, MemoryClass::Global) || access.space == AddressSpace::Private;
-        if scalar || !is_free || self.builder.target.has(Feature::ScratchBaseRangeChecked) {
+        let is_checked =
+            access.space == AddressSpace::Private && self.builder.target.has(Feature::ScratchBaseRangeChecked);
+        if scalar || !is_free || is_checked {
             return address;
         }
         // A scalar base takes the rest in the VGPR offset.
@@ -190,7 +201,9 @@ fn transfer(transfers: Transfers, bytes: u32) -> Op {
 fn piece_bytes(target: Target, access: MemoryAccess, left: u32) -> u32 {
     let (align, has) = (access.align(), |feature| target.has(feature));
     let (unaligned, most) = match access.space {
-        AddressSpace::Private => (has(Feature::UnalignedScratchAccess), 4),
+        AddressSpace::Private => {
+            (has(Feature::UnalignedScratchAccess), if has(Feature::ArchitectedScratch) { 16 } else { 4 })
+        }
         AddressSpace::Local => {
             (has(Feature::UnalignedLdsAccess), align.clamp(4, if has(Feature::WideLdsAccesses) { 16 } else { 8 }))
         }

@@ -16,7 +16,7 @@ use crate::forms::dag::{Dag, Function, NodeId, Shape};
 use crate::matcher::{Phase, Rules};
 use crate::ops::{AddressSpace, Flags, MemoryAccess, Op, Type};
 use crate::stages::rewrite::{Builder, rebuild};
-use crate::target::{Target, is_inline_constant};
+use crate::target::{Feature, Target, is_inline_constant};
 
 const LOW_WORD: u64 = u32::MAX as u64;
 
@@ -122,6 +122,10 @@ fn load_change(target: Target, shape: Shape, demand: Demand) -> Option<Change> {
         (Op::LoadU16, _) => return is_signed(16).then_some(Change::Operation(Op::LoadI16)),
         (Op::BufferLoadU8, _) => return is_signed(8).then_some(Change::Operation(Op::BufferLoadI8)),
         (Op::BufferLoadU16, _) => return is_signed(16).then_some(Change::Operation(Op::BufferLoadI16)),
+        (Op::ScalarLoadU8, _) => return is_signed(8).then_some(Change::Operation(Op::ScalarLoadI8)),
+        (Op::ScalarLoadU16, _) => return is_signed(16).then_some(Change::Operation(Op::ScalarLoadI16)),
+        (Op::SbufferLoadU8, _) => return is_signed(8).then_some(Change::Operation(Op::SbufferLoadI8)),
+        (Op::SbufferLoadU16, _) => return is_signed(16).then_some(Change::Operation(Op::SbufferLoadI16)),
         (Op::Load | Op::ScalarLoad, Type::I64) => {
             u64::from(demand.bits & LOW_WORD != 0) | u64::from(demand.bits >> 32 != 0) << 1
         }
@@ -131,7 +135,8 @@ fn load_change(target: Target, shape: Shape, demand: Demand) -> Option<Change> {
     let access = MemoryAccess::from_bits(shape.payload);
     let (total, first) = (shape.ty.dwords(), used.trailing_zeros());
     let mut count = (64 - used.leading_zeros()).checked_sub(first)?;
-    if shape.op == Op::ScalarLoad || !target.has(crate::target::Feature::ThreeDwordAccesses) {
+    let three_dwords = if shape.op == Op::ScalarLoad { Feature::OddScalarLoads } else { Feature::ThreeDwordAccesses };
+    if count != 3 || !target.has(three_dwords) {
         count = count.next_power_of_two();
     }
     let first = first.min(total - count);

@@ -5,7 +5,7 @@ use super::{Legalizer, Nodes, Values, gather};
 use crate::forms::dag::known_bits::low_mask;
 use crate::forms::dag::{NodeId, Shape};
 use crate::ops::{Op, Type};
-use crate::target::{Bank, Feature, Opcode};
+use crate::target::{Bank, Feature, Opcode, Target};
 
 /// The lengths of the vectors of dwords that are indexed through m0. For a shorter one, selects cost no more.
 const INDEXED_LANES: std::ops::RangeInclusive<u32> = 8..=16;
@@ -13,11 +13,12 @@ const INDEXED_LANES: std::ops::RangeInclusive<u32> = 8..=16;
 const SPARE_REGISTERS: u32 = 16;
 
 /// The operation that does the work of `op` on a pair of 16-bit lanes, from gfx9.
-fn packed(op: Op) -> Option<Op> {
+fn packed(op: Op, target: Target) -> Option<Op> {
     Some(match op {
         Op::Add | Op::Sub | Op::Mul | Op::Umin | Op::Umax | Op::Smin | Op::Smax | Op::Abs => op,
         Op::Uaddsat | Op::Usubsat | Op::Saddsat | Op::Ssubsat => op,
         Op::Fadd | Op::Fsub | Op::Fmul | Op::Fma | Op::Fmuladd | Op::Minnum | Op::Maxnum | Op::Canonicalize => op,
+        Op::Minimum | Op::Maximum if target.has_instruction(Opcode::V_PK_MINIMUM_F16) => op,
         Op::Shl => Op::ShlHalves,
         Op::Lshr => Op::LshrHalves,
         Op::Ashr => Op::AshrHalves,
@@ -35,7 +36,7 @@ impl Legalizer<'_> {
         if ty.bits() == 16 {
             let has_packed = self.builder.target.has(Feature::PackedArithmetic);
             let on_signs = matches!(op, Op::Fneg | Op::Fabs | Op::Copysign) && (has_packed || operands[0].is_packed());
-            if let Some(op) = packed(op).filter(|_| has_packed).or(on_signs.then_some(op)) {
+            if let Some(op) = packed(op, self.builder.target).filter(|_| has_packed).or(on_signs.then_some(op)) {
                 return self.in_pairs(Shape { op, ..shape }, operands);
             }
         }

@@ -168,7 +168,9 @@ impl Access {
         if either(|access| !access.footprint.access.is_plain()) {
             Err(Obstacle::Volatile)
         } else if either(|access| {
-            access.place().base.swizzled || access.footprint.access.space == AddressSpace::Private
+            access.place().base.swizzled
+                || access.footprint.access.space == AddressSpace::Private
+                    && access.info.class != crate::target::MemoryClass::Scratch
         }) {
             Err(Obstacle::Swizzled)
         } else if self.policy != other.policy || streams(self) != streams(other) {

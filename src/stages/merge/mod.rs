@@ -157,11 +157,13 @@ fn suits_registers(access: &Access, skipped: i64) -> bool {
 }
 
 impl Merger<'_> {
-    /// Scratch is swizzled, so its accesses count only when there are remarks to say so.
+    /// Scratch that is reached as a buffer is swizzled, so its accesses count only when there are remarks to say so.
     fn has_two_accesses(&self, block: usize) -> bool {
         let counts = |instruction: &&Instruction| {
             instruction.info().memory.is_some()
-                && (self.remarks.enabled() || instruction.memory.is_none_or(|it| it.space != AddressSpace::Private))
+                && (self.remarks.enabled()
+                    || instruction.info().format == crate::target::Format::Scratch
+                    || instruction.memory.is_none_or(|it| it.space != AddressSpace::Private))
         };
         self.function.blocks[block].instructions.iter().filter(counts).nth(1).is_some()
     }

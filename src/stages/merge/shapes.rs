@@ -34,7 +34,9 @@ impl Rules {
         match class {
             MemoryClass::Scalar => row(64, 16, 128, Alignment::Parts),
             MemoryClass::ScalarBuffer => row(64, 0, 64, Alignment::Parts),
-            MemoryClass::Buffer | MemoryClass::TypedBuffer | MemoryClass::Global => row(16, 0, 96, Alignment::Parts),
+            MemoryClass::Buffer | MemoryClass::TypedBuffer | MemoryClass::Global | MemoryClass::Scratch => {
+                row(16, 0, 96, Alignment::Parts)
+            }
             MemoryClass::Flat => row(16, 0, 96, Alignment::NaturalInLds),
             MemoryClass::Lds => row(16, 0, 96, Alignment::Natural),
             // The size of an element is in the descriptor.
@@ -62,7 +64,7 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
     let start = head.place().offset;
     let end = run.iter().map(|access| access.place().end()).max()?;
     let (offset, bytes) = match head.info.class {
-        MemoryClass::Scalar | MemoryClass::ScalarBuffer => scalar_span(run, start, end, argument_bytes)?,
+        MemoryClass::Scalar | MemoryClass::ScalarBuffer => scalar_span(run, start, end, argument_bytes, target)?,
         _ => (start, (end - start) as u32),
     };
     let align_at_start = |access: &&Access| access.footprint.access.at_offset((access.place().offset - offset) as u32);
@@ -94,9 +96,18 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
     Some(Shape { opcode, offset, bytes, align_log2, format, pair: None })
 }
 
-/// A scalar load's size is a power of two, and each part has to be aligned in its registers. A load of kernel
-/// arguments may take in their neighbours to get there.
-fn scalar_span(run: &[&Access], start: i64, end: i64, argument_bytes: Option<u32>) -> Option<(i64, u32)> {
+/// A scalar load's size is a power of two, or on some GPUs three dwords, and each part has to be whole registers that are
+/// aligned in it. A load of kernel arguments may take in their neighbours to get there.
+fn scalar_span(
+    run: &[&Access],
+    start: i64,
+    end: i64,
+    argument_bytes: Option<u32>,
+    target: Target,
+) -> Option<(i64, u32)> {
+    if run.iter().any(|access| narrow::is_narrow(access)) {
+        return None;
+    }
     // The segment is aligned to 16 bytes, so the rest of its last 16 is on the same page.
     let (lowest, highest) = match argument_bytes.filter(|_| run[0].info.addressing == Addressing::Immediate) {
         Some(bytes) => (0, end.max(bytes.next_multiple_of(16).into())),
@@ -104,12 +115,14 @@ fn scalar_span(run: &[&Access], start: i64, end: i64, argument_bytes: Option<u32
     };
     let used: u32 = run.iter().map(|access| access.place().bytes).sum();
     let least = ((end - start) as u32).next_power_of_two();
-    let sizes = [least, 2 * least].into_iter().filter(|&bytes| bytes <= 64 && bytes <= 4 * used);
+    let odd = (end - start == 12 && target.has(Feature::OddScalarLoads)).then_some(12);
+    let sizes = odd.into_iter().chain([least, 2 * least]).filter(|&bytes| bytes <= 64 && bytes <= 4 * used);
     let starts =
         |bytes: u32| ((end - i64::from(bytes)).max(lowest)..=start).rev().step_by(4).map(move |offset| (offset, bytes));
     sizes.flat_map(starts).find(|&(offset, bytes)| {
-        let is_aligned =
-            |access: &&Access| (access.place().offset - offset) % i64::from(access.place().bytes.min(16)) == 0;
+        let is_aligned = |access: &&Access| {
+            (access.place().offset - offset) % i64::from(access.place().bytes.next_power_of_two().min(16)) == 0
+        };
         offset % 4 == 0 && offset + i64::from(bytes) <= highest && run.iter().all(is_aligned)
     })
 }

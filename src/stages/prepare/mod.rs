@@ -82,6 +82,8 @@ pub struct Target {
     pub lds_float_add: bool,
     /// Whether a pixel shader without colour and depth may end without an export.
     pub optional_export: bool,
+    /// The target of an export without channels.
+    pub empty_export: u8,
 }
 
 #[derive(Debug)]

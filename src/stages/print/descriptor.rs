@@ -3,12 +3,15 @@
 use super::Program;
 use super::field::Field;
 use super::registers::FORWARD_PROGRESS_BIT;
-use crate::target::{Feature, Input};
+use crate::target::{Feature, FlatScratch, Input};
 
 /// Where both records have PGM_RSRC1, PGM_RSRC2 and the bits that enable user SGPRs, in bytes.
 const FIRST_RESOURCES: u16 = 48;
 const SECOND_RESOURCES: u16 = 52;
 const PROPERTIES: u16 = 56;
+/// Only a descriptor has PGM_RSRC3.
+const THIRD_RESOURCES: u16 = 44;
+const PREFETCH_LINE_BYTES: u32 = 128;
 
 /// Where both have the distance to the code.
 pub const ENTRY_OFFSET: u16 = 16;
@@ -43,12 +46,20 @@ impl Program<'_> {
             Field::bytes("kernarg_size", 8, 4, interface.kernel_arguments.bytes),
             second(Field::bits("user_sgpr_count", 1, 5, self.user_sgprs())),
         ]);
-        fields.extend(
-            (0..).zip(USER_SGPRS).map(|(bit, (input, name, _))| property(Field::flag(name, bit, self.has(input)))),
-        );
-        fields.extend(self.register_counts().map(|count| first(Field { name: "", ..count })));
+        let is_architected = target.has(Feature::ArchitectedScratch);
+        for (bit, (input, name, _)) in (0..).zip(USER_SGPRS) {
+            if !(is_architected && matches!(input, Input::ScratchDescriptor | Input::FlatScratchInit)) {
+                fields.push(property(Field::flag(name, bit, self.has(input))));
+            }
+        }
+        // Where a file cannot say that flat scratch is unused, the assembler counts its registers.
+        let sgprs = match target.scratch().flat {
+            FlatScratch::Absent => usage.sgprs() + target.extra_sgprs(usage.vcc, true),
+            _ => summary.sgprs,
+        };
+        fields.extend(self.register_counts(sgprs).map(|count| first(Field { name: "", ..count })));
         fields.extend([
-            second(Field::flag("system_sgpr_private_segment_wavefront_offset", 0, self.has(Input::ScratchWaveOffset))),
+            second(Field::flag(target.scratch().enabling_field(), 0, self.enables_scratch())),
             second(Field::flag("system_sgpr_workgroup_id_x", 7, self.has(Input::WorkgroupX))),
             second(Field::flag("system_sgpr_workgroup_id_y", 8, self.has(Input::WorkgroupY))),
             second(Field::flag("system_sgpr_workgroup_id_z", 9, self.has(Input::WorkgroupZ))),
@@ -63,9 +74,11 @@ impl Program<'_> {
         fields.extend([
             first(Field::bits("float_denorm_mode_32", 16, 2, self.denormal_mode(Feature::F32Denormals))),
             first(Field::bits("float_denorm_mode_16_64", 18, 2, self.denormal_mode(Feature::F16F64Denormals))),
-            first(Field::flag("dx10_clamp", 21, self.dx10_clamp())),
-            first(Field::flag("ieee_mode", 23, target.has(Feature::Ieee))),
         ]);
+        if !target.has(Feature::FixedNanModes) {
+            fields.push(first(Field::flag("dx10_clamp", 21, self.dx10_clamp())));
+            fields.push(first(Field::flag("ieee_mode", 23, target.has(Feature::Ieee))));
+        }
         if target.entry_state().has_wave_modes {
             fields.extend([
                 property(Field::flag("wavefront_size32", 10, target.has(Feature::Wave32))),
@@ -74,6 +87,10 @@ impl Program<'_> {
                 first(Field::flag("forward_progress", FORWARD_PROGRESS_BIT, true)),
             ]);
         }
+        if let width @ 1.. = target.entry_state().prefetch_bits {
+            let lines = summary.code_bytes.div_ceil(PREFETCH_LINE_BYTES).min((1 << width) - 1);
+            fields.push(Field::bits("inst_pref_size", 4, width.into(), lines).at_byte(THIRD_RESOURCES));
+        }
         fields
     }
 
@@ -81,7 +98,7 @@ impl Program<'_> {
     /// defaults for them are not zero.
     pub fn kernel_header(&self) -> Vec<Field> {
         let Program { interface, target, ref summary, .. } = *self;
-        let (arguments, [major, minor, stepping]) = (&interface.kernel_arguments, target.version());
+        let (arguments, [major, minor, stepping]) = (&interface.kernel_arguments, target.gpu.version());
         let property = |field: Field| field.at_byte(PROPERTIES);
         let mut fields = vec![
             Field::bytes("amd_code_version_major", 0, 4, 1),

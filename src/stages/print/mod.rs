@@ -20,6 +20,8 @@ use crate::forms::machine_code::{Code, Usage};
 use crate::target::{Bank, CodePadding, Convention, Interface, Os, Target};
 
 const CODE_OBJECT_VERSIONS: RangeInclusive<u64> = 4..=6;
+/// The first that has generic targets.
+const GENERIC_VERSION: u64 = 6;
 
 /// What a function costs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -110,6 +112,18 @@ pub struct File<'a> {
 impl File<'_> {
     fn code_object_version(&self) -> Result<u64> {
         let version = self.module.runtime.code_object();
+        if self.target.gpu.is_generic() && version < GENERIC_VERSION {
+            return match self.module.runtime.code_object_version {
+                None => Ok(GENERIC_VERSION),
+                Some((flag, location)) => {
+                    let message = format!(
+                        "{} is not supported with the `amdhsa_code_object_version` {flag}",
+                        self.target.gpu.name
+                    );
+                    Err(Error::new(location, message).with_help("a generic target needs the version 600"))
+                }
+            };
+        }
         match self.module.runtime.code_object_version {
             Some((flag, location)) if !CODE_OBJECT_VERSIONS.contains(&version) => {
                 let error = Error::new(location, format!("the `amdhsa_code_object_version` {flag} is not supported"));

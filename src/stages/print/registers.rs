@@ -22,7 +22,18 @@ impl Program<'_> {
     /// are system SGPRs.
     pub fn user_sgprs(&self) -> u32 {
         let inputs = USER_INPUTS.into_iter().map(|(input, _)| input).chain([Input::DriverTable]);
-        inputs.filter(|&input| self.has(input)).map(|input| u32::from(input.dwords())).sum()
+        let given: u32 = inputs.filter(|&input| self.has(input)).map(|input| u32::from(input.dwords())).sum();
+        given + u32::from(self.interface.padding_sgprs())
+    }
+
+    /// Where the ids take no SGPRs, a compute shader has them all, since it or any function that it calls may read them.
+    fn enables_id(&self, input: Input) -> bool {
+        let is_shader = self.interface.convention == Convention::Shader(ShaderStage::Compute);
+        self.has(input) || is_shader && self.target.entry_state().has_ids_in_trap_registers
+    }
+
+    pub fn enables_scratch(&self) -> bool {
+        self.has(Input::ScratchWaveOffset) || self.summary.scratch_bytes > 0
     }
 
     /// The last dimension whose work-item id is filled.
@@ -35,9 +46,9 @@ impl Program<'_> {
         if self.target.has(kept) { 3 } else { 0 }
     }
 
-    /// Whether clamping turns a NaN into zero.
+    /// The bit that makes clamping turn a NaN into zero.
     pub fn dx10_clamp(&self) -> bool {
-        !self.target.has(Feature::ClampKeepsNan)
+        !self.target.has(Feature::ClampKeepsNan) && !self.target.has(Feature::FixedNanModes)
     }
 
     /// Whether a workgroup may span the two compute units of a workgroup processor.
@@ -46,19 +57,17 @@ impl Program<'_> {
     }
 
     pub fn lds_blocks(&self) -> u32 {
-        self.summary.lds_bytes.div_ceil(self.target.lds_granule())
+        let own = self.target.entry_state().pixel_lds_granule.filter(|_| self.stage().stage == ShaderStage::Pixel);
+        self.summary.lds_bytes.div_ceil(own.unwrap_or(self.target.lds_granule()))
     }
 
     /// The fields of PGM_RSRC1 that size the register files.
-    pub fn register_counts(&self) -> [Field; 2] {
+    pub fn register_counts(&self, sgprs: u16) -> [Field; 2] {
         let (target, summary) = (self.target, &self.summary);
         let blocks = |count: u16, block: u16| count.max(1).div_ceil(block) - 1;
         let vgprs = blocks(summary.vgprs, target.descriptor_granule(Bank::Vector));
-        let sgprs = if target.entry_state().has_all_sgprs {
-            0
-        } else {
-            blocks(summary.sgprs, target.descriptor_granule(Bank::Scalar))
-        };
+        let sgprs =
+            if target.entry_state().has_all_sgprs { 0 } else { blocks(sgprs, target.descriptor_granule(Bank::Scalar)) };
         [
             Field::bits("granulated_workitem_vgpr_count", 0, 6, vgprs),
             Field::bits("granulated_wavefront_sgpr_count", 6, 4, sgprs),
@@ -69,7 +78,7 @@ impl Program<'_> {
     pub fn first_resources(&self) -> Vec<Field> {
         let (stage, has_wave_modes) = (self.stage(), self.target.entry_state().has_wave_modes);
         let denormals = self.denormal_mode(Feature::F32Denormals) | self.denormal_mode(Feature::F16F64Denormals) << 2;
-        let mut fields = Vec::from(self.register_counts());
+        let mut fields = Vec::from(self.register_counts(self.summary.sgprs));
         fields.extend([
             Field::bits("priority", 10, 2, 0),
             Field::bits("float_mode", 12, 8, denormals << 4),
@@ -90,12 +99,12 @@ impl Program<'_> {
     pub fn second_resources(&self) -> Vec<Field> {
         match self.stage().stage {
             ShaderStage::Compute => vec![
-                Field::flag("enable_sgpr_private_segment_wave_byte_offset", 0, self.has(Input::ScratchWaveOffset)),
+                Field::flag("enable_sgpr_private_segment_wave_byte_offset", 0, self.enables_scratch()),
                 Field::bits("user_sgpr_count", 1, 5, self.user_sgprs()),
                 Field::flag("enable_trap_handler", 6, false),
-                Field::flag("enable_sgpr_workgroup_id_x", 7, self.has(Input::WorkgroupX)),
-                Field::flag("enable_sgpr_workgroup_id_y", 8, self.has(Input::WorkgroupY)),
-                Field::flag("enable_sgpr_workgroup_id_z", 9, self.has(Input::WorkgroupZ)),
+                Field::flag("enable_sgpr_workgroup_id_x", 7, self.enables_id(Input::WorkgroupX)),
+                Field::flag("enable_sgpr_workgroup_id_y", 8, self.enables_id(Input::WorkgroupY)),
+                Field::flag("enable_sgpr_workgroup_id_z", 9, self.enables_id(Input::WorkgroupZ)),
                 Field::flag("enable_sgpr_workgroup_info", 10, false),
                 Field::bits("enable_vgpr_workitem_id", 11, 2, self.last_dimension()),
                 Field::bits("enable_exception_msb", 13, 2, 0),
@@ -122,7 +131,7 @@ impl Program<'_> {
         let (stage, summary) = (self.stage(), &self.summary);
         let wave_bytes = u64::from(summary.scratch_bytes) * u64::from(self.target.wave_size());
         let granules = wave_bytes.div_ceil(self.target.scratch().wave_granule.into());
-        let scratch = pack(&[Field::bits("wavesize", 12, 13, granules as u32)]);
+        let scratch = pack(&[Field::bits("wavesize", 12, self.target.scratch().size_bits.into(), granules as u32)]);
         let second = (stage.second_resources(), pack(&self.second_resources()));
         let mut registers = if stage.stage == ShaderStage::Compute {
             vec![
@@ -132,7 +141,10 @@ impl Program<'_> {
             ]
         } else {
             // The driver adds the modes of a graphics stage.
-            vec![(stage.first_resources, pack(&self.register_counts())), (Register::SPI_TMPRING_SIZE, scratch)]
+            vec![
+                (stage.first_resources, pack(&self.register_counts(summary.sgprs))),
+                (Register::SPI_TMPRING_SIZE, scratch),
+            ]
         };
         registers.extend((stage.stage == ShaderStage::Pixel).then_some(second));
         registers.extend(self.pixel_inputs());

@@ -115,12 +115,13 @@ impl Frame {
             frame.carriers[bank] = temporaries.take_if(fills_slots || carries_sgprs, bank);
         }
         frame.exec_keeper = temporaries.take_if(whole_wave + overflow > 0, Bank::Scalar);
-        let reach = *target.offset_range(MemoryClass::Buffer).end() as u32;
+        let reach = *target.offset_range(target.scratch_class()).end() as u32;
+        let reaches_scratch = limits.scratch_descriptor.is_some() || target.scratch_class() == MemoryClass::Scratch;
         frame.far_offset = temporaries.take_if(has_scratch && frame.bytes - 4 > reach, Bank::Scalar);
         // The layout stage makes a far branch through any pair that the function never mentions.
         let is_long = program.steps.len() + assignment.moves.len() > NEAR_STEPS || !interface.inline_asm.is_empty();
         temporaries.take_if(is_long && program.blocks.len() > 1, Bank::Scalar);
-        if temporaries.is_short || has_scratch && limits.scratch_descriptor.is_none() {
+        if temporaries.is_short || has_scratch && !reaches_scratch {
             return Err(Reserve { scratch: has_scratch, temporaries: temporaries.needed });
         }
         let by_spills = frame.lane_vgprs.iter().copied().chain(frame.carriers[Bank::Vector]);

@@ -6,7 +6,9 @@ use super::program::Program;
 use super::set::{RegisterSet, cells};
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::Function;
-use crate::target::{Bank, Input, InputSet, Interface, PerBank, Physical, RegisterBudget, RegisterClass, RegisterFile};
+use crate::target::{
+    Bank, Feature, Input, InputSet, Interface, PerBank, Physical, RegisterBudget, RegisterClass, RegisterFile,
+};
 
 /// What is kept from the values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +68,7 @@ pub struct Limits {
     pub first_ceiling: PerBank<u16>,
     /// How many they may have if that saves a move.
     pub easy_ceiling: PerBank<u16>,
-    /// Absent in an entry point that has no scratch.
+    /// Absent where scratch is architected, and in an entry point that has none.
     pub scratch_descriptor: Option<Physical>,
     inputs: InputSet,
     /// The input registers that change when the scratch inputs go.
@@ -102,11 +104,12 @@ impl Limits {
         };
         if !interface.convention.is_entry() {
             limits.usable = usable - RegisterSet::preserved(interface.convention);
-            limits.scratch_descriptor = Some(Physical::sgpr(0));
-        } else if reserve.scratch {
-            limits.scratch_descriptor = Some(limits.place_descriptor(interface, program)?);
-        } else {
-            limits.drop_scratch_inputs(interface);
+        }
+        match interface.convention.is_entry() {
+            _ if target.has(Feature::ArchitectedScratch) => {}
+            false => limits.scratch_descriptor = Some(Physical::sgpr(0)),
+            true if reserve.scratch => limits.scratch_descriptor = Some(limits.place_descriptor(interface, program)?),
+            true => limits.drop_scratch_inputs(interface),
         }
         if let Some(first) = limits.scratch_descriptor {
             limits.usable.remove_all(first, 4);

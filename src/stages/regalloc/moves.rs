@@ -6,10 +6,12 @@ use super::frame::{Frame, Storage};
 use super::program::Program;
 use super::state::{Move, MoveOperand};
 use crate::diagnostic::Location;
-use crate::forms::mir::shapes::{Binary, BinaryUpdate, BufferLoad, BufferStore, IntoOperands, ScalarComparison, Unary};
+use crate::forms::mir::shapes::{
+    Binary, BinaryUpdate, BufferLoad, BufferStore, IntoOperands, ScalarComparison, ScratchLoad, ScratchStore, Unary,
+};
 use crate::forms::mir::{Encoding, Instruction, Operand};
 use crate::ops::{AddressSpace, MemoryAccess, Type};
-use crate::target::{Bank, CachePolicy, MemoryClass, Opcode, Physical, Target, is_inline_constant};
+use crate::target::{Bank, CachePolicy, Opcode, Physical, Target, is_inline_constant};
 
 /// [`Writer::traffic`] has the registers, then one entry for all constants, then the slots of the banks in turn.
 const CONSTANT_INDEX: usize = Physical::COUNT;
@@ -32,7 +34,7 @@ pub struct Writer<'a> {
     pub program: &'a Program,
     pub frame: &'a Frame,
     pub scratch_descriptor: Option<Physical>,
-    /// The frame's base, in bytes of the whole wave.
+    /// The frame's base.
     pub stack_pointer: Option<Physical>,
     /// For each register and slot: how many moves of a parallel move still read it, and which one writes it.
     pub traffic: Vec<(u32, Option<u32>)>,
@@ -256,12 +258,12 @@ impl Writer<'_> {
     /// Splits an offset into the frame into a scalar operand, which it may have to compute, and an immediate.
     fn address(&mut self, offset: u32) -> (Operand, u32) {
         let zero = Operand::Immediate(0);
-        let near = offset % (*self.target.offset_range(MemoryClass::Buffer).end() as u32 + 1);
+        let near = offset % (*self.target.offset_range(self.target.scratch_class()).end() as u32 + 1);
         let mut base = self.stack_pointer.map_or(zero, register);
         if let Some(pair) = self.frame.far_offset.filter(|_| near != offset) {
             let sum = register(pair);
             let condition = register(pair.plus(1));
-            let far = Operand::Immediate((offset - near).wrapping_mul(self.target.wave_size()) as i32);
+            let far = Operand::Immediate((offset - near).wrapping_mul(self.target.stack_scale()) as i32);
             if base == zero {
                 self.push(Opcode::S_MOV_B32, Unary { dst: sum, src0: far });
             } else {
@@ -276,21 +278,28 @@ impl Writer<'_> {
 
     fn access(&mut self, direction: Direction, vgpr: Physical, offset: u32) {
         let (scalar_offset, near) = self.address(offset);
-        let first = self.scratch_descriptor.expect("the frame is only made where there is a descriptor");
-        let descriptor = Operand::Physical { first, dwords: 4 };
-        let data = register(vgpr);
-        let offset = near as i32;
-        let policy = CachePolicy::empty();
-        let access = match direction {
-            Direction::Store => {
+        let descriptor = self.scratch_descriptor.map(|first| Operand::Physical { first, dwords: 4 });
+        let (data, offset, policy) = (register(vgpr), near as i32, CachePolicy::empty());
+        let base = Some(scalar_offset).filter(|base| base.is_register());
+        let by_base = |opcodes: [Opcode; 2]| opcodes[usize::from(base.is_some())];
+        let access = match (direction, descriptor) {
+            (Direction::Store, Some(descriptor)) => {
                 let operands =
                     BufferStore { data, address: None, descriptor, scalar_offset, offset, policy, swizzle: false };
                 Instruction::new(Opcode::BUFFER_STORE_DWORD_OFFSET, operands, self.location)
             }
-            Direction::Load => {
+            (Direction::Load, Some(descriptor)) => {
                 let operands =
                     BufferLoad { dst: data, address: None, descriptor, scalar_offset, offset, policy, swizzle: false };
                 Instruction::new(Opcode::BUFFER_LOAD_DWORD_OFFSET, operands, self.location)
+            }
+            (Direction::Store, None) => {
+                let opcode = by_base([Opcode::SCRATCH_STORE_DWORD_ST, Opcode::SCRATCH_STORE_DWORD_SADDR]);
+                Instruction::new(opcode, ScratchStore { data, base, offset, policy }, self.location)
+            }
+            (Direction::Load, None) => {
+                let opcode = by_base([Opcode::SCRATCH_LOAD_DWORD_ST, Opcode::SCRATCH_LOAD_DWORD_SADDR]);
+                Instruction::new(opcode, ScratchLoad { dst: data, base, offset, policy }, self.location)
             }
         };
         let memory = Some(MemoryAccess::new(AddressSpace::Private, 4));

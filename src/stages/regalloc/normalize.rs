@@ -9,7 +9,6 @@
 
 use smallvec::SmallVec;
 
-use super::lower::is_stack_register;
 use super::set::RegisterSet;
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::shapes::{Binary, Unary};
@@ -129,8 +128,8 @@ fn preserve_callee_saved(function: &mut Function) {
         let Some((asm, operands)) = function.inline_assembly(instruction) else { continue };
         Operand::physical_dwords(operands).chain(asm.clobbers.iter().copied()).for_each(|it| touched.insert(it));
     }
-    let convention = function.interface.convention;
-    let preserved = |&register: &Physical| convention.preserves(register) && !is_stack_register(register);
+    let (convention, target) = (function.interface.convention, function.target);
+    let preserved = |&register: &Physical| convention.preserves(register) && !target.is_stack_register(register);
     let keep = |first: Physical| {
         let class = RegisterClass::new(first.bank(), 1);
         (function.new_register(class), Operand::Physical { first, dwords: 1 })

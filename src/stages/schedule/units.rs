@@ -134,7 +134,11 @@ impl Effects {
         let info = instruction.info();
         let is_plain = instruction.memory.is_none_or(|access| access.is_plain());
         let kind = match info.memory.map(|memory| memory.action) {
-            _ if info.is_terminator() || matches!(instruction.opcode, Opcode::PHI | Opcode::INLINEASM) => Kind::Barrier,
+            _ if info.is_terminator()
+                || matches!(instruction.opcode, Opcode::PHI | Opcode::INLINEASM | Opcode::SCHED_BARRIER) =>
+            {
+                Kind::Barrier
+            }
             _ if !(info.writes - Implicit::SCC - Implicit::VCC).is_empty() => Kind::Barrier,
             // Whoever asks for this knows that memory has changed, even if it is called constant.
             _ if info.is(Properties::INVALIDATES_SCALAR_CACHE) => Kind::Barrier,

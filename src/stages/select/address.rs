@@ -55,8 +55,13 @@ pub fn classify(selector: &Selector<'_>, address: NodeId) -> Form {
         (Classifier { selector, dag: &selector.function.dag, address }, &selector.function.dag[selector.root]);
     let space = root.access().space;
     match (root.op, space, memory_class(space, selector.target)) {
-        (Op::ScalarLoad, ..) => this.scalar(),
-        (Op::SbufferLoad, ..) => this.scalar_buffer(),
+        (Op::ScalarLoad, ..) => this.scalar(4),
+        (Op::ScalarLoadU16 | Op::ScalarLoadI16, ..) => this.scalar(2),
+        (Op::ScalarLoadU8 | Op::ScalarLoadI8, ..) => this.scalar(1),
+        (Op::SbufferLoad, ..) => this.scalar_buffer(4),
+        (Op::SbufferLoadU16 | Op::SbufferLoadI16, ..) => this.scalar_buffer(2),
+        (Op::SbufferLoadU8 | Op::SbufferLoadI8, ..) => this.scalar_buffer(1),
+        (.., MemoryClass::Scratch) => this.private(),
         (_, AddressSpace::Buffer, _) => this.buffer(),
         (_, AddressSpace::Private, _) => this.scratch(),
         (.., MemoryClass::Lds) => this.lds(),
@@ -122,18 +127,17 @@ impl Classifier<'_> {
         }
     }
 
-    fn is_dword_aligned(&self, node: NodeId) -> bool {
-        self.dag[node].facts.zero & 3 == 3
-    }
-
-    /// The hardware may drop the low two bits of each part, so each is a multiple of four.
-    fn scalar(&self) -> Form {
+    /// The hardware may round each part down to a multiple of `unit`, so each is one.
+    fn scalar(&self, unit: u32) -> Form {
         let (base, bytes) = split_offset(self.dag, self.address);
-        let (base, bytes) =
-            u32::try_from(bytes).ok().filter(|bytes| bytes % 4 == 0).map_or((self.address, 0), |bytes| (base, bytes));
+        let (base, bytes) = u32::try_from(bytes)
+            .ok()
+            .filter(|bytes| bytes % unit == 0)
+            .map_or((self.address, 0), |bytes| (base, bytes));
         let folded = Offset::Folded(bytes.into());
-        if let Some((base, register)) =
-            self.base_and_offset(base).filter(|&(_, register)| self.is_dword_aligned(register))
+        if let Some((base, register)) = self
+            .base_and_offset(base)
+            .filter(|&(_, register)| self.dag[register].facts.zero.trailing_ones() >= unit.ilog2())
         {
             let parts = [Bound::Node(base), Bound::Node(register), Bound::Word(bytes)];
             if bytes == 0 {
@@ -150,7 +154,7 @@ impl Classifier<'_> {
         form(hook, &[Bound::Node(base), operand], offset)
     }
 
-    fn scalar_buffer(&self) -> Form {
+    fn scalar_buffer(&self, unit: i64) -> Form {
         if let Some(bytes) = self.dag.constant(self.address) {
             let (hook, operand, offset) =
                 self.scalar_constant(bytes as u32, [Hook::SmemImm, Hook::SmemLiteral, Hook::SmemSgpr]);
@@ -164,7 +168,7 @@ impl Classifier<'_> {
             } else if may_wrap {
                 Some("the sum may wrap, and the scalar unit adds without wrapping")
             } else {
-                (bytes % 4 != 0).then_some("it is no multiple of 4")
+                (bytes % unit != 0).then_some(if unit == 2 { "it is odd" } else { "it is no multiple of 4" })
             }
         });
         let hook = if split.base == self.address { Hook::SmemSgpr } else { Hook::SmemSgprImm };
@@ -208,6 +212,27 @@ impl Classifier<'_> {
             return form(Hook::ScratchImm, &[descriptor, stack, split.immediate()], split.offset);
         }
         form(Hook::ScratchVgpr, &[Bound::Node(split.base), descriptor, zero, split.immediate()], split.offset)
+    }
+
+    /// Scratch where it is architected.
+    fn private(&self) -> Form {
+        if let Some(bytes) = self.dag.constant(self.address).map(|bytes| bytes as u32) {
+            return match bytes & *self.range(MemoryClass::Scratch).end() as u32 {
+                near if near == bytes => form(Hook::PrivateImm, &[Bound::Word(near)], Offset::Folded(bytes.into())),
+                near => {
+                    let offset = Offset::OutOfRange(bytes.into(), MemoryClass::Scratch);
+                    form(Hook::PrivateSgpr, &[Bound::Word(bytes - near), Bound::Word(near)], offset)
+                }
+            };
+        }
+        let split =
+            self.split(MemoryClass::Scratch, |base, _| self.may_be_negative(base, Feature::ScratchBaseRangeChecked));
+        let (hook, base) = match self.dag[split.base].op {
+            Op::StackBase => (Hook::PrivateSgpr, Bound::Register(Physical::STACK_POINTER, 1)),
+            _ if self.selector.is_vector(split.base) => (Hook::PrivateVgpr, Bound::Node(split.base)),
+            _ => (Hook::PrivateSgpr, Bound::Node(split.base)),
+        };
+        form(hook, &[base, split.immediate()], split.offset)
     }
 
     fn lds(&self) -> Form {

@@ -59,13 +59,17 @@ impl Emitter<'_> {
         used.for_each(|input| interface.inputs.insert(input));
         if interface.convention.is_entry() {
             let is_kernel = interface.convention == Convention::Kernel;
+            let sets_up_scratch = !self.target.has(Feature::ArchitectedScratch);
             let wanted = [
-                (Input::ScratchDescriptor, is_kernel && matches!(self.target.os, Os::Hsa | Os::Mesa)),
-                (Input::ScratchWaveOffset, true),
+                (
+                    Input::ScratchDescriptor,
+                    sets_up_scratch && is_kernel && matches!(self.target.os, Os::Hsa | Os::Mesa),
+                ),
+                (Input::ScratchWaveOffset, sets_up_scratch),
                 (Input::KernargPointer, is_kernel && !interface.kernel_arguments.explicit.is_empty()),
                 (Input::WorkgroupX, is_kernel),
                 (Input::WorkitemX, is_kernel),
-                (Input::FlatScratchInit, is_kernel && interface.uses_flat_scratch),
+                (Input::FlatScratchInit, sets_up_scratch && is_kernel && interface.uses_flat_scratch),
             ];
             wanted.into_iter().filter(|&(_, wanted)| wanted).for_each(|(input, _)| interface.inputs.insert(input));
         }
@@ -123,6 +127,7 @@ impl Emitter<'_> {
                 })
             }
             Op::Symbol => self.symbol(node.payload as u32),
+            Op::StackBase if self.target.has(Feature::ArchitectedScratch) => self.copy_from(Physical::STACK_POINTER, 1),
             Op::StackBase => {
                 let stack = Operand::Physical { first: Physical::STACK_POINTER, dwords: 1 };
                 let shift = Operand::Immediate(self.target.wave_size().ilog2() as i32);

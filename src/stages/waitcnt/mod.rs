@@ -73,10 +73,17 @@ impl Analysis for Inserter<'_> {
         // A caller may leave anything outstanding.
         if entry.is_none() || index == 0 && !self.function.interface.convention.is_entry() {
             self.open_wait(0, Location::NONE, edits).counts = Waits::ALL;
+            for &opcode in self.board.counters.foreign_waits.iter().filter(|_| index == 0) {
+                edits.insert(0, Instruction::new(opcode, ValueOnly { value: 0 }, Location::NONE));
+            }
             self.board.now.events.set(Events::STORE, self.target.has(Feature::StoreCounter));
         }
         for (position, instruction) in block.instructions.iter().enumerate() {
             if !(self.board.now.events.is_empty() && self.is_uneventful(instruction)) {
+                // A wait between the halves of a pair would part them.
+                if let Some(partner) = block.instructions.get(position + 1).filter(|_| instruction.joins_next) {
+                    self.satisfy(self.register_needs(partner), position, partner.location, edits);
+                }
                 self.instruction(position, instruction, edits);
             }
         }
@@ -99,13 +106,17 @@ impl Inserter<'_> {
     }
 
     fn instruction(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
-        match instruction.opcode {
-            Opcode::S_WAITCNT | Opcode::S_WAITCNT_soft => return self.given_wait(position, instruction, edits),
-            Opcode::S_WAITCNT_VSCNT | Opcode::S_WAITCNT_VSCNT_soft => {
-                return self.given_store_wait(position, instruction, edits);
+        let (opcode, counters) = (instruction.opcode, self.board.counters);
+        if matches!(instruction.info().format, Format::Sopp | Format::Sopk) {
+            if let Some((counts, is_soft)) = counters.awaited_by(opcode, instruction.immediate(Field::Value)) {
+                return self.given_wait(position, instruction, counts, is_soft, edits);
             }
-            opcode if opcode == Opcode::S_ENDPGM || opcode.emits_nothing() => return,
-            _ => {}
+            if let Some([hard, _]) = counters.store_wait.filter(|forms| forms.contains(&opcode)) {
+                return self.given_store_wait(position, instruction, hard, edits);
+            }
+        }
+        if opcode == Opcode::S_ENDPGM || opcode.emits_nothing() {
+            return;
         }
         if !self.board.now.events.is_empty() {
             let needs = latest(self.register_needs(instruction), self.other_needs(instruction));
@@ -129,9 +140,10 @@ impl Inserter<'_> {
         let info = instruction.info();
         let mut read = self.board.awaited_by(instruction.uses());
         read[Counter::Export as usize] = 0;
-        let mut written = self.board.awaited_by(instruction.definitions());
+        let mut written = self.board.awaited_by(instruction.read_and_written().1);
         // These loads write their results in order.
-        if matches!(info.format, Format::Mubuf | Format::Mtbuf | Format::Global)
+        if matches!(info.format, Format::Mubuf | Format::Mtbuf | Format::Global | Format::Scratch)
+            && !self.target.has(Feature::UnorderedLoadWrites)
             && self.board.counters.is_in_order(Counter::Vector, self.board.now.events)
         {
             written[Counter::Vector as usize] = 0;
@@ -204,15 +216,22 @@ impl Inserter<'_> {
 
     fn close_wait(&mut self, edits: &mut Edits) {
         if let Some(OpenWait { position, location, counts, .. }) = self.open.take() {
-            let value = counts.encode(self.target);
-            edits.insert(position, Instruction::new(Opcode::S_WAITCNT, ValueOnly { value }, location));
+            for (opcode, value) in self.board.counters.instructions(counts, false) {
+                edits.insert(position, Instruction::new(opcode, ValueOnly { value }, location));
+            }
         }
     }
 
     /// Takes over a wait that is already in the code. One that the program wrote stays, however needless.
-    fn given_wait(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
-        let counts = Waits::decode(instruction.immediate(Field::Value), self.target);
-        if instruction.opcode == Opcode::S_WAITCNT {
+    fn given_wait(
+        &mut self,
+        position: usize,
+        instruction: &Instruction,
+        counts: Waits,
+        is_soft: bool,
+        edits: &mut Edits,
+    ) {
+        if !is_soft {
             let adjoins = self
                 .open
                 .as_ref()
@@ -236,10 +255,10 @@ impl Inserter<'_> {
         edits.remove(position);
     }
 
-    fn given_store_wait(&mut self, position: usize, instruction: &Instruction, edits: &mut Edits) {
-        if instruction.opcode == Opcode::S_WAITCNT_VSCNT_soft {
+    fn given_store_wait(&mut self, position: usize, instruction: &Instruction, hard: Opcode, edits: &mut Edits) {
+        if instruction.opcode != hard {
             if self.board.now.events.contains(Events::STORE) {
-                edits.insert(position, Instruction { opcode: Opcode::S_WAITCNT_VSCNT, ..instruction.clone() });
+                edits.insert(position, Instruction { opcode: hard, ..instruction.clone() });
             }
             edits.remove(position);
         }
@@ -284,9 +303,17 @@ impl Inserter<'_> {
             Format::Sopp if instruction.info().is(Properties::SENDS_MESSAGE) => {
                 self.board.issue(Events::MESSAGE, results());
             }
+            Format::Sop1 if instruction.info().is(Properties::SENDS_MESSAGE) => {
+                self.board.issue(Events::SCALAR, results())
+            }
             format if format.is_vector_memory() && instruction.info().memory.is_some() => {
                 self.issue_vector(instruction)
             }
+            // An invalidation with a scope counts as a load, and a write-back as a store.
+            Format::Global if instruction.info().is(Properties::INVALIDATES_VECTOR_CACHE) => {
+                self.board.issue(Events::VECTOR, results());
+            }
+            Format::Global => self.board.now.events |= Events::STORE,
             _ => {}
         }
     }

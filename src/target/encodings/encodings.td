@@ -11,15 +11,16 @@ class Special<string name, int code, int dwords = 1> {
 }
 
 /// The GPUs that number and lay out their instructions alike. A GPU uses the last set whose feature it has.
-class InstructionSet<Feature feature, list<Special> specials> {
+class InstructionSet<Feature feature, list<Special> specials, int m0 = 124> {
   Feature Feature = feature;
-  list<Special> Specials = !listconcat([Special<"VCC", 106, 2>, Special<"M0", 124>, Special<"EXEC", 126, 2>,
+  list<Special> Specials = !listconcat([Special<"VCC", 106, 2>, Special<"M0", m0>, Special<"EXEC", 126, 2>,
                                         Special<"SCC", 253>], specials);
 }
 
 defvar Gfx8Specials = [Special<"FLAT_SCRATCH", 102, 2>, Special<"XNACK_MASK", 104, 2>];
 defvar Apertures = [Special<"SHARED_BASE", 235>, Special<"PRIVATE_BASE", 237>];
 defvar Gfx10Specials = !listconcat([Special<"NULL", 125>], Apertures);
+defvar Gfx11Specials = !listconcat([Special<"NULL", 124>, Special<"TRAP_REGISTERS", 108, 16>], Apertures);
 
 def Isa6 : InstructionSet<Gfx6, []>;
 def Isa7 : InstructionSet<Gfx7, [Special<"FLAT_SCRATCH", 104, 2>]>;
@@ -27,11 +28,14 @@ def Isa8 : InstructionSet<Gfx8, Gfx8Specials>;
 def Isa9 : InstructionSet<Gfx9, !listconcat(Gfx8Specials, Apertures)>;
 def Isa10_1 : InstructionSet<Gfx10, Gfx10Specials>;
 def Isa10_3 : InstructionSet<Gfx103, Gfx10Specials>;
+def Isa11 : InstructionSet<Gfx11, Gfx11Specials, 125>;
+def Isa12 : InstructionSet<Gfx12, Gfx11Specials, 125>;
 
 defvar Isas6To7 = [Isa6, Isa7];
 defvar Isas8To9 = [Isa8, Isa9];
 defvar Isas10 = [Isa10_1, Isa10_3];
-defvar AllIsas = !listconcat(Isas6To7, Isas8To9, Isas10);
+defvar Isas11To12 = [Isa11, Isa12];
+defvar AllIsas = !listconcat(Isas6To7, Isas8To9, Isas10, Isas11To12);
 
 /// Consecutive rows of one of the manual's opcode tables. A record finds its number here by its mnemonic.
 class Numbers<string table, int first, list<string> mnemonics> {
@@ -41,7 +45,7 @@ class Numbers<string table, int first, list<string> mnemonics> {
   list<string> Mnemonics = mnemonics;
 }
 
-/// A range of bits of an instruction, as the manuals write it. The second dword begins at bit 32.
+/// A range of bits of an instruction, as the manuals write it. The second dword begins at bit 32, the third at 64.
 class At<int high, int low = high> {
   int High = high;
   int Low = low;
@@ -81,8 +85,8 @@ class Layout<string table, int dwords, list<Part> parts> {
   string Form = "Long";
   int Dwords = dwords;
   list<Part> Parts = parts;
-  /// What has to be true of a record: its name, its addressing or its class of memory, "Atomic", "NoResult" or
-  /// "TwoResults". Of the layouts that suit a record, the one that asks most is taken.
+  /// What has to be true of a record: its name, its addressing, its class of memory or its notation, "Atomic",
+  /// "NoResult" or "TwoResults". Of the layouts that suit a record, the one that asks most is taken.
   list<string> When = [];
   /// A literal may follow.
   bit Literal = 0;
@@ -96,3 +100,5 @@ include "memory.td"
 include "gfx6.td"
 include "gfx8.td"
 include "gfx10.td"
+include "gfx11.td"
+include "renames.td"

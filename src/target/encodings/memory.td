@@ -40,19 +40,41 @@ foreach space = ["Scalar", "ScalarBuffer"] in {
   }
 }
 
+// From gfx11 null is 0x7c, and the cache bits move. gfx12's hint takes the place of glc, slc and dlc.
+class Hint<int first> {
+  list<Part> Bits = [ModifierAt<"glc", first>, ModifierAt<"slc", !add(first, 1)>, ModifierAt<"dlc", !add(first, 2)>];
+}
+multiclass RdnaScalarMemory<list<Part> word, int last> {
+  defvar common = !listconcat([Fixed<31, 26, 0x3d>, OperandAt<"dst", "Source", 12, 6>], word);
+  def _sgpr : ScalarMemory<2, common, At<5, 0>, [], [SeparateScalarOffset]>;
+  def _cache : ScalarMemory<2, common, At<5, 0>, ["NoResult"], []>;
+  foreach space = ["Scalar", "ScalarBuffer"] in {
+    defvar offset = !if(!eq(space, "Scalar"), OperandAt<"offset", "Signed", last, 32>,
+                        OperandAt<"offset", "Unsigned", !sub(last, 1), 32>);
+    def _#space : ScalarMemory<2, common, At<5, 0>, [space, "Immediate"], [offset, Fixed<63, 57, 0x7c>]>;
+    def _both#space : ScalarMemory<2, common, At<5, 0>, [space, "SgprImmediate"], [offset, SeparateScalarOffset]>;
+  }
+}
+let Sets = [Isa11] in
+  defm Smem11 : RdnaScalarMemory<[OpcodeAt<[At<25, 18>]>, ModifierAt<"glc", 14>, ModifierAt<"dlc", 13>], 52>;
+let Sets = [Isa12] in
+  defm Smem12 : RdnaScalarMemory<[OpcodeAt<[At<18, 13>]>, ModifierAt<"scope", 22, 21>, ModifierAt<"glc", 23>,
+                                  ModifierAt<"slc", 24>], 55>;
+
 // The local data share.
 
-class DsLayout<int gds, string addressing>
-    : Layout<"Ds", 2, [Fixed<31, 26, 0x36>, OpcodeAt<[At<!add(gds, 8), !add(gds, 1)>]>, OperandAt<"gds", "Unsigned", gds>,
-                       OperandAt<"offset", "Unsigned", !if(!eq(addressing, ""), 15, 7), 0>,
-                       OperandAt<"offset1", "Unsigned", 15, 8>, OperandAt<"address", "Register", 39, 32>,
-                       OperandAt<"data", "Register", 47, 40>, OperandAt<"data1", "Register", 55, 48>,
-                       OperandAt<"dst", "Register", 63, 56>]> {
+class DsLayout<int opcode, string addressing, list<Part> more>
+    : Layout<"Ds", 2, !listconcat([Fixed<31, 26, 0x36>, OpcodeAt<[At<!add(opcode, 7), opcode>]>,
+                                   OperandAt<"offset", "Unsigned", !if(!eq(addressing, ""), 15, 7), 0>,
+                                   OperandAt<"offset1", "Unsigned", 15, 8>, OperandAt<"address", "Register", 39, 32>,
+                                   OperandAt<"data", "Register", 47, 40>, OperandAt<"data1", "Register", 55, 48>,
+                                   OperandAt<"dst", "Register", 63, 56>], more)> {
   let When = !if(!eq(addressing, ""), [], [addressing]);
 }
 foreach addressing = ["", "Pair", "Pair64"] in {
-  def : DsLayout<17, addressing> { let Sets = !listconcat(Isas6To7, Isas10); }
-  def : DsLayout<16, addressing> { let Sets = Isas8To9; }
+  def : DsLayout<18, addressing, [OperandAt<"gds", "Unsigned", 17>]> { let Sets = !listconcat(Isas6To7, Isas10, [Isa11]); }
+  def : DsLayout<17, addressing, [OperandAt<"gds", "Unsigned", 16>]> { let Sets = Isas8To9; }
+  def : DsLayout<18, addressing, []> { let Sets = [Isa12]; }
 }
 
 // Buffers. Bits 13:12 say whether the address holds an index and an offset.
@@ -95,6 +117,27 @@ foreach addressing = BufferAddressings in {
   }
 }
 
+defvar Policy11 = [ModifierAt<"dlc", 13>, ModifierAt<"slc", 12>];
+defvar Policy12 = !listconcat(Hint<52>.Bits, [ModifierAt<"scope", 51, 50>]);
+/// An untyped access has the format 1.
+class WideBufferLayout<string table, list<string> when, int addressing, list<Part> parts>
+    : Layout<table, 3, !listconcat([Fixed<31, 26, 0x31>, Fixed<63, 62, addressing>, OperandAt<"scalar_offset", "Source", 6, 0>,
+                                    OperandAt<"dst", "Register", 39, 32>, OperandAt<"data", "Register", 39, 32>,
+                                    OperandAt<"descriptor", "Source", 49, 41>, OperandAt<"address", "Register", 71, 64>,
+                                    OperandAt<"offset", "Unsigned", 94, 72>], Policy12, parts)> {
+  let Sets = [Isa12];
+  let When = when;
+}
+foreach row = [[[], 0], [["Offen"], 1], [["Idxen"], 2], [["Bothen"], 3]] in {
+  defvar addressing = BufferAddressing<row[0], [Fixed<55, 54, row[1]>]>;
+  let Sets = [Isa11] in {
+    def : BufferLayout<"Mubuf", addressing, !listconcat([OpcodeAt<[At<25, 18>]>], Policy11)>;
+    def : BufferLayout<"Mtbuf", addressing, !listconcat([OpcodeAt<[At<18, 15>]>], Policy11)>;
+  }
+  def : WideBufferLayout<"Mubuf", row[0], row[1], [OpcodeAt<[At<21, 14>]>, Fixed<61, 55, 1>]>;
+  def : WideBufferLayout<"Mtbuf", row[0], row[1], [OpcodeAt<[At<21, 14>], 0x80>, OperandAt<"format", "Unsigned", 61, 55>]>;
+}
+
 // Flat and global accesses. Bits 54:48 hold the scalar base, or a code for having none.
 
 class FlatLayout<string table, list<Part> parts>
@@ -119,3 +162,31 @@ let Sets = Isas10 in {
   def : FlatLayout<"Flat", [Fixed<54, 48, 0x7d>, ModifierAt<"dlc", 12>, OperandAt<"offset", "Unsigned", 10, 0>]>;
   defm Global10 : GlobalLayouts<0x7d, [ModifierAt<"dlc", 12>, OperandAt<"offset", "Signed", 11, 0>]>;
 }
+
+// From gfx11 scratch is a third segment, and has a bit that says whether there is a VGPR.
+
+class Segment<string table, int number, list<string> when, bit has_base, bit has_vgpr = 0> {
+  string Table = table;
+  int Number = number;
+  list<string> When = when;
+  bit HasBase = has_base;
+  bit HasVgpr = has_vgpr;
+}
+foreach segment = [Segment<"Flat", 0, [], 0>, Segment<"Global", 2, [], 0>, Segment<"Global", 2, ["ScalarBase"], 1>,
+                   Segment<"Scratch", 1, ["Immediate"], 0>, Segment<"Scratch", 1, ["Sgpr"], 1>,
+                   Segment<"Scratch", 1, ["Vector"], 0, 1>, Segment<"Scratch", 1, ["ScalarBase"], 1, 1>] in
+  let When = segment.When in {
+    def : Layout<segment.Table, 2,
+                 [Fixed<31, 26, 0x37>, OpcodeAt<[At<24, 18>]>, Fixed<17, 16, segment.Number>, ModifierAt<"slc", 15>,
+                  ModifierAt<"glc", 14>, ModifierAt<"dlc", 13>,
+                  !if(segment.Number, OperandAt<"offset", "Signed", 12, 0>, OperandAt<"offset", "Unsigned", 11, 0>),
+                  OperandAt<"address", "Register", 39, 32>, OperandAt<"data", "Register", 47, 40>,
+                  !if(segment.HasBase, OperandAt<"base", "Source", 54, 48>, Fixed<54, 48, 0x7c>),
+                  Fixed<55, 55, !if(segment.HasVgpr, 1, 0)>, OperandAt<"dst", "Register", 63, 56>]> { let Sets = [Isa11]; }
+    def : Layout<segment.Table, 3, !listconcat(Policy12,
+                 [Fixed<31, 26, 0x3b>, Fixed<25, 24, segment.Number>, OpcodeAt<[At<21, 14>]>,
+                  !if(segment.HasBase, OperandAt<"base", "Source", 6, 0>, Fixed<6, 0, 0x7c>),
+                  OperandAt<"dst", "Register", 39, 32>, Fixed<49, 49, !if(segment.HasVgpr, 1, 0)>,
+                  OperandAt<"data", "Register", 62, 55>, OperandAt<"address", "Register", 71, 64>,
+                  OperandAt<"offset", "Signed", 95, 72>])> { let Sets = [Isa12]; }
+  }

@@ -55,25 +55,31 @@ defvar LaneControls = [Fixed<8, 0, 0xfa>, ExtendedSource, ModifierAt<"dpp_contro
                        ModifierAt<"row_mask", 63, 60>];
 foreach word = [Vop1Word, Vop2Word] in {
   def : ShortLayout<word, "Dpp", 2, LaneControls> { let Sets = Isas8To9; }
-  let Sets = Isas10 in {
-    def : ShortLayout<word, "Dpp", 2, !listconcat(LaneControls, [ModifierAt<"fetch_inactive", 50>])>;
-    def : ShortLayout<word, "Dpp8", 2, [Fixed<8, 2, 0x3a>, SplitModifier<"fetch_inactive", [At<1, 0>], "PlusOne">,
-                                        ExtendedSource, ModifierAt<"dpp_control", 63, 40>]>;
-  }
 }
+multiclass RdnaDppLayouts<ShortWord word> {
+  def _16 : ShortLayout<word, "Dpp", 2, !listconcat(LaneControls, [ModifierAt<"fetch_inactive", 50>])>;
+  def _8 : ShortLayout<word, "Dpp8", 2, [Fixed<8, 2, 0x3a>, SplitModifier<"fetch_inactive", [At<1, 0>], "PlusOne">,
+                                         ExtendedSource, ModifierAt<"dpp_control", 63, 40>]>;
+}
+let Sets = !listconcat(Isas10, Isas11To12) in {
+  defm Vop1Dpp : RdnaDppLayouts<Vop1Word>;
+  defm Vop2Dpp : RdnaDppLayouts<Vop2Word>;
+}
+let Sets = Isas11To12 in
+  defm VopcDpp : RdnaDppLayouts<VopcWord>;
 
 // The long form. The instructions of the short tables have it too, each table from a number of its own on.
 
 defvar LongOperands = [OperandAt<"dst", "Register", 7, 0>, OperandAt<"src0", "Source", 40, 32>,
-                       OperandAt<"src1", "Source", 49, 41>, OperandAt<"src2", "Source", 58, 50>,
-                       ModifierAt<"negate", 63, 61>];
+                       OperandAt<"src1", "Source", 49, 41>, OperandAt<"src2", "Source", 58, 50>];
+defvar Negate = ModifierAt<"negate", 63, 61>;
 defvar Absolute = ModifierAt<"absolute", 10, 8>;
 defvar HalfSelection = ModifierAt<"select_high", 14, 11>;
 defvar Clamp = ModifierAt<"clamp", 15>;
 
 class LongLayout<string table, int prefix, At opcode, int base, list<Part> parts>
     : Layout<table, 2, !listconcat([Fixed<31, 26, prefix>, OpcodeAt<[opcode], base>, ModifierAt<"output", 60, 59>],
-                                   LongOperands, parts)>;
+                                   LongOperands, [Negate], parts)>;
 
 /// A second result takes the bits of the absolute values. `plain` is for the others, and `shared` for both.
 multiclass LongLayouts<int prefix, At opcode, int vop1_base, list<Part> plain, list<Part> shared> {
@@ -92,22 +98,84 @@ let Sets = [Isa8] in
   defm Long8 : LongLayouts<0x34, At<25, 16>, 0x140, [Absolute], [Clamp]>;
 let Sets = [Isa9] in
   defm Long9 : LongLayouts<0x34, At<25, 16>, 0x140, [Absolute, HalfSelection], [Clamp]>;
-let Sets = Isas10, Literal = 1 in {
-  defm Long10 : LongLayouts<0x35, At<25, 16>, 0x180, [Absolute, HalfSelection], [Clamp]>;
-  // A comparison that writes only exec has that register's code as its result.
-  def : LongLayout<"Vopc", 0x35, At<25, 16>, 0, [Fixed<7, 0, 0x7e>, Absolute, Clamp]> { let When = ["NoResult"]; }
+
+/// A comparison that writes only exec has that register's code as its result.
+multiclass RdnaLayouts<list<Part> parts> {
+  defm "" : LongLayouts<0x35, At<25, 16>, 0x180, [Absolute, HalfSelection], !listconcat([Clamp], parts)>;
+  def _exec : LongLayout<"Vopc", 0x35, At<25, 16>, 0, !listconcat([Fixed<7, 0, 0x7e>, Absolute, HalfSelection, Clamp], parts)> {
+    let When = ["NoResult"];
+  }
+}
+let Sets = !listconcat(Isas10, Isas11To12), Literal = 1 in {
+  defm Long10 : RdnaLayouts<[]>;
+  // Controls take the place of `op_sel`. Each row has a notation, a table, its base and the bits.
+  foreach row = [["FirstHalves", "Vop3", 0, [At<12, 11>]], ["FirstHalf", "Vop1", 0x180, [At<11>]],
+                 ["SourceByte", "Vop1", 0x180, [At<12>, At<11>]], ["ResultHalf", "Vop3", 0, [At<14>]],
+                 ["ResultByte", "Vop3", 0, [At<14, 13>]]] in
+    def : LongLayout<row[1], 0x35, At<25, 16>, row[2], [Absolute, SplitOperand<"controls", "Unsigned", row[3]>]> {
+      let When = [row[0]];
+    }
+}
+
+// From gfx11 a third dword gives the long form DPP. It holds the first source.
+defvar ThirdDwordSource = OperandAt<"src0", "Register", 71, 64>;
+defvar LongLaneControls = [Fixed<40, 32, 0xfa>, ThirdDwordSource, ModifierAt<"dpp_control", 80, 72>,
+                           ModifierAt<"fetch_inactive", 82>, ModifierAt<"bound_control", 83>,
+                           ModifierAt<"bank_mask", 91, 88>, ModifierAt<"row_mask", 95, 92>];
+defvar LongEightLanes = [Fixed<40, 34, 0x3a>, SplitModifier<"fetch_inactive", [At<33, 32>], "PlusOne">, ThirdDwordSource,
+                         ModifierAt<"dpp_control", 95, 72>];
+let Sets = Isas11To12, Dwords = 3 in {
+  let Form = "LongDpp" in
+    defm LongDpp : RdnaLayouts<LongLaneControls>;
+  let Form = "LongDpp8" in
+    defm LongDpp8 : RdnaLayouts<LongEightLanes>;
 }
 
 /// A mixed-precision instruction has its absolute values where a packed one negates its high halves.
-class PackedLayout<int prefix>
-    : Layout<"Vop3p", 2, !listconcat([Fixed<31, 23, prefix>, OpcodeAt<[At<22, 16>]>, Absolute,
-                                      ModifierAt<"negate_high", 10, 8>, ModifierAt<"select_high", 13, 11>,
-                                      SplitModifier<"high_from_high", [At<60, 59>, At<14>]>, Clamp], LongOperands)>;
+class PackedLayout<int prefix, list<Part> parts = [Negate], string table = "Vop3p">
+    : Layout<table, 2, !listconcat([Fixed<31, 23, prefix>, OpcodeAt<[At<22, 16>]>, Absolute,
+                                    ModifierAt<"negate_high", 10, 8>, ModifierAt<"select_high", 13, 11>,
+                                    SplitModifier<"high_from_high", [At<60, 59>, At<14>]>, Clamp], LongOperands, parts)>;
+defvar SignControls = OperandAt<"controls", "Unsigned", 62, 61>;
 def : PackedLayout<0x1a7> { let Sets = [Isa9]; }
 def : PackedLayout<0x198> {
-  let Sets = Isas10;
+  let Sets = !listconcat(Isas10, Isas11To12);
   let Literal = 1;
 }
+let Sets = Isas11To12 in {
+  def : PackedLayout<0x198, [SignControls]> {
+    let When = ["Signs"];
+    let Literal = 1;
+  }
+  let Dwords = 3 in {
+    def : PackedLayout<0x198, !listconcat([Negate], LongLaneControls)> { let Form = "LongDpp"; }
+    def : PackedLayout<0x198, !listconcat([Negate], LongEightLanes)> { let Form = "LongDpp8"; }
+  }
+}
+
+class MatrixLayout<list<string> when, list<Part> parts>
+    : Layout<"Matrix", 2, !listconcat([Fixed<31, 23, 0x198>, OpcodeAt<[At<22, 16>]>, Fixed<14, 14, 1>, Fixed<60, 59, 3>],
+                                      LongOperands, parts)> {
+  let Sets = Isas11To12;
+  let When = when;
+}
+defvar MatrixSigns = [Negate, ModifierAt<"negate_high", 10, 8>];
+def : MatrixLayout<[], MatrixSigns>;
+def : MatrixLayout<["SumHalf"], !listconcat(MatrixSigns, [OperandAt<"controls", "Unsigned", 13>])>;
+def : MatrixLayout<["Signs"], [SignControls, Clamp]>;
+
+// The two halves of a dual instruction share its dwords and its literal. The second result is odd if the first is even.
+class DualLayout<string form, At opcode, Part result, int source>
+    : Layout<"Dual", 2, !listconcat([Fixed<31, 26, 0x32>, OpcodeAt<[opcode]>, result,
+                                     OperandAt<"src0", "Source", !add(source, 8), source>],
+                                    !foreach(name, ["src1", "src2"],
+                                             OperandAt<name, "Register", !add(source, 16), !add(source, 9)>))> {
+  let Sets = Isas11To12;
+  let Form = form;
+  let Literal = 1;
+}
+def : DualLayout<"FirstOfPair", At<25, 22>, OperandAt<"dst", "Register", 63, 56>, 0>;
+def : DualLayout<"SecondOfPair", At<21, 17>, OperandAt<"dst", "HalfNumber", 55, 49>, 32>;
 
 class InterpLayout<int prefix>
     : Layout<"Interp", 1, [Fixed<31, 26, prefix>, OperandAt<"dst", "Register", 25, 18>, OpcodeAt<[At<17, 16>]>,
@@ -119,15 +187,16 @@ let Suffixed = 1 in {
   def : InterpLayout<0x32> { let Sets = Isas10; }
 }
 
-class ExportLayout<int prefix, int done>
-    : Layout<"Export", 2, [Fixed<31, 26, prefix>, OperandAt<"valid_mask", "Unsigned", 12>, Fixed<11, 11, done>,
-                           OperandAt<"compressed", "Unsigned", 10>, OperandAt<"export_target", "Unsigned", 9, 4>,
-                           OperandAt<"enable", "Unsigned", 3, 0>, OperandAt<"src0", "Register", 39, 32>,
-                           OperandAt<"src1", "Register", 47, 40>, OperandAt<"src2", "Register", 55, 48>,
-                           OperandAt<"src3", "Register", 63, 56>]> {
+class ExportLayout<int prefix, int done,
+                   list<Part> flags = [OperandAt<"valid_mask", "Unsigned", 12>, OperandAt<"compressed", "Unsigned", 10>]>
+    : Layout<"Export", 2, !listconcat(flags, [Fixed<31, 26, prefix>, Fixed<11, 11, done>,
+                                              OperandAt<"export_target", "Unsigned", 9, 4>, OperandAt<"enable", "Unsigned", 3, 0>,
+                                              OperandAt<"src0", "Register", 39, 32>, OperandAt<"src1", "Register", 47, 40>,
+                                              OperandAt<"src2", "Register", 55, 48>, OperandAt<"src3", "Register", 63, 56>])> {
   let When = !if(done, ["EXP_DONE"], []);
 }
 foreach done = [0, 1] in {
   def : ExportLayout<0x3e, done> { let Sets = !listconcat(Isas6To7, Isas10); }
   def : ExportLayout<0x31, done> { let Sets = Isas8To9; }
+  def : ExportLayout<0x3e, done, []> { let Sets = Isas11To12; }
 }

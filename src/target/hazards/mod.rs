@@ -17,6 +17,10 @@ pub enum Fix {
     SourcesRead,
     /// `s_waitcnt_depctr`, until the scalar unit has written its results.
     ScalarsWritten,
+    /// `s_waitcnt_depctr`, until the vector unit has written its VGPRs.
+    VectorsWritten,
+    /// `v_nop`.
+    VectorNop,
     /// `s_mov_b32 null, 0`.
     ScalarMove,
     /// `v_mov_b32` of a register to itself.
@@ -35,8 +39,10 @@ pub struct Hazard {
     pub requires: Features,
     pub unless: Features,
     pub first: Party,
-    /// The hazard arises only once an instruction with one of these roles has followed the first.
-    pub across: Roles,
+    /// The hazard arises only once the first has been followed by an instruction with one of each of these roles.
+    pub across: &'static [Roles],
+    /// So many vector instructions end a hazard that an instruction cures.
+    pub vector_reach: Option<u8>,
     pub then: Party,
     pub cure: Cure,
     /// An instruction with one of these roles ends the hazard.
@@ -48,7 +54,8 @@ const fn padded(requires: &[Feature], unless: &[Feature], first: Party, then: Pa
         requires: Features::of(requires),
         unless: Features::of(unless),
         first,
-        across: Roles::empty(),
+        across: &[],
+        vector_reach: None,
         then,
         cure: Cure::WaitStates(states),
         ended_by: Roles::empty(),
@@ -62,9 +69,27 @@ const fn lasting(first: Party, then: Party, fix: Fix, ended_by: Roles) -> Hazard
 const fn across_branch(first: Roles, then: Roles) -> Hazard {
     let ended_by = first.union(then).union(Roles::STORES_DONE);
     let hazard = lasting(Party(first, Registers::Any), Party(then, Registers::Any), Fix::StoresDone, ended_by);
-    Hazard { across: Roles::BRANCH, ..hazard }
+    Hazard { across: &[Roles::BRANCH], ..hazard }
 }
 
+/// A VGPR that is read too soon. Whatever waits for all vector results ends that.
+const fn early_read(requires: &[Feature], first: Roles, then: Roles, reach: u8) -> Hazard {
+    let (first, then) =
+        (Party(first, Registers::VectorWritten), Party(then.union(Roles::INLINE), Registers::VectorRead));
+    let ended_by = Roles::VECTORS_WRITTEN.union(Roles::VMEM).union(Roles::DS).union(Roles::EXPORT);
+    Hazard {
+        requires: Features::of(requires),
+        vector_reach: Some(reach),
+        ..lasting(first, then, Fix::VectorsWritten, ended_by)
+    }
+}
+
+const fn from_gfx11(hazard: Hazard) -> Hazard {
+    Hazard { requires: Features::of(&[Gfx11Plus]), ..hazard }
+}
+
+const PERMUTATION_AFTER_CMPX: Hazard =
+    lasting(VALU_WRITES_EXEC, Party(Roles::PERMUTES_LANES, Registers::Any), Fix::VectorMove, Roles::WORKING_VALU);
 const VALU_WRITES_SCALAR: Party = Party(Roles::VALU_WRITES_SCALAR, Registers::ScalarWritten);
 const SALU_WRITES: Party = Party(Roles::SALU, Registers::ScalarWritten);
 const SALU_WRITES_M0: Party = Party(Roles::SALU, Registers::M0Written);
@@ -74,7 +99,7 @@ const SMEM_READS: Party = Party(Roles::SMEM, Registers::ScalarRead);
 const GFX10: &[Feature] = &[Gfx10Plus];
 
 #[rustfmt::skip]
-pub static HAZARDS: [Hazard; 21] = [
+pub static HAZARDS: [Hazard; 25] = [
     padded(&[Gfx6], &[], VALU_WRITES_SCALAR, SMEM_READS, 4),
     padded(&[Gfx6], &[], SALU_WRITES, Party(Roles::SCALAR_BUFFER, Registers::ScalarRead), 4),
     padded(&[Gfx6], &[], Party(Roles::INTERP, Registers::VectorWritten), Party(Roles::READS_LANE, Registers::VectorRead), 1),
@@ -90,7 +115,7 @@ pub static HAZARDS: [Hazard; 21] = [
     padded(&[Gfx8Plus], GFX10, SETREG, SETREG, 2),
     padded(&[Gfx8Plus], GFX10, SALU_WRITES_M0, Party(Roles::MESSAGE_OR_GDS, Registers::Any), 1),
     padded(&[Gfx9], &[], SALU_WRITES_M0, Party(Roles::INTERP.union(Roles::SALU_READS_M0), Registers::Any), 1),
-    padded(GFX10, &[], Party(Roles::FLOAT_ATOMIC, Registers::Any), Party(Roles::DENORM_MODE, Registers::Any), 3),
+    padded(&[Gfx10], &[], Party(Roles::FLOAT_ATOMIC, Registers::Any), Party(Roles::DENORM_MODE, Registers::Any), 3),
 
     lasting(Party(Roles::VMEM.union(Roles::DS), Registers::ScalarRead),
             Party(Roles::SALU.union(Roles::SMEM), Registers::ScalarWritten),
@@ -98,7 +123,22 @@ pub static HAZARDS: [Hazard; 21] = [
     lasting(SMEM_READS, VALU_WRITES_SCALAR, Fix::ScalarMove, Roles::SCALAR_LOADS_ISSUED),
     lasting(Party(Roles::NOT_VALU, Registers::ExecRead), VALU_WRITES_EXEC,
             Fix::ScalarsWritten, Roles::VALU_WRITES_SCALAR.union(Roles::SCALARS_WRITTEN)),
-    lasting(VALU_WRITES_EXEC, Party(Roles::PERMUTES_LANES, Registers::Any), Fix::VectorMove, Roles::WORKING_VALU),
+    PERMUTATION_AFTER_CMPX,
     across_branch(Roles::DS, Roles::SEGMENT_VMEM),
     across_branch(Roles::SEGMENT_VMEM, Roles::DS),
+
+    from_gfx11(PERMUTATION_AFTER_CMPX),
+    from_gfx11(lasting(Party(Roles::MATRIX, Registers::VectorWritten), Party(Roles::MATRIX, Registers::Factors),
+                       Fix::VectorNop, Roles::VALU)),
+    early_read(&[TranscendentalUseBug], Roles::TRANSCENDENTAL, Roles::VALU, 6),
+    // One source was written before exec changed, and the other after.
+    Hazard { across: &[Roles::SALU_WRITES_EXEC, Roles::VALU],
+             ..early_read(&[Gfx11, Wave64], Roles::VALU, Roles::MERGES_VGPRS, 8) },
 ];
+
+impl super::Target {
+    /// Whether a result in an SGPR that the vector unit has read may be late.
+    pub fn has_late_sgpr_writes(self) -> bool {
+        self.has(SgprRewriteBug) || self.has(MaskRewriteBug) && self.has(Wave64)
+    }
+}

@@ -40,6 +40,14 @@ bitflags::bitflags! {
         const SCALARS_WRITTEN = 1 << 27;
         const SCALAR_LOADS_ISSUED = 1 << 28;
         const STORES_DONE = 1 << 29;
+        const VECTORS_WRITTEN = 1 << 30;
+
+        const TRANSCENDENTAL = 1 << 31;
+        const MATRIX = 1 << 32;
+        const EXPORT = 1 << 33;
+        const SALU_WRITES_EXEC = 1 << 34;
+        /// It reads at least two VGPRs.
+        const MERGES_VGPRS = 1 << 35;
     }
 }
 
@@ -59,6 +67,8 @@ pub enum Registers {
     /// The operand that numbers a lane.
     Lane,
     Data,
+    /// The first two sources.
+    Factors,
     /// The hardware register of `s_getreg` and `s_setreg`, by its own numbering.
     Hardware,
 }

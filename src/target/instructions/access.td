@@ -49,7 +49,10 @@ class Atomic<string name, string kind, int dwords, int operands = 1>
     : Transfer<"ATOMIC_"#name, kind, !mul(dwords, 4), Tuples[!mul(dwords, operands)]>;
 class FloatAtomic<string name, string mnemonic, string kind, int dwords> : Atomic<name, kind, dwords> {
   let Mnemonic = "atomic_"#mnemonic;
-  let Unless = [Gfx8, Gfx9];
+  let Unless = !if(!eq(dwords, 1), [Gfx8, Gfx9], [Gfx8, Gfx9, Gfx11Plus]);
+}
+class NewerAtomic<string name, string kind, Feature generation> : Atomic<name, kind, 1> {
+  let Requires = [generation];
 }
 
 defvar Loads = [
@@ -75,7 +78,9 @@ defvar Atomics = !listconcat(
   !foreach(kind, IntegerAtomics, Atomic<!toupper(kind)#"_X2", kind, 2>),
   [Atomic<"CMPSWAP", "CompareSwap", 1, 2>, Atomic<"CMPSWAP_X2", "CompareSwap", 2, 2>,
    FloatAtomic<"FMIN", "fmin", "Fmin", 1>, FloatAtomic<"FMAX", "fmax", "Fmax", 1>,
-   FloatAtomic<"MIN_F64", "fmin_x2", "Fmin", 2>, FloatAtomic<"MAX_F64", "fmax_x2", "Fmax", 2>]);
+   FloatAtomic<"MIN_F64", "fmin_x2", "Fmin", 2>, FloatAtomic<"MAX_F64", "fmax_x2", "Fmax", 2>,
+   NewerAtomic<"ADD_F32", "Fadd", Gfx11Plus>, NewerAtomic<"PK_ADD_F16", "PackedFadd", Gfx12Plus>,
+   NewerAtomic<"PK_ADD_BF16", "PackedBfloatAdd", Gfx12Plus>, NewerAtomic<"COND_SUB_U32", "SubIfAbove", Gfx12Plus>]);
 
 class VectorAccess<string prefix, string format, string space, Transfer transfer, string addressing,
                    list<Feature> requires, list<Operand> results, list<Operand> sources>

@@ -20,7 +20,9 @@ multiclass BufferTransfer<Transfer transfer, string space, list<Operand> typed =
         : VectorAccess<prefix, format, space, transfer, mode.Name, mode.Requires,
                        !if(loads, [Vgpr<"dst", transfer.Type>], []),
                        !listconcat(!if(loads, [], [Vgpr<"data", transfer.Type>]), mode.Place, typed,
-                                   [Policy, Immediate<"swizzle">], transfer.Kept)>;
+                                   [Policy, Immediate<"swizzle">], transfer.Kept)> {
+      let MirNames = [MirName<Gfx12Plus, NAME#"_VBUFFER_"#!toupper(mode.Name)>];
+    }
 }
 
 foreach transfer = !listconcat(Loads, Stores) in
@@ -28,10 +30,12 @@ foreach transfer = !listconcat(Loads, Stores) in
 
 class BufferAtomic<Transfer atomic, BufferMode mode, list<Operand> results>
     : VectorAccess<"buffer_", "Mubuf", "Buffer", atomic, mode.Name, mode.Requires, results,
-                   !listconcat([Vgpr<"data", atomic.Type>], mode.Place, [Policy])>;
+                   !listconcat([Vgpr<"data", atomic.Type>], mode.Place, [Policy])> {
+  let MirNames = [MirName<Gfx12Plus, "BUFFER_"#atomic.Name#"_VBUFFER_"#!toupper(mode.Name)#!if(!size(results), "_RTN", "")>];
+}
 
 foreach atomic = Atomics in
-  foreach mode = BufferModes in {
+  foreach mode = !if(!size(atomic.Requires), PortableModes, BufferModes) in {
     def BUFFER_#atomic.Name#"_"#!toupper(mode.Name) : BufferAtomic<atomic, mode, []>;
     // The old value replaces the (first) operand.
     def BUFFER_#atomic.Name#"_"#!toupper(mode.Name)#"_RTN" : BufferAtomic<atomic, mode, [Vgpr<"dst", atomic.Type>]> {
@@ -71,5 +75,5 @@ class Invalidate<string mnemonic, list<Feature> requires, list<Feature> unless> 
 def BUFFER_WBINVL1 : Invalidate<"buffer_wbinvl1", [], [Gfx10Plus]>;
 def BUFFER_WBINVL1_SC : Invalidate<"buffer_wbinvl1_sc", [Gfx6], []>;
 def BUFFER_WBINVL1_VOL : Invalidate<"buffer_wbinvl1_vol", [Gfx7Plus], [Gfx10Plus]>;
-def BUFFER_GL0_INV : Invalidate<"buffer_gl0_inv", [Gfx10Plus], []>;
-def BUFFER_GL1_INV : Invalidate<"buffer_gl1_inv", [Gfx10Plus], []>;
+def BUFFER_GL0_INV : Invalidate<"buffer_gl0_inv", [Gfx10Plus], [Gfx12Plus]>;
+def BUFFER_GL1_INV : Invalidate<"buffer_gl1_inv", [Gfx10Plus], [Gfx12Plus]>;

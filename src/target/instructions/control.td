@@ -28,7 +28,16 @@ foreach name = ["NOP", "WAITCNT", "SLEEP", "SETPRIO", "SETHALT", "INCPERFLEVEL",
 def S_WAITCNT_soft : Sopp<"s_waitcnt", [Number]> { let Notation = "Waits"; }
 /// Ends the wave in the middle of a block.
 def SI_END_WAVE : Sopp<"s_endpgm">;
-def S_BARRIER : Sopp<"s_barrier"> { let Convergent = 1; }
+let Convergent = 1 in {
+  def S_BARRIER : Sopp<"s_barrier"> { let Unless = [Gfx12Plus]; }
+  // The two halves of a barrier. That of the workgroup is number -1.
+  let Requires = [Gfx12Plus] in {
+    def S_BARRIER_SIGNAL_IMM : Instruction<"s_barrier_signal", "Sop1", [], [Operand<"src0", i32, SgprOrInline>]> {
+      let SideEffects = 1;
+    }
+    def S_BARRIER_WAIT : Sopp<"s_barrier_wait", [Number]> { let Notation = "Signed"; }
+  }
+}
 foreach name = ["SENDMSG", "SENDMSGHALT"] in
   def S_#name : Sopp<"s_"#!tolower(name), [Number]> {
     let SendsMessage = 1;
@@ -39,8 +48,9 @@ foreach name = ["SENDMSG", "SENDMSGHALT"] in
 
 let Requires = [Gfx10Plus] in {
   def S_WAITCNT_DEPCTR : Sopp<"s_waitcnt_depctr", [Number]> { let Notation = "Dependencies"; }
-  foreach name = ["CLAUSE", "INST_PREFETCH"] in
-    def S_#name : Sopp<"s_"#!tolower(name), [Number]>;
+  def S_CLAUSE : Sopp<"s_clause", [Number]> { let Notation = "Hexadecimal"; }
+  def S_INST_PREFETCH : Sopp<"s_inst_prefetch", [Number]> { let Unless = [Gfx12Plus]; }
+  def S_WAIT_IDLE : Sopp<"s_wait_idle">;
   foreach name = ["DENORM_MODE", "ROUND_MODE"] in
     def S_#name : Sopp<"s_"#!tolower(name), [Number]> {
       let Roles = !if(!eq(name, "DENORM_MODE"), ["DENORM_MODE"], []);
@@ -48,8 +58,31 @@ let Requires = [Gfx10Plus] in {
       let Writes = [MODE];
     }
   def S_CODE_END : Sopp<"s_code_end">;
-  foreach suffix = ["", "_soft"] in
-    def S_WAITCNT_VSCNT#suffix : Instruction<"s_waitcnt_vscnt", "Sopk", [], [Sgpr<"src0">, Number]> { let SideEffects = 1; }
+  foreach row = [["VSCNT", ""], ["VSCNT", "_soft"], ["EXPCNT", ""]] in
+    def S_WAITCNT_#row[0]#row[1] : Instruction<"s_waitcnt_"#!tolower(row[0]), "Sopk", [], [Sgpr<"src0">, Number]> {
+      let Unless = [Gfx12Plus];
+      let SideEffects = 1;
+    }
+}
+
+let Requires = [Gfx11Plus] in {
+  def S_DELAY_ALU : Sopp<"s_delay_alu", [Number]> { let Notation = "Delay"; }
+  // The answer to the message arrives as a scalar load's result does.
+  foreach type = [i32, i64] in
+    def S_SENDMSG_RTN_B#type.Bits : Instruction<"s_sendmsg_rtn_b"#type.Bits, "Sop1", [Sgpr<"dst", type>], [Number]> {
+      let SideEffects = 1;
+      let SendsMessage = 1;
+      let Notation = "Message";
+    }
+}
+
+// From gfx12 each counter has its own wait.
+let Requires = [Gfx12Plus], Notation = "Hexadecimal" in {
+  foreach name = ["LOADCNT", "STORECNT", "DSCNT", "KMCNT", "EXPCNT", "SAMPLECNT", "BVHCNT", "LOADCNT_DSCNT",
+                  "STORECNT_DSCNT"] in
+    def S_WAIT_#name : Sopp<"s_wait_"#!tolower(name), [Number]>;
+  foreach name = ["LOADCNT", "STORECNT", "DSCNT", "KMCNT"] in
+    def S_WAIT_#name#_soft : Sopp<"s_wait_"#!tolower(name), [Number]>;
 }
 
 let SideEffects = 1 in {
@@ -77,6 +110,12 @@ def V_NOP : Instruction<"v_nop", "Vop1"> {
 let Convergent = 1 in {
   def V_READFIRSTLANE_B32 : Instruction<"v_readfirstlane_b32", "Vop1", [Sgpr<"dst">], [Vgpr<"src0">]> {
     let Roles = ["READS_LANE"];
+    let Reads = [EXEC];
+  }
+  /// Exchanges the halves of a wave64. In wave32 it does nothing.
+  def V_PERMLANE64_B32 : Instruction<"v_permlane64_b32", "Vop1", [Vgpr<"dst">], [Vgpr<"src0">]> {
+    let Requires = [Gfx11Plus];
+    let Roles = ["PERMUTES_LANES"];
     let Reads = [EXEC];
   }
   def V_READLANE_B32 : Instruction<"v_readlane_b32", "Vop3", [Sgpr<"dst">], [Vgpr<"src0">, Operand<"src1", i32, SgprOrInline>]> {

@@ -29,3 +29,27 @@ foreach mode = [FlatMode<"Flat", "", "Vector", i64, [], Gfx7Plus>,
   foreach atomic = Atomics in
     def ""#prefix#atomic.Name#mode.Suffix#"_RTN" : FlatUpdate<mode, atomic, [Vgpr<"dst", !if(!eq(atomic.Bytes, 4), i32, i64)>]>;
 }
+
+// Scratch, where the hardware has set it up. The address is the sum of what the form has: a VGPR, an SGPR and an offset.
+
+class ScratchAccess<Transfer transfer, string addressing, list<Operand> place, bit loads = !eq(transfer.Action, "Load")>
+    : VectorAccess<"scratch_", "Scratch", "Scratch", transfer, addressing, [ArchitectedScratch],
+                   !if(loads, [Vgpr<"dst", transfer.Type>], []),
+                   !listconcat(!if(loads, [], [Vgpr<"data", transfer.Type>]), place, [Offset, Policy], transfer.Kept)> {
+  let Reads = [EXEC, FLAT_SCRATCH];
+}
+foreach transfer = !listconcat(Loads, Stores) in {
+  def SCRATCH_#transfer.Name : ScratchAccess<transfer, "Vector", [Vgpr<"address">]>;
+  def SCRATCH_#transfer.Name#_SADDR : ScratchAccess<transfer, "Sgpr", [Sgpr<"base">]>;
+  def SCRATCH_#transfer.Name#_SVS : ScratchAccess<transfer, "ScalarBase", [Vgpr<"address">, Sgpr<"base">]>;
+  def SCRATCH_#transfer.Name#_ST : ScratchAccess<transfer, "Immediate", []>;
+}
+
+/// It acts on the caches within the scope of $policy.
+class ScopedCacheControl<string mnemonic> : Instruction<mnemonic, "Global", [], [Policy]> {
+  let Requires = [CacheScopes];
+  let Reads = [EXEC];
+  let SideEffects = 1;
+}
+def GLOBAL_INV : ScopedCacheControl<"global_inv"> { let InvalidatesVectorCache = 1; }
+def GLOBAL_WB : ScopedCacheControl<"global_wb">;

@@ -12,6 +12,7 @@ def InSgpr : Accepts;
 def InVgpr : Accepts;
 /// An SGPR or an inline constant.
 def SgprOrInline : Accepts;
+def VgprOrInline : Accepts;
 /// An SGPR or any constant.
 def ScalarSource : Accepts;
 /// Any register or constant, within the limits of the encoding and the constant bus.
@@ -34,6 +35,8 @@ class Sgpr<string name, ValueType type = i32> : Operand<name, type, InSgpr>;
 class Vgpr<string name, ValueType type = i32> : Operand<name, type, InVgpr>;
 class Immediate<string name> : Operand<name, i32, ImmediateField>;
 defvar Number = Immediate<"value">;
+/// The bits that assembly writes as a modifier, and that choose what the instruction does.
+defvar Controls = Immediate<"controls">;
 defvar Label = Operand<"target", void, BranchTarget>;
 
 /// A register that instructions read or write without naming it.
@@ -46,6 +49,21 @@ class Spelling<Feature feature, string text> {
   Feature Feature = feature;
   string Text = text;
 }
+
+/// One operand of LLVM's MIR: a `MirSlot` of instruction.rs.
+class MirSlot<string slot> {
+  string Slot = slot;
+}
+class MirField<string field> : MirSlot<"Operand(Field::"#field#")">;
+class MirModifiers<int source> : MirSlot<"SourceModifiers("#source#")">;
+/// The modifiers of a source, in which `flag` stands for a bit of $controls.
+class MirControl<int source, int control, int flag>
+    : MirSlot<"Control { source: "#source#", bit: "#control#", flag: "#flag#" }">;
+defvar MirSources = !foreach(n, [0, 1, 2], MirField<"Src"#n>);
+defvar MirModified = !foreach(n, [0, 1, 2], [MirModifiers<n>, MirSources[n]]);
+defvar MirOld = MirField<"Old">;
+defvar MirClamp = MirSlot<"Clamp">;
+defvar MirZero = MirSlot<"Zero">;
 
 /// Another opcode that LLVM uses on the GPUs that have a feature. With `opSel` it has source modifiers, a clamp and
 /// an `op_sel`, whatever the record has.
@@ -60,13 +78,15 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   /// The first that applies replaces the mnemonic.
   list<Spelling> Spellings = [];
   list<MirName> MirNames = [];
+  /// What follows the results in MIR, where that does not follow from the operands and modifiers.
+  list<MirSlot> MirSlots = [];
   /// A `Format` of instruction.rs.
   string Format = format;
   list<Operand> Results = results;
   list<Operand> Sources = sources;
   /// The name of the source that shares the first result's registers.
   string Tied = "";
-  /// How assembly writes $value: a `Notation` of fields.rs.
+  /// How assembly writes $value or $controls: a `Notation` of fields.rs.
   string Notation = "Number";
 
   /// The instruction exists where all of the first and none of the second are present.
@@ -114,6 +134,10 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   Instruction Opposite = ?;
   /// For a DPP form, the instruction that reads its own lane.
   Instruction WithoutDpp = ?;
+  /// For a form that only the compiler knows, and whose addend is its result: the instruction that names both.
+  Instruction Untied = ?;
+  /// For one half of a dual instruction, the instruction that does the same alone.
+  Instruction Single = ?;
 
   /// Its parts in hazards, as `Roles` of hazards/roles.rs, beyond those that follow from its format and operands.
   list<string> Roles = [];
@@ -144,6 +168,8 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   bit EarlyClobber = 0;
   /// A literal in a 64-bit integer source is extended with its sign, and not with zeros.
   bit SignedLiteral = 0;
+  /// Assembly names the half of each 16-bit VGPR, as in `v0.l`.
+  bit AlwaysNamesHalves = 0;
   /// It stands for the first of `ByWave` in wave32, and for the second in wave64.
   bit LaneMask = 0;
   list<Instruction> ByWave = [];
@@ -211,8 +237,10 @@ class VectorAlu<string mnemonic, string format, ValueType type, list<ValueType> 
   list<Feature> ShortUnless = [];
   /// From gfx8, wherever the short encoding exists and no operand is wider than a dword.
   bit Sdwa = Short;
-  /// The same for DPP, which comparisons lack.
+  /// The same for DPP, which before gfx11 comparisons lack.
   bit Dpp = Short;
+  /// From gfx11 the long encoding has DPP too.
+  bit LongDpp = !if(Short, Dpp, 1);
   /// It reads only one SGPR or literal, on any GPU.
   bit NarrowBus = 0;
   /// The forms of a multiply-add whose second factor, and whose addend, is a literal.
@@ -250,6 +278,7 @@ class Vop3p<string mnemonic, ValueType type, dag meaning, list<ValueType> source
   let Clamp = 1;
   let OutputModifier = 0;
   let OpSel = 1;
+  let LongDpp = Mixes;
   /// Each source is an f32 or an f16, as `op_sel_hi` says.
   bit Mixes = 0;
   /// The modifiers treat the halves of each source apart.

@@ -4,10 +4,11 @@ class Interp<string mnemonic, list<Operand> sources>
     : Instruction<mnemonic, "Interp", [Vgpr<"dst", f32>],
                   !listconcat(sources, [Immediate<"attribute">, Immediate<"channel">])> {
   let Inputs = [M0];
+  let Unless = [Gfx11Plus];
   let Reads = [MODE, EXEC];
 }
 
-def V_INTERP_P1_F32 : Interp<"v_interp_p1_f32", [Vgpr<"src0", f32>]> { let Unless = [SixteenLdsBanks]; }
+def V_INTERP_P1_F32 : Interp<"v_interp_p1_f32", [Vgpr<"src0", f32>]> { let Unless = [SixteenLdsBanks, Gfx11Plus]; }
 def V_INTERP_P1_F32_16bank : Interp<"v_interp_p1_f32", [Vgpr<"src0", f32>]> {
   let Requires = [SixteenLdsBanks];
   let EarlyClobber = 1;

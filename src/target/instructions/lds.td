@@ -55,16 +55,20 @@ foreach dwords = [1, 2] in
 
 class LdsAtomic<string name, string kind, int dwords, bit returns>
     : LdsAccess<name, kind, !mul(dwords, 4), !if(returns, [Vgpr<"dst", Tuples[dwords]>], []),
-                !foreach(field, !if(!eq(kind, "CompareSwap"), ["data", "data1"], ["data"]), Vgpr<field, Tuples[dwords]>)>;
+                !foreach(field, !if(!or(!eq(kind, "CompareSwap"), !eq(kind, "CompareStore")), ["data", "data1"], ["data"]), Vgpr<field, Tuples[dwords]>)>;
 
 // The operation, the letter of its type, and its kind.
 foreach row = [["ADD", "U", "Add"], ["SUB", "U", "Sub"], ["INC", "U", "Inc"], ["DEC", "U", "Dec"], ["MIN", "I", "Smin"],
                ["MAX", "I", "Smax"], ["MIN", "U", "Umin"], ["MAX", "U", "Umax"], ["AND", "B", "And"], ["OR", "B", "Or"],
-               ["XOR", "B", "Xor"], ["MIN", "F", "Fmin"], ["MAX", "F", "Fmax"], ["CMPST", "B", "CompareSwap"]] in
+               ["XOR", "B", "Xor"], ["MIN", "F", "Fmin"], ["MAX", "F", "Fmax"], ["CMPST", "B", "CompareSwap"],
+               ["CMPSTORE", "B", "CompareStore"]] in
   foreach dwords = [1, 2] in
     foreach returns = [0, 1] in {
       defvar name = row[0]#!if(returns, "_RTN_", "_")#row[1]#!mul(dwords, 32);
-      def DS_#name : LdsAtomic<name, row[2], dwords, returns>;
+      def DS_#name : LdsAtomic<name, row[2], dwords, returns> {
+        let Requires = !if(!eq(row[2], "CompareStore"), [Gfx11Plus], []);
+        let Unless = !if(!eq(row[2], "CompareSwap"), [Gfx11Plus], []);
+      }
     }
 def DS_WRXCHG_RTN_B32 : LdsAtomic<"WRXCHG_RTN_B32", "Swap", 1, 1>;
 def DS_WRXCHG_RTN_B64 : LdsAtomic<"WRXCHG_RTN_B64", "Swap", 2, 1>;
@@ -73,6 +77,16 @@ let Requires = [Gfx8Plus] in {
   def DS_ADD_F32 : LdsAtomic<"ADD_F32", "Fadd", 1, 0>;
   def DS_ADD_RTN_F32 : LdsAtomic<"ADD_RTN_F32", "Fadd", 1, 1>;
 }
+
+foreach row = [["PK_ADD", "F16", "PackedFadd"], ["PK_ADD", "BF16", "PackedBfloatAdd"], ["COND_SUB", "U32", "SubIfAbove"],
+               ["SUB_CLAMP", "U32", "SubSaturating"]] in
+  foreach returns = [0, 1] in {
+    defvar name = row[0]#!if(returns, "_RTN_", "_")#row[1];
+    def DS_#name : LdsAtomic<name, row[2], 1, returns> {
+      let Requires = [Gfx12Plus];
+      let MirNames = [];
+    }
+  }
 
 // These move values between lanes, and touch no memory.
 let Convergent = 1 in {

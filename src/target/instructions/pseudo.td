@@ -21,6 +21,8 @@ let SideEffects = 1 in {
     let Convergent = 1;
     let EmitsNothing = 1;
   }
+  /// The scheduler moves nothing across it. LLVM reads $value as the kinds of instruction that may cross.
+  def SCHED_BARRIER : Pseudo<[], [Number]> { let EmitsNothing = 1; }
 }
 
 /// The address of a symbol, or of its entry in the global offset table.

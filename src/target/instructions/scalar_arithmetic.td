@@ -105,11 +105,19 @@ foreach comparison = IntegerComparisons in {
     // The unsigned forms read their constant without a sign.
     def S_CMPK_#name#_#sign#"32"
         : SopkCompare<!tolower("s_cmpk_"#name#"_"#sign#"32"),
-                      (compare $src0, !if(!eq(sign, "I"), (value $value), (and $value, 0xffff)))>;
+                      (compare $src0, !if(!eq(sign, "I"), (value $value), (and $value, 0xffff)))> {
+      let Unless = [Gfx12Plus];
+    }
   }
 }
 
 let Requires = [Gfx8Plus], Commutative = 1 in {
   def S_CMP_EQ_U64 : Sopc<"s_cmp_eq_u64", i64, (eq $src0, $src1)> { let Twins = [V_CMP_EQ_U64]; }
   def S_CMP_LG_U64 : Sopc<"s_cmp_lg_u64", i64, (ne $src0, $src1)> { let Twins = [V_CMP_NE_U64]; }
+}
+
+let Requires = [Gfx12Plus] in {
+  def S_ADD_U64 : Sop2<"s_add_nc_u64", i64, (add $src0, $src1)> { let Commutative = 1; }
+  def S_SUB_U64 : Sop2<"s_sub_nc_u64", i64, (sub $src0, $src1)>;
+  def S_MUL_U64 : Sop2<"s_mul_u64", i64, (mul $src0, $src1)> { let Commutative = 1; }
 }

@@ -127,6 +127,7 @@ foreach type = [i32, i64] in {
         : Sop1Test<"s_bcnt"#n#"_i32_b"#bits, i32, !if(narrow, (ctpop ones), (trunc (ctpop ones))), [type]>;
     def S_FF#n#_I32_B#bits : Sop1<"s_ff"#n#"_i32_b"#bits, i32, (ffbl ones), [type]> {
       let Twins = !if(!and(narrow, n), [V_FFBL_B32], []);
+      let Unless = !if(n, [], [Gfx11Plus]);
     }
   }
   def S_FLBIT_I32_B#bits : Sop1<"s_flbit_i32_b"#bits, i32, (ffbh $src0), [type]> {
@@ -158,6 +159,8 @@ let Requires = [Gfx9Plus] in {
       (mul (spread_bits (spread_bits (spread_bits (spread_bits (spread_bits (i64 (zext $src0)), 16, 0x0000ffff0000ffff),
            8, 0x00ff00ff00ff00ff), 4, 0x0f0f0f0f0f0f0f0f), 2, 0x3333333333333333), 1, 0x5555555555555555), 3), [i32]>;
 }
+
+def S_PACK_HL_B32_B16 : Sop2<"s_pack_hl_b32_b16", i32, (pack (lshr $src0, 16), $src1)> { let Requires = [Gfx11Plus]; }
 
 // While indexing is on, the low byte of $src0 is added to the numbers of the VGPRs that $value selects.
 let Requires = [Gfx8Plus], Unless = [Gfx10Plus], SideEffects = 1 in {

@@ -51,3 +51,7 @@ defvar InBuffer = [Parameter<"address", "Operand", 1>, Descriptor, Parameter<"sc
                    Parameter<"swizzle", "bool">];
 def BufferLoad : Shape<!listconcat([Dst], InBuffer)>;
 def BufferStore : Shape<!listconcat([Parameter<"data">], InBuffer)>;
+
+defvar InScratch = [Parameter<"base", "Operand", 1>, Offset, Policy];
+def ScratchLoad : Shape<!listconcat([Dst], InScratch)>;
+def ScratchStore : Shape<!listconcat([Parameter<"data">], InScratch)>;

@@ -20,17 +20,27 @@ let Unless = [Gfx9], Reads = [M0, EXEC], SideEffects = 1, Sdwa = 0, Dpp = 0 in
       let Sources = [!if(!eq(which, "D"), VectorOperand<"src0", i32>, Vgpr<"src0">)];
     }
 
-// Each lane reads the lane that its four bits of $src2:$src1 select, in its own row of 16 or in the row beside it.
-foreach which = ["", "X"] in
-  def V_PERMLANE#which#"16_B32" : Vop3<"v_permlane"#!tolower(which)#"16_b32", i32, ?> {
+// Each lane reads a lane of its own row of 16, or of the row beside it: the one that its four bits of $src2:$src1
+// select, or in the `VAR` forms its own $src1. Bit 0 of $controls reads inactive lanes, and bit 1 gives zero for them.
+class RowPermutation<string name, list<Operand> choices> : Vop3<"v_"#!tolower(name), i32, ?> {
+  let Sources = !listconcat([Vgpr<"src0">], choices, [Vgpr<"old">, Controls]);
+  let MirSlots = !listconcat([MirControl<0, 0, 4>, MirSources[0], MirControl<1, 1, 4>, MirSources[1]],
+                             !if(!eq(!size(choices), 2), MirModified[2], []), [MirOld, MirZero]);
+  let Notation = "FirstHalves";
+  let Tied = "old";
+  let Roles = ["PERMUTES_LANES"];
+  let Convergent = 1;
+  let LongDpp = 0;
+}
+foreach which = ["", "X"] in {
+  def V_PERMLANE#which#"16_B32"
+      : RowPermutation<"PERMLANE"#which#"16_B32", !foreach(n, [1, 2], Operand<"src"#n, i32, ScalarSource>)> {
     let Requires = [Gfx10Plus];
-    let Sources = [Vgpr<"src0">, Operand<"src1", i32, ScalarSource>, Operand<"src2", i32, ScalarSource>, Vgpr<"old">];
-    let Tied = "old";
-    let Roles = ["PERMUTES_LANES"];
-    let Convergent = 1;
-    let SourceModifiers = 1;
-    let OpSel = 1;
   }
+  def V_PERMLANE#which#"16_VAR_B32" : RowPermutation<"PERMLANE"#which#"16_VAR_B32", [Vgpr<"src1">]> {
+    let Requires = [Gfx12Plus];
+  }
+}
 
 def V_NOT_B32 : Vop1<"v_not_b32", i32, (inverted $src0)>;
 let Commutative = 1 in {
@@ -43,6 +53,8 @@ let Commutative = 1 in {
   def V_XOR3_B32 : Vop3<"v_xor3_b32", i32, (xor (xor $src0, $src1), $src2)> { let Requires = [Gfx10Plus]; }
 }
 def V_LSHL_OR_B32 : Vop3<"v_lshl_or_b32", i32, (or (shl $src0, (and $src1, 31)), $src2)> { let Requires = [Gfx9Plus]; }
+
+defvar BeforeGfx12 = [Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx11];
 
 /// A shift: its name, the letter of its type, and its operation.
 class Shift<string name, string letter, Operation operation> {
@@ -65,15 +77,19 @@ foreach kind = Shifts in {
     def ""#reversed#"64" : Vop3<!tolower(reversed)#"64", i64, (shift $src1, (and $src0, 63)), [i32, i64]> {
       let Requires = [Gfx8Plus];
       let NarrowBus = 1;
+      let Short = !eq(kind.Name, "LSHL");
+      let Format = !if(Short, "Vop2", "Vop3");
+      let ShortUnless = BeforeGfx12;
+      let MirNames = !if(Short, [MirName<Gfx12Plus, reversed#"64_pseudo">], []);
     }
   }
 }
 
 def V_ALIGNBIT_B32 : Vop3<"v_alignbit_b32", i32, (fshr $src0, $src1, $src2)> {
-  let MirNames = [MirName<Gfx9Plus, "V_ALIGNBIT_B32_opsel", 1>];
+  let MirNames = [MirName<Gfx11Plus, "V_ALIGNBIT_B32_fake16", 1>, MirName<Gfx9Plus, "V_ALIGNBIT_B32_opsel", 1>];
 }
 def V_ALIGNBYTE_B32 : Vop3<"v_alignbyte_b32", i32, (alignbyte $src0, $src1, $src2)> {
-  let MirNames = [MirName<Gfx9Plus, "V_ALIGNBYTE_B32_opsel", 1>];
+  let MirNames = [MirName<Gfx11Plus, "V_ALIGNBYTE_B32_fake16", 1>, MirName<Gfx9Plus, "V_ALIGNBYTE_B32_opsel", 1>];
 }
 def V_PERM_B32 : Vop3<"v_perm_b32", i32, (perm $src0, $src1, $src2)> { let Requires = [Gfx8Plus]; }
 def V_BFE_U32 : Vop3<"v_bfe_u32", i32, (ubfe $src0, $src1, $src2)>;

@@ -46,6 +46,11 @@ def V_CVT_PK_I16_I32 : ConvertPair<"pk_i16_i32", v2i16, i32, (cvt_pk_i16 $src0, 
 def V_CVT_PK_U16_U32 : ConvertPair<"pk_u16_u32", v2i16, i32, (cvt_pk_u16 $src0, $src1)>;
 def V_CVT_PK_U8_F32 : Vop3<"v_cvt_pk_u8_f32", i32, (cvt_pk_u8 $src0, $src1, $src2), [f32, i32, i32]>;
 
+let Requires = [Gfx11Plus], OutputModifier = 0 in {
+  def V_CVT_PK_I16_F32 : Vop3<"v_cvt_pk_i16_f32", i32, (halves (i16 (fptosi_sat $src0)), (i16 (fptosi_sat $src1))), [f32, f32]>;
+  def V_CVT_PK_U16_F32 : Vop3<"v_cvt_pk_u16_f32", i32, (halves (i16 (fptoui_sat $src0)), (i16 (fptoui_sat $src1))), [f32, f32]>;
+}
+
 def saturate_byte : Fragment<(ins $x), [(i16 (clamp_between $x, 0, 255))]>;
 let Requires = [Gfx9Plus] in {
   def V_CVT_NORM_I16_F16 : Convert<"norm_i16_f16", i16, f16, (to_snorm16 $src0)>;

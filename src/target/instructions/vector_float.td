@@ -1,14 +1,22 @@
 // Floating-point arithmetic of the vector ALU.
 
-/// Two sources. The f64 forms have no short encoding.
+/// Two sources. The f64 forms have no short encoding before gfx12.
 class FloatBinary<string name, ValueType type, dag meaning, list<ValueType> sources = [type, type]>
-    : VectorAlu<"v_"#name#"_f"#type.Bits, !if(!eq(type.Bits, 64), "Vop3", "Vop2"), type, sources, meaning> {
-  let Short = !ne(type.Bits, 64);
+    : VectorAlu<"v_"#name#"_f"#type.Bits, "Vop2", type, sources, meaning> {
+  let Short = 1;
+  let ShortUnless = !if(!eq(type.Bits, 64), BeforeGfx12, []);
+  let MirNames = !if(!eq(type.Bits, 64),
+                     [MirName<Gfx12Plus, "V_"#!toupper(name)#!if(!or(!eq(name, "min"), !eq(name, "max")), "_NUM_F64", "_F64_pseudo")>],
+                     []);
   let Requires = !if(!eq(type.Bits, 16), [Gfx8Plus], []);
 }
 class FloatUnary<string name, ValueType type, Operation operation, list<Feature> f64_requires = []>
     : Vop1<"v_"#name#"_f"#type.Bits, type, (operation $src0)> {
   let Requires = !if(!eq(type.Bits, 16), [Gfx8Plus], !if(!eq(type.Bits, 64), f64_requires, []));
+}
+/// It takes several cycles in a unit of its own.
+class Transcendental<string name, ValueType type, Operation operation> : FloatUnary<name, type, operation> {
+  let Roles = ["TRANSCENDENTAL"];
 }
 
 foreach type = [f16, f32, f64] in {
@@ -18,15 +26,19 @@ foreach type = [f16, f32, f64] in {
     def V_MUL_F#bits : FloatBinary<"mul", type, (fmul $src0, $src1)>;
     def V_MIN_F#bits : FloatBinary<"min", type, (native_min $src0, $src1)>;
     def V_MAX_F#bits : FloatBinary<"max", type, (native_max $src0, $src1)>;
+    let Requires = [Gfx12Plus] in {
+      def V_MINIMUM_F#bits : Vop3<"v_minimum_f"#bits, type, (minimum $src0, $src1), [type, type]> { let OpSel = !eq(bits, 16); }
+      def V_MAXIMUM_F#bits : Vop3<"v_maximum_f"#bits, type, (maximum $src0, $src1), [type, type]> { let OpSel = !eq(bits, 16); }
+    }
   }
   def V_TRUNC_F#bits : FloatUnary<"trunc", type, ftrunc, [Gfx7Plus]>;
   def V_CEIL_F#bits : FloatUnary<"ceil", type, ceil, [Gfx7Plus]>;
   def V_FLOOR_F#bits : FloatUnary<"floor", type, floor, [Gfx7Plus]>;
   def V_RNDNE_F#bits : FloatUnary<"rndne", type, rint, [Gfx7Plus]>;
   def V_FRACT_F#bits : FloatUnary<"fract", type, fract>;
-  def V_RCP_F#bits : FloatUnary<"rcp", type, rcp>;
-  def V_RSQ_F#bits : FloatUnary<"rsq", type, rsq>;
-  def V_SQRT_F#bits : FloatUnary<"sqrt", type, native_sqrt>;
+  def V_RCP_F#bits : Transcendental<"rcp", type, rcp>;
+  def V_RSQ_F#bits : Transcendental<"rsq", type, rsq>;
+  def V_SQRT_F#bits : Transcendental<"sqrt", type, native_sqrt>;
   def V_FREXP_MANT_F#bits : FloatUnary<"frexp_mant", type, frexp_mant>;
 }
 
@@ -38,26 +50,36 @@ foreach type = [f16, f32] in {
   def V_SUBREV_F#bits : FloatBinary<"subrev", type, (fsub $src1, $src0)> {
     let Commuted = !cast<Instruction>("V_SUB_F"#bits);
   }
-  def V_EXP_F#bits : FloatUnary<"exp", type, native_exp2>;
-  def V_LOG_F#bits : FloatUnary<"log", type, native_log2>;
-  def V_SIN_F#bits : FloatUnary<"sin", type, native_sin>;
-  def V_COS_F#bits : FloatUnary<"cos", type, native_cos>;
+  def V_EXP_F#bits : Transcendental<"exp", type, native_exp2>;
+  def V_LOG_F#bits : Transcendental<"log", type, native_log2>;
+  def V_SIN_F#bits : Transcendental<"sin", type, native_sin>;
+  def V_COS_F#bits : Transcendental<"cos", type, native_cos>;
 
   def V_MIN3_F#bits : OfThree<"v_min3_f"#bits, type, (native_min (native_min $src0, $src1), $src2)>;
   def V_MAX3_F#bits : OfThree<"v_max3_f"#bits, type, (native_max (native_max $src0, $src1), $src2)>;
   def V_MED3_F#bits : OfThree<"v_med3_f"#bits, type, (fmed3 $src0, $src1, $src2)>;
+  // A name of two operations has the inner one first.
+  foreach row = [["MINMAX", native_min, native_max, Gfx11Plus], ["MAXMIN", native_max, native_min, Gfx11Plus],
+                 ["MINIMUM3", minimum, minimum, Gfx12Plus], ["MAXIMUM3", maximum, maximum, Gfx12Plus],
+                 ["MINIMUMMAXIMUM", minimum, maximum, Gfx12Plus], ["MAXIMUMMINIMUM", maximum, minimum, Gfx12Plus]] in {
+    defvar inside = row[1];
+    defvar outside = row[2];
+    def V_#row[0]#_F#bits : OfThree<"v_"#!tolower(row[0])#"_f"#bits, type, (outside (inside $src0, $src1), $src2)> {
+      let Requires = [row[3]];
+    }
+  }
 }
 
 def V_LDEXP_F16 : FloatBinary<"ldexp", f16, (ldexp $src0, (sext $src1)), [f16, i16]>;
 def V_LDEXP_F32 : FloatBinary<"ldexp", f32, (ldexp $src0, $src1), [f32, i32]> { let ShortUnless = [Gfx8Plus]; }
-def V_LDEXP_F64 : FloatBinary<"ldexp", f64, (ldexp $src0, $src1), [f64, i32]>;
+def V_LDEXP_F64 : Vop3<"v_ldexp_f64", f64, (ldexp $src0, $src1), [f64, i32]>;
 def V_FREXP_EXP_I16_F16 : Vop1<"v_frexp_exp_i16_f16", i16, (trunc (frexp_exp $src0)), [f16]> {
   let OutputModifier = 1;
   let Requires = [Gfx8Plus];
 }
 def V_FREXP_EXP_I32_F32 : Vop1<"v_frexp_exp_i32_f32", i32, (frexp_exp $src0), [f32]>;
 def V_FREXP_EXP_I32_F64 : Vop1<"v_frexp_exp_i32_f64", i32, (frexp_exp $src0), [f64]> { let OutputModifier = 1; }
-def V_RCP_IFLAG_F32 : FloatUnary<"rcp_iflag", f32, rcp>;
+def V_RCP_IFLAG_F32 : Transcendental<"rcp_iflag", f32, rcp>;
 def V_TRIG_PREOP_F64 : Vop3<"v_trig_preop_f64", f64, (trig_preop $src0, $src1), [f64, i32]>;
 
 // Multiply-adds.
@@ -117,7 +139,7 @@ let Commutative = 1 in {
 
 // Division.
 
-foreach type = [f32, f64] in {
+foreach type = [f32, f64] in let LongDpp = 0 in {
   defvar bits = type.Bits;
   def V_DIV_SCALE_F#bits
       : Vop3Flag<"v_div_scale_f"#bits, type, (div_scale $src0, $src1, $src2), (div_scale_flag $src0, $src1, $src2)>;
@@ -139,11 +161,15 @@ let Commutative = 1 in {
   def V_FMA_LEGACY_F32 : Vop3<"v_fma_legacy_f32", f32, LegacyFma> {
     let Requires = [Gfx1030Plus];
     let InPlace = V_FMAC_LEGACY_F32;
+    let LongDpp = 0;
   }
 }
 let Dpp = 0 in {
   def V_MAC_LEGACY_F32 : Vop2Accumulate<"v_mac_legacy_f32", f32, LegacyMad> { let Unless = [Gfx8, Gfx9, Gfx1030Plus]; }
-  def V_FMAC_LEGACY_F32 : Vop2Accumulate<"v_fmac_legacy_f32", f32, LegacyFma> { let Requires = [Gfx1030Plus]; }
+  def V_FMAC_LEGACY_F32 : Vop2Accumulate<"v_fmac_legacy_f32", f32, LegacyFma> {
+    let Requires = [Gfx1030Plus];
+    let Unless = [Gfx12Plus];
+  }
 }
 
 /// The greatest finite value of the same sign in place of an infinity.

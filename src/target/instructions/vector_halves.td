@@ -1,11 +1,12 @@
-// 16-bit integers, packed pairs, mixed precision and dot products.
+// 16-bit integers, packed pairs and mixed precision.
 
 /// On gfx10 it has only the long encoding, which selects halves and has another name in MIR.
 class HalfBinary<string name, dag meaning, string gfx10_name = "V_"#name#"_opsel">
     : Vop2<"v_"#!tolower(name), i16, meaning> {
   let Requires = [Gfx8Plus];
   let ShortUnless = [Gfx10Plus];
-  let MirNames = [MirName<Gfx10Plus, gfx10_name, 1>];
+  let MirNames = !listconcat(!if(!eq(gfx10_name, "V_"#name#"_opsel"), [MirName<Gfx11Plus, "V_"#name#"_fake16">], []),
+                             [MirName<Gfx10Plus, gfx10_name, 1>]);
 }
 
 def V_ADD_U16 : HalfBinary<"ADD_U16", (add $src0, $src1), "V_ADD_NC_U16"> {
@@ -79,6 +80,10 @@ def V_PK_ADD_F16 : Packed<"add_f16", v2f16, fadd>;
 def V_PK_MUL_F16 : Packed<"mul_f16", v2f16, fmul>;
 def V_PK_MIN_F16 : Packed<"min_f16", v2f16, native_min>;
 def V_PK_MAX_F16 : Packed<"max_f16", v2f16, native_max>;
+let Requires = [Gfx12Plus] in {
+  def V_PK_MINIMUM_F16 : Packed<"minimum_f16", v2f16, minimum>;
+  def V_PK_MAXIMUM_F16 : Packed<"maximum_f16", v2f16, maximum>;
+}
 
 class PackedMad<string mnemonic, Fragment saturated> : Vop3p<mnemonic, v2i16, IntegerMad, [v2i16, v2i16, v2i16]> {
   let ClampMeaning = (bitcast (halves
@@ -93,6 +98,7 @@ let Requires = [Gfx9Plus], Commutative = 1 in {
 def V_PK_FMAC_F16 : Vop2Accumulate<"v_pk_fmac_f16", v2f16, Fma> {
   let Requires = [Gfx10Plus];
   let Long = 0;
+  let Dpp = 0;
 }
 
 def as_half : Fragment<(ins $x), [(i16 (bitcast (f16 (fptrunc $x))))]>;
@@ -115,20 +121,25 @@ let Requires = [MadMix], Commutative = 1, Mixes = 1 in
 let Requires = [FmaMix], Commutative = 1, Mixes = 1 in
   defm V_FMA_MIX : MixedPrecision<"fma", Fma>;
 
-class Dot<string name, Operation dot, ValueType factor, ValueType type = i32>
-    : Vop3p<"v_"#name, type, (dot $src0, $src1, $src2, 0), [factor, factor, type]> {
-  let Requires = [DotProducts];
-  let Commutative = 1;
-  let ClampMeaning = (dot $src0, $src1, $src2, 1);
-}
-def V_DOT2_F32_F16 : Dot<"dot2_f32_f16", fdot2, v2f16, f32>;
-def V_DOT2_I32_I16 : Dot<"dot2_i32_i16", sdot2, v2i16>;
-def V_DOT2_U32_U16 : Dot<"dot2_u32_u16", udot2, v2i16>;
-def V_DOT4_I32_I8 : Dot<"dot4_i32_i8", sdot4, i32>;
-def V_DOT4_U32_U8 : Dot<"dot4_u32_u8", udot4, i32>;
-def V_DOT8_I32_I4 : Dot<"dot8_i32_i4", sdot8, i32>;
-def V_DOT8_U32_U4 : Dot<"dot8_u32_u4", udot8, i32>;
-let Requires = [DotProducts, Gfx10Plus], Long = 0 in {
-  def V_DOT2C_F32_F16 : Vop2Accumulate<"v_dot2c_f32_f16", f32, (fdot2 $src0, $src1, $src2, 0), v2f16>;
-  def V_DOT4C_I32_I8 : Vop2Accumulate<"v_dot4c_i32_i8", i32, (sdot4 $src0, $src1, $src2, 0)>;
+// From gfx11 bitwise operations work on halves too, and two halves become words.
+
+let Requires = [Gfx11Plus] in {
+  let AlwaysNamesHalves = 1 in {
+    def V_MOV_B16 : Vop1<"v_mov_b16", i16, (value $src0)>;
+    /// Exchanges two halves.
+    def V_SWAP_B16 : Instruction<"v_swap_b16", "Vop1", [Vgpr<"dst", i16>], [Vgpr<"src0", i16>]> {
+      let Reads = [EXEC];
+      let SideEffects = 1;
+    }
+  }
+  def V_NOT_B16 : Vop1<"v_not_b16", i16, (inverted $src0)>;
+  foreach operation = [and, or, xor] in
+    def V_#!toupper(operation)#_B16 : Vop3<"v_"#operation#"_b16", i16, (operation $src0, $src1), [i16, i16]> {
+      let Commutative = 1;
+    }
+  def V_CNDMASK_B16 : Vop3<"v_cndmask_b16", i16, (select $src2, $src1, $src0), [i16, i16, i1]> {
+    let SourceModifiers = 1;
+  }
+  def V_CVT_I32_I16 : Vop1<"v_cvt_i32_i16", i32, (sext $src0), [i16]>;
+  def V_CVT_U32_U16 : Vop1<"v_cvt_u32_u16", i32, (zext $src0), [i16]>;
 }

@@ -71,20 +71,23 @@ let Commutative = 1 in {
     let ClampMeaning = (saturate_signed (add SignedProduct24, (sext $src2)));
   }
 
-  def V_MUL_LO_U32 : Vop3<"v_mul_lo_u32", i32, (mul $src0, $src1), [i32, i32]>;
-  def V_MUL_LO_I32 : Vop3<"v_mul_lo_i32", i32, (mul $src0, $src1), [i32, i32]> { let Unless = [Gfx1030Plus]; }
-  def V_MUL_HI_U32 : Vop3<"v_mul_hi_u32", i32, (mulhu $src0, $src1), [i32, i32]>;
-  def V_MUL_HI_I32 : Vop3<"v_mul_hi_i32", i32, (mulhs $src0, $src1), [i32, i32]>;
+  let LongDpp = 0 in {
+    def V_MUL_LO_U32 : Vop3<"v_mul_lo_u32", i32, (mul $src0, $src1), [i32, i32]>;
+    def V_MUL_LO_I32 : Vop3<"v_mul_lo_i32", i32, (mul $src0, $src1), [i32, i32]> { let Unless = [Gfx1030Plus]; }
+    def V_MUL_HI_U32 : Vop3<"v_mul_hi_u32", i32, (mulhu $src0, $src1), [i32, i32]>;
+    def V_MUL_HI_I32 : Vop3<"v_mul_hi_i32", i32, (mulhs $src0, $src1), [i32, i32]>;
+  }
 
   // The second result is bit 64 of the exact sum.
-  let Requires = [Gfx7Plus] in {
-    def V_MAD_U64_U32 : Vop3Flag<"v_mad_u64_u32", i64, (add (unsigned_product $src0, $src1), $src2),
-                                 (ult (add (unsigned_product $src0, $src1), $src2), $src2), [i32, i32, i64]>;
-    def V_MAD_I64_I32 : Vop3Flag<"v_mad_i64_i32", i64, (add (signed_product $src0, $src1), $src2),
-                                 (slt (saddsat (signed_product $src0, $src1), $src2), 0), [i32, i32, i64]> {
-      let SignedLiteral = 1;
+  foreach row = [["", [Gfx7Plus], [WideMadBug]], ["_gfx11", [WideMadBug], []]] in
+    let Requires = row[1], Unless = row[2], EarlyClobber = !ne(row[0], "") in {
+      def V_MAD_U64_U32#row[0] : Vop3Flag<"v_mad_u64_u32", i64, (add (unsigned_product $src0, $src1), $src2),
+                                          (ult (add (unsigned_product $src0, $src1), $src2), $src2), [i32, i32, i64]>;
+      def V_MAD_I64_I32#row[0] : Vop3Flag<"v_mad_i64_i32", i64, (add (signed_product $src0, $src1), $src2),
+                                          (slt (saddsat (signed_product $src0, $src1), $src2), 0), [i32, i32, i64]> {
+        let SignedLiteral = 1;
+      }
     }
-  }
 
   def V_MIN_I32 : Vop2<"v_min_i32", i32, (smin $src0, $src1)>;
   def V_MIN_U32 : Vop2<"v_min_u32", i32, (umin $src0, $src1)>;
@@ -118,6 +121,11 @@ foreach type = [i16, i32] in
     def V_MAX3_#suffix : OfThree<"v_max3_"#!tolower(suffix), type, (greatest (greatest $src0, $src1), $src2)>;
     def V_MED3_#suffix : OfThree<"v_med3_"#!tolower(suffix), type,
                                  (greatest (least $src0, $src1), (least (greatest $src0, $src1), $src2))>;
+    if !eq(type.Bits, 32) then
+      let Requires = [Gfx11Plus] in {
+        def V_MINMAX_#suffix : OfThree<"v_minmax_"#!tolower(suffix), type, (greatest (least $src0, $src1), $src2)>;
+        def V_MAXMIN_#suffix : OfThree<"v_maxmin_"#!tolower(suffix), type, (least (greatest $src0, $src1), $src2)>;
+      }
   }
 
 // Sums of absolute differences.

@@ -22,7 +22,12 @@ def ScratchImm : Hook<[v4i32, i32, i32]>;
 /// VGPR, descriptor, scalar offset, immediate.
 def ScratchVgpr : Hook<[i32, v4i32, i32, i32]>;
 
+/// Where scratch is architected: an address that is all immediate.
+def PrivateImm : Hook<[i32]>;
+
 // A register and an immediate.
+def PrivateSgpr : Hook<[i32, i32]>;
+def PrivateVgpr : Hook<[i32, i32]>;
 def LdsAddress : Hook<[i32, i32]>;
 def FlatAddress : Hook<[i64, i32]>;
 def GlobalVector : Hook<[i64, i32]>;

@@ -39,6 +39,10 @@ pub const MACHINES: &[Machine] = &[
     Machine { gpu: "gfx1030", features: "+wavefrontsize64", shape: HALVED_WAVE64, ..GFX900 },
     Machine { gpu: "gfx906", kernel_triple: NO_OS, ..GFX900 },
     Machine { gpu: "gfx600", kernel_triple: NO_OS, has_permutes: false, ..GFX900 },
+    Machine { gpu: "gfx1100", shape: WAVE32, ..GFX900 },
+    Machine { gpu: "gfx1201", shape: WAVE32, shader_triple: PAL, ..GFX900 },
+    Machine { gpu: "gfx1151", features: "+wavefrontsize64", shape: HALVED_WAVE64, ..GFX900 },
+    Machine { gpu: "gfx1200", features: "+wavefrontsize64", ..GFX900 },
 ];
 
 impl Machine {

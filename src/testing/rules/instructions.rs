@@ -6,7 +6,7 @@ use tablegen_lite::rules::Slot;
 use super::compiler;
 use crate::Stage;
 use crate::matcher::{Rules, signature};
-use crate::target::{Gpu, Opcode, Os, Target};
+use crate::target::{Format, Gpu, Opcode, Os, Target};
 
 /// An operand for a slot, made of the word `$x`.
 fn operand(slot: Slot) -> String {
@@ -44,9 +44,16 @@ fn pattern(instruction: Record, number: usize) -> String {
 fn every_alu_instruction_can_be_selected() {
     let (records, mut compiler) = (Rules::builtin().records(), compiler(Stage::Print, None));
     let has_meaning = |opcode: &Opcode| opcode.meanings().first.is_some() || opcode.meanings().scc.is_some();
+    // Pairs are formed after allocation.
+    let is_whole = |opcode: &Opcode| opcode.info().format != Format::Dual;
     let record = |opcode: Opcode| records.get(opcode.name()).unwrap();
-    let mut left: Vec<_> =
-        Opcode::ALL.iter().copied().filter(has_meaning).filter(|&it| !signature(record(it)).chained).collect();
+    let mut left: Vec<_> = Opcode::ALL
+        .iter()
+        .copied()
+        .filter(has_meaning)
+        .filter(is_whole)
+        .filter(|&it| !signature(record(it)).chained)
+        .collect();
     for gpu in Gpu::all() {
         let present: Vec<_> =
             left.extract_if(.., |opcode| opcode.info().exists_on(Target::new(gpu, Os::None))).collect();

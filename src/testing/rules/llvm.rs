@@ -21,13 +21,15 @@ const INPUTS: usize = 4;
 const INPUTS_OF_AN_OPERATION: usize = 24;
 
 /// The operations that LLVM folds in another way than the hardware computes them, or that its IR cannot say exactly.
-const OTHERWISE_IN_LLVM: [(Op, &str); 8] = [
+const OTHERWISE_IN_LLVM: [(Op, &str); 10] = [
     (Op::Undef, "an example says it as poison"),
     (Op::Ffbh, "an example says it as a count that is poison for zero"),
     (Op::Ffbl, "an example says it as a count that is poison for zero"),
     (Op::ShlHalves, "an example says it as a shift that is poison for a large amount"),
     (Op::LshrHalves, "an example says it as a shift that is poison for a large amount"),
     (Op::AshrHalves, "an example says it as a shift that is poison for a large amount"),
+    (Op::Fdot2Bf16, "an example says its bfloats as integers"),
+    (Op::Fdot2F32Bf16, "an example says its bfloats as integers"),
     (Op::DivScale, "an example chooses its first operand"),
     (Op::DivScaleFlag, "an example chooses its first operand"),
 ];

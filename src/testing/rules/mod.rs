@@ -22,8 +22,10 @@ use crate::patterns::transfer;
 use crate::{Compiler, Options, Stage, matcher};
 
 const ATTEMPTS: usize = 1000;
-const GPUS: [&str; 10] =
-    ["gfx600", "gfx700", "gfx701", "gfx703", "gfx803", "gfx810", "gfx900", "gfx906", "gfx1010", "gfx1030"];
+const GPUS: [&str; 13] = [
+    "gfx600", "gfx700", "gfx701", "gfx703", "gfx803", "gfx810", "gfx900", "gfx906", "gfx1010", "gfx1030", "gfx1100",
+    "gfx1151", "gfx1201",
+];
 
 fn compiler(stop_after: Stage, gpu: Option<&str>) -> Compiler {
     let (gpu, verify) = (gpu.map(Into::into), stop_after == Stage::Print);
@@ -55,7 +57,11 @@ fn every_builtin_rule_fires() {
     let (mut watched, whole) = (compiler(Stage::Select, None), compiler(Stage::Print, None));
     watched.rules.watch(None);
     let mut failures = Vec::new();
-    let folders = [("tests/rules", &GPUS[..]), ("tests/golden/modifiers", &["gfx900", "gfx1030"])];
+    let folders = [
+        ("tests/rules", &GPUS[..]),
+        ("tests/rules/rdna", &["gfx1201"]),
+        ("tests/golden/modifiers", &["gfx900", "gfx1030"]),
+    ];
     for (folder, gpus) in folders {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
         for path in

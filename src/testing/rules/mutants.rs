@@ -89,7 +89,11 @@ fn swap_operands(records: &Records, rule: &Rule) -> Vec<Rule> {
     for (place, opcode, given) in instructions(records, rule).filter(|it| !is_commutative(records, it.1)) {
         let sources = opcode.info().sources();
         let kind = |at: usize| (sources[at].ty.total_bits(), sources[at].accepts == Accepts::ImmediateField);
-        let is_swappable = |&at: &usize| kind(at - 1) == kind(at) && given[at - 1] != given[at];
+        // Factors that are both signed, or both unsigned, commute too.
+        let has_like_signs = opcode.notation() == crate::target::Notation::Signs
+            && given.last().is_some_and(|&step| matches!(rule.result[usize::from(step)], RuleStep::Integer(0 | 3, _)));
+        let is_swappable =
+            |&at: &usize| kind(at - 1) == kind(at) && given[at - 1] != given[at] && !(at == 1 && has_like_signs);
         for second in (1..given.len().min(sources.len())).filter(is_swappable) {
             let mut mutant = rule.clone();
             arguments(&mut mutant.result[place]).swap(second - 1, second);

@@ -27,6 +27,8 @@ pub(super) struct Draft {
     pub step: Step<Unknown, usize>,
     pub ty: Unknown,
     pub span: Span,
+    /// It reads or changes the state of the wave, so each mention of it runs.
+    pub is_unique: bool,
     /// Whether the value is known when the rule is applied.
     pub constant: bool,
 }

@@ -20,7 +20,7 @@ pub(super) enum Purpose {
 
 impl<'a> Checker<'a> {
     pub fn push(&mut self, step: Step<Unknown, usize>, ty: Unknown, span: Span, constant: bool) -> usize {
-        self.drafts.push(Draft { step, ty, span, constant });
+        self.drafts.push(Draft { step, ty, span, is_unique: false, constant });
         self.drafts.len() - 1
     }
 
@@ -262,7 +262,10 @@ impl<'a> Checker<'a> {
             arguments.push(step);
         }
         let ty = self.result_type(signature.results.first(), site);
-        Ok(self.push(Step::Instruction { instruction: instruction.id(), clamp: false, arguments }, ty, span, false))
+        let made =
+            self.push(Step::Instruction { instruction: instruction.id(), clamp: false, arguments }, ty, span, false);
+        self.drafts[made].is_unique = signature.chained && signature.scalar;
+        Ok(made)
     }
 
     fn result_type(&mut self, slot: Option<&Slot>, span: Span) -> Unknown {

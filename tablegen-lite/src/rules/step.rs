@@ -83,7 +83,9 @@ pub(super) fn finish<R: Resolve>(drafts: &[Draft], last: usize, resolve: &mut R)
         }
     }
     let (mut steps, mut positions) = (Vec::new(), vec![0u8; last + 1]);
-    for (index, Draft { step, span, .. }) in drafts[..=last].iter().enumerate().filter(|(index, _)| used[*index]) {
+    for (index, Draft { step, span, is_unique, .. }) in
+        drafts[..=last].iter().enumerate().filter(|(index, _)| used[*index])
+    {
         if step.arguments().len() > MOST_ARGUMENTS {
             return Err(Diagnostic::new(*span, format!("this has more operands than the limit of {MOST_ARGUMENTS}")));
         }
@@ -102,7 +104,7 @@ pub(super) fn finish<R: Resolve>(drafts: &[Draft], last: usize, resolve: &mut R)
             Step::Scc(_) => Step::Scc(arguments[0]),
             Step::Exec => Step::Exec,
         };
-        let position = steps.iter().position(|earlier| *earlier == step).unwrap_or(steps.len());
+        let position = steps.iter().position(|earlier| !is_unique && *earlier == step).unwrap_or(steps.len());
         if position == MOST_STEPS {
             return Err(Diagnostic::new(
                 drafts[last].span,

@@ -1,6 +1,6 @@
 ; RUN: -march=amdgcn -mcpu=tonga -O3 -verify-machineinstrs -stop-after=amdgpu-isel -o -
 ; RUN: -march=r600 -mcpu tahiti -mattr=-xnack -stop-after=finalize-isel
-; RUN: --mcpu=gfx1100
+; RUN: --mcpu=gfx1250
 ; RUN: --mtriple=x86_64-linux-gnu
 ; RUN: --mattr=+warp
 ; RUN: --stop-after=isel

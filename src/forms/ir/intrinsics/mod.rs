@@ -131,12 +131,12 @@ fn of_operation(op: ops::Op) -> Traits {
 fn of_hardware(hardware: Hardware) -> Traits {
     use Hardware::*;
     match hardware {
-        PerDword { op, .. } | WithM0(op) => of_operation(op),
+        PerDword { op, .. } | WithM0(op) | Product(op) => of_operation(op),
         Ballot | CompareInts | CompareFloats => of_operation(ops::Op::Ballot),
         Input(input) if input.is_per_lane() => {
             Traits::new(Variation::WorkItemId(input as u8 - target::Input::WorkitemX as u8), Freedom::Speculatable)
         }
-        Input(_) | GridWord(_) | LdsSize | LdsKernelId | WaveSize => {
+        Input(_) | GridWord(_) | LdsSize | LdsKernelId | WaveSize | WaveId => {
             Traits::new(Variation::Uniform, Freedom::Speculatable)
         }
         IsIn(_) | CastNonNull | MakeDescriptor => Traits::new(Variation::WithOperands, Freedom::Speculatable),

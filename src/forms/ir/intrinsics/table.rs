@@ -33,7 +33,12 @@ fn operation(op: Op) -> Treatment {
         Op::Writelane => Hardware::PerDword { op, data: &[0, 2], scalars: &[0, 1] },
         Op::UpdateDpp => Hardware::PerDword { op, data: &[0, 1], scalars: &[] },
         Op::Sendmsg | Op::Sendmsghalt | Op::InterpP1 | Op::InterpP2 | Op::InterpMov => Hardware::WithM0(op),
+        Op::Permlane16 | Op::Permlanex16 => Hardware::PerDword { op, data: &[0, 1], scalars: &[2, 3] },
+        Op::Permlane16Var | Op::Permlanex16Var => Hardware::PerDword { op, data: &[0, 1], scalars: &[] },
+        Op::Permlane64 => Hardware::PerDword { op, data: &[0], scalars: &[] },
         Op::Ballot => Hardware::Ballot,
+        Op::MixedDot4 | Op::MixedDot8 => Hardware::Product(op),
+        _ if op.name().starts_with("wmma_") => Hardware::Product(op),
         _ => return Treatment::Operation(op),
     })
 }
@@ -92,6 +97,9 @@ fn old(name: &str) -> Option<OldIntrinsic> {
         "amdgcn.tbuffer.store" => OldIntrinsic::TypedBuffer { data_count: 1 },
         "amdgcn.atomic.inc" => OldIntrinsic::Atomic(AtomicOp::UIncWrap),
         "amdgcn.atomic.dec" => OldIntrinsic::Atomic(AtomicOp::UDecWrap),
+        "amdgcn.atomic.cond.sub.u32" => OldIntrinsic::Atomic(AtomicOp::USubCond),
+        "amdgcn.global.atomic.fmin.num" | "amdgcn.flat.atomic.fmin.num" => OldIntrinsic::Atomic(AtomicOp::FMin),
+        "amdgcn.global.atomic.fmax.num" | "amdgcn.flat.atomic.fmax.num" => OldIntrinsic::Atomic(AtomicOp::FMax),
         "amdgcn.global.atomic.csub" => OldIntrinsic::Atomic(AtomicOp::USubSat),
         "amdgcn.ds.fadd" | "amdgcn.global.atomic.fadd" | "amdgcn.flat.atomic.fadd" => {
             OldIntrinsic::Atomic(AtomicOp::FAdd)
@@ -140,15 +148,17 @@ fn hardware(name: &str) -> Option<Hardware> {
         "amdgcn.make.buffer.rsrc" => Hardware::MakeDescriptor,
         "amdgcn.groupstaticsize" => Hardware::LdsSize,
         "amdgcn.lds.kernel.id" => Hardware::LdsKernelId,
+        // Every product accumulates in place.
+        "amdgcn.wmma.f16.16x16x16.f16.tied" => Hardware::Product(Op::WmmaF16F16),
+        "amdgcn.wmma.bf16.16x16x16.bf16.tied" => Hardware::Product(Op::WmmaBf16Bf16),
+        "amdgcn.wave.id" => Hardware::WaveId,
         "amdgcn.wavefrontsize" => Hardware::WaveSize,
         "read_register" | "read_volatile_register" => Hardware::ReadRegister,
         "trap" | "ubsantrap" => Hardware::Trap,
         "amdgcn.kill" => Hardware::Kill,
         "amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Hardware::InitialLanes,
         "debugtrap" => Hardware::DebugTrap,
-        "amdgcn.unreachable" | "amdgcn.sched.barrier" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => {
-            Hardware::Nothing
-        }
+        "amdgcn.unreachable" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => Hardware::Nothing,
         _ => return None,
     })
 }
@@ -207,7 +217,7 @@ fn reduction(name: &str) -> Option<Arithmetic> {
 fn buffer(name: &str) -> Option<BufferForm> {
     let (family, action) = name.strip_prefix("amdgcn.")?.split_once('.')?;
     let (op, data_count) = match (family, action.strip_prefix("ptr.").unwrap_or(action)) {
-        ("s", "buffer.load") => (Op::SbufferLoad, 0),
+        ("s", "buffer.load" | "buffer.load.u8" | "buffer.load.u16") => (Op::SbufferLoad, 0),
         ("raw" | "struct", action) => match action {
             "buffer.load" => (Op::BufferLoad, 0),
             "buffer.load.format" => (Op::BufferLoadFormat, 0),
@@ -237,6 +247,12 @@ fn buffer_atomic(name: &str) -> Option<Op> {
         "umax" => Op::BufferAtomicUmax,
         "inc" => Op::BufferAtomicInc,
         "dec" => Op::BufferAtomicDec,
+        "cond.sub.u32" => Op::BufferAtomicCondSub,
+        "fadd.v2f16" => Op::BufferAtomicPkAddF16,
+        "fadd.v2bf16" => Op::BufferAtomicPkAddBf16,
+        "fadd" => Op::BufferAtomicFadd,
+        "fmin" => Op::BufferAtomicFmin,
+        "fmax" => Op::BufferAtomicFmax,
         _ => return None,
     })
 }
@@ -251,7 +267,7 @@ const UNSUPPORTED: [(&str, &str); 11] = [
     ("llvm.amdgcn.strict.", "whole-wave and whole-quad mode are not supported"),
     ("llvm.amdgcn.wwm", "whole-wave mode is not supported"),
     ("llvm.amdgcn.mfma.", "it needs gfx908 or a later CDNA GPU, which is not supported"),
-    ("llvm.amdgcn.wmma.", "it needs gfx1100 or later, which is not supported"),
+    ("llvm.amdgcn.swmmac.", "sparse matrices are not supported"),
     ("llvm.experimental.constrained.", "strict floating point is not supported; compile without it"),
     ("llvm.nvvm.", "it is for NVIDIA's GPUs; compile the source for amdgcn"),
 ];

@@ -100,6 +100,9 @@ pub enum Hardware {
     /// The operation, whose last operand goes in m0.
     WithM0(Op),
     MoveDpp,
+    /// A matrix product, or a dot product, whose arguments may say which factors are signed.
+    Product(Op),
+    WaveId,
     Ballot,
     CompareInts,
     CompareFloats,

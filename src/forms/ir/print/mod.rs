@@ -135,8 +135,15 @@ impl Module {
                 writeln!(out, "target triple = {}", quoted(triple.as_bytes()))?;
             }
             self.runtime.fmt(out)?;
-            let mut globals = self.globals.iter().filter(|it| it.space != AddressSpace::LOCAL || it.is_lds_symbol());
-            globals.try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
+            let named: hashbrown::HashSet<&str> =
+                self.symbols_in_data().map(|id| self.symbol(id).name.as_str()).collect();
+            let is_needed = |it: &&Global| {
+                it.space != AddressSpace::LOCAL || it.is_lds_symbol() || named.contains(it.symbol.name.as_str())
+            };
+            self.globals
+                .iter()
+                .filter(is_needed)
+                .try_for_each(|global| writeln!(out, "{}", self.display_global(global)))?;
             let mut functions = self.functions.iter().zip(&is_declared).filter(|&(_, &declared)| declared);
             functions
                 .try_for_each(|(function, _)| writeln!(out, "declare void @{}()", identifier(&function.symbol.name)))

@@ -5,6 +5,8 @@ use crate::target::{Feature, Gpu, Os, Setting, Target};
 const SYSTEMS: [(Os, u8); 4] = [(Os::None, 0), (Os::Hsa, 64), (Os::Pal, 65), (Os::Mesa, 66)];
 /// The low byte of the flags names the GPU.
 const MACHINE_MASK: u32 = 0xff;
+/// The top byte of the flags has the version of a generic target.
+const GENERIC_VERSION: u32 = 1 << 24;
 /// In the order of [`Target::settings`]: the feature of the GPUs that have a setting, its two bits under HSA, and its
 /// one bit elsewhere.
 const SETTINGS: [(Feature, u32, u32); 2] = [(Feature::SupportsSramEcc, 10, 9), (Feature::SupportsXnack, 8, 8)];
@@ -26,10 +28,11 @@ impl Identity {
             Setting::Off => 2 << under_hsa,
             Setting::On => 3 << under_hsa,
         });
+        let is_generic = target.gpu.is_generic() && code_object_version.is_some();
         Self {
             os_abi: SYSTEMS.iter().find(|row| row.0 == target.os).map_or(0, |row| row.1),
             abi_version: code_object_version.map_or(0, |version| version as u8 - 2),
-            flags: u32::from(target.gpu.elf_machine) | bits.sum::<u32>(),
+            flags: u32::from(target.gpu.elf_machine) | bits.sum::<u32>() | if is_generic { GENERIC_VERSION } else { 0 },
         }
     }
 

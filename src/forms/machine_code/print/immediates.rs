@@ -1,7 +1,7 @@
 //! The immediate fields that assembly spells with names.
 
 use super::text::{Hex, put};
-use crate::forms::machine_code::syntax::PARAMETERS;
+use crate::forms::machine_code::syntax::{DELAY_FIELDS, PARAMETERS};
 use crate::forms::machine_code::{Dpp, DppControl};
 use crate::target::{
     Counter, DppControls, Feature, Format, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, Notation,
@@ -14,6 +14,8 @@ pub fn print_value(opcode: Opcode, value: u16, target: Target, text: &mut String
         Notation::Waits => print_waits(value, target, text),
         Notation::Message => print_message(value, target, text),
         Notation::HardwareRegister => print_hardware_register(value, target, text),
+        Notation::Signed => put!(text, i32::from(value as i16)),
+        Notation::Delay => print_delay(value, text),
         Notation::Parameter if usize::from(value) < PARAMETERS.len() => put!(text, PARAMETERS[usize::from(value)]),
         Notation::Number | Notation::Optional if opcode.info().format == Format::Sopp => put!(text, value),
         _ => put!(text, Hex(value.into())),
@@ -26,11 +28,27 @@ fn print_waits(immediate: u16, target: Target, text: &mut String) {
         // The counters alone do not tell the bits between them.
         return put!(text, Hex(immediate.into()));
     }
-    let waits = if waits == Waits::NONE { Waits::limits(target) } else { waits };
-    for counter in Counter::ALL.into_iter().filter(|&counter| waits[counter] != Waits::ANY) {
-        put!(text, target.wait_counters()[counter].name, "(", waits[counter], ") ");
+    let counters = target.wait_counters().in_one_word();
+    let is_written =
+        |&counter: &Counter| waits[counter] != Waits::ANY || waits == Waits::NONE && counters[counter].limit() > 0;
+    for counter in Counter::ALL.into_iter().filter(is_written) {
+        put!(text, counters[counter].name, "(", waits[counter].min(counters[counter].limit()), ") ");
     }
     text.pop();
+}
+
+fn print_delay(value: u16, text: &mut String) {
+    let names = DELAY_FIELDS.map(|(name, first, width, choices)| {
+        let choice = usize::from(value >> first) % (1 << width);
+        choices.get(choice).map(|&text| (name, text, choice))
+    });
+    if value == 0 || value >> 11 != 0 || names.contains(&None) {
+        return put!(text, value);
+    }
+    for (name, choice, _) in names.into_iter().flatten().filter(|&(.., choice)| choice != 0) {
+        put!(text, name, '(', choice, ") | ");
+    }
+    text.truncate(text.len() - " | ".len());
 }
 
 /// Leaves out the parts that have their default: one 8-bit component, unsigned and normalized.
@@ -50,11 +68,11 @@ pub fn print_format(format: u32, target: Target, text: &mut String) {
 /// The message is in bits 3:0, its operation in 6:4, and a geometry shader's stream in 9:8.
 fn print_message(value: u16, target: Target, text: &mut String) {
     let (message, operation, stream) = (value & 0xfc8f, value >> 4 & 7, value >> 8 & 3);
-    let names = Named::name_in(MESSAGES, message, target).zip(Named::name_in(MESSAGE_OPERATIONS, operation, target));
-    match (names, message, operation, stream) {
-        (Some((name, operation)), 3, 0, 0) => put!(text, "sendmsg(", name, ", ", operation, ')'),
-        (Some((name, operation)), 2 | 3, 1..=3, _) => put!(text, "sendmsg(", name, ", ", operation, ", ", stream, ')'),
-        (Some((name, _)), 1 | 4..=14, 0, 0) => put!(text, "sendmsg(", name, ')'),
+    let Some(name) = Named::name_in(MESSAGES, message, target) else { return put!(text, value) };
+    match (Named::name_in(MESSAGE_OPERATIONS, operation, target), message, operation, stream) {
+        (Some(operation), 3, 0, 0) => put!(text, "sendmsg(", name, ", ", operation, ')'),
+        (Some(operation), 2 | 3, 1..=3, _) => put!(text, "sendmsg(", name, ", ", operation, ", ", stream, ')'),
+        (Some(_), 1 | 4..=14, 0, 0) | (None, _, 0, 0) => put!(text, "sendmsg(", name, ')'),
         _ => put!(text, value),
     }
 }

@@ -6,18 +6,26 @@ pub mod text;
 use self::immediates::{print_dpp, print_format, print_value};
 use self::text::{Hex, put};
 use super::codes::Held;
-use super::syntax::{self, ADDRESSINGS, CHANNELS, FLAGS, POLICIES, SELECTORS, UNUSED};
+use super::syntax::{self, ADDRESSINGS, CHANNELS, FLAGS, POLICIES, SCOPES, SELECTORS, UNUSED};
 use super::{Encoder, Encoding, Instruction, Operand, Sdwa};
 use crate::forms::mir::Modifiers;
-use crate::target::{Accepts, CachePolicy, Field, Form, Format, Notation, Opcode, OperandInfo, is_inline_constant};
+use crate::ops::Type;
+use crate::target::{
+    Accepts, CachePolicy, Feature, Field, Form, Format, ModifierOperands, Notation, Opcode, OperandInfo, Properties,
+    is_inline_constant,
+};
 
 /// Appends the symbol or label that an instruction's literal or branch target stands for.
 pub type Symbolic<'a> = &'a dyn Fn(&mut String);
 
 /// Appends the instruction, with neither indentation nor a line break.
 pub fn print(instruction: &Instruction, encoder: &Encoder, symbolic: Option<Symbolic>, text: &mut String) {
-    let mut printer = Printer { instruction, encoder, symbolic, text };
     let info = instruction.info();
+    // The assembler takes whole registers wherever it can do without halves, and on gfx12 it insists on them.
+    let has_op_sel = || info.mir_form(encoder.target).1.contains(ModifierOperands::OP_SEL);
+    let names_halves =
+        info.is(Properties::ALWAYS_NAMES_HALVES) || instruction.modifiers.select_high != 0 && !has_op_sel();
+    let mut printer = Printer { instruction, encoder, symbolic, names_halves, text };
     printer.mnemonic();
     printer.operands();
     match info.format {
@@ -26,12 +34,17 @@ pub fn print(instruction: &Instruction, encoder: &Encoder, symbolic: Option<Symb
         format if format.is_scalar_alu() => {}
         _ => printer.named_fields(),
     }
+    if let Some(partner) = &instruction.partner {
+        text.push_str(" :: ");
+        print(partner, encoder, None, text);
+    }
 }
 
 struct Printer<'a> {
     instruction: &'a Instruction,
     encoder: &'a Encoder,
     symbolic: Option<Symbolic<'a>>,
+    names_halves: bool,
     text: &'a mut String,
 }
 
@@ -49,8 +62,8 @@ impl Printer<'_> {
             Encoding::Long if set.has(opcode, Form::Short) => put!(self.text, "_e64"),
             Encoding::Long if is_suffixed() => put!(self.text, "_e32"),
             Encoding::Sdwa(_) => put!(self.text, "_sdwa"),
-            Encoding::Dpp(_) => put!(self.text, "_dpp"),
-            Encoding::Short | Encoding::Long => {}
+            Encoding::Dpp(dpp) => put!(self.text, if dpp.is_long { "_e64_dpp" } else { "_dpp" }),
+            _ => {}
         }
     }
 
@@ -94,7 +107,7 @@ impl Printer<'_> {
     fn modified(&mut self, slot: &OperandInfo, operand: Operand) {
         let Instruction { modifiers, encoding, opcode, .. } = *self.instruction;
         let signed = encoding.sdwa().map_or(0, |sdwa| sdwa.signed);
-        if modifiers.negate | modifiers.absolute | signed == 0 || opcode.is_packed() {
+        if modifiers.negate | modifiers.absolute | signed == 0 || opcode.negates_halves() {
             return self.operand(slot, operand);
         }
         let has = |mask: u8| mask & slot.field.source_bit() != 0;
@@ -114,7 +127,12 @@ impl Printer<'_> {
     #[inline]
     fn operand(&mut self, slot: &OperandInfo, operand: Operand) {
         match (operand, slot.accepts, self.symbolic) {
-            (Operand::Registers(registers), ..) => put!(self.text, registers),
+            (Operand::Registers(registers), ..) => {
+                put!(self.text, registers);
+                if self.names_halves && registers.is_vector() {
+                    self.half(slot);
+                }
+            }
             (Operand::Absent, ..) => put!(self.text, "null"),
             (Operand::Literal(_), _, Some(symbolic)) | (_, Accepts::BranchTarget, Some(symbolic)) => {
                 symbolic(self.text)
@@ -129,6 +147,13 @@ impl Printer<'_> {
             (Operand::Literal(bits), ..) => {
                 self.constant(slot, bits, Held::written(bits, self.instruction.constant_type(slot)));
             }
+        }
+    }
+
+    fn half(&mut self, slot: &OperandInfo) {
+        let bit = self.instruction.info().half_bit(slot);
+        if bit != 0 {
+            put!(self.text, if self.instruction.modifiers.select_high & bit == 0 { ".l" } else { ".h" });
         }
     }
 
@@ -181,8 +206,19 @@ impl Printer<'_> {
             }
         }
         let policy = CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32);
-        for (_, word) in POLICIES.into_iter().filter(|&(bit, _)| policy.contains(bit)) {
-            put!(self.text, ' ', word);
+        if self.encoder.target.has(Feature::CacheScopes) {
+            for (name, value) in [
+                (" th:", syntax::hint_name(info, policy).unwrap_or("?")),
+                (" scope:", SCOPES[usize::from(policy.scope())]),
+            ] {
+                if !value.is_empty() && value != SCOPES[0] {
+                    put!(self.text, name, value);
+                }
+            }
+        } else {
+            for (_, word) in POLICIES.into_iter().filter(|&(bit, _)| policy.contains(bit)) {
+                put!(self.text, ' ', word);
+            }
         }
     }
 
@@ -206,6 +242,7 @@ impl Printer<'_> {
     fn vector_modifiers(&mut self) {
         let Instruction { modifiers, encoding, .. } = *self.instruction;
         let format = self.instruction.info().format;
+        self.controls();
         if modifiers != Modifiers::default() || format == Format::Vop3p {
             self.selections();
             put!(self.text, if modifiers.clamp { " clamp" } else { "" });
@@ -214,34 +251,54 @@ impl Printer<'_> {
         match encoding {
             Encoding::Sdwa(sdwa) => print_selectors(sdwa, format, self.text),
             Encoding::Dpp(dpp) => print_dpp(dpp, self.text),
-            Encoding::Short | Encoding::Long => {}
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn controls(&mut self) {
+        let Some((name, list)) = syntax::controls_notation(self.instruction.opcode) else { return };
+        let controls = self.instruction.immediate(Field::Controls) as u8;
+        match list {
+            _ if controls == 0 => {}
+            Some((count, first)) => print_list(name, controls << first, 0, count, self.text),
+            None => put!(self.text, ' ', name, ':', controls),
         }
     }
 
     /// The lists that have a bit for each source.
     fn selections(&mut self) {
         let Instruction { modifiers, opcode, .. } = *self.instruction;
-        let count = opcode.info().sources().iter().filter(|slot| slot.field != Field::Old).count();
+        let count =
+            opcode.info().sources().iter().filter(|slot| slot.field.source_bit() != 0 && slot.ty != Type::I1).count();
         let (all, text) = ((1 << count) - 1, &mut *self.text);
-        if opcode.info().format != Format::Vop3p {
-            let result = u8::from(modifiers.select_high & Modifiers::RESULT_BIT != 0) << count;
-            return print_list(" op_sel:[", modifiers.select_high & all | result, 0, count + 1, text);
+        if !self.instruction.encoding.form().is_long() {
+            return;
         }
-        print_list(" op_sel:[", modifiers.select_high & all, 0, count, text);
+        if !matches!(opcode.info().format, Format::Vop3p | Format::Matrix) {
+            let result = u8::from(modifiers.select_high & Modifiers::RESULT_BIT != 0) << count;
+            // An addend that is the result has the result's half. A selection names its halves, and no more.
+            let addend = opcode.info().operand(Field::Src2).filter(|slot| slot.tied && result != 0).map_or(0, |_| 4);
+            let listed =
+                if opcode == Opcode::V_CNDMASK_B16 { 0 } else { modifiers.select_high & all | addend | result };
+            return print_list("op_sel", listed, 0, count + 1, text);
+        }
+        print_list("op_sel", modifiers.select_high & all, 0, count, text);
         // Mixed-precision instructions read whole dwords unless told otherwise; packed ones read both halves.
-        print_list(" op_sel_hi:[", !modifiers.select_low & all, if opcode.mixes() { 0 } else { all }, count, text);
-        if opcode.is_packed() {
-            print_list(" neg_lo:[", modifiers.negate, 0, count, text);
-            print_list(" neg_hi:[", modifiers.negate_high, 0, count, text);
+        print_list("op_sel_hi", !modifiers.select_low & all, if opcode.mixes() { 0 } else { all }, count, text);
+        if opcode.negates_halves() {
+            print_list("neg_lo", modifiers.negate, 0, count, text);
+            print_list("neg_hi", modifiers.negate_high, 0, count, text);
         }
     }
 }
 
 /// Prints a list of `count` bits unless it is the usual one.
-fn print_list(prefix: &str, bits: u8, usual: u8, count: usize, text: &mut String) {
+fn print_list(name: &str, bits: u8, usual: u8, count: usize, text: &mut String) {
     if bits != usual {
+        put!(text, ' ', name, ':');
         for index in 0..count {
-            put!(text, if index == 0 { prefix } else { "," }, bits >> index & 1 != 0);
+            put!(text, if index == 0 { '[' } else { ',' }, bits >> index & 1 != 0);
         }
         put!(text, ']');
     }

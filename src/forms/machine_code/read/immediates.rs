@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::modifiers::Words;
 use super::text::{call, list, split_commas};
-use crate::forms::machine_code::syntax::PARAMETERS;
+use crate::forms::machine_code::syntax::{DELAY_FIELDS, PARAMETERS, POLICIES, SCOPES, hint_name};
 use crate::forms::machine_code::{Fallible, Swizzle};
 use crate::target::{
-    Counter, DEPENDENCY_COUNTERS, DataFormat, HARDWARE_REGISTERS, MESSAGE_OPERATIONS, MESSAGES, Named, NumberFormat,
-    TypedFormat, Waits,
+    CachePolicy, Counter, DEPENDENCY_COUNTERS, DataFormat, Feature, HARDWARE_REGISTERS, InstructionInfo,
+    MESSAGE_OPERATIONS, MESSAGES, Named, NumberFormat, TypedFormat, Waits,
 };
 
 impl<'a> Words<'_, 'a> {
@@ -52,9 +52,10 @@ impl<'a> Words<'_, 'a> {
 
     /// The operand of `s_waitcnt`.
     pub fn waits(&self, words: &[&'a str]) -> Fallible<u64> {
-        let (mut waits, counters) = (Waits::NONE, self.target.wait_counters());
+        let (mut waits, counters) = (Waits::NONE, self.target.wait_counters().in_one_word());
         for &word in words.iter().filter(|&&word| word != "&") {
-            match Counter::ALL.into_iter().find_map(|counter| Some((call(word, counters[counter].name)?, counter))) {
+            let mut named = Counter::ALL.into_iter().filter(|&counter| counters[counter].limit() > 0);
+            match named.find_map(|counter| Some((call(word, counters[counter].name)?, counter))) {
                 Some((text, counter)) => waits[counter] = self.bounded(text, counters[counter].limit().into())? as u8,
                 None => return self.single_number(words),
             }
@@ -76,6 +77,38 @@ impl<'a> Words<'_, 'a> {
             }
         }
         Ok(value)
+    }
+
+    /// The operand of `s_delay_alu`.
+    pub fn delay(&self, words: &[&'a str]) -> Fallible<u64> {
+        let mut value = 0;
+        for word in words.iter().flat_map(|word| word.split('|')).filter(|word| !word.is_empty()) {
+            let Some((text, first, choices)) =
+                DELAY_FIELDS.iter().find_map(|&(name, first, _, choices)| Some((call(word, name)?, first, choices)))
+            else {
+                return self.single_number(words);
+            };
+            let choice = choices.iter().position(|&choice| choice == text);
+            value |= (choice.ok_or_else(|| format!("`{text}` is not a choice for `s_delay_alu`"))? as u64) << first;
+        }
+        Ok(value)
+    }
+
+    /// The cache bits: flags, or a hint and a scope.
+    pub fn policy(&mut self, info: &InstructionInfo) -> Fallible<CachePolicy> {
+        if !self.target.has(Feature::CacheScopes) {
+            return Ok(POLICIES.iter().filter(|row| self.flag(row.1)).map(|row| row.0).collect());
+        }
+        let scope =
+            CachePolicy::of_scope(self.choice("scope", [SCOPES[1], SCOPES[2], SCOPES[3], SCOPES[0]], [1, 2, 3, 0])?);
+        let hint = self
+            .take("th")
+            .filter(|name| !matches!(*name, "TH_DEFAULT" | "TH_LOAD_RT" | "TH_STORE_RT" | "TH_ATOMIC_RT"));
+        let name = hint.map_or("", |name| if name == "TH_ATOMIC_RT_RETURN" { "TH_ATOMIC_RETURN" } else { name });
+        let mut policies = (0..=CachePolicy::HINT.bits()).map(|hint| CachePolicy::from_bits_truncate(hint) | scope);
+        policies
+            .find(|&policy| hint_name(info, policy) == Some(name))
+            .ok_or_else(|| format!("`{name}` is not a hint for this access and scope"))
     }
 
     pub fn offset(&mut self) -> Fallible<i64> {

@@ -18,19 +18,24 @@ use self::expression::Symbols;
 use self::modifiers::{Words, as_modifier};
 use self::operand::Bare;
 use self::text::{first_word, split};
-use super::syntax::{self, ADDRESSINGS, EXPORT_SOURCES, FLAGS, POLICIES};
-use super::{Encoder, Encoding, Fallible, Instruction, Operand, Registers};
+use super::syntax::{self, ADDRESSINGS, EXPORT_SOURCES, FLAGS};
+use super::{Dpp, Encoder, Encoding, Fallible, Instruction, Operand, Registers};
 use crate::forms::mir::Modifiers;
 use crate::ops::Type;
-use crate::target::{Action, Field, Form, Format, Gpu, Notation, Opcode, Physical, Target};
+use crate::target::{Action, Feature, Field, Form, Format, Gpu, Notation, Opcode, Physical, Target};
 
-const SUFFIXES: [(&str, Form); 4] =
-    [("_e32", Form::Short), ("_e64", Form::Long), ("_sdwa", Form::Sdwa), ("_dpp", Form::Dpp)];
+const SUFFIXES: [(&str, Form); 5] = [
+    ("_e64_dpp", Form::LongDpp),
+    ("_e32", Form::Short),
+    ("_e64", Form::Long),
+    ("_sdwa", Form::Sdwa),
+    ("_dpp", Form::Dpp),
+];
 
 /// The records that have a mnemonic on any GPU.
 static BY_MNEMONIC: LazyLock<HashMap<&str, SmallVec<[Opcode; 4]>>> = LazyLock::new(|| {
     let mut opcodes = HashMap::<_, SmallVec<_>>::with_capacity(Opcode::COUNT);
-    for &opcode in Opcode::ALL {
+    for &opcode in Opcode::ALL.iter().filter(|opcode| opcode.is_real()) {
         opcode.info().all_mnemonics().for_each(|mnemonic| opcodes.entry(mnemonic).or_default().push(opcode));
     }
     opcodes
@@ -46,6 +51,22 @@ pub struct Parsed<'a> {
 
 /// `symbols` gives the values of the names in modifiers and immediate fields.
 pub fn read<'a>(text: &'a str, encoder: &Encoder, symbols: &dyn Symbols<'a>) -> Fallible<Parsed<'a>> {
+    let Some((first, second)) = text.split_once("::").filter(|_| text.starts_with("v_dual_")) else {
+        let parsed = read_single(text, encoder, symbols)?;
+        let is_half = parsed.instruction.info().format == Format::Dual;
+        return if is_half { Err("it lacks `::` and a second half".into()) } else { Ok(parsed) };
+    };
+    let (mut first, mut second) =
+        (read_single(first.trim(), encoder, symbols)?, read_single(second.trim(), encoder, symbols)?);
+    if second.symbolic.is_some() {
+        return Err("only the first half of a dual instruction can name a symbol".into());
+    }
+    (first.instruction.encoding, second.instruction.encoding) = (Encoding::FirstOfPair, Encoding::SecondOfPair);
+    first.instruction.partner = Some(Box::new(second.instruction));
+    encoder.encode(&first.instruction).map(|_| first)
+}
+
+fn read_single<'a>(text: &'a str, encoder: &Encoder, symbols: &dyn Symbols<'a>) -> Fallible<Parsed<'a>> {
     let target = encoder.target;
     let (spelled, rest) = first_word(text);
     let suffixed = SUFFIXES.iter().find_map(|&(suffix, form)| Some((spelled.strip_suffix(suffix)?, Some(form))));
@@ -76,7 +97,7 @@ pub fn read<'a>(text: &'a str, encoder: &Encoder, symbols: &dyn Symbols<'a>) -> 
 
 fn opcodes_of(mnemonic: &str, target: Target) -> impl Iterator<Item = Opcode> {
     let opcodes = BY_MNEMONIC.get(mnemonic).into_iter().flatten().copied();
-    opcodes.filter(move |opcode| opcode.info().exists_on(target) && opcode.info().mnemonic(target) == mnemonic)
+    opcodes.filter(move |opcode| opcode.info().exists_on(target) && opcode.info().answers_to(mnemonic, target))
 }
 
 fn unknown(mnemonic: &str, target: Target) -> String {
@@ -95,6 +116,14 @@ fn choose_form(instruction: &mut Instruction, asked: Option<Form>, encoder: &Enc
         if encoder.encode(&folded).is_ok() {
             *instruction = folded;
             return true;
+        }
+    }
+    if let Encoding::Dpp(dpp) = instruction.encoding
+        && encoder.encode(instruction).is_err()
+    {
+        let long = Instruction { encoding: Encoding::Dpp(Dpp { is_long: true, ..dpp }), ..instruction.clone() };
+        if encoder.encode(&long).is_ok() {
+            *instruction = long;
         }
     }
     let has = |form| encoder.set.has(instruction.opcode, form);
@@ -149,7 +178,7 @@ impl<'a> Candidate<'_, 'a> {
             return words.flag("done") == (opcode == Opcode::EXP_DONE);
         }
         let Some(memory) = info.memory.filter(|_| info.format != Format::Ds) else { return true };
-        if matches!(memory.action, Action::Atomic { returns, .. } if returns != words.has("glc")) {
+        if matches!(memory.action, Action::Atomic { returns, .. } if returns != words.asks_for_old_value()) {
             return false;
         }
         let own = ADDRESSINGS.iter().find(|row| row.0 == memory.addressing).map_or(&[][..], |row| row.1);
@@ -160,11 +189,14 @@ impl<'a> Candidate<'_, 'a> {
         let opcode = self.parsed.instruction.opcode;
         let format = opcode.info().format;
         if format.is_vector_alu() {
+            let controls = self.words.controls(opcode)?;
+            self.set(Field::Controls, controls);
             self.parsed.instruction.modifiers = self.words.vector_modifiers(opcode)?;
         }
         match opcode.notation() {
             Notation::Waits => self.set(Field::Value, self.words.waits(operands)?),
             Notation::Dependencies => self.set(Field::Value, self.words.dependencies(operands)?),
+            Notation::Delay => self.set(Field::Value, self.words.delay(operands)?),
             Notation::Optional if operands.is_empty() => {}
             _ => self.operands(operands)?,
         }
@@ -176,6 +208,10 @@ impl<'a> Candidate<'_, 'a> {
             self.enable_channels();
         }
         self.parsed.instruction.tie();
+        // An addend that is the result has the result's half.
+        if let Some(tied) = opcode.info().tied().filter(|_| format == Format::Vop2) {
+            self.parsed.instruction.modifiers.select_high &= !opcode.info().operands()[tied].field.source_bit();
+        }
         Ok(())
     }
 
@@ -187,10 +223,10 @@ impl<'a> Candidate<'_, 'a> {
         let slots = self.parsed.instruction.info().operands();
         let mut order = SmallVec::<[Option<usize>; 6]>::new();
         syntax::each_written(self.parsed.instruction.opcode, |position| order.push(position));
-        let expected = order.len();
+        let (expected, is_dual) = (order.len(), self.parsed.instruction.info().format == Format::Dual);
         // An instruction with one lane mask may leave it out, and means vcc.
         let mut masks = (0..slots.len()).filter(|&position| slots[position].ty == Type::I1);
-        if let (Some(mask), None, true) = (masks.next(), masks.next(), texts.len() + 1 == expected) {
+        if let (Some(mask), None, true) = (masks.next(), masks.next(), is_dual || texts.len() + 1 == expected) {
             let vcc = Registers::new(Physical::VCC, self.words.target.mask_dwords());
             self.parsed.instruction.operands[mask] = Operand::Registers(vcc);
             order.retain(|position| *position != Some(mask));
@@ -220,11 +256,16 @@ impl<'a> Candidate<'_, 'a> {
     fn modified(&mut self, position: usize, text: &'a str) -> Fallible {
         let info = self.parsed.instruction.info();
         let (bare, bit) = (Bare::new(text), info.operands()[position].field.source_bit());
-        if bare.text != text && (!info.format.is_vector_alu() || bit == 0 || self.parsed.instruction.opcode.is_packed())
-        {
+        let is_signed = bare.negated || bare.absolute || bare.sign_extended;
+        let takes_signs = info.format.is_vector_alu() && bit != 0 && !self.parsed.instruction.opcode.negates_halves();
+        let takes_half = info.format.is_vector_alu() && self.words.target.has(Feature::NamedHalves);
+        if is_signed && !takes_signs || bare.is_high.is_some() && !takes_half {
             return Err(format!("`{text}` has a modifier that this operand does not take"));
         }
-        let Modifiers { negate, absolute, .. } = &mut self.parsed.instruction.modifiers;
+        let Modifiers { negate, absolute, select_high, .. } = &mut self.parsed.instruction.modifiers;
+        if bare.is_high == Some(true) {
+            *select_high |= if position < info.results.into() { Modifiers::RESULT_BIT } else { bit };
+        }
         *negate |= bit * u8::from(bare.negated);
         *absolute |= bit * u8::from(bare.absolute);
         self.signed |= bit * u8::from(bare.sign_extended);
@@ -243,9 +284,7 @@ impl<'a> Candidate<'_, 'a> {
                 Field::Offset => words.offset()?,
                 Field::Offset1 => words.number("offset1")?.unwrap_or(0),
                 Field::Format => words.format()?,
-                Field::Policy => {
-                    POLICIES.iter().filter(|row| words.flag(row.1)).map(|row| i64::from(row.0.bits())).sum()
-                }
+                Field::Policy => words.policy(info)?.bits().into(),
                 field => match FLAGS.iter().find(|row| row.0 == field) {
                     Some((_, word)) => words.flag(word).into(),
                     None => continue,

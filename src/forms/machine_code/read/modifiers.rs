@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::expression::{Symbols, evaluate};
 use super::text::list;
-use crate::forms::machine_code::syntax::{SELECTORS, UNUSED};
+use crate::forms::machine_code::syntax::{SELECTORS, UNUSED, controls_notation};
 use crate::forms::machine_code::{Dpp, DppControl, Encoding, Fallible, Sdwa, Unused};
 use crate::forms::mir::{Modifiers, Selector};
+use crate::ops::Type;
 use crate::target::{DppControls, Form, Format, Opcode, Target};
 
 /// The modifiers that have no value.
@@ -41,6 +42,10 @@ impl<'a> Words<'_, 'a> {
         self.rest.iter().any(|word| word.0 == name)
     }
 
+    pub fn asks_for_old_value(&self) -> bool {
+        self.rest.iter().any(|&(name, value)| name == "glc" || name == "th" && value.ends_with("_RETURN"))
+    }
+
     pub fn take(&mut self, name: &str) -> Option<&'a str> {
         self.rest.iter().position(|word| word.0 == name).map(|position| self.rest.remove(position).1)
     }
@@ -73,8 +78,21 @@ impl<'a> Words<'_, 'a> {
         Ok(self.packed(name, 1, 4)?.map(|bits| bits as u8))
     }
 
+    /// The `controls` operand, or zero.
+    pub fn controls(&mut self, opcode: Opcode) -> Fallible<u64> {
+        Ok(match controls_notation(opcode) {
+            None => 0,
+            Some((name, None)) => self.small(name, 3)?.unwrap_or(0).into(),
+            Some((name, Some((_, first)))) => match self.bits(name)?.unwrap_or(0) {
+                bits if bits >> first << first == bits => (bits >> first).into(),
+                _ => return Err(format!("`{name}` has a bit that this instruction does not take")),
+            },
+        })
+    }
+
     pub fn vector_modifiers(&mut self, opcode: Opcode) -> Fallible<Modifiers> {
-        let sources = opcode.info().sources().iter().filter(|slot| slot.field.source_bit() != 0).count();
+        let sources =
+            opcode.info().sources().iter().filter(|slot| slot.field.source_bit() != 0 && slot.ty != Type::I1).count();
         let (all, selects) = ((1 << sources) - 1, self.bits("op_sel")?.unwrap_or(0));
         // The bit after those of the sources is the result's.
         let select_high = selects & all | ((selects >> sources & 1) * Modifiers::RESULT_BIT);
@@ -88,6 +106,8 @@ impl<'a> Words<'_, 'a> {
         };
         if opcode.info().format == Format::Vop3p {
             modifiers.select_low = !self.bits("op_sel_hi")?.unwrap_or(if opcode.mixes() { 0 } else { all }) & all;
+        }
+        if matches!(opcode.info().format, Format::Vop3p | Format::Matrix) {
             modifiers.negate = self.bits("neg_lo")?.unwrap_or(0);
             modifiers.negate_high = self.bits("neg_hi")?.unwrap_or(0);
         }
@@ -103,14 +123,17 @@ impl<'a> Words<'_, 'a> {
             Some(Form::Sdwa) => self.sdwa(signed).map(Encoding::Sdwa),
             None if is_selected => self.sdwa(signed).map(Encoding::Sdwa),
             _ if signed != 0 => Err("`sext` needs the SDWA form".into()),
-            Some(Form::Dpp) => self.dpp()?.map(Encoding::Dpp).ok_or_else(|| "the DPP control is missing".into()),
+            Some(form @ (Form::Dpp | Form::LongDpp)) => {
+                let dpp = self.dpp()?.ok_or("the DPP control is missing")?;
+                Ok(Encoding::Dpp(Dpp { is_long: form.is_long(), ..dpp }))
+            }
             None if !self.rest.is_empty() => Ok(self.dpp()?.map_or(Encoding::Long, Encoding::Dpp)),
             _ => Ok(Encoding::Long),
         }
     }
 
     /// The last of the choices, if the modifier is left out.
-    fn choice<T: Copy, const N: usize>(&mut self, name: &str, names: [&str; N], choices: [T; N]) -> Fallible<T> {
+    pub fn choice<T: Copy, const N: usize>(&mut self, name: &str, names: [&str; N], choices: [T; N]) -> Fallible<T> {
         let Some(text) = self.take(name) else { return Ok(choices[N - 1]) };
         let found = names.iter().position(|&choice| choice == text).map(|index| choices[index]);
         found.ok_or_else(|| format!("`{text}` is not a choice for `{name}`"))
@@ -150,6 +173,7 @@ impl<'a> Words<'_, 'a> {
             // `bound_ctrl:0` is an old spelling of `bound_ctrl:1`.
             reads_zero: self.small("bound_ctrl", 1)?.is_some(),
             fetches_inactive: self.small("fi", 1)? == Some(1),
+            is_long: false,
         }))
     }
 

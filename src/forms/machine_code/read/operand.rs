@@ -9,24 +9,40 @@ use crate::forms::machine_code::{Fallible, Operand, Registers};
 use crate::ops::{Type, float_from_f64};
 use crate::target::{Accepts, Field, Format, OperandInfo, Physical, Properties, SpecialRegister, is_inline_constant};
 
-/// An operand without `-x`, `|x|` and `sext(x)`.
+/// An operand without `-x`, `|x|`, `sext(x)` and the name of a half.
 pub struct Bare<'a> {
     pub text: &'a str,
     pub negated: bool,
     pub absolute: bool,
     pub sign_extended: bool,
+    /// It is written `v0.h`, or `v0.l`.
+    pub is_high: Option<bool>,
 }
 
 impl<'a> Bare<'a> {
     pub fn new(mut text: &'a str) -> Self {
         let mut take = |unwrap: &dyn Fn(&'a str) -> Option<&'a str>| unwrap(text).map(|inner| text = inner).is_some();
-        let is_modified =
-            |text: &&str| text.starts_with('|') || text.starts_with("abs(") || Registers::read(text).is_some();
+        let is_modified = |text: &&str| {
+            text.starts_with('|')
+                || text.starts_with("abs(")
+                || Registers::read(text).is_some()
+                || half_of(text).is_some()
+        };
         let negated = take(&|text| call(text, "neg").or_else(|| text.strip_prefix('-').filter(is_modified)));
         let absolute = take(&|text| call(text, "abs").or_else(|| text.strip_prefix('|')?.strip_suffix('|')));
         let sign_extended = take(&|text| call(text, "sext"));
-        Self { text, negated, absolute, sign_extended }
+        let is_high = half_of(text).map(|(register, is_high)| {
+            text = register;
+            is_high
+        });
+        Self { text, negated, absolute, sign_extended, is_high }
     }
+}
+
+/// The register of `v0.h` or `v0.l`, and whether the half is the high one.
+fn half_of(text: &str) -> Option<(&str, bool)> {
+    let (register, half) = text.rsplit_once('.')?;
+    (matches!(half, "l" | "h") && Registers::read(register)?.is_vector()).then_some((register, half == "h"))
 }
 
 impl Registers {

@@ -4,7 +4,7 @@
 use super::names::{self, push_number};
 use super::print::Printer;
 use crate::forms::mir::{Function, Operand};
-use crate::target::{Feature, Input, Physical};
+use crate::target::{Feature, Input, Physical, WORKITEM_ID_BITS};
 
 /// About what an instruction takes.
 const LINE_BYTES: usize = 80;
@@ -44,7 +44,8 @@ fn live_ins(function: &Function) -> Vec<Operand> {
     let mut seen = [false; Physical::COUNT];
     let mut live_ins = Vec::new();
     for instruction in function.blocks.iter().take(1).flat_map(|block| &block.instructions) {
-        for (operands, reads) in [(instruction.uses(), true), (instruction.definitions(), false)] {
+        let (read, written) = instruction.read_and_written();
+        for (operands, reads) in [(read, true), (written, false)] {
             for &operand in operands {
                 let Operand::Physical { first, dwords } = operand else { continue };
                 let seen = &mut seen[first.index()..][..dwords.into()];
@@ -89,9 +90,12 @@ fn function_info(function: &Function, out: &mut String) {
             out.push('\n');
         }
     }
-    out.push_str("  scratchRSrcReg: '");
-    names::push_physical(out, names::scratch_descriptor(function), 4);
-    out.push_str("'\n  stackPtrOffsetReg: '$sgpr32'\n");
+    if !target.has(Feature::ArchitectedScratch) {
+        out.push_str("  scratchRSrcReg: '");
+        names::push_physical(out, names::scratch_descriptor(function), 4);
+        out.push_str("'\n");
+    }
+    out.push_str("  stackPtrOffsetReg: '$sgpr32'\n");
     if !interface.results.is_empty() {
         out.push_str("  returnsVoid: false\n");
     }
@@ -114,13 +118,15 @@ fn function_info(function: &Function, out: &mut String) {
 fn argument_info(function: &Function, out: &mut String) {
     let interface = &function.interface;
     let mut title = "  argumentInfo:\n";
-    for (input, key, _) in names::INPUTS.into_iter().filter(|entry| interface.inputs.contains(entry.0)) {
+    // LLVM does not list the trap registers. The stub's attributes tell which of them are filled.
+    let is_listed = |input| interface.inputs.contains(input) && !interface.register_of(input).is_special();
+    for (input, key, _) in names::INPUTS.into_iter().filter(|entry| is_listed(entry.0)) {
         out.extend([std::mem::take(&mut title), "    ", key, ": { reg: '"]);
         names::push_physical(out, interface.register_of(input), input.dwords());
         out.push('\'');
-        if input.is_per_lane() && !interface.convention.is_entry() {
+        if input.is_per_lane() && (!interface.convention.is_entry() || interface.placement.packs_workitem_ids) {
             out.push_str(", mask: ");
-            push_number(out, 0x3ff << (10 * (input as u32 - Input::WorkitemX as u32)));
+            push_number(out, 0x3ff << (WORKITEM_ID_BITS * (input as u32 - Input::WorkitemX as u32)));
         }
         out.push_str(" }\n");
     }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::forms::mir::{Encoding, Instruction};
 use crate::ops::Type;
-use crate::target::{Field, Format, Implicit, InstructionInfo, ModifierOperands, Opcode, Properties, Target};
+use crate::target::{Field, Format, Implicit, InstructionInfo, MirSlot, ModifierOperands, Opcode, Properties, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
@@ -18,6 +18,12 @@ pub enum Slot {
     Operand(u8),
     /// Of the source with this number.
     SourceModifiers(u8),
+    /// The same, in which `flag` stands for a bit of the `controls` operand.
+    Control {
+        source: u8,
+        bit: u8,
+        flag: u8,
+    },
     Clamp,
     OutputModifier,
     ResultSelector,
@@ -50,6 +56,7 @@ impl Layout {
         let mut layout = Self { name, suffix: "", slots: SmallVec::new(), results: 0, reads, writes };
         match encoding {
             Encoding::Sdwa(_) => layout.sdwa(info),
+            Encoding::Long if !info.mir_slots().is_empty() => layout.listed(info),
             // Each register is both a result and a source.
             _ if opcode == Opcode::V_SWAP_B32 => {
                 (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2)
@@ -66,6 +73,21 @@ impl Layout {
             _ => layout.operands(info, false, |_| false),
         }
         layout
+    }
+
+    fn listed(&mut self, info: &InstructionInfo) {
+        self.results = info.results.into();
+        self.slots.extend((0..info.results).map(Slot::Operand));
+        self.slots.extend(info.mir_slots().iter().map(|&slot| match slot {
+            MirSlot::Operand(field) => {
+                info.position(field).map_or(Slot::Zero, |position| Slot::Operand(position as u8))
+            }
+            MirSlot::SourceModifiers(source) => Slot::SourceModifiers(source),
+            MirSlot::Control { source, bit, flag } => Slot::Control { source, bit, flag },
+            MirSlot::Clamp => Slot::Clamp,
+            MirSlot::Zero => Slot::Zero,
+        }));
+        self.suffix = if is_like_packed(info) { "" } else { "_e64" };
     }
 
     /// `implies_vcc` tells whether the encoding leaves out a lane mask in this field.
@@ -96,7 +118,7 @@ impl Layout {
 
     fn long(&mut self, info: &InstructionInfo, modifiers: ModifierOperands) {
         self.operands(info, modifiers.contains(ModifierOperands::SOURCES), |_| false);
-        if tests_class(info) {
+        if tests_class(info) && !self.name.ends_with("_fake16") {
             self.slots.retain(|&mut slot| slot != Slot::SourceModifiers(1));
         }
         // What the result keeps follows the clamp.
@@ -126,6 +148,11 @@ impl Layout {
     }
 }
 
+/// Whether each source has a bit for each half of the result.
+pub fn is_like_packed(info: &InstructionInfo) -> bool {
+    matches!(info.format, Format::Vop3p | Format::Matrix)
+}
+
 /// Whether the factors are two halves each.
 fn has_paired_factors(info: &InstructionInfo) -> bool {
     info.type_of(Field::Src0).is_vector()
@@ -149,7 +176,7 @@ pub fn source_modifiers(instruction: &Instruction, source: u8) -> i64 {
     let (info, modifiers) = (instruction.info(), instruction.modifiers);
     let bit = |mask: u8, value: i64| i64::from(mask >> source & 1) * value;
     let high = match info.format {
-        Format::Vop3p => !modifiers.select_low,
+        _ if is_like_packed(info) => !modifiers.select_low,
         _ => modifiers.select_high >> RESULT_BIT,
     };
     let signed = if let Encoding::Sdwa(sdwa) = instruction.encoding { sdwa.signed } else { 0 };
@@ -169,7 +196,7 @@ pub fn set_source_modifiers(instruction: &mut Instruction, source: u8, value: i6
     *if packed { &mut modifiers.negate_high } else { &mut modifiers.absolute } |= bit(ABSOLUTE);
     modifiers.select_high |= bit(SELECT_HIGH);
     match info.format {
-        Format::Vop3p => modifiers.select_low |= bit(SELECT_HIGH_FOR_HIGH) ^ 1 << source,
+        _ if is_like_packed(info) => modifiers.select_low |= bit(SELECT_HIGH_FOR_HIGH) ^ 1 << source,
         _ => modifiers.select_high |= (bit(SELECT_HIGH_FOR_HIGH) & 1) << RESULT_BIT,
     }
     if let Encoding::Sdwa(sdwa) = &mut instruction.encoding {

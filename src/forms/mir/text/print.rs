@@ -2,13 +2,13 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::layout::{FIRST_PART, Layout, Slot, source_modifiers};
+use super::layout::{FIRST_PART, Layout, Slot, is_like_packed, source_modifiers};
 use super::names::{self, asm_flag, push_number, push_series};
 use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{
-    Action, Addressing, Constraint, Format, Half, Implicit, MemoryInfo, Opcode, Physical, Properties, Relocation,
+    Action, Addressing, Constraint, Field, Half, Implicit, MemoryInfo, Opcode, Physical, Properties, Relocation,
 };
 
 const NEXT_INSTRUCTION: &str = "\n    ";
@@ -168,9 +168,13 @@ impl<'a> Printer<'a> {
                     operand => self.operand("", operand),
                 };
             }
-            (Slot::SourceModifiers(_), _) if instruction.is_plain() && instruction.info().format != Format::Vop3p => 0,
+            (Slot::SourceModifiers(_), _) if instruction.is_plain() && !is_like_packed(instruction.info()) => 0,
             (Slot::SourceModifiers(source), _) => source_modifiers(instruction, source),
             (Slot::FirstPart, _) => FIRST_PART,
+            (Slot::Control { source, bit, flag }, _) => {
+                source_modifiers(instruction, source)
+                    | i64::from((instruction.immediate(Field::Controls) >> bit & 1) * i32::from(flag))
+            }
             (Slot::Clamp, _) => instruction.modifiers.clamp.into(),
             (Slot::OutputModifier, _) => instruction.modifiers.output.into(),
             (Slot::ResultSelector, Encoding::Sdwa(sdwa)) => sdwa.result as i64,
@@ -310,6 +314,9 @@ impl<'a> Printer<'a> {
     /// The facts that LLVM has no syntax for.
     fn notes(&mut self, instruction: &Instruction) {
         self.opening = Some(" ; ");
+        if instruction.joins_next {
+            self.begin("dual");
+        }
         let result = instruction.definitions().first().and_then(|result| result.virtual_register());
         if let Some(register) = result.and_then(|result| self.function.registers.get(result.index())) {
             if register.class.bank.is_per_lane() && !register.divergent {

@@ -6,7 +6,12 @@
 use super::names::{self, push_number};
 use crate::forms::mir::Function;
 use crate::ops::Scope;
-use crate::target::{Convention, Feature, Input, Opcode, Services};
+use crate::target::{Convention, Feature, Input, Opcode, Os, Services, Target};
+
+/// llc crashes when it writes an object for PAL that has neither an entry point nor metadata.
+const EMPTY_PIPELINE: &str = r#"  !amdgpu.pal.metadata.msgpack = !{!999999}
+  !999999 = !{!"\81\B0amdpal.pipelines\91\81\AA.registers\80"}
+"#;
 
 /// `declarations` is IR text for the triple and the globals. Each function comes with its prototype: what stands
 /// between `define` and the attributes.
@@ -20,7 +25,9 @@ pub fn print_header<'a>(
     // Most functions of a file have the same attributes, and share a group.
     let mut groups = hashbrown::HashMap::new();
     let mut definitions = String::new();
+    let mut lacks_pipeline = true;
     for (prototype, function) in functions {
+        lacks_pipeline &= function.target.os == Os::Pal && !function.interface.convention.is_entry();
         let count = groups.len();
         let group = *groups.entry(attributes(function)).or_insert_with_key(|text| {
             definitions.push_str(&format!("  attributes #{count} = {{{text} }}\n"));
@@ -35,6 +42,9 @@ pub fn print_header<'a>(
         scope_fences(function, out);
         out.push_str("    unreachable\n  }\n");
     }
+    if lacks_pipeline && !groups.is_empty() {
+        definitions.push_str(EMPTY_PIPELINE);
+    }
     out.extend([&definitions, "...\n"]);
 }
 
@@ -48,11 +58,20 @@ fn scope_fences(function: &Function, out: &mut String) {
     }
 }
 
+/// The target's switches. Our 16-bit values take whole registers, which is not LLVM's default where halves have names.
+pub(super) fn llvm_features(target: Target) -> String {
+    let mut switches = target.switches();
+    if target.has(Feature::NamedHalves) {
+        switches.push_str(if switches.is_empty() { "-real-true16" } else { ",-real-true16" });
+    }
+    switches
+}
+
 fn attributes(function: &Function) -> String {
     let (interface, target) = (&function.interface, function.target);
     let mut out = String::with_capacity(768);
     out.extend([" \"target-cpu\"=\"", target.gpu.name, "\""]);
-    let switches = target.switches();
+    let switches = llvm_features(target);
     if !switches.is_empty() {
         out.extend([" \"target-features\"=\"", &switches, "\""]);
     }

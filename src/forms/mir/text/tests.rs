@@ -14,7 +14,7 @@ use crate::target::{
     RegisterClass, Target,
 };
 
-const TARGETS: [(&str, &str); 9] = [
+const TARGETS: [(&str, &str); 14] = [
     ("gfx600", ""),
     ("gfx700", ""),
     ("gfx803", ""),
@@ -24,6 +24,11 @@ const TARGETS: [(&str, &str); 9] = [
     ("gfx1010", ""),
     ("gfx1030", ""),
     ("gfx1030", "+wavefrontsize64"),
+    ("gfx1100", ""),
+    ("gfx1151", ""),
+    ("gfx1151", "+wavefrontsize64"),
+    ("gfx1201", ""),
+    ("gfx1201", "+wavefrontsize64"),
 ];
 
 fn targets() -> impl Iterator<Item = Target> {
@@ -36,7 +41,11 @@ fn has_mir_form(opcode: Opcode) -> bool {
     let info = opcode.info();
     let is_relative = info.reads.contains(Implicit::M0) && matches!(info.format, Format::Sop1 | Format::Vop1);
     let writes_exec = info.format == Format::Vopc && info.writes.contains(Implicit::EXEC);
+    let is_untied = info.format == Format::Matrix && opcode.is_real();
     !(is_relative
+        || is_untied
+        || info.format == Format::Dual
+        || info.is(Properties::ALWAYS_NAMES_HALVES)
         || writes_exec
         || matches!(opcode, S_CMOV_B32 | S_CMOV_B64 | S_CMOVK_I32 | V_PK_FMAC_F16 | SI_END_WAVE))
 }
@@ -47,9 +56,13 @@ fn samples(target: Target, physical: bool) -> Vec<Function> {
     let exists = |opcode: &&Opcode| opcode.info().exists_on(target) && opcode.info().format != Format::Pseudo;
     let forms = Opcode::ALL.iter().filter(exists).filter(|&&it| has_mir_form(it)).flat_map(|&opcode| {
         let info = opcode.info();
-        let short = info.has_short(target) && info.is(Properties::LONG);
+        let short = info.has_short(target) && info.is(Properties::LONG) && info.mir_slots().is_empty();
         let encodings = [Some(Encoding::Long), short.then_some(Encoding::Short), info.has_sdwa(target).then_some(sdwa)];
-        encodings.into_iter().flatten().map(move |encoding| (opcode, encoding))
+        // A half in the short encoding needs one of the first 128 VGPRs, so it gets that only after allocation.
+        let has_halves = target.has(Feature::NamedHalves) && info.operands().iter().any(|it| info.half_bit(it) != 0);
+        let is_possible =
+            move |it: &Encoding| physical || !has_halves || *it == Encoding::Long && info.is(Properties::LONG);
+        encodings.into_iter().flatten().filter(is_possible).map(move |encoding| (opcode, encoding))
     });
     forms.enumerate().map(|(number, (opcode, encoding))| sample(target, opcode, encoding, number, physical)).collect()
 }
@@ -67,7 +80,7 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
             Accepts::BranchTarget => Operand::Block(BlockId::new(1)),
             Accepts::LiteralField => Operand::Immediate(1000),
             Accepts::ImmediateField => Operand::Immediate((returns && place.field == Field::Policy).into()),
-            Accepts::SgprOrInline => Operand::Immediate(1),
+            Accepts::SgprOrInline if place.field != Field::ScalarOffset => Operand::Immediate(1),
             _ if place.ty == Type::I1 && encoding != Encoding::Long => {
                 Operand::Physical { first: Physical::VCC, dwords: class.dwords }
             }
@@ -137,7 +150,7 @@ fn every_record_survives_a_round_trip() {
 fn llc(text: &str, target: Target, flags: &[&str]) -> Result<String, String> {
     let mut command = Command::new("llc-22");
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-x", "mir", "-mtriple=amdgcn--", "-o", "-"]).args(flags);
-    command.arg(format!("-mcpu={}", target.gpu.name)).arg(format!("-mattr={}", target.switches()));
+    command.arg(format!("-mcpu={}", target.gpu.name)).arg(format!("-mattr={}", super::stub::llvm_features(target)));
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -195,7 +208,9 @@ fn llvm_spells_every_record_as_we_do() {
         let mut functions = samples(target, true);
         // llc drops a soft wait for nothing, and on gfx9 it prints only one of a 16-bit form and its legacy twin.
         functions.retain(|function| match function.blocks[0].instructions[0].opcode {
-            Opcode::S_WAITCNT_soft | Opcode::S_WAITCNT_VSCNT_soft => false,
+            opcode if opcode.name().ends_with("_soft") => false,
+            // From gfx12 LLVM knows only the form that has an immediate too.
+            opcode if opcode.name().ends_with("_SGPR") => !target.has(Feature::OddScalarLoads),
             Opcode::V_FMA_LEGACY_F16 | Opcode::V_DIV_FIXUP_LEGACY_F16 => false,
             Opcode::V_MAD_F16 | Opcode::V_MAD_U16 | Opcode::V_MAD_I16 => {
                 !Opcode::V_MAD_LEGACY_F16.info().exists_on(target)

@@ -10,9 +10,6 @@ use crate::forms::ir::{CallingConvention, Edge, Flow, IntPredicate, IntrinsicId,
 use crate::stages::prepare::Context;
 use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_all};
 
-/// The export target that takes no data.
-const NULL_TARGET: u64 = 9;
-
 pub const KILL: Op = Op::Intrinsic(IntrinsicId::KILL);
 
 pub fn run(flow: &mut Flow, context: &Context) -> Result<()> {
@@ -77,7 +74,8 @@ fn end_without_lanes(flow: &mut Flow, context: &Context, exports: bool) {
     let is_dead = has_no_lanes(&mut cursor);
     cursor.either(is_dead, |cursor, is_dead| {
         if is_dead && exports {
-            let [target, channels] = [NULL_TARGET, 0].map(|number| cursor.constant(Type::I32, number));
+            let [target, channels] =
+                [context.target.empty_export.into(), 0].map(|number| cursor.constant(Type::I32, number));
             let (nothing, yes) = (cursor.flow.body.undef(Type::FLOAT), cursor.constant(Type::I1, 1));
             let arguments = [target, channels, nothing, nothing, nothing, nothing, yes, yes];
             cursor.emit(Op::Intrinsic(IntrinsicId::EXPORT), Type::Void, &arguments);

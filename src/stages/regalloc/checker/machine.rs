@@ -239,10 +239,12 @@ impl State {
             Opcode::S_CMP_LG_U32 => (cell_of(scc, 0), src0()),
             Opcode::V_WRITELANE_B32 => (lane(instruction.dst(), instruction.src1())?, src0()),
             Opcode::V_READLANE_B32 => (dst(), lane(instruction.src0(), instruction.src1())?),
-            Opcode::BUFFER_STORE_DWORD_OFFSET => {
+            Opcode::BUFFER_STORE_DWORD_OFFSET | Opcode::SCRATCH_STORE_DWORD_ST | Opcode::SCRATCH_STORE_DWORD_SADDR => {
                 (self.scratch_cell(instruction, function)?, cell_of(instruction.data(), 0))
             }
-            Opcode::BUFFER_LOAD_DWORD_OFFSET => (dst(), self.scratch_cell(instruction, function)?),
+            Opcode::BUFFER_LOAD_DWORD_OFFSET | Opcode::SCRATCH_LOAD_DWORD_ST | Opcode::SCRATCH_LOAD_DWORD_SADDR => {
+                (dst(), self.scratch_cell(instruction, function)?)
+            }
             _ => return Err("is no move".into()),
         };
         self.set(to, self.cells.get(&from).cloned().unwrap_or_default());
@@ -252,14 +254,18 @@ impl State {
     fn scratch_cell(&self, instruction: &Instruction, function: &Function) -> Result<Cell, String> {
         let operand = |field| instruction.get(field).unwrap_or(Operand::Immediate(0));
         let mut descriptor = cells(Physical::SCRATCH_DESCRIPTOR, 4).zip(0..);
-        if !descriptor.all(|(word, dword)| self.holds(cell_of(operand(Field::Descriptor), dword), Symbol::Own(word))) {
+        if let Some(named) = instruction.get(Field::Descriptor)
+            && !descriptor.all(|(word, dword)| self.holds(cell_of(named, dword), Symbol::Own(word)))
+        {
             return Err("does not find the scratch descriptor".into());
         }
-        let base = self.value(operand(Field::ScalarOffset), 0).iter().find_map(|&symbol| match symbol {
-            Symbol::Constant(bits) => Some(bits),
-            _ => (symbol == Symbol::Own(Physical::STACK_POINTER)).then_some(0),
-        });
-        let offset = operand(Field::Offset).immediate().unwrap_or(0) * function.target.wave_size() as i32;
+        let base = self.value(instruction.get(Field::Base).unwrap_or(operand(Field::ScalarOffset)), 0).iter().find_map(
+            |&symbol| match symbol {
+                Symbol::Constant(bits) => Some(bits),
+                _ => (symbol == Symbol::Own(Physical::STACK_POINTER)).then_some(0),
+            },
+        );
+        let offset = operand(Field::Offset).immediate().unwrap_or(0) * function.target.stack_scale() as i32;
         base.map(|base| Cell::Scratch(base.wrapping_add(offset))).ok_or("has an unknown offset".into())
     }
 }

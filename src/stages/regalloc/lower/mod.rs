@@ -177,11 +177,6 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// Whether a callable function finds its stack through this register.
-pub fn is_stack_register(register: Physical) -> bool {
-    register < Physical::sgpr(4) || register == Physical::STACK_POINTER
-}
-
 #[inline]
 pub fn is_scratch_descriptor(register: Physical) -> bool {
     (Physical::SCRATCH_DESCRIPTOR..Physical::SCRATCH_DESCRIPTOR.plus(4)).contains(&register)

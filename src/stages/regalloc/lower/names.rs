@@ -1,6 +1,6 @@
 //! Which values each virtual and physical register stands for.
 
-use super::{Claim, Lowering, UNNAMED, is_stack_register};
+use super::{Claim, Lowering, UNNAMED};
 use crate::diagnostic::{Error, Result};
 use crate::forms::mir::Operand;
 use crate::stages::regalloc::program::{DwordValue, Tuple, ValueInfo};
@@ -15,7 +15,7 @@ impl Lowering<'_> {
             Operand::Virtual { .. } => true,
             Operand::Physical { first, .. } if first.is_special() => cells(Physical::VCC, 2).any(|vcc| vcc == first),
             Operand::Physical { first, .. } => {
-                self.function.interface.convention.is_entry() || !is_stack_register(first)
+                self.function.interface.convention.is_entry() || !self.function.target.is_stack_register(first)
             }
             _ => false,
         }

@@ -58,8 +58,10 @@ foreach row = [[minnum, native_min], [maxnum, native_max]] in {
   }
   def NoNans_#operation : Expand<(nnan (operation $x, $y)), (native $x, $y)>;
 }
-def Minimum : Expand<(minimum $x, $y), (select (funo $x, $y), (fadd $x, $y), (native_min $x, $y))>;
-def Maximum : Expand<(maximum $x, $y), (select (funo $x, $y), (fadd $x, $y), (native_max $x, $y))>;
+let Unless = [Gfx12Plus] in {
+  def Minimum : Expand<(minimum $x, $y), (select (funo $x, $y), (fadd $x, $y), (native_min $x, $y))>;
+  def Maximum : Expand<(maximum $x, $y), (select (funo $x, $y), (fadd $x, $y), (native_max $x, $y))>;
+}
 def MedianOfHalves : Expand<(f16 (fmed3 $x, $y, $z)), (fptrunc (fmed3 (single $x), (single $y), (single $z)))> {
   let Unless = [Gfx9Plus];
 }

@@ -1,14 +1,20 @@
 // Accesses through a buffer descriptor.
 
 // The scalar load is chosen whatever the offset; the fixup moves one whose offset is per-lane.
-foreach row = [[i32, "DWORD"], [i64, "DWORDX2"], [v4i32, "DWORDX4"], [v8i32, "DWORDX8"], [v16i32, "DWORDX16"]] in {
-  defvar type = row[0];
-  defvar name = "S_BUFFER_LOAD_"#row[1];
+foreach move = ScalarMoves in {
+  defvar type = move.Type;
+  defvar operation = !cast<Operation>("sbuffer_load"#move.Suffix);
+  defvar name = "S_BUFFER_LOAD_"#move.Size;
   foreach form = [["Imm", "_IMM", (SmemImm $offset), (ins $offset)], ["Literal", "_IMM_ci", (SmemLiteral $offset), (ins $offset)],
                   ["Sgpr", "_SGPR", (SmemSgpr $register), (ins $register)],
+                  ["SgprAlone", "_SGPR_IMM", (SmemSgpr $register), (ins $register, 0)],
                   ["SgprImm", "_SGPR_IMM", (SmemSgprImm $register, $offset), (ins $register, $offset)]] in
-    def ScalarBuffer#form[0]#_#type : Pat<(type (sbuffer_load $buffer, form[2], imm:$policy)),
-                                          !con((!cast<Instruction>(name#form[1])), !con((ins $buffer), form[3], (ins $policy)))>;
+    if !not(!and(move.IsOdd, !or(!eq(form[0], "Literal"), !eq(form[0], "Sgpr")))) then
+      def ScalarBuffer#form[0]#move.Name : Pat<(type (operation $buffer, form[2], imm:$policy)),
+                                               !con((!cast<Instruction>(name#form[1])), !con((ins $buffer), form[3], (ins $policy)))> {
+        let Requires = !if(!eq(form[0], "SgprAlone"), [Gfx12Plus], []);
+        let Unless = !if(!eq(form[0], "Sgpr"), [Gfx12Plus], []);
+      }
 }
 
 /// An index of 0 is not the same as none: it is range-checked differently.
@@ -51,9 +57,10 @@ foreach row = [["LOAD", 0], ["STORE", 1]] in
     }
   }
 
-multiclass BufferUpdate<string kind, ValueType type, dag from, dag data> {
+multiclass BufferUpdate<string kind, ValueType type, dag from, dag data,
+                        string name = !toupper(kind)#!if(!eq(type.Bits, 64), "_X2", "")> {
   foreach indexing = Indexings in {
-    defvar instruction = "BUFFER_ATOMIC_"#!toupper(kind)#!if(!eq(type.Bits, 64), "_X2_", "_")#indexing.Name;
+    defvar instruction = "BUFFER_ATOMIC_"#name#"_"#indexing.Name;
     defm _#indexing.Name : Update<!con((!cast<Operation>("buffer_atomic_"#kind)), !con(from, indexing.From)), instruction,
                                   !con(data, indexing.To), type, !eq(kind, "cmpswap"), (value $policy)>;
   }
@@ -64,3 +71,7 @@ foreach type = [i32, i64] in {
   defm Buffer_cmpswap_#type : BufferUpdate<"cmpswap", type, (ins $data, $expected),
       (ins !if(!eq(type.Bits, 64), (v4i32 (build_vector $data, $expected)), (pair $data, $expected)))>;
 }
+foreach row = [["fadd", i32, "ADD_F32"], ["fmin", i32, "FMIN"], ["fmax", i32, "FMAX"], ["fmin", i64, "MIN_F64"],
+               ["fmax", i64, "MAX_F64"], ["pk_add_f16", i32, "PK_ADD_F16"], ["pk_add_bf16", i32, "PK_ADD_BF16"],
+               ["cond_sub", i32, "COND_SUB_U32"]] in
+  defm Buffer_#row[0]#_#row[1] : BufferUpdate<row[0], row[1], (ins $data), (ins $data), row[2]>;

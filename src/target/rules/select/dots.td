@@ -12,20 +12,22 @@ defm UnsignedDot2 : DotOfHalves<(one_use (mul_u24 (unsigned_half $x), (unsigned_
 defm SignedDot2 : DotOfHalves<(one_use (mul_i24 (signed_half $x), (signed_half $y))),
                               (one_use (mul_i24 (ashr $x, 16), (ashr $y, 16))), V_DOT2_I32_I16>;
 
-multiclass DotOfBytes<Hook product, Instruction dot> {
+multiclass DotOfBytes<Hook product, Instruction dot, dag signs = (ins)> {
+  defvar sum = !con((dot $x, $y, $z), signs);
   defvar pair = (one_use (add (product $x, $y, $first), (product $x, $y, $second)));
   defvar four = (add (one_use (add pair, (product $x, $y, $third))), (product $x, $y, $fourth));
   defvar start = (one_use (add (one_use (add (product $x, $y, $first), $z)), (product $x, $y, $second)));
   let When = [(eq (or (or $first, $second), (or $third, $fourth)), 15)] in {
     def AddendFirst : Pat<(divergent (add (one_use (add start, (product $x, $y, $third))), (product $x, $y, $fourth))),
-                          (dot $x, $y, $z)> { let Before = [!cast<Rule>(NAME#"ThenAdd")]; }
-    def ThenAdd : Pat<(divergent (add (one_use four), $z)), (dot $x, $y, $z)>;
-    def Alone : Pat<(divergent four), (dot $x, $y, 0)>;
+                          sum> { let Before = [!cast<Rule>(NAME#"ThenAdd")]; }
+    def ThenAdd : Pat<(divergent (add (one_use four), $z)), sum>;
+    def Alone : Pat<(divergent four), !con((dot $x, $y, 0), signs)>;
   }
 }
 defm UnsignedDot4 : DotOfBytes<UnsignedByteProduct, V_DOT4_U32_U8>;
 defm SignedDot4 : DotOfBytes<SignedByteProduct, V_DOT4_I32_I8>;
-def : Order<[UnsignedDot4, SignedDot4, UnsignedDot2, SignedDot2]>;
+defm BothSignedDot4 : DotOfBytes<SignedByteProduct, V_DOT4_I32_IU8, (ins 3)>;
+def : Order<[UnsignedDot4, SignedDot4, BothSignedDot4, UnsignedDot2, SignedDot2]>;
 
 // The instruction flushes f32 denormals, and the order of its sums and roundings is not documented.
 def widened_low : Fragment<(ins $x), [(fpext (f16 (bitcast (i16 (trunc i32:$x)))))]>;

@@ -11,7 +11,8 @@ foreach type = [f16, f32, f64] in {
   foreach row = [[ftrunc, "TRUNC"], [ceil, "CEIL"], [floor, "FLOOR"], [rint, "RNDNE"], [fract, "FRACT"], [rcp, "RCP"],
                  [rsq, "RSQ"], [native_sqrt, "SQRT"], [frexp_mant, "FREXP_MANT"]] in
     def Float_#row[0]#_#type : Direct1<row[0], type, !cast<Instruction>("V_"#row[1]#suffix)>;
-  foreach row = [[fadd, "ADD"], [fmul, "MUL"], [native_min, "MIN"], [native_max, "MAX"]] in
+  foreach row = [[fadd, "ADD"], [fmul, "MUL"], [native_min, "MIN"], [native_max, "MAX"], [minimum, "MINIMUM"],
+                 [maximum, "MAXIMUM"]] in
     def Float_#row[0]#_#type : Direct2<row[0], type, !cast<Instruction>("V_"#row[1]#suffix)>;
   foreach row = [[fma, "FMA"], [div_fixup, "DIV_FIXUP"]] in
     def Float_#row[0]#_#type : Direct3<row[0], type, !cast<Instruction>("V_"#row[1]#suffix)>;

@@ -10,7 +10,7 @@ multiclass IntoHalves<dag loaded, Instruction low, Instruction high, dag operand
 
 foreach row = [[load_u8, "UBYTE", "U8"], [load_i8, "SBYTE", "I8"], [load_u16, "SHORT", "U16"]] in {
   defvar operation = row[0];
-  foreach mode = !listconcat(ScratchModes, [GlobalModes[0], GlobalModes[1], GlobalModes[2]]) in {
+  foreach mode = !listconcat(ScratchModes, PrivateModes, [GlobalModes[0], GlobalModes[1], GlobalModes[2]]) in {
     defvar name = mode.Prefix#"LOAD_"#row[1]#"_D16";
     defvar policy = !if(!eq(mode.Prefix, "BUFFER_"), (ins 0, 0), (ins 0));
     defm mode.Name#_#row[1]#_Into : IntoHalves<(operation mode.Address), !cast<Instruction>(name#mode.Suffix),

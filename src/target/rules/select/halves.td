@@ -25,7 +25,8 @@ def PackedShiftRight : Pat<(lshr_halves $x, $n), (V_PK_LSHRREV_B16 $n, $x)>;
 def PackedShiftSigned : Pat<(ashr_halves $x, $n), (V_PK_ASHRREV_I16 $n, $x)>;
 def PackedMad : Pat<(v2i16 (add (one_use (mul $x, $y)), $z)), (V_PK_MAD_U16 $x, $y, $z)>;
 
-foreach row = [[fadd, V_PK_ADD_F16], [fmul, V_PK_MUL_F16], [native_min, V_PK_MIN_F16], [native_max, V_PK_MAX_F16]] in
+foreach row = [[fadd, V_PK_ADD_F16], [fmul, V_PK_MUL_F16], [native_min, V_PK_MIN_F16], [native_max, V_PK_MAX_F16],
+               [minimum, V_PK_MINIMUM_F16], [maximum, V_PK_MAXIMUM_F16]] in
   def Packed_#row[0] : Direct2<row[0], v2f16, row[1]>;
 def PackedFma : Direct3<fma, v2f16, V_PK_FMA_F16>;
 def PackedFuse : Pat<(v2f16 (contract (fadd (one_use (contract (fmul $x, $y))), $z))), (V_PK_FMA_F16 $x, $y, $z)>;

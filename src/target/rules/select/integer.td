@@ -91,11 +91,17 @@ multiclass Carrying<Operation whole, Operation word, Operation out, Instruction 
 defm Sum : Carrying<add, addc, carry, S_ADD_U32, S_ADDC_U32, V_ADD_CO_U32, V_ADDC_U32>;
 defm Difference : Carrying<sub, subb, borrow, S_SUB_U32, S_SUBB_U32, V_SUB_CO_U32, V_SUBB_U32>;
 
-multiclass WideProduct<Operation product, Instruction scalar_high, Instruction vector_high, Instruction multiply_add> {
+def WholeSum : Pat<(uniform (i64 (add $x, $y))), (S_ADD_U64 $x, $y)> { let Before = [SumLongScalar]; }
+def WholeDifference : Pat<(uniform (i64 (sub $x, $y))), (S_SUB_U64 $x, $y)> { let Before = [DifferenceLongScalar]; }
+
+multiclass WideProduct<Operation product, Instruction scalar_high, Instruction vector_high, string name> {
   def Scalar : Pat<(uniform (product $x, $y)), (pair (S_MUL_I32 $x, $y), (scalar_high $x, $y))>;
   def InTwo : Pat<(product $x, $y), (pair (V_MUL_LO_U32 $x, $y), (vector_high $x, $y))>;
-  def InOne : Pat<(product $x, $y), (multiply_add $x, $y, 0)>;
-  def ThenAdd : Pat<(divergent (add (one_use (product $x, $y)), $z)), (multiply_add $x, $y, $z)>;
+  foreach suffix = ["", "_gfx11"] in {
+    defvar multiply_add = !cast<Instruction>(name#suffix);
+    def InOne#suffix : Pat<(product $x, $y), (multiply_add $x, $y, 0)>;
+    def ThenAdd#suffix : Pat<(divergent (add (one_use (product $x, $y)), $z)), (multiply_add $x, $y, $z)>;
+  }
 }
-defm Product : WideProduct<mul_wide_u, S_MUL_HI_U32, V_MUL_HI_U32, V_MAD_U64_U32>;
-defm SignedProduct : WideProduct<mul_wide_s, S_MUL_HI_I32, V_MUL_HI_I32, V_MAD_I64_I32>;
+defm Product : WideProduct<mul_wide_u, S_MUL_HI_U32, V_MUL_HI_U32, "V_MAD_U64_U32">;
+defm SignedProduct : WideProduct<mul_wide_s, S_MUL_HI_I32, V_MUL_HI_I32, "V_MAD_I64_I32">;

@@ -15,10 +15,18 @@ foreach row = [[cvt_pk_i16, V_CVT_PK_I16_I32], [cvt_pk_u16, V_CVT_PK_U16_U32], [
 foreach row = [[rcp_legacy, V_RCP_LEGACY_F32], [rsq_legacy, V_RSQ_LEGACY_F32], [readfirstlane, V_READFIRSTLANE_B32]] in
   def Intrinsic_#row[0] : Direct1<row[0], row[0].Result, row[1]>;
 foreach row = [[sleep, S_SLEEP], [set_priority, S_SETPRIO], [waitcnt, S_WAITCNT], [incperflevel, S_INCPERFLEVEL],
-               [decperflevel, S_DECPERFLEVEL], [trap, S_TRAP], [getreg, S_GETREG_B32]] in
+               [decperflevel, S_DECPERFLEVEL], [trap, S_TRAP], [getreg, S_GETREG_B32], [halt, S_SETHALT],
+               [barrier_signal, S_BARRIER_SIGNAL_IMM], [schedule_barrier, SCHED_BARRIER], [delay_alu, S_DELAY_ALU]] in
   def Intrinsic_#row[0] : WithConstant<row[0], row[1]>;
+foreach row = !listconcat([[barrier_wait, S_BARRIER_WAIT], [nop, S_NOP]],
+                          !foreach(counter, ["loadcnt", "storecnt", "dscnt", "kmcnt", "expcnt", "samplecnt", "bvhcnt"],
+                                   [!cast<Operation>("wait_"#counter), !cast<Instruction>("S_WAIT_"#!toupper(counter))])) in {
+  defvar operation = row[0];
+  defvar instruction = row[1];
+  def Intrinsic_#operation : Pat<(operation imm:$n), (instruction (i32 (sext $n)))>;
+}
 foreach row = [[barrier, S_BARRIER], [wave_barrier, WAVE_BARRIER], [memtime, S_MEMTIME], [memrealtime, S_MEMREALTIME],
-               [getpc, S_GETPC_B64], [buffer_wbinvl1, BUFFER_WBINVL1], [buffer_wbinvl1_sc, BUFFER_WBINVL1_SC],
+               [buffer_wbinvl1, BUFFER_WBINVL1], [buffer_wbinvl1_sc, BUFFER_WBINVL1_SC],
                [buffer_wbinvl1_vol, BUFFER_WBINVL1_VOL], [dcache_inv, S_DCACHE_INV], [dcache_inv_vol, S_DCACHE_INV_VOL],
                [dcache_wb, S_DCACHE_WB], [dcache_wb_vol, S_DCACHE_WB_VOL]] in {
   defvar operation = row[0];
@@ -32,6 +40,73 @@ foreach row = [[sdot2, V_DOT2_I32_I16], [udot2, V_DOT2_U32_U16], [sdot4, V_DOT4_
   def Intrinsic_#dot : Pat<(dot $x, $y, $z, 0), (instruction $x, $y, $z)>;
   def Saturating_#dot : Pat<(dot $x, $y, $z, -1), (clamp (instruction $x, $y, $z))>;
 }
+
+foreach row = [[sdot4, mixed_dot4, V_DOT4_I32_IU8], [sdot8, mixed_dot8, V_DOT8_I32_IU4]] in {
+  defvar signed = row[0];
+  defvar mixed = row[1];
+  defvar instruction = row[2];
+  def BothSigned_#signed : Pat<(signed $x, $y, $z, 0), (instruction $x, $y, $z, 3)>;
+  def BothSignedSaturating_#signed : Pat<(signed $x, $y, $z, -1), (clamp (instruction $x, $y, $z, 3))>;
+  foreach signs = [0, 1, 2, 3] in {
+    def Intrinsic_#mixed#_#signs : Pat<(mixed $x, $y, $z, signs), (instruction $x, $y, $z, signs)>;
+    def Saturating_#mixed#_#signs : Pat<(mixed $x, $y, $z, !add(signs, 4)), (clamp (instruction $x, $y, $z, signs))>;
+  }
+}
+def BfloatDot : Pat<(fdot2_f32_bf16 $x, $y, $z, 0), (V_DOT2_F32_BF16 $x, $y, $z)>;
+def BfloatDotSaturating : Pat<(fdot2_f32_bf16 $x, $y, $z, -1), (clamp (V_DOT2_F32_BF16 $x, $y, $z))>;
+foreach row = [[fdot2_f16, V_DOT2_F16_F16], [fdot2_bf16, V_DOT2_BF16_BF16]] in {
+  defvar dot = row[0];
+  defvar instruction = row[1];
+  def Intrinsic_#dot : Pat<(dot $x, $y, $z), (instruction (i32 (bitcast $x)), (i32 (bitcast $y)), $z)>;
+}
+
+foreach kind = ["fp8", "bf8"] in {
+  defvar name = !toupper(kind);
+  foreach byte = [0, 1, 2, 3] in {
+    def From_#kind#_#byte : Pat<(!cast<Operation>("cvt_f32_"#kind) $x, byte), (!cast<Instruction>("V_CVT_F32_"#name) $x, byte)>;
+    def RoundTo_#kind#_#byte : Pat<(!cast<Operation>("cvt_sr_"#kind) $x, $random, $old, byte),
+                                   (!cast<Instruction>("V_CVT_SR_"#name#"_F32") $x, $random, $old, byte)>;
+  }
+  foreach half = [0, 1] in {
+    def PairFrom_#kind#_#half : Pat<(!cast<Operation>("cvt_pk_f32_"#kind) $x, !sub(0, half)),
+                                    (!cast<Instruction>("V_CVT_PK_F32_"#name) $x, half)>;
+    def PairTo_#kind#_#half : Pat<(!cast<Operation>("cvt_pk_"#kind) $x, $y, $old, !sub(0, half)),
+                                  (!cast<Instruction>("V_CVT_PK_"#name#"_F32") $x, $y, $old, half)>;
+  }
+  foreach second = ["fp8", "bf8"] in
+    def Dot_#kind#_#second : Direct3<!cast<Operation>("dot4_"#kind#"_"#second), f32,
+                                     !cast<Instruction>("V_DOT4_F32_"#name#"_"#!toupper(second))>;
+}
+
+foreach which = ["", "x"] in
+  foreach fetches = [0, 1] in
+    foreach bound = [0, 1] in {
+      defvar name = "permlane"#which#"16";
+      defvar controls = !add(fetches, !mul(bound, 2));
+      def Intrinsic_#name#_#controls
+          : Pat<(!cast<Operation>(name) $old, $x, $low, $high, !sub(0, fetches), !sub(0, bound)),
+                (!cast<Instruction>("V_"#!toupper(name)#"_B32") $x, $low, $high, $old, controls)>;
+      def Intrinsic_#name#_var_#controls
+          : Pat<(!cast<Operation>(name#"_var") $old, $x, $choice, !sub(0, fetches), !sub(0, bound)),
+                (!cast<Instruction>("V_"#!toupper(name)#"_VAR_B32") $x, $choice, $old, controls)>;
+    }
+def ExchangeHalves : Pat<(permlane64 $x), (V_PERMLANE64_B32 $x)> { let Requires = [Wave64]; }
+def ExchangeNoHalves : Pat<(permlane64 $x), $x> { let Requires = [Gfx11Plus, Wave32]; }
+
+def Intrinsic_getpc : Pat<(getpc), (S_GETPC_B64)> { let Unless = [UnsignedProgramCounter]; }
+def ExtendedCounter : Pat<(getpc), (with (S_GETPC_B64):$counter, (pair (lo $counter), (S_SEXT_I32_I16 (hi $counter))))> {
+  let Requires = [UnsignedProgramCounter];
+}
+
+foreach type = [i32, i64] in
+  def AskFor_#type : Pat<(type (sendmsg_rtn imm:$message)), (!cast<Instruction>("S_SENDMSG_RTN_B"#type.Bits) $message)>;
+def RealTimeByMessage : Pat<(memrealtime), (S_SENDMSG_RTN_B64 131)>;
+// The hardware registers 29 and 30 count cycles. gfx11 has 20 bits of the first. If the second changes while the first is
+// read, the moment of the carry will do.
+def ShortCycles : Pat<(memtime), (pair (S_GETREG_B32 0x981d), 0)> { let Requires = [Gfx11]; }
+def LongCycles : Pat<(memtime),
+  (with (S_GETREG_B32 0xf81e):$before, (S_GETREG_B32 0xf81d):$low, (S_GETREG_B32 0xf81e):$after,
+        (pair (S_CSELECT_B32 $low, 0, (scc (S_CMP_EQ_U32 $before, $after))), $after))> { let Requires = [Gfx12Plus]; }
 
 def FirstLaneOfUniform : Pat<(readfirstlane (uniform $x)), $x>;
 def LaneOfUniform : Pat<(readlane (uniform $x), $lane), $x>;
@@ -56,5 +131,7 @@ foreach row = [[EXP, 0], [EXP_DONE, -1]] in {
   def Export_#instruction : Pat<(export imm:$target, imm:$enabled, $x, $y, $z, $w, row[1], imm:$valid),
                                 (instruction $target, $x, $y, $z, $w, $valid, 0, $enabled)>;
   def ExportCompressed_#instruction : Pat<(export_compressed imm:$target, imm:$enabled, $x, $y, row[1], imm:$valid),
-                                          (instruction $target, $x, $y, (i32 (undef)), (i32 (undef)), $valid, 1, $enabled)>;
+                                          (instruction $target, $x, $y, (i32 (undef)), (i32 (undef)), $valid, 1, $enabled)> {
+    let Unless = [Gfx11Plus];
+  }
 }

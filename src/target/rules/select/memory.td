@@ -1,15 +1,38 @@
 // Loads, stores and atomics through pointers.
 
-foreach row = [[i32, "DWORD"], [i64, "DWORDX2"], [v4i32, "DWORDX4"], [v8i32, "DWORDX8"], [v16i32, "DWORDX16"]] in {
-  defvar type = row[0];
-  defvar name = "S_LOAD_"#row[1];
-  def ScalarLoadImm_#type : Pat<(type (scalar_load (ScalarImm $base, $offset))), (!cast<Instruction>(name#"_IMM") $base, $offset)>;
-  def ScalarLoadLiteral_#type
-      : Pat<(type (scalar_load (ScalarLiteral $base, $offset))), (!cast<Instruction>(name#"_IMM_ci") $base, $offset)>;
-  def ScalarLoadSgpr_#type
-      : Pat<(type (scalar_load (ScalarSgpr $base, $register))), (!cast<Instruction>(name#"_SGPR") $base, $register)>;
-  def ScalarLoadSgprImm_#type : Pat<(type (scalar_load (ScalarSgprImm $base, $register, $offset))),
-                                    (!cast<Instruction>(name#"_SGPR_IMM") $base, $register, $offset)>;
+/// What a scalar load moves: the suffix of its operation, its type, and the end of its instruction's name.
+class ScalarMove<string suffix, ValueType type, string size, bit is_odd = 1> {
+  string Suffix = suffix;
+  ValueType Type = type;
+  string Size = size;
+  string Name = !if(!eq(suffix, ""), "_"#type, suffix);
+  /// Only `OddScalarLoads` has it, and so it has none of the older forms.
+  bit IsOdd = is_odd;
+}
+defvar ScalarMoves = !listconcat(
+    !foreach(n, [1, 2, 4, 8, 16], ScalarMove<"", Tuples[n], !if(!eq(n, 1), "DWORD", "DWORDX"#n), 0>),
+    [ScalarMove<"", v3i32, "DWORDX3">], !foreach(size, ["u8", "i8", "u16", "i16"], ScalarMove<"_"#size, i32, !toupper(size)>));
+
+foreach move = ScalarMoves in {
+  defvar type = move.Type;
+  defvar operation = !cast<Operation>("scalar_load"#move.Suffix);
+  defvar name = "S_LOAD_"#move.Size;
+  def ScalarLoadImm#move.Name : Pat<(type (operation (ScalarImm $base, $offset))), (!cast<Instruction>(name#"_IMM") $base, $offset)>;
+  if !not(move.IsOdd) then {
+    def ScalarLoadLiteral#move.Name
+        : Pat<(type (operation (ScalarLiteral $base, $offset))), (!cast<Instruction>(name#"_IMM_ci") $base, $offset)>;
+    def ScalarLoadSgpr#move.Name
+        : Pat<(type (operation (ScalarSgpr $base, $register))), (!cast<Instruction>(name#"_SGPR") $base, $register)> {
+      let Unless = [Gfx12Plus];
+    }
+  }
+  // From gfx12 LLVM knows only the form that has both.
+  def ScalarLoadSgprAlone#move.Name
+      : Pat<(type (operation (ScalarSgpr $base, $register))), (!cast<Instruction>(name#"_SGPR_IMM") $base, $register, 0)> {
+    let Requires = [Gfx12Plus];
+  }
+  def ScalarLoadSgprImm#move.Name : Pat<(type (operation (ScalarSgprImm $base, $register, $offset))),
+                                        (!cast<Instruction>(name#"_SGPR_IMM") $base, $register, $offset)>;
 }
 
 /// A way to address vector memory, and what its instructions are called. `Place` lists a load's operands; an update
@@ -31,6 +54,10 @@ defvar ScratchModes = [
   Mode<"ScratchImm", "BUFFER_", "_OFFSET", (ScratchImm $descriptor, $scalar, $offset), (ins $descriptor, $scalar, $offset)>,
   Mode<"ScratchVgpr", "BUFFER_", "_OFFEN", (ScratchVgpr $vector, $descriptor, $scalar, $offset),
        (ins $vector, $descriptor, $scalar, $offset)>];
+defvar PrivateModes = [
+  Mode<"PrivateImm", "SCRATCH_", "_ST", (PrivateImm $offset), (ins $offset)>,
+  Mode<"PrivateSgpr", "SCRATCH_", "_SADDR", (PrivateSgpr $base, $offset), (ins $base, $offset)>,
+  Mode<"PrivateVgpr", "SCRATCH_", "", (PrivateVgpr $address, $offset), (ins $address, $offset)>];
 defvar GlobalModes = [
   Mode<"Flat", "FLAT_", "", (FlatAddress $address, $offset), (ins $address, $offset), (ins $address), (ins $offset)>,
   Mode<"Global", "GLOBAL_", "", (GlobalVector $address, $offset), (ins $address, $offset), (ins $address), (ins $offset)>,
@@ -79,7 +106,7 @@ multiclass Moves<Mode mode, list<Move> loads, list<Move> stores, list<Move> high
 }
 foreach mode = ScratchModes in
   defm mode.Name : Moves<mode, NarrowLoads, NarrowStores, HighStores>;
-foreach mode = GlobalModes in
+foreach mode = !listconcat(GlobalModes, PrivateModes) in
   defm mode.Name : Moves<mode, AllLoads, AllStores, !if(!eq(mode.Prefix, "BUFFER_"), [], HighStores)>;
 
 /// glc makes an atomic return what was there before.
@@ -136,6 +163,7 @@ foreach bits = [32, 64] in {
                  ["xor", "XOR", "B"]] in
     defm Lds_#row[0]#_#type : LdsUpdate<(type (!cast<Operation>("atomic_"#row[0]) $data, Lds)), row[1], row[2]#bits>;
   defm Lds_cmpswap_#type : LdsUpdate<(type (atomic_cmpswap $data, $expected, Lds)), "CMPST", "B"#bits, (ins $expected, $data)>;
+  defm Lds_cmpstore_#type : LdsUpdate<(type (atomic_cmpswap $data, $expected, Lds)), "CMPSTORE", "B"#bits, (ins $data, $expected)>;
   def Lds_swap_#type : Pat<(type (atomic_swap $data, Lds)), (!cast<Instruction>("DS_WRXCHG_RTN_B"#bits) $address, $data, $offset, 0)>;
   defm Lds_fmin_#float : LdsUpdate<(float (atomic_fmin $data, Lds)), "MIN", "F"#bits>;
   defm Lds_fmax_#float : LdsUpdate<(float (atomic_fmax $data, Lds)), "MAX", "F"#bits>;

@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::forms::mir::text::layout::{FIRST_PART, Layout, Slot, set_source_modifiers};
 use crate::forms::mir::{Encoding, Instruction, Operand, Sdwa, Selector};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess};
-use crate::target::{AsmOutput, Bank, Constraint, Implicit, InlineAsm, Opcode, Physical, Properties, Target};
+use crate::target::{AsmOutput, Bank, Constraint, Field, Implicit, InlineAsm, Opcode, Physical, Properties, Target};
 
 impl<'a> Reader<'a, '_> {
     pub fn instruction(&mut self, mut line: Cursor<'a>) -> Result<Instruction> {
@@ -138,6 +138,7 @@ impl<'a> Reader<'a, '_> {
                 ("uniform", Some(register), _) if line.peek().is_none_or(|next| next == ',') => {
                     register.divergent = false
                 }
+                ("dual", ..) => instruction.joins_next = true,
                 ("zeros", Some(register), _) => register.trailing_zeros = line.integer().unwrap_or(0),
                 (word @ ("object" | "noalias"), _, Some(access)) => {
                     let Ok(object) = line.integer() else { return };
@@ -220,6 +221,12 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
         (Slot::SourceModifiers(source), _) => set_source_modifiers(instruction, source, written.number()?),
         (Slot::FirstPart, _) if written.number()? == FIRST_PART => {}
         (Slot::FirstPart, _) => return Err(written.place.error("only 3, for `sub0`, is supported here")),
+        (Slot::Control { source, bit, flag }, _) => {
+            let (number, flag) = (written.number()?, i64::from(flag));
+            let controls = instruction.immediate(Field::Controls) | i32::from(number & flag != 0) << bit;
+            *instruction.controls_mut() = Operand::Immediate(controls);
+            set_source_modifiers(instruction, source, number & !flag);
+        }
         (Slot::Clamp, _) => instruction.modifiers.clamp = written.number()? != 0,
         (Slot::OutputModifier, _) => instruction.modifiers.output = written.number()? as u8 & 3,
         (Slot::ResultSelector, Encoding::Sdwa(sdwa)) => sdwa.result = selector()?,

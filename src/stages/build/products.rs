@@ -1,0 +1,41 @@
+//! Matrix products, and the dot products whose factors may each be signed or not.
+//!
+//! The intrinsics have their choices among their arguments. The operations have them as the bits of one constant.
+
+use super::Translator;
+use super::intrinsics::Call;
+use crate::forms::dag::NodeId;
+use crate::ops::{Op, Type};
+
+/// Where a dot product has its choice of saturating.
+const SATURATES: u64 = 2;
+
+impl Translator<'_> {
+    /// `None` if the arguments do not fit.
+    pub(super) fn product(&mut self, op: Op, call: &Call) -> Option<NodeId> {
+        let flag =
+            |node: NodeId| self.nodes.dag.constant(node).filter(|_| self.nodes.ty(node) == Type::I1).map(|it| it & 1);
+        let (values, controls, saturates) = match call.arguments[..] {
+            [left, right, addend] => ([left, right, addend], 0, 0),
+            [left, right, addend, is_high] => ([left, right, addend], flag(is_high)?, 0),
+            [left_signed, left, right_signed, right, addend, saturates] => {
+                ([left, right, addend], flag(left_signed)? | flag(right_signed)? << 1, flag(saturates)?)
+            }
+            _ => return None,
+        };
+        let ty = *call.results.first().filter(|&&ty| ty == self.nodes.ty(values[2]))?;
+        if !values.iter().all(|&value| self.nodes.ty(value).total_bits().is_multiple_of(32)) {
+            return None;
+        }
+        let [left, right, addend] =
+            values.map(|value| self.nodes.bitcast(value, Type::tuple(self.nodes.ty(value).dwords())));
+        let sum = if matches!(op, Op::MixedDot4 | Op::MixedDot8) {
+            let controls = self.nodes.word((controls | saturates << SATURATES) as u32);
+            self.checked(op, ty, &[left, right, addend, controls], call)?
+        } else {
+            let (controls, saturates) = (self.nodes.word(controls as u32), self.nodes.truth(saturates != 0));
+            self.checked(op, self.nodes.ty(addend), &[left, right, addend, controls, saturates], call)?
+        };
+        Some(self.nodes.bitcast(sum, ty))
+    }
+}
