@@ -1,8 +1,11 @@
 //! A function as the `layout` stage leaves it: real instructions, labels and relocations, both listed and encoded.
 
+use smallvec::SmallVec;
+
 use super::object::RelocationKind;
-use super::{Assembled, Instruction, Registers};
-use crate::target::{Bank, Interface, PerBank, Physical, Target};
+use super::{Assembled, Encoding, Instruction, Operand, Registers};
+use crate::forms::mir::Modifiers;
+use crate::target::{Bank, Interface, Opcode, PerBank, Physical, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
@@ -32,12 +35,40 @@ pub enum Reference {
     },
 }
 
+/// An instruction whose operands are kept apart, in [`Code::operands`], so that a long function takes little memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Listed {
+    opcode: Opcode,
+    encoding: Encoding,
+    modifiers: Modifiers,
+    first_operand: u32,
+}
+
+impl Listed {
+    #[inline]
+    pub fn new(instruction: &Instruction, operands: &mut Vec<Operand>) -> Self {
+        let Instruction { opcode, encoding, modifiers, .. } = *instruction;
+        let first_operand = operands.len() as u32;
+        operands.extend_from_slice(&instruction.operands);
+        Self { opcode, encoding, modifiers, first_operand }
+    }
+
+    #[inline]
+    pub fn instruction(self, code: &Code) -> Instruction {
+        let Self { opcode, encoding, modifiers, first_operand } = self;
+        let operands = SmallVec::from_slice(&code.operands[first_operand as usize..][..opcode.info().operands().len()]);
+        Instruction { opcode, encoding, modifiers, operands, partner: None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Statement {
     Label(Label),
     /// The start of a block that no branch names.
     Block(u32),
-    Instruction(Instruction, Option<Reference>),
+    Instruction(Listed),
+    /// An instruction that has a partner or a reference.
+    Whole(Box<(Instruction, Option<Reference>)>),
     /// Inline assembly, with its operands put in.
     Assembly(Box<str>),
     /// Where a shader falls into the driver's code.
@@ -52,6 +83,7 @@ pub struct Code {
     pub index: usize,
     /// Each with the number of the MIR instruction that it came from, counted through the function.
     pub statements: Vec<(Statement, Option<u32>)>,
+    pub operands: Vec<Operand>,
     pub assembled: Assembled,
     pub instructions: u32,
     pub usage: Usage,

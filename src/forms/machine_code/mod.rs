@@ -18,7 +18,7 @@ mod syntax;
 mod tests;
 
 pub use assembler::{Assembled, Assembler, BUGGY_BRANCH_DWORDS};
-pub use code::{Code, Label, Reference, Statement, Usage};
+pub use code::{Code, Label, Listed, Reference, Statement, Usage};
 pub use decode::Decoder;
 pub use encode::Encoder;
 pub use instruction::{Dpp, DppControl, Encoding, Instruction, Operand, Registers, Sdwa, Swizzle, Unused};

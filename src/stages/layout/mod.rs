@@ -22,13 +22,16 @@ use self::branches::{Branch, BranchForm, Distances, Position};
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::machine_code::object::RelocationKind;
 use crate::forms::machine_code::{
-    Assembler, Code, Encoder, Instruction, Label, Operand, Reference, Registers, Statement, Usage,
+    Assembler, Code, Encoder, Instruction, Label, Listed, Operand, Reference, Registers, Statement, Usage,
 };
 use crate::forms::mir::{self, Function};
 use crate::target::{Bank, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Relation, Relocation};
 
 /// About what an instruction takes.
 const INSTRUCTION_BYTES: usize = 6;
+const INSTRUCTION_OPERANDS: usize = 4;
+/// The most statements that a far branch adds.
+const FAR_STATEMENTS: usize = 10;
 /// The operand of `s_waitcnt_depctr` that waits for the scalar unit.
 const SCALARS_WRITTEN: u64 = 0xfffe;
 
@@ -37,13 +40,14 @@ pub fn run(function: &mut Function, index: usize) -> Result<Code> {
     let mut sweep = Sweep::run(function, index, &[], None)?;
     if let Some(forms) = sweep.distances.relax(function.target) {
         let pair = forms.contains(&BranchForm::Far).then(|| unused_pair(function, &sweep.usage)).transpose()?;
+        drop(sweep);
         sweep = Sweep::run(function, index, &forms, pair)?;
     }
     sweep.patch_branches()?;
-    let Sweep { assembler, statements, usage, .. } = sweep;
+    let Sweep { assembler, statements, operands, usage, .. } = sweep;
     let (interface, target, instructions) =
         (std::mem::take(&mut function.interface), function.target, assembler.instructions);
-    Ok(Code { interface, target, index, statements, assembled: assembler.finish(), instructions, usage })
+    Ok(Code { interface, target, index, statements, operands, assembled: assembler.finish(), instructions, usage })
 }
 
 /// Two SGPRs that the code never names and that no caller expects back.
@@ -90,6 +94,7 @@ struct Sweep<'a> {
     index: usize,
     assembler: Assembler,
     statements: Vec<(Statement, Option<u32>)>,
+    operands: Vec<Operand>,
     usage: Usage,
     distances: Distances,
     patches: Vec<Patch>,
@@ -103,11 +108,13 @@ impl<'a> Sweep<'a> {
     fn run(function: &'a Function, index: usize, forms: &[BranchForm], pair: Option<Registers>) -> Result<Self> {
         let blocks = &function.blocks;
         let count: usize = blocks.iter().map(|block| block.instructions.len() + 1).sum();
+        let count = count + FAR_STATEMENTS * forms.iter().filter(|&&form| form == BranchForm::Far).count();
         let mut sweep = Self {
             function,
             index,
             assembler: Assembler::new(Encoder::new(function.target), INSTRUCTION_BYTES * count),
             statements: Vec::with_capacity(count),
+            operands: Vec::with_capacity(INSTRUCTION_OPERANDS * count),
             usage: usage_at_boundary(function),
             distances: Distances::with_capacity(blocks.len()),
             patches: Vec::new(),
@@ -178,7 +185,11 @@ impl<'a> Sweep<'a> {
             let name = &self.function.interface.symbols[symbol as usize].name;
             self.assembler.relocate_literal(kind.unwrap_or(RelocationKind::Absolute32Low), name, addend.into());
         }
-        self.state(Statement::Instruction(instruction, reference));
+        let statement = match (&instruction.partner, reference) {
+            (None, None) => Statement::Instruction(Listed::new(&instruction, &mut self.operands)),
+            _ => Statement::Whole(Box::new((instruction, reference))),
+        };
+        self.state(statement);
         Ok(())
     }
 

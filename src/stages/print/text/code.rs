@@ -43,7 +43,12 @@ fn print_statement(statement: &Statement, code: &Code, encoder: &Encoder, text: 
     match statement {
         Statement::Label(label) => put!(text, LabelIn(*label, code.index), ':'),
         Statement::Block(number) => put!(text, "; %bb.", *number, ':'),
-        Statement::Instruction(instruction, reference) => {
+        Statement::Instruction(listed) => {
+            text.push('\t');
+            print::print(&listed.instruction(code), encoder, None, text);
+        }
+        Statement::Whole(whole) => {
+            let (instruction, reference) = &**whole;
             text.push('\t');
             let symbolic = reference.map(|reference| move |text: &mut String| print_reference(reference, code, text));
             print::print(instruction, encoder, symbolic.as_ref().map(|symbolic| symbolic as print::Symbolic), text);
