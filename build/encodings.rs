@@ -103,6 +103,7 @@ fn facts(instruction: Record<'_>) -> Vec<&str> {
         .map(|field| field.string())
         .chain([instruction.name(), instruction.string("Notation"), results])
         .chain(atomic)
+        .chain(["SourceSdwa", "LoadsIntoLds"].into_iter().filter(|bit| has_bit(instruction, bit)))
         .collect()
 }
 
@@ -111,7 +112,7 @@ fn has_form(instruction: Record, table: &str, form: &str) -> bool {
     let is_narrow = all_operands(instruction).filter_map(type_of).all(|ty| ty.int("Bits") * ty.int("Lanes") <= 32);
     match form {
         "Long" => has_bit(instruction, "Long") || !["Vop1", "Vop2", "Vopc"].contains(&table),
-        "Sdwa" => has_bit(instruction, "Sdwa") && is_narrow,
+        "Sdwa" => has_bit(instruction, "Sdwa") && is_narrow || has_bit(instruction, "SourceSdwa"),
         "Dpp" | "Dpp8" => has_bit(instruction, "Dpp") && is_narrow,
         "LongDpp" | "LongDpp8" => has_bit(instruction, "LongDpp") && has_form(instruction, table, "Long") && is_narrow,
         _ => true,
@@ -135,9 +136,13 @@ fn layout_row(layout: Record) -> String {
         let mut ranges = part.list("Bits").into_iter().map(|at| (at.int("Low"), at.int("High") - at.int("Low") + 1));
         let (low, high) = (ranges.next().unwrap_or_default(), ranges.next().unwrap_or_default());
         let coding = part.optional("Coding").map_or("Unsigned", |coding| coding.string());
-        let bits = format!("BitField::new(Coding::{coding}, {low:?}, {high:?})");
+        let mut bits = format!("BitField::new(Coding::{coding}, {low:?}, {high:?})");
+        bits.extend(ranges.map(|highest| format!(".and({highest:?})")));
         row += &if part.is_a("Fixed") {
             format!(".with_fixed({bits}, {})", part.int("Value"))
+        } else if part.is_a("AgprsAt") {
+            let agprs = if low.1 == 0 { "Always".into() } else { format!("Bit({})", low.0) };
+            format!(".with_agprs(Field::{}, Agprs::{agprs})", camel_case(part.string("Name")))
         } else if part.is_a("OpcodeAt") {
             format!(".with_opcode({bits}, {})", part.int("Base"))
         } else if part.is_a("SplitOperand") {

@@ -36,7 +36,7 @@ fn generate(records: &Records, encodings: &Records, shapes: &Records) -> Vec<(&'
         ("terms.rs", terms.generate()),
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records, &renames)),
-        ("matrices.rs", instructions::matrices(records)),
+        ("matrices.rs", instructions::matrices(records) + &instructions::block_products(records)),
         ("shapes.rs", instructions::shapes::generate(records, shapes)),
         ("encodings.rs", encodings::generate(records, encodings, &renames)),
         ("vocabulary.rs", rules::vocabulary(records)),

@@ -25,6 +25,8 @@ pub fn generate(records: &Records, terms: &mut Terms) -> String {
         intrinsics.extend(operation.field("Intrinsics").elements().map(|name| (name.string(), operation.name())));
     }
     intrinsics.sort_unstable();
+    // Where an intrinsic means another operation on some GPUs, that one has the longer name.
+    intrinsics.dedup_by_key(|entry| entry.0);
     let intrinsics = intrinsics.iter().map(|(name, operation)| format!("({name:?}, Op::{})", camel_case(operation)));
     [
         enumeration("Op", &operations),

@@ -63,6 +63,22 @@ pub fn matrices(records: &Records) -> String {
     )
 }
 
+/// `Opcode::block_product`.
+pub fn block_products(records: &Records) -> String {
+    let arms = records.of_class("BlockProduct").filter_map(|product| {
+        let matrices = product.record("Matrices")?;
+        let [first, second, sum] =
+            ["First", "Second", "Sum"].map(|it| format!("Element::{}", camel_case(&matrices.string(it).to_lowercase())));
+        let [size, depth, blocks] = ["Size", "Depth", "Blocks"].map(|it| matrices.int(it));
+        let (name, operation, is_sparse) = (product.name(), camel_case(product.string("Product")), matrices.bit("IsSparse"));
+        Some(format!("Self::{name} => BlockShape {{ operation: Op::{operation}, factors: [{first}, {second}], sum: {sum}, size: {size}, depth: {depth}, blocks: {blocks}, is_sparse: {is_sparse} }},\n"))
+    });
+    let arms: String = arms.collect();
+    format!(
+        "impl Opcode {{ pub fn block_product(self) -> Option<BlockShape> {{ Some(match self {{\n{arms}_ => return None }}) }} }}\n"
+    )
+}
+
 fn enumeration(name: &str, representation: &str, records: &[Record]) -> String {
     let variants = list(records.iter().map(|record| record.name().to_owned()));
     let all = list(records.iter().map(|record| format!("Self::{}", record.name())));
@@ -122,7 +138,7 @@ struct Tables<'a> {
 
 /// In the order of the bits of `Implicit`, `Properties` and `ModifierOperands`.
 const IMPLICIT: [&str; 6] = ["SCC", "VCC", "M0", "EXEC", "MODE", "FLAT_SCRATCH"];
-const PROPERTIES: [&str; 24] = [
+const PROPERTIES: [&str; 26] = [
     "Terminator",
     "Branch",
     "Barrier",
@@ -147,11 +163,13 @@ const PROPERTIES: [&str; 24] = [
     "SendsMessage",
     "InvalidatesScalarCache",
     "AlwaysNamesHalves",
+    "LoadsIntoLds",
+    "WritesBack",
 ];
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
 /// The fields that name another instruction, each a `Relation`.
-const RELATIONS: [&str; 12] = [
+const RELATIONS: [&str; 14] = [
     "InPlace",
     "SignedValueForm",
     "UnsignedValueForm",
@@ -164,6 +182,8 @@ const RELATIONS: [&str; 12] = [
     "OnFirstRegister",
     "Untied",
     "Single",
+    "InVgprs",
+    "OnPairs",
 ];
 
 impl Tables<'_> {
@@ -334,7 +354,7 @@ fn operand_row(instruction: Record, operand: Record) -> String {
 
 fn memory_row(access: Record) -> String {
     let action = match access.string("Action") {
-        plain @ ("Load" | "Store") => plain.to_owned(),
+        plain @ ("Load" | "Store" | "LoadIntoLds") => plain.to_owned(),
         kind => format!("Atomic {{ kind: AtomicKind::{kind}, returns: {} }}", !access.list("Results").is_empty()),
     };
     format!(

@@ -11,7 +11,7 @@ use crate::forms::machine_code::Code;
 use crate::forms::machine_code::print::text::{Name, put};
 use crate::forms::{dag, ir, mir};
 use crate::stages::{build, layout, prepare, print, regalloc, select};
-use crate::target::{Feature, Opcode};
+use crate::target::Feature;
 
 /// A function between two stages.
 pub enum Form<'a> {
@@ -100,7 +100,7 @@ impl<'a> Driver<'a> {
                 let target = unit.target_of(id)?;
                 let target = prepare::Target {
                     wave_size: target.wave_size(),
-                    lds_float_add: target.has_instruction(Opcode::DS_ADD_F32),
+                    gpu: target,
                     optional_export: target.has(Feature::OptionalExport),
                     empty_export: target.empty_export(),
                 };

@@ -25,6 +25,9 @@ let SourceOfDivergence = 1 in {
     def "atomic_"#kind : MemoryEffect<I, [I, J]>;
   foreach kind = ["fadd", "fmin", "fmax"] in
     def "atomic_"#kind : MemoryEffect<F, [F, J]>;
+  // Two floats of 16 bits, carried as one word.
+  foreach kind = ["pk_add_f16", "pk_add_bf16"] in
+    def "atomic_"#kind : MemoryEffect<i32, [i32, J]>;
   /// New value, expected value, address.
   def atomic_cmpswap : MemoryEffect<I, [I, I, J]>;
 }
@@ -71,3 +74,17 @@ let SourceOfDivergence = 1 in {
   /// New value, expected value.
   def buffer_atomic_cmpswap : MemoryEffect<I, !listconcat([I, I], BufferPlace)>;
 }
+
+// Each lane loads so many bytes into its own part of LDS, which begins at the uniform LDS address plus the offset.
+
+/// Address, LDS address, bytes, offset, cache policy.
+def global_to_lds : Effect<void, [i64, i32, i32, i32, i32]>;
+/// Descriptor, LDS address, bytes, index (or none), byte offset, scalar offset, offset, cache policy, swizzling.
+def buffer_to_lds : Effect<void, [v4i32, i32, i32, i32, i32, i32, i32, i32, i32]>;
+
+// Loads from LDS that exchange items of so many bits between lanes.
+foreach row = [[4, 64], [6, 96], [8, 64], [16, 64]] in
+  def "transposed_b"#row[0] : Effect<T, [i32], ["llvm.amdgcn.ds.read.tr"#row[0]#".b"#row[1]]> {
+    let Convergent = 1;
+    let SourceOfDivergence = 1;
+  }

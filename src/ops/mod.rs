@@ -8,6 +8,7 @@ mod memory;
 mod operation;
 mod types;
 
+pub use evaluate::small_floats::Minifloat;
 pub use evaluate::{FloatMode, evaluate, evaluate_fixed, evaluate_words, float_from_f64, float_to_f64};
 pub use expression::{Arguments, Expression, Term};
 pub use facts::Facts;

@@ -23,8 +23,10 @@ def fdot2_f16 : Operation<f16, [v2f16, v2f16, f16]> {
 def with_field : Fragment<(ins $word, $field, $at, $width), [
   (or (and $word, (xor (shl (i32 (low_ones $width)), $at), -1)), (shl $field, $at))]>;
 
-foreach row = [["fp8", 12, 0xfff00000], ["bf8", 11, 0xffe00000]] in {
-  defvar kind = row[0];
+// With `UnsignedZeroFloats` the same intrinsics mean the operations that end in `_fnuz`.
+foreach row = [["fp8", 12, 0xfff00000, ""], ["bf8", 11, 0xffe00000, ""], ["fp8", 12, 0xfff00000, "_fnuz"],
+               ["bf8", 11, 0xffe00000, "_fnuz"]] in {
+  defvar kind = row[0]#row[3];
   /// The value of the low byte, and the byte of the nearest value. Past the greatest, fp8 has a NaN and bf8 infinity.
   def "from_"#kind : Operation<f32, [i32]>;
   def "to_"#kind : Operation<i32, [f32]>;
@@ -33,22 +35,22 @@ foreach row = [["fp8", 12, 0xfff00000], ["bf8", 11, 0xffe00000]] in {
 
   /// The second operand picks the byte.
   def "cvt_f32_"#kind : Operation<f32, [i32, i32]> {
-    let Intrinsics = ["llvm.amdgcn.cvt.f32."#kind];
+    let Intrinsics = ["llvm.amdgcn.cvt.f32."#row[0]];
     let Meaning = (from (lshr $src0, (shl (and $src1, 3), 3)));
   }
   /// Two floats from the low half, or from the high one.
   def "cvt_pk_f32_"#kind : Operation<i64, [i32, i1]> {
-    let Intrinsics = ["llvm.amdgcn.cvt.pk.f32."#kind];
+    let Intrinsics = ["llvm.amdgcn.cvt.pk.f32."#row[0]];
     let Meaning = (pair (bitcast (from (lshr $src0, (select $src1, 16, 0)))), (bitcast (from (lshr $src0, (select $src1, 24, 8)))));
   }
   /// Two floats into the low half of a word, or into the high one.
   def "cvt_pk_"#kind : Operation<i32, [f32, f32, i32, i1]> {
-    let Intrinsics = ["llvm.amdgcn.cvt.pk."#kind#".f32"];
+    let Intrinsics = ["llvm.amdgcn.cvt.pk."#row[0]#".f32"];
     let Meaning = (with_field $src2, (or (to $src0), (shl (to $src1), 8)), (i32 (select $src3, 16, 0)), 16);
   }
   /// A float, random bits to round it with, a word, and the byte of it to replace.
   def "cvt_sr_"#kind : Operation<i32, [f32, i32, i32, i32]> {
-    let Intrinsics = ["llvm.amdgcn.cvt.sr."#kind#".f32"];
+    let Intrinsics = ["llvm.amdgcn.cvt.sr."#row[0]#".f32"];
     let Meaning = (with_field $src2,
         (to (select (funo $src0, $src0), $src0, (bitcast (and (add (i32 (bitcast $src0)), (lshr $src1, row[1])), row[2])))),
         (shl (and $src3, 3), 3), 8);

@@ -26,6 +26,7 @@ impl Type {
     pub const F64: Self = Self::float(64);
     pub const V2I16: Self = Self::I16.with_lanes(2);
     pub const V2F16: Self = Self::F16.with_lanes(2);
+    pub const V2F32: Self = Self::F32.with_lanes(2);
     pub const V4I32: Self = Self::I32.with_lanes(4);
 
     /// The largest width of a lane, and the largest count of lanes.

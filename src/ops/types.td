@@ -16,7 +16,8 @@ foreach bits = [16, 32, 64] in
   def f#bits : ValueType<"float", bits>;
 def v2i16 : ValueType<"int", 16, 2>;
 def v2f16 : ValueType<"float", 16, 2>;
-foreach lanes = [3, 4, 8, 16] in
+def v2f32 : ValueType<"float", 32, 2>;
+foreach lanes = [3, 4, 6, 8, 16, 32] in
   def v#lanes#"i32" : ValueType<"int", 32, lanes>;
 
 /// Within one signature a variable stands for one type, of the given kind: "int", "float" or "any".
@@ -30,3 +31,4 @@ def F : TypeVariable<"float">;
 def G : TypeVariable<"float">;
 def T : TypeVariable<"any">;
 def U : TypeVariable<"any">;
+def ThirdType : TypeVariable<"any">;

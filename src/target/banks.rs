@@ -8,6 +8,8 @@ pub enum Bank {
     Scalar,
     /// VGPRs. To ask whether a register has lanes, use [`Bank::is_per_lane`].
     Vector,
+    /// AGPRs, which only matrix products compute with.
+    Accumulator,
 }
 
 /// What holds of a bank on every GPU.
@@ -22,11 +24,12 @@ struct BankInfo {
 const BANKS: [BankInfo; Bank::COUNT] = [
     BankInfo { letter: 's', prefix: "sgpr", is_per_lane: false },
     BankInfo { letter: 'v', prefix: "vgpr", is_per_lane: true },
+    BankInfo { letter: 'a', prefix: "agpr", is_per_lane: true },
 ];
 
 impl Bank {
-    pub const ALL: [Self; Self::COUNT] = [Self::Scalar, Self::Vector];
-    pub const COUNT: usize = 2;
+    pub const ALL: [Self; Self::COUNT] = [Self::Scalar, Self::Vector, Self::Accumulator];
+    pub const COUNT: usize = 3;
     /// How many register numbers each bank has.
     pub const SPAN: u16 = 256;
 

@@ -64,16 +64,22 @@ const CALLABLE: ConventionRegisters = ConventionRegisters {
         (Input::WorkitemY, Physical::vgpr(31)),
         (Input::WorkitemZ, Physical::vgpr(31)),
     ],
-    preserved: &[(Bank::Scalar, &[0..4, 30..40, 48..56, 64..72, 80..88, 96..106]), (Bank::Vector, PRESERVED_VGPRS)],
+    preserved: &[
+        (Bank::Scalar, &[0..4, 30..40, 48..56, 64..72, 80..88, 96..106]),
+        (Bank::Vector, PRESERVED_VGPRS),
+        PRESERVED_AGPRS,
+    ],
 };
 
 const GRAPHICS_CALLABLE: ConventionRegisters = ConventionRegisters {
     argument_sgprs: 4..30,
     argument_vgprs: ..32,
     result_vgprs: 0..136,
-    preserved: &[(Bank::Scalar, &[0..34, 64..106]), (Bank::Vector, PRESERVED_VGPRS)],
+    preserved: &[(Bank::Scalar, &[0..34, 64..106]), (Bank::Vector, PRESERVED_VGPRS), PRESERVED_AGPRS],
     ..CALLABLE
 };
+
+const PRESERVED_AGPRS: (Bank, &[Range<u16>]) = (Bank::Accumulator, &[Range { start: 32, end: 256 }]);
 
 /// Every other eight, from v40.
 #[rustfmt::skip]

@@ -66,12 +66,22 @@ impl DppControls {
         controls("row_bcast", 0x142, 15..=15, ACROSS_ROWS, |_| LaneSource::Broadcast { group: 16 }),
         controls("row_bcast", 0x143, 31..=31, ACROSS_ROWS, |_| LaneSource::Broadcast { group: 32 }),
         controls("row_share", 0x150, 0..=15, WITHIN_ROWS, LaneSource::Share),
+        controls("row_newbcast", 0x150, 0..=15, &[Feature::Cdna2Plus], LaneSource::Share),
         controls("row_xmask", 0x160, 0..=15, WITHIN_ROWS, LaneSource::Flip),
     ];
 
     /// The row that has this code on any GPU, and the code's argument.
     pub fn of(code: u32) -> Option<(&'static Self, u8)> {
-        Self::ALL.iter().find_map(|row| {
+        Self::with_code(code).next()
+    }
+
+    /// The same on one GPU.
+    pub fn on(code: u32, target: Target) -> Option<(&'static Self, u8)> {
+        Self::with_code(code).find(|(row, _)| row.exists_on(target))
+    }
+
+    fn with_code(code: u32) -> impl Iterator<Item = (&'static Self, u8)> {
+        Self::ALL.iter().filter_map(move |row| {
             let argument = u8::try_from(code.checked_sub(row.first)? + u32::from(*row.arguments.start())).ok()?;
             row.arguments.contains(&argument).then_some((row, argument))
         })

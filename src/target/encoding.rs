@@ -94,6 +94,8 @@ pub enum Modifier {
     Glc,
     Slc,
     Dlc,
+    /// The upper bit of a scope, where the lower one has no place.
+    Scc,
     Scope,
 }
 
@@ -123,17 +125,19 @@ impl Modifier {
             Self::Glc => "`glc`",
             Self::Slc => "`slc`",
             Self::Dlc => "`dlc`",
+            Self::Scc => "`scc`",
             Self::Scope => "`scope`",
         }
     }
 }
 
-/// One or two ranges of an instruction's bits, each as its lowest bit and its width. The first has the value's low part.
+/// Up to three ranges of an instruction's bits, each as its lowest bit and its width. The first has the value's low part.
 #[derive(Clone, Copy, Debug)]
 pub struct BitField {
     pub coding: Coding,
     low: (u8, u8),
     high: (u8, u8),
+    highest: (u8, u8),
 }
 
 impl BitField {
@@ -141,29 +145,46 @@ impl BitField {
     const EMPTY: Self = Self::new(Coding::Unsigned, (0, 0), (0, 0));
 
     const fn new(coding: Coding, low: (u8, u8), high: (u8, u8)) -> Self {
-        Self { coding, low, high }
+        Self { coding, low, high, highest: (0, 0) }
+    }
+
+    const fn and(self, highest: (u8, u8)) -> Self {
+        Self { highest, ..self }
     }
 
     pub const fn width(self) -> u32 {
-        (self.low.1 + self.high.1) as u32
+        (self.low.1 + self.high.1 + self.highest.1) as u32
     }
 
     /// The low bits of the value, at their places in an instruction.
     #[inline]
     pub const fn spread(self, value: u64) -> Bits {
-        ((value & ones(self.low.1)) as Bits) << self.low.0
-            | ((value >> self.low.1 & ones(self.high.1)) as Bits) << self.high.0
+        let low = ((value & ones(self.low.1)) as Bits) << self.low.0;
+        if self.high.1 == 0 {
+            return low;
+        }
+        low | ((value >> self.low.1 & ones(self.high.1)) as Bits) << self.high.0
+            | ((value >> (self.low.1 + self.high.1) & ones(self.highest.1)) as Bits) << self.highest.0
     }
 
     /// The inverse of [`Self::spread`].
     pub fn gather(self, instruction: Bits) -> u64 {
-        let [low, high] = [self.low, self.high].map(|(first, width)| (instruction >> first) as u64 & ones(width));
-        low | high << self.low.1
+        let ranges = [self.highest, self.high, self.low].into_iter();
+        ranges.fold(0, |value, (first, width)| value << width | (instruction >> first) as u64 & ones(width))
     }
 }
 
 const fn ones(count: u8) -> u64 {
     (1 << count) - 1
+}
+
+/// When the number in an operand's field is that of an AGPR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agprs {
+    Never,
+    Always,
+    /// When this bit of the instruction is set. Operands that share it have to be in one bank.
+    Bit(u8),
 }
 
 /// The most that [`Field`] may count.
@@ -182,6 +203,7 @@ pub struct Layout {
     opcode: BitField,
     opcode_base: u16,
     operands: [BitField; FIELDS],
+    agprs: [Agprs; FIELDS],
     modifiers: [BitField; Modifier::COUNT],
 }
 
@@ -197,6 +219,7 @@ impl Layout {
             opcode: BitField::EMPTY,
             opcode_base: 0,
             operands: [BitField::EMPTY; FIELDS],
+            agprs: [Agprs::Never; FIELDS],
             modifiers: [BitField::EMPTY; Modifier::COUNT],
         }
     }
@@ -218,6 +241,11 @@ impl Layout {
         self
     }
 
+    const fn with_agprs(mut self, field: Field, agprs: Agprs) -> Self {
+        self.agprs[field as usize] = agprs;
+        self
+    }
+
     const fn with_modifier(mut self, modifier: Modifier, bits: BitField) -> Self {
         self.modifiers[modifier as usize] = bits;
         self
@@ -226,6 +254,11 @@ impl Layout {
     #[inline]
     pub fn operand(&self, field: Field) -> BitField {
         self.operands[field as usize]
+    }
+
+    #[inline]
+    pub fn agprs(&self, field: Field) -> Agprs {
+        self.agprs[field as usize]
     }
 
     #[inline]

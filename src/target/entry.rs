@@ -52,6 +52,7 @@ impl EntryState {
         trap_needs_queue: false,
         ..Self::GFX6
     };
+    pub(super) const GFX90A: Self = Self { packs_workitem_ids: true, ..Self::GFX9 };
     pub(super) const GFX10: Self = Self { has_wave_modes: true, has_all_sgprs: true, ..Self::GFX9 };
     pub(super) const GFX11: Self =
         Self { packs_workitem_ids: true, prefetch_bits: 6, pixel_lds_granule: Some(1024), ..Self::GFX10 };

@@ -21,6 +21,15 @@ def Gfx6 : Feature<[], [Gfx7Plus]>;
 def Gfx7 : Feature<[Gfx7Plus], [Gfx8Plus]>;
 def Gfx8 : Feature<[Gfx8Plus], [Gfx9Plus]>;
 def Gfx9 : Feature<[Gfx9Plus], [Gfx10Plus]>;
+/// A gfx9 GPU has exactly one of Vega and Cdna1 to Cdna4: gfx900 to gfx90c, gfx908, gfx90a, gfx942, and gfx950.
+def Vega : Feature<[Gfx9]>;
+def Cdna : Feature<[Gfx9], [Vega]>;
+def Cdna2Plus : Feature<[Cdna]>;
+def Cdna3Plus : Feature<[Cdna2Plus]>;
+def Cdna1 : Feature<[Cdna], [Cdna2Plus]>;
+def Cdna2 : Feature<[Cdna2Plus], [Cdna3Plus]>;
+def Cdna3 : Feature<[Cdna3Plus]>;
+def Cdna4 : Feature<[Cdna3Plus], [Cdna3]>;
 def Gfx10 : Feature<[Gfx10Plus], [Gfx11Plus]>;
 /// gfx1030 to gfx1036.
 def Gfx103 : Feature<[Gfx10, Gfx1030Plus]>;
@@ -103,7 +112,7 @@ def ScalarFloats : Feature<[Gfx11Plus]>;
 /// A scalar load may move a byte, a half or three dwords.
 def OddScalarLoads : Feature<[Gfx12Plus]>;
 /// The hardware gives each wave its scratch, which the scratch_* instructions reach without a descriptor.
-def ArchitectedScratch : Feature<[Gfx11Plus]>;
+def ArchitectedScratch : Feature<[Gfx9Plus]>;
 /// In the short encoding, bit 7 of a 16-bit operand's VGPR number picks the high half.
 def NamedHalves : Feature<[Gfx11Plus]>;
 /// Two short instructions of a wave32 may issue as one.
@@ -120,8 +129,34 @@ def FixedNanModes : Feature<[Gfx12Plus]>;
 def ScaledStrides : Feature<[Gfx12Plus]>;
 /// Typed accesses number their formats in six bits. The rest of a buffer descriptor has changed with that.
 def CompactFormats : Feature<[Gfx11Plus, UnifiedFormats]>;
+/// There are AGPRs, a second bank of registers with lanes, for the sums of matrix products.
+def Accumulators : Feature<[Cdna]>;
+/// A wave's AGPRs follow its VGPRs in one file. Either may hold a sum, and tuples start at even numbers.
+def UnifiedRegisters : Feature<[Cdna2Plus, Accumulators]>;
+/// The firmware may put a kernel's first arguments in SGPRs.
+def PreloadedArguments : Feature;
+/// The conversions and matrix products of 8-bit floats.
+def EightBitFloats : Feature<[Gfx9Plus]>;
+/// Those floats have one zero, one NaN and no infinity, and half the value for the same bits.
+def UnsignedZeroFloats : Feature<[Cdna3, EightBitFloats]>;
+/// Matrix products of floats with ten bits of fraction.
+def ReducedFloats : Feature<[Cdna3]>;
+/// In a matrix product of doubles, the bits of `blgp` negate the sources.
+def NegatedDoubles : Feature<[Cdna3Plus]>;
+/// Float atomics work on fine-grained memory too, as long as it is the device's own or only the device takes part.
+def FineGrainedFloatAtomics : Feature;
 
 // Quirks.
+/// An atomic sum of f32 in global memory flushes denormals in every mode.
+def AtomicSumFlushes : Feature;
+/// A scratch access goes wrong if the low two bits of its VGPR and of the rest of its address carry.
+def ScratchCarryBug : Feature<[Gfx11]>;
+/// A 64-bit shift may misread an amount that is in the last VGPR of a group of eight, if the wave has no further group.
+def ShiftAmountBug : Feature<[Cdna2]>;
+/// A dot product cannot choose among the halves of its sources.
+def DotSelectionBug : Feature<[Cdna3Plus]>;
+/// Several kinds of vector result come too late for the next instruction, and every wide store reads its data late.
+def LateForwarding : Feature<[Cdna3Plus]>;
 /// m0 bounds LDS addresses.
 def LdsNeedsM0 : Feature;
 /// A negative LDS base is out of range, whatever offset is added.

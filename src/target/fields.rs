@@ -179,15 +179,23 @@ pub enum Notation {
     /// Controls: `byte_sel`.
     SourceByte,
     ResultByte,
+    /// Controls: a byte of the result as the last two bits of `op_sel`.
+    ResultQuarter,
+    /// Controls: `bitop3`.
+    TruthTable,
+    /// Of a product in blocks: one with two scales, one whose first factor is sparse, one that chooses the formats of its
+    /// factors, and one whose `blgp` may be written `neg`.
+    Scaled,
+    Sparse,
+    Formats,
+    Doubles,
 }
 
 impl Target {
     /// Whether an instruction with this value in the field exists.
     pub fn has_value(self, field: Field, value: u64) -> bool {
         match field {
-            Field::DppControl => {
-                u32::try_from(value).ok().and_then(DppControls::of).is_some_and(|(row, _)| row.exists_on(self))
-            }
+            Field::DppControl => u32::try_from(value).is_ok_and(|code| DppControls::on(code, self).is_some()),
             Field::ExportTarget => export_target(value).is_some_and(|(row, _)| row.exists_on(self)),
             Field::Attribute => value <= 32,
             _ => true,

@@ -46,6 +46,7 @@ pub struct CodePadding {
     pub dwords: usize,
 }
 
+const S_NOP: u32 = 0xbf80_0000;
 const S_CODE_END: u32 = 0xbf9f_0000;
 
 const GFX6: Generation = Generation {
@@ -93,18 +94,11 @@ const GFX8: Generation = Generation {
 };
 
 const GFX9: Generation = Generation {
-    features: Features::of(&[
-        Gfx9,
-        MadMac32,
-        SupportsXnack,
-        DppAcrossRows,
-        ReplaysVectorClauses,
-        SbufferPageHang,
-        WideStoreReadsLate,
-    ])
-    .and(GFX7_TO_10)
-    .and(GFX8_TO_10)
-    .and(GFX9_TO_10),
+    features: Features::of(&[Vega, MadMac32, SbufferPageHang])
+        .and(GFX7_TO_10)
+        .and(GFX8_TO_10)
+        .and(GFX9_TO_10)
+        .and(ALL_GFX9),
     scalar_offsets: -(1 << 20)..=(1 << 20) - 1,
     flat_offsets: 0..=4095,
     global_offsets: -4096..=4095,
@@ -112,6 +106,41 @@ const GFX9: Generation = Generation {
     scratch: &ScratchAbi::GFX9,
     entry_state: &EntryState::GFX9,
     ..GFX8
+};
+
+const ALL_CDNA: Features =
+    Features::of(&[Cdna, Accumulators, FmaMix, Fmac32, DotProducts, SupportsSramEcc, AtomicSumFlushes])
+        .and(GFX7_TO_10)
+        .and(GFX8_TO_10)
+        .and(GFX9_TO_10)
+        .and(ALL_GFX9);
+
+const GFX908: Generation =
+    Generation { features: ALL_CDNA.and(&[Cdna1, MadMac32]), registers: register_file::GFX908, ..GFX9 };
+
+const GFX90A: Generation = Generation {
+    features: ALL_CDNA.and(CDNA2_TO_4).and(&[Cdna2, MadMac32, ShiftAmountBug]),
+    registers: register_file::GFX90A,
+    waves: 8,
+    wait_counters: &WaitCounters::GFX90A,
+    memory_model: &MemoryModel::GFX90A,
+    entry_state: &EntryState::GFX90A,
+    code_padding: Some(CodePadding { dword: S_NOP, align: 64, dwords: 256 }),
+    ..GFX9
+};
+
+const GFX942: Generation = Generation {
+    features: ALL_CDNA.and(CDNA2_TO_4).and(CDNA3_TO_4).and(&[Cdna3]),
+    scratch_offsets: 0..=4095,
+    memory_model: &MemoryModel::GFX942,
+    scratch: &ScratchAbi::GFX942,
+    ..GFX90A
+};
+
+const GFX950: Generation = Generation {
+    features: ALL_CDNA.and(CDNA2_TO_4).and(CDNA3_TO_4).and(&[Cdna4, EightBitFloats]),
+    lds_bytes: 160 << 10,
+    ..GFX942
 };
 
 const GFX1010: Generation = Generation {
@@ -149,7 +178,8 @@ const GFX1030: Generation = Generation {
 };
 
 const GFX1100: Generation = Generation {
-    features: Features::of(&[Gfx11, ScratchBaseRangeChecked, PermutesWithinHalves, MaskRewriteBug]).and(GFX11_TO_12),
+    features: Features::of(&[Gfx11, ScratchBaseRangeChecked, ScratchCarryBug, PermutesWithinHalves, MaskRewriteBug])
+        .and(GFX11_TO_12),
     scratch_offsets: 0..=4095,
     flat_offsets: 0..=4095,
     global_offsets: -4096..=4095,
@@ -169,6 +199,8 @@ const GFX1200: Generation = Generation {
         Gfx12,
         Gfx12Plus,
         ScaledStrides,
+        EightBitFloats,
+        FineGrainedFloatAtomics,
         ScalarFloats,
         DppScalarSource,
         OddScalarLoads,
@@ -209,6 +241,17 @@ const GFX8_TO_10: &[Feature] =
     &[Gfx8Plus, HalfArithmetic, SdwaEncoding, DppEncoding, InlineInverseTwoPi, IntegerClamp, ScalarGlc, InlineF16];
 const GFX9_TO_10: &[Feature] =
     &[Gfx9Plus, GlobalInstructions, PackedArithmetic, SdwaScalarSources, SdwaCompareAnyMask, FastFma32];
+const ALL_GFX9: &[Feature] = &[Gfx9, SupportsXnack, DppAcrossRows, ReplaysVectorClauses, WideStoreReadsLate];
+const CDNA2_TO_4: &[Feature] = &[Cdna2Plus, UnifiedRegisters, PreloadedArguments, OptionalExport];
+const CDNA3_TO_4: &[Feature] = &[
+    Cdna3Plus,
+    DotSelectionBug,
+    NegatedDoubles,
+    ArchitectedScratch,
+    ScratchBaseRangeChecked,
+    FineGrainedFloatAtomics,
+    LateForwarding,
+];
 const ALL_GFX10: &[Feature] = &[
     Gfx10,
     Gfx10Plus,
@@ -297,7 +340,7 @@ const fn generic(
     Gpu { generic_version: Some(version), ..gpu(name, elf_machine, &[], generation, own) }
 }
 
-static GPUS: [Gpu; 46] = [
+static GPUS: [Gpu; 51] = [
     gpu("gfx600", 0x20, &["tahiti"], &GFX6, &[FastFma32]),
     gpu("gfx601", 0x21, &["pitcairn", "verde"], &GFX6, &[]),
     gpu("gfx602", 0x3a, &["hainan", "oland"], &GFX6, &[]),
@@ -316,8 +359,12 @@ static GPUS: [Gpu; 46] = [
     gpu("gfx902", 0x2d, &[], &GFX9, &[MadMix]),
     gpu("gfx904", 0x2e, &[], &GFX9, &[FmaMix]),
     gpu("gfx906", 0x2f, &[], &GFX9, &[FmaMix, Fmac32, DotProducts, SupportsSramEcc]),
+    gpu("gfx908", 0x30, &[], &GFX908, &[]),
     gpu("gfx909", 0x31, &[], &GFX9, &[MadMix]),
+    gpu("gfx90a", 0x3f, &[], &GFX90A, &[]),
     gpu("gfx90c", 0x32, &[], &GFX9, &[MadMix]),
+    gpu("gfx942", 0x4c, &[], &GFX942, &[EightBitFloats, UnsignedZeroFloats, ReducedFloats]),
+    gpu("gfx950", 0x4f, &[], &GFX950, &[]),
     gpu("gfx1010", 0x33, &[], &GFX1010, &[]),
     gpu("gfx1011", 0x34, &[], &GFX1010, &[DotProducts]),
     gpu("gfx1012", 0x35, &[], &GFX1010, &[DotProducts]),
@@ -340,6 +387,7 @@ static GPUS: [Gpu; 46] = [
     gpu("gfx1200", 0x48, &[], &GFX1200, &[]),
     gpu("gfx1201", 0x4e, &[], &GFX1200, &[]),
     generic("gfx9-generic", 0x51, [9, 0, 0], &GFX9, &[]),
+    generic("gfx9-4-generic", 0x5f, [9, 4, 0], &GFX942, &[]),
     generic("gfx10-1-generic", 0x52, [10, 1, 0], &GFX1010, &[]),
     generic("gfx10-3-generic", 0x53, [10, 3, 0], &GFX1030, &[]),
     generic(

@@ -34,6 +34,8 @@ pub enum Format {
     Dpp,
     Interp,
     Matrix,
+    /// A matrix product in blocks.
+    Mfma,
     /// One half of a dual instruction.
     Dual,
     Ds,
@@ -61,6 +63,7 @@ impl Format {
                 | Self::Dpp
                 | Self::Interp
                 | Self::Matrix
+                | Self::Mfma
                 | Self::Dual
         )
     }
@@ -109,6 +112,8 @@ bitflags::bitflags! {
         const SENDS_MESSAGE = 1 << 21;
         const INVALIDATES_SCALAR_CACHE = 1 << 22;
         const ALWAYS_NAMES_HALVES = 1 << 23;
+        const LOADS_INTO_LDS = 1 << 24;
+        const WRITES_BACK = 1 << 25;
     }
 
     /// The modifiers of a vector ALU instruction's long encoding.
@@ -176,6 +181,8 @@ pub enum MirSlot {
         bit: u8,
         flag: u8,
     },
+    /// A field that picks a byte, as the bits of `op_sel` and `op_sel_hi` among the modifiers of a source.
+    Byte(Field),
     Clamp,
     Zero,
 }
@@ -312,7 +319,13 @@ impl InstructionInfo {
     /// Whether it may overwrite the lanes of a VGPR that are off.
     #[inline]
     pub fn writes_inactive_lanes(&self) -> bool {
-        self.is(Properties::IGNORES_EXEC) && self.operands()[..self.results.into()].iter().any(|it| it.accepts.vgpr())
+        self.is(Properties::IGNORES_EXEC)
+            && self.operands()[..self.results.into()].iter().any(|it| it.accepts.home().is_per_lane())
+    }
+
+    /// Whether the GPU keeps it from choosing among the halves of packed sources.
+    pub fn has_fixed_halves(&self, target: Target) -> bool {
+        self.roles.contains(Roles::DOT) && target.has(Feature::DotSelectionBug)
     }
 
     pub fn is_terminator(&self) -> bool {

@@ -3,7 +3,10 @@
 use super::conventions::Convention;
 use super::entry::InputPlacement;
 use super::kernel::{KernelArguments, KernelNotes};
-use super::registers::Physical;
+use super::registers::{Bank, Physical};
+
+/// The most SGPRs that a dispatch fills before the workgroup ids.
+pub const MOST_USER_SGPRS: u8 = 16;
 
 /// A value that the hardware or the caller provides. A kernel's enabled scalar inputs are packed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,11 +133,24 @@ pub enum Relocation {
 pub enum Constraint {
     Scalar,
     Vector,
+    Accumulator,
     /// In the registers that begin here.
     Fixed(Physical),
     /// An input in the registers of this output.
     Tied(u8),
     Immediate,
+}
+
+impl Constraint {
+    /// The bank of an operand that is neither tied nor a constant.
+    pub fn bank(self) -> Bank {
+        match self {
+            Self::Vector => Bank::Vector,
+            Self::Accumulator => Bank::Accumulator,
+            Self::Fixed(register) => register.bank(),
+            Self::Scalar | Self::Tied(_) | Self::Immediate => Bank::Scalar,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,6 +197,8 @@ pub struct Interface {
     /// Where each dword of the result goes.
     pub results: Vec<Physical>,
     pub kernel_arguments: KernelArguments,
+    /// How many dwords at the start of a kernel's arguments are in SGPRs too. Until selection, how many may be.
+    pub preloaded_dwords: u8,
     pub kernel_notes: Option<Box<KernelNotes>>,
     /// The pixel-shader inputs that have registers, and those that the hardware fills.
     pub pixel_inputs_allocated: u32,
@@ -250,14 +268,20 @@ impl Interface {
             _ => {}
         }
         let before = self.inputs.iter().take_while(|&other| other != input);
-        let padding = if input as u8 >= Input::WorkgroupX as u8 { self.padding_sgprs() } else { 0 };
+        let padding = if input as u8 >= Input::WorkgroupX as u8 { self.further_user_sgprs() } else { 0 };
         Physical::sgpr(self.argument_sgprs + padding + before.map(|other| u16::from(other.dwords())).sum::<u16>())
     }
 
-    /// The unused SGPRs between a kernel's user SGPRs and its workgroup ids.
-    pub fn padding_sgprs(&self) -> u16 {
+    /// Where the first preloaded dword is.
+    pub fn first_preloaded(&self) -> Physical {
+        let before = self.inputs.iter().take_while(|&input| (input as u8) < Input::WorkgroupX as u8);
+        Physical::sgpr(before.map(|input| u16::from(input.dwords())).sum())
+    }
+
+    /// The SGPRs between a kernel's inputs and its workgroup ids: preloaded arguments, or padding.
+    pub fn further_user_sgprs(&self) -> u16 {
         let least = if self.convention == Convention::Kernel { self.placement.least_sgprs } else { 0 };
         let scalars = self.inputs.iter().filter(|input| !input.is_per_lane());
-        least.saturating_sub(scalars.map(|input| u16::from(input.dwords())).sum())
+        least.saturating_sub(scalars.map(|input| u16::from(input.dwords())).sum()) + u16::from(self.preloaded_dwords)
     }
 }

@@ -52,6 +52,7 @@ pub enum AtomicKind {
 pub enum Action {
     Load,
     Store,
+    LoadIntoLds,
     Atomic { kind: AtomicKind, returns: bool },
 }
 
@@ -115,7 +116,8 @@ impl MemoryInfo {
         let action = match self.action {
             Action::Load => 0,
             Action::Store => 1,
-            Action::Atomic { kind, returns } => 2 + 2 * kind as u8 + returns as u8,
+            Action::LoadIntoLds => 2,
+            Action::Atomic { kind, returns } => 3 + 2 * kind as u8 + returns as u8,
         };
         let Self { class, bytes, components, signed, half, addressing, .. } = self;
         let key = [class as u8, action, bytes, components, signed as u8, half as u8, addressing as u8, 0];
@@ -178,6 +180,12 @@ impl Opcode {
 }
 
 impl Target {
+    /// Whether one instruction updates so many bytes at an address in VGPRs, and gives what was there.
+    pub fn has_atomic(self, class: MemoryClass, kind: AtomicKind, bytes: u8) -> bool {
+        let update = MemoryInfo::new(class, Action::Atomic { kind, returns: true }, bytes, Addressing::Vector);
+        Opcode::find_memory(update).is_some_and(|opcode| opcode.info().exists_on(self))
+    }
+
     /// Whether scalar loads can give their offset in this way.
     pub fn has_scalar_loads(self, addressing: Addressing) -> bool {
         let load = MemoryInfo::new(MemoryClass::Scalar, Action::Load, 4, addressing);

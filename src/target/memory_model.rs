@@ -23,8 +23,9 @@ pub struct Coherence {
     pub unordered: Accesses,
     /// The bits with which an atomic load misses the caches that those threads do not share.
     pub load_policy: CachePolicy,
-    /// The same for an atomic store or update.
+    /// The same for an atomic store, and for an update.
     pub store_policy: CachePolicy,
+    pub update_policy: CachePolicy,
     /// What empties those caches after an acquire.
     pub invalidations: &'static [CacheControl],
     /// What writes them back before a release.
@@ -49,6 +50,10 @@ pub struct MemoryModel {
     pub load_bits: CachePolicy,
     pub store_bits: CachePolicy,
     pub scalar_bits: CachePolicy,
+    /// Those of a store that an atomic update lacks.
+    pub absent_from_updates: CachePolicy,
+    /// What assembly calls the bits of a vector access, in its order. Empty where it names a hint and a scope.
+    pub bit_names: &'static [(CachePolicy, &'static str)],
     /// The bit of the same argument that marks a swizzled buffer.
     pub swizzle_bit: u8,
     /// A plain store with all these bits first waits for every earlier access.
@@ -58,6 +63,9 @@ pub struct MemoryModel {
 const NO_BITS: CachePolicy = CachePolicy::empty();
 const GLC_SLC: CachePolicy = CachePolicy::GLC.union(CachePolicy::SLC);
 const GLC_DLC: CachePolicy = CachePolicy::GLC.union(CachePolicy::DLC);
+const SC0: CachePolicy = CachePolicy::GLC;
+const SC1: CachePolicy = CachePolicy::DEVICE_SCOPE;
+const SC0_SC1: CachePolicy = SC0.union(SC1);
 /// The hint that the data is not used again.
 const NONTEMPORAL: CachePolicy = CachePolicy::GLC;
 
@@ -69,6 +77,7 @@ const WITHIN_WAVE: Coherence = Coherence {
     unordered: Accesses::empty(),
     load_policy: NO_BITS,
     store_policy: NO_BITS,
+    update_policy: NO_BITS,
     invalidations: &[],
     write_backs: &[],
 };
@@ -79,10 +88,15 @@ const fn across_caches(load_policy: CachePolicy, invalidations: &'static [CacheC
 
 /// Every access names the scope that the invalidation has.
 const fn scoped(invalidation: &'static [CacheControl; 1]) -> Coherence {
-    Coherence { store_policy: invalidation[0].1, ..across_caches(invalidation[0].1, invalidation) }
+    let scope = invalidation[0].1;
+    Coherence { store_policy: scope, update_policy: scope, ..across_caches(scope, invalidation) }
 }
 
 impl MemoryModel {
+    /// Scalar loads have these wherever they have no scopes.
+    pub const PLAIN_NAMES: &[(CachePolicy, &str)] =
+        &[(CachePolicy::GLC, "glc"), (CachePolicy::SLC, "slc"), (CachePolicy::DLC, "dlc")];
+
     pub(super) const GFX6: Self = Self {
         workgroup_on_unit: Coherence { unordered: Accesses::LDS, ..WITHIN_WAVE },
         workgroup_on_processor: Coherence { unordered: Accesses::LDS, ..WITHIN_WAVE },
@@ -96,6 +110,8 @@ impl MemoryModel {
         load_bits: GLC_SLC,
         store_bits: GLC_SLC,
         scalar_bits: CachePolicy::GLC,
+        absent_from_updates: NO_BITS,
+        bit_names: Self::PLAIN_NAMES,
         swizzle_bit: 3,
         fenced_store: None,
     };
@@ -105,6 +121,43 @@ impl MemoryModel {
         system: across_caches(CachePolicy::GLC, &[(Opcode::BUFFER_WBINVL1_VOL, NO_BITS)]),
         graphics_invalidations: Some(&[(Opcode::BUFFER_WBINVL1, NO_BITS)]),
         ..Self::GFX6
+    };
+
+    /// The L2 cache is not coherent with the host, nor with other devices.
+    pub(super) const GFX90A: Self = Self {
+        system: Coherence {
+            write_backs: &[(Opcode::BUFFER_WBL2, NO_BITS)],
+            ..across_caches(CachePolicy::GLC, &[(Opcode::BUFFER_INVL2, NO_BITS), (Opcode::BUFFER_WBINVL1_VOL, NO_BITS)])
+        },
+        graphics_invalidations: Some(&[(Opcode::BUFFER_INVL2, NO_BITS), (Opcode::BUFFER_WBINVL1, NO_BITS)]),
+        load_bits: GLC_SLC.union(SC1),
+        store_bits: GLC_SLC.union(SC1),
+        absent_from_updates: SC1,
+        bit_names: &[(CachePolicy::GLC, "glc"), (CachePolicy::SLC, "slc"), (SC1, "scc")],
+        ..Self::GFX7
+    };
+
+    /// A device has several L2 caches. sc0 and sc1 count the scope, but on an update sc0 asks for the old value.
+    pub(super) const GFX942: Self = Self {
+        workgroup_on_unit: Coherence { load_policy: SC0, store_policy: SC0, ..Self::GFX6.workgroup_on_unit },
+        agent: Coherence {
+            update_policy: NO_BITS,
+            write_backs: &[(Opcode::BUFFER_WBL2, SC1)],
+            ..scoped(&[(Opcode::BUFFER_INV, SC1)])
+        },
+        system: Coherence {
+            update_policy: SC1,
+            write_backs: &[(Opcode::BUFFER_WBL2, SC0_SC1)],
+            ..scoped(&[(Opcode::BUFFER_INV, SC0_SC1)])
+        },
+        graphics_invalidations: None,
+        volatile_load: SC0_SC1,
+        volatile_store: SC0_SC1,
+        nontemporal_load: CachePolicy::SLC,
+        nontemporal_store: CachePolicy::SLC,
+        absent_from_updates: NO_BITS,
+        bit_names: &[(SC0, "sc0"), (CachePolicy::SLC, "nt"), (SC1, "sc1")],
+        ..Self::GFX90A
     };
 
     pub(super) const GFX10: Self = Self {
@@ -144,6 +197,7 @@ impl MemoryModel {
         load_bits: CachePolicy::all(),
         store_bits: CachePolicy::all(),
         scalar_bits: GLC_SLC.union(CachePolicy::SYSTEM_SCOPE),
+        bit_names: &[],
         swizzle_bit: 6,
         fenced_store: Some(CachePolicy::SYSTEM_SCOPE),
         ..Self::GFX10

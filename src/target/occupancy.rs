@@ -18,7 +18,7 @@ impl Target {
     /// The SGPRs that count as used beside the numbered ones.
     pub fn extra_sgprs(self, uses_vcc: bool, uses_flat_scratch: bool) -> u16 {
         let generation = self.generation();
-        let beyond_vcc = match (uses_flat_scratch, self.has(Feature::Xnack)) {
+        let beyond_vcc = match (uses_flat_scratch || self.has(Feature::ArchitectedScratch), self.has(Feature::Xnack)) {
             (true, _) => generation.flat_scratch_sgprs,
             (_, true) => generation.xnack_sgprs,
             _ => 0,
@@ -51,6 +51,7 @@ impl Target {
                 let allocated = declared.max(1).next_multiple_of(self.by_wave(granule));
                 (self.by_wave(size) / allocated).clamp(1, most_waves.into()) as u8
             }
+            Sharing::AfterVgprs => most_waves,
         }
     }
 
@@ -64,24 +65,31 @@ impl Target {
     }
 
     /// Waves on a SIMD. `used` includes the extra SGPRs.
-    pub fn occupancy(self, interface: &Interface, used: PerBank<u16>) -> u8 {
+    pub fn occupancy(self, interface: &Interface, mut used: PerBank<u16>) -> u8 {
+        used[Bank::Vector] = self.lane_registers(used);
         let by_bank = Bank::ALL.into_iter().map(|bank| self.waves_with(bank, used[bank]));
         by_bank.fold(self.waves_with_lds(interface), u8::min)
     }
 
-    /// The registers that leave room for so many waves.
+    /// What each of so many waves can have of a bank, the extra registers included.
+    fn share(self, bank: Bank, waves: u8) -> u16 {
+        match self.register_file()[bank].sharing {
+            Sharing::Steps { steps, most } => {
+                steps.get(usize::from(self.generation().waves - waves)).copied().unwrap_or(most)
+            }
+            Sharing::Pool { size, granule } => {
+                let granule = self.by_wave(granule);
+                self.by_wave(size) / u16::from(waves) / granule * granule
+            }
+            Sharing::AfterVgprs => self.share(Bank::Vector, waves).saturating_sub(self.addressable(Bank::Vector)),
+        }
+    }
+
+    /// The registers that leave room for so many waves. Where two banks share a pool, VGPRs come first.
     pub fn budget_for_waves(self, interface: &Interface, waves: u8) -> RegisterBudget {
-        let most_waves = self.generation().waves;
-        let waves = waves.clamp(1, most_waves);
+        let waves = waves.clamp(1, self.generation().waves);
         PerBank::from_fn(|bank| {
-            let share = match self.register_file()[bank].sharing {
-                Sharing::Steps { steps, most } => steps.get(usize::from(most_waves - waves)).copied().unwrap_or(most),
-                Sharing::Pool { size, granule } => {
-                    let granule = self.by_wave(granule);
-                    self.by_wave(size) / u16::from(waves) / granule * granule
-                }
-            };
-            let numbered = self.declared(bank, share) - self.most_extra(bank, interface);
+            let numbered = self.declared(bank, self.share(bank, waves)) - self.most_extra(bank, interface);
             numbered.min(self.addressable(bank))
         })
     }
@@ -93,7 +101,7 @@ impl Target {
         PerBank::from_fn(|bank| {
             let attribute = match bank {
                 Bank::Scalar => interface.sgpr_limit,
-                Bank::Vector => interface.vgpr_limit,
+                Bank::Vector | Bank::Accumulator => interface.vgpr_limit,
             };
             let extra = self.most_extra(bank, interface);
             match attribute {

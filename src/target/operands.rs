@@ -14,6 +14,7 @@ pub enum Field {
     Src1,
     Src2,
     Src3,
+    Src4,
     /// What the part of the result that the instruction does not write keeps.
     Old,
     /// The constant of a SOPK, SOPP or pseudo instruction.
@@ -49,6 +50,14 @@ pub enum Field {
     Enable,
     /// Bits that choose what the instruction does. Its notation says how assembly writes them.
     Controls,
+    /// Of a product in blocks: how many blocks share their first factor, which one gives it, and the lanes that give the
+    /// second. Some products give these fields other meanings.
+    Cbsz,
+    Abid,
+    Blgp,
+    /// The bytes of a product's two scales.
+    FirstByte,
+    SecondByte,
 }
 
 impl Field {
@@ -82,6 +91,7 @@ impl Field {
 pub enum Accepts {
     InSgpr,
     InVgpr,
+    InAgpr,
     SgprOrInline,
     VgprOrInline,
     ScalarSource,
@@ -107,6 +117,7 @@ impl Accepts {
         match bank {
             Bank::Scalar => self.sgpr(),
             Bank::Vector => self.vgpr(),
+            Bank::Accumulator => matches!(self, Self::InAgpr | Self::AnyRegister),
         }
     }
 
@@ -115,7 +126,16 @@ impl Accepts {
     }
 
     pub fn register(self) -> bool {
-        self.sgpr() || self.vgpr()
+        self.sgpr() || self.vgpr() || self == Self::InAgpr
+    }
+
+    /// The bank that a value goes to if it is in none that may stand there.
+    pub fn home(self) -> Bank {
+        match self {
+            Self::InAgpr => Bank::Accumulator,
+            _ if self.vgpr() => Bank::Vector,
+            _ => Bank::Scalar,
+        }
     }
 }
 

@@ -26,8 +26,12 @@ pub(super) enum Sharing {
     /// `steps` has the most registers that leave room for the most waves, for one fewer, and so on. No wave has more
     /// than `most`. Both count the extra SGPRs, such as vcc.
     Steps { steps: &'static [u16], most: u16 },
+    /// A wave takes these out of the pool of VGPRs, after its VGPRs.
+    AfterVgprs,
 }
 
+/// The unit of a descriptor's `accum_offset`.
+pub const AGPR_ALIGNMENT: u16 = 4;
 const UNLIMITED: u16 = u16::MAX;
 
 const fn sgprs(addressable: u16, steps: &'static [u16], most: u16) -> BankShape {
@@ -40,14 +44,21 @@ const fn vgprs(size: [u16; 2], granule: [u16; 2], descriptor_granule: [u16; 2]) 
 }
 
 const WAVE64_VGPRS: BankShape = vgprs([256; 2], [4; 2], [4; 2]);
+const PAIRED_VGPRS: BankShape = BankShape { largest_alignment: 2, ..vgprs([512; 2], [8; 2], [8; 2]) };
+const UNIFIED_AGPRS: BankShape = BankShape { sharing: Sharing::AfterVgprs, ..PAIRED_VGPRS };
+const NO_AGPRS: BankShape = BankShape { addressable: 0, ..UNIFIED_AGPRS };
+const GFX8_SGPRS: BankShape = sgprs(102, &[80, 88, 100], UNLIMITED);
 const UNSHARED_SGPRS: BankShape = sgprs(106, &[], UNLIMITED);
 
 /// The extra SGPRs come out of the numbered ones.
-pub(super) const GFX6: RegisterFile = PerBank([sgprs(104, &[48, 56, 64, 72, 80], 104), WAVE64_VGPRS]);
-pub(super) const GFX8: RegisterFile = PerBank([sgprs(102, &[80, 88, 100], UNLIMITED), WAVE64_VGPRS]);
-pub(super) const GFX1010: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1024, 512], [8, 4], [8, 4])]);
-pub(super) const GFX1030: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1024, 512], [16, 8], [8, 4])]);
-pub(super) const GFX1100_LARGE: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1536, 768], [24, 12], [8, 4])]);
+pub(super) const GFX6: RegisterFile = PerBank([sgprs(104, &[48, 56, 64, 72, 80], 104), WAVE64_VGPRS, NO_AGPRS]);
+pub(super) const GFX8: RegisterFile = PerBank([GFX8_SGPRS, WAVE64_VGPRS, NO_AGPRS]);
+pub(super) const GFX908: RegisterFile = PerBank([GFX8_SGPRS, WAVE64_VGPRS, WAVE64_VGPRS]);
+pub(super) const GFX90A: RegisterFile = PerBank([sgprs(102, &[100], UNLIMITED), PAIRED_VGPRS, UNIFIED_AGPRS]);
+pub(super) const GFX1010: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1024, 512], [8, 4], [8, 4]), NO_AGPRS]);
+pub(super) const GFX1030: RegisterFile = PerBank([UNSHARED_SGPRS, vgprs([1024, 512], [16, 8], [8, 4]), NO_AGPRS]);
+pub(super) const GFX1100_LARGE: RegisterFile =
+    PerBank([UNSHARED_SGPRS, vgprs([1536, 768], [24, 12], [8, 4]), NO_AGPRS]);
 
 impl RegisterFile {
     /// The first register of a tuple is a multiple of this power of two.
@@ -82,6 +93,19 @@ impl Target {
     /// The unit in which a kernel descriptor counts the registers of a bank.
     pub fn descriptor_granule(self, bank: Bank) -> u16 {
         self.by_wave(self.register_file()[bank].descriptor_granule)
+    }
+
+    /// Where AGPRs follow the VGPRs, the place of the first.
+    pub fn first_agpr(self, vgprs: u16) -> u16 {
+        vgprs.max(1).next_multiple_of(AGPR_ALIGNMENT)
+    }
+
+    /// The one count that a function declares for its VGPRs and AGPRs.
+    pub fn lane_registers(self, used: PerBank<u16>) -> u16 {
+        match (self.register_file()[Bank::Accumulator].sharing, used[Bank::Accumulator]) {
+            (Sharing::AfterVgprs, agprs @ 1..) => self.first_agpr(used[Bank::Vector]) + agprs,
+            (_, agprs) => used[Bank::Vector].max(agprs),
+        }
     }
 
     /// See [`RegisterFile::alignment`].

@@ -35,6 +35,8 @@ impl Physical {
     pub const TRAP_REGISTERS: Self = Self(128);
     pub const SHARED_BASE: Self = Self(234);
     pub const PRIVATE_BASE: Self = Self(236);
+    /// No register: it stands for what a load into LDS has yet to write there.
+    pub const LDS_CONTENTS: Self = Self(254);
     pub const SCC: Self = Self(253);
     /// A callable function's stack pointer, in bytes of the whole wave, or of one lane where scratch is architected.
     pub const STACK_POINTER: Self = Self::sgpr(32);

@@ -18,6 +18,8 @@ pub enum Relation {
     OnFirstRegister,
     Untied,
     Single,
+    InVgprs,
+    OnPairs,
     /// The reverse of `Single`.
     Dual,
 }

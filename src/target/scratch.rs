@@ -52,6 +52,7 @@ impl ScratchAbi {
     pub(super) const GFX7: Self = Self { flat: FlatScratch::SizeAndOffset, ..Self::GFX6 };
     pub(super) const GFX8: Self = Self { descriptor_word: [0xe8_0000; 2], ..Self::GFX7 };
     pub(super) const GFX9: Self = Self { flat: FlatScratch::Address, descriptor_word: [0xe0_0000; 2], ..Self::GFX8 };
+    pub(super) const GFX942: Self = Self { flat: FlatScratch::Architected, ..Self::GFX9 };
     pub(super) const GFX10: Self = Self {
         // FLAT_SCR_LO and FLAT_SCR_HI.
         flat: FlatScratch::HardwareRegisters([whole_register(20), whole_register(21)]),

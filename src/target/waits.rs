@@ -157,6 +157,7 @@ impl WaitCounters {
     };
     pub(super) const GFX7: Self = Self { counters: [VMCNT, EXPCNT, LGKMCNT, NO_COUNTER], ..Self::GFX6 };
     pub(super) const GFX9: Self = Self { counters: [SPLIT_VMCNT, EXPCNT, LGKMCNT, NO_COUNTER], ..Self::GFX6 };
+    pub(super) const GFX90A: Self = Self { before_barrier: Events::empty(), ..Self::GFX9 };
     pub(super) const GFX10: Self = Self {
         counters: [SPLIT_VMCNT, EXPCNT, CounterInfo { low: (8, 6), ..LGKMCNT }, NO_COUNTER],
         store_wait: Some([Opcode::S_WAITCNT_VSCNT, Opcode::S_WAITCNT_VSCNT_soft]),

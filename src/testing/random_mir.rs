@@ -156,7 +156,7 @@ impl Generator {
         let (class, clobber) = (self.class(), self.random.u16(..4));
         let (free, fixed) = match class.bank {
             Bank::Scalar => (Constraint::Scalar, Physical::sgpr(8)),
-            Bank::Vector => (Constraint::Vector, Physical::vgpr(4)),
+            Bank::Vector | Bank::Accumulator => (Constraint::Vector, Physical::vgpr(4)),
         };
         let constraint = if self.random.bool() { free } else { Constraint::Fixed(fixed) };
         let early_clobber = self.random.bool();

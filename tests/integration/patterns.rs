@@ -182,7 +182,7 @@ fn the_builtin_rules_are_checked_but_for_those_that_are_listed() {
         findings.len()
     );
     expect_file![folder("tests/rules/unchecked.txt")].assert_eq(&lines.concat());
-    assert!(checked >= 0.97 && proved >= 0.87);
+    assert!(checked >= 0.97 && proved >= 0.9);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::forms::machine_code::Instruction;
 use crate::ops::{FloatMode, Op, Type, evaluate};
 use crate::target::{
     Action, Addressing, AtomicKind, CachePolicy, Element, Feature, Field, Half, MemoryClass, MemoryInfo, Physical,
-    TypedFormat,
+    Setting, TypedFormat,
 };
 
 /// One lane's part of an instruction: its places, of which an LDS pair has two, and how many bytes are in range.
@@ -73,6 +73,7 @@ impl Machine<'_> {
             let done = match (memory.action, conversion) {
                 (_, Some(conversion)) => self.convert(wave, instruction, conversion, &request),
                 (Action::Load, _) => self.load(wave, instruction, memory, &request),
+                (Action::LoadIntoLds, _) => self.load_into_lds(wave, instruction, memory, &request),
                 (Action::Store, _) => self.store(wave, instruction, memory, &request),
                 (Action::Atomic { kind, .. }, _) => self.atomic(wave, instruction, kind, memory.bytes.into(), &request),
             };
@@ -98,9 +99,7 @@ impl Machine<'_> {
             (MemoryClass::Scratch, _) => {
                 let base = wave.dword(instruction.get(Field::Base), 0, 0);
                 let has_carry = address % 4 + u64::from(base).wrapping_add(offset) % 4 >= 4;
-                if has_carry
-                    && memory.addressing == Addressing::ScalarBase
-                    && self.target.has(Feature::ScratchBaseRangeChecked)
+                if has_carry && memory.addressing == Addressing::ScalarBase && self.target.has(Feature::ScratchCarryBug)
                 {
                     return Err("the low two bits of the address carry, which this GPU gets wrong in scratch".into());
                 }
@@ -186,13 +185,30 @@ impl Machine<'_> {
         if memory.signed {
             value = sign_extend(value as u64, 8 * u32::from(memory.bytes)) as u128;
         }
+        let clears = self.target.has(Feature::SupportsSramEcc) && self.target.sram_ecc != Setting::Off;
+        let old = || if clears { 0 } else { wave.read(result, request.lane) };
         let value = match memory.half {
-            Half::Low => wave.read(result, request.lane) & !0xffff | value & 0xffff,
-            Half::High => wave.read(result, request.lane) & 0xffff | value << 16,
+            Half::Low => old() & !0xffff | value & 0xffff,
+            Half::High => old() & 0xffff | value << 16,
             _ => value,
         };
         wave.write(result, request.lane, value);
         Ok(())
+    }
+
+    /// Each lane has a dword of LDS, or four.
+    fn load_into_lds(
+        &mut self,
+        wave: &mut Wave,
+        instruction: &Instruction,
+        memory: MemoryInfo,
+        request: &Request,
+    ) -> Fallible {
+        let bytes = usize::from(memory.bytes);
+        let value = self.read_number(wave, request.places[0], dwords_in_range(bytes, request.room))?;
+        let start = wave.scalar(Physical::M0).wrapping_add(instruction.immediate(Field::Offset) as u32);
+        let place = LaneAddress::Lds(u64::from(start) + (request.lane * bytes.max(4).next_power_of_two()) as u64);
+        self.write(wave, place, Writer::Store, &value.to_le_bytes()[..bytes.max(4)])
     }
 
     /// Of a pair with equal offsets, only the first is stored.
@@ -232,7 +248,14 @@ impl Machine<'_> {
         };
         let in_range = if request.room < bytes as u64 { 0 } else { bytes };
         let old = self.read_number(wave, place, in_range)?;
-        let new = combine(kind, ty, old, operand, expected, wave.mode.float_mode()?);
+        let mut mode = wave.mode.float_mode()?;
+        if kind == AtomicKind::Fadd
+            && self.target.has(Feature::AtomicSumFlushes)
+            && !matches!(place, LaneAddress::Lds(_))
+        {
+            mode.f32_denormals = false;
+        }
+        let new = combine(kind, ty, old, operand, expected, mode);
         self.write(wave, place, Writer::Atomic, &new.to_le_bytes()[..in_range])?;
         // A buffer's compare-and-swap keeps the second half of its registers.
         wave.write(instruction.get(Field::Dst), request.lane, old | expected << ty.bits());

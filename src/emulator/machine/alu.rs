@@ -135,6 +135,12 @@ fn modified(instruction: &Instruction, index: usize, ty: Type, mut bits: u128, m
         let low = half(has(modifiers.select_high)) ^ has(modifiers.negate) << 15;
         return low | (half(has(!modifiers.select_low)) ^ has(modifiers.negate_high) << 15) << 16;
     }
+    if ty == Type::V2F32 {
+        let is_constant = instruction.sources()[index].registers().is_none();
+        let word = |high: u128| if is_constant && high == 1 { 0 } else { bits >> (32 * high) & 0xffff_ffff };
+        let low = word(has(modifiers.select_high)) ^ has(modifiers.negate) << 31;
+        return low | (word(has(!modifiers.select_low)) ^ has(modifiers.negate_high) << 31) << 32;
+    }
     if let Some((sdwa, selector)) = instruction.encoding.sdwa().and_then(|sdwa| Some((sdwa, *sdwa.sources.get(index)?)))
     {
         bits = BitField::of(selector, Unused::Pad).extract(bits as u32, has(sdwa.signed) != 0).into();
@@ -202,7 +208,7 @@ impl BitField {
 fn result_field(instruction: &Instruction, target: Target) -> Option<BitField> {
     let info = instruction.info();
     if let Some(sdwa) = instruction.encoding.sdwa() {
-        return Some(BitField::of(sdwa.result, sdwa.unused));
+        return (sdwa.result != Selector::Dword).then(|| BitField::of(sdwa.result, sdwa.unused));
     }
     let half = if instruction.modifiers.select_high >> 3 == 0 { Selector::Word0 } else { Selector::Word1 };
     info.keeps_other_half(target).then(|| BitField::of(half, Unused::Preserve))

@@ -11,6 +11,7 @@ mod memory;
 mod place;
 mod scalar_cache;
 mod trace;
+mod transposed;
 mod typed;
 mod waits;
 mod wave;
@@ -22,7 +23,10 @@ use super::launch::{Launch, Output};
 use super::reader::{Descriptor, Program, Site, Spelling};
 use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::ops::Type;
-use crate::target::{Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, Target};
+use crate::target::hazards::Roles;
+use crate::target::{
+    Bank, Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, RegisterClass, Target,
+};
 pub use buffer::BufferDescriptor;
 pub use memory::*;
 pub use trace::Show;
@@ -184,6 +188,16 @@ impl<'a> Machine<'a> {
             (Format::Interp, _) => self.interpolate(wave, instruction)?,
             (Format::Export, _) => self.export(wave, instruction),
             (Format::Matrix, _) => matrix::multiply(wave, instruction, self.target)?,
+            (Format::Mfma, _) => matrix::multiply_blocks(wave, instruction, self.target)?,
+            (Format::Ds, _) if info.is(Properties::MAY_LOAD) && info.is(Properties::SIDE_EFFECTS) => {
+                self.load_transposed(wave, instruction)?;
+            }
+            _ if info.is(Properties::WRITES_BACK) => {}
+            _ if info.roles.contains(Roles::ACCUMULATOR_MOVE) => {
+                for lane in wave::lanes(wave.exec()) {
+                    wave.write(instruction.get(Field::Dst), lane, wave.read(instruction.get(Field::Src0), lane));
+                }
+            }
             (Format::Dual, _) => alu::dual(wave, instruction, self.target)?,
             _ if lanes::execute(wave, instruction, self.target) => {}
             (format, _) if format.is_vector_alu() => alu::vector(wave, instruction, self.target)?,
@@ -199,6 +213,10 @@ impl<'a> Machine<'a> {
             if slot.ty == Type::I1 && registers != wave.mask_at(registers.first) {
                 return Err(format!("{registers} is not the size of a lane mask in a wave of {}", wave.size).into());
             }
+            let alignment = self.target.alignment(RegisterClass::new(registers.first.bank(), registers.dwords));
+            if registers.is_vector() && !registers.first.number().is_multiple_of(alignment) {
+                return Err(format!("{registers} does not start at an even register, as this GPU needs").into());
+            }
             self.check_exist(registers)?;
         }
         if instruction.info().inputs.contains(Implicit::VCC) {
@@ -209,8 +227,11 @@ impl<'a> Machine<'a> {
 
     pub fn check_exist(&self, registers: Registers) -> Fallible {
         let descriptor = &self.descriptor;
-        let (declared, bank) =
-            if registers.is_vector() { (descriptor.vgprs, "VGPR") } else { (descriptor.sgprs, "SGPR") };
+        let (declared, bank) = match registers.first.bank() {
+            Bank::Scalar => (descriptor.sgprs, "SGPR"),
+            Bank::Vector => (descriptor.vgprs, "VGPR"),
+            Bank::Accumulator => (descriptor.agprs, "AGPR"),
+        };
         let is_reserved = match Physical(registers.first.0 & !1) {
             Physical::VCC => descriptor.has_vcc,
             Physical::FLAT_SCRATCH => descriptor.has_flat_scratch,
@@ -234,6 +255,7 @@ impl<'a> Machine<'a> {
             Format::Export => Events::EXPORTS,
             Format::Sop1 if info.is(Properties::SENDS_MESSAGE) => Events::SCALAR,
             Format::Global if info.is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR,
+            Format::Mubuf if info.is(Properties::WRITES_BACK) => Events::VECTOR,
             _ if info.memory.is_none() => return,
             format => {
                 let is_flat = format == Format::Flat;

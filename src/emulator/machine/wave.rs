@@ -4,7 +4,7 @@ use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE, WAVE_SCR
 use super::waits::Counters;
 use crate::emulator::reader::{Descriptor, Mode};
 use crate::forms::machine_code::{Operand, Registers};
-use crate::target::Physical;
+use crate::target::{Bank, Physical};
 
 pub const MOST_LANES: usize = 64;
 
@@ -40,7 +40,8 @@ pub struct Wave {
     pub scratch: Vec<u8>,
     /// By the numbers of [`Physical`].
     scalars: [u32; 256],
-    vectors: Vec<[u32; MOST_LANES]>,
+    /// The VGPRs and the AGPRs.
+    vectors: [Vec<[u32; MOST_LANES]>; 2],
 }
 
 impl Wave {
@@ -59,7 +60,8 @@ impl Wave {
             counters: Counters::new(descriptor.target.wait_counters()),
             scratch: Vec::new(),
             scalars: std::array::from_fn(garbage),
-            vectors: (0..descriptor.vgprs as usize).map(vector).collect(),
+            vectors: [0..descriptor.vgprs as usize, 256..256 + descriptor.agprs as usize]
+                .map(|all| all.map(vector).collect()),
         };
         wave.fill(Physical::EXEC, 0, &words(u64::MAX.unbounded_shr((MOST_LANES - lanes) as u32)));
         wave.fill(Physical::SHARED_BASE, 0, &[0, SHARED_APERTURE]);
@@ -83,7 +85,7 @@ impl Wave {
     pub fn fill(&mut self, first: Physical, lane: usize, values: &[u32]) {
         let registers = Registers::new(first, 0);
         if registers.is_vector() {
-            self.vectors
+            self.vectors[usize::from(registers.is_accumulator())]
                 .iter_mut()
                 .skip(registers.numbers().start)
                 .zip(values)
@@ -98,7 +100,7 @@ impl Wave {
     pub fn dword(&self, operand: Operand, index: usize, lane: usize) -> u32 {
         match operand {
             Operand::Registers(registers) if registers.is_vector() => {
-                self.vectors[registers.numbers().start + index][lane]
+                self.vectors[usize::from(registers.is_accumulator())][registers.numbers().start + index][lane]
             }
             Operand::Registers(registers) => self.scalars[registers.first.index() + index],
             Operand::Constant(bits) | Operand::Literal(bits) => bits.unbounded_shr(32 * index as u32) as u32,
@@ -126,9 +128,9 @@ impl Wave {
         }
     }
 
-    /// All lanes of a VGPR.
+    /// All lanes of a VGPR or an AGPR.
     pub fn vector_mut(&mut self, register: Physical) -> &mut [u32; MOST_LANES] {
-        &mut self.vectors[usize::from(register.number())]
+        &mut self.vectors[usize::from(register.bank() == Bank::Accumulator)][usize::from(register.number())]
     }
 
     pub fn scalar(&self, register: Physical) -> u32 {

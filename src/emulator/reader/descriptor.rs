@@ -3,7 +3,9 @@
 use super::Program;
 use crate::emulator::Fallible;
 use crate::ops::FloatMode;
-use crate::target::{Bank, Convention, Feature, HardwareStage, Input, Os, Register, ShaderStage, Target, USER_INPUTS};
+use crate::target::{
+    AGPR_ALIGNMENT, Bank, Convention, Feature, HardwareStage, Input, Os, Register, ShaderStage, Target, USER_INPUTS,
+};
 
 /// The scratch that a lane gets beyond what is declared, where the depth of the stack is not known.
 const DYNAMIC_STACK_BYTES: u32 = 64 << 10;
@@ -76,6 +78,7 @@ pub struct Descriptor {
     pub mode: Mode,
     pub sgprs: u32,
     pub vgprs: u32,
+    pub agprs: u32,
     pub has_vcc: bool,
     pub has_flat_scratch: bool,
     pub lds_bytes: u32,
@@ -106,6 +109,7 @@ impl<'a> Program<'a> {
             mode: Mode::new(Mode::DENORMALS, 1),
             sgprs: target.addressable(Bank::Scalar).into(),
             vgprs: 256,
+            agprs: target.addressable(Bank::Accumulator).into(),
             has_vcc: true,
             has_flat_scratch: true,
             lds_bytes: target.generation().lds_bytes,
@@ -169,6 +173,8 @@ impl<'a> Program<'a> {
             flag(&format!("system_sgpr_workgroup_id_{axis}"), &format!("enable_sgpr_workgroup_id_{axis}"), axis == 'x')
         };
         let stack = if flag("uses_dynamic_stack", "is_dynamic_callstack", false)? { DYNAMIC_STACK_BYTES } else { 0 };
+        let first_agpr = Some(field("accum_offset", "", 0)?).filter(|&first| first > 0);
+        let (vgprs, agprs) = split(field("next_free_vgpr", "workitem_vgpr_count", 0)?, first_agpr, self.target);
         Ok(Descriptor {
             origin,
             is_shader: false,
@@ -177,7 +183,8 @@ impl<'a> Program<'a> {
             target: self.target.with(Feature::Wave32, wave32).with(Feature::Wave64, !wave32),
             mode: Mode::new(field("", "float_mode", float_mode)?, field("ieee_mode", "enable_ieee_mode", 1)?),
             sgprs: field("next_free_sgpr", "wavefront_sgpr_count", 0)?,
-            vgprs: field("next_free_vgpr", "workitem_vgpr_count", 0)?.min(256),
+            vgprs,
+            agprs,
             // On gfx10 these two are registers of their own.
             has_vcc: entry.has_all_sgprs || flag("reserve_vcc", "", true)?,
             has_flat_scratch: entry.has_all_sgprs || flag("reserve_flat_scratch", "", true)?,
@@ -199,6 +206,17 @@ impl<'a> Program<'a> {
     }
 }
 
+/// What PGM_RSRC1 declares for VGPRs and AGPRs together.
+fn lane_registers(first_resources: u32, target: Target) -> u32 {
+    (first_resources % 64 + 1) * u32::from(target.descriptor_granule(Bank::Vector))
+}
+
+/// The VGPRs and the AGPRs of a count. Unless it is said where the AGPRs begin, either may be as many.
+fn split(count: u32, first_agpr: Option<u32>, target: Target) -> (u32, u32) {
+    let (vgprs, agprs) = first_agpr.map_or((count, count), |first| (count.min(first), count.saturating_sub(first)));
+    (vgprs.min(256), agprs.min(target.addressable(Bank::Accumulator).into()))
+}
+
 impl Descriptor {
     fn with_registers(mut self, values: &[(Register, u32)]) -> Self {
         let target = self.target;
@@ -207,7 +225,7 @@ impl Descriptor {
             let bits = |first: u32, width: u32| value >> first & ((1 << width) - 1);
             if let Some(row) = HardwareStage::ALL.iter().find(|row| row.first_resources == register) {
                 self.stage = Some(row.stage);
-                self.vgprs = (bits(0, 6) + 1) * u32::from(target.descriptor_granule(Bank::Vector));
+                (self.vgprs, self.agprs) = split(lane_registers(value, target), None, target);
                 if !target.entry_state().has_all_sgprs {
                     self.sgprs = (bits(6, 4) + 1) * u32::from(target.descriptor_granule(Bank::Scalar));
                 }
@@ -246,12 +264,16 @@ impl Descriptor {
         self.target = self.target.with(Feature::Wave32, wave32).with(Feature::Wave64, !wave32);
         let stage = HardwareStage::of(Convention::Kernel);
         let descriptor = self.with_registers(&[(stage.first_resources, first), (stage.second_resources(), second)]);
+        let has_offset = origin == Origin::Hsa && descriptor.target.has(Feature::UnifiedRegisters);
+        let first_agpr = has_offset.then_some((dword(44)? % 64 + 1) * u32::from(AGPR_ALIGNMENT));
+        let (vgprs, agprs) = split(lane_registers(first, descriptor.target), first_agpr, descriptor.target);
         let inputs = USER_INPUTS.into_iter().enumerate().filter(|&(bit, _)| has(bit));
         Ok(Self {
             origin,
             is_shader: false,
             stage: None,
-            vgprs: descriptor.vgprs.min(256),
+            vgprs,
+            agprs,
             lds_bytes: dword(lds)?,
             scratch_bytes: dword(scratch)?.saturating_add(if has_dynamic_stack { DYNAMIC_STACK_BYTES } else { 0 }),
             user_sgprs: Some(inputs.map(|(_, (input, _))| input).collect()),

@@ -260,6 +260,8 @@ bitflags::bitflags! {
         const SIGN_EXTEND = 1 << 7;
         const STRUCT_RETURN = 1 << 8;
         const NON_NULL = 1 << 9;
+        /// LLVM has made an argument of a part of the implicit ones, to preload it.
+        const HIDDEN = 1 << 15;
     }
 }
 

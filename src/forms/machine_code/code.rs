@@ -71,6 +71,8 @@ pub enum Statement {
     Whole(Box<(Instruction, Option<Reference>)>),
     /// Inline assembly, with its operands put in.
     Assembly(Box<str>),
+    /// `s_nop` up to the entry of a kernel whose arguments have been preloaded.
+    PreloadPadding,
     /// Where a shader falls into the driver's code.
     Epilog,
 }

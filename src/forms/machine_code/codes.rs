@@ -2,7 +2,9 @@
 
 use super::Registers;
 use crate::ops::Type;
-use crate::target::{Bank, InlineFloat, InstructionSet, Physical, SpecialRegister, Target, inline_float};
+use crate::target::{
+    Bank, InlineFloat, InstructionSet, Physical, RegisterClass, SpecialRegister, Target, inline_float,
+};
 
 /// The integers 0 to 64 follow this, and then -1 to -16.
 const ZERO: u16 = 128;
@@ -94,7 +96,9 @@ pub fn literal_bits(word: u32, ty: Type, is_signed: bool) -> u64 {
 pub fn code_of(registers: Registers, set: &InstructionSet, target: Target) -> Option<u16> {
     let Registers { first, .. } = registers;
     if registers.is_vector() {
-        return (registers.numbers().end <= 256).then(|| FIRST_VGPR + first.number());
+        let alignment = || target.alignment(RegisterClass::new(first.bank(), registers.dwords));
+        let is_aligned = registers.dwords == 1 || first.number().is_multiple_of(alignment());
+        return (registers.numbers().end <= 256 && is_aligned).then(|| FIRST_VGPR + first.number());
     }
     if !first.is_special() {
         return (registers.numbers().end <= target.addressable(Bank::Scalar).into()).then_some(first.number());

@@ -11,8 +11,8 @@ use super::encode::{HIGH_HALF, POLICIES, implies_vcc};
 use super::{Dpp, DppControl, Encoder, Encoding, Instruction, Operand, Registers, Sdwa, Unused};
 use crate::forms::mir::{Modifiers, Selector};
 use crate::target::{
-    Accepts, Bits, CachePolicy, Coding, Feature, Field, Form, Format, Layout, Modifier, Opcode, OperandInfo, Physical,
-    Properties, Target,
+    Accepts, Agprs, Bank, Bits, CachePolicy, Coding, Feature, Field, Form, Format, Layout, Modifier, Opcode,
+    OperandInfo, Physical, Properties, Target,
 };
 
 type Candidates = SmallVec<[(Opcode, Form); 2]>;
@@ -41,7 +41,7 @@ impl Decoder {
 
     /// The instruction at the start of the bytes, and its size. `target` gives the size of lane masks.
     pub fn decode(&self, bytes: &[u8], target: Target) -> Option<(Instruction, u32)> {
-        let dwords: SmallVec<[u32; 3]> = bytes.as_chunks().0.iter().take(3).copied().map(u32::from_le_bytes).collect();
+        let dwords: SmallVec<[u32; 4]> = bytes.as_chunks().0.iter().take(4).copied().map(u32::from_le_bytes).collect();
         let bits = dwords.iter().rfold(0, |bits, &dword| bits << 32 | Bits::from(dword));
         let matching = self.tables.iter().filter_map(|(mask, table)| table.get(&(bits & mask)));
         let mut candidates: SmallVec<[(Opcode, Form); 8]> = matching.flatten().copied().collect();
@@ -136,7 +136,10 @@ impl Word {
             Form::Short => Encoding::Short,
             Form::Long => Encoding::Long,
             Form::Sdwa => Encoding::Sdwa(Sdwa {
-                result: selector(Modifier::ResultSelector)?,
+                result: match self.layout.modifier(Modifier::ResultSelector).width() {
+                    0 => Selector::Dword,
+                    _ => selector(Modifier::ResultSelector)?,
+                },
                 unused: *Unused::ALL.get(self.get(Modifier::Unused) as usize)?,
                 sources: [selector(Modifier::FirstSelector)?, selector(Modifier::SecondSelector)?],
                 signed: self.get(Modifier::SignExtend) as u8,
@@ -165,8 +168,8 @@ impl Word {
         let code = match (slot.accepts, field.coding) {
             _ if slot.field == Field::Policy => {
                 let set = POLICIES.into_iter().filter(|&(_, modifier)| self.get(modifier) != 0);
-                let policy =
-                    set.fold(CachePolicy::of_scope(self.get(Modifier::Scope) as u8), |policy, (bit, _)| policy | bit);
+                let scope = self.get(Modifier::Scope) | self.get(Modifier::Scc) << 1;
+                let policy = set.fold(CachePolicy::of_scope(scope as u8), |policy, (bit, _)| policy | bit);
                 return Some(Operand::Constant(policy.bits() as u64));
             }
             (Accepts::ImmediateField | Accepts::BranchTarget, coding) => {
@@ -178,7 +181,7 @@ impl Word {
             _ if implies_vcc(slot, self.layout) => return vcc,
             (_, Coding::MaskOrVcc) if value == 0 => return vcc,
             (_, Coding::MaskOrVcc) => value as u16 & 0x7f,
-            (accepts, Coding::Register) if accepts.vgpr() => value as u16 + FIRST_VGPR,
+            (accepts, Coding::Register) if accepts.home().is_per_lane() => value as u16 + FIRST_VGPR,
             (_, Coding::HalfNumber) => value as u16 * 2 + FIRST_VGPR,
             (_, Coding::Pair) => value as u16 * 2,
             (_, Coding::Quad) => value as u16 * 4,
@@ -194,7 +197,17 @@ impl Word {
             Registers { first: Physical::NULL, .. } => {
                 (slot.accepts.sgpr() && slot.field != Field::Base).then_some(Operand::Absent)
             }
-            registers => registers.in_slot(slot).map(Operand::Registers),
+            registers => self.in_its_bank(registers, slot).in_slot(slot).map(Operand::Registers),
         })
+    }
+
+    fn in_its_bank(&self, registers: Registers, slot: &OperandInfo) -> Registers {
+        let is_accumulator = match self.layout.agprs(slot.field) {
+            Agprs::Never => false,
+            Agprs::Always => true,
+            Agprs::Bit(place) => self.bits >> place & 1 != 0,
+        };
+        let first = Physical::new(Bank::Accumulator, registers.first.number());
+        if is_accumulator && registers.is_vector() { Registers { first, ..registers } } else { registers }
     }
 }

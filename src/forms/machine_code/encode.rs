@@ -2,17 +2,17 @@
 
 use super::codes::{FIRST_VGPR, Held, code_of, fits};
 use super::{DppControl, Encoding, Fallible, Instruction, Operand, Registers, pairs, syntax};
-use crate::forms::mir::Modifiers;
+use crate::forms::mir::{Modifiers, Selector};
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, BitField, Bits, CachePolicy, Coding, Feature, Field, Form, Format, InstructionSet, Layout,
-    Modifier, Notation, Opcode, OperandInfo, Physical, Target,
+    Accepts, Action, Agprs, Bank, BitField, Bits, CachePolicy, Coding, Feature, Field, Form, Format, InstructionSet,
+    Layout, Modifier, Notation, Opcode, OperandInfo, Physical, Target, chosen_format,
 };
 
 /// The dwords of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoded {
-    dwords: [u32; 4],
+    dwords: [u32; 5],
     count: u8,
     pub has_literal: bool,
 }
@@ -59,7 +59,8 @@ impl Encoder {
             }
             _ => {}
         }
-        let (mut dwords, count) = ([0, 32, 64, 96].map(|shift| (word.bits >> shift) as u32), word.layout.dwords);
+        let (mut dwords, count) =
+            ([0, 32, 64, 96, 128].map(|shift| word.bits.unbounded_shr(shift) as u32), word.layout.dwords);
         dwords[usize::from(count)] = word.literal.unwrap_or(0);
         let has_literal = word.literal.is_some();
         Ok(Encoded { dwords, count: count + u8::from(has_literal), has_literal })
@@ -71,12 +72,16 @@ impl Encoder {
         let (info, form) = (instruction.info(), instruction.encoding.form());
         let template = self.set.template(instruction.opcode, form).filter(|_| info.exists_on(self.target));
         let template = template.ok_or_else(|| self.lacks_form(instruction))?;
-        let mut word = Word { encoder: self, instruction, layout: template.layout, bits: template.bits, literal };
+        let mut word =
+            Word { encoder: self, instruction, layout: template.layout, bits: template.bits, literal, bank_bits: 0 };
         for (slot, &operand) in info.operands().iter().zip(&instruction.operands) {
             word.operand(slot, operand)?;
         }
         if instruction.modifiers != Modifiers::default() || info.format == Format::Vop3p {
             word.modifiers()?;
+        }
+        if matches!(instruction.opcode.notation(), Notation::Formats | Notation::Scaled) {
+            word.check_formats()?;
         }
         word.extension()?;
         Ok(word)
@@ -106,6 +111,8 @@ struct Word<'a> {
     layout: &'static Layout,
     bits: Bits,
     literal: Option<u32>,
+    /// The bits that choose between VGPRs and AGPRs, and that an operand has decided.
+    bank_bits: Bits,
 }
 
 impl Word<'_> {
@@ -138,6 +145,7 @@ impl Word<'_> {
     fn coded(&mut self, slot: &OperandInfo, operand: Operand, field: BitField) -> Option<u16> {
         let Encoder { target, set } = *self.encoder;
         let is_vcc = operand.registers().is_some_and(|registers| registers.first == Physical::VCC);
+        self.choose_bank(slot, operand)?;
         let code = match operand {
             Operand::Registers(registers) if slot.ty == Type::I1 && registers.dwords != target.mask_dwords() => {
                 return None;
@@ -159,7 +167,7 @@ impl Word<'_> {
             Operand::Literal(bits) => self.source(slot, Held::written(bits, self.instruction.constant_type(slot)))?,
         };
         let value = match field.coding {
-            Coding::Register if slot.accepts.vgpr() => code.checked_sub(FIRST_VGPR)?,
+            Coding::Register if slot.accepts.home().is_per_lane() => code.checked_sub(FIRST_VGPR)?,
             Coding::HalfNumber => code.checked_sub(FIRST_VGPR)? / 2,
             Coding::Pair => code / 2,
             Coding::Quad => code / 4,
@@ -171,11 +179,49 @@ impl Word<'_> {
         (field.width() > 0 && value >> field.width() == 0).then_some(value)
     }
 
+    /// `None` if the layout cannot say that the operand is, or is not, in AGPRs.
+    #[inline]
+    fn choose_bank(&mut self, slot: &OperandInfo, operand: Operand) -> Option<()> {
+        let bank = operand.registers().map(|registers| registers.first.bank());
+        let is_accumulator = bank == Some(Bank::Accumulator);
+        let is_possible = match self.layout.agprs(slot.field) {
+            Agprs::Never => !is_accumulator,
+            Agprs::Always => is_accumulator,
+            Agprs::Bit(_) if bank.is_none() => true,
+            Agprs::Bit(place) => {
+                let agrees = self.bank_bits >> place & 1 == 0 || (self.bits >> place & 1 != 0) == is_accumulator;
+                self.bank_bits |= 1 << place;
+                self.bits |= Bits::from(is_accumulator) << place;
+                agrees
+            }
+        };
+        is_possible.then_some(())
+    }
+
+    /// The formats of a product's factors decide how many registers those have.
+    fn check_formats(&self) -> Fallible {
+        for (factor, field) in [(Field::Src0, Field::Cbsz), (Field::Src1, Field::Blgp)] {
+            let (number, dwords) =
+                (self.instruction.immediate(field), self.instruction.info().type_of(factor).dwords());
+            if chosen_format(number).is_none_or(|format| format.bits() != dwords as usize) {
+                return Err(format!("the format {number} does not fit a factor of {}", self.subject()));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the instruction can name these registers, although its field has room for others.
     #[inline]
     fn reaches(&self, slot: &OperandInfo, registers: Registers) -> bool {
         match self.instruction.opcode.notation() {
             _ if self.instruction.opcode == Opcode::S_BARRIER_SIGNAL_IMM => registers.first == Physical::M0,
+            // Its code stands for no base.
+            _ if slot.field == Field::Base && self.instruction.info().format == Format::Scratch => {
+                registers.first != Physical::EXEC.plus(1)
+            }
+            _ if self.instruction.opcode == Opcode::V_ACCVGPR_WRITE_B32 => {
+                registers.is_vector() || self.encoder.target.has(Feature::UnifiedRegisters)
+            }
             Notation::FirstHalf if slot.field == Field::Src0 && self.numbers_halves() => {
                 registers.first < Physical::vgpr(HIGH_HALF)
             }
@@ -252,11 +298,23 @@ impl Word<'_> {
         if matches!(action, Some(Action::Atomic { returns, .. }) if returns != policy.contains(CachePolicy::GLC)) {
             return Err(format!("{} returns the old value just when it has `glc`", self.subject()));
         }
+        if matches!(action, Some(Action::Atomic { .. }))
+            && policy.intersects(self.encoder.target.memory_model().absent_from_updates)
+        {
+            return Err(self.refusal(Modifier::Scc));
+        }
+        if action.is_none() && policy.contains(CachePolicy::SLC) {
+            return Err(self.refusal(Modifier::Slc));
+        }
         if self.encoder.target.has(Feature::CacheScopes) && syntax::hint_name(self.instruction.info(), policy).is_none()
         {
             return Err(format!("{} has no cache hint {}", self.subject(), (policy & CachePolicy::HINT).bits()));
         }
-        self.put(Modifier::Scope, policy.scope())?;
+        if self.layout.modifier(Modifier::Scc).width() > 0 && policy.scope().is_multiple_of(2) {
+            self.put(Modifier::Scc, policy.scope() / 2)?;
+        } else {
+            self.put(Modifier::Scope, policy.scope())?;
+        }
         POLICIES.into_iter().try_for_each(|(bit, modifier)| self.put(modifier, policy.contains(bit)))
     }
 
@@ -296,7 +354,11 @@ impl Word<'_> {
             Encoding::Short | Encoding::Long | Encoding::FirstOfPair | Encoding::SecondOfPair => {}
             Encoding::Sdwa(sdwa) => {
                 let info = self.instruction.info();
-                if info.format != Format::Vopc {
+                if self.layout.modifier(Modifier::ResultSelector).width() == 0 {
+                    if (sdwa.result != Selector::Dword || sdwa.signed != 0) && info.format != Format::Vopc {
+                        return Err(self.refusal(Modifier::ResultSelector));
+                    }
+                } else {
                     self.put(Modifier::ResultSelector, sdwa.result as u8)?;
                     self.put(Modifier::Unused, sdwa.unused as u8)?;
                 }

@@ -8,7 +8,8 @@ use smallvec::{SmallVec, smallvec};
 use crate::forms::mir::{Modifiers, Selector};
 use crate::ops::Type;
 use crate::target::{
-    Bank, DppControls, Field, Form, Format, InstructionInfo, LaneSource, Opcode, OperandInfo, Physical, SpecialRegister,
+    Bank, DppControls, Field, Form, Format, InstructionInfo, LaneSource, Notation, Opcode, OperandInfo, Physical,
+    SpecialRegister,
 };
 
 /// Consecutive registers of one bank.
@@ -23,8 +24,13 @@ impl Registers {
         Self { first, dwords }
     }
 
+    /// Whether they have lanes.
     pub fn is_vector(self) -> bool {
-        self.first.bank() == Bank::Vector
+        self.first.bank().is_per_lane()
+    }
+
+    pub fn is_accumulator(self) -> bool {
+        self.first.bank() == Bank::Accumulator
     }
 
     /// Their numbers within the bank.
@@ -37,13 +43,14 @@ impl Registers {
         self.first < other.first.plus(other.dwords.into()) && other.first < self.first.plus(self.dwords.into())
     }
 
-    /// The registers as the slot reads them, if it can. A lane mask may have either size.
+    /// The registers as the slot reads them, if it can. A lane mask may have either size, and only the layout
+    /// tells whether an AGPR may stand for a VGPR.
     pub(super) fn in_slot(self, slot: &OperandInfo) -> Option<Self> {
         let dwords = slot.ty.dwords() as u8;
         if matches!(self.first, Physical::SHARED_BASE | Physical::PRIVATE_BASE) {
             return (slot.accepts.inline() && slot.accepts.sgpr() && dwords <= 2).then_some(Self { dwords, ..self });
         }
-        let has_bank = if self.is_vector() { slot.accepts.vgpr() } else { slot.accepts.sgpr() };
+        let has_bank = if self.is_vector() { slot.accepts.home().is_per_lane() } else { slot.accepts.sgpr() };
         let has_size = self.dwords == dwords || slot.ty == Type::I1 && self.dwords == 2;
         let is_aligned = self.is_vector() || self.first.0.is_multiple_of(self.dwords.min(4).next_power_of_two().into());
         (has_bank && has_size && is_aligned).then_some(self)
@@ -270,6 +277,12 @@ impl Instruction {
     #[inline]
     pub(super) fn constant_type(&self, slot: &OperandInfo) -> Type {
         let is_half = self.opcode.mixes() && self.modifiers.select_low & slot.field.source_bit() == 0;
-        if is_half { Type::F16 } else { slot.ty }
+        match self.info().format {
+            _ if is_half => Type::F16,
+            Format::Mfma if self.opcode.notation() == Notation::Doubles => Type::F64,
+            Format::Mfma => Type::F32,
+            _ if slot.ty == Type::V2F32 => Type::F32,
+            _ => slot.ty,
+        }
     }
 }

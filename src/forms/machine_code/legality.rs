@@ -24,6 +24,7 @@ impl Instruction {
         let (sources, floats) = (self.sources_where(|_| true), self.sources_where(|slot| slot.float_modifiers));
         let gives_float = info.type_of(Field::Dst).is_float();
         let selects = match info.format {
+            _ if info.has_fixed_halves(target) => 0,
             Format::Vop3p => only_if(self.opcode.mixes() || info.type_of(Field::Src0).is_vector(), sources),
             // Its factors are whole words.
             _ if info.type_of(Field::Src0) == Type::I32 && info.type_of(Field::Dst).total_bits() == 16 => {
@@ -31,6 +32,9 @@ impl Instruction {
             }
             _ => sources | Modifiers::RESULT_BIT,
         };
+        if info.format == Format::Mfma {
+            return Modifiers::default();
+        }
         if info.format == Format::Matrix {
             let signs = only_if(
                 !offers(ModifierOperands::CLAMP),

@@ -3,14 +3,14 @@
 use super::{Instruction, Operand};
 use crate::ops::Type;
 use crate::target::{
-    Action, Addressing, CachePolicy, DELAYS, Field, Format, InstructionInfo, Notation, Opcode, OperandInfo, SKIPS,
-    export_target,
+    Action, Addressing, CachePolicy, DELAYS, Feature, Field, Format, InstructionInfo, MemoryModel, Notation, Opcode,
+    OperandInfo, Properties, SKIPS, Target, export_target,
 };
 
 pub const SELECTORS: [&str; 7] = ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"];
 pub const UNUSED: [&str; 3] = ["UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"];
-pub const POLICIES: [(CachePolicy, &str); 3] =
-    [(CachePolicy::GLC, "glc"), (CachePolicy::SLC, "slc"), (CachePolicy::DLC, "dlc")];
+/// The fields of a product in blocks that are written `name:value`.
+pub const BLOCK_FIELDS: [(Field, &str); 3] = [(Field::Cbsz, "cbsz"), (Field::Abid, "abid"), (Field::Blgp, "blgp")];
 pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 /// The operands that are a flag after the others.
 pub const FLAGS: [(Field, &str); 3] = [(Field::Gds, "gds"), (Field::Compressed, "compr"), (Field::ValidMask, "vm")];
@@ -44,6 +44,7 @@ pub fn each_written(opcode: Opcode, mut visit: impl FnMut(Option<usize>)) {
         Format::Global => (&[Dst, Address, Data, Base], &[Base]),
         Format::Scratch => (&[Dst, Address, Data, Base], &[Address, Base]),
         Format::Mubuf | Format::Mtbuf => (&[Dst, Data, Address, Descriptor, ScalarOffset], &[Address]),
+        Format::Mfma => (&[Dst, Src0, Src1, Src2, Src3, Field::Src4], &[]),
         Format::Interp => (&[Dst, Src0, Value, Attribute], &[]),
         Format::Export => (&[ExportTarget, Src0, Src1, Src2, Src3], &[]),
         Format::Sopk if opcode.notation() == Notation::HardwareRegister => (&[Dst, Value, Src0], &[]),
@@ -62,6 +63,21 @@ pub fn each_written(opcode: Opcode, mut visit: impl FnMut(Option<usize>)) {
             _ => {}
         }
     }
+}
+
+/// The words for the bits of a policy, on a GPU that has no hints.
+pub fn policy_names(info: &InstructionInfo, target: Target) -> &'static [(CachePolicy, &'static str)] {
+    if info.format == Format::Smem { MemoryModel::PLAIN_NAMES } else { target.memory_model().bit_names }
+}
+
+/// Whether only the word `lds` tells the instruction from a load into registers.
+pub fn has_lds_flag(info: &InstructionInfo, target: Target) -> bool {
+    info.is(Properties::LOADS_INTO_LDS) && !info.mnemonic(target).contains("_lds_")
+}
+
+/// Whether the bits of `blgp` negate the sources, and are written `neg`.
+pub fn writes_blgp_as_signs(opcode: Opcode, target: Target) -> bool {
+    opcode.notation() == Notation::Doubles && target.has(Feature::NegatedDoubles)
 }
 
 /// What follows `th:` for the hint of a policy. Empty for the usual one, and `None` for one that does not exist.
@@ -100,6 +116,8 @@ pub fn controls_notation(opcode: Opcode) -> Option<(&'static str, Option<(usize,
     Some(match opcode.notation() {
         Notation::FirstHalf | Notation::FirstHalves => ("op_sel", Some((2, 0))),
         Notation::ResultHalf | Notation::SumHalf => ("op_sel", Some((3, 2))),
+        Notation::ResultQuarter => ("op_sel", Some((4, 2))),
+        Notation::TruthTable => ("bitop3", None),
         Notation::Signs => ("neg_lo", Some((3, 0))),
         Notation::SourceByte | Notation::ResultByte => ("byte_sel", None),
         _ => return None,

@@ -15,12 +15,12 @@ use crate::diagnostic::Location;
 use crate::forms::mir::Selector;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Addressing, CachePolicy, Field, Form, Format, Notation, Opcode, OperandInfo, Physical,
-    SpecialRegister, Target,
+    Accepts, Action, Addressing, Agprs, Bank, CachePolicy, Feature, Field, Form, Format, Notation, Opcode, OperandInfo,
+    Physical, SpecialRegister, Target,
 };
 
 /// A GPU of each instruction set, those that add instructions to theirs, and both wave sizes.
-const TARGETS: [(&str, &str); 16] = [
+const TARGETS: [(&str, &str); 20] = [
     ("gfx600", ""),
     ("gfx700", ""),
     ("gfx703", ""),
@@ -28,6 +28,10 @@ const TARGETS: [(&str, &str); 16] = [
     ("gfx810", ""),
     ("gfx900", ""),
     ("gfx906", ""),
+    ("gfx908", ""),
+    ("gfx90a", ""),
+    ("gfx942", ""),
+    ("gfx950", ""),
     ("gfx1010", ""),
     ("gfx1012", "+wavefrontsize64"),
     ("gfx1030", ""),
@@ -62,12 +66,17 @@ struct Sampler {
 impl Sampler {
     fn plainest(&self, opcode: Opcode, form: Form) -> Instruction {
         let mut instruction = Instruction::blank(opcode);
-        let info = opcode.info();
+        let (info, layout) = (opcode.info(), self.encoder.set.template(opcode, form).unwrap().layout);
         for (position, slot) in info.operands().iter().enumerate() {
             let first = match slot.accepts {
                 _ if slot.ty == Type::I1 => Physical::VCC,
                 Accepts::SgprOrInline if slot.field != Field::ScalarOffset => continue,
-                accepts if accepts.vgpr() => Physical::vgpr(16 * position as u16),
+                _ if layout.agprs(slot.field) == Agprs::Always => {
+                    Physical::new(Bank::Accumulator, 32 * position as u16)
+                }
+                accepts if accepts.vgpr() => {
+                    Physical::vgpr(if info.format == Format::Mfma { 32 } else { 16 } * position as u16)
+                }
                 accepts if accepts.sgpr() => Physical::sgpr(16 * position.min(3) as u16),
                 _ => continue,
             };
@@ -86,6 +95,11 @@ impl Sampler {
         }
         if takes_only_null(opcode) {
             instruction.set(Field::Src0, Operand::Absent);
+        }
+        if matches!(opcode.notation(), Notation::Formats | Notation::Scaled) {
+            for (factor, format) in [(Field::Src0, Field::Cbsz), (Field::Src1, Field::Blgp)] {
+                instruction.set(format, Operand::Constant((8 - info.type_of(factor).dwords()).into()));
+            }
         }
         instruction.set(Field::Enable, Operand::Constant(15));
         let dpp = Dpp {
@@ -188,7 +202,11 @@ impl Sampler {
         let ty = instruction.constant_type(slot);
         let operand = match (slot.accepts, self.random.u8(0..8)) {
             (Accepts::ImmediateField | Accepts::BranchTarget, _) => {
-                let bits = if slot.field == Field::Policy { 5 } else { self.random.u32(1..22) };
+                let bits = if slot.field == Field::Policy {
+                    5
+                } else {
+                    self.random.u32(1..if instruction.info().format == Format::Mfma { 5 } else { 22 })
+                };
                 let number = self.random.u64(0..1 << bits);
                 Some(Operand::Constant(if self.random.u8(0..4) == 0 && slot.field != Field::Policy {
                     number.wrapping_neg()
@@ -201,9 +219,7 @@ impl Sampler {
                 Some(Operand::Constant(if ty == Type::F64 { word << 32 } else { word }))
             }
             // Before gfx8 llvm-mc has no inline f16.
-            (_, 1 | 2) if ty == Type::F16 && !self.encoder.target.has(crate::target::Feature::InlineInverseTwoPi) => {
-                None
-            }
+            (_, 1 | 2) if ty == Type::F16 && !self.encoder.target.has(Feature::InlineInverseTwoPi) => None,
             (_, 1) => inline_bits(self.random.u16(128..=208), ty).map(Operand::Constant),
             (_, 2) if ty != Type::I16 => inline_bits(self.random.u16(240..=248), ty).map(Operand::Constant),
             _ => self.registers(slot).map(Operand::Registers),
@@ -219,6 +235,11 @@ impl Sampler {
                 let is_everywhere =
                     !matches!(Physical(special.first.0 & !1), Physical::XNACK_MASK) && special.first != Physical::NULL;
                 Some(special.first).filter(|_| special.dwords == dwords && is_everywhere)?
+            }
+            choice
+                if slot.accepts == Accepts::InAgpr || choice == 1 && self.encoder.target.has(Feature::Accumulators) =>
+            {
+                Physical::new(Bank::Accumulator, self.random.u16(0..256))
             }
             choice if slot.accepts.vgpr() && (choice < 6 || !slot.accepts.sgpr()) => {
                 Physical::vgpr(self.random.u16(0..256))

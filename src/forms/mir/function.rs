@@ -71,7 +71,10 @@ impl Function {
         match self.inline_assembly(instruction) {
             None => instruction.info().writes_inactive_lanes(),
             Some((statement, _)) => {
-                statement.outputs.iter().any(|output| output.constraint == Constraint::Vector)
+                statement
+                    .outputs
+                    .iter()
+                    .any(|output| matches!(output.constraint, Constraint::Vector | Constraint::Accumulator))
                     && statement.may_ignore_exec()
             }
         }
@@ -107,7 +110,7 @@ impl Function {
     pub fn is_in_vgprs(&self, operand: Operand) -> bool {
         match self.bank_of(operand) {
             Some(Bank::Vector) => true,
-            Some(Bank::Scalar) | None => false,
+            Some(Bank::Scalar | Bank::Accumulator) | None => false,
         }
     }
 

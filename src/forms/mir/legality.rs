@@ -11,6 +11,7 @@ use crate::target::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Vector,
+    Accumulator,
     Scalar(Operand),
     Inline,
     /// The dword after the instruction.
@@ -25,6 +26,7 @@ impl Source {
     pub fn of(function: &Function, operand: Operand, ty: Type) -> Self {
         match function.bank_of(operand) {
             Some(Bank::Vector) => Self::Vector,
+            Some(Bank::Accumulator) => Self::Accumulator,
             Some(Bank::Scalar) => Self::Scalar(operand),
             None => Self::of_constant(operand, ty, function.target),
         }
@@ -41,6 +43,14 @@ impl Source {
     fn of_any_constant(operand: Operand, ty: Type, target: Target) -> Self {
         let ty = if ty == Type::I1 { Type::int(target.wave_size()) } else { ty };
         let bits = operand.constant();
+        // A constant gives only the first of two floats.
+        if ty == Type::V2F32 {
+            return if bits.is_some_and(|bits| is_inline_constant(bits, Type::F32, target)) {
+                Self::Inline
+            } else {
+                Self::Unencodable
+            };
+        }
         // The conversions from f16 are older than 16-bit inline constants.
         let has_inline = ty.dwords() <= 2 && (ty != Type::F16 || target.has(Feature::InlineF16));
         if has_inline && bits.is_some_and(|bits| is_inline_constant(bits, ty, target)) {
@@ -113,6 +123,7 @@ impl Bus {
             };
         match source {
             Source::Vector => place.accepts.vgpr(),
+            Source::Accumulator => place.accepts.takes(Bank::Accumulator),
             _ if restricted => false,
             Source::Inline if place.field == Field::ScalarOffset && !self.constant_offset => false,
             Source::Inline if place.accepts != Accepts::LiteralField => place.accepts.inline(),

@@ -8,7 +8,7 @@ mod float;
 mod format;
 mod graphics;
 mod integer;
-mod small_floats;
+pub mod small_floats;
 #[cfg(test)]
 mod tests;
 
@@ -163,6 +163,7 @@ fn evaluate_whole(
         Op::Select => [c, b][a as usize],
         Op::Freeze | Op::Bitcast | Op::LeaveLoop => a,
         Op::FromFp8 | Op::FromBf8 | Op::ToFp8 | Op::ToBf8 => small_floats::convert(op, a),
+        Op::FromFp8Fnuz | Op::FromBf8Fnuz | Op::ToFp8Fnuz | Op::ToBf8Fnuz => small_floats::convert(op, a),
         Op::Extract => a >> part_offset(types[0], result, b)?,
         Op::Insert => {
             let offset = part_offset(result, types[1], c)?;

@@ -5,7 +5,7 @@ use super::launch::{Contents, Run, number};
 use super::{Example, Stored};
 use crate::ops::{FloatMode, Op};
 use crate::patterns::prove::formula::Symbolic;
-use crate::target::{Feature, MatrixProduct, MatrixShape, Opcode, Target};
+use crate::target::{BlockProduct, BlockShape, Element, Feature, MatrixProduct, MatrixShape, Opcode, Target};
 
 /// The lanes of a row, and of half a wave64.
 const ROW: usize = 16;
@@ -24,6 +24,11 @@ pub fn is_known_across_lanes(op: Op) -> bool {
     is_permutation
         || matches!(op, Readfirstlane | Readlane | Writelane | DsBpermute | DsPermute)
         || is_matrix_product(op)
+        || block_shape(op).is_some()
+}
+
+pub fn block_shape(op: Op) -> Option<BlockShape> {
+    Opcode::ALL.iter().filter_map(|opcode| opcode.block_product()).find(|shape| shape.operation == op)
 }
 
 pub fn is_matrix_product(op: Op) -> bool {
@@ -90,6 +95,36 @@ impl Wave {
         }
         Some(result)
     }
+
+    /// The same for a product in blocks.
+    fn block_product(&self, shape: BlockShape) -> Option<Vec<Vec<u32>>> {
+        let field = |operand: usize| self.values[0][operand][0] as usize;
+        let plain = BlockProduct {
+            shape,
+            target: self.target,
+            cbsz: field(3),
+            abid: field(4),
+            blgp: field(5),
+            scale_bytes: None,
+        };
+        let (product, operands) = if shape.is_sparse {
+            (BlockProduct { cbsz: field(4), abid: field(5), blgp: 0, ..plain }, [0, 1, 2, 3, 3])
+        } else if shape.factors[0] == Element::Chosen {
+            let has_scales = self.values.iter().any(|operands| operands[6][0] | operands[8][0] != 0);
+            (
+                BlockProduct {
+                    abid: 0,
+                    blgp: field(4),
+                    scale_bytes: has_scales.then(|| [field(5), field(7)]),
+                    ..plain
+                },
+                [0, 1, 2, 6, 8],
+            )
+        } else {
+            (plain, [0, 1, 2, 2, 2])
+        };
+        product.compute(|source, lane, index| self.values[lane][operands[source]].get(index).copied().unwrap_or(0)).ok()
+    }
 }
 
 impl Example {
@@ -117,7 +152,8 @@ impl Example {
             let first = self.lane.and_then(|lane| values[lane.node]).unwrap_or(0) as usize;
             stored_dwords.push(first..first + usize::from(ty.dwords() as u8));
         }
-        let (product, mut compared) = (self.matrix(target).and_then(|shape| wave.product(shape)), false);
+        let product = self.matrix(target).and_then(|shape| wave.product(shape));
+        let (product, mut compared) = (product.or_else(|| wave.block_product(block_shape(crossing.op)?)), false);
         for (lane, stored) in stored_dwords.into_iter().enumerate().filter(|&(lane, _)| wave.is_on[lane]) {
             let expected = match &product {
                 Some(sums) => Some(sums[lane][stored].iter().rfold(0, |bits, &dword| bits << 32 | u128::from(dword))),

@@ -106,7 +106,7 @@ impl Example {
         let new = match transfer.action {
             Action::Load => old,
             Action::Store if transfer.halves => convert(Op::Fpext, moved, in_memory, data[0])?,
-            Action::Store => data[0],
+            Action::Store | Action::LoadIntoLds => data[0],
             Action::Atomic { kind, .. } => updated(kind, moved, old, &data)?,
         };
         put(contents.at(access), in_memory, new);

@@ -6,7 +6,7 @@ use crate::patterns::hooks::{Contract, HookResult};
 use crate::patterns::outline::Matches;
 use crate::patterns::prove::formula::Symbolic;
 use crate::patterns::transfer::{ATOMICS, Roles, Route, Transfer};
-use crate::target::{Action, DataFormat, MemoryClass, NumberFormat, Target, TypedFormat};
+use crate::target::{Action, AtomicKind, DataFormat, MemoryClass, NumberFormat, Target, TypedFormat};
 
 /// The size of the one object in LDS or scratch, which begins at address 0.
 pub const SEGMENT_BYTES: u128 = 8192;
@@ -179,11 +179,18 @@ impl Writer<'_> {
         if let Some([record, segment]) = &window {
             self.copy(record, segment);
         }
-        let marks = "!amdgpu.no.remote.memory !{}, !noalias.addrspace !{i32 5, i32 6}";
+        let marks =
+            "!amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}, !noalias.addrspace !{i32 5, i32 6}";
         let result = match (access.transfer.action, data) {
             (Action::Atomic { .. }, [new, expected]) => {
                 let both = self.emit(ty, format!("cmpxchg {pointer}, {expected}, {new} monotonic monotonic, {marks}"));
                 self.emit(ty, format!("extractvalue {{ {ty}, i1 }} {}, 0", both.name))
+            }
+            (Action::Atomic { kind: kind @ (AtomicKind::PackedFadd | AtomicKind::PackedBfloatAdd), .. }, [operand]) => {
+                let pair = if kind == AtomicKind::PackedFadd { "<2 x half>" } else { "<2 x bfloat>" };
+                let addend = self.emit(ty, format!("bitcast {operand} to {pair}")).name;
+                let old = self.emit(ty, format!("atomicrmw fadd {pointer}, {pair} {addend} monotonic, {marks}")).name;
+                self.emit(ty, format!("bitcast {pair} {old} to {}", spell(ty)))
             }
             (Action::Atomic { kind, .. }, [operand]) => {
                 let keyword = ATOMICS.iter().find(|row| row.0 == kind)?.2;

@@ -293,7 +293,9 @@ impl<'a> Writer<'a> {
     fn open_region(&mut self) -> Option<Symbolic> {
         let crosses_lanes = self.outline.operations().any(|op| op.info().convergent);
         let needs_all = self.outline.operations().any(|op| {
-            op == Op::Readlane || op.info().has_effects || op.info().convergent && across::is_matrix_product(op)
+            op == Op::Readlane
+                || op.info().has_effects
+                || op.info().convergent && (across::is_matrix_product(op) || across::block_shape(op).is_some())
         });
         let opens = crosses_lanes && !needs_all && self.random.bool();
         let enters = opens.then(|| self.comparison(true))?;

@@ -1,13 +1,13 @@
 //! Says each generic operation in LLVM IR, or something that the compiler turns into it.
 
-use super::across::{Crossing, is_known_across_lanes, is_matrix_product};
+use super::across::{Crossing, block_shape, is_known_across_lanes, is_matrix_product};
 use super::{IrOperand, Writer, spell};
 use crate::ops::{Flags, Op, Slot, Type};
 use crate::patterns::outline::Matches;
 use crate::patterns::prove::formula::Symbolic;
 use crate::patterns::prove::is_wide;
 use crate::patterns::transfer::Transfer;
-use crate::target::{DppControls, LaneSource};
+use crate::target::{BlockShape, DppControls, Element, LaneSource};
 
 /// The place of the control among the operands of `update_dpp`.
 const DPP_CONTROL: usize = 2;
@@ -115,10 +115,30 @@ impl Writer<'_> {
             (Op::Export | Op::ExportCompressed, _) => self.random.i64(0..8),
             (Op::UpdateDpp, Some(DPP_CONTROL)) => self.dpp_control()?.into(),
             (Op::UpdateDpp, _) => self.random.i64(0..16),
+            (_, Some(position)) if let Some(shape) = block_shape(op) => self.block_field(shape, position, part)?,
             _ => return self.part(part),
         };
         self.values[part] = Some(self.integer(self.type_of(part), number));
         self.values[part].clone()
+    }
+
+    /// A value that makes sense for a field of a product in blocks, by its place among the operands.
+    fn block_field(&mut self, shape: BlockShape, position: usize, part: usize) -> Option<i64> {
+        let operands = &self.outline.parts[self.outline.parts[part].parent?].operands;
+        let spread = shape.blocks.ilog2().into();
+        Some(match (shape.factors[0], position) {
+            (Element::Chosen, 3 | 4) => match self.type_of(operands[position - 3]).dwords() {
+                4 => 4,
+                dwords => 8 - i64::from(dwords) + self.random.i64(0..2),
+            },
+            (Element::Chosen, _) => self.random.i64(0..4),
+            (_, 4) if shape.is_sparse => 0,
+            _ if shape.is_sparse => self.random.i64(0..4),
+            (Element::F64, 3 | 4) => 0,
+            (_, 3) => spread,
+            (_, 4) => self.random.i64(0..1 << spread),
+            _ => self.random.i64(0..8),
+        })
     }
 
     /// Half of the time it is a shift, which leaves some lanes without a source. Only then does the bound control count.
@@ -180,8 +200,8 @@ impl Writer<'_> {
                 let words = self.cast(Op::Bitcast, whole, Type::I32.with_lanes(2));
                 self.emit(ty, format!("extractelement {words}, i32 {}", u8::from(op == Op::Hi)))
             }
-            (Op::CvtPkF32Fp8 | Op::CvtPkF32Bf8, _) => {
-                let name = format!("llvm.amdgcn.{}", op.name().replace('_', "."));
+            _ if op.name().starts_with("cvt_pk_f32_") => {
+                let name = format!("llvm.amdgcn.{}", op.name().trim_end_matches("_fnuz").replace('_', "."));
                 let floats = self.call(Type::F32.with_lanes(2), "", &name, &[], operands);
                 self.cast(Op::Bitcast, &floats, ty)
             }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{NodeId, Shape};
 use crate::forms::ir::{self, ValueId};
 use crate::ops::{Op, Type};
-use crate::target::{AsmOutput, Bank, Constraint, InlineAsm, Physical, RegisterClass};
+use crate::target::{AsmOutput, Bank, Constraint, Feature, InlineAsm, Physical, RegisterClass};
 
 const MAX_OPERAND_DWORDS: u32 = 32;
 const MAX_OPERANDS: u64 = 255;
@@ -41,6 +41,7 @@ fn numbered_registers(name: &str) -> Option<(Physical, u16)> {
         _ if first > last || !is_spelled_well => None,
         "s" if last < Physical::VCC.number() => Some((Physical::sgpr(first), last - first + 1)),
         "v" if last < 256 => Some((Physical::vgpr(first), last - first + 1)),
+        "a" if last < 256 => Some((Physical::new(Bank::Accumulator, first), last - first + 1)),
         _ => None,
     }
 }
@@ -48,7 +49,7 @@ fn numbered_registers(name: &str) -> Option<(Physical, u16)> {
 #[cold]
 fn unsupported(code: &str) -> Error {
     refusal(format!("the constraint `{}` of this inline assembly is not supported", code.escape_debug())).with_help(
-        "the constraints are v, s, r, a register in braces, the number of an output, and i, n, I, J, A, B, C",
+        "the constraints are v, s, r, on CDNA a, a register in braces, the number of an output, and i, n, I, J, A, B, C",
     )
 }
 
@@ -90,7 +91,7 @@ impl Translator<'_> {
         let mut nodes = Nodes::new();
         for (number, (output, &(ty, _))) in (0..).zip(statement.outputs.iter().zip(&results)) {
             let carried = if is_lane_mask(ty, output.constraint) { ty } else { Type::tuple(ty.dwords()) };
-            let divergent = bank(output.constraint) == Bank::Vector || carried == Type::I1;
+            let divergent = output.constraint.bank().is_per_lane() || carried == Type::I1;
             let node = self
                 .nodes
                 .node(Shape::new(Op::AsmOutput, carried).with_payload(number).with_divergence(divergent), &[]);
@@ -108,7 +109,7 @@ impl Translator<'_> {
         let name = code.strip_prefix('{').and_then(|code| code.strip_suffix('}'));
         let (first, dwords) = name.and_then(named_registers).ok_or_else(|| unsupported(code))?;
         let is_sgpr = first.bank() == Bank::Scalar && !first.is_special();
-        if is_sgpr && first.number() + dwords > self.target.addressable(Bank::Scalar) {
+        if !first.is_special() && first.number() + dwords > self.target.addressable(first.bank()) {
             return Err(refusal(format!("{} has no register `{}`", self.target.gpu.name, code.escape_debug())));
         }
         let holds_stack = (0..dwords).any(|dword| self.target.is_stack_register(first.plus(dword)));
@@ -140,6 +141,7 @@ impl Translator<'_> {
             return match code {
                 _ if code.contains('*') => Err(unsupported(code)),
                 _ if code.contains('v') => Ok(Constraint::Vector),
+                _ if code.contains('a') && self.target.has(Feature::Accumulators) => Ok(Constraint::Accumulator),
                 _ if code.contains(['s', 'r']) => Ok(Constraint::Scalar),
                 _ => Err(unsupported(code)),
             };
@@ -172,7 +174,7 @@ impl Translator<'_> {
                     output.ok_or_else(|| refusal(format!("there is no output {number} of this input's size")))?;
                 (Constraint::Tied(number), output.constraint)
             }
-            Err(_) if allows_immediate && !code.contains(['v', 's', 'r']) => {
+            Err(_) if allows_immediate && !code.contains(['v', 's', 'r', 'a']) => {
                 return Err(refusal(format!("the constraint `{}` needs a constant", code.escape_debug())));
             }
             Err(_) => self.register_constraint(code, ty).map(|constraint| (constraint, constraint))?,
@@ -181,7 +183,7 @@ impl Translator<'_> {
             return Ok((constraint, argument));
         }
         let mut operand = self.as_tuple(argument, Op::Zext)?;
-        if bank(place) == Bank::Scalar && self.nodes.dag[operand].divergent {
+        if place.bank() == Bank::Scalar && self.nodes.dag[operand].divergent {
             let words: Nodes = self.dwords(operand, Op::Zext)?.into_iter().map(|word| self.first_lane(word)).collect();
             operand = self.nodes.tuple(&words);
         }
@@ -189,15 +191,7 @@ impl Translator<'_> {
     }
 }
 
-fn bank(constraint: Constraint) -> Bank {
-    match constraint {
-        Constraint::Vector => Bank::Vector,
-        Constraint::Fixed(register) => register.bank(),
-        _ => Bank::Scalar,
-    }
-}
-
 /// An `i1` in SGPRs has a bit for each lane.
 fn is_lane_mask(ty: Type, constraint: Constraint) -> bool {
-    ty == Type::I1 && bank(constraint) == Bank::Scalar
+    ty == Type::I1 && constraint.bank() == Bank::Scalar
 }

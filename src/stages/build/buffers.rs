@@ -80,7 +80,7 @@ impl Translator<'_> {
         let model = self.target.memory_model();
         let mut possible = if form.writes() { model.store_bits } else { model.load_bits };
         if form.is_atomic() {
-            possible -= CachePolicy::GLC;
+            possible -= CachePolicy::GLC | model.absent_from_updates;
         }
         if form.op == Op::SbufferLoad {
             possible = model.scalar_bits;

@@ -58,6 +58,8 @@ impl Translator<'_> {
                 self.checked(op, ty, &operands, call)
             }
             (Hardware::Product(op), _) => self.product(op, call),
+            (Hardware::InDwords(op), _) => self.in_dwords(op, call),
+            (Hardware::IntoLds, _) => self.global_to_lds(call),
             (Hardware::WaveId, []) => Some(self.wave_id(&call.what())?),
             (Hardware::Ballot, &[condition]) => self.ballot(condition, call),
             (Hardware::CompareInts | Hardware::CompareFloats, &[left, right, predicate]) => {

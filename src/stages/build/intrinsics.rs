@@ -12,7 +12,19 @@ use crate::forms::dag::{NodeId, Shape};
 use crate::forms::ir::intrinsics::{Treatment, why_unsupported};
 use crate::forms::ir::{self, IntrinsicId, ValueId};
 use crate::ops::{Op, Slot, Type};
-use crate::target::{Field, Opcode};
+use crate::target::{Feature, Field, Opcode};
+
+/// What the conversions of 8-bit floats mean where those have one zero.
+const WITH_ONE_ZERO: [(Op, Op); 8] = [
+    (Op::CvtF32Fp8, Op::CvtF32Fp8Fnuz),
+    (Op::CvtF32Bf8, Op::CvtF32Bf8Fnuz),
+    (Op::CvtPkF32Fp8, Op::CvtPkF32Fp8Fnuz),
+    (Op::CvtPkF32Bf8, Op::CvtPkF32Bf8Fnuz),
+    (Op::CvtPkFp8, Op::CvtPkFp8Fnuz),
+    (Op::CvtPkBf8, Op::CvtPkBf8Fnuz),
+    (Op::CvtSrFp8, Op::CvtSrFp8Fnuz),
+    (Op::CvtSrBf8, Op::CvtSrBf8Fnuz),
+];
 
 /// A call of an intrinsic.
 pub struct Call<'a> {
@@ -65,6 +77,9 @@ impl<'a> Translator<'a> {
             Treatment::Operation(op) => self.generic_intrinsic(op, &call),
             Treatment::Arithmetic(arithmetic) => self.arithmetic(arithmetic, &call),
             Treatment::Hardware(hardware) => self.hardware(hardware, &call)?,
+            Treatment::Buffer(form) if form.op == Op::BufferToLds => {
+                self.buffer_to_lds(form.has_index, &call).map(|node| smallvec![node])
+            }
             Treatment::Buffer(form) => self.buffer_access(form, &call)?,
             Treatment::Replaced(_) | Treatment::Unknown => None,
         };
@@ -94,8 +109,10 @@ impl<'a> Translator<'a> {
             self.nodes.op(Op::BarrierSignal, Type::VOID, &[signalled]);
             return self.checked(Op::BarrierWait, ty, &[awaited], call).map(|node| smallvec![node]);
         }
+        let has_one_zero = self.target.has(Feature::UnsignedZeroFloats);
+        let op = WITH_ONE_ZERO.iter().find(|row| has_one_zero && row.0 == op).map_or(op, |row| row.1);
         // A pair of floats is one register pair.
-        if matches!(op, Op::CvtPkF32Fp8 | Op::CvtPkF32Bf8) && ty == Type::F32.with_lanes(2) {
+        if op.name().starts_with("cvt_pk_f32_") && ty == Type::F32.with_lanes(2) {
             let pair = self.checked(op, Type::I64, &call.arguments, call)?;
             return Some(smallvec![self.nodes.bitcast(pair, ty)]);
         }

@@ -6,7 +6,7 @@ use super::{Translator, refusal, settings};
 use crate::diagnostic::Result;
 use crate::forms::ir::{self, Align, ParameterFlags, ValueId, limits};
 use crate::ops::AddressSpace;
-use crate::target::{Input, Os, Services};
+use crate::target::{Feature, Input, MOST_USER_SGPRS, Os, Services};
 
 pub const SEGMENT_ALIGN: Align = Align::of(16);
 
@@ -30,11 +30,16 @@ impl Translator<'_> {
     /// Arguments are aligned relative to the first, wherever that is.
     pub(super) fn kernel_arguments(&mut self, is_used: &[bool]) -> Result<()> {
         let (types, mut end, mut most_aligned) = (&self.module.types, 0, Align::of(4));
+        let mut is_preloadable = self.target.has(Feature::PreloadedArguments) && self.target.os == Os::Hsa;
         for (index, parameter) in self.function.parameters.iter().enumerate() {
             if parameter.flags.contains(ParameterFlags::BY_VALUE) {
                 return Err(
                     refusal("a kernel's argument cannot be `byval`").with_help("use `byref` in address space 4")
                 );
+            }
+            if parameter.flags.contains(ParameterFlags::HIDDEN) && self.target.has(Feature::PreloadedArguments) {
+                let error = refusal("an argument with \"amdgpu-hidden-argument\" is not supported");
+                return Err(error.with_help("read it through `@llvm.amdgcn.implicitarg.ptr`"));
             }
             let ty = parameter.pointee.unwrap_or(parameter.ty);
             let align = parameter.pointee.and(parameter.align).unwrap_or(types.align(ty));
@@ -51,6 +56,10 @@ impl Translator<'_> {
             self.interface.kernel_arguments.explicit.push(argument);
             if parameter.ty == ir::Type::pointer(ir::AddressSpace::LOCAL) {
                 self.interface.kernel_arguments.services |= Services::DYNAMIC_LDS;
+            }
+            is_preloadable &= parameter.flags.contains(ParameterFlags::IN_REGISTER) && parameter.pointee.is_none();
+            if is_preloadable && end <= 4 * u64::from(MOST_USER_SGPRS) {
+                self.interface.preloaded_dwords = end.div_ceil(4) as u8;
             }
             if is_used[index] {
                 self.kernel_argument(ValueId::new(index), parameter, offset)?;
@@ -72,9 +81,7 @@ impl Translator<'_> {
             Some(_) => return Err(refusal("a `byref` argument of a kernel must be in address space 4")),
         };
         // That the address is small lets gfx6 add offsets to it in the instruction.
-        if parameter.ty == ir::Type::pointer(ir::AddressSpace::LOCAL)
-            && self.target.has(crate::target::Feature::LdsBaseRangeChecked)
-        {
+        if parameter.ty == ir::Type::pointer(ir::AddressSpace::LOCAL) && self.target.has(Feature::LdsBaseRangeChecked) {
             nodes[0] = self.assume_leading_zeros(nodes[0], 16);
         }
         self.define(id, &nodes);

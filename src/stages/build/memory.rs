@@ -202,13 +202,18 @@ impl Translator<'_> {
             AtomicOp::UMin => Op::AtomicUmin,
             AtomicOp::UIncWrap => Op::AtomicInc,
             AtomicOp::UDecWrap => Op::AtomicDec,
+            AtomicOp::FAdd if self.body[id].ty.element() == Some(ir::Scalar::BFloat) => Op::AtomicPkAddBf16,
+            AtomicOp::FAdd if ty.is_vector() => Op::AtomicPkAddF16,
             AtomicOp::FAdd => Op::AtomicFadd,
             AtomicOp::FMin => Op::AtomicFmin,
             AtomicOp::FMax => Op::AtomicFmax,
             _ => return Err(refusal(format!("`atomicrmw {}` is not supported on this type", op.keyword()))),
         };
-        let operand =
-            if op == AtomicOp::Xchg { self.nodes.bitcast(value, wide_integer(ty.total_bits())?) } else { value };
+        let operand = if op == AtomicOp::Xchg || ty.is_vector() {
+            self.nodes.bitcast(value, wide_integer(ty.total_bits())?)
+        } else {
+            value
+        };
         let old = self.nodes.access(operation, self.nodes.ty(operand), &[operand, place.address], place.access);
         Ok(smallvec![self.nodes.bitcast(old, ty)])
     }

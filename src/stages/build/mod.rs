@@ -17,6 +17,7 @@ mod freeze;
 mod hardware;
 mod inputs;
 mod instructions;
+mod into_lds;
 mod intrinsics;
 mod kernel;
 mod lanes;

@@ -96,6 +96,7 @@ fn is_native(feature: &str, target: Target) -> bool {
         "architected-flat-scratch" | "enable-flat-scratch" => target.has(Feature::ArchitectedScratch),
         "architected-sgprs" => target.entry_state().has_ids_in_trap_registers,
         "packed-tid" => target.entry_state().packs_workitem_ids,
+        "vgpr-align2" => target.has(Feature::UnifiedRegisters),
         _ => false,
     }
 }

@@ -4,11 +4,15 @@
 
 use super::Translator;
 use super::intrinsics::Call;
+use super::values::Nodes;
 use crate::forms::dag::NodeId;
 use crate::ops::{Op, Type};
+use crate::target::chosen_format;
 
 /// Where a dot product has its choice of saturating.
 const SATURATES: u64 = 2;
+/// Where a scaled product has the format of its first factor.
+const FIRST_FORMAT: usize = 3;
 
 impl Translator<'_> {
     /// `None` if the arguments do not fit.
@@ -37,5 +41,29 @@ impl Translator<'_> {
             self.checked(op, self.nodes.ty(addend), &[left, right, addend, controls, saturates], call)?
         };
         Some(self.nodes.bitcast(sum, ty))
+    }
+
+    /// `None` if the arguments do not fit.
+    pub(super) fn in_dwords(&mut self, op: Op, call: &Call) -> Option<NodeId> {
+        let in_dwords = |ty: Type| ty.total_bits().is_multiple_of(32).then(|| Type::tuple(ty.dwords()));
+        let (ty, mut operands) = (*call.results.first()?, Nodes::new());
+        for &argument in &call.arguments {
+            operands.push(self.nodes.bitcast(argument, in_dwords(self.nodes.ty(argument))?));
+        }
+        if op.name().starts_with("mfma_scale") {
+            for factor in 0..2 {
+                operands[factor] = self.in_format(*operands.get(factor)?, *operands.get(FIRST_FORMAT + factor)?)?;
+            }
+        }
+        let result = self.checked(op, in_dwords(ty)?, &operands, call)?;
+        Some(self.nodes.bitcast(result, ty))
+    }
+
+    /// A factor of 32 small floats has a dword for each bit of their format. The intrinsic may be given more.
+    fn in_format(&mut self, factor: NodeId, format: NodeId) -> Option<NodeId> {
+        let dwords = chosen_format(self.nodes.dag.constant(format)?)?.bits() as u32;
+        (dwords <= self.nodes.ty(factor).dwords()).then_some(())?;
+        let words: Nodes = (0..dwords).map(|index| self.nodes.dword(factor, index)).collect();
+        Some(self.nodes.tuple(&words))
     }
 }

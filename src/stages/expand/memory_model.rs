@@ -117,7 +117,8 @@ impl Site<'_> {
         match action {
             _ if access.ordering == Ordering::Unordered => CachePolicy::empty(),
             Action::Load => coherence.load_policy,
-            _ => coherence.store_policy,
+            Action::Store => coherence.store_policy,
+            _ => coherence.update_policy,
         }
     }
 

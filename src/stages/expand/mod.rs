@@ -3,14 +3,16 @@
 mod branches;
 mod control;
 mod memory_model;
+mod packed;
 mod pairs;
 mod prologue;
+mod shifts;
 mod shrink;
 
 use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::mir::Function;
 use crate::forms::mir::edits::Edits;
-use crate::target::Feature;
+use crate::target::{Feature, Opcode};
 
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     if !function.registers.is_empty() {
@@ -22,8 +24,14 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     }
     prologue::write(function);
     let mut edits = Edits::default();
+    if function.target.has(Feature::ShiftAmountBug) {
+        shifts::run(function, &mut edits);
+    }
     for block in &mut function.blocks {
         memory_model::apply(block, function.target, &mut edits);
+        if function.target.has_instruction(Opcode::V_PK_ADD_F32) {
+            packed::form(block, &mut edits);
+        }
         shrink::shrink(block, function.target);
         if function.target.has(Feature::DualIssue) && function.target.has(Feature::Wave32) {
             pairs::form(block, function.target);

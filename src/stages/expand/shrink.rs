@@ -27,11 +27,7 @@ fn literal(operand: Operand, target: Target) -> Option<i32> {
 }
 
 fn is_vgpr(operand: Operand) -> bool {
-    let Operand::Physical { first, .. } = operand else { return false };
-    match first.bank() {
-        Bank::Vector => true,
-        Bank::Scalar => false,
-    }
+    matches!(operand, Operand::Physical { first, .. } if first.bank() == Bank::Vector)
 }
 
 fn shrink_vector(instruction: &mut Instruction, target: Target) {

@@ -99,7 +99,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
             replaced.push(place);
         }
         let register = &mut function.registers[result.index()];
-        (register.class.bank, register.divergent) = (Bank::Vector, divergent || known.divergent);
+        let bank = if known.class.bank.is_per_lane() { known.class.bank } else { Bank::Vector };
+        (register.class.bank, register.divergent) = (bank, divergent || known.divergent);
         work.extend_from_slice(users.of(result));
     }
     replaced.sort_unstable();
@@ -155,7 +156,7 @@ fn is_phi_of_divergent_join(function: &Function, instruction: &Instruction) -> b
 
 fn needs_sgpr(user: &Instruction, register: Option<Virtual>) -> bool {
     let mut sources = user.info().sources().iter().zip(user.uses());
-    sources.any(|(place, source)| source.virtual_register() == register && !place.accepts.vgpr())
+    sources.any(|(place, source)| source.virtual_register() == register && !place.accepts.home().is_per_lane())
 }
 
 /// `replaced` is in order.

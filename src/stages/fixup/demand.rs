@@ -51,7 +51,10 @@ fn sweep(function: &mut Function, moves_tuples: bool) -> Vec<Demand> {
             {
                 let demand = &mut demands[result.index()];
                 demand.set(Demand::UNDEFINED, instruction.opcode == Opcode::IMPLICIT_DEF);
-                if moves_tuples && !demand.contains(Demand::SCALAR) {
+                if moves_tuples
+                    && !demand.contains(Demand::SCALAR)
+                    && !registers[result.index()].class.bank.is_per_lane()
+                {
                     registers[result.index()].class.bank = Bank::Vector;
                 }
             }

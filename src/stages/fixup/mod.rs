@@ -3,8 +3,10 @@
 //!
 //! 1. `banks` moves to the vector unit what cannot stay on the scalar one, starting from `scalar_loads`.
 //! 2. `demand` sweeps backward, removes dead instructions, and builds tuples in the bank that reads them.
-//! 3. `operands` and `moves` sweep forward, and get from `values` each constant or copy that an operand needs.
+//! 3. `accumulators` chooses the bank for the sums of matrix products.
+//! 4. `operands` and `moves` sweep forward, and get from `values` each constant or copy that an operand needs.
 
+mod accumulators;
 mod banks;
 mod demand;
 mod literals;
@@ -16,13 +18,16 @@ mod values;
 use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::Function;
-use crate::target::Opcode;
+use crate::target::{Feature, Opcode};
 pub(super) use demand::remove_dead_code;
 use values::Values;
 
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     banks::run(function, remarks);
     let demands = demand::run(function);
+    if function.target.has(Feature::Accumulators) {
+        accumulators::run(function, remarks);
+    }
     let mut predecessors = smallvec::SmallVec::<[u8; 16]>::from_elem(0, function.blocks.len());
     for successor in function.blocks.iter().flat_map(|block| &block.successors) {
         predecessors[successor.index()] = predecessors[successor.index()].saturating_add(1);

@@ -16,7 +16,9 @@ fn class_of(values: &Values, register: Operand) -> RegisterClass {
 pub fn copy(values: &mut Values, copy: &mut Instruction) -> Result<()> {
     let (result, source) = (copy.dst(), copy.src0());
     let class = class_of(values, result);
-    if values.function.bank_of(source).is_some_and(|bank| !bank.is_per_lane() || bank == class.bank) {
+    let is_direct =
+        |bank: Bank| if bank.is_per_lane() { class.bank.is_per_lane() } else { class.bank != Bank::Accumulator };
+    if values.function.bank_of(source).is_some_and(is_direct) {
         return Ok(());
     }
     match result {
@@ -104,12 +106,10 @@ pub fn inline_asm(values: &mut Values, statement: &mut Instruction) -> Result<()
         let dwords = value.dwords().max(1);
         let class = match constraint {
             Constraint::Immediate => continue,
-            Constraint::Scalar => RegisterClass::new(Bank::Scalar, dwords),
-            Constraint::Vector => RegisterClass::new(Bank::Vector, dwords),
-            Constraint::Fixed(first) => RegisterClass::new(first.bank(), dwords),
             Constraint::Tied(output) => {
                 statement.definitions().get(usize::from(output)).map_or(RegisterClass::VGPR, |&it| class_of(values, it))
             }
+            _ => RegisterClass::new(constraint.bank(), dwords),
         };
         if values.function.bank_of(value) != Some(class.bank) {
             statement.uses_mut()[index] = input(values, value, class, Opcode::INLINEASM)?;

@@ -137,6 +137,9 @@ fn assign(
     if !gives_way && bus.admit(source, place) {
         return Ok(operand);
     }
+    if place.accepts == Accepts::InAgpr {
+        return Ok(values.fresh(operand, RegisterClass::new(Bank::Accumulator, dwords)));
+    }
     if place.accepts.vgpr() {
         if place.tied {
             return Ok(values.fresh(operand, vector));

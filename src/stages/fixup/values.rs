@@ -177,7 +177,19 @@ impl<'a> Values<'a> {
                 (Opcode::IMPLICIT_DEF, ResultOnly { dst: register }.into_operands(Opcode::IMPLICIT_DEF))
             }
             (Some(Bank::Vector), Bank::Scalar, 1) => simple(Opcode::V_READFIRSTLANE_B32, value),
-            (Some(Bank::Scalar), ..) | (Some(Bank::Vector), Bank::Vector, _) => simple(Opcode::COPY, value),
+            (None, Bank::Accumulator, 1) if Source::of_constant(value, ty, self.function.target) == Source::Inline => {
+                simple(Opcode::V_ACCVGPR_WRITE_B32, value)
+            }
+            (Some(Bank::Accumulator), Bank::Scalar, 1) => {
+                simple(Opcode::V_READFIRSTLANE_B32, self.fresh(value, RegisterClass::VGPR))
+            }
+            (Some(Bank::Scalar) | None, Bank::Accumulator, 1) => {
+                simple(Opcode::COPY, self.shared(value, RegisterClass::VGPR))
+            }
+            (Some(Bank::Scalar), Bank::Scalar | Bank::Vector, _)
+            | (Some(Bank::Vector | Bank::Accumulator), Bank::Vector | Bank::Accumulator, _) => {
+                simple(Opcode::COPY, value)
+            }
             (None, Bank::Scalar, 1) => simple(Opcode::S_MOV_B32, value),
             (None, Bank::Vector, 1) => {
                 let is_literal = Source::of_constant(value, ty, self.function.target) != Source::Inline;

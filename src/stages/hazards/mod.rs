@@ -23,7 +23,10 @@ use crate::forms::mir::edits::Edits;
 use crate::forms::mir::shapes::{SourceAndValue, Unary, ValueOnly};
 use crate::forms::mir::{Block, Encoding, Function, Instruction, Operand};
 use crate::target::hazards::{Cure, Fix, HAZARDS, Hazard, Roles};
-use crate::target::{Feature, Field, Opcode, Physical, Target};
+use crate::target::{Feature, Field, Opcode, Physical, ProductWait, Target};
+
+/// The most wait states of one `s_nop`.
+const LONGEST_NOP: u8 = 8;
 
 pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     let target = function.target;
@@ -73,6 +76,8 @@ fn dependency_wait(fields: i32, location: Location) -> Instruction {
 struct Open {
     row: u8,
     registers: Span,
+    /// The opcode of the first instruction, where a repeat of it is safe.
+    repeatable: Option<Opcode>,
     /// The wait states still owed, if they are the cure. Otherwise the vector instructions that would end it.
     owed: u8,
     /// How many of the instructions that have to come between the two have yet to come.
@@ -86,7 +91,10 @@ impl Open {
 
     /// Adds it unless one as bad is there. Returns whether it did.
     fn add_to(self, list: &mut Vec<Self>) -> bool {
-        match list.iter_mut().find(|other| (other.row, other.registers) == (self.row, self.registers)) {
+        match list
+            .iter_mut()
+            .find(|other| (other.row, other.registers, other.repeatable) == (self.row, self.registers, self.repeatable))
+        {
             Some(other) => {
                 let worst = Self { owed: self.owed.max(other.owed), lacking: self.lacking.min(other.lacking), ..self };
                 std::mem::replace(other, worst) != worst
@@ -109,7 +117,7 @@ impl State for Vec<Open> {
 struct Recognizer<'a> {
     target: Target,
     /// The hazards that can arise in this function, and the roles that open them.
-    rows: SmallVec<[u8; 24]>,
+    rows: SmallVec<[u8; 32]>,
     firsts: Roles,
     /// Those of every instruction, and where each block's begin.
     roles: &'a [Roles],
@@ -158,14 +166,18 @@ impl Analysis for Recognizer<'_> {
 
 fn opened(row: u8, registers: Span) -> Open {
     let hazard = &HAZARDS[usize::from(row)];
-    let owed = if let Cure::WaitStates(states) = hazard.cure { states } else { hazard.vector_reach.unwrap_or(1) };
-    Open { row, registers, owed, lacking: hazard.across.len() as u8 }
+    let owed = match hazard.cure {
+        Cure::WaitStates(states) => states,
+        Cure::AfterProduct(_) => ProductWait::LONGEST,
+        Cure::Insert(_) => hazard.vector_reach.unwrap_or(1),
+    };
+    Open { row, registers, repeatable: None, owed, lacking: hazard.across.len() as u8 }
 }
 
 /// Inline assembly may be empty.
 fn wait_states(instruction: &Instruction, roles: Roles) -> u8 {
     match instruction.opcode {
-        Opcode::S_NOP => instruction.immediate(Field::Value) as u8 % 8 + 1,
+        Opcode::S_NOP => instruction.immediate(Field::Value) as u8 % LONGEST_NOP + 1,
         _ => u8::from(!roles.is_empty() && !roles.contains(Roles::INLINE)),
     }
 }
@@ -173,10 +185,17 @@ fn wait_states(instruction: &Instruction, roles: Roles) -> u8 {
 impl Recognizer<'_> {
     fn worst_met_by(&self, instruction: &Instruction, roles: Roles) -> Option<Open> {
         let is_met = |open: &Open| {
-            let then = open.hazard().then;
+            let Hazard { then, spares, cure, .. } = *open.hazard();
+            let meets = |span: &Span| match cure {
+                Cure::AfterProduct(ProductWait::SameAddend) => *span == open.registers,
+                Cure::AfterProduct(ProductWait::OverlappingAddend) if *span == open.registers => false,
+                _ => span.overlaps(open.registers),
+            };
             open.lacking == 0
                 && roles.intersects(then.0)
-                && then.1.of(instruction, self.target).iter().any(|span| span.overlaps(open.registers))
+                && !roles.intersects(spares)
+                && open.repeatable != Some(instruction.opcode)
+                && then.1.of(instruction, self.target).iter().any(meets)
         };
         self.open.iter().copied().filter(is_met).max_by_key(|open| open.owed)
     }
@@ -191,7 +210,7 @@ impl Recognizer<'_> {
     fn cure(&mut self, open: Open, position: usize, before: Option<&Instruction>, edits: &mut Edits) {
         let location = before.map_or(Location::NONE, |instruction| instruction.location);
         let cure = match open.hazard().cure {
-            Cure::WaitStates(_) => nop(open.owed, location),
+            Cure::WaitStates(_) | Cure::AfterProduct(_) => nop(open.owed.min(LONGEST_NOP), location),
             Cure::Insert(fix) => fixing_instruction(fix, before, location),
         };
         let roles = Roles::of(&cure, self.target);
@@ -208,9 +227,7 @@ impl Recognizer<'_> {
             let hazard = open.hazard();
             let next = hazard.across.get(hazard.across.len() - usize::from(open.lacking));
             open.lacking -= u8::from(next.is_some_and(|&between| roles.intersects(between)));
-            if matches!(hazard.cure, Cure::WaitStates(_))
-                || hazard.vector_reach.is_some() && roles.contains(Roles::VALU)
-            {
+            if !matches!(hazard.cure, Cure::Insert(_)) || hazard.vector_reach.is_some() && roles.contains(Roles::VALU) {
                 open.owed = open.owed.saturating_sub(wait_states);
             }
             !roles.intersects(hazard.ended_by) && open.owed > 0
@@ -222,8 +239,13 @@ impl Recognizer<'_> {
         for &row in &self.rows {
             let hazard = &HAZARDS[usize::from(row)];
             if roles.intersects(hazard.first.0) && !outlast(following, hazard) {
-                for &span in &hazard.first.1.of(instruction, self.target) {
-                    opened(row, span).add_to(&mut self.open);
+                let mut open = opened(row, Span::ALL);
+                open.repeatable = hazard.spares_repeats.then_some(instruction.opcode);
+                if let (Cure::AfterProduct(wait), Some(shape)) = (hazard.cure, instruction.opcode.block_product()) {
+                    open.owed = shape.wait_states(wait, self.target);
+                }
+                for &registers in hazard.first.1.of(instruction, self.target).iter().filter(|_| open.owed > 0) {
+                    Open { registers, ..open }.add_to(&mut self.open);
                 }
             }
         }

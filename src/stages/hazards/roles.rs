@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::forms::mir::{Instruction, Operand};
+use crate::forms::mir::{Encoding, Instruction, Modifiers, Operand, Selector};
 use crate::target::hazards::{Registers, Roles};
 use crate::target::{
     Action, AtomicKind, Counter, Feature, Field, Format, Implicit, MemoryClass, Opcode, Physical, Properties, Target,
@@ -29,7 +29,9 @@ impl Roles {
             return Self::VALU
                 | info.roles
                 | Self::of_vector_alu(instruction)
-                | when(merges_vgprs(instruction, target), Self::MERGES_VGPRS);
+                | when(merges_vgprs(instruction, target), Self::MERGES_VGPRS)
+                | when(!info.roles.contains(Self::MATRIX), Self::LANEWISE)
+                | when(target.has(Feature::LateForwarding) && writes_part(instruction), Self::WRITES_PART);
         }
         let own = match info.format {
             Format::Smem => {
@@ -42,7 +44,7 @@ impl Roles {
             Format::Ds => Self::DS | when(instruction.immediate(Field::Gds) != 0, Self::MESSAGE_OR_GDS),
             Format::Export => Self::EXPORT,
             format if format.is_scalar_alu() => Self::SALU | Self::of_scalar_alu(instruction, target),
-            format if format.is_vector_memory() => Self::VMEM | Self::of_vector_memory(instruction),
+            format if format.is_vector_memory() => Self::VMEM | Self::of_vector_memory(instruction, target),
             _ if instruction.opcode.emits_nothing() => return Self::empty(),
             _ => Self::empty(),
         };
@@ -91,16 +93,28 @@ impl Roles {
         own | when(info.format != Format::Sopp, Self::SCALAR_LOADS_ISSUED)
     }
 
-    fn of_vector_memory(instruction: &Instruction) -> Self {
+    fn of_vector_memory(instruction: &Instruction, target: Target) -> Self {
         let info = instruction.info();
         let is_wide = instruction.get(Field::Data).is_some_and(|data| data.dwords() > 2)
-            && !instruction.get(Field::ScalarOffset).is_some_and(Operand::is_register);
+            && (target.has(Feature::LateForwarding)
+                || !instruction.get(Field::ScalarOffset).is_some_and(Operand::is_register));
         let is_float = info.memory.is_some_and(|memory| {
             matches!(memory.action, Action::Atomic { kind: AtomicKind::Fadd | AtomicKind::Fmin | AtomicKind::Fmax, .. })
         });
         when(info.format != Format::Flat, Self::SEGMENT_VMEM)
             | when(is_wide, Self::WIDE_STORE)
             | when(is_float, Self::FLOAT_ATOMIC)
+    }
+}
+
+/// A packed instruction counts if the high half of its result comes from that of its first source.
+fn writes_part(instruction: &Instruction) -> bool {
+    let (info, modifiers) = (instruction.info(), instruction.modifiers);
+    match instruction.encoding {
+        Encoding::Sdwa(sdwa) => sdwa.result != Selector::Dword,
+        _ if info.position(Field::Old).is_some() && info.format != Format::Dpp => true,
+        _ if info.format == Format::Vop3p => modifiers.select_low & 1 == 0,
+        _ => modifiers.select_high & Modifiers::RESULT_BIT != 0,
     }
 }
 
@@ -146,10 +160,22 @@ impl Registers {
         let field = |field| spans(instruction.get(field).as_slice(), Implicit::empty(), Span::ALL);
         match self {
             Self::Any => Spans::from_slice(&[Span::ALL]),
+            // Its clobbers are not among its operands.
+            Self::VectorWritten | Self::Vectors
+                if instruction.opcode == Opcode::INLINEASM && target.has(Feature::Accumulators) =>
+            {
+                Spans::from_slice(&[Span::VECTOR])
+            }
             Self::ScalarRead => read(Span::SCALAR),
             Self::ScalarWritten => written(Span::SCALAR),
             Self::VectorRead => read(Span::VECTOR),
             Self::VectorWritten => written(Span::VECTOR),
+            Self::Vectors => read(Span::VECTOR).into_iter().chain(written(Span::VECTOR)).collect(),
+            Self::Addend => field(Field::Src2),
+            Self::BesideAddend => {
+                let others = [Field::Src0, Field::Src1, Field::Src3, Field::Src4];
+                others.into_iter().flat_map(field).collect()
+            }
             Self::ExecRead => read(Span::EXEC),
             Self::ExecWritten => written(Span::EXEC),
             Self::M0Written => written(Span::M0),

@@ -15,6 +15,7 @@
 mod branches;
 mod inline;
 mod lower;
+mod preload;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -121,7 +122,11 @@ impl<'a> Sweep<'a> {
             source: 0,
             location: Location::NONE,
         };
-        let is_target = branch_targets(function);
+        let mut is_target = branch_targets(function);
+        if function.interface.preloaded_dwords > 0 {
+            sweep.load_preloaded()?;
+            is_target[0] = true;
+        }
         for (number, block) in (0..).zip(blocks) {
             sweep.distances.blocks.push(sweep.position());
             let start = if is_target[number as usize] {

@@ -139,12 +139,21 @@ impl Merger<'_> {
                 let extraction = narrow::extraction(self.instruction(access), access, result.part(first, 1), byte);
                 self.addresses.iter_mut().for_each(|addresses| addresses.note(&extraction, None));
                 self.edits.insert(access.position + 1, extraction);
-            } else {
+            } else if self.is_aligned(bank, first, old.dwords()) {
                 self.renaming.insert(old, result.part(first, old.dwords()));
+            } else {
+                let parts: Operands =
+                    [old].into_iter().chain((0..old.dwords()).map(|it| result.part(first + it, 1))).collect();
+                self.edits.insert(access.position + 1, Instruction::new(Opcode::REG_SEQUENCE, &parts, access.location));
             }
             next += old.dwords();
         }
         result
+    }
+
+    /// Whether an operand can name so many dwords from this place of a tuple on.
+    fn is_aligned(&self, bank: Bank, first: u8, dwords: u8) -> bool {
+        u16::from(first).is_multiple_of(self.target.alignment(RegisterClass::new(bank, dwords)))
     }
 
     /// The data of the stores as one tuple.
@@ -154,8 +163,13 @@ impl Merger<'_> {
         self.leaves_dead_code |= run.iter().any(narrow::is_narrow);
         let whole = parts[0].part(0, parts.iter().map(|part| part.dwords()).sum());
         let follows = |pair: &[Operand]| pair[0].part(pair[0].dwords(), pair[1].dwords()) == pair[1];
-        if parts.windows(2).all(follows) {
+        let is_misplaced =
+            matches!(whole, Operand::Virtual { first, dwords, .. } if !self.is_aligned(Bank::Vector, first, dwords));
+        if parts.windows(2).all(follows) && !is_misplaced {
             return whole;
+        }
+        if !self.is_aligned(Bank::Vector, 1, 2) {
+            parts = parts.iter().flat_map(|&part| (0..part.dwords()).map(move |it| part.part(it, 1))).collect();
         }
         let tuple = self.function.new_register(RegisterClass::new(Bank::Vector, whole.dwords()));
         parts.insert(0, tuple);

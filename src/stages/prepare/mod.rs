@@ -78,8 +78,8 @@ const MAX_HUB_ROUNDS: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub wave_size: u32,
-    /// Whether an instruction adds to an `f32` in LDS atomically.
-    pub lds_float_add: bool,
+    /// Its instructions and modes decide which atomic updates are loops.
+    pub gpu: crate::target::Target,
     /// Whether a pixel shader without colour and depth may end without an export.
     pub optional_export: bool,
     /// The target of an export without channels.

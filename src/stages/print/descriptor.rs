@@ -3,7 +3,7 @@
 use super::Program;
 use super::field::Field;
 use super::registers::FORWARD_PROGRESS_BIT;
-use crate::target::{Feature, FlatScratch, Input};
+use crate::target::{AGPR_ALIGNMENT, Feature, FlatScratch, Input};
 
 /// Where both records have PGM_RSRC1, PGM_RSRC2 and the bits that enable user SGPRs, in bytes.
 const FIRST_RESOURCES: u16 = 48;
@@ -64,10 +64,18 @@ impl Program<'_> {
             second(Field::flag("system_sgpr_workgroup_id_y", 8, self.has(Input::WorkgroupY))),
             second(Field::flag("system_sgpr_workgroup_id_z", 9, self.has(Input::WorkgroupZ))),
             second(Field::bits("system_vgpr_workitem_id", 11, 2, self.last_dimension())),
-            Field::for_assembler("next_free_vgpr", summary.vgprs),
+            Field::for_assembler("next_free_vgpr", summary.lane_registers),
             Field::for_assembler("next_free_sgpr", usage.sgprs()),
             Field::for_assembler("reserve_vcc", usage.vcc),
         ]);
+        if target.has(Feature::UnifiedRegisters) {
+            let first_agpr = target.first_agpr(summary.vgprs);
+            fields.push(Field::for_assembler("accum_offset", first_agpr));
+            fields.push(Field::bits("", 0, 6, first_agpr / AGPR_ALIGNMENT - 1).at_byte(THIRD_RESOURCES));
+        }
+        if interface.preloaded_dwords > 0 {
+            fields.push(property(Field::bits("user_sgpr_kernarg_preload_length", 16, 7, interface.preloaded_dwords)));
+        }
         if target.scratch().flat.exists() {
             fields.push(Field::for_assembler("reserve_flat_scratch", usage.flat_scratch));
         }
@@ -89,7 +97,7 @@ impl Program<'_> {
         }
         if let width @ 1.. = target.entry_state().prefetch_bits {
             let lines = summary.code_bytes.div_ceil(PREFETCH_LINE_BYTES).min((1 << width) - 1);
-            fields.push(Field::bits("inst_pref_size", 4, width.into(), lines).at_byte(THIRD_RESOURCES));
+            fields.push(Field::bits("inst_pref_size", 4, width, lines).at_byte(THIRD_RESOURCES));
         }
         fields
     }
@@ -126,7 +134,7 @@ impl Program<'_> {
             Field::bytes("workgroup_group_segment_byte_size", 64, 4, summary.lds_bytes),
             Field::bytes("kernarg_segment_byte_size", 72, 8, arguments.bytes),
             Field::bytes("wavefront_sgpr_count", 84, 2, summary.sgprs),
-            Field::bytes("workitem_vgpr_count", 86, 2, summary.vgprs),
+            Field::bytes("workitem_vgpr_count", 86, 2, summary.lane_registers),
             Field::bytes("kernarg_segment_alignment", 100, 1, arguments.align.max(1 << SEGMENT_ALIGN).ilog2()),
             Field::bytes("group_segment_alignment", 101, 1, SEGMENT_ALIGN),
             Field::bytes("private_segment_alignment", 102, 1, SEGMENT_ALIGN),

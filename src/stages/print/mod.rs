@@ -32,6 +32,9 @@ pub struct Summary {
     /// With vcc and the other special registers that count as used.
     pub sgprs: u16,
     pub vgprs: u16,
+    pub agprs: u16,
+    /// The one count that is declared for both.
+    lane_registers: u16,
     pub spilled_sgprs: u32,
     pub spilled_vgprs: u32,
     /// For each lane.
@@ -54,6 +57,8 @@ impl Summary {
             instructions: code.instructions,
             sgprs: target.declared_sgprs(sgprs),
             vgprs: usage.counts[Bank::Vector],
+            agprs: usage.counts[Bank::Accumulator],
+            lane_registers: target.lane_registers(usage.counts),
             spilled_sgprs: interface.spilled_sgprs,
             spilled_vgprs: interface.spilled_vgprs,
             scratch_bytes: interface.frame_bytes.next_multiple_of(4),

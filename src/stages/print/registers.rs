@@ -23,7 +23,7 @@ impl Program<'_> {
     pub fn user_sgprs(&self) -> u32 {
         let inputs = USER_INPUTS.into_iter().map(|(input, _)| input).chain([Input::DriverTable]);
         let given: u32 = inputs.filter(|&input| self.has(input)).map(|input| u32::from(input.dwords())).sum();
-        given + u32::from(self.interface.padding_sgprs())
+        given + u32::from(self.interface.further_user_sgprs())
     }
 
     /// Where the ids take no SGPRs, a compute shader has them all, since it or any function that it calls may read them.
@@ -65,7 +65,7 @@ impl Program<'_> {
     pub fn register_counts(&self, sgprs: u16) -> [Field; 2] {
         let (target, summary) = (self.target, &self.summary);
         let blocks = |count: u16, block: u16| count.max(1).div_ceil(block) - 1;
-        let vgprs = blocks(summary.vgprs, target.descriptor_granule(Bank::Vector));
+        let vgprs = blocks(summary.lane_registers, target.descriptor_granule(Bank::Vector));
         let sgprs =
             if target.entry_state().has_all_sgprs { 0 } else { blocks(sgprs, target.descriptor_granule(Bank::Scalar)) };
         [
@@ -131,7 +131,7 @@ impl Program<'_> {
         let (stage, summary) = (self.stage(), &self.summary);
         let wave_bytes = u64::from(summary.scratch_bytes) * u64::from(self.target.wave_size());
         let granules = wave_bytes.div_ceil(self.target.scratch().wave_granule.into());
-        let scratch = pack(&[Field::bits("wavesize", 12, self.target.scratch().size_bits.into(), granules as u32)]);
+        let scratch = pack(&[Field::bits("wavesize", 12, self.target.scratch().size_bits, granules as u32)]);
         let second = (stage.second_resources(), pack(&self.second_resources()));
         let mut registers = if stage.stage == ShaderStage::Compute {
             vec![

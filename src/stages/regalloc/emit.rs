@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::frame::Frame;
+use super::frame::{Frame, Storage};
 use super::limits::Limits;
 use super::lower::is_scratch_descriptor;
 use super::moves::{Direction, Writer};
@@ -195,9 +195,14 @@ impl Emitter<'_> {
         let assigned = &self.assignment.values[value];
         let bank = self.program.values[value].bank;
         if assigned.spilled {
-            let budget = self.limits.budget[bank];
+            let (budget, frame) = (self.limits.budget[bank], self.writer.frame);
+            let storage = frame.storage(bank, frame.slots[value]);
             self.remarks.taken("spill", self.writer.location, || match bank {
                 Bank::Scalar => format!("spilled an SGPR: more values are live than fit in {budget} SGPRs"),
+                Bank::Accumulator => format!("spilled an AGPR: more values are live than fit in {budget} AGPRs"),
+                Bank::Vector if matches!(storage, Storage::Parked(_)) => {
+                    format!("spilled a VGPR to an AGPR: more values are live than fit in {budget} VGPRs")
+                }
                 Bank::Vector => {
                     format!("spilled a VGPR to scratch: more values are live than fit in {budget} VGPRs")
                 }

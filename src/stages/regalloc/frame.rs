@@ -1,7 +1,7 @@
 //! Where spilled values go, and the registers that it takes to get them there.
 //!
-//! An SGPR goes to a lane of a VGPR that holds nothing else anywhere in the function, and a VGPR goes to scratch. So do
-//! SGPRs when the lanes run out. Values whose live ranges do not overlap share a slot.
+//! An SGPR goes to a lane of a VGPR that holds nothing else anywhere in the function, and a VGPR to an unused AGPR. Each
+//! goes to scratch when those run out, and so does an AGPR, by way of a VGPR. Values whose live ranges do not overlap share a slot.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -25,6 +25,7 @@ pub enum Storage {
         vgpr: Physical,
         lane: u32,
     },
+    Parked(Physical),
     /// At this offset from the frame's base.
     Scratch(u32),
 }
@@ -37,6 +38,8 @@ pub struct Frame {
     /// How many values are spilled, by bank.
     pub spills: PerBank<u32>,
     lane_vgprs: SmallVec<[Physical; 2]>,
+    /// The AGPRs that are the first slots of VGPRs.
+    parking: Vec<Physical>,
     wave_size: u32,
     /// Where the slots of each bank begin in scratch.
     offsets: PerBank<u32>,
@@ -92,27 +95,32 @@ impl Frame {
         let lane_vgprs = scalar_slots.div_ceil(frame.wave_size).min(Limits::most_lane_vgprs(limits.budget).into());
         let overflow = scalar_slots.saturating_sub(lane_vgprs * frame.wave_size);
         let by_instructions = assignment.inactive.overwritten;
+        let saves_agprs = by_instructions.extent(Bank::Accumulator, u32::MAX) > 0;
         let whole_wave = match interface.convention.is_entry() {
             true => 0,
-            false => by_instructions.iter().count() as u32 + lane_vgprs + u32::from(overflow > 0),
+            false => by_instructions.iter().count() as u32 + lane_vgprs + u32::from(overflow > 0 || saves_agprs),
         };
+        let unused = limits.usable - assignment.used;
+        if frame.slot_counts[Bank::Vector] > 0 {
+            let agprs = unused.iter().filter(|register| register.bank() == Bank::Accumulator);
+            frame.parking = agprs.take(frame.slot_counts[Bank::Vector] as usize).collect();
+        }
         let first = interface.frame_bytes.next_multiple_of(4);
         let has_scratch = frame.lay_out_scratch(first, whole_wave, overflow);
 
-        let unused = limits.usable - assignment.used;
         let mut temporaries = Temporaries { file: limits.file, unused, needed: PerBank::default(), is_short: false };
         let pair = temporaries.take_if(!assignment.moves.is_empty(), Bank::Scalar);
         frame.breakers[Bank::Scalar] = pair;
         frame.carriers[Bank::Scalar] = pair.map(|pair| pair.plus(1));
         frame.lane_vgprs = (0..lane_vgprs).filter_map(|_| temporaries.take_if(true, Bank::Vector)).collect();
+        let fills_slot =
+            |it: &Move| matches!(it.to, MoveOperand::SpillSlot(value) if program.values[value].bank == Bank::Vector);
+        let fills_slots = frame.slot_counts[Bank::Vector] > 0 && assignment.moves.iter().any(fills_slot);
+        // An SGPR reaches scratch through a VGPR, and an AGPR reaches anything so.
+        let breaker = temporaries.take_if(fills_slots || program.has_accumulators, Bank::Vector);
+        let carrier = temporaries.take_if(fills_slots || overflow > 0 || program.has_accumulators, Bank::Vector);
         for bank in Bank::per_lane() {
-            let fills_slot =
-                |it: &Move| matches!(it.to, MoveOperand::SpillSlot(value) if program.values[value].bank == bank);
-            let fills_slots = frame.slot_counts[bank] > 0 && assignment.moves.iter().any(fills_slot);
-            // An SGPR reaches scratch through a VGPR.
-            let carries_sgprs = bank == Bank::Vector && overflow > 0;
-            frame.breakers[bank] = temporaries.take_if(fills_slots, bank);
-            frame.carriers[bank] = temporaries.take_if(fills_slots || carries_sgprs, bank);
+            (frame.breakers[bank], frame.carriers[bank]) = (breaker, carrier);
         }
         frame.exec_keeper = temporaries.take_if(whole_wave + overflow > 0, Bank::Scalar);
         let reach = *target.offset_range(target.scratch_class()).end() as u32;
@@ -124,8 +132,11 @@ impl Frame {
         if temporaries.is_short || has_scratch && !reaches_scratch {
             return Err(Reserve { scratch: has_scratch, temporaries: temporaries.needed });
         }
-        let by_spills = frame.lane_vgprs.iter().copied().chain(frame.carriers[Bank::Vector]);
-        let overwritten = by_instructions.iter().chain(by_spills);
+        // The AGPRs come last, since they pass through the carrier.
+        let carrier = frame.carriers[Bank::Vector].filter(|_| overflow > 0 || saves_agprs);
+        let in_bank = |bank| by_instructions.iter().filter(move |register| register.bank() == bank);
+        let by_spills = frame.lane_vgprs.iter().copied().chain(carrier);
+        let overwritten = in_bank(Bank::Vector).chain(by_spills).chain(in_bank(Bank::Accumulator));
         frame.whole_wave = overwritten.zip((first..).step_by(4)).take(whole_wave as usize).collect();
         Ok(frame)
     }
@@ -136,7 +147,7 @@ impl Frame {
         let mut end = first + 4 * whole_wave;
         for bank in Bank::per_lane() {
             self.offsets[bank] = end;
-            end += 4 * self.slot_counts[bank];
+            end += 4 * (self.slot_counts[bank] - if bank == Bank::Vector { self.parking.len() as u32 } else { 0 });
         }
         self.offsets[Bank::Scalar] = end;
         end += 4 * overflow;
@@ -181,9 +192,14 @@ impl Frame {
     }
 
     pub fn storage(&self, bank: Bank, slot: u32) -> Storage {
-        let lanes = if bank.is_per_lane() { 0 } else { self.lane_vgprs.len() as u32 * self.wave_size };
-        match slot.checked_sub(lanes) {
+        let in_registers = match bank {
+            Bank::Scalar => self.lane_vgprs.len() as u32 * self.wave_size,
+            Bank::Vector => self.parking.len() as u32,
+            Bank::Accumulator => 0,
+        };
+        match slot.checked_sub(in_registers) {
             Some(slot) => Storage::Scratch(self.offsets[bank] + 4 * slot),
+            None if bank == Bank::Vector => Storage::Parked(self.parking[slot as usize]),
             None => {
                 Storage::Lane { vgpr: self.lane_vgprs[(slot / self.wave_size) as usize], lane: slot % self.wave_size }
             }

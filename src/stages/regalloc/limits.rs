@@ -7,8 +7,12 @@ use super::set::{RegisterSet, cells};
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::Function;
 use crate::target::{
-    Bank, Feature, Input, InputSet, Interface, PerBank, Physical, RegisterBudget, RegisterClass, RegisterFile,
+    AGPR_ALIGNMENT, Bank, Feature, Input, InputSet, Interface, PerBank, Physical, RegisterBudget, RegisterClass,
+    RegisterFile,
 };
+
+/// What inline assembly that names many AGPRs has to leave.
+const LEAST_VGPRS: u16 = 16;
 
 /// What is kept from the values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,13 +31,13 @@ impl Reserve {
     /// Enough to make a second sweep rare.
     pub fn foreseen(function: &Function, program: &Program) -> Self {
         let interface = &function.interface;
-        let budget = function.target.register_budget(&function.interface);
+        let budget = budget(function, program);
         let excess = |bank: Bank, limit: u16| peak(program, bank).saturating_sub(limit.into());
         let lanes = excess(Bank::Scalar, budget[Bank::Scalar]).div_ceil(function.target.wave_size());
         let lanes = lanes.min(Limits::most_lane_vgprs(budget).into()) as u16;
         let mut temporaries = PerBank::<u16>::default();
         temporaries[Bank::Scalar] = u16::from(lanes > 0);
-        temporaries[Bank::Vector] = lanes;
+        temporaries[Bank::Vector] = lanes + 2 * u16::from(program.has_accumulators);
         let spills_to_scratch =
             Bank::per_lane().any(|bank| excess(bank, budget[bank].saturating_sub(temporaries[bank])) > 0);
         let has_frame = interface.frame_bytes > 0 || interface.uses_flat_scratch || program.reads_scratch_descriptor;
@@ -47,8 +51,24 @@ impl Reserve {
         if raised != self {
             return raised;
         }
-        Self { temporaries: PerBank::from_fn(|bank| temporaries[bank] + 1), ..self }
+        // Spill code takes no AGPRs.
+        Self { temporaries: PerBank::from_fn(|bank| temporaries[bank] + u16::from(bank != Bank::Accumulator)), ..self }
     }
+}
+
+/// Where AGPRs and VGPRs share a file, the VGPRs make room for the AGPRs that the function needs.
+fn budget(function: &Function, program: &Program) -> RegisterBudget {
+    let mut budget = function.target.register_budget(&function.interface);
+    if function.target.has(Feature::UnifiedRegisters) && program.has_accumulators {
+        let all = budget[Bank::Vector] + budget[Bank::Accumulator];
+        let values = peak(program, Bank::Accumulator).min((all / 2).into()) as u16;
+        let needed = values.max(program.named.extent(Bank::Accumulator, u32::MAX)).next_multiple_of(Limits::GRANULE);
+        if needed > budget[Bank::Accumulator] {
+            budget[Bank::Accumulator] = needed;
+            budget[Bank::Vector] = (all.saturating_sub(needed) / AGPR_ALIGNMENT * AGPR_ALIGNMENT).max(LEAST_VGPRS);
+        }
+    }
+    budget
 }
 
 fn peak(program: &Program, bank: Bank) -> u32 {
@@ -87,7 +107,7 @@ impl Limits {
     pub fn new(function: &Function, program: &Program, reserve: Reserve) -> Result<Self> {
         let interface = &function.interface;
         let target = function.target;
-        let budget = target.register_budget(interface);
+        let budget = budget(function, program);
         let usable =
             Bank::ALL.into_iter().fold(RegisterSet::EMPTY, |set, bank| set | RegisterSet::below(bank, budget[bank]));
         let mut limits = Self {
@@ -130,7 +150,9 @@ impl Limits {
         let holding = |bank: Bank, values: u32| self.allowed.extent(bank, values.max(1));
         let for_most_waves = target.budget_for_waves(interface, u8::MAX);
         self.first_ceiling = PerBank::from_fn(|bank| {
-            if bank.is_per_lane() {
+            if bank == Bank::Accumulator && !program.has_accumulators {
+                0
+            } else if bank.is_per_lane() {
                 holding(bank, peak(program, bank)).max(named.extent(bank, u32::MAX))
             } else {
                 // SGPRs cost nothing until they cost a wave, and their alignment leaves gaps.
@@ -140,7 +162,9 @@ impl Limits {
         let needed = PerBank::from_fn(|bank| self.first_ceiling[bank].next_multiple_of(Self::GRANULE));
         let for_same_waves = target.budget_for_waves(interface, target.occupancy(interface, needed));
         self.easy_ceiling = PerBank::from_fn(|bank| {
-            if bank.is_per_lane() {
+            if bank == Bank::Accumulator {
+                needed[bank].min(self.budget[bank])
+            } else if bank.is_per_lane() {
                 let headroom = if needed[bank] > Self::GRANULE { Self::GRANULE } else { 0 };
                 for_same_waves[bank].min(needed[bank] + headroom)
             } else {
@@ -179,6 +203,7 @@ impl Limits {
         }
         vacant = vacant - RegisterSet::below(Bank::Scalar, interface.argument_sgprs);
         interface.inputs.iter().for_each(|input| vacant.remove_all(interface.register_of(input), input.dwords()));
+        vacant.remove_all(interface.first_preloaded(), interface.preloaded_dwords);
         program.incoming.iter().for_each(|incoming| vacant.remove(incoming.1));
         let lowest = vacant.windows(self.file, RegisterClass::new(Bank::Scalar, 4)).next();
         lowest.ok_or_else(|| self.out_of_registers(Bank::Scalar, Location::NONE))
@@ -191,6 +216,7 @@ impl Limits {
         let after = Interface {
             convention: interface.convention,
             argument_sgprs: interface.argument_sgprs,
+            preloaded_dwords: interface.preloaded_dwords,
             inputs: self.inputs,
             ..Interface::default()
         };
@@ -198,6 +224,8 @@ impl Limits {
             let registers = |interface: &Interface| cells(interface.register_of(input), input.dwords());
             self.renumbered.extend(registers(interface).zip(registers(&after)));
         }
+        let preloaded = |interface: &Interface| cells(interface.first_preloaded(), interface.preloaded_dwords);
+        self.renumbered.extend(preloaded(interface).zip(preloaded(&after)));
     }
 
     /// Where the function finds what the entry block's copies name.

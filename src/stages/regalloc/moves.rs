@@ -9,7 +9,7 @@ use crate::diagnostic::Location;
 use crate::forms::mir::shapes::{
     Binary, BinaryUpdate, BufferLoad, BufferStore, IntoOperands, ScalarComparison, ScratchLoad, ScratchStore, Unary,
 };
-use crate::forms::mir::{Encoding, Instruction, Operand};
+use crate::forms::mir::{Encoding, Instruction, Operand, Source};
 use crate::ops::{AddressSpace, MemoryAccess, Type};
 use crate::target::{Bank, CachePolicy, Opcode, Physical, Target, is_inline_constant};
 
@@ -47,9 +47,14 @@ fn register(first: Physical) -> Operand {
 /// Whether two registers of a bank can be exchanged without a third, and without changing SCC.
 fn can_swap(bank: Bank) -> bool {
     match bank {
-        Bank::Scalar => false,
+        Bank::Scalar | Bank::Accumulator => false,
         Bank::Vector => true,
     }
+}
+
+/// The bank from which the slots of a bank are filled, and to which they are emptied.
+fn spilled_from(bank: Bank) -> Bank {
+    if bank.is_per_lane() { Bank::Vector } else { bank }
 }
 
 impl Writer<'_> {
@@ -143,10 +148,10 @@ impl Writer<'_> {
             _ if to == from => {}
             (MoveOperand::Register(to), MoveOperand::Register(from)) => self.copy(to, register(from)),
             (MoveOperand::Register(to), MoveOperand::Constant(bits)) => self.copy(to, Operand::Immediate(bits)),
-            (MoveOperand::Register(to), MoveOperand::SpillSlot(value)) if to_bank == from_bank => {
-                self.reload(to, self.frame.storage(to_bank, self.frame.slots[value]));
+            (MoveOperand::Register(to), MoveOperand::SpillSlot(value)) if to_bank == spilled_from(from_bank) => {
+                self.reload(to, self.frame.storage(from_bank, self.frame.slots[value]));
             }
-            (MoveOperand::SpillSlot(value), MoveOperand::Register(from)) if to_bank == from_bank => {
+            (MoveOperand::SpillSlot(value), MoveOperand::Register(from)) if from_bank == spilled_from(to_bank) => {
                 self.spill(from, self.frame.storage(to_bank, self.frame.slots[value]));
             }
             _ => {
@@ -164,6 +169,18 @@ impl Writer<'_> {
             (Bank::Vector, Bank::Scalar | Bank::Vector) => {
                 let copy = Instruction::new(Opcode::V_MOV_B32, Unary { dst: register(to), src0: from }, self.location);
                 return self.instructions.push(Instruction { encoding: Encoding::Short, ..copy });
+            }
+            (Bank::Vector, Bank::Accumulator) => Opcode::V_ACCVGPR_READ_B32,
+            (Bank::Accumulator, Bank::Vector) => Opcode::V_ACCVGPR_WRITE_B32,
+            (Bank::Accumulator, Bank::Accumulator) if self.target.has_instruction(Opcode::V_ACCVGPR_MOV_B32) => {
+                Opcode::V_ACCVGPR_MOV_B32
+            }
+            (Bank::Accumulator, _) if Source::of_constant(from, Type::I32, self.target) == Source::Inline => {
+                Opcode::V_ACCVGPR_WRITE_B32
+            }
+            (Bank::Accumulator, _) | (_, Bank::Accumulator) => {
+                self.copy(self.carrier(Bank::Vector), from);
+                return self.copy(to, register(self.carrier(Bank::Vector)));
             }
             (Bank::Scalar, Bank::Vector) => Opcode::V_READFIRSTLANE_B32,
             (Bank::Scalar, Bank::Scalar) if self.widen_last_move(to, from).is_some() => return,
@@ -211,6 +228,7 @@ impl Writer<'_> {
                     BinaryUpdate { dst: register(vgpr), src0: register(from), src1: lane, old: register(vgpr) };
                 self.push(Opcode::V_WRITELANE_B32, operands);
             }
+            Storage::Parked(agpr) => self.copy(agpr, register(from)),
             Storage::Scratch(offset) if from.bank().is_per_lane() => self.access(Direction::Store, from, offset),
             Storage::Scratch(_) => self.with_lanes(1, |writer| {
                 writer.copy(writer.carrier(Bank::Vector), register(from));
@@ -225,6 +243,7 @@ impl Writer<'_> {
                 let lane = Operand::Immediate(lane as i32);
                 self.push(Opcode::V_READLANE_B32, Binary { dst: register(to), src0: register(vgpr), src1: lane });
             }
+            Storage::Parked(agpr) => self.copy(to, register(agpr)),
             Storage::Scratch(offset) if to.bank().is_per_lane() => self.access(Direction::Load, to, offset),
             Storage::Scratch(_) => self.with_lanes(1, |writer| {
                 writer.reload(writer.carrier(Bank::Vector), storage);
@@ -238,7 +257,9 @@ impl Writer<'_> {
         let saved = &self.frame.whole_wave;
         if !saved.is_empty() {
             self.with_lanes(-1, |writer| {
-                saved.iter().for_each(|&(vgpr, offset)| writer.access(direction, vgpr, offset))
+                let (vgprs, agprs) = saved.split_at(saved.partition_point(|it| it.0.bank() == Bank::Vector));
+                let order = if matches!(direction, Direction::Store) { [vgprs, agprs] } else { [agprs, vgprs] };
+                order.into_iter().flatten().for_each(|&(saved, offset)| writer.access(direction, saved, offset))
             });
         }
     }
@@ -277,6 +298,15 @@ impl Writer<'_> {
     }
 
     fn access(&mut self, direction: Direction, vgpr: Physical, offset: u32) {
+        if vgpr.bank() == Bank::Accumulator {
+            let carrier = self.carrier(Bank::Vector);
+            if matches!(direction, Direction::Store) {
+                self.copy(carrier, register(vgpr));
+                return self.access(direction, carrier, offset);
+            }
+            self.access(direction, carrier, offset);
+            return self.copy(vgpr, register(carrier));
+        }
         let (scalar_offset, near) = self.address(offset);
         let descriptor = self.scratch_descriptor.map(|first| Operand::Physical { first, dwords: 4 });
         let (data, offset, policy) = (register(vgpr), near as i32, CachePolicy::empty());

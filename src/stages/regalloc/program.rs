@@ -271,6 +271,8 @@ pub struct Program {
     /// The registers that instructions name themselves.
     pub named: RegisterSet,
     pub reads_scratch_descriptor: bool,
+    /// Some value is in AGPRs.
+    pub has_accumulators: bool,
     /// Some step writes lanes that are off.
     pub writes_inactive_lanes: bool,
 }

@@ -1,6 +1,6 @@
 //! A set of physical registers.
 //!
-//! Bit `n % 64` of word `n / 64` stands for `Physical(n)`. Each bank has four words:
+//! Bit `n % 64` of word `n / 64` stands for `Physical(n)`. Each bank has four words, and the AGPRs follow these:
 //!
 //! ```text
 //! word   0         1                      2, 3            4         5          6           7

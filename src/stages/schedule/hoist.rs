@@ -55,7 +55,7 @@ impl<'a> Hoister<'a> {
         let location = instructions[load.first as usize].location;
         self.loads += 1;
         self.need(&instructions[load.range()]);
-        let mut added = [0; 2];
+        let mut added = [0; Bank::COUNT];
         for register in results(&instructions[load.range()]) {
             let class = function.registers[register.index()].class;
             added[class.bank as usize] += u16::from(class.dwords);
@@ -87,7 +87,7 @@ impl<'a> Hoister<'a> {
                     && u32::from(unit.peak[bank as usize]) + u32::from(added[bank as usize])
                         > self.budget[bank as usize]
             };
-            if Bank::ALL.into_iter().any(is_over) {
+            if [Bank::Scalar, Bank::Vector].into_iter().any(is_over) {
                 remarks.missed("schedule", location, cause, || {
                     "a load goes no higher, since its result would need more registers".into()
                 });

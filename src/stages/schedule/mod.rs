@@ -2,8 +2,9 @@
 //!
 //! The blocks that need the most VGPRs are reordered so that values are computed late and used up early. That settles
 //! how many registers the function needs. Loads then move up, into groups, as far as the registers allow that cost no
-//! wave.
+//! wave. Last, independent work fills the wait states after matrix products.
 
+mod fill;
 mod hoist;
 mod pressure;
 mod reorder;
@@ -16,7 +17,7 @@ use self::units::{Kind, Units};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::{Function, Instruction};
-use crate::target::{Bank, PerBank};
+use crate::target::{Bank, Feature, PerBank};
 
 /// VGPRs are counted in fours.
 const GRANULE: u32 = 4;
@@ -35,7 +36,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     let (target, interface) = (function.target, &function.interface);
     let blocks = || (0..function.blocks.len()).map(BlockId::new);
     let [sgprs, needed] = lower_pressure(function, &mut units, remarks);
-    let waves = target.occupancy(interface, PerBank([sgprs + SPARE_SGPRS, needed].map(|count| count.min(256) as u16)));
+    let waves =
+        target.occupancy(interface, PerBank([sgprs + SPARE_SGPRS, needed, 0].map(|count| count.min(256) as u16)));
     let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
     let headroom = if needed > GRANULE { (needed / HEADROOM_SHARE).next_multiple_of(GRANULE) } else { 0 };
     let budget = [
@@ -44,6 +46,9 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     ];
     let mut hoister = hoist::Hoister::new(function, budget);
     blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
+    if target.has(Feature::Accumulators) {
+        blocks().for_each(|block| fill::fill(function, block, units.of_mut(block), budget[1], remarks));
+    }
 
     let mut sources = Vec::new();
     for (index, block) in function.blocks.iter_mut().enumerate() {

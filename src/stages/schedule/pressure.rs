@@ -41,7 +41,8 @@ struct Count(u64);
 impl Count {
     #[inline]
     fn of(bank: Bank, dwords: u32) -> Self {
-        Self(u64::from(dwords) << (32 * bank as u32))
+        // AGPRs are not counted: they hold only sums, whatever the order.
+        Self(u64::from(dwords).unbounded_shl(32 * bank as u32))
     }
 
     #[inline]
@@ -135,7 +136,7 @@ impl Meter {
     /// Fills in the pressure of each unit too.
     pub fn measure(&mut self, function: &Function, block: BlockId, order: &mut [Unit]) -> Pressure {
         self.turn += 1;
-        let [sgprs, vgprs] = self.liveness.count_out(block).0;
+        let [sgprs, vgprs, _] = self.liveness.count_out(block).0;
         let mut count = Count::of(Bank::Scalar, sgprs);
         count += Count::of(Bank::Vector, vgprs);
         for index in self.passed_range(block) {

@@ -29,9 +29,14 @@ impl Emitter<'_> {
         for &id in dag.order().iter().filter(|&&id| cover.choices[id].needed) {
             match dag[id].op {
                 Op::Argument | Op::Input => leaves.push(id),
-                Op::InlineAsm | Op::Sendmsg | Op::Sendmsghalt | Op::InterpP1 | Op::InterpP2 | Op::InterpMov => {
-                    writes_m0 = true
-                }
+                Op::InlineAsm
+                | Op::GlobalToLds
+                | Op::BufferToLds
+                | Op::Sendmsg
+                | Op::Sendmsghalt
+                | Op::InterpP1
+                | Op::InterpP2
+                | Op::InterpMov => writes_m0 = true,
                 op if op.info().accesses_memory && op != Op::Fence => {
                     uses_lds |= matches!(dag[id].access().space, AddressSpace::Local | AddressSpace::Flat);
                 }
@@ -185,22 +190,17 @@ impl Emitter<'_> {
 
     fn inline_asm(&mut self, index: usize, inputs: &[NodeId]) -> Result<NodeValue> {
         let statement = self.function.interface.inline_asm[index].clone();
-        let bank_of = |constraint| match constraint {
-            Constraint::Vector => Bank::Vector,
-            Constraint::Fixed(register) => register.bank(),
-            _ => Bank::Scalar,
-        };
         let mut operands = Operands::new();
         for output in &statement.outputs {
-            let class = crate::target::RegisterClass::new(bank_of(output.constraint), output.dwords);
+            let class = crate::target::RegisterClass::new(output.constraint.bank(), output.dwords);
             operands.push(self.function.new_register(class));
         }
         for (&input, &constraint) in inputs.iter().zip(&statement.inputs) {
             let (bank, dwords) = match constraint {
                 Constraint::Tied(output) => {
-                    (bank_of(statement.outputs[usize::from(output)].constraint), self.home(input).1)
+                    (statement.outputs[usize::from(output)].constraint.bank(), self.home(input).1)
                 }
-                _ => (bank_of(constraint), self.home(input).1),
+                _ => (constraint.bank(), self.home(input).1),
             };
             let value = self.operand(self.values[input], bank, dwords);
             let is_per_lane = self.dag[input].divergent && self.dag[input].ty != Type::I1;

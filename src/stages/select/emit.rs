@@ -12,7 +12,9 @@ use crate::forms::mir::shapes::{Binary, IntoOperands, Unary};
 use crate::forms::mir::{self, Instruction, Operand};
 use crate::matcher::{ResultStep, Rules, TypeSource, modifiers};
 use crate::ops::{self, Op, Type};
-use crate::target::{Accepts, Bank, Feature, Field, Implicit, Opcode, Physical, RegisterClass, RuleId, Target};
+use crate::target::{
+    Accepts, Bank, Feature, Field, Format, Implicit, Interface, Opcode, Physical, RegisterClass, RuleId, Target,
+};
 
 pub struct Emitter<'a> {
     pub dag: &'a Dag,
@@ -52,7 +54,7 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
         cover,
         rules,
         target,
-        function: mir::Function::new(function.frame.interface.clone(), target),
+        function: mir::Function::new(Interface { preloaded_dwords: 0, ..function.frame.interface.clone() }, target),
         code: Vec::new(),
         block: BlockId::ENTRY,
         node: dag.order()[0],
@@ -248,7 +250,12 @@ impl<'a> Emitter<'a> {
             Some(place) => place,
             None => {
                 for (operand, result) in operands.iter_mut().zip(results) {
-                    let bank = if result.accepts == Accepts::InVgpr { Bank::Vector } else { Bank::Scalar };
+                    let bank = match result.accepts {
+                        // The fixup decides which sums go to AGPRs.
+                        Accepts::InAgpr if record.format == Format::Mfma => Bank::Vector,
+                        Accepts::InVgpr | Accepts::InAgpr => result.accepts.home(),
+                        _ => Bank::Scalar,
+                    };
                     *operand = self.new_register(bank, result.dwords(self.target));
                 }
                 let access =

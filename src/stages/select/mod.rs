@@ -10,6 +10,7 @@ mod folding;
 mod matching;
 mod modifiers;
 mod operands;
+mod preload;
 
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::dag;
@@ -19,5 +20,10 @@ use crate::matcher::Rules;
 
 pub fn run(function: &dag::Function, rules: &Rules, remarks: &mut Remarks) -> Result<mir::Function> {
     let cover = matching::cover(function, &demand::of(function), rules, remarks)?;
-    emit::emit(function, &cover, rules)
+    let preloadable = function.frame.interface.preloaded_dwords;
+    let mut function = emit::emit(function, &cover, rules)?;
+    if preloadable > 0 {
+        preload::run(&mut function, preloadable, remarks);
+    }
+    Ok(function)
 }

@@ -178,7 +178,7 @@ impl Emitter<'_> {
             modifiers.negate_high |= if negate && is_packed { bit } else { 0 };
             modifiers.absolute |= if absolute { bit } else { 0 };
         }
-        if is_packed && source.ty.bits() == 16 {
+        if is_packed && source.ty.bits() == 16 && !info.has_fixed_halves(self.target) {
             value = self.with_halves(value, source.ty, bit, modifiers);
         }
         Ok(match (source.accepts, self.resolved(value)) {

@@ -30,6 +30,8 @@ const FOLD_DISTANCE: usize = 16;
 /// The message that ends a geometry shader, in the low bits of `s_sendmsg`'s operand.
 const GS_DONE: i32 = 3;
 
+const LDS_CONTENTS: Operand = Operand::Physical { first: Physical::LDS_CONTENTS, dwords: 1 };
+
 pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     let mut inserter = Inserter {
         function,
@@ -119,7 +121,10 @@ impl Inserter<'_> {
             return;
         }
         if !self.board.now.events.is_empty() {
-            let needs = latest(self.register_needs(instruction), self.other_needs(instruction));
+            let mut needs = latest(self.register_needs(instruction), self.other_needs(instruction));
+            if matches!(instruction.info().format, Format::Ds | Format::Flat) || opcode == Opcode::S_BARRIER {
+                needs = latest(needs, self.board.awaited_by(&[LDS_CONTENTS]));
+            }
             self.satisfy(needs, position, instruction.location, edits);
         }
         if self.target.has(Feature::StaleVcczBug) {
@@ -251,6 +256,9 @@ impl Inserter<'_> {
             Waits::ANY => 0,
             count => issued[counter as usize] - u32::from(count),
         });
+        // What orders the accesses to LDS orders the loads into it.
+        let orders_lds = is_soft && counts[Counter::Scalar] == 0;
+        let needs = if orders_lds { latest(needs, self.board.awaited_by(&[LDS_CONTENTS])) } else { needs };
         self.satisfy(needs, position, instruction.location, edits);
         edits.remove(position);
     }
@@ -305,6 +313,12 @@ impl Inserter<'_> {
             }
             Format::Sop1 if instruction.info().is(Properties::SENDS_MESSAGE) => {
                 self.board.issue(Events::SCALAR, results())
+            }
+            _ if instruction.info().is(Properties::LOADS_INTO_LDS) => {
+                self.board.issue(Events::VECTOR, [Physical::LDS_CONTENTS].into_iter());
+            }
+            Format::Mubuf if instruction.info().is(Properties::WRITES_BACK) => {
+                self.board.issue(Events::VECTOR, results())
             }
             format if format.is_vector_memory() && instruction.info().memory.is_some() => {
                 self.issue_vector(instruction)

@@ -26,13 +26,17 @@ def Isa6 : InstructionSet<Gfx6, []>;
 def Isa7 : InstructionSet<Gfx7, [Special<"FLAT_SCRATCH", 104, 2>]>;
 def Isa8 : InstructionSet<Gfx8, Gfx8Specials>;
 def Isa9 : InstructionSet<Gfx9, !listconcat(Gfx8Specials, Apertures)>;
+def Isa90a : InstructionSet<Cdna2Plus, !listconcat(Gfx8Specials, Apertures)>;
+def Isa942 : InstructionSet<Cdna3Plus, !listconcat(Gfx8Specials, Apertures)>;
 def Isa10_1 : InstructionSet<Gfx10, Gfx10Specials>;
 def Isa10_3 : InstructionSet<Gfx103, Gfx10Specials>;
 def Isa11 : InstructionSet<Gfx11, Gfx11Specials, 125>;
 def Isa12 : InstructionSet<Gfx12, Gfx11Specials, 125>;
 
 defvar Isas6To7 = [Isa6, Isa7];
-defvar Isas8To9 = [Isa8, Isa9];
+defvar UnifiedIsas = [Isa90a, Isa942];
+defvar Isas9 = !listconcat([Isa9], UnifiedIsas);
+defvar Isas8To9 = !listconcat([Isa8], Isas9);
 defvar Isas10 = [Isa10_1, Isa10_3];
 defvar Isas11To12 = [Isa11, Isa12];
 defvar AllIsas = !listconcat(Isas6To7, Isas8To9, Isas10, Isas11To12);
@@ -70,6 +74,10 @@ class SplitOperand<string name, string coding, list<At> bits> : Part<bits> {
   string Coding = coding;
 }
 class OperandAt<string name, string coding, int high, int low = high> : SplitOperand<name, coding, [At<high, low>]>;
+/// The bit that says that an operand's number is that of an AGPR. Without a bit, it always is.
+class AgprsAt<string name, list<At> place = []> : Part<place> {
+  string Name = name;
+}
 /// A `Modifier` of encoding.rs, in snake case.
 class SplitModifier<string name, list<At> bits, string coding = "Unsigned"> : Part<bits> {
   string Name = name;
@@ -86,7 +94,7 @@ class Layout<string table, int dwords, list<Part> parts> {
   int Dwords = dwords;
   list<Part> Parts = parts;
   /// What has to be true of a record: its name, its addressing, its class of memory or its notation, "Atomic",
-  /// "NoResult" or "TwoResults". Of the layouts that suit a record, the one that asks most is taken.
+  /// "NoResult", "TwoResults", "SourceSdwa" or "LoadsIntoLds". Of the layouts that suit a record, the one that asks most is taken.
   list<string> When = [];
   /// A literal may follow.
   bit Literal = 0;
@@ -99,6 +107,7 @@ include "vector.td"
 include "memory.td"
 include "gfx6.td"
 include "gfx8.td"
+include "cdna.td"
 include "gfx10.td"
 include "gfx11.td"
 include "renames.td"

@@ -1,6 +1,6 @@
 // The opcode numbers of gfx8 and gfx9.
 
-let Sets = [Isa8, Isa9] in {
+let Sets = Isas8To9 in {
   def : Numbers<"Sop2", 0x0, ["s_add_u32", "s_sub_u32", "s_add_i32", "s_sub_i32", "s_addc_u32", "s_subb_u32",
       "s_min_i32", "s_min_u32", "s_max_i32", "s_max_u32", "s_cselect_b32", "s_cselect_b64", "s_and_b32", "s_and_b64",
       "s_or_b32", "s_or_b64"]>;
@@ -42,9 +42,9 @@ let Sets = [Isa8, Isa9] in {
   def : Numbers<"Smem", 0x18, ["s_buffer_store_dword", "s_buffer_store_dwordx2", "s_buffer_store_dwordx4"]>;
   def : Numbers<"Smem", 0x20, ["s_dcache_inv", "s_dcache_wb", "s_dcache_inv_vol", "s_dcache_wb_vol", "s_memtime",
       "s_memrealtime", "s_atc_probe", "s_atc_probe_buffer"]>;
-  def : Numbers<"Vop2", 0x0, ["v_cndmask_b32", "v_add_f32", "v_sub_f32", "v_subrev_f32", "v_mul_legacy_f32",
-      "v_mul_f32", "v_mul_i32_i24", "v_mul_hi_i32_i24", "v_mul_u32_u24", "v_mul_hi_u32_u24", "v_min_f32", "v_max_f32",
-      "v_min_i32", "v_max_i32", "v_min_u32", "v_max_u32"]>;
+  def : Numbers<"Vop2", 0x0, ["v_cndmask_b32", "v_add_f32", "v_sub_f32", "v_subrev_f32"]>;
+  def : Numbers<"Vop2", 0x5, ["v_mul_f32", "v_mul_i32_i24", "v_mul_hi_i32_i24", "v_mul_u32_u24", "v_mul_hi_u32_u24",
+      "v_min_f32", "v_max_f32", "v_min_i32", "v_max_i32", "v_min_u32", "v_max_u32"]>;
   def : Numbers<"Vop2", 0x10, ["v_lshrrev_b32", "v_ashrrev_i32", "v_lshlrev_b32", "v_and_b32", "v_or_b32", "v_xor_b32",
       "v_mac_f32", "v_madmk_f32", "v_madak_f32"]>;
   def : Numbers<"Vop2", 0x1f, ["v_add_f16", "v_sub_f16", "v_subrev_f16", "v_mul_f16", "v_mac_f16", "v_madmk_f16",
@@ -195,6 +195,9 @@ let Sets = [Isa8, Isa9] in {
   def : Numbers<"Export", 0x0, ["exp"]>;
 }
 
+let Sets = [Isa8, Isa9] in
+  def : Numbers<"Vop2", 0x4, ["v_mul_legacy_f32"]>;
+
 let Sets = [Isa8] in {
   def : Numbers<"Vop2", 0x19, ["v_add_u32", "v_sub_u32", "v_subrev_u32", "v_addc_u32", "v_subb_u32", "v_subbrev_u32"]>;
   def : Numbers<"Vop1", 0x36, ["v_movreld_b32", "v_movrels_b32", "v_movrelsd_b32"]>;
@@ -203,7 +206,7 @@ let Sets = [Isa8] in {
   def : Numbers<"Vop3", 0x276, ["v_interp_p2_f16"]>;
 }
 
-let Sets = [Isa9] in {
+let Sets = Isas9 in {
   def : Numbers<"Sop2", 0x2c, ["s_mul_hi_u32", "s_mul_hi_i32", "s_lshl1_add_u32", "s_lshl2_add_u32", "s_lshl3_add_u32",
       "s_lshl4_add_u32", "s_pack_ll_b32_b16", "s_pack_lh_b32_b16", "s_pack_hh_b32_b16"]>;
   def : Numbers<"Sopk", 0x15, ["s_call_b64"]>;

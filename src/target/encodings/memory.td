@@ -30,7 +30,7 @@ def : WideScalarMemory<0x30, ["Immediate"], [HasImmediate, UnsignedScalarOffset]
 def : WideScalarMemory<0x3d, [], [ScalarDlc, SeparateScalarOffset]> { let Sets = Isas10; }
 foreach space = ["Scalar", "ScalarBuffer"] in {
   defvar offset = !if(!eq(space, "Scalar"), OperandAt<"offset", "Signed", 52, 32>, UnsignedScalarOffset);
-  let Sets = [Isa9] in {
+  let Sets = Isas9 in {
     def : WideScalarMemory<0x30, [space, "Immediate"], [HasImmediate, offset]>;
     def : WideScalarMemory<0x30, [space, "SgprImmediate"], [HasImmediate, Fixed<14, 14, 1>, offset, SeparateScalarOffset]>;
   }
@@ -63,6 +63,11 @@ let Sets = [Isa12] in
 
 // The local data share.
 
+/// One bit says whether all the data of an access is in AGPRs.
+class DataInAgprs<int place> {
+  list<Part> Bits = !foreach(name, ["dst", "data", "data1"], AgprsAt<name, [At<place>]>);
+}
+
 class DsLayout<int opcode, string addressing, list<Part> more>
     : Layout<"Ds", 2, !listconcat([Fixed<31, 26, 0x36>, OpcodeAt<[At<!add(opcode, 7), opcode>]>,
                                    OperandAt<"offset", "Unsigned", !if(!eq(addressing, ""), 15, 7), 0>,
@@ -73,7 +78,8 @@ class DsLayout<int opcode, string addressing, list<Part> more>
 }
 foreach addressing = ["", "Pair", "Pair64"] in {
   def : DsLayout<18, addressing, [OperandAt<"gds", "Unsigned", 17>]> { let Sets = !listconcat(Isas6To7, Isas10, [Isa11]); }
-  def : DsLayout<17, addressing, [OperandAt<"gds", "Unsigned", 16>]> { let Sets = Isas8To9; }
+  def : DsLayout<17, addressing, [OperandAt<"gds", "Unsigned", 16>]> { let Sets = [Isa8, Isa9]; }
+  def : DsLayout<17, addressing, DataInAgprs<25>.Bits> { let Sets = UnifiedIsas; }
   def : DsLayout<18, addressing, []> { let Sets = [Isa12]; }
 }
 
@@ -104,10 +110,16 @@ let Sets = Isas6To7 in
     def : BufferLayout<"Mtbuf", addressing, [OpcodeAt<[At<18, 16>]>, LateSlc]>;
   }
 foreach addressing = BufferAddressings in {
-  let Sets = Isas8To9 in {
-    def : BufferLayout<"Mubuf", addressing, [BufferOpcode, ModifierAt<"slc", 17>]>;
-    def : BufferLayout<"Mtbuf", addressing, [OpcodeAt<[At<18, 15>]>, LateSlc]>;
-  }
+  foreach row = [[[Isa8, Isa9], [], []], [UnifiedIsas, !listconcat([ModifierAt<"scc", 15>], DataInAgprs<55>.Bits),
+                                          !listconcat([ModifierAt<"scc", 53>], DataInAgprs<55>.Bits)]] in
+    let Sets = row[0] in {
+      defvar untyped = !listconcat([BufferOpcode, ModifierAt<"slc", 17>], row[1]);
+      def : BufferLayout<"Mubuf", addressing, untyped>;
+      def : BufferLayout<"Mubuf", addressing, !listconcat(untyped, [Fixed<16, 16, 1>])> {
+        let When = !listconcat(addressing.When, ["LoadsIntoLds"]);
+      }
+      def : BufferLayout<"Mtbuf", addressing, !listconcat([OpcodeAt<[At<18, 15>]>, LateSlc], row[2])>;
+    }
   let Sets = Isas10 in {
     def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc, ModifierAt<"dlc", 15>]>;
     def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc]> {
@@ -115,6 +127,12 @@ foreach addressing = BufferAddressings in {
     }
     def : BufferLayout<"Mtbuf", addressing, [OpcodeAt<[At<18, 16>, At<53>]>, LateSlc, ModifierAt<"dlc", 15>]>;
   }
+}
+
+// This write-back has no scope.
+def : Layout<"Mubuf", 2, [Fixed<31, 26, 0x38>, BufferOpcode]> {
+  let Sets = [Isa90a];
+  let When = ["BUFFER_WBL2"];
 }
 
 defvar Policy11 = [ModifierAt<"dlc", 13>, ModifierAt<"slc", 12>];
@@ -142,22 +160,34 @@ foreach row = [[[], 0], [["Offen"], 1], [["Idxen"], 2], [["Bothen"], 3]] in {
 
 class FlatLayout<string table, list<Part> parts>
     : Layout<table, 2, !listconcat([Fixed<31, 26, 0x37>, OpcodeAt<[At<24, 18>]>, ModifierAt<"slc", 17>,
-                                    ModifierAt<"glc", 16>, Fixed<15, 14, !if(!eq(table, "Global"), 2, 0)>,
+                                    ModifierAt<"glc", 16>, Fixed<15, 14, !if(!eq(table, "Global"), 2, !if(!eq(table, "Scratch"), 1, 0))>,
                                     OperandAt<"address", "Register", 39, 32>, OperandAt<"data", "Register", 47, 40>,
                                     OperandAt<"dst", "Register", 63, 56>], parts)>;
 
-multiclass GlobalLayouts<int no_base, list<Part> parts> {
-  def _vector : FlatLayout<"Global", !listconcat([Fixed<54, 48, no_base>], parts)>;
+multiclass GlobalLayouts<int no_base, list<Part> parts, list<string> when = []> {
+  def _vector : FlatLayout<"Global", !listconcat([Fixed<54, 48, no_base>], parts)> { let When = when; }
   def _scalar : FlatLayout<"Global", !listconcat([OperandAt<"base", "Source", 54, 48>], parts)> {
-    let When = ["ScalarBase"];
+    let When = !listconcat(["ScalarBase"], when);
   }
 }
 
 def : FlatLayout<"Flat", []> { let Sets = [Isa7, Isa8]; }
-let Sets = [Isa9] in {
-  def : FlatLayout<"Flat", [OperandAt<"offset", "Unsigned", 11, 0>]>;
-  defm Global9 : GlobalLayouts<0x7f, [OperandAt<"offset", "Signed", 12, 0>]>;
-}
+defvar SignedOffset = OperandAt<"offset", "Signed", 12, 0>;
+defvar UnifiedFlat = !listconcat([ModifierAt<"scc", 25>], DataInAgprs<55>.Bits);
+foreach row = [[Isa9, [], 1], [Isa90a, UnifiedFlat, 1], [Isa942, UnifiedFlat, 0]] in
+  let Sets = [row[0]] in {
+    def : FlatLayout<"Flat", !listconcat([OperandAt<"offset", "Unsigned", 11, 0>], row[1])>;
+    defm Global#row[0] : GlobalLayouts<0x7f, !listconcat([SignedOffset], row[1])>;
+    // Before gfx942 a bit turns a load into one into LDS.
+    defm IntoLds#row[0] : GlobalLayouts<0x7f, !listconcat([SignedOffset, Fixed<13, 13, row[2]>], row[1]), ["LoadsIntoLds"]>;
+  }
+// The addressing, and whether it has an SGPR and a VGPR.
+foreach row = [["Immediate", 0, 0], ["Sgpr", 1, 0], ["Vector", 0, 1], ["ScalarBase", 1, 1]] in
+  def : FlatLayout<"Scratch", !listconcat([SignedOffset, Fixed<13, 13, row[2]>,
+                                           !if(row[1], OperandAt<"base", "Source", 54, 48>, Fixed<54, 48, 0x7f>)], UnifiedFlat)> {
+    let Sets = [Isa942];
+    let When = [row[0]];
+  }
 let Sets = Isas10 in {
   def : FlatLayout<"Flat", [Fixed<54, 48, 0x7d>, ModifierAt<"dlc", 12>, OperandAt<"offset", "Unsigned", 10, 0>]>;
   defm Global10 : GlobalLayouts<0x7d, [ModifierAt<"dlc", 12>, OperandAt<"offset", "Signed", 11, 0>]>;

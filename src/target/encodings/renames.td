@@ -64,3 +64,7 @@ foreach end = ["f16", "f32", "f64", "rtn_f32", "rtn_f64"] in
     "s_min", "s_max", "v_min", "v_max", "v_min3", "v_max3", "v_med3", "v_minmax", "v_maxmin", "v_pk_min", "v_pk_max",
     "v_dual_min", "v_dual_max", "ds_min", "ds_max", "buffer_atomic_min", "buffer_atomic_max", "flat_atomic_min",
     "flat_atomic_max", "global_atomic_min", "global_atomic_max"], [start#"_"#end, start#"_num_"#end])>;
+
+def : Renames<Cdna, [["v_accvgpr_read", "v_accvgpr_read_b32"], ["v_accvgpr_write", "v_accvgpr_write_b32"]]>;
+foreach family = ["buffer", "flat", "global"] in
+  def : Renames<Cdna2Plus, !foreach(kind, ["min", "max"], [family#"_atomic_f"#kind#"_x2", family#"_atomic_"#kind#"_f64"])>;

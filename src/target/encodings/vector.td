@@ -40,11 +40,15 @@ class ScalarSdwa<ShortWord word, list<Part> result>
     : Layout<word.Table, 2, !listconcat(word.Parts, Selectors, result,
                                         [SplitOperand<"src0", "SdwaSource", [At<39, 32>, At<55>]>,
                                          SplitOperand<"src1", "SdwaSource", [At<16, 9>, At<63>]>])> {
-  let Sets = !listconcat([Isa9], Isas10);
+  let Sets = !listconcat(Isas9, Isas10);
   let Form = "Sdwa";
 }
 foreach word = [Vop1Word, Vop2Word] in
   def : ScalarSdwa<word, !listconcat(SelectedResult, [ModifierAt<"output", 47, 46>])>;
+def : ScalarSdwa<Vop1Word, [Fixed<44, 40, 6>, ModifierAt<"clamp", 45>, ModifierAt<"output", 47, 46>]> {
+  let Sets = [Isa942];
+  let When = ["SourceSdwa"];
+}
 def : ScalarSdwa<VopcWord, [OperandAt<"dst", "MaskOrVcc", 47, 40>]>;
 
 // DPP. With eight lanes, the code in the place of the first source is 0xe9, or 0xea to read inactive lanes too.
@@ -96,8 +100,19 @@ let Sets = Isas6To7 in
   defm Long6 : LongLayouts<0x34, At<25, 17>, 0x180, [Absolute, ModifierAt<"clamp", 11>], []>;
 let Sets = [Isa8] in
   defm Long8 : LongLayouts<0x34, At<25, 16>, 0x140, [Absolute], [Clamp]>;
-let Sets = [Isa9] in
+let Sets = Isas9 in
   defm Long9 : LongLayouts<0x34, At<25, 16>, 0x140, [Absolute, HalfSelection], [Clamp]>;
+let Sets = [Isa942] in {
+  foreach row = [["ResultHalf", At<14>], ["ResultQuarter", At<14, 13>]] in
+    def : LongLayout<"Vop3", 0x34, At<25, 16>, 0, [Absolute, SplitOperand<"controls", "Unsigned", [row[1]]>]> {
+      let When = [row[0]];
+    }
+  // The truth table takes the bits of the negations, the absolute values and the scale.
+  def : Layout<"Vop3", 2, !listconcat(LongOperands, [Fixed<31, 26, 0x34>, OpcodeAt<[At<25, 16>]>, HalfSelection,
+                                                     SplitOperand<"controls", "Unsigned", [At<63, 61>, At<10, 8>, At<60, 59>]>])> {
+    let When = ["TruthTable"];
+  }
+}
 
 /// A comparison that writes only exec has that register's code as its result.
 multiclass RdnaLayouts<list<Part> parts> {
@@ -137,7 +152,7 @@ class PackedLayout<int prefix, list<Part> parts = [Negate], string table = "Vop3
                                     ModifierAt<"negate_high", 10, 8>, ModifierAt<"select_high", 13, 11>,
                                     SplitModifier<"high_from_high", [At<60, 59>, At<14>]>, Clamp], LongOperands, parts)>;
 defvar SignControls = OperandAt<"controls", "Unsigned", 62, 61>;
-def : PackedLayout<0x1a7> { let Sets = [Isa9]; }
+def : PackedLayout<0x1a7> { let Sets = Isas9; }
 def : PackedLayout<0x198> {
   let Sets = !listconcat(Isas10, Isas11To12);
   let Literal = 1;
@@ -163,6 +178,41 @@ defvar MatrixSigns = [Negate, ModifierAt<"negate_high", 10, 8>];
 def : MatrixLayout<[], MatrixSigns>;
 def : MatrixLayout<["SumHalf"], !listconcat(MatrixSigns, [OperandAt<"controls", "Unsigned", 13>])>;
 def : MatrixLayout<["Signs"], [SignControls, Clamp]>;
+
+// Moves between VGPRs and AGPRs.
+foreach row = [["V_ACCVGPR_READ_B32", "src0"], ["V_ACCVGPR_WRITE_B32", "dst"]] in
+  def : Layout<"AccumulatorMove", 2, [Fixed<31, 23, 0x1a7>, OpcodeAt<[At<22, 16>]>, Fixed<14, 14, 1>, Fixed<60, 59, 3>,
+                                      LongOperands[0], LongOperands[1], AgprsAt<row[1]>]> {
+    let Sets = Isas9;
+    let When = [row[0]];
+  }
+def : ShortLayout<Vop1Word, "Short", 1, [OperandAt<"src0", "Source", 8, 0>, AgprsAt<"dst">, AgprsAt<"src0">]> {
+  let Sets = UnifiedIsas;
+  let When = ["V_ACCVGPR_MOV_B32"];
+}
+
+/// A product in blocks, from bit `at` on. `third` is the operand in the place of the third source.
+class BlockLayout<int at, list<At> sum_bit, string third, list<Part> parts>
+    : Layout<"Mfma", !if(at, 4, 2), !listconcat(parts, [
+          Fixed<!add(at, 31), !add(at, 23), 0x1a7>, OpcodeAt<[At<!add(at, 22), !add(at, 16)>]>,
+          OperandAt<"dst", "Register", !add(at, 7), at>, OperandAt<"cbsz", "Unsigned", !add(at, 10), !add(at, 8)>,
+          OperandAt<"src0", "Source", !add(at, 40), !add(at, 32)>, OperandAt<"src1", "Source", !add(at, 49), !add(at, 41)>,
+          OperandAt<third, "Source", !add(at, 58), !add(at, 50)>, OperandAt<"blgp", "Unsigned", !add(at, 63), !add(at, 61)>,
+          AgprsAt<"src0", [At<!add(at, 59)>]>, AgprsAt<"src1", [At<!add(at, 60)>]>, AgprsAt<"dst", sum_bit>,
+          AgprsAt<"src2", sum_bit>])>;
+defvar BroadcastBlock = OperandAt<"abid", "Unsigned", 14, 11>;
+def : BlockLayout<0, [], "src2", [BroadcastBlock]> { let Sets = [Isa9]; }
+def : BlockLayout<0, [At<15>], "src2", [BroadcastBlock]> { let Sets = UnifiedIsas; }
+let Sets = [Isa942] in {
+  def : BlockLayout<0, [At<15>], "src3", [BroadcastBlock]> { let When = ["Sparse"]; }
+  // Two dwords with the scales come first.
+  def : BlockLayout<64, [At<79>], "src2", [Fixed<31, 16, 0xd3ac>, Fixed<78, 75, 1>, OperandAt<"src3", "Source", 40, 32>,
+                                           OperandAt<"src4", "Source", 49, 41>,
+                                           SplitOperand<"first_byte", "Unsigned", [At<11>, At<59>]>,
+                                           SplitOperand<"second_byte", "Unsigned", [At<12>, At<60>]>]> {
+    let When = ["Scaled"];
+  }
+}
 
 // The two halves of a dual instruction share its dwords and its literal. The second result is odd if the first is even.
 class DualLayout<string form, At opcode, Part result, int source>

@@ -4,7 +4,7 @@ mod roles;
 
 pub use self::roles::{Registers, Roles};
 use super::Feature::{self, *};
-use super::Features;
+use super::{Features, ProductWait};
 
 /// An instruction with any of the roles, and the registers of it that matter.
 #[derive(Clone, Copy)]
@@ -32,6 +32,8 @@ pub enum Fix {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cure {
     WaitStates(u8),
+    /// As many as the first instruction, a product in blocks, is owed.
+    AfterProduct(ProductWait),
     Insert(Fix),
 }
 
@@ -44,6 +46,10 @@ pub struct Hazard {
     /// So many vector instructions end a hazard that an instruction cures.
     pub vector_reach: Option<u8>,
     pub then: Party,
+    /// A later instruction with one of these roles is safe.
+    pub spares: Roles,
+    /// So is one with the opcode of the first.
+    pub spares_repeats: bool,
     pub cure: Cure,
     /// An instruction with one of these roles ends the hazard.
     pub ended_by: Roles,
@@ -57,6 +63,8 @@ const fn padded(requires: &[Feature], unless: &[Feature], first: Party, then: Pa
         across: &[],
         vector_reach: None,
         then,
+        spares: Roles::empty(),
+        spares_repeats: false,
         cure: Cure::WaitStates(states),
         ended_by: Roles::empty(),
     }
@@ -84,6 +92,10 @@ const fn early_read(requires: &[Feature], first: Roles, then: Roles, reach: u8) 
     }
 }
 
+const fn after_product(first: Registers, then: Party, wait: ProductWait) -> Hazard {
+    Hazard { cure: Cure::AfterProduct(wait), ..padded(&[Cdna], &[], Party(Roles::MATRIX, first), then, 0) }
+}
+
 const fn from_gfx11(hazard: Hazard) -> Hazard {
     Hazard { requires: Features::of(&[Gfx11Plus]), ..hazard }
 }
@@ -97,9 +109,15 @@ const VALU_WRITES_EXEC: Party = Party(Roles::VALU_WRITES_SCALAR, Registers::Exec
 const SETREG: Party = Party(Roles::SETREG, Registers::Hardware);
 const SMEM_READS: Party = Party(Roles::SMEM, Registers::ScalarRead);
 const GFX10: &[Feature] = &[Gfx10Plus];
+const LANEWISE_WRITES: Party = Party(Roles::LANEWISE.union(Roles::INLINE), Registers::VectorWritten);
+const MOVE_WRITES: Party = Party(Roles::ACCUMULATOR_MOVE, Registers::VectorWritten);
+const DOT_WRITES: Party = Party(Roles::DOT, Registers::VectorWritten);
+const MEMORY: Roles = Roles::VMEM.union(Roles::DS);
+const MATRIX_OR_MOVE: Roles = Roles::MATRIX.union(Roles::ACCUMULATOR_MOVE);
+const ADDS_TO: Party = Party(Roles::MATRIX, Registers::Addend);
 
 #[rustfmt::skip]
-pub static HAZARDS: [Hazard; 25] = [
+pub static HAZARDS: [Hazard; 50] = [
     padded(&[Gfx6], &[], VALU_WRITES_SCALAR, SMEM_READS, 4),
     padded(&[Gfx6], &[], SALU_WRITES, Party(Roles::SCALAR_BUFFER, Registers::ScalarRead), 4),
     padded(&[Gfx6], &[], Party(Roles::INTERP, Registers::VectorWritten), Party(Roles::READS_LANE, Registers::VectorRead), 1),
@@ -134,6 +152,39 @@ pub static HAZARDS: [Hazard; 25] = [
     // One source was written before exec changed, and the other after.
     Hazard { across: &[Roles::SALU_WRITES_EXEC, Roles::VALU],
              ..early_read(&[Gfx11, Wave64], Roles::VALU, Roles::MERGES_VGPRS, 8) },
+
+    padded(&[Cdna], &[], LANEWISE_WRITES, Party(Roles::MATRIX, Registers::VectorRead), 2),
+    padded(&[Cdna], &[], VALU_WRITES_EXEC, Party(MATRIX_OR_MOVE, Registers::Any), 4),
+    padded(&[Cdna], &[], SALU_WRITES_M0, Party(Roles::LOADS_INTO_LDS, Registers::Any), 1),
+    after_product(Registers::VectorWritten, Party(Roles::LANEWISE, Registers::Vectors), ProductWait::Result),
+    after_product(Registers::VectorWritten, Party(Roles::MATRIX, Registers::BesideAddend), ProductWait::Result),
+    after_product(Registers::VectorWritten, Party(MEMORY.union(Roles::INLINE), Registers::Vectors), ProductWait::InMemory),
+    after_product(Registers::VectorWritten, Party(Roles::RETURN, Registers::Any), ProductWait::InMemory),
+    after_product(Registers::VectorWritten, ADDS_TO, ProductWait::SameAddend),
+    after_product(Registers::VectorWritten, ADDS_TO, ProductWait::OverlappingAddend),
+    after_product(Registers::Addend, Party(Roles::LANEWISE.union(MEMORY).union(Roles::INLINE), Registers::VectorWritten),
+                  ProductWait::Overwrite),
+    padded(&[Cdna1], &[], LANEWISE_WRITES, Party(Roles::ACCUMULATOR_MOVE, Registers::VectorRead), 2),
+    padded(&[Cdna1], &[], MOVE_WRITES, Party(MATRIX_OR_MOVE, Registers::VectorRead), 3),
+    padded(&[Cdna1], &[], MOVE_WRITES, Party(MEMORY, Registers::VectorRead), 2),
+    Hazard { across: &[Roles::ACCUMULATOR_MOVE],
+             ..padded(&[Cdna1], &[], LANEWISE_WRITES, Party(MEMORY, Registers::VectorRead), 3) },
+    Hazard { spares_repeats: true, ..padded(&[Cdna2Plus], &[], DOT_WRITES, Party(Roles::ANY, Registers::Vectors), 3) },
+    padded(&[Cdna2Plus], &[], DOT_WRITES, Party(Roles::DOT, Registers::Factors), 3),
+    padded(&[Cdna2Plus], &[], Party(Roles::DOUBLE_MATRIX, Registers::Any), Party(Roles::DOUBLE_FMA, Registers::Any), 2),
+    Hazard { across: &[Roles::DOUBLE_MATRIX],
+             ..padded(&[Cdna2], &[], LANEWISE_WRITES, Party(MEMORY, Registers::VectorRead), 2) },
+    padded(&[LateForwarding], &[], VALU_WRITES_SCALAR, Party(Roles::VALU, Registers::ScalarRead), 2),
+    padded(&[LateForwarding], &[], VALU_WRITES_EXEC, Party(Roles::READS_LANE.union(Roles::SELECTS_LANE), Registers::Any), 4),
+    padded(&[LateForwarding], &[], LANEWISE_WRITES, Party(Roles::READS_LANE, Registers::VectorRead), 1),
+    Hazard { spares: Roles::TRANSCENDENTAL,
+             ..padded(&[LateForwarding], &[], Party(Roles::TRANSCENDENTAL, Registers::VectorWritten),
+                      Party(Roles::VALU.union(Roles::INLINE), Registers::VectorRead), 1) },
+    padded(&[LateForwarding], &[], Party(Roles::WRITES_PART.union(Roles::INLINE), Registers::VectorWritten),
+           Party(Roles::VALU.union(Roles::INLINE), Registers::Vectors), 1),
+    padded(&[LateForwarding], &[], Party(Roles::WIDE_STORE, Registers::Data),
+           Party(Roles::VALU.union(Roles::INLINE), Registers::VectorWritten), 2),
+    padded(&[LateForwarding], &[], Party(Roles::INLINE, Registers::ScalarWritten), Party(Roles::VALU, Registers::ScalarRead), 2),
 ];
 
 impl super::Target {

@@ -48,6 +48,16 @@ bitflags::bitflags! {
         const SALU_WRITES_EXEC = 1 << 34;
         /// It reads at least two VGPRs.
         const MERGES_VGPRS = 1 << 35;
+        /// Any vector ALU instruction but a matrix product.
+        const LANEWISE = 1 << 36;
+        const DOT = 1 << 37;
+        const DOUBLE_FMA = 1 << 38;
+        const DOUBLE_MATRIX = 1 << 39;
+        const ACCUMULATOR_MOVE = 1 << 40;
+        const LOADS_INTO_LDS = 1 << 41;
+        const RETURN = 1 << 42;
+        /// Its result passes through the selection of a part of the register.
+        const WRITES_PART = 1 << 43;
     }
 }
 
@@ -60,6 +70,8 @@ pub enum Registers {
     ScalarWritten,
     VectorRead,
     VectorWritten,
+    /// Those that it reads or writes.
+    Vectors,
     ExecRead,
     ExecWritten,
     M0Written,
@@ -69,6 +81,9 @@ pub enum Registers {
     Data,
     /// The first two sources.
     Factors,
+    /// The third source of a product, and all its other sources.
+    Addend,
+    BesideAddend,
     /// The hardware register of `s_getreg` and `s_setreg`, by its own numbering.
     Hardware,
 }

@@ -13,7 +13,7 @@ class Access<string space, string action, int bytes, string addressing> {
 }
 
 /// The type of a register that holds so many dwords.
-defvar Tuples = [i32, i32, i64, v3i32, v4i32, void, void, void, v8i32, void, void, void, void, void, void, void, v16i32];
+defvar Tuples = [i32, i32, i64, v3i32, v4i32, void, v6i32, void, v8i32, void, void, void, void, void, void, void, v16i32];
 
 defvar Descriptor = Sgpr<"descriptor", v4i32>;
 defvar Offset = Immediate<"offset">;
@@ -29,6 +29,10 @@ class Transfer<string name, string action, int bytes, ValueType type, list<Featu
   ValueType Type = type;
   list<Feature> Requires = requires;
   list<Feature> Unless = [];
+  /// What rules out only its flat form, its buffer form, and the forms that have a result.
+  list<Feature> FlatUnless = [];
+  list<Feature> BufferUnless = [];
+  list<Feature> ResultUnless = [];
   bit Signed = 0;
   int Components = 0;
   string Half = "No";
@@ -49,10 +53,17 @@ class Atomic<string name, string kind, int dwords, int operands = 1>
     : Transfer<"ATOMIC_"#name, kind, !mul(dwords, 4), Tuples[!mul(dwords, operands)]>;
 class FloatAtomic<string name, string mnemonic, string kind, int dwords> : Atomic<name, kind, dwords> {
   let Mnemonic = "atomic_"#mnemonic;
-  let Unless = !if(!eq(dwords, 1), [Gfx8, Gfx9], [Gfx8, Gfx9, Gfx11Plus]);
+  let Unless = !if(!eq(dwords, 1), [Gfx8, Gfx9], [Gfx8, Vega, Cdna1, Gfx11Plus]);
 }
-class NewerAtomic<string name, string kind, Feature generation> : Atomic<name, kind, 1> {
+class NewerAtomic<string name, string kind, Feature generation, int dwords = 1> : Atomic<name, kind, dwords> {
   let Requires = [generation];
+}
+class AtomicSum<string name, string kind, list<Feature> unless, list<Feature> buffer_unless = []>
+    : NewerAtomic<name, kind, Gfx9Plus> {
+  let Unless = !listconcat([Vega, Gfx10], unless);
+  let FlatUnless = [Cdna1, Cdna2];
+  let BufferUnless = buffer_unless;
+  let ResultUnless = [Cdna1];
 }
 
 defvar Loads = [
@@ -79,8 +90,9 @@ defvar Atomics = !listconcat(
   [Atomic<"CMPSWAP", "CompareSwap", 1, 2>, Atomic<"CMPSWAP_X2", "CompareSwap", 2, 2>,
    FloatAtomic<"FMIN", "fmin", "Fmin", 1>, FloatAtomic<"FMAX", "fmax", "Fmax", 1>,
    FloatAtomic<"MIN_F64", "fmin_x2", "Fmin", 2>, FloatAtomic<"MAX_F64", "fmax_x2", "Fmax", 2>,
-   NewerAtomic<"ADD_F32", "Fadd", Gfx11Plus>, NewerAtomic<"PK_ADD_F16", "PackedFadd", Gfx12Plus>,
-   NewerAtomic<"PK_ADD_BF16", "PackedBfloatAdd", Gfx12Plus>, NewerAtomic<"COND_SUB_U32", "SubIfAbove", Gfx12Plus>]);
+   AtomicSum<"ADD_F32", "Fadd", []>, AtomicSum<"PK_ADD_F16", "PackedFadd", [Gfx11]>,
+   AtomicSum<"PK_ADD_BF16", "PackedBfloatAdd", [Cdna1, Cdna2, Gfx11], [Cdna3]>,
+   NewerAtomic<"ADD_F64", "Fadd", Cdna2Plus, 2>, NewerAtomic<"COND_SUB_U32", "SubIfAbove", Gfx12Plus>]);
 
 class VectorAccess<string prefix, string format, string space, Transfer transfer, string addressing,
                    list<Feature> requires, list<Operand> results, list<Operand> sources>
@@ -90,7 +102,8 @@ class VectorAccess<string prefix, string format, string space, Transfer transfer
   let Components = transfer.Components;
   let Half = transfer.Half;
   let Requires = !listconcat(requires, transfer.Requires);
-  let Unless = transfer.Unless;
+  let Unless = !listconcat(transfer.Unless, !if(!eq(format, "Flat"), transfer.FlatUnless, []),
+                           !if(!eq(format, "Mubuf"), transfer.BufferUnless, []), !if(!size(results), transfer.ResultUnless, []));
   let Reads = [EXEC];
   let MayLoad = !ne(transfer.Action, "Store");
   let MayStore = !ne(transfer.Action, "Load");

@@ -72,8 +72,16 @@ class Invalidate<string mnemonic, list<Feature> requires, list<Feature> unless> 
   let Unless = unless;
 }
 
-def BUFFER_WBINVL1 : Invalidate<"buffer_wbinvl1", [], [Gfx10Plus]>;
+def BUFFER_WBINVL1 : Invalidate<"buffer_wbinvl1", [], [Gfx10Plus, Cdna3Plus]>;
 def BUFFER_WBINVL1_SC : Invalidate<"buffer_wbinvl1_sc", [Gfx6], []>;
-def BUFFER_WBINVL1_VOL : Invalidate<"buffer_wbinvl1_vol", [Gfx7Plus], [Gfx10Plus]>;
+def BUFFER_WBINVL1_VOL : Invalidate<"buffer_wbinvl1_vol", [Gfx7Plus], [Gfx10Plus, Cdna3Plus]>;
 def BUFFER_GL0_INV : Invalidate<"buffer_gl0_inv", [Gfx10Plus], [Gfx12Plus]>;
 def BUFFER_GL1_INV : Invalidate<"buffer_gl1_inv", [Gfx10Plus], [Gfx12Plus]>;
+def BUFFER_INVL2 : Invalidate<"buffer_invl2", [Cdna2], []>;
+let Sources = [Policy] in {
+  def BUFFER_INV : Invalidate<"buffer_inv", [Cdna3Plus], []>;
+  def BUFFER_WBL2 : Invalidate<"buffer_wbl2", [Cdna2Plus], []> {
+    let InvalidatesVectorCache = 0;
+    let WritesBack = 1;
+  }
+}

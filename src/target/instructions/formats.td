@@ -10,6 +10,7 @@ def mask : ValueType<"int", 1>;
 class Accepts;
 def InSgpr : Accepts;
 def InVgpr : Accepts;
+def InAgpr : Accepts;
 /// An SGPR or an inline constant.
 def SgprOrInline : Accepts;
 def VgprOrInline : Accepts;
@@ -59,6 +60,7 @@ class MirModifiers<int source> : MirSlot<"SourceModifiers("#source#")">;
 /// The modifiers of a source, in which `flag` stands for a bit of $controls.
 class MirControl<int source, int control, int flag>
     : MirSlot<"Control { source: "#source#", bit: "#control#", flag: "#flag#" }">;
+class MirByte<string field> : MirSlot<"Byte(Field::"#field#")">;
 defvar MirSources = !foreach(n, [0, 1, 2], MirField<"Src"#n>);
 defvar MirModified = !foreach(n, [0, 1, 2], [MirModifiers<n>, MirSources[n]]);
 defvar MirOld = MirField<"Old">;
@@ -138,6 +140,10 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   Instruction Untied = ?;
   /// For one half of a dual instruction, the instruction that does the same alone.
   Instruction Single = ?;
+  /// For a product whose sum is in AGPRs, the form that has it in VGPRs.
+  Instruction InVgprs = ?;
+  /// The instruction that does the same on each register of a pair.
+  Instruction OnPairs = ?;
 
   /// Its parts in hazards, as `Roles` of hazards/roles.rs, beyond those that follow from its format and operands.
   list<string> Roles = [];
@@ -155,6 +161,10 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   bit InvalidatesVectorCache = 0;
   /// It drops what the scalar cache holds.
   bit InvalidatesScalarCache = 0;
+  /// It writes back what a cache holds, and counts as an access until that is done.
+  bit WritesBack = 0;
+  /// What it loads goes to LDS, from the address in m0 on.
+  bit LoadsIntoLds = 0;
   /// It sends the message that $value numbers.
   bit SendsMessage = 0;
   bit MayLoad = 0;
@@ -237,6 +247,8 @@ class VectorAlu<string mnemonic, string format, ValueType type, list<ValueType> 
   list<Feature> ShortUnless = [];
   /// From gfx8, wherever the short encoding exists and no operand is wider than a dword.
   bit Sdwa = Short;
+  /// It has an SDWA form that selects only from its source. The compiler does not use that.
+  bit SourceSdwa = 0;
   /// The same for DPP, which before gfx11 comparisons lack.
   bit Dpp = Short;
   /// From gfx11 the long encoding has DPP too.

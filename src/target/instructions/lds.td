@@ -78,12 +78,18 @@ let Requires = [Gfx8Plus] in {
   def DS_ADD_RTN_F32 : LdsAtomic<"ADD_RTN_F32", "Fadd", 1, 1>;
 }
 
+let Requires = [Cdna2Plus], MirNames = [] in {
+  def DS_ADD_F64 : LdsAtomic<"ADD_F64", "Fadd", 2, 0>;
+  def DS_ADD_RTN_F64 : LdsAtomic<"ADD_RTN_F64", "Fadd", 2, 1>;
+}
+
 foreach row = [["PK_ADD", "F16", "PackedFadd"], ["PK_ADD", "BF16", "PackedBfloatAdd"], ["COND_SUB", "U32", "SubIfAbove"],
                ["SUB_CLAMP", "U32", "SubSaturating"]] in
   foreach returns = [0, 1] in {
     defvar name = row[0]#!if(returns, "_RTN_", "_")#row[1];
     def DS_#name : LdsAtomic<name, row[2], 1, returns> {
-      let Requires = [Gfx12Plus];
+      let Requires = [!if(!eq(row[0], "PK_ADD"), Gfx9Plus, Gfx12Plus)];
+      let Unless = [Vega, Cdna1, Cdna2, Gfx10, Gfx11];
       let MirNames = [];
     }
   }
@@ -93,4 +99,15 @@ let Convergent = 1 in {
   def DS_SWIZZLE_B32 : Ds<"SWIZZLE_B32", [Vgpr<"dst">], [Offset, Immediate<"gds">]>;
   foreach name = ["PERMUTE_B32", "BPERMUTE_B32"] in
     def DS_#name : Ds<name, [Vgpr<"dst">], [Vgpr<"data">, Offset]> { let Requires = [Gfx8Plus]; }
+}
+
+// Loads that exchange items of so many bits between lanes, all of which have to be on.
+foreach row = [[4, 2], [6, 3], [8, 2], [16, 2]] in {
+  defvar name = "READ_B"#!mul(row[1], 32)#"_TR_B"#row[0];
+  def DS_#name : Ds<name, [Vgpr<"dst", Tuples[row[1]]>], [Offset, Immediate<"gds">]> {
+    let Requires = [Cdna4];
+    let Convergent = 1;
+    let MayLoad = 1;
+    let SideEffects = 1;
+  }
 }

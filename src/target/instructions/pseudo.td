@@ -53,7 +53,7 @@ def SI_IF_BREAK : Pseudo<[Sgpr<"dst", mask>], [Sgpr<"src0", mask>, Sgpr<"src1", 
 }
 
 let Terminator = 1, Barrier = 1, SideEffects = 1 in {
-  def SI_RETURN : Pseudo;
+  def SI_RETURN : Pseudo { let Roles = ["RETURN"]; }
   /// Falls off the end of a shader, into whatever the driver puts there.
   def SI_RETURN_TO_EPILOG : Pseudo;
 }

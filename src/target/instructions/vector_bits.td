@@ -107,3 +107,26 @@ let ShortUnless = [Gfx8Plus] in {
   def V_MBCNT_LO_U32_B32 : Vop2<"v_mbcnt_lo_u32_b32", i32, (mbcnt_lo $src0, $src1)>;
   def V_MBCNT_HI_U32_B32 : Vop2<"v_mbcnt_hi_u32_b32", i32, (mbcnt_hi $src0, $src1)>;
 }
+
+let Requires = [Cdna3Plus] in {
+  def V_MOV_B64 : Vop1<"v_mov_b64", i64, (value $src0)>;
+  /// The hardware shifts by up to four.
+  def V_LSHL_ADD_U64 : Vop3<"v_lshl_add_u64", i64, (add (shl $src0, (and $src1, 7)), $src2), [i64, i32, i64]>;
+}
+
+// Any function of three bits: bit 4 x + 2 y + z of $controls is its value.
+def table_bit : Fragment<(ins $table, $n), [(i32 (sub 0, (and (lshr $table, $n), 1)))]>;
+def table_pair : Fragment<(ins $table, $n, $z), [(bfi $z, (table_bit $table, (add $n, 1)), (table_bit $table, $n))]>;
+def by_table : Fragment<(ins $x, $y, $z, $table), [
+  (bfi $x, (bfi $y, (table_pair $table, (i32 6), $z), (table_pair $table, (i32 4), $z)),
+           (bfi $y, (table_pair $table, (i32 2), $z), (table_pair $table, (i32 0), $z)))]>;
+class TruthTable<ValueType type, dag meaning> : Vop3<"v_bitop3_b"#type.Bits, type, meaning> {
+  let Requires = [Cdna4];
+  let Sources = !listconcat(!foreach(n, [0, 1, 2], VectorOperand<"src"#n, type>), [Controls]);
+  let Notation = "TruthTable";
+}
+def V_BITOP3_B32 : TruthTable<i32, (by_table $src0, $src1, $src2, $controls)>;
+def V_BITOP3_B16 : TruthTable<i16, (trunc (by_table (i32 (zext $src0)), (i32 (zext $src1)), (i32 (zext $src2)), $controls))> {
+  let OpSel = 1;
+  let MirSlots = !listconcat(MirModified[0], MirModified[1], MirModified[2], [MirField<"Controls">, MirZero]);
+}

@@ -3,6 +3,7 @@
 class Dot<string name, Operation dot, ValueType factor, ValueType type = i32>
     : Vop3p<"v_"#name, type, (dot $src0, $src1, $src2, 0), [factor, factor, type]> {
   let Requires = [DotProducts];
+  let Roles = ["DOT"];
   let Commutative = 1;
   let ClampMeaning = (dot $src0, $src1, $src2, 1);
 }
@@ -15,12 +16,16 @@ let Unless = [Gfx11Plus] in {
   def V_DOT4_I32_I8 : Dot<"dot4_i32_i8", sdot4, i32>;
   def V_DOT8_I32_I4 : Dot<"dot8_i32_i4", sdot8, i32>;
 }
-let Requires = [DotProducts, Gfx10Plus], Long = 0 in {
+let Requires = [DotProducts], Long = 0, Roles = ["DOT"] in {
   def V_DOT2C_F32_F16 : Vop2Accumulate<"v_dot2c_f32_f16", f32, (fdot2 $src0, $src1, $src2, 0), v2f16> {
-    let Unless = [Gfx12Plus];
+    let Unless = [Vega, Gfx12Plus];
   }
   def V_DOT4C_I32_I8 : Vop2Accumulate<"v_dot4c_i32_i8", i32, (sdot4 $src0, $src1, $src2, 0)> {
-    let Unless = [Gfx11Plus];
+    let Unless = [Vega, Gfx11Plus];
+  }
+  let Requires = [Cdna] in {
+    def V_DOT2C_I32_I16 : Vop2Accumulate<"v_dot2c_i32_i16", i32, (sdot2 $src0, $src1, $src2, 0), v2i16>;
+    def V_DOT8C_I32_I4 : Vop2Accumulate<"v_dot8c_i32_i4", i32, (sdot8 $src0, $src1, $src2, 0)>;
   }
 }
 

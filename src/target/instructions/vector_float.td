@@ -19,11 +19,22 @@ class Transcendental<string name, ValueType type, Operation operation> : FloatUn
   let Roles = ["TRANSCENDENTAL"];
 }
 
+// Pairs of registers. `op_sel` and `op_sel_hi` pick a register of each pair, and a constant has zero as its second.
+let Requires = [Cdna2Plus], Commutative = 1 in {
+  def V_PK_ADD_F32 : Vop3p<"v_pk_add_f32", v2f32, (fadd $src0, $src1)>;
+  def V_PK_MUL_F32 : Vop3p<"v_pk_mul_f32", v2f32, (fmul $src0, $src1)>;
+  def V_PK_FMA_F32 : Vop3p<"v_pk_fma_f32", v2f32, (fma $src0, $src1, $src2), [v2f32, v2f32, v2f32]>;
+}
+def V_PK_MOV_B32 : Vop3p<"v_pk_mov_b32", v2f32, (bitcast (pair (lo (i64 (bitcast $src0))), (lo (i64 (bitcast $src1)))))> {
+  let Requires = [Cdna2Plus];
+  let Reads = [EXEC];
+}
+
 foreach type = [f16, f32, f64] in {
   defvar bits = type.Bits;
   let Commutative = 1 in {
-    def V_ADD_F#bits : FloatBinary<"add", type, (fadd $src0, $src1)>;
-    def V_MUL_F#bits : FloatBinary<"mul", type, (fmul $src0, $src1)>;
+    def V_ADD_F#bits : FloatBinary<"add", type, (fadd $src0, $src1)> { let OnPairs = !if(!eq(bits, 32), V_PK_ADD_F32, ?); }
+    def V_MUL_F#bits : FloatBinary<"mul", type, (fmul $src0, $src1)> { let OnPairs = !if(!eq(bits, 32), V_PK_MUL_F32, ?); }
     def V_MIN_F#bits : FloatBinary<"min", type, (native_min $src0, $src1)>;
     def V_MAX_F#bits : FloatBinary<"max", type, (native_max $src0, $src1)>;
     let Requires = [Gfx12Plus] in {
@@ -60,12 +71,14 @@ foreach type = [f16, f32] in {
   def V_MED3_F#bits : OfThree<"v_med3_f"#bits, type, (fmed3 $src0, $src1, $src2)>;
   // A name of two operations has the inner one first.
   foreach row = [["MINMAX", native_min, native_max, Gfx11Plus], ["MAXMIN", native_max, native_min, Gfx11Plus],
-                 ["MINIMUM3", minimum, minimum, Gfx12Plus], ["MAXIMUM3", maximum, maximum, Gfx12Plus],
+                 ["MINIMUM3", minimum, minimum, !if(!eq(bits, 32), Gfx9Plus, Gfx12Plus)],
+                 ["MAXIMUM3", maximum, maximum, !if(!eq(bits, 32), Gfx9Plus, Gfx12Plus)],
                  ["MINIMUMMAXIMUM", minimum, maximum, Gfx12Plus], ["MAXIMUMMINIMUM", maximum, minimum, Gfx12Plus]] in {
     defvar inside = row[1];
     defvar outside = row[2];
     def V_#row[0]#_F#bits : OfThree<"v_"#!tolower(row[0])#"_f"#bits, type, (outside (inside $src0, $src1), $src2)> {
       let Requires = [row[3]];
+      let Unless = !if(!eq(row[3], Gfx9Plus), [Vega, Cdna1, Cdna2, Cdna3, Gfx10, Gfx11], []);
     }
   }
 }
@@ -98,12 +111,17 @@ let Requires = [MadMac32] in
   defm V_ : ShortMultiplyAdds<"MAC", "MAD", f32, Mad>;
 let Requires = [Gfx8Plus], Unless = [Gfx10Plus] in
   defm V_ : ShortMultiplyAdds<"MAC", "MAD", f16, Mad>;
-let Requires = [Gfx10Plus] in {
+let Requires = [Gfx10Plus] in
   defm V_ : ShortMultiplyAdds<"FMAC", "FMA", f16, Fma>;
+let Requires = [Gfx9Plus], Unless = [Vega, Cdna1, Cdna2] in {
   def V_FMAMK_F32 : Vop2Literal<"v_fmamk_f32", f32, Fma, 1>;
   def V_FMAAK_F32 : Vop2Literal<"v_fmaak_f32", f32, Fma, 2>;
 }
 def V_FMAC_F32 : Vop2Accumulate<"v_fmac_f32", f32, Fma> { let Requires = [Fmac32]; }
+def V_FMAC_F64 : Vop2Accumulate<"v_fmac_f64", f64, Fma> {
+  let Requires = [Cdna2Plus];
+  let Roles = ["DOUBLE_FMA"];
+}
 
 /// From gfx9 the instruction selects halves and keeps the other half of its result. gfx9 also has gfx8's form, which
 /// zeroes that half, under the name `legacy`.
@@ -130,8 +148,14 @@ let Commutative = 1 in {
       let InPlace = V_MAC_F32;
     }
   let LiteralFactor = V_FMAMK_F32, LiteralAddend = V_FMAAK_F32 in
-    def V_FMA_F32 : Vop3<"v_fma_f32", f32, Fma> { let InPlace = V_FMAC_F32; }
-  def V_FMA_F64 : Vop3<"v_fma_f64", f64, Fma>;
+    def V_FMA_F32 : Vop3<"v_fma_f32", f32, Fma> {
+      let InPlace = V_FMAC_F32;
+      let OnPairs = V_PK_FMA_F32;
+    }
+  def V_FMA_F64 : Vop3<"v_fma_f64", f64, Fma> {
+    let InPlace = V_FMAC_F64;
+    let Roles = ["DOUBLE_FMA"];
+  }
   defm V_ : HalfTernary<"FMA", "F16", f16, Fma>;
   let Unless = [Gfx10Plus] in
     defm V_ : HalfTernary<"MAD", "F16", f16, Mad>;
@@ -153,7 +177,7 @@ defm V_ : HalfTernary<"DIV_FIXUP", "F16", f16, (div_fixup $src0, $src1, $src2)>;
 defvar LegacyMad = (select (has_zero_factor (flush $src0), (flush $src1)), (fmad 0.0, 0.0, $src2), Mad);
 defvar LegacyFma = (select (has_zero_factor $src0, $src1), (fadd $src2, 0.0), Fma);
 let Commutative = 1 in {
-  def V_MUL_LEGACY_F32 : FloatBinary<"mul_legacy", f32, (fmul_legacy $src0, $src1)>;
+  def V_MUL_LEGACY_F32 : FloatBinary<"mul_legacy", f32, (fmul_legacy $src0, $src1)> { let ShortUnless = [Cdna2Plus]; }
   def V_MAD_LEGACY_F32 : Vop3<"v_mad_legacy_f32", f32, LegacyMad> {
     let Requires = [MadMac32];
     let InPlace = V_MAC_LEGACY_F32;
@@ -187,7 +211,7 @@ let Unless = [Gfx8Plus] in {
   def V_RCP_CLAMP_F32 : Vop1<"v_rcp_clamp_f32", f32, (finite (rcp $src0), GreatestF32)>;
   def V_RCP_CLAMP_F64 : Vop1<"v_rcp_clamp_f64", f64, (finite (rcp $src0), GreatestF64)>;
 }
-let Requires = [Gfx7Plus], Unless = [Gfx10Plus] in {
+let Requires = [Gfx7Plus], Unless = [Gfx10Plus], Roles = ["TRANSCENDENTAL"] in {
   def V_EXP_LEGACY_F32 : Vop1<"v_exp_legacy_f32", f32, (native_exp2 $src0)>;
   def V_LOG_LEGACY_F32 : Vop1<"v_log_legacy_f32", f32, (native_log2 $src0)>;
 }

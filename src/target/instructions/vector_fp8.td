@@ -50,3 +50,34 @@ foreach kind = ["fp8", "bf8"] in {
       let Clamp = 0;
     }
 }
+
+// CDNA's have the same mnemonics. The first two pick their byte or half with SDWA.
+foreach row = [["fp8", "_cdna", "", Cdna4], ["bf8", "_cdna", "", Cdna4], ["fp8", "_fnuz", "_fnuz", UnsignedZeroFloats],
+               ["bf8", "_fnuz", "_fnuz", UnsignedZeroFloats]] in
+  let Requires = [row[3]] in {
+    defvar name = !toupper(row[0]);
+    defvar kind = row[0]#row[2];
+    let Sdwa = 0, SourceSdwa = 1 in {
+      def V_CVT_F32_#name#row[1] : Vop1<"v_cvt_f32_"#row[0], f32, (!cast<Operation>("from_"#kind) $src0), [i32]> {
+        let MirNames = [MirName<Cdna, "V_CVT_F32_"#name>];
+      }
+      def V_CVT_PK_F32_#name#row[1]
+          : Vop1<"v_cvt_pk_f32_"#row[0], v2f32, (bitcast (!cast<Operation>("cvt_pk_f32_"#kind) $src0, 0)), [i32]> {
+        let MirNames = [MirName<Cdna, "V_CVT_PK_F32_"#name>];
+      }
+    }
+    let Tied = "old", SourceModifiers = 1 in {
+      def V_CVT_PK_#name#_F32#row[1]
+          : SmallFloat<"v_cvt_pk_"#row[0]#"_f32", "Vop3", i32, [VectorOperand<"src0", f32>, VectorOperand<"src1", f32>, Vgpr<"old">],
+                       (!cast<Operation>("cvt_pk_"#kind) $src0, $src1, $old, (trunc $controls)), "ResultHalf"> {
+        let MirNames = [MirName<Cdna, "V_CVT_PK_"#name#"_F32">];
+        let MirSlots = !listconcat([MirControl<0, 0, 8>, MirSources[0]], MirModified[1], [MirOld, MirZero]);
+      }
+      def V_CVT_SR_#name#_F32#row[1]
+          : SmallFloat<"v_cvt_sr_"#row[0]#"_f32", "Vop3", i32, [VectorOperand<"src0", f32>, VectorOperand<"src1", i32>, Vgpr<"old">],
+                       (!cast<Operation>("cvt_sr_"#kind) $src0, $src1, $old, $controls), "ResultQuarter"> {
+        let MirNames = [MirName<Cdna, "V_CVT_SR_"#name#"_F32">];
+        let MirSlots = !listconcat([MirControl<0, 1, 8>, MirSources[0]], MirModified[1], [MirControl<2, 0, 4>, MirOld, MirZero]);
+      }
+    }
+  }

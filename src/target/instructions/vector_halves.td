@@ -143,3 +143,14 @@ let Requires = [Gfx11Plus] in {
   def V_CVT_I32_I16 : Vop1<"v_cvt_i32_i16", i32, (sext $src0), [i16]>;
   def V_CVT_U32_U16 : Vop1<"v_cvt_u32_u16", i32, (zext $src0), [i16]>;
 }
+
+// Two floats become halves or bfloats, each rounded to nearest.
+let Requires = [Cdna4] in {
+  def V_CVT_PK_F16_F32 : Vop3<"v_cvt_pk_f16_f32", i32, (halves (as_half $src0), (as_half $src1)), [f32, f32]> {
+    let OutputModifier = 1;
+  }
+  def V_CVT_PK_BF16_F32 : Vop3<"v_cvt_pk_bf16_f32", i32, (halves (nearest_bfloat $src0), (nearest_bfloat $src1)), [f32, f32]> {
+    let OutputModifier = 1;
+    let Reads = [EXEC];
+  }
+}

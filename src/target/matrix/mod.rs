@@ -2,13 +2,17 @@
 //!
 //! The registers of one lane form a string of bits, the first lowest, which is cut into items of an element's size.
 
+mod blocks;
 mod product;
+mod waits;
 
+pub use self::blocks::{BlockProduct, BlockShape, chosen_format};
 pub use self::product::MatrixProduct;
+pub use self::waits::ProductWait;
 use super::{Opcode, Target};
 use crate::ops::Op;
 
-// `Opcode::matrix`.
+// `Opcode::matrix` and `Opcode::block_product`.
 include!(concat!(env!("OUT_DIR"), "/matrices.rs"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,15 +26,28 @@ pub enum Element {
     /// The instruction says whether these are signed.
     Iu8,
     Iu4,
+    I8,
+    F64,
+    /// An f32 of which only ten bits of the fraction count.
+    Xf32,
+    Fp8Fnuz,
+    Bf8Fnuz,
+    Fp6,
+    Bf6,
+    Fp4,
+    /// A field of the instruction names one of the small floats.
+    Chosen,
 }
 
 impl Element {
     pub fn bits(self) -> usize {
         match self {
-            Self::F32 | Self::I32 => 32,
+            Self::F64 => 64,
+            Self::F32 | Self::I32 | Self::Xf32 => 32,
             Self::F16 | Self::Bf16 => 16,
-            Self::Fp8 | Self::Bf8 | Self::Iu8 => 8,
-            Self::Iu4 => 4,
+            Self::Fp8 | Self::Bf8 | Self::Iu8 | Self::I8 | Self::Fp8Fnuz | Self::Bf8Fnuz | Self::Chosen => 8,
+            Self::Fp6 | Self::Bf6 => 6,
+            Self::Iu4 | Self::Fp4 => 4,
         }
     }
 }

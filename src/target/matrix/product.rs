@@ -4,7 +4,7 @@
 //! rounded once.
 
 use super::{Element, MatrixPlace, MatrixShape};
-use crate::ops::{FloatMode, Op, Type, evaluate, float_from_f64, float_to_f64};
+use crate::ops::{FloatMode, Minifloat, Op, Type, evaluate, float_from_f64, float_to_f64};
 use crate::target::Target;
 
 const SIZE: usize = MatrixShape::SIZE;
@@ -20,7 +20,7 @@ impl Element {
         u32::MAX >> (32 - self.bits())
     }
 
-    /// An integer is taken to be signed.
+    /// An integer is taken to be signed. A word is too little for an f64, and a format has to have been chosen.
     pub fn value(self, bits: u32) -> f64 {
         let widened = |op| evaluate(op, Type::F32, &[Type::I32], &[bits.into()], FloatMode::IEEE).unwrap_or(0) as u64;
         match self {
@@ -29,7 +29,16 @@ impl Element {
             Self::Bf16 => float_to_f64(Type::F32, u64::from(bits) << 16),
             Self::Fp8 => float_to_f64(Type::F32, widened(Op::FromFp8)),
             Self::Bf8 => float_to_f64(Type::F32, widened(Op::FromBf8)),
-            Self::I32 | Self::Iu8 | Self::Iu4 => ((bits << (32 - self.bits())) as i32 >> (32 - self.bits())).into(),
+            Self::Xf32 => float_to_f64(Type::F32, (bits & !0x1fff).into()),
+            Self::Fp8Fnuz => float_to_f64(Type::F32, widened(Op::FromFp8Fnuz)),
+            Self::Bf8Fnuz => float_to_f64(Type::F32, widened(Op::FromBf8Fnuz)),
+            Self::Fp6 => Minifloat::FP6.value(bits),
+            Self::Bf6 => Minifloat::BF6.value(bits),
+            Self::Fp4 => Minifloat::FP4.value(bits),
+            Self::I32 | Self::Iu8 | Self::Iu4 | Self::I8 => {
+                ((bits << (32 - self.bits())) as i32 >> (32 - self.bits())).into()
+            }
+            Self::F64 | Self::Chosen => f64::NAN,
         }
     }
 

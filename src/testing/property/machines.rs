@@ -43,6 +43,10 @@ pub const MACHINES: &[Machine] = &[
     Machine { gpu: "gfx1201", shape: WAVE32, shader_triple: PAL, ..GFX900 },
     Machine { gpu: "gfx1151", features: "+wavefrontsize64", shape: HALVED_WAVE64, ..GFX900 },
     Machine { gpu: "gfx1200", features: "+wavefrontsize64", ..GFX900 },
+    Machine { gpu: "gfx942", ..GFX900 },
+    Machine { gpu: "gfx90a", ..GFX900 },
+    Machine { gpu: "gfx908", ..GFX900 },
+    Machine { gpu: "gfx950", ..GFX900 },
 ];
 
 impl Machine {

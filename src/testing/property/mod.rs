@@ -92,8 +92,12 @@ fn compare(kind: &'static str, expected: &[u8], found: &[u8]) -> Result<(), Fail
 
 /// What the body that `prepare` makes leaves in the output.
 fn run_prepared(module: &Module, kernel: FunctionId, case: &Case, shape: WaveShape) -> Result<Vec<u8>, Failure> {
-    let target =
-        prepare::Target { wave_size: shape.size as u32, lds_float_add: true, optional_export: false, empty_export: 0 };
+    let target = prepare::Target {
+        wave_size: shape.size as u32,
+        gpu: crate::target::Target::from_names("gfx900", "amdgcn--").unwrap(),
+        optional_export: false,
+        empty_export: 0,
+    };
     let (traits, mut remarks) = (IntrinsicTraits::new(module), Remarks::new(false));
     let prepared = prepare::run(module, &traits, kernel, &target, &mut remarks).map_err(Failure::of("prepare"))?;
     ir::verify(module, &module[kernel], &prepared.body).and(prepared.verify()).map_err(Failure::of("prepare"))?;

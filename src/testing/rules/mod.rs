@@ -60,6 +60,7 @@ fn every_builtin_rule_fires() {
     let folders = [
         ("tests/rules", &GPUS[..]),
         ("tests/rules/rdna", &["gfx1201"]),
+        ("tests/rules/cdna", &["gfx950"]),
         ("tests/golden/modifiers", &["gfx900", "gfx1030"]),
     ];
     for (folder, gpus) in folders {

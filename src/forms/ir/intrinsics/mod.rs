@@ -131,7 +131,7 @@ fn of_operation(op: ops::Op) -> Traits {
 fn of_hardware(hardware: Hardware) -> Traits {
     use Hardware::*;
     match hardware {
-        PerDword { op, .. } | WithM0(op) | Product(op) => of_operation(op),
+        PerDword { op, .. } | WithM0(op) | Product(op) | InDwords(op) => of_operation(op),
         Ballot | CompareInts | CompareFloats => of_operation(ops::Op::Ballot),
         Input(input) if input.is_per_lane() => {
             Traits::new(Variation::WorkItemId(input as u8 - target::Input::WorkitemX as u8), Freedom::Speculatable)
@@ -141,7 +141,7 @@ fn of_hardware(hardware: Hardware) -> Traits {
         }
         IsIn(_) | CastNonNull | MakeDescriptor => Traits::new(Variation::WithOperands, Freedom::Speculatable),
         ReadRegister => Traits::new(Variation::Uniform, Freedom::HasEffects),
-        MoveDpp | Kill | InitialLanes | Trap | DebugTrap | Nothing => Traits::UNKNOWN,
+        MoveDpp | IntoLds | Kill | InitialLanes | Trap | DebugTrap | Nothing => Traits::UNKNOWN,
     }
 }
 
@@ -151,7 +151,9 @@ fn of_buffer_access(form: BufferForm) -> Traits {
         let buffer = Some(BufferScalars { descriptor, scalar_offset: None });
         return Traits { buffer, ..Traits::new(Variation::WithOperands, Freedom::Removable) };
     }
-    let scalar_offset = Some(descriptor + if form.has_index { 3 } else { 2 });
+    // A load into LDS has its place there and its size after the descriptor.
+    let skipped = if form.op == ops::Op::BufferToLds { 2 } else { 0 };
+    let scalar_offset = Some(descriptor + skipped + if form.has_index { 3 } else { 2 });
     let variation = if form.is_atomic() { Variation::Divergent } else { Variation::WithOperands };
     // A load may be volatile, by a bit of its last operand.
     Traits { buffer: Some(BufferScalars { descriptor, scalar_offset }), ..Traits::new(variation, Freedom::HasEffects) }

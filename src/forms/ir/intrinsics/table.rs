@@ -39,6 +39,9 @@ fn operation(op: Op) -> Treatment {
         Op::Ballot => Hardware::Ballot,
         Op::MixedDot4 | Op::MixedDot8 => Hardware::Product(op),
         _ if op.name().starts_with("wmma_") => Hardware::Product(op),
+        _ if ["mfma_", "smfmac_", "transposed_"].iter().any(|family| op.name().starts_with(family)) => {
+            Hardware::InDwords(op)
+        }
         _ => return Treatment::Operation(op),
     })
 }
@@ -151,6 +154,7 @@ fn hardware(name: &str) -> Option<Hardware> {
         // Every product accumulates in place.
         "amdgcn.wmma.f16.16x16x16.f16.tied" => Hardware::Product(Op::WmmaF16F16),
         "amdgcn.wmma.bf16.16x16x16.bf16.tied" => Hardware::Product(Op::WmmaBf16Bf16),
+        "amdgcn.global.load.lds" | "amdgcn.load.to.lds" => Hardware::IntoLds,
         "amdgcn.wave.id" => Hardware::WaveId,
         "amdgcn.wavefrontsize" => Hardware::WaveSize,
         "read_register" | "read_volatile_register" => Hardware::ReadRegister,
@@ -221,6 +225,7 @@ fn buffer(name: &str) -> Option<BufferForm> {
         ("raw" | "struct", action) => match action {
             "buffer.load" => (Op::BufferLoad, 0),
             "buffer.load.format" => (Op::BufferLoadFormat, 0),
+            "buffer.load.lds" => (Op::BufferToLds, 0),
             "tbuffer.load" => (Op::TbufferLoad, 0),
             "buffer.store" => (Op::BufferStore, 1),
             "buffer.store.format" => (Op::BufferStoreFormat, 1),
@@ -258,7 +263,7 @@ fn buffer_atomic(name: &str) -> Option<Op> {
 }
 
 /// Families of intrinsics that are known and not supported, by the start of their names.
-const UNSUPPORTED: [(&str, &str); 11] = [
+const UNSUPPORTED: [(&str, &str); 10] = [
     ("llvm.amdgcn.image.", "images are not supported"),
     ("llvm.amdgcn.wqm", "whole-quad mode is not supported"),
     ("llvm.amdgcn.softwqm", "whole-quad mode is not supported"),
@@ -266,7 +271,6 @@ const UNSUPPORTED: [(&str, &str); 11] = [
     ("llvm.amdgcn.live.mask", "whole-quad mode is not supported"),
     ("llvm.amdgcn.strict.", "whole-wave and whole-quad mode are not supported"),
     ("llvm.amdgcn.wwm", "whole-wave mode is not supported"),
-    ("llvm.amdgcn.mfma.", "it needs gfx908 or a later CDNA GPU, which is not supported"),
     ("llvm.amdgcn.swmmac.", "sparse matrices are not supported"),
     ("llvm.experimental.constrained.", "strict floating point is not supported; compile without it"),
     ("llvm.nvvm.", "it is for NVIDIA's GPUs; compile the source for amdgcn"),

@@ -102,6 +102,10 @@ pub enum Hardware {
     MoveDpp,
     /// A matrix product, or a dot product, whose arguments may say which factors are signed.
     Product(Op),
+    /// The operation on the dwords of the arguments, whatever their types.
+    InDwords(Op),
+    /// A load from global memory into LDS.
+    IntoLds,
     WaveId,
     Ballot,
     CompareInts,

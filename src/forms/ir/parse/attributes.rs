@@ -104,7 +104,8 @@ impl Parser<'_> {
         let mut parameter = Parameter { ty, name: String::new(), flags, align: None, pointee: None, leading_zeros: 0 };
         loop {
             if self.at_string() {
-                self.string_attribute()?;
+                let is_hidden = self.string_attribute()?.0 == "amdgpu-hidden-argument";
+                parameter.flags |= if is_hidden { ParameterFlags::HIDDEN } else { ParameterFlags::empty() };
                 continue;
             }
             let word = self.word();

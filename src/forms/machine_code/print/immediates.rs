@@ -90,11 +90,11 @@ fn print_hardware_register(value: u16, target: Target, text: &mut String) {
     put!(text, ')');
 }
 
-pub fn print_dpp(dpp: Dpp, text: &mut String) {
+pub fn print_dpp(dpp: Dpp, target: Target, text: &mut String) {
     match dpp.control {
         DppControl::Eight(choices) => print_lanes("dpp8", choices, 8, text),
         DppControl::Code(code) => {
-            match DppControls::of(code) {
+            match DppControls::on(code, target) {
                 Some((row, _)) if row.name == DppControls::QUAD => print_lanes(row.name, code, 4, text),
                 Some((row, argument)) if row.takes_argument() => put!(text, ' ', row.name, ':', argument),
                 Some((row, _)) => put!(text, ' ', row.name),

@@ -6,13 +6,13 @@ pub mod text;
 use self::immediates::{print_dpp, print_format, print_value};
 use self::text::{Hex, put};
 use super::codes::Held;
-use super::syntax::{self, ADDRESSINGS, CHANNELS, FLAGS, POLICIES, SCOPES, SELECTORS, UNUSED};
+use super::syntax::{self, ADDRESSINGS, BLOCK_FIELDS, CHANNELS, FLAGS, SCOPES, SELECTORS, UNUSED};
 use super::{Encoder, Encoding, Instruction, Operand, Sdwa};
 use crate::forms::mir::Modifiers;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, CachePolicy, Feature, Field, Form, Format, ModifierOperands, Notation, Opcode, OperandInfo, Properties,
-    is_inline_constant,
+    Accepts, CachePolicy, Feature, Field, Form, Format, Modifier, ModifierOperands, Notation, Opcode, OperandInfo,
+    Properties, is_inline_constant,
 };
 
 /// Appends the symbol or label that an instruction's literal or branch target stands for.
@@ -30,6 +30,7 @@ pub fn print(instruction: &Instruction, encoder: &Encoder, symbolic: Option<Symb
     printer.operands();
     match info.format {
         Format::Interp => {}
+        Format::Mfma => printer.block_fields(),
         format if format.is_vector_alu() => printer.vector_modifiers(),
         format if format.is_scalar_alu() => {}
         _ => printer.named_fields(),
@@ -216,8 +217,32 @@ impl Printer<'_> {
                 }
             }
         } else {
-            for (_, word) in POLICIES.into_iter().filter(|&(bit, _)| policy.contains(bit)) {
+            for &(_, word) in
+                syntax::policy_names(info, self.encoder.target).iter().filter(|row| policy.contains(row.0))
+            {
                 put!(self.text, ' ', word);
+            }
+        }
+        if syntax::has_lds_flag(info, self.encoder.target) {
+            put!(self.text, " lds");
+        }
+    }
+
+    /// What follows the operands of a product in blocks.
+    fn block_fields(&mut self) {
+        let (instruction, opcode) = (self.instruction, self.instruction.opcode);
+        if opcode.notation() == Notation::Scaled {
+            let [first, second] = [Field::FirstByte, Field::SecondByte].map(|field| instruction.immediate(field) as u8);
+            print_list("op_sel", first & 1 | (second & 1) << 1, 0, 3, self.text);
+            print_list("op_sel_hi", first >> 1 | second & 2, u8::MAX, 3, self.text);
+        }
+        for (field, name) in BLOCK_FIELDS {
+            match instruction.immediate(field) {
+                0 => {}
+                signs if field == Field::Blgp && syntax::writes_blgp_as_signs(opcode, self.encoder.target) => {
+                    print_list("neg", signs as u8, 0, 3, self.text);
+                }
+                value => put!(self.text, ' ', name, ':', value),
             }
         }
     }
@@ -249,8 +274,12 @@ impl Printer<'_> {
             put!(self.text, ["", " mul:2", " mul:4", " div:2"][usize::from(modifiers.output % 4)]);
         }
         match encoding {
-            Encoding::Sdwa(sdwa) => print_selectors(sdwa, format, self.text),
-            Encoding::Dpp(dpp) => print_dpp(dpp, self.text),
+            Encoding::Sdwa(sdwa) => {
+                let form = self.encoder.set.template(self.instruction.opcode, Form::Sdwa);
+                let selects_result = form.is_some_and(|it| it.layout.modifier(Modifier::ResultSelector).width() > 0);
+                print_selectors(sdwa, format, selects_result, self.text);
+            }
+            Encoding::Dpp(dpp) => print_dpp(dpp, self.encoder.target, self.text),
             _ => {}
         }
     }
@@ -304,8 +333,8 @@ fn print_list(name: &str, bits: u8, usual: u8, count: usize, text: &mut String) 
     }
 }
 
-fn print_selectors(sdwa: Sdwa, format: Format, text: &mut String) {
-    if format != Format::Vopc {
+fn print_selectors(sdwa: Sdwa, format: Format, selects_result: bool, text: &mut String) {
+    if selects_result {
         put!(text, " dst_sel:", SELECTORS[sdwa.result as usize], " dst_unused:", UNUSED[sdwa.unused as usize]);
     }
     put!(text, " src0_sel:", SELECTORS[sdwa.sources[0] as usize]);

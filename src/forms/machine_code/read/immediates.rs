@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::modifiers::Words;
 use super::text::{call, list, split_commas};
-use crate::forms::machine_code::syntax::{DELAY_FIELDS, PARAMETERS, POLICIES, SCOPES, hint_name};
+use crate::forms::machine_code::syntax::{DELAY_FIELDS, PARAMETERS, SCOPES, hint_name, policy_names};
 use crate::forms::machine_code::{Fallible, Swizzle};
 use crate::target::{
     CachePolicy, Counter, DEPENDENCY_COUNTERS, DataFormat, Feature, HARDWARE_REGISTERS, InstructionInfo,
@@ -97,7 +97,11 @@ impl<'a> Words<'_, 'a> {
     /// The cache bits: flags, or a hint and a scope.
     pub fn policy(&mut self, info: &InstructionInfo) -> Fallible<CachePolicy> {
         if !self.target.has(Feature::CacheScopes) {
-            return Ok(POLICIES.iter().filter(|row| self.flag(row.1)).map(|row| row.0).collect());
+            return Ok(policy_names(info, self.target)
+                .iter()
+                .filter(|row| self.flag(row.1))
+                .map(|row| row.0)
+                .collect());
         }
         let scope =
             CachePolicy::of_scope(self.choice("scope", [SCOPES[1], SCOPES[2], SCOPES[3], SCOPES[0]], [1, 2, 3, 0])?);

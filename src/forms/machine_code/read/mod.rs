@@ -18,7 +18,7 @@ use self::expression::Symbols;
 use self::modifiers::{Words, as_modifier};
 use self::operand::Bare;
 use self::text::{first_word, split};
-use super::syntax::{self, ADDRESSINGS, EXPORT_SOURCES, FLAGS};
+use super::syntax::{self, ADDRESSINGS, BLOCK_FIELDS, EXPORT_SOURCES, FLAGS};
 use super::{Dpp, Encoder, Encoding, Fallible, Instruction, Operand, Registers};
 use crate::forms::mir::Modifiers;
 use crate::ops::Type;
@@ -181,6 +181,9 @@ impl<'a> Candidate<'_, 'a> {
         if matches!(memory.action, Action::Atomic { returns, .. } if returns != words.asks_for_old_value()) {
             return false;
         }
+        if words.flag("lds") != syntax::has_lds_flag(info, words.target) {
+            return false;
+        }
         let own = ADDRESSINGS.iter().find(|row| row.0 == memory.addressing).map_or(&[][..], |row| row.1);
         own.iter().all(|word| words.flag(word)) && !ADDRESSINGS.iter().flat_map(|row| row.1).any(|word| words.has(word))
     }
@@ -188,7 +191,9 @@ impl<'a> Candidate<'_, 'a> {
     fn fill(&mut self, operands: &[&'a str], form: Option<Form>) -> Fallible {
         let opcode = self.parsed.instruction.opcode;
         let format = opcode.info().format;
-        if format.is_vector_alu() {
+        if format == Format::Mfma {
+            self.block_fields()?;
+        } else if format.is_vector_alu() {
             let controls = self.words.controls(opcode)?;
             self.set(Field::Controls, controls);
             self.parsed.instruction.modifiers = self.words.vector_modifiers(opcode)?;
@@ -291,6 +296,24 @@ impl<'a> Candidate<'_, 'a> {
                 },
             };
             self.set(slot.field, value as u64);
+        }
+        Ok(())
+    }
+
+    /// What follows the operands of a product in blocks.
+    fn block_fields(&mut self) -> Fallible {
+        let opcode = self.parsed.instruction.opcode;
+        if opcode.notation() == Notation::Scaled {
+            let [low, high] = [self.words.bits("op_sel")?, self.words.bits("op_sel_hi")?].map(|it| it.unwrap_or(0));
+            self.set(Field::FirstByte, (low & 1 | (high & 1) << 1).into());
+            self.set(Field::SecondByte, (low >> 1 & 1 | high & 2).into());
+        }
+        for (field, name) in BLOCK_FIELDS.into_iter().filter(|row| opcode.info().position(row.0).is_some()) {
+            let value = match field == Field::Blgp && syntax::writes_blgp_as_signs(opcode, self.words.target) {
+                true => self.words.bits("neg")?.map(i64::from),
+                false => self.words.number(name)?,
+            };
+            self.set(field, value.unwrap_or(0) as u64);
         }
         Ok(())
     }

@@ -8,10 +8,11 @@ use crate::forms::machine_code::syntax::{SELECTORS, UNUSED, controls_notation};
 use crate::forms::machine_code::{Dpp, DppControl, Encoding, Fallible, Sdwa, Unused};
 use crate::forms::mir::{Modifiers, Selector};
 use crate::ops::Type;
-use crate::target::{DppControls, Form, Format, Opcode, Target};
+use crate::target::{DppControls, Form, Format, Notation, Opcode, Target};
 
 /// The modifiers that have no value.
-const FLAGS: &str = "glc slc dlc offen idxen addr64 gds lds tfe clamp done compr vm row_mirror row_half_mirror";
+const FLAGS: &str = "glc slc dlc scc sc0 sc1 nt offen idxen addr64 gds lds tfe clamp done compr vm \
+                     row_mirror row_half_mirror";
 
 /// A modifier's name and value, if the word is one. A flag's value is empty.
 pub fn as_modifier(word: &str) -> Option<(&str, &str)> {
@@ -43,7 +44,9 @@ impl<'a> Words<'_, 'a> {
     }
 
     pub fn asks_for_old_value(&self) -> bool {
-        self.rest.iter().any(|&(name, value)| name == "glc" || name == "th" && value.ends_with("_RETURN"))
+        self.rest
+            .iter()
+            .any(|&(name, value)| matches!(name, "glc" | "sc0") || name == "th" && value.ends_with("_RETURN"))
     }
 
     pub fn take(&mut self, name: &str) -> Option<&'a str> {
@@ -74,7 +77,7 @@ impl<'a> Words<'_, 'a> {
     }
 
     /// A list with a bit for each source, and perhaps one for the result.
-    fn bits(&mut self, name: &str) -> Fallible<Option<u8>> {
+    pub fn bits(&mut self, name: &str) -> Fallible<Option<u8>> {
         Ok(self.packed(name, 1, 4)?.map(|bits| bits as u8))
     }
 
@@ -82,7 +85,9 @@ impl<'a> Words<'_, 'a> {
     pub fn controls(&mut self, opcode: Opcode) -> Fallible<u64> {
         Ok(match controls_notation(opcode) {
             None => 0,
-            Some((name, None)) => self.small(name, 3)?.unwrap_or(0).into(),
+            Some((name, None)) => {
+                self.small(name, if opcode.notation() == Notation::TruthTable { 255 } else { 3 })?.unwrap_or(0).into()
+            }
             Some((name, Some((_, first)))) => match self.bits(name)?.unwrap_or(0) {
                 bits if bits >> first << first == bits => (bits >> first).into(),
                 _ => return Err(format!("`{name}` has a bit that this instruction does not take")),

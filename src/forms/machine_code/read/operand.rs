@@ -7,7 +7,9 @@ use crate::forms::machine_code::codes::{fits, literal_bits};
 use crate::forms::machine_code::syntax::{CHANNELS, export_target_name};
 use crate::forms::machine_code::{Fallible, Operand, Registers};
 use crate::ops::{Type, float_from_f64};
-use crate::target::{Accepts, Field, Format, OperandInfo, Physical, Properties, SpecialRegister, is_inline_constant};
+use crate::target::{
+    Accepts, Bank, Field, Format, OperandInfo, Physical, Properties, SpecialRegister, is_inline_constant,
+};
 
 /// An operand without `-x`, `|x|`, `sext(x)` and the name of a half.
 pub struct Bare<'a> {
@@ -54,7 +56,8 @@ impl Registers {
         }
         let (base, count, numbers) = match text.split_at_checked(1)? {
             ("s", numbers) => (Physical::sgpr(0), Physical::VCC.0, numbers),
-            ("v", numbers) => (Physical::vgpr(0), 256, numbers),
+            ("v", numbers) => (Physical::vgpr(0), Bank::SPAN, numbers),
+            ("a", numbers) => (Physical::new(Bank::Accumulator, 0), Bank::SPAN, numbers),
             _ => return None,
         };
         let range = numbers.strip_prefix('[').and_then(|range| range.strip_suffix(']'));
@@ -84,7 +87,7 @@ impl<'a> Candidate<'_, 'a> {
         let has_null = self.words.target.instruction_set().specials.iter().any(|it| it.first == Physical::NULL);
         match slot.accepts {
             accepts if text == "null" && accepts.sgpr() && has_null && slot.field != Field::Base => Ok(Operand::Absent),
-            Accepts::InSgpr | Accepts::InVgpr => Err(misfit(text, slot)),
+            Accepts::InSgpr | Accepts::InVgpr | Accepts::InAgpr => Err(misfit(text, slot)),
             Accepts::ImmediateField => Ok(Operand::Constant(match self.words.immediate(text)? {
                 // The constant of these is held as the instruction extends it.
                 value @ ..0x1_0000 if info.format == Format::Sopk => value as i16 as u64,
@@ -118,7 +121,7 @@ impl<'a> Candidate<'_, 'a> {
             return if is_infinite { Err(format!("`{text}` is too large for its operand")) } else { Ok(operand(bits)) };
         }
         let Ok(value) = evaluate(text, &NoSymbols, 0) else { return self.symbolic(position, text) };
-        let (bits, is_float) = (value as u64, slot.ty.is_float());
+        let (bits, is_float) = (value as u64, slot.ty.is_float() || ty.is_float());
         // A 16-bit integer is inline only as the number itself: 0xffff is not -1.
         let is_inline = is_inline_constant(bits, if ty == Type::I16 { Type::I32 } else { ty }, self.words.target);
         let is_signed = self.parsed.instruction.info().is(Properties::SIGNED_LITERAL);
@@ -152,6 +155,7 @@ fn misfit(text: &str, slot: &OperandInfo) -> String {
         (true, true) => "register",
         (true, false) => "aligned SGPR",
         (false, true) => "VGPR",
+        (false, false) if slot.accepts == Accepts::InAgpr => "AGPR",
         (false, false) => return format!("`{text}` stands in the place of a number"),
     };
     format!("`{text}` stands in the place of {}", tablegen_lite::count(slot.ty.dwords() as usize, bank))

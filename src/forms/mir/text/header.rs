@@ -81,6 +81,7 @@ fn function_info(function: &Function, out: &mut String) {
         ("numWaveDispatchSGPRs", interface.argument_sgprs.into()),
         ("numWaveDispatchVGPRs", interface.argument_vgprs.into()),
         ("bytesInStackArgArea", interface.stack_argument_bytes),
+        ("numKernargPreloadSGPRs", interface.preloaded_dwords.into()),
         ("psInputAddr", interface.pixel_inputs_allocated),
         ("psInputEnable", interface.pixel_inputs_enabled),
     ] {
@@ -129,5 +130,10 @@ fn argument_info(function: &Function, out: &mut String) {
             push_number(out, 0x3ff << (WORKITEM_ID_BITS * (input as u32 - Input::WorkitemX as u32)));
         }
         out.push_str(" }\n");
+    }
+    if interface.preloaded_dwords > 0 {
+        out.extend([title, "    firstKernArgPreloadReg: { reg: '"]);
+        names::push_physical(out, interface.first_preloaded(), 1);
+        out.push_str("' }\n");
     }
 }

@@ -24,6 +24,8 @@ pub enum Slot {
         bit: u8,
         flag: u8,
     },
+    /// Modifiers that hold a field which picks a byte.
+    Byte(Field),
     Clamp,
     OutputModifier,
     ResultSelector,
@@ -36,6 +38,8 @@ pub enum Slot {
 
 /// LLVM's number for `sub0`.
 pub const FIRST_PART: i64 = 3;
+/// Where modifiers hold the number of a byte.
+pub const BYTE_SHIFT: u32 = 2;
 
 pub struct Layout {
     pub name: &'static str,
@@ -84,6 +88,7 @@ impl Layout {
             }
             MirSlot::SourceModifiers(source) => Slot::SourceModifiers(source),
             MirSlot::Control { source, bit, flag } => Slot::Control { source, bit, flag },
+            MirSlot::Byte(field) => Slot::Byte(field),
             MirSlot::Clamp => Slot::Clamp,
             MirSlot::Zero => Slot::Zero,
         }));

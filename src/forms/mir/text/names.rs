@@ -1,9 +1,11 @@
 //! LLVM's names for registers, inputs and the properties of memory accesses.
 
 use super::numbers::push_decimal;
-use crate::forms::mir::Function;
+use crate::forms::mir::{Function, Operand};
 use crate::ops::{AccessFlags, Ordering, Scope};
-use crate::target::{Bank, Convention, Implicit, Input, Physical, RegisterClass, ShaderStage, SpecialRegister};
+use crate::target::{
+    Bank, Convention, Feature, Implicit, Input, Physical, RegisterClass, ShaderStage, SpecialRegister, Target,
+};
 
 /// LLVM reads `$vcc` and `$exec` back in wave32 too, but not its own `$vcc_lo`.
 pub const IMPLICIT_REGISTERS: [(Implicit, &str); 6] = [
@@ -87,6 +89,26 @@ pub mod asm_flag {
     pub const STATEMENT: i64 = 1 | 8 | 16 | 32;
 }
 
+/// One more than LLVM 22's numbers for the classes of 1 to 12, 16 and 32 dwords: of VGPRs and of AGPRs, and then the same
+/// where tuples are aligned.
+const CLASS_NUMBERS: [[u16; 14]; 4] = [
+    [19, 43, 77, 107, 156, 193, 236, 283, 336, 392, 456, 524, 597, 693],
+    [25, 52, 84, 121, 165, 203, 247, 295, 349, 406, 471, 540, 617, 729],
+    [19, 47, 81, 112, 160, 196, 240, 286, 340, 395, 460, 527, 600, 696],
+    [25, 61, 89, 132, 173, 211, 258, 306, 363, 420, 488, 557, 640, 776],
+];
+
+/// The part of an inline assembly operand's word that keeps LLVM from exchanging VGPRs for AGPRs, where there are both.
+pub fn asm_class(function: &Function, operand: Operand) -> i64 {
+    let bank = operand.virtual_register().and_then(|_| function.bank_of(operand));
+    let Some(bank) = bank.filter(|bank| bank.is_per_lane() && function.target.has(Feature::Accumulators)) else {
+        return 0;
+    };
+    let row = usize::from(bank == Bank::Accumulator) + 2 * usize::from(function.target.has(Feature::UnifiedRegisters));
+    let size = (1..=12).chain([16, 32]).position(|dwords| dwords == operand.dwords());
+    size.map_or(0, |size| i64::from(CLASS_NUMBERS[row][size]) << asm_flag::TIED_SHIFT)
+}
+
 /// The registers that stand for [`Physical::SCRATCH_DESCRIPTOR`]. For an entry point LLVM reserves the last four that
 /// it may use, and moves them down later.
 pub fn scratch_descriptor(function: &Function) -> Physical {
@@ -102,13 +124,18 @@ pub fn push_number(out: &mut String, number: impl Into<i64>) {
 }
 
 #[inline]
-pub fn push_class(out: &mut String, class: RegisterClass) {
+pub fn push_class(out: &mut String, class: RegisterClass, target: Target) {
     out.push_str(match (class.bank, class.dwords) {
         (Bank::Scalar, _) => "sgpr_",
         (Bank::Vector, 1) => "vgpr_",
         (Bank::Vector, _) => "vreg_",
+        (Bank::Accumulator, 1) => "agpr_",
+        (Bank::Accumulator, _) => "areg_",
     });
     push_number(out, 32 * u32::from(class.dwords));
+    if class.dwords > 1 && class.bank.is_per_lane() && target.alignment(class) == 2 {
+        out.push_str("_align2");
+    }
 }
 
 /// As in `sub2_sub3`.
@@ -143,8 +170,10 @@ pub fn push_physical(out: &mut String, first: Physical, dwords: u8) {
 
 /// A register's name, without its `$`.
 pub fn parse_physical(name: &str) -> Option<(Physical, u8)> {
-    if let Some((first, dwords)) = parse_series(name, "vgpr") {
-        return Some((Physical::vgpr(first), dwords));
+    for bank in Bank::per_lane() {
+        if let Some((first, dwords)) = parse_series(name, bank.prefix()) {
+            return (first + u16::from(dwords) <= Bank::SPAN).then_some((Physical::new(bank, first), dwords));
+        }
     }
     if let Some((first, dwords)) = parse_series(name, "sgpr") {
         return (first + u16::from(dwords) <= Physical::VCC.0).then_some((Physical::sgpr(first), dwords));

@@ -2,7 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::layout::{FIRST_PART, Layout, Slot, is_like_packed, source_modifiers};
+use super::layout::{BYTE_SHIFT, FIRST_PART, Layout, Slot, is_like_packed, source_modifiers};
 use super::names::{self, asm_flag, push_number, push_series};
 use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
@@ -175,6 +175,7 @@ impl<'a> Printer<'a> {
                 source_modifiers(instruction, source)
                     | i64::from((instruction.immediate(Field::Controls) >> bit & 1) * i32::from(flag))
             }
+            (Slot::Byte(field), _) => i64::from(instruction.immediate(field)) << BYTE_SHIFT,
             (Slot::Clamp, _) => instruction.modifiers.clamp.into(),
             (Slot::OutputModifier, _) => instruction.modifiers.output.into(),
             (Slot::ResultSelector, Encoding::Sdwa(sdwa)) => sdwa.result as i64,
@@ -212,7 +213,7 @@ impl<'a> Printer<'a> {
         self.operand(prefix, operand);
         if let Some(register) = operand.virtual_register().and_then(|it| self.function.registers.get(it.index())) {
             self.out.push(':');
-            names::push_class(self.out, register.class);
+            names::push_class(self.out, register.class, self.function.target);
         }
     }
 
@@ -284,7 +285,7 @@ impl<'a> Printer<'a> {
         self.out.push_str(match memory.action {
             Action::Load => "load ",
             Action::Store => "store ",
-            Action::Atomic { .. } => "load store ",
+            Action::Atomic { .. } | Action::LoadIntoLds => "load store ",
         });
         if let Some((_, ordering, _)) = names::ORDERINGS.iter().find(|it| it.0 == access.ordering) {
             if let Some((_, scope)) = names::SCOPES.iter().find(|it| it.0 == access.scope && it.0 != Scope::System) {
@@ -377,13 +378,14 @@ impl<'a> Printer<'a> {
         let statement = &self.function.interface.inline_asm[index as usize];
         self.asm_text(&statement.text);
         for (&operand, output) in instruction.definitions().iter().zip(&statement.outputs) {
-            self.number(if output.early_clobber { asm_flag::EARLY_DEFINITION } else { asm_flag::DEFINITION });
+            let kind = if output.early_clobber { asm_flag::EARLY_DEFINITION } else { asm_flag::DEFINITION };
+            self.number(kind | names::asm_class(self.function, operand));
             self.definition(if output.early_clobber { "def early-clobber " } else { "def " }, operand);
         }
         for (&operand, &constraint) in inputs.iter().zip(&statement.inputs) {
             self.number(match constraint {
                 Constraint::Tied(output) => asm_flag::USE | asm_flag::TIED | i64::from(output) << asm_flag::TIED_SHIFT,
-                _ if operand.is_register() => asm_flag::USE,
+                _ if operand.is_register() => asm_flag::USE | names::asm_class(self.function, operand),
                 _ => asm_flag::IMMEDIATE,
             });
             self.operand("", operand);

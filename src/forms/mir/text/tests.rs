@@ -10,17 +10,21 @@ use crate::forms::mir::{
 };
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Bank, Feature, Field, Format, Implicit, Interface, ModifierOperands, Opcode, Physical, Properties,
-    RegisterClass, Target,
+    Accepts, Action, Feature, Field, Format, Implicit, Interface, ModifierOperands, Notation, Opcode, Physical,
+    Properties, RegisterClass, Target,
 };
 
-const TARGETS: [(&str, &str); 14] = [
+const TARGETS: [(&str, &str); 18] = [
     ("gfx600", ""),
     ("gfx700", ""),
     ("gfx803", ""),
     ("gfx810", ""),
     ("gfx900", ""),
     ("gfx906", ""),
+    ("gfx908", ""),
+    ("gfx90a", ""),
+    ("gfx942", ""),
+    ("gfx950", ""),
     ("gfx1010", ""),
     ("gfx1030", ""),
     ("gfx1030", "+wavefrontsize64"),
@@ -41,9 +45,11 @@ fn has_mir_form(opcode: Opcode) -> bool {
     let info = opcode.info();
     let is_relative = info.reads.contains(Implicit::M0) && matches!(info.format, Format::Sop1 | Format::Vop1);
     let writes_exec = info.format == Format::Vopc && info.writes.contains(Implicit::EXEC);
-    let is_untied = info.format == Format::Matrix && opcode.is_real();
+    let is_untied = matches!(info.format, Format::Matrix | Format::Mfma) && opcode.is_real();
     !(is_relative
         || is_untied
+        // LLVM has one name for a sparse product with its sum in either bank.
+        || opcode.notation() == Notation::Sparse && info.operands()[0].accepts == Accepts::InAgpr
         || info.format == Format::Dual
         || info.is(Properties::ALWAYS_NAMES_HALVES)
         || writes_exec
@@ -67,18 +73,30 @@ fn samples(target: Target, physical: bool) -> Vec<Function> {
     forms.enumerate().map(|(number, (opcode, encoding))| sample(target, opcode, encoding, number, physical)).collect()
 }
 
+/// The factor whose format a field names.
+fn factor_with_format(opcode: Opcode, field: Field) -> Option<Field> {
+    let has_formats = matches!(opcode.notation(), Notation::Formats | Notation::Scaled);
+    [(Field::Cbsz, Field::Src0), (Field::Blgp, Field::Src1)]
+        .into_iter()
+        .find(|it| has_formats && it.0 == field)
+        .map(|it| it.1)
+}
+
 fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, physical: bool) -> Function {
     let name = format!("{}.{number}", opcode.name()).into();
     let mut function = Function::new(Interface { name, ..Interface::default() }, target);
     let (info, mut block) = (opcode.info(), Block::default());
     let mut instruction = Instruction { encoding, ..Instruction::new(opcode, &[], Location::NONE) };
     for (position, place) in (0..).zip(info.operands()) {
-        let bank = if place.accepts.vgpr() { Bank::Vector } else { Bank::Scalar };
+        let bank = place.accepts.home();
         let class = RegisterClass::new(bank, place.dwords(target));
         let returns = info.memory.is_some_and(|it| matches!(it.action, Action::Atomic { returns: true, .. }));
         let operand = match place.accepts {
             Accepts::BranchTarget => Operand::Block(BlockId::new(1)),
             Accepts::LiteralField => Operand::Immediate(1000),
+            Accepts::ImmediateField if let Some(factor) = factor_with_format(opcode, place.field) => {
+                Operand::Immediate(8 - info.type_of(factor).dwords() as i32)
+            }
             Accepts::ImmediateField => Operand::Immediate((returns && place.field == Field::Policy).into()),
             Accepts::SgprOrInline if place.field != Field::ScalarOffset => Operand::Immediate(1),
             _ if place.ty == Type::I1 && encoding != Encoding::Long => {
@@ -90,7 +108,7 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
                 instruction.src0()
             }
             _ if physical => {
-                let first = Physical::new(bank, 16 * position);
+                let first = Physical::new(bank, if info.format == Format::Mfma { 32 } else { 16 } * position);
                 Operand::Physical { first, dwords: class.dwords }
             }
             _ => function.new_register(class),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Check;
 use crate::forms::mir::{Function, Instruction};
 use crate::ops::FloatMode;
-use crate::target::{Accepts, Addressing, CachePolicy, Feature, Field, Opcode, Target};
+use crate::target::{Accepts, Addressing, CachePolicy, Field, Opcode, Target};
 
 /// The numbers that MIR may give a field. `None` if the operand is no field, or if every number stands for one that fits.
 pub fn field_range(opcode: Opcode, field: Field, target: Target) -> Option<RangeInclusive<i64>> {
@@ -18,7 +18,7 @@ pub fn field_range(opcode: Opcode, field: Field, target: Target) -> Option<Range
             return Some(i64::from(*bytes.start()) / unit..=i64::from(*bytes.end()) / unit);
         }
         (Field::Policy, _) => {
-            let all = if target.has(Feature::CacheScopes) { CachePolicy::all() } else { CachePolicy::HINT };
+            let all = CachePolicy::HINT | target.memory_model().load_bits;
             return Some(0..=all.bits().into());
         }
         (Field::ValidMask | Field::Compressed | Field::BoundControl | Field::Swizzle, _) => return None,

@@ -84,7 +84,8 @@ fn register(function: &Function, operand: Operand, after: Checkpoint) -> Check {
         _ => return Ok(()),
     };
     let aligned = number % function.target.alignment(RegisterClass::new(bank, operand.dwords())) == 0;
-    require(aligned, "a scalar tuple is not aligned")?;
+    require(bank != Bank::Accumulator || function.target.addressable(bank) > 0, "the GPU has no AGPRs")?;
+    require(aligned, "a tuple is not aligned")?;
     require(
         bank.is_per_lane() || number + u16::from(operand.dwords()) <= function.target.addressable(Bank::Scalar),
         "the GPU has no such SGPR",
@@ -170,10 +171,7 @@ fn moves(function: &Function, instruction: &Instruction, after: Checkpoint) -> C
             let widens = opcode == Opcode::COPY && class.bank.is_per_lane();
             require(widens || function.bank_of(input) == Some(class.bank), "an input is in the other bank")?;
             let alignment = function.target.alignment(RegisterClass::new(class.bank, input.dwords()));
-            require(
-                opcode != Opcode::REG_SEQUENCE || filled % u32::from(alignment) == 0,
-                "a scalar part is not aligned",
-            )?;
+            require(opcode != Opcode::REG_SEQUENCE || filled % u32::from(alignment) == 0, "a part is not aligned")?;
         }
         filled += u32::from(input.dwords().max(1));
     }

@@ -6,10 +6,11 @@
 use crate::diagnostic::{Error, Remarks, Result};
 use crate::forms::ir::{
     Access, AddressSpace, Align, AtomicOp, BinaryOp, CastOp, Edge, Flags, IntPredicate, IntrinsicId, Op, Ordering,
-    Scope, Type, Types, ValueId,
+    Scalar, Scope, Type, Types, ValueId,
 };
 use crate::stages::prepare::Target;
 use crate::stages::prepare::cursor::{Cursor, Rewritten};
+use crate::target::{self, AtomicKind, Feature, MemoryClass};
 
 #[derive(Clone, Copy)]
 struct Update {
@@ -44,10 +45,22 @@ pub fn expand(cursor: &mut Cursor, id: ValueId, target: &Target, remarks: &mut R
         ));
     }
     let has_instruction = update.has_instruction(space, target);
-    let is_native = has_instruction && update.reaches_memory(space);
+    let is_native =
+        has_instruction && update.reaches_memory(space, target.gpu) && !update.would_flush(space, target.gpu);
     if !is_native {
         remarks.missed("atomic", cursor.location, Default::default(), || {
             let name = op.map_or("cmpxchg", AtomicOp::keyword);
+            if has_instruction && update.reaches_memory(space, target.gpu) {
+                return "the instruction flushes denormals, so this `fadd` is a loop around a compare-and-swap; \
+                        `!amdgpu.ignore.denormal.mode` allows the instruction"
+                    .into();
+            }
+            if has_instruction && op.is_some_and(AtomicOp::is_float) {
+                return format!(
+                    "this `{name}` has no effect on some memory, so it is a loop around a compare-and-swap; \
+                     `!amdgpu.no.fine.grained.memory` allows the instruction"
+                );
+            }
             if has_instruction {
                 return format!(
                     "PCIe does not carry this `{name}`, so it is a loop around a compare-and-swap; \
@@ -79,21 +92,51 @@ pub fn expand(cursor: &mut Cursor, id: ValueId, target: &Target, remarks: &mut R
 
 impl Update {
     /// Whether the instruction works wherever the memory may be.
-    fn reaches_memory(&self, space: Option<AddressSpace>) -> bool {
-        matches!(self.op, None | Some(AtomicOp::Add | AtomicOp::Xchg))
-            || space.is_some_and(AddressSpace::is_segment)
-            || self.flags.intersects(Flags::NO_REMOTE_MEMORY | Flags::NO_FINE_GRAINED_MEMORY)
+    fn reaches_memory(&self, space: Option<AddressSpace>, gpu: target::Target) -> bool {
+        let is_near = self.flags.contains(Flags::NO_REMOTE_MEMORY);
+        match self.op {
+            _ if space.is_some_and(AddressSpace::is_segment) || self.flags.contains(Flags::NO_FINE_GRAINED_MEMORY) => {
+                true
+            }
+            None | Some(AtomicOp::Add | AtomicOp::Xchg) => true,
+            Some(op) if op.is_float() => {
+                gpu.has(Feature::FineGrainedFloatAtomics) && (is_near || self.access.scope != Scope::System)
+            }
+            _ => is_near,
+        }
+    }
+
+    /// Whether the instruction flushes denormals that the function keeps.
+    fn would_flush(&self, space: Option<AddressSpace>, gpu: target::Target) -> bool {
+        (self.op, self.ty) == (Some(AtomicOp::FAdd), Type::FLOAT)
+            && space != Some(AddressSpace::LOCAL)
+            && gpu.has(Feature::AtomicSumFlushes)
+            && gpu.has(Feature::F32Denormals)
+            && !self.flags.contains(Flags::IGNORE_DENORMAL_MODE)
+    }
+
+    fn has_float_instruction(&self, space: Option<AddressSpace>, gpu: target::Target) -> bool {
+        let kind = match (self.op, self.ty.element(), self.ty.lanes()) {
+            (Some(AtomicOp::FAdd), Some(Scalar::Half), 2) => AtomicKind::PackedFadd,
+            (Some(AtomicOp::FAdd), Some(Scalar::BFloat), 2) => AtomicKind::PackedBfloatAdd,
+            _ if self.ty.is_vector() => return false,
+            (Some(AtomicOp::FAdd), ..) => AtomicKind::Fadd,
+            (Some(AtomicOp::FMin), ..) => AtomicKind::Fmin,
+            _ => AtomicKind::Fmax,
+        };
+        let class = match space {
+            Some(AddressSpace::LOCAL) => MemoryClass::Lds,
+            _ if !gpu.has(Feature::GlobalInstructions) => return false,
+            Some(AddressSpace::FLAT) => MemoryClass::Flat,
+            _ => MemoryClass::Global,
+        };
+        gpu.has_atomic(class, kind, (self.ty.bits() / 8) as u8)
     }
 
     fn has_instruction(&self, space: Option<AddressSpace>, target: &Target) -> bool {
         match self.op {
             _ if self.ty.bits() < 32 => false,
-            Some(AtomicOp::FAdd) => {
-                target.lds_float_add && self.ty == Type::FLOAT && space == Some(AddressSpace::LOCAL)
-            }
-            Some(AtomicOp::FMin | AtomicOp::FMax) => {
-                [Type::FLOAT, Type::DOUBLE].contains(&self.ty) && space == Some(AddressSpace::LOCAL)
-            }
+            Some(AtomicOp::FAdd | AtomicOp::FMin | AtomicOp::FMax) => self.has_float_instruction(space, target.gpu),
             Some(AtomicOp::Nand | AtomicOp::USubCond | AtomicOp::USubSat) => false,
             op => !op.is_some_and(AtomicOp::is_float),
         }

@@ -49,7 +49,8 @@ fn must_export(context: &Context) -> Result<bool> {
         })
     };
     let (color, depth) = (is_set("amdgpu-color-export", true)?, is_set("amdgpu-depth-export", false)?);
-    Ok(color || depth || !context.target.optional_export)
+    let can_export = context.target.gpu.has_instruction(crate::target::Opcode::EXP);
+    Ok(can_export && (color || depth || !context.target.optional_export))
 }
 
 fn has_no_lanes(cursor: &mut Cursor) -> ValueId {

@@ -5,7 +5,7 @@ use rmpv::Value;
 use super::tree::{self, Map, list};
 use crate::forms::ir::RuntimeMetadata;
 use crate::stages::print::Program;
-use crate::target::{Access, ArgumentKind, HiddenArgument, KernelArgument, KernelNotes, Qualifiers};
+use crate::target::{Access, ArgumentKind, Feature, HiddenArgument, KernelArgument, KernelNotes, Qualifiers};
 
 /// The names of the address spaces, by their numbers.
 const ADDRESS_SPACES: [&str; 6] = ["generic", "global", "region", "local", "constant", "private"];
@@ -35,6 +35,7 @@ pub fn kernel(program: &Program) -> Map {
     let is_new = !arguments.has_old_layout;
     let hidden = arguments.hidden().into_iter().map(hidden_argument);
     let mut map = Map::with_capacity(20);
+    map.add_some(".agpr_count", target.has(Feature::Accumulators).then_some(summary.agprs));
     map.add(".args", list(arguments.explicit.iter().map(explicit_argument).chain(hidden)));
     map.add(".group_segment_fixed_size", summary.lds_bytes);
     map.add(".kernarg_segment_align", arguments.align.max(4));
@@ -48,7 +49,7 @@ pub fn kernel(program: &Program) -> Map {
     map.add(".symbol", [&interface.name, ".kd"].concat());
     map.add_some(".uniform_work_group_size", (is_new && interface.uniform_workgroups).then_some(1));
     map.add_some(".uses_dynamic_stack", is_new.then_some(false));
-    map.add(".vgpr_count", summary.vgprs);
+    map.add(".vgpr_count", summary.lane_registers);
     map.add(".vgpr_spill_count", summary.spilled_vgprs);
     map.add(".wavefront_size", target.wave_size());
     if is_new && target.entry_state().has_wave_modes {

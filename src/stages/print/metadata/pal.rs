@@ -82,7 +82,7 @@ impl Function {
             name: interface.name.clone(),
             convention: interface.convention,
             sgprs: summary.sgprs.max(is_entry.into()).into(),
-            vgprs: summary.vgprs.into(),
+            vgprs: summary.lane_registers.into(),
             scratch_bytes: if is_entry { summary.scratch_bytes.next_multiple_of(16) } else { summary.scratch_bytes },
             lds_bytes: summary.lds_bytes,
             allocated_lds_bytes: program.lds_blocks() * target.lds_granule(),

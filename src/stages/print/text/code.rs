@@ -54,6 +54,7 @@ fn print_statement(statement: &Statement, code: &Code, encoder: &Encoder, text: 
             print::print(instruction, encoder, symbolic.as_ref().map(|symbolic| symbolic as print::Symbolic), text);
         }
         Statement::Assembly(assembly) => put!(text, "\t;;#ASMSTART\n\t", &**assembly, "\n\t;;#ASMEND"),
+        Statement::PreloadPadding => put!(text, "\t.p2align\t8"),
         Statement::Epilog => put!(text, "\t; return to shader part epilog"),
     }
     text.push('\n');

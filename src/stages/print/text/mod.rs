@@ -10,7 +10,7 @@ use super::{File, Program, Summary};
 use crate::diagnostic::Result;
 use crate::forms::machine_code::Code;
 use crate::forms::machine_code::print::text::{Name, Piece, Quoted, put};
-use crate::target::{Linkage, Os, Register, Visibility};
+use crate::target::{Feature, Linkage, Os, Register, Visibility};
 
 /// About what a statement takes, and the directives around a function's code.
 const LINE_BYTES: usize = 40;
@@ -86,7 +86,11 @@ fn print_comment(program: &Program, text: &mut String) {
     let summary = &program.summary;
     put!(text, if program.interface.convention.is_entry() { "; Kernel info:" } else { "; Function info:" });
     put!(text, "\n; codeLenInByte = ", summary.code_bytes, "\n; TotalNumSgprs: ", summary.sgprs);
-    put!(text, "\n; NumVgprs: ", summary.vgprs, "\n; ScratchSize: ", summary.scratch_bytes);
+    put!(text, "\n; NumVgprs: ", summary.vgprs);
+    if program.target.has(Feature::Accumulators) {
+        put!(text, "\n; NumAgprs: ", summary.agprs, "\n; TotalNumVgprs: ", summary.lane_registers);
+    }
+    put!(text, "\n; ScratchSize: ", summary.scratch_bytes);
     put!(text, "\n; LDSByteSize: ", summary.lds_bytes, "\n; Occupancy: ", summary.occupancy, '\n');
 }
 

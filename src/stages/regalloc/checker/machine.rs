@@ -206,7 +206,13 @@ impl State {
         };
         let (to, from) = match instruction.opcode {
             Opcode::S_BRANCH => return Ok(1),
-            Opcode::S_MOV_B32 | Opcode::S_MOV_B64 | Opcode::V_MOV_B32 | Opcode::V_READFIRSTLANE_B32 => {
+            Opcode::S_MOV_B32
+            | Opcode::S_MOV_B64
+            | Opcode::V_MOV_B32
+            | Opcode::V_READFIRSTLANE_B32
+            | Opcode::V_ACCVGPR_READ_B32
+            | Opcode::V_ACCVGPR_WRITE_B32
+            | Opcode::V_ACCVGPR_MOV_B32 => {
                 for dword in 0..instruction.dst().dwords() {
                     self.set(cell_of(instruction.dst(), dword), self.value(instruction.src0(), dword));
                 }

@@ -84,6 +84,8 @@ impl Symbols {
                 cells(before.register_of(input), input.dwords()).zip(cells(after.register_of(input), input.dwords())),
             );
         }
+        let count = after.preloaded_dwords;
+        moved.extend(cells(before.first_preloaded(), count).zip(cells(after.first_preloaded(), count)));
         if let Some(descriptor) = after.scratch_descriptor {
             self.inherited.insert_all(Physical::SCRATCH_DESCRIPTOR, 4);
             moved.extend(cells(Physical::SCRATCH_DESCRIPTOR, 4).zip(cells(descriptor, 4)));

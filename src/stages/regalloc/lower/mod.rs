@@ -20,7 +20,7 @@ use super::set::{RegisterSet, cells};
 use crate::cfg::BlockId;
 use crate::diagnostic::Result;
 use crate::forms::mir::{Function, Operand};
-use crate::target::{Bank, Opcode, Physical};
+use crate::target::{Bank, Feature, Opcode, PerBank, Physical};
 
 const UNNAMED: DwordValue = DwordValue(u32::MAX);
 /// A constant is used again if it is among so many latest, and was made or is needed within so many instructions.
@@ -47,9 +47,9 @@ struct Lowering<'a> {
     physical: SmallVec<[(Physical, DwordValue, Option<BlockId>); 16]>,
     /// The block's latest constants, each with the number of the instruction that made it.
     constants: SmallVec<[(DwordValue, u32); RECENT_CONSTANTS]>,
-    /// The blocks that write lanes that are off, in order, and the most VGPRs that one instruction writes so.
+    /// The blocks that write lanes that are off, in order, and the most registers that one instruction writes so.
     blocks_ignoring_exec: Vec<BlockId>,
-    widest_ignoring_exec: u8,
+    widest_ignoring_exec: PerBank<u8>,
     block: BlockId,
     /// The instruction's index in its block, and its number in the function.
     origin: u32,
@@ -67,6 +67,10 @@ pub fn lower(function: &Function) -> Result<Program> {
         }
     }
     edges::list_edges(&mut lowering.program);
+    let program = &mut lowering.program;
+    program.has_accumulators = function.target.has(Feature::Accumulators)
+        && (program.values.0.iter().any(|value| value.bank == Bank::Accumulator)
+            || program.named.extent(Bank::Accumulator, u32::MAX) > 0);
     Ok(lowering.program)
 }
 
@@ -77,14 +81,16 @@ impl<'a> Lowering<'a> {
         let mut instructions = 0;
         let mut wide_until = vec![0; count];
         let mut blocks_ignoring_exec = Vec::new();
-        let mut widest_ignoring_exec = 0;
+        let mut widest_ignoring_exec = PerBank::<u8>::default();
         let blocks = function.blocks.iter().enumerate();
         for (index, instruction) in blocks.flat_map(|(index, it)| it.instructions.iter().map(move |it| (index, it))) {
             instructions += 1;
             if function.writes_inactive_lanes(instruction) {
                 blocks_ignoring_exec.push(BlockId::new(index));
-                let written = instruction.definitions().iter().map(|result| result.dwords());
-                widest_ignoring_exec = written.fold(widest_ignoring_exec, u8::max);
+                for &result in instruction.definitions() {
+                    let widest = &mut widest_ignoring_exec[function.bank_of(result).unwrap_or(Bank::Scalar)];
+                    *widest = result.dwords().max(*widest);
+                }
             }
             if matches!(instruction.opcode, Opcode::COPY | Opcode::REG_SEQUENCE | Opcode::PHI) {
                 continue;
@@ -112,6 +118,7 @@ impl<'a> Lowering<'a> {
             incoming: Vec::new(),
             named: RegisterSet::EMPTY,
             reads_scratch_descriptor: false,
+            has_accumulators: false,
             writes_inactive_lanes: !blocks_ignoring_exec.is_empty(),
         };
         let mut lowering = Self {

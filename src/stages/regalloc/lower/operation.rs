@@ -212,12 +212,16 @@ impl Lowering<'_> {
         if next.zip(instruction.branch_target()).is_none_or(|(&next, join)| next >= join) {
             return Reach::ActiveLanes;
         }
-        let room = Tuple { first: self.program.names.len() as u32, dwords: self.widest_ignoring_exec };
-        for _ in 0..room.dwords {
-            let value = self.new_value(Bank::Vector);
-            self.program.names.push(value);
+        for bank in Bank::per_lane() {
+            let room = Tuple { first: self.program.names.len() as u32, dwords: self.widest_ignoring_exec[bank] };
+            for _ in 0..room.dwords {
+                let value = self.new_value(bank);
+                self.program.names.push(value);
+            }
+            if room.dwords > 0 {
+                self.push_slot(room, bank, Role::Write, None, None);
+            }
         }
-        self.push_slot(room, Bank::Vector, Role::Write, None, None);
         Reach::Reserves
     }
 

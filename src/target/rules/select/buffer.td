@@ -71,7 +71,7 @@ foreach type = [i32, i64] in {
   defm Buffer_cmpswap_#type : BufferUpdate<"cmpswap", type, (ins $data, $expected),
       (ins !if(!eq(type.Bits, 64), (v4i32 (build_vector $data, $expected)), (pair $data, $expected)))>;
 }
-foreach row = [["fadd", i32, "ADD_F32"], ["fmin", i32, "FMIN"], ["fmax", i32, "FMAX"], ["fmin", i64, "MIN_F64"],
+foreach row = [["fadd", i32, "ADD_F32"], ["fadd", i64, "ADD_F64"], ["fmin", i32, "FMIN"], ["fmax", i32, "FMAX"], ["fmin", i64, "MIN_F64"],
                ["fmax", i64, "MAX_F64"], ["pk_add_f16", i32, "PK_ADD_F16"], ["pk_add_bf16", i32, "PK_ADD_BF16"],
                ["cond_sub", i32, "COND_SUB_U32"]] in
   defm Buffer_#row[0]#_#row[1] : BufferUpdate<row[0], row[1], (ins $data), (ins $data), row[2]>;

@@ -92,6 +92,10 @@ defm Sum : Carrying<add, addc, carry, S_ADD_U32, S_ADDC_U32, V_ADD_CO_U32, V_ADD
 defm Difference : Carrying<sub, subb, borrow, S_SUB_U32, S_SUBB_U32, V_SUB_CO_U32, V_SUBB_U32>;
 
 def WholeSum : Pat<(uniform (i64 (add $x, $y))), (S_ADD_U64 $x, $y)> { let Before = [SumLongScalar]; }
+def WholeVectorSum : Pat<(i64 (add $x, $y)), (V_LSHL_ADD_U64 $x, 0, $y)> { let Before = [SumLongVector]; }
+def ShiftedLongSum : Pat<(divergent (i64 (add (one_use (shl $x, imm:$n)), $y))), (V_LSHL_ADD_U64 $x, $n, $y)> {
+  let When = [(ule $n, 4)];
+}
 def WholeDifference : Pat<(uniform (i64 (sub $x, $y))), (S_SUB_U64 $x, $y)> { let Before = [DifferenceLongScalar]; }
 
 multiclass WideProduct<Operation product, Instruction scalar_high, Instruction vector_high, string name> {

@@ -135,3 +135,22 @@ foreach row = [[EXP, 0], [EXP_DONE, -1]] in {
     let Unless = [Gfx11Plus];
   }
 }
+
+// The 8-bit floats of CDNA.
+foreach row = [["FP8", "_cdna", "fp8"], ["BF8", "_cdna", "bf8"], ["FP8", "_fnuz", "fp8_fnuz"], ["BF8", "_fnuz", "bf8_fnuz"]] in {
+  defvar name = row[0]#row[1];
+  defvar from = !cast<Instruction>("V_CVT_F32_"#name);
+  defvar pair_from = !cast<Instruction>("V_CVT_PK_F32_"#name);
+  foreach byte = [0, 1, 2, 3] in {
+    defvar shift = !mul(byte, 8);
+    def From_#name#_#byte : Pat<(!cast<Operation>("cvt_f32_"#row[2]) $x, byte), !if(byte, (from (V_LSHRREV_B32 shift, $x)), (from $x))>;
+    def RoundTo_#name#_#byte : Pat<(!cast<Operation>("cvt_sr_"#row[2]) $x, $random, $old, byte),
+                                   (!cast<Instruction>("V_CVT_SR_"#row[0]#"_F32"#row[1]) $x, $random, $old, byte)>;
+  }
+  foreach half = [0, 1] in {
+    def PairFrom_#name#_#half : Pat<(!cast<Operation>("cvt_pk_f32_"#row[2]) $x, !sub(0, half)),
+                                    !if(half, (pair_from (V_LSHRREV_B32 16, $x)), (pair_from $x))>;
+    def PairTo_#name#_#half : Pat<(!cast<Operation>("cvt_pk_"#row[2]) $x, $y, $old, !sub(0, half)),
+                                  (!cast<Instruction>("V_CVT_PK_"#row[0]#"_F32"#row[1]) $x, $y, $old, half)>;
+  }
+}

@@ -129,6 +129,15 @@ foreach type = [i32, i64] in {
   }
 }
 
+foreach row = [[atomic_fadd, f32, "ADD_F32"], [atomic_fadd, f64, "ADD_F64"], [atomic_fmin, f32, "FMIN"], [atomic_fmax, f32, "FMAX"],
+               [atomic_fmin, f64, "MIN_F64"], [atomic_fmax, f64, "MAX_F64"], [atomic_pk_add_f16, i32, "PK_ADD_F16"],
+               [atomic_pk_add_bf16, i32, "PK_ADD_BF16"]] in
+  foreach mode = [GlobalModes[0], GlobalModes[1], GlobalModes[2]] in {
+    defvar operation = row[0];
+    defm mode.Name#_#row[2] : Update<(operation $data, mode.Address), mode.Prefix#"ATOMIC_"#row[2]#mode.Suffix,
+                                     !con(mode.Lead, (ins $data), mode.Trail), row[1]>;
+  }
+
 def Fence : Pat<(fence), (ATOMIC_FENCE)>;
 
 
@@ -169,3 +178,23 @@ foreach bits = [32, 64] in {
   defm Lds_fmax_#float : LdsUpdate<(float (atomic_fmax $data, Lds)), "MAX", "F"#bits>;
 }
 defm Lds_fadd_f32 : LdsUpdate<(f32 (atomic_fadd $data, Lds)), "ADD", "F32">;
+defm Lds_fadd_f64 : LdsUpdate<(f64 (atomic_fadd $data, Lds)), "ADD", "F64">;
+defm Lds_pk_add_f16 : LdsUpdate<(i32 (atomic_pk_add_f16 $data, Lds)), "PK_ADD", "F16">;
+defm Lds_pk_add_bf16 : LdsUpdate<(i32 (atomic_pk_add_bf16 $data, Lds)), "PK_ADD", "BF16">;
+
+foreach row = [[4, 2], [6, 3], [8, 2], [16, 2]] in {
+  defvar type = Tuples[row[1]];
+  def Transposed_b#row[0] : Pat<(type (!cast<Operation>("transposed_b"#row[0]) $address)),
+                                (!cast<Instruction>("DS_READ_B"#!mul(row[1], 32)#"_TR_B"#row[0]) $address, 0, 0)>;
+}
+
+foreach transfer = LdsTransfers in {
+  defvar bytes = transfer.Bytes;
+  defvar buffer = "BUFFER_LOAD_"#transfer.Name#"_LDS_";
+  def IntoLds_#transfer.Name : Pat<(global_to_lds $address, $lds, bytes, imm:$offset, imm:$policy),
+                                   (!cast<Instruction>("GLOBAL_LOAD_LDS_"#transfer.Name) $address, $offset, $policy, $lds)>;
+  foreach form = [["OFFEN", (absent $index), (value $vector)], ["BOTHEN", (present $index), (pair $index, $vector)]] in
+    def IntoLds_#transfer.Name#_#form[0]
+        : Pat<(buffer_to_lds $buffer, $lds, bytes, form[1], $vector, $scalar, imm:$offset, imm:$policy, imm:$swizzled),
+              (!cast<Instruction>(buffer#form[0]) form[2], $buffer, $scalar, $offset, $policy, $swizzled, $lds)>;
+}

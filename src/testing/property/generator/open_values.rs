@@ -52,7 +52,7 @@ impl Generator {
         }
     }
 
-    /// The place holds a number before, and a NaN, whose bits are open, is replaced after.
+    /// No NaN arises, since its bits are open and a loop around a compare-and-swap would compare them.
     pub(super) fn float_update(&mut self) -> TypedOperand {
         let (ty, slot) = (Type::Scalar(self.float()), self.slot());
         let (address, align) = self.address(&slot, SLOT_BYTES, ty.bits() / 8, ty.bits() / 8);
@@ -61,6 +61,10 @@ impl Generator {
             let number = self.without_nans(&value);
             self.binary("fadd", &number, &self.number(ty, 0))
         });
+        // Two infinities could cancel. Only they and zero are their own doubles.
+        let doubled = self.binary("fadd", &operand, &operand);
+        let may_be_infinite = self.compare("fcmp oeq", &operand, &doubled);
+        let operand = self.select(&may_be_infinite, &self.number(ty, 0), &operand);
         self.line(format!("store {before}, {address}, align {align}"));
         let op = self.pick(&["fadd", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "xchg"]);
         let ordering = self.pick(&["monotonic", "syncscope(\"agent\") acq_rel"]);

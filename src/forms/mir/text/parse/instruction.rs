@@ -6,10 +6,12 @@ use super::memory::memory_operand;
 use super::names::{self, asm_flag};
 use super::operand::{Written, WrittenValue};
 use crate::diagnostic::Result;
-use crate::forms::mir::text::layout::{FIRST_PART, Layout, Slot, set_source_modifiers};
+use crate::forms::mir::text::layout::{BYTE_SHIFT, FIRST_PART, Layout, Slot, set_source_modifiers};
 use crate::forms::mir::{Encoding, Instruction, Operand, Sdwa, Selector};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess};
-use crate::target::{AsmOutput, Bank, Constraint, Field, Implicit, InlineAsm, Opcode, Physical, Properties, Target};
+use crate::target::{
+    AsmOutput, Bank, Constraint, Field, Implicit, InlineAsm, Notation, Opcode, Physical, Properties, Relation, Target,
+};
 
 impl<'a> Reader<'a, '_> {
     pub fn instruction(&mut self, mut line: Cursor<'a>) -> Result<Instruction> {
@@ -32,6 +34,12 @@ impl<'a> Reader<'a, '_> {
             self.inline_asm(&mut instruction, text, &written)?;
         } else {
             self.assign(&mut instruction, place, results, &written)?;
+        }
+        // LLVM has one name for a sparse product with its sum in either bank.
+        if let Some(in_vgprs) = opcode.relative(Relation::InVgprs).filter(|_| opcode.notation() == Notation::Sparse)
+            && self.function.is_in_vgprs(instruction.dst())
+        {
+            instruction.opcode = in_vgprs;
         }
         if line.eat("::") {
             instruction.memory = Some(memory_operand(&mut line)?);
@@ -98,6 +106,7 @@ impl<'a> Reader<'a, '_> {
                 _ if flag & asm_flag::TIED != 0 => Constraint::Tied((flag >> asm_flag::TIED_SHIFT) as u8),
                 (Operand::Physical { first, .. }, _) => Constraint::Fixed(first),
                 (_, Some(class)) => match class.bank {
+                    Bank::Accumulator => Constraint::Accumulator,
                     Bank::Scalar => Constraint::Scalar,
                     Bank::Vector => Constraint::Vector,
                 },
@@ -192,8 +201,10 @@ fn opcode(line: &mut Cursor, target: Target) -> Result<(Opcode, Encoding)> {
     let (name, encoding, needs) = suffixed.unwrap_or((written, Encoding::Long, Properties::empty()));
     let plain = ["_gfx9", "_exact", "_ec"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
     let is_spelled_so = |opcode: &Opcode| opcode.info().mir_form(target).0 == name;
-    let renamed = || Opcode::ALL.iter().copied().find(is_spelled_so);
-    let found = Opcode::from_name(plain).filter(is_spelled_so).or_else(renamed).or(Opcode::from_name(plain));
+    let is_it = |opcode: &Opcode| is_spelled_so(opcode) && opcode.info().exists_on(target);
+    let renamed = || Opcode::ALL.iter().copied().find(is_it);
+    let found = Opcode::from_name(plain).filter(is_it).or_else(renamed).or(Opcode::from_name(plain));
+    let found = found.or_else(|| Opcode::ALL.iter().copied().find(is_spelled_so));
     match found.filter(|it| it.info().properties.contains(needs) && !it.info().is(Properties::LANE_MASK)) {
         Some(opcode) if opcode.info().is(Properties::LONG) => Ok((opcode, encoding)),
         Some(opcode) => Ok((opcode, Encoding::Long)),
@@ -226,6 +237,10 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
             let controls = instruction.immediate(Field::Controls) | i32::from(number & flag != 0) << bit;
             *instruction.controls_mut() = Operand::Immediate(controls);
             set_source_modifiers(instruction, source, number & !flag);
+        }
+        (Slot::Byte(field), _) => {
+            let byte = Operand::Immediate((written.number()? >> BYTE_SHIFT & 3) as i32);
+            instruction.get_mut(field).into_iter().for_each(|operand| *operand = byte);
         }
         (Slot::Clamp, _) => instruction.modifiers.clamp = written.number()? != 0,
         (Slot::OutputModifier, _) => instruction.modifiers.output = written.number()? as u8 & 3,

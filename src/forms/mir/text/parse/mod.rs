@@ -15,7 +15,7 @@ use stub::{Stub, Stubs};
 use super::names;
 use crate::diagnostic::Result;
 use crate::forms::mir::Function;
-use crate::target::{Convention, Feature, Interface, Target};
+use crate::target::{Convention, Feature, Interface, MOST_USER_SGPRS, Target};
 
 pub struct Parsed {
     /// The leading IR document as it was written, with its markers. Empty if there is none.
@@ -125,6 +125,7 @@ fn function_info(mut line: Cursor, function: &mut Function) -> Result<()> {
         "numWaveDispatchSGPRs" => interface.argument_sgprs = line.integer::<u8>()?.into(),
         "numWaveDispatchVGPRs" => interface.argument_vgprs = line.integer()?,
         "bytesInStackArgArea" => interface.stack_argument_bytes = line.integer::<u16>()?.into(),
+        "numKernargPreloadSGPRs" => interface.preloaded_dwords = line.integer::<u8>()?.min(MOST_USER_SGPRS),
         "psInputAddr" => interface.pixel_inputs_allocated = line.integer()?,
         "psInputEnable" => interface.pixel_inputs_enabled = line.integer()?,
         _ => names::INPUTS.iter().filter(|it| it.1 == key).for_each(|it| interface.inputs.insert(it.0)),

@@ -164,11 +164,14 @@ impl<'a> Reader<'a, '_> {
         let mut words = name.split('_');
         let class = match (words.next(), words.next().and_then(|bits| bits.parse::<u16>().ok())) {
             (Some("sreg"), Some(1)) => Some(self.function.target.mask_class()),
-            (Some(prefix @ ("sreg" | "sgpr" | "vreg" | "vgpr")), Some(bits @ 32..=1024)) if bits % 32 == 0 => {
-                Some(RegisterClass::new(
-                    if prefix.starts_with('s') { Bank::Scalar } else { Bank::Vector },
-                    (bits / 32) as u8,
-                ))
+            (Some(prefix), Some(bits @ 32..=1024)) if bits % 32 == 0 => {
+                let bank = match prefix {
+                    "sreg" | "sgpr" => Some(Bank::Scalar),
+                    "vreg" | "vgpr" | "av" => Some(Bank::Vector),
+                    "areg" | "agpr" => Some(Bank::Accumulator),
+                    _ => None,
+                };
+                bank.map(|bank| RegisterClass::new(bank, (bits / 32) as u8))
             }
             _ => None,
         };
