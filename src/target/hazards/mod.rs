@@ -165,7 +165,7 @@ pub static HAZARDS: [Hazard; 50] = [
     after_product(Registers::Addend, Party(Roles::LANEWISE.union(MEMORY).union(Roles::INLINE), Registers::VectorWritten),
                   ProductWait::Overwrite),
     padded(&[Cdna1], &[], LANEWISE_WRITES, Party(Roles::ACCUMULATOR_MOVE, Registers::VectorRead), 2),
-    padded(&[Cdna1], &[], MOVE_WRITES, Party(MATRIX_OR_MOVE, Registers::VectorRead), 3),
+    padded(&[Cdna1], &[], MOVE_WRITES, Party(MATRIX_OR_MOVE, Registers::Vectors), 3),
     padded(&[Cdna1], &[], MOVE_WRITES, Party(MEMORY, Registers::VectorRead), 2),
     Hazard { across: &[Roles::ACCUMULATOR_MOVE],
              ..padded(&[Cdna1], &[], LANEWISE_WRITES, Party(MEMORY, Registers::VectorRead), 3) },
