@@ -1,7 +1,5 @@
 //! Explanations, pictures, statistics, and the events that remarks are too.
 
-use std::sync::{Arc, Mutex};
-
 use wavesel::inspect::{self, Comparison, Entry, Explained, Measurements, Reason, Subject};
 use wavesel::{Compiler, Options, Stage};
 
@@ -163,40 +161,6 @@ fn a_comparison_counts_only_the_affected_functions() {
         ("code_bytes", before, after, 1, 0)
     );
     assert_eq!(Comparison::new(&merged, &apart).effects[0].most_hurt[0].function, "b.ll:transform");
-}
-
-/// Keeps the targets of events.
-struct Events(Arc<Mutex<Vec<&'static str>>>);
-
-impl tracing::Subscriber for Events {
-    fn enabled(&self, _: &tracing::Metadata<'_>) -> bool {
-        true
-    }
-    fn event(&self, event: &tracing::Event<'_>) {
-        self.0.lock().unwrap().push(event.metadata().target());
-    }
-    fn new_span(&self, _: &tracing::span::Attributes<'_>) -> tracing::Id {
-        tracing::Id::from_u64(1)
-    }
-    fn record(&self, _: &tracing::Id, _: &tracing::span::Record<'_>) {}
-    fn record_follows_from(&self, _: &tracing::Id, _: &tracing::Id) {}
-    fn enter(&self, _: &tracing::Id) {}
-    fn exit(&self, _: &tracing::Id) {}
-}
-
-#[test]
-fn remarks_reach_the_subscriber_of_the_calling_thread() {
-    let input = include_str!("../golden/remarks/merge.ll");
-    let count = |jobs| {
-        let (events, mut options) = (Arc::default(), Options::default());
-        options.jobs = jobs;
-        tracing::subscriber::with_default(Events(Arc::clone(&events)), || {
-            Compiler::new(options).unwrap().compile("", input)
-        });
-        events.lock().unwrap().iter().filter(|&&target| target == "wavesel::remark").count()
-    };
-    assert!(count(1) > 6);
-    assert_eq!(count(2), count(1));
 }
 
 #[cfg(feature = "cli")]

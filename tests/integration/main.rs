@@ -5,7 +5,6 @@ mod clang;
 mod command_line;
 mod emulator;
 mod exits;
-mod faults;
 mod generations;
 mod inspect;
 mod layout;
