@@ -37,6 +37,7 @@ fn generate(records: &Records, encodings: &Records, shapes: &Records) -> Vec<(&'
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records, &renames)),
         ("matrices.rs", instructions::matrices(records) + &instructions::block_products(records)),
+        ("conversions.rs", instructions::conversions(records)),
         ("shapes.rs", instructions::shapes::generate(records, shapes)),
         ("encodings.rs", encodings::generate(records, encodings, &renames)),
         ("vocabulary.rs", rules::vocabulary(records)),

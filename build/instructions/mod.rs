@@ -79,6 +79,27 @@ pub fn block_products(records: &Records) -> String {
     )
 }
 
+/// `Opcode::conversion`.
+pub fn conversions(records: &Records) -> String {
+    let arms = records.of_class("ScaledConversion").filter_map(|instruction| {
+        let conversion = instruction.record("Converts")?;
+        let [from, to] = ["From", "To"].map(|it| camel_case(&conversion.string(it).to_lowercase()));
+        let [stochastic, two, keeps, picks] =
+            ["IsStochastic", "HasTwoSources", "KeepsRest", "PicksSource"].map(|it| conversion.bit(it));
+        let operation = camel_case(&format!("convert_{}", conversion.string("Suffix")));
+        let (name, count) = (instruction.name(), conversion.int("Count"));
+        Some(format!(
+            "Self::{name} => Conversion {{ operation: Op::{operation}, from: Element::{from}, to: Element::{to}, \
+             count: {count}, is_stochastic: {stochastic}, has_two_sources: {two}, keeps_rest: {keeps}, \
+             picks_source: {picks} }},\n"
+        ))
+    });
+    let arms: String = arms.collect();
+    format!(
+        "impl Opcode {{ pub fn conversion(self) -> Option<Conversion> {{ Some(match self {{\n{arms}_ => return None }}) }} }}\n"
+    )
+}
+
 fn enumeration(name: &str, representation: &str, records: &[Record]) -> String {
     let variants = list(records.iter().map(|record| record.name().to_owned()));
     let all = list(records.iter().map(|record| format!("Self::{}", record.name())));

@@ -181,6 +181,9 @@ pub enum Notation {
     ResultByte,
     /// Controls: a byte of the result as the last two bits of `op_sel`.
     ResultQuarter,
+    /// Controls: all of an `op_sel` with so many bits.
+    ThreeSelections,
+    FourSelections,
     /// Controls: `bitop3`.
     TruthTable,
     /// Of a product in blocks: one with two scales, one whose first factor is sparse, one that chooses the formats of its

@@ -181,6 +181,11 @@ pub enum MirSlot {
         bit: u8,
         flag: u8,
     },
+    /// The modifiers of a source, where `controls` is the whole `op_sel`, with the result's bit at this place.
+    Selection {
+        source: u8,
+        result_bit: u8,
+    },
     /// A field that picks a byte, as the bits of `op_sel` and `op_sel_hi` among the modifiers of a source.
     Byte(Field),
     Clamp,

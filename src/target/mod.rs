@@ -4,6 +4,7 @@ mod abi;
 mod banks;
 mod constants;
 mod conventions;
+mod conversion;
 mod dpp;
 mod encoding;
 mod entry;
@@ -32,6 +33,7 @@ mod selection;
 mod tests;
 mod waits;
 
+pub use self::conversion::{Conversion, ConversionInput};
 pub use abi::{HardwareStage, Register, pal};
 pub use banks::PerBank;
 pub use constants::{InlineFloat, inline_float, is_inline_constant};

@@ -97,7 +97,11 @@ impl Target {
     /// The most registers that the function may use: its largest workgroup has to fit, and its attributes hold.
     pub fn register_budget(self, interface: &Interface) -> RegisterBudget {
         let needed = self.waves_in_workgroup(interface).div_ceil(self.simds()).min(u8::MAX.into()) as u8;
-        let budget = self.budget_for_waves(interface, needed.max(interface.least_waves.unwrap_or(1)));
+        let mut budget = self.budget_for_waves(interface, needed.max(interface.least_waves.unwrap_or(1)));
+        // What a limit takes from the VGPRs is free for AGPRs in the same file.
+        if let Some(limit) = interface.vgpr_limit.filter(|&limit| limit > 0 && self.has(Feature::UnifiedRegisters)) {
+            budget[Bank::Accumulator] += budget[Bank::Vector].saturating_sub(limit.next_multiple_of(4));
+        }
         PerBank::from_fn(|bank| {
             let attribute = match bank {
                 Bank::Scalar => interface.sgpr_limit,

@@ -4,6 +4,7 @@ mod access;
 mod alu;
 mod buffer;
 mod control;
+mod conversion;
 mod graphics;
 mod lanes;
 mod matrix;
@@ -197,6 +198,9 @@ impl<'a> Machine<'a> {
                 for lane in wave::lanes(wave.exec()) {
                     wave.write(instruction.get(Field::Dst), lane, wave.read(instruction.get(Field::Src0), lane));
                 }
+            }
+            _ if let Some(conversion) = instruction.opcode.conversion() => {
+                conversion::convert(wave, instruction, conversion)
             }
             (Format::Dual, _) => alu::dual(wave, instruction, self.target)?,
             _ if lanes::execute(wave, instruction, self.target) => {}

@@ -5,7 +5,9 @@ use super::launch::{Contents, Run, number};
 use super::{Example, Stored};
 use crate::ops::{FloatMode, Op};
 use crate::patterns::prove::formula::Symbolic;
-use crate::target::{BlockProduct, BlockShape, Element, Feature, MatrixProduct, MatrixShape, Opcode, Target};
+use crate::target::{
+    BlockProduct, BlockShape, Conversion, ConversionInput, Element, Feature, MatrixProduct, MatrixShape, Opcode, Target,
+};
 
 /// The lanes of a row, and of half a wave64.
 const ROW: usize = 16;
@@ -25,6 +27,7 @@ pub fn is_known_across_lanes(op: Op) -> bool {
         || matches!(op, Readfirstlane | Readlane | Writelane | DsBpermute | DsPermute)
         || is_matrix_product(op)
         || block_shape(op).is_some()
+        || Conversion::of(op).is_some()
 }
 
 pub fn block_shape(op: Op) -> Option<BlockShape> {
@@ -96,6 +99,23 @@ impl Wave {
         Some(result)
     }
 
+    /// The same for a conversion with a scale.
+    fn conversion(&self, conversion: Conversion) -> Vec<Vec<u32>> {
+        let in_lane = |operands: &Vec<Vec<u32>>| {
+            let mut operands = operands.iter();
+            let mut next = |is_there: bool| is_there.then(|| operands.next()).flatten().map_or(&[0][..], Vec::as_slice);
+            conversion.compute(ConversionInput {
+                old: next(conversion.keeps_rest)[0],
+                values: next(true),
+                second: next(conversion.has_two_sources || conversion.is_stochastic),
+                scale: next(true)[0],
+                source_part: next(conversion.picks_source)[0] as usize % 4,
+                result_part: next(conversion.keeps_rest)[0] as usize % 4,
+            })
+        };
+        self.values.iter().map(in_lane).collect()
+    }
+
     /// The same for a product in blocks.
     fn block_product(&self, shape: BlockShape) -> Option<Vec<Vec<u32>>> {
         let field = |operand: usize| self.values[0][operand][0] as usize;
@@ -153,6 +173,7 @@ impl Example {
             stored_dwords.push(first..first + usize::from(ty.dwords() as u8));
         }
         let product = self.matrix(target).and_then(|shape| wave.product(shape));
+        let product = product.or_else(|| Some(wave.conversion(Conversion::of(crossing.op)?)));
         let (product, mut compared) = (product.or_else(|| wave.block_product(block_shape(crossing.op)?)), false);
         for (lane, stored) in stored_dwords.into_iter().enumerate().filter(|&(lane, _)| wave.is_on[lane]) {
             let expected = match &product {

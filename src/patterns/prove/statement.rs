@@ -123,6 +123,7 @@ fn obstacle(records: &Records, rule: &Rule, outline: &Outline) -> Option<String>
         let problem = match op.info() {
             info if info.chained && !is_described => "has effects that are not modelled",
             info if info.convergent && op != Op::MergeLanes => "depends on other lanes",
+            _ if crate::target::Conversion::of(op).is_some() => "has no meaning in other operations",
             _ if has_more_than_operands(op) => "is more than the operands that the rule names",
             _ => continue,
         };

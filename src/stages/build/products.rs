@@ -48,7 +48,13 @@ impl Translator<'_> {
         let in_dwords = |ty: Type| ty.total_bits().is_multiple_of(32).then(|| Type::tuple(ty.dwords()));
         let (ty, mut operands) = (*call.results.first()?, Nodes::new());
         for &argument in &call.arguments {
-            operands.push(self.nodes.bitcast(argument, in_dwords(self.nodes.ty(argument))?));
+            let bits = self.nodes.ty(argument).total_bits();
+            operands.push(if bits < 32 {
+                let narrow = self.nodes.bitcast(argument, Type::int(bits));
+                self.nodes.resize(narrow, Type::I32, Op::Zext)
+            } else {
+                self.nodes.bitcast(argument, in_dwords(self.nodes.ty(argument))?)
+            });
         }
         if op.name().starts_with("mfma_scale") {
             for factor in 0..2 {

@@ -30,9 +30,11 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) {
     };
     let dwords = function.blocks.iter().map(|block| dwords_in(&block.instructions)).max().unwrap_or(0);
     let (target, interface) = (function.target, &function.interface);
-    let has_room = interface.convention.is_entry() && target.register_budget(interface)[Bank::Accumulator] > 0;
+    let budget = target.register_budget(interface);
+    let has_room = interface.convention.is_entry() && budget[Bank::Accumulator] > 0;
+    let is_large = dwords >= MANY_DWORDS || 2 * dwords > budget[Bank::Vector].into();
     let has_agprs = function.registers.iter().any(|register| register.class.bank == Bank::Accumulator);
-    if target.has(Feature::UnifiedRegisters) && !(has_room && dwords >= MANY_DWORDS || has_agprs) {
+    if target.has(Feature::UnifiedRegisters) && !(has_room && is_large || has_agprs) {
         remarks.taken("accumulators", location, || {
             "the sums of matrix products are in VGPRs, where they need no moves".into()
         });

@@ -95,6 +95,22 @@ let Sets = [Isa942] in {
   def : Numbers<"Vop2", 0x16, ["v_dot2c_f32_bf16", "v_fmamk_f32", "v_fmaak_f32"]>;
   def : Numbers<"Vop3", 0x208, ["v_lshl_add_u64"]>;
   def : Numbers<"Vop3", 0x233, ["v_bitop3_b16", "v_bitop3_b32"]>;
+  def : Numbers<"Vop3", 0x235, ["v_cvt_scalef32_pk_fp8_f32", "v_cvt_scalef32_pk_bf8_f32", "v_cvt_scalef32_sr_fp8_f32",
+      "v_cvt_scalef32_sr_bf8_f32", "v_cvt_scalef32_pk_f32_fp8", "v_cvt_scalef32_pk_f32_bf8", "v_cvt_scalef32_f32_fp8",
+      "v_cvt_scalef32_f32_bf8", "v_cvt_scalef32_pk_fp4_f32", "v_cvt_scalef32_sr_pk_fp4_f32",
+      "v_cvt_scalef32_pk_f32_fp4", "v_cvt_scalef32_pk_fp8_f16", "v_cvt_scalef32_pk_bf8_f16",
+      "v_cvt_scalef32_sr_fp8_f16", "v_cvt_scalef32_sr_bf8_f16", "v_cvt_scalef32_pk_fp8_bf16",
+      "v_cvt_scalef32_pk_bf8_bf16", "v_cvt_scalef32_sr_fp8_bf16", "v_cvt_scalef32_sr_bf8_bf16",
+      "v_cvt_scalef32_pk_f16_fp8", "v_cvt_scalef32_pk_f16_bf8", "v_cvt_scalef32_f16_fp8", "v_cvt_scalef32_f16_bf8",
+      "v_cvt_scalef32_pk_fp4_f16", "v_cvt_scalef32_pk_fp4_bf16", "v_cvt_scalef32_sr_pk_fp4_f16",
+      "v_cvt_scalef32_sr_pk_fp4_bf16", "v_cvt_scalef32_pk_f16_fp4", "v_cvt_scalef32_pk_bf16_fp4",
+      "v_cvt_scalef32_2xpk16_fp6_f32", "v_cvt_scalef32_2xpk16_bf6_f32", "v_cvt_scalef32_sr_pk32_fp6_f32",
+      "v_cvt_scalef32_sr_pk32_bf6_f32", "v_cvt_scalef32_pk32_f32_fp6", "v_cvt_scalef32_pk32_f32_bf6",
+      "v_cvt_scalef32_pk32_fp6_f16", "v_cvt_scalef32_pk32_fp6_bf16", "v_cvt_scalef32_pk32_bf6_f16",
+      "v_cvt_scalef32_pk32_bf6_bf16", "v_cvt_scalef32_sr_pk32_fp6_f16", "v_cvt_scalef32_sr_pk32_fp6_bf16",
+      "v_cvt_scalef32_sr_pk32_bf6_f16", "v_cvt_scalef32_sr_pk32_bf6_bf16", "v_cvt_scalef32_pk32_f16_fp6",
+      "v_cvt_scalef32_pk32_bf16_fp6", "v_cvt_scalef32_pk32_f16_bf6", "v_cvt_scalef32_pk32_bf16_bf6"]>;
+  def : Numbers<"Vop3", 0x269, ["v_cvt_scalef32_pk_bf16_fp8", "v_cvt_scalef32_pk_bf16_bf8"]>;
   def : Numbers<"Vop3", 0x265, ["v_ashr_pk_i8_i32", "v_ashr_pk_u8_i32", "v_cvt_pk_f16_f32", "v_cvt_pk_bf16_f32"]>;
   def : Numbers<"Vop3", 0x2a2, ["v_cvt_pk_fp8_f32", "v_cvt_pk_bf8_f32", "v_cvt_sr_fp8_f32", "v_cvt_sr_bf8_f32",
       "v_cvt_sr_f16_f32", "v_cvt_sr_bf16_f32", "v_minimum3_f32", "v_maximum3_f32"]>;

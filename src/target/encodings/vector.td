@@ -107,6 +107,10 @@ let Sets = [Isa942] in {
     def : LongLayout<"Vop3", 0x34, At<25, 16>, 0, [Absolute, SplitOperand<"controls", "Unsigned", [row[1]]>]> {
       let When = [row[0]];
     }
+  foreach row = [["ThreeSelections", [At<12, 11>, At<14>]], ["FourSelections", [At<14, 11>]]] in
+    def : LongLayout<"Vop3", 0x34, At<25, 16>, 0, [Absolute, SplitOperand<"controls", "Unsigned", row[1]>]> {
+      let When = [row[0]];
+    }
   // The truth table takes the bits of the negations, the absolute values and the scale.
   def : Layout<"Vop3", 2, !listconcat(LongOperands, [Fixed<31, 26, 0x34>, OpcodeAt<[At<25, 16>]>, HalfSelection,
                                                      SplitOperand<"controls", "Unsigned", [At<63, 61>, At<10, 8>, At<60, 59>]>])> {

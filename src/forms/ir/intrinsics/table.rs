@@ -39,7 +39,7 @@ fn operation(op: Op) -> Treatment {
         Op::Ballot => Hardware::Ballot,
         Op::MixedDot4 | Op::MixedDot8 => Hardware::Product(op),
         _ if op.name().starts_with("wmma_") => Hardware::Product(op),
-        _ if ["mfma_", "smfmac_", "transposed_"].iter().any(|family| op.name().starts_with(family)) => {
+        _ if ["mfma_", "smfmac_", "transposed_", "convert_"].iter().any(|family| op.name().starts_with(family)) => {
             Hardware::InDwords(op)
         }
         _ => return Treatment::Operation(op),

@@ -24,6 +24,11 @@ pub enum Slot {
         bit: u8,
         flag: u8,
     },
+    /// Modifiers that hold a source's bit of `controls`, and on the first source the result's too.
+    Selection {
+        source: u8,
+        result_bit: u8,
+    },
     /// Modifiers that hold a field which picks a byte.
     Byte(Field),
     Clamp,
@@ -88,6 +93,7 @@ impl Layout {
             }
             MirSlot::SourceModifiers(source) => Slot::SourceModifiers(source),
             MirSlot::Control { source, bit, flag } => Slot::Control { source, bit, flag },
+            MirSlot::Selection { source, result_bit } => Slot::Selection { source, result_bit },
             MirSlot::Byte(field) => Slot::Byte(field),
             MirSlot::Clamp => Slot::Clamp,
             MirSlot::Zero => Slot::Zero,

@@ -175,6 +175,10 @@ impl<'a> Printer<'a> {
                 source_modifiers(instruction, source)
                     | i64::from((instruction.immediate(Field::Controls) >> bit & 1) * i32::from(flag))
             }
+            (Slot::Selection { source, result_bit }, _) => {
+                let bit = |place: u8| i64::from(instruction.immediate(Field::Controls) >> place & 1);
+                (bit(source) | if source == 0 { bit(result_bit) << 1 } else { 0 }) << BYTE_SHIFT
+            }
             (Slot::Byte(field), _) => i64::from(instruction.immediate(field)) << BYTE_SHIFT,
             (Slot::Clamp, _) => instruction.modifiers.clamp.into(),
             (Slot::OutputModifier, _) => instruction.modifiers.output.into(),

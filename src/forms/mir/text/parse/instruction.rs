@@ -238,6 +238,11 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
             *instruction.controls_mut() = Operand::Immediate(controls);
             set_source_modifiers(instruction, source, number & !flag);
         }
+        (Slot::Selection { source, result_bit }, _) => {
+            let bits = (written.number()? >> BYTE_SHIFT) as i32;
+            let controls = (bits & 1) << source | (bits >> 1 & 1) << result_bit;
+            *instruction.controls_mut() = Operand::Immediate(instruction.immediate(Field::Controls) | controls);
+        }
         (Slot::Byte(field), _) => {
             let byte = Operand::Immediate((written.number()? >> BYTE_SHIFT & 3) as i32);
             instruction.get_mut(field).into_iter().for_each(|operand| *operand = byte);
