@@ -20,6 +20,8 @@ use tablegen_lite::{Program, Records};
 
 use crate::phase::Phase;
 
+use instructions::families;
+
 const ROOT: &str = "src/target/target.td";
 /// Read apart from the rest, since files of patterns never see them.
 const ENCODINGS: &str = "src/target/encodings/encodings.td";
@@ -36,8 +38,9 @@ fn generate(records: &Records, encodings: &Records, shapes: &Records) -> Vec<(&'
         ("terms.rs", terms.generate()),
         ("features.rs", instructions::features(records)),
         ("instructions.rs", instructions::instructions(records, &renames)),
-        ("matrices.rs", instructions::matrices(records) + &instructions::block_products(records)),
-        ("conversions.rs", instructions::conversions(records)),
+        ("matrices.rs", families::matrices(records) + &families::block_products(records)),
+        ("conversions.rs", families::conversions(records)),
+        ("images.rs", families::images(records)),
         ("shapes.rs", instructions::shapes::generate(records, shapes)),
         ("encodings.rs", encodings::generate(records, encodings, &renames)),
         ("vocabulary.rs", rules::vocabulary(records)),

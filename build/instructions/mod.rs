@@ -1,6 +1,7 @@
 //! Turns the records of features and instructions into the enums and tables of src/target.
 
 mod check;
+pub mod families;
 pub mod names;
 pub mod shapes;
 
@@ -45,59 +46,6 @@ pub fn instructions(records: &Records, renames: &Renames) -> String {
         format!("static TEXT: &str = {:?};\n", tables.text),
     ]
     .concat()
-}
-
-/// `Opcode::matrix`.
-pub fn matrices(records: &Records) -> String {
-    let arms = records.of_class("MatrixProduct").map(|product| {
-        let element = |it: tablegen_lite::Field| format!("Element::{}", camel_case(&it.string().to_lowercase()));
-        let elements: Vec<_> = product.field("Elements").elements().map(element).collect();
-        let (name, depth, repeats) = (product.name(), product.int("Depth"), product.bit("RepeatsFactors"));
-        let operation = camel_case(product.string("Product"));
-        let (factors, sum) = (elements[..2].join(", "), &elements[2]);
-        format!("Self::{name} => MatrixShape {{ operation: Op::{operation}, factors: [{factors}], sum: {sum}, depth: {depth}, repeats_factors: {repeats} }},\n")
-    });
-    let arms: String = arms.collect();
-    format!(
-        "impl Opcode {{ pub fn matrix(self) -> Option<MatrixShape> {{ Some(match self {{\n{arms}_ => return None }}) }} }}\n"
-    )
-}
-
-/// `Opcode::block_product`.
-pub fn block_products(records: &Records) -> String {
-    let arms = records.of_class("BlockProduct").filter_map(|product| {
-        let matrices = product.record("Matrices")?;
-        let [first, second, sum] =
-            ["First", "Second", "Sum"].map(|it| format!("Element::{}", camel_case(&matrices.string(it).to_lowercase())));
-        let [size, depth, blocks] = ["Size", "Depth", "Blocks"].map(|it| matrices.int(it));
-        let (name, operation, is_sparse) = (product.name(), camel_case(product.string("Product")), matrices.bit("IsSparse"));
-        Some(format!("Self::{name} => BlockShape {{ operation: Op::{operation}, factors: [{first}, {second}], sum: {sum}, size: {size}, depth: {depth}, blocks: {blocks}, is_sparse: {is_sparse} }},\n"))
-    });
-    let arms: String = arms.collect();
-    format!(
-        "impl Opcode {{ pub fn block_product(self) -> Option<BlockShape> {{ Some(match self {{\n{arms}_ => return None }}) }} }}\n"
-    )
-}
-
-/// `Opcode::conversion`.
-pub fn conversions(records: &Records) -> String {
-    let arms = records.of_class("ScaledConversion").filter_map(|instruction| {
-        let conversion = instruction.record("Converts")?;
-        let [from, to] = ["From", "To"].map(|it| camel_case(&conversion.string(it).to_lowercase()));
-        let [stochastic, two, keeps, picks] =
-            ["IsStochastic", "HasTwoSources", "KeepsRest", "PicksSource"].map(|it| conversion.bit(it));
-        let operation = camel_case(&format!("convert_{}", conversion.string("Suffix")));
-        let (name, count) = (instruction.name(), conversion.int("Count"));
-        Some(format!(
-            "Self::{name} => Conversion {{ operation: Op::{operation}, from: Element::{from}, to: Element::{to}, \
-             count: {count}, is_stochastic: {stochastic}, has_two_sources: {two}, keeps_rest: {keeps}, \
-             picks_source: {picks} }},\n"
-        ))
-    });
-    let arms: String = arms.collect();
-    format!(
-        "impl Opcode {{ pub fn conversion(self) -> Option<Conversion> {{ Some(match self {{\n{arms}_ => return None }}) }} }}\n"
-    )
 }
 
 fn enumeration(name: &str, representation: &str, records: &[Record]) -> String {
@@ -190,7 +138,7 @@ const PROPERTIES: [&str; 26] = [
 const MODIFIERS: [&str; 4] = ["SourceModifiers", "Clamp", "OutputModifier", "OpSel"];
 
 /// The fields that name another instruction, each a `Relation`.
-const RELATIONS: [&str; 14] = [
+const RELATIONS: [&str; 16] = [
     "InPlace",
     "SignedValueForm",
     "UnsignedValueForm",
@@ -205,6 +153,8 @@ const RELATIONS: [&str; 14] = [
     "Single",
     "InVgprs",
     "OnPairs",
+    "WithStatus",
+    "WithoutResult",
 ];
 
 impl Tables<'_> {
@@ -380,12 +330,13 @@ fn memory_row(access: Record) -> String {
     };
     format!(
         "Some(MemoryInfo {{ class: MemoryClass::{}, action: Action::{action}, bytes: {}, components: {}, signed: {}, \
-         half: Half::{}, addressing: Addressing::{} }})",
+         half: Half::{}, addressing: Addressing::{}, has_status: {} }})",
         access.string("MemoryClass"),
         access.int("Bytes"),
         access.int("Components"),
         access.bit("Signed"),
         access.string("Half"),
         access.string("Addressing"),
+        access.bit("HasStatus"),
     )
 }

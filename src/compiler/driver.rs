@@ -11,7 +11,6 @@ use crate::forms::machine_code::Code;
 use crate::forms::machine_code::print::text::{Name, put};
 use crate::forms::{dag, ir, mir};
 use crate::stages::{build, layout, prepare, print, regalloc, select};
-use crate::target::Feature;
 
 /// A function between two stages.
 pub enum Form<'a> {
@@ -98,12 +97,7 @@ impl<'a> Driver<'a> {
         match (action, &mut form) {
             (Action::Prepare, &mut Form::Parsed(id)) => {
                 let target = unit.target_of(id)?;
-                let target = prepare::Target {
-                    wave_size: target.wave_size(),
-                    gpu: target,
-                    optional_export: target.has(Feature::OptionalExport),
-                    empty_export: target.empty_export(),
-                };
+                let target = prepare::Target { wave_size: target.wave_size(), gpu: target };
                 return Ok(Form::Prepared(
                     id,
                     prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?,

@@ -113,6 +113,9 @@ pub struct Statistics {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u32,
+    /// The register of each dword of the result, and how many of its bits count.
+    #[serde(skip)]
+    pub(crate) results: Vec<(crate::target::Physical, u8)>,
 }
 
 /// An input's name and text, which turn locations into positions.
@@ -181,6 +184,7 @@ impl Statistics {
             scratch_bytes: summary.scratch_bytes,
             lds_bytes: summary.lds_bytes,
             occupancy: summary.occupancy.into(),
+            results: summary.results.clone(),
         }
     }
 }

@@ -174,8 +174,15 @@ impl<'a> Unit<'a> {
     fn file(&self, ids: &[ir::FunctionId], functions: &[Compiled]) -> Result<print::File<'_>> {
         let module = &self.module;
         let first = ids.first().map(|&id| &module[id]);
-        let target = build::target_of(module, first, self.setup.choices())
+        let mut target = build::target_of(module, first, self.setup.choices())
             .or_else(|_| build::target_of(module, None, self.setup.choices()))?;
+        // Only the assembly for HSA can state a setting, so elsewhere an object has those of the flags too.
+        if let Ok(plain) = build::target_of(module, None, self.setup.choices())
+            && target.os != crate::target::Os::Hsa
+            && plain.gpu.name == target.gpu.name
+        {
+            (target.sram_ecc, target.xnack) = (plain.sram_ecc, plain.xnack);
+        }
         let triple = module.triple.as_ref().map(|(triple, _)| triple.as_str()).filter(|triple| !triple.is_empty());
         let triple = triple.unwrap_or(target.os.triple());
         let targets = ids.iter().zip(functions).filter(|(_, function)| function.summary.is_some());

@@ -8,7 +8,9 @@ use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::Checkpoint;
 use crate::forms::{dag, mir};
 use crate::matcher::Rules;
-use crate::stages::{combine, expand, fixup, hazards, hints, legalize, merge, schedule, sdwa, waitcnt, workarounds};
+use crate::stages::{
+    combine, expand, fixup, hazards, hints, lanes, legalize, merge, schedule, sdwa, waitcnt, workarounds,
+};
 
 /// A step of compilation. Stages compare by the order in which they run.
 ///
@@ -52,6 +54,8 @@ pub enum Stage {
     Layout,
     /// Marks clauses and delays. It runs just before [`Self::Layout`].
     Hints,
+    /// Decides what runs in helper lanes and in lanes that are off. It runs just before [`Self::Regalloc`].
+    Lanes,
 }
 
 /// What a stage may consult beside its function.
@@ -118,6 +122,7 @@ const TABLE: [Row; Stage::COUNT] = [
     optional(Stage::Workarounds, "workarounds", Action::OnMirInParts(workarounds)),
     optional(Stage::Sdwa, "sdwa", Action::OnMir(sdwa::run)),
     optional(Stage::Schedule, "schedule", Action::OnMir(schedule::run)),
+    Row { aliases: &["si-wqm"], ..row(Stage::Lanes, "lanes", Action::OnMir(lanes::run)) },
     row(Stage::Regalloc, "regalloc", Action::Allocate),
     row(Stage::Expand, "expand", Action::OnMir(expand::run)),
     row(Stage::Waitcnt, "waitcnt", Action::OnMir(waitcnt::run)),
@@ -147,7 +152,7 @@ fn workarounds(function: &mut mir::Function, tools: Tools, remarks: &mut Remarks
 }
 
 impl Stage {
-    pub(crate) const COUNT: usize = Self::Hints as usize + 1;
+    pub(crate) const COUNT: usize = Self::Lanes as usize + 1;
 
     /// The stage's row in the table.
     fn position(self) -> usize {

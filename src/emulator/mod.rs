@@ -15,6 +15,7 @@
 //! ```
 
 mod dispatch;
+pub(crate) mod invention;
 mod launch;
 mod machine;
 mod reader;

@@ -80,6 +80,8 @@ bitflags::bitflags! {
         const UNCLOBBERED = 1 << 3;
         /// The object is reached through a `noalias` argument, so an access of any other origin misses it.
         const NOALIAS = 1 << 4;
+        /// The address is in the global data share, which LDS instructions reach.
+        const GDS = 1 << 5;
     }
 }
 

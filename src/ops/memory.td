@@ -88,3 +88,11 @@ foreach row = [[4, 64], [6, 96], [8, 64], [16, 64]] in
     let Convergent = 1;
     let SourceOfDivergence = 1;
   }
+
+// The instruction that the first operand numbers. The others are its sources in the order of its record, and then m0 or
+// its further operands.
+let Variadic = 1 in {
+  def machine_read : MemoryRead<T, [U]>;
+  def machine_effect : MemoryEffect<T, [U]>;
+  def machine_update : MemoryEffect<T, [U]> { let SourceOfDivergence = 1; }
+}

@@ -17,7 +17,7 @@ foreach bits = [16, 32, 64] in
 def v2i16 : ValueType<"int", 16, 2>;
 def v2f16 : ValueType<"float", 16, 2>;
 def v2f32 : ValueType<"float", 32, 2>;
-foreach lanes = [3, 4, 6, 8, 16, 32] in
+foreach lanes = [3, 4, 5, 6, 8, 16, 32] in
   def v#lanes#"i32" : ValueType<"int", 32, lanes>;
 
 /// Within one signature a variable stands for one type, of the given kind: "int", "float" or "any".

@@ -8,6 +8,8 @@ class CrossLane<Type result, list<Type> operands, list<string> intrinsics = []> 
 let AlwaysUniform = 1 in {
   /// A mask of the wave's size.
   def ballot : CrossLane<I, [i1], ["llvm.amdgcn.ballot"]>;
+  /// A mask in which each quad with any lane has all four.
+  def whole_quads : CrossLane<I, [I], ["llvm.amdgcn.s.wqm"]>;
   def readfirstlane : CrossLane<i32, [i32], ["llvm.amdgcn.readfirstlane"]>;
   def readlane : CrossLane<i32, [i32, i32], ["llvm.amdgcn.readlane"]>;
 }
@@ -33,7 +35,38 @@ let SourceOfDivergence = 1 in {
   def interp_p1 : Operation<f32, [f32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn.interp.p1"]; }
   def interp_p2 : Operation<f32, [f32, f32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn.interp.p2"]; }
   def interp_mov : Operation<f32, [i32, i32, i32, i32]> { let Intrinsics = ["llvm.amdgcn.interp.mov"]; }
+  // The same for halves. The operand before m0 picks the high ones.
+  def interp_p1_f16 : Operation<f32, [f32, i32, i32, i1, i32]> { let Intrinsics = ["llvm.amdgcn.interp.p1.f16"]; }
+  def interp_p2_f16 : Operation<f16, [f32, f32, i32, i32, i1, i32]> { let Intrinsics = ["llvm.amdgcn.interp.p2.f16"]; }
+
+  /// Channel, attribute, m0. The first three lanes of each quad get P0, P10 and P20.
+  def load_parameter : CrossLane<f32, [i32, i32, i32], ["llvm.amdgcn.lds.param.load"]>;
+  // Those lanes, a barycentric coordinate, and those lanes again or the first step's result.
+  foreach step = ["p10", "p2"] in {
+    def "quad_"#step : CrossLane<f32, [f32, f32, f32], ["llvm.amdgcn.interp.inreg."#step]>;
+    foreach row = [["", "inreg."#step], ["_rtz", step#".rtz"]] in
+      def "quad_"#step#row[0]#"_f16"
+          : CrossLane<!if(!eq(step, "p2"), f16, f32), [f32, f32, f32, i1], ["llvm.amdgcn.interp."#row[1]#".f16"]>;
+  }
+
+  /// The first operand in the lanes that are on, and the second in the others.
+  def set_inactive : CrossLane<i32, [i32, i32], ["llvm.amdgcn.set.inactive"]>;
+  /// Whether the lane is no helper.
+  def live_mask : Ordered<i1, [], ["llvm.amdgcn.live.mask", "llvm.amdgcn.ps.live"]>;
+  /// The lane's bit of a mask.
+  def lane_of_mask : CrossLane<i1, [I], ["llvm.amdgcn.inverse.ballot"]>;
 }
+
+// The operand, computed with helper lanes on; the same if anything else is; with all lanes on; and with the quads of the
+// active lanes on.
+def in_quads : CrossLane<i32, [i32], ["llvm.amdgcn.wqm"]>;
+def in_quads_if_any : CrossLane<i32, [i32], ["llvm.amdgcn.softwqm"]>;
+def in_whole_wave : CrossLane<i32, [i32], ["llvm.amdgcn.strict.wwm", "llvm.amdgcn.wwm"]>;
+def in_active_quads : CrossLane<i32, [i32], ["llvm.amdgcn.strict.wqm"]>;
+
+// Where the condition fails, a pixel ends, or becomes a helper.
+def kill_pixels : Effect<void, [i1]>;
+def demote : Effect<void, [i1]>;
 
 /// Target, enabled channels, four values, done, valid mask.
 def export : Effect<void, [i32, i32, T, T, T, T, i1, i1], ["llvm.amdgcn.exp"]>;

@@ -6,6 +6,7 @@ pub mod expand;
 pub mod fixup;
 pub mod hazards;
 pub mod hints;
+pub mod lanes;
 pub mod layout;
 pub mod legalize;
 pub mod merge;

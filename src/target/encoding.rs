@@ -96,6 +96,10 @@ pub enum Modifier {
     Dlc,
     /// The upper bit of a scope, where the lower one has no place.
     Scc,
+    /// A buffer load gives a status too.
+    Status,
+    /// How many dwords of a scattered address follow.
+    Appended,
     Scope,
 }
 
@@ -126,6 +130,8 @@ impl Modifier {
             Self::Slc => "`slc`",
             Self::Dlc => "`dlc`",
             Self::Scc => "`scc`",
+            Self::Status => "`tfe`",
+            Self::Appended => "a scattered address",
             Self::Scope => "`scope`",
         }
     }
@@ -188,7 +194,7 @@ pub enum Agprs {
 }
 
 /// The most that [`Field`] may count.
-const FIELDS: usize = 40;
+const FIELDS: usize = 50;
 
 #[derive(Debug)]
 pub struct Layout {

@@ -96,3 +96,15 @@ impl Target {
         matches!(convention, Convention::Shader(stage) if self.entry_state().merged_stages.contains(&stage))
     }
 }
+
+impl Target {
+    /// Whether there is a global data share.
+    pub fn has_gds(self) -> bool {
+        self.field_holds(super::Opcode::DS_ADD_U32, super::Field::Gds, 1)
+    }
+
+    /// Whether the offset of `ds_ordered_count` has a number of dwords, and whether it has the stage.
+    pub fn ordered_count_fields(self) -> [bool; 2] {
+        [self.has(super::Feature::Gfx10Plus), !self.has(super::Feature::Gfx11Plus)]
+    }
+}

@@ -184,6 +184,12 @@ pub enum Notation {
     /// Controls: all of an `op_sel` with so many bits.
     ThreeSelections,
     FourSelections,
+    /// Of an image instruction that the sampling unit does.
+    Sampling,
+    /// Of an interpolation of halves that reads its attribute from LDS.
+    HalfAttribute,
+    /// Of an instruction that only the global data share has, so that MIR leaves its `gds` out.
+    OnlyGds,
     /// Controls: `bitop3`.
     TruthTable,
     /// Of a product in blocks: one with two scales, one whose first factor is sparse, one that chooses the formats of its

@@ -44,6 +44,9 @@ pub enum Format {
     Flat,
     Global,
     Scratch,
+    Image,
+    /// A load of an attribute from LDS into the lanes of each quad.
+    Parameter,
     Export,
 }
 
@@ -69,7 +72,7 @@ impl Format {
     }
 
     pub fn is_vector_memory(self) -> bool {
-        matches!(self, Self::Mubuf | Self::Mtbuf | Self::Flat | Self::Global | Self::Scratch)
+        matches!(self, Self::Mubuf | Self::Mtbuf | Self::Flat | Self::Global | Self::Scratch | Self::Image)
     }
 }
 
@@ -355,7 +358,7 @@ impl InstructionInfo {
     }
 
     pub fn reads_on(&self, target: Target) -> Implicit {
-        let unbounded = self.format == Format::Ds && !target.has(Feature::LdsNeedsM0);
+        let unbounded = self.format == Format::Ds && self.memory.is_some() && !target.has(Feature::LdsNeedsM0);
         if unbounded { self.reads - Implicit::M0 } else { self.reads }
     }
 

@@ -196,6 +196,8 @@ pub struct Interface {
     pub argument_vgprs: u16,
     /// Where each dword of the result goes.
     pub results: Vec<Physical>,
+    /// How many bits of each count, where that is known.
+    pub result_bits: Vec<u8>,
     pub kernel_arguments: KernelArguments,
     /// How many dwords at the start of a kernel's arguments are in SGPRs too. Until selection, how many may be.
     pub preloaded_dwords: u8,
@@ -235,6 +237,15 @@ pub struct Interface {
     pub buffer_align: Option<u32>,
     /// From `"amdgpu-shrink-buggy-sbuffer-opcodes"`.
     pub shrink_sbuffer: bool,
+    /// A pixel shader may end without an export.
+    pub may_skip_export: bool,
+    /// What the global data share has for the function, in bytes.
+    pub gds_bytes: u32,
+    /// The first of two lane masks that hold no values: one keeps exec for a moment, and the next has the live lanes.
+    /// The SGPR after them keeps SCC for a moment.
+    pub lane_masks: Option<Physical>,
+    /// The VGPRs whose values live in lanes that are off. The allocator leaves them alone.
+    pub whole_wave_vgprs: Vec<Physical>,
     pub symbols: Vec<Symbol>,
     pub inline_asm: Vec<InlineAsm>,
 }
@@ -243,6 +254,15 @@ impl Interface {
     /// Whether no wave has a second lane, so that every value is uniform.
     pub fn has_one_lane(&self) -> bool {
         self.convention == Convention::Kernel && self.workgroup_limit == 1
+    }
+
+    /// The registers that the `lanes` stage has taken.
+    pub fn lane_registers(&self, mask_dwords: u8) -> impl Iterator<Item = Physical> {
+        let masks = self
+            .lane_masks
+            .into_iter()
+            .flat_map(move |first| (0..=2 * u16::from(mask_dwords)).map(move |at| first.plus(at)));
+        masks.chain(self.whole_wave_vgprs.iter().copied())
     }
 
     /// The first register of an input that is in [`Self::inputs`].

@@ -16,6 +16,7 @@ pub enum MemoryClass {
     /// The scratch_* instructions.
     Scratch,
     Lds,
+    Image,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,11 +105,13 @@ pub struct MemoryInfo {
     pub signed: bool,
     pub half: Half,
     pub addressing: Addressing,
+    /// A dword after the data of a buffer load tells whether the memory was there.
+    pub has_status: bool,
 }
 
 impl MemoryInfo {
     pub const fn new(class: MemoryClass, action: Action, bytes: u8, addressing: Addressing) -> Self {
-        Self { class, action, bytes, components: 0, signed: false, half: Half::No, addressing }
+        Self { class, action, bytes, components: 0, signed: false, half: Half::No, addressing, has_status: false }
     }
 
     /// The first place to try in [`BY_MEMORY`].
@@ -119,8 +122,9 @@ impl MemoryInfo {
             Action::LoadIntoLds => 2,
             Action::Atomic { kind, returns } => 3 + 2 * kind as u8 + returns as u8,
         };
-        let Self { class, bytes, components, signed, half, addressing, .. } = self;
-        let key = [class as u8, action, bytes, components, signed as u8, half as u8, addressing as u8, 0];
+        let Self { class, bytes, components, signed, half, addressing, has_status, .. } = self;
+        let key =
+            [class as u8, action, bytes, components, signed as u8, half as u8, addressing as u8, has_status as u8];
         (u64::from_le_bytes(key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2())) as usize
     }
 }
@@ -159,7 +163,9 @@ static BY_MEMORY: [Option<Opcode>; SLOTS] = {
     let mut table = [None; SLOTS];
     let mut index = 0;
     while index < Opcode::COUNT {
-        if let Some(memory) = Opcode::ALL[index].info().memory {
+        if let Some(memory) = Opcode::ALL[index].info().memory
+            && !matches!(memory.class, MemoryClass::Image)
+        {
             let mut slot = memory.slot();
             while table[slot].is_some() {
                 slot = (slot + 1) % SLOTS;

@@ -13,6 +13,7 @@ mod fields;
 mod formats;
 mod gpu;
 pub mod hazards;
+mod image;
 mod instruction;
 mod interface;
 mod kernel;
@@ -33,11 +34,11 @@ mod selection;
 mod tests;
 mod waits;
 
-pub use self::conversion::{Conversion, ConversionInput};
 pub use abi::{HardwareStage, Register, pal};
 pub use banks::PerBank;
 pub use constants::{InlineFloat, inline_float, is_inline_constant};
 pub use conventions::{Convention, ShaderStage};
+pub use conversion::{Conversion, ConversionInput};
 pub use dpp::{DppControls, LaneSource};
 pub use encoding::{Agprs, BitField, Bits, Coding, Form, InstructionSet, Layout, Modifier};
 pub use entry::{WAVE_ID_BITS, WORKITEM_ID_BITS};
@@ -48,6 +49,7 @@ pub use fields::{
 };
 pub use formats::{DataFormat, NumberFormat, TypedFormat};
 pub use gpu::{CodePadding, Gpu};
+pub use image::{AddressPart, AddressSlot, Dimension, ImageAddress, ImageKind, ImageShape, Level, Scattering};
 pub use instruction::{Format, Implicit, InstructionInfo, MirSlot, ModifierOperands, Opcode, Properties};
 pub use interface::*;
 pub use kernel::*;

@@ -58,6 +58,25 @@ pub enum Field {
     /// The bytes of a product's two scales.
     FirstByte,
     SecondByte,
+    Sampler,
+    /// Of an image: the channels that move, and a [`super::Dimension`].
+    Dmask,
+    Dimension,
+    /// Coordinates count texels.
+    Unorm,
+    /// The address, and the data, has 16-bit values.
+    A16,
+    D16,
+    /// A status follows the data, for texels that are absent and for levels that are.
+    Tfe,
+    Lwe,
+    /// An interpolation of halves takes the high ones.
+    High,
+    /// How many exports and loads of attributes, and how many vector instructions, may be unfinished at its start.
+    WaitExports,
+    WaitVectors,
+    /// Zero waits until memory instructions have read their sources.
+    WaitSources,
 }
 
 impl Field {

@@ -20,6 +20,8 @@ pub enum Relation {
     Single,
     InVgprs,
     OnPairs,
+    WithStatus,
+    WithoutResult,
     /// The reverse of `Single`.
     Dual,
 }

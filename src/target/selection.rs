@@ -295,6 +295,7 @@ impl Target {
             MemoryClass::Flat => generation.flat_offsets.clone(),
             MemoryClass::Global => generation.global_offsets.clone(),
             MemoryClass::Lds => 0..=65535,
+            MemoryClass::Image => 0..=0,
         }
     }
 }

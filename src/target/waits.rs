@@ -26,6 +26,10 @@ bitflags::bitflags! {
         const STORE_DATA = 1 << 11;
         /// A vector access without a result, on a GPU with `StoreCounter`. No register ever waits for it.
         const STORE = 1 << 12;
+        /// An image instruction of the sampling unit, where those have a counter of their own.
+        const SAMPLE = 1 << 13;
+        /// A load of an attribute.
+        const PARAMETER = 1 << 14;
         const EXPORTS = Self::PIXEL_EXPORT.bits() | Self::POSITION_EXPORT.bits() | Self::PARAMETER_EXPORT.bits();
         const FLAT = Self::FLAT_VECTOR.bits() | Self::FLAT_LDS.bits();
     }
@@ -39,10 +43,12 @@ pub enum Counter {
     Scalar,
     /// Most GPUs count LDS accesses with the scalar loads.
     Lds,
+    /// Most count samples with the other vector loads.
+    Sample,
 }
 
 impl Counter {
-    pub const ALL: [Self; 4] = [Self::Vector, Self::Export, Self::Scalar, Self::Lds];
+    pub const ALL: [Self; 5] = [Self::Vector, Self::Export, Self::Scalar, Self::Lds, Self::Sample];
     pub const COUNT: usize = Self::ALL.len();
 }
 
@@ -102,6 +108,7 @@ const SPLIT_WAITS: &[WaitInstruction] = &[
     wait(Opcode::S_WAIT_LOADCNT, Some(Opcode::S_WAIT_LOADCNT_soft), &[(Counter::Vector, 0)]),
     wait(Opcode::S_WAIT_DSCNT, Some(Opcode::S_WAIT_DSCNT_soft), &[(Counter::Lds, 0)]),
     wait(Opcode::S_WAIT_EXPCNT, None, &[(Counter::Export, 0)]),
+    wait(Opcode::S_WAIT_SAMPLECNT, None, &[(Counter::Sample, 0)]),
     wait(Opcode::S_WAIT_KMCNT, Some(Opcode::S_WAIT_KMCNT_soft), &[(Counter::Scalar, 0)]),
 ];
 
@@ -125,8 +132,12 @@ pub struct WaitCounters {
 const VMCNT: CounterInfo =
     CounterInfo { name: "vmcnt", events: Events::VECTOR.union(Events::FLAT_VECTOR), low: (0, 4), high: (0, 0) };
 const SPLIT_VMCNT: CounterInfo = CounterInfo { high: (14, 2), ..VMCNT };
-const EXPCNT: CounterInfo =
-    CounterInfo { name: "expcnt", events: Events::EXPORTS.union(Events::GDS_DATA), low: (4, 3), high: (0, 0) };
+const EXPCNT: CounterInfo = CounterInfo {
+    name: "expcnt",
+    events: Events::EXPORTS.union(Events::GDS_DATA).union(Events::PARAMETER),
+    low: (4, 3),
+    high: (0, 0),
+};
 const LGKMCNT: CounterInfo = CounterInfo {
     name: "lgkmcnt",
     events: Events::LDS.union(Events::FLAT_LDS).union(Events::GDS).union(Events::SCALAR).union(Events::MESSAGE),
@@ -147,6 +158,7 @@ impl WaitCounters {
             CounterInfo { events: EXPCNT.events.union(Events::STORE_DATA), ..EXPCNT },
             LGKMCNT,
             NO_COUNTER,
+            NO_COUNTER,
         ],
         instructions: ONE_WAIT,
         store_wait: None,
@@ -155,11 +167,12 @@ impl WaitCounters {
         flat_lds: Events::FLAT_LDS,
         before_barrier: Events::all(),
     };
-    pub(super) const GFX7: Self = Self { counters: [VMCNT, EXPCNT, LGKMCNT, NO_COUNTER], ..Self::GFX6 };
-    pub(super) const GFX9: Self = Self { counters: [SPLIT_VMCNT, EXPCNT, LGKMCNT, NO_COUNTER], ..Self::GFX6 };
+    pub(super) const GFX7: Self = Self { counters: [VMCNT, EXPCNT, LGKMCNT, NO_COUNTER, NO_COUNTER], ..Self::GFX6 };
+    pub(super) const GFX9: Self =
+        Self { counters: [SPLIT_VMCNT, EXPCNT, LGKMCNT, NO_COUNTER, NO_COUNTER], ..Self::GFX6 };
     pub(super) const GFX90A: Self = Self { before_barrier: Events::empty(), ..Self::GFX9 };
     pub(super) const GFX10: Self = Self {
-        counters: [SPLIT_VMCNT, EXPCNT, CounterInfo { low: (8, 6), ..LGKMCNT }, NO_COUNTER],
+        counters: [SPLIT_VMCNT, EXPCNT, CounterInfo { low: (8, 6), ..LGKMCNT }, NO_COUNTER, NO_COUNTER],
         store_wait: Some([Opcode::S_WAITCNT_VSCNT, Opcode::S_WAITCNT_VSCNT_soft]),
         flat_vector: Events::VECTOR,
         flat_lds: Events::LDS,
@@ -172,19 +185,21 @@ impl WaitCounters {
             CounterInfo { low: (0, 3), ..EXPCNT },
             CounterInfo { low: (4, 6), ..LGKMCNT },
             NO_COUNTER,
+            NO_COUNTER,
         ],
         ..Self::GFX10
     };
     pub(super) const GFX12: Self = Self {
         counters: [
             apart("loadcnt", Events::VECTOR, 6),
-            apart("expcnt", Events::EXPORTS, 3),
+            apart("expcnt", Events::EXPORTS.union(Events::PARAMETER), 3),
             apart("kmcnt", Events::SCALAR.union(Events::MESSAGE), 5),
             apart("dscnt", Events::LDS, 6),
+            apart("samplecnt", Events::SAMPLE, 6),
         ],
         instructions: SPLIT_WAITS,
         store_wait: Some([Opcode::S_WAIT_STORECNT, Opcode::S_WAIT_STORECNT_soft]),
-        foreign_waits: &[Opcode::S_WAIT_SAMPLECNT, Opcode::S_WAIT_BVHCNT],
+        foreign_waits: &[Opcode::S_WAIT_BVHCNT],
         ..Self::GFX10
     };
 
@@ -212,6 +227,11 @@ impl WaitCounters {
                 (opcode, row.fields.iter().map(|&(counter, shift)| self[counter].encode(take(counter)) << shift).sum())
             })
         })
+    }
+
+    /// What an image instruction of the sampling unit counts as.
+    pub fn sample_event(&self) -> Events {
+        if self[Counter::Sample].events.is_empty() { Events::VECTOR } else { Events::SAMPLE }
     }
 
     /// `None` if no register waits for the event here.

@@ -43,7 +43,7 @@ fn a_launch_file_still_runs() {
 
 #[test]
 fn stages_keep_their_numbers_and_compare_in_the_order_in_which_they_run() {
-    let released = Stage::all().filter(|&stage| !matches!(stage, Stage::Hints | Stage::Layout));
+    let released = Stage::all().filter(|&stage| !matches!(stage, Stage::Lanes | Stage::Hints | Stage::Layout));
     assert_eq!(released.map(|stage| stage as usize).collect::<Vec<_>>(), Vec::from_iter(0..16));
     assert!(Stage::all().is_sorted() && Stage::Hazards < Stage::Layout && Stage::Layout < Stage::Print);
 }

@@ -79,3 +79,21 @@ impl Compilation {
         options
     }
 }
+
+#[derive(clap::Parser)]
+#[command(name = "--against", no_binary_name = true, args_override_self = true, disable_help_flag = true)]
+struct Baseline {
+    #[command(flatten)]
+    compilation: Compilation,
+}
+
+impl Compilation {
+    /// With the flags of `--against` as well.
+    pub fn with_flags(&self, flags: &str) -> Result<Self, crate::Failure> {
+        let in_call = crate::Failure::Call;
+        let words = shlex::split(flags).ok_or_else(|| in_call("error: a quote in --against is not closed".into()))?;
+        let parsed =
+            <Baseline as clap::Parser>::try_parse_from(crate::spellings::modernize(words.into_iter().map(Into::into)));
+        Ok(self.clone().followed_by(parsed.map_err(|error| in_call(error.to_string().trim_end().into()))?.compilation))
+    }
+}

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use wavesel::Compiler;
 use wavesel::inspect::{Comparison, Measurements};
 
 use crate::options::Compilation;
-use crate::{Failure, files, spellings};
+use crate::{Failure, files};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -38,23 +38,10 @@ enum Format {
     Json,
 }
 
-#[derive(Parser)]
-#[command(name = "--against", no_binary_name = true, args_override_self = true, disable_help_flag = true)]
-struct Baseline {
-    #[command(flatten)]
-    compilation: Compilation,
-}
-
-fn baseline(flags: &str, common: &Compilation) -> Result<Compiler, Failure> {
-    let words = shlex::split(flags).ok_or_else(|| Failure::Call("error: a quote in --against is not closed".into()))?;
-    let parsed = Baseline::try_parse_from(spellings::modernize(words.into_iter().map(Into::into)));
-    let own = parsed.map_err(|error| Failure::Call(error.to_string().trim_end().into()))?.compilation;
-    Ok(Compiler::new(common.clone().followed_by(own).options())?)
-}
-
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let compiler = Compiler::new(arguments.compilation.options())?;
-    let baseline = arguments.against.as_ref().map(|flags| baseline(flags, &arguments.compilation)).transpose()?;
+    let baseline = arguments.against.as_ref().map(|flags| arguments.compilation.with_flags(flags)).transpose()?;
+    let baseline = baseline.map(|baseline| Compiler::new(baseline.options())).transpose()?;
     let paths = files::find_inputs(&arguments.inputs)?;
     if paths.is_empty() {
         return Err(Failure::Input("error: found no .ll file".into()));

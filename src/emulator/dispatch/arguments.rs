@@ -10,6 +10,10 @@ use crate::emulator::reader::{KernelMetadata, Origin, Parameter};
 /// Without an operating system, the counts of workgroups, the grid and the block come before the arguments.
 const BARE_HEADER_BYTES: usize = 36;
 const IMPLICIT_BYTES: usize = 256;
+/// The size of invented arguments that no metadata describes.
+const UNKNOWN_BYTES: usize = 4096;
+/// Where the first invented pointer leads. The next ones are 4 GiB apart.
+const INVENTED_BUFFERS: u64 = 0x0010_0000_0000;
 
 // The kinds of explicit arguments that a launch can give.
 const VALUE: &str = "by_value";
@@ -33,29 +37,44 @@ type Hidden = (String, usize, usize, u64);
 impl Sources<'_> {
     /// The segment. LDS for the launch's local arguments is added to `lds_bytes`.
     pub fn segment(&self, metadata: Option<&KernelMetadata>, lds_bytes: &mut u32) -> Fallible<Vec<u8>> {
+        let invention = self.launch.invent.filter(|_| self.launch.args.is_empty());
         let inferred;
         let metadata = match metadata {
             Some(metadata) => metadata,
             None => {
-                inferred = self.infer_layout();
+                inferred = match invention {
+                    Some(_) => {
+                        KernelMetadata { parameters: Vec::new(), segment_bytes: UNKNOWN_BYTES, ..self.infer_layout() }
+                    }
+                    None => self.infer_layout(),
+                };
                 &inferred
             }
         };
         let (hidden, explicit): (Vec<_>, Vec<_>) =
             metadata.parameters.iter().partition(|it| it.kind.starts_with("hidden_"));
-        if explicit.len() != self.launch.args.len() {
+        if explicit.len() != self.launch.args.len() && invention.is_none() {
             let (kernel, takes) = (&self.launch.kernel, tablegen_lite::count(explicit.len(), "argument"));
             return Err(format!("`{kernel}` takes {takes}, but the launch gives {}", self.launch.args.len()));
         }
         let end = metadata.parameters.iter().map(|it| it.offset + it.bytes).fold(metadata.segment_bytes, usize::max);
         let mut segment = Vec::new();
         grow(&mut segment, end.max(1).next_multiple_of(64));
+        if let Some(invention) = invention {
+            segment =
+                (0..segment.len() / 4).flat_map(|dword| invention.word(("argument", dword)).to_le_bytes()).collect();
+        }
         let mut put = |parameter: &Parameter, bytes: &[u8]| {
             segment[parameter.offset..][..parameter.bytes].iter_mut().zip(bytes).for_each(|(slot, &byte)| *slot = byte);
         };
         let fixed_lds = *lds_bytes;
         for (index, parameter) in explicit.into_iter().enumerate() {
-            put(parameter, &self.explicit(index, parameter, lds_bytes)?);
+            match (invention, parameter.kind.as_str()) {
+                (None, _) => put(parameter, &self.explicit(index, parameter, lds_bytes)?),
+                (_, VALUE) => {}
+                (_, LOCAL) => put(parameter, &((index as u32 + 1) << 16).to_le_bytes()),
+                _ => put(parameter, &(INVENTED_BUFFERS + ((index as u64) << 32)).to_le_bytes()),
+            }
         }
         *lds_bytes = lds_bytes.saturating_add(self.launch.lds);
         let values = self.hidden(*lds_bytes - fixed_lds);

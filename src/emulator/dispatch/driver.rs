@@ -1,12 +1,14 @@
 //! What the hardware and the driver of each triple give a shader beside its arguments, so that it finds its scratch.
 
 use super::kernel::scratch_descriptor;
-use crate::emulator::machine::{Machine, SCRATCH_WORDS, Wave, words};
+use crate::emulator::machine::{Cell, Machine, SCRATCH_WORDS, Space, Wave, words};
 use crate::forms::machine_code::{Operand, Registers};
 use crate::target::{Convention, Feature, Input, Os, Physical, ShaderStage, pal};
 
 /// The low half of the address of PAL's table, unless the launch gives another.
 const PAL_TABLE: u32 = 0x7ab1_e000;
+/// The address of Mesa's table in invented memory.
+const INVENTED_TABLE: u64 = 0x0100_7ab1_e000;
 
 /// `given` has a bit for each SGPR that the launch has filled. Those stay, but for one that the scratch needs.
 pub fn start_shader(machine: &mut Machine, wave: &mut Wave, given: u128) {
@@ -23,6 +25,14 @@ pub fn start_shader(machine: &mut Machine, wave: &mut Wave, given: u128) {
         Os::Mesa => {
             let table = match stage {
                 Some(ShaderStage::Compute) => SCRATCH_WORDS,
+                // The other entries describe rings.
+                _ if let Some(memory) = &mut machine.invented => {
+                    memory.give(
+                        Cell { space: Space::Global, offset: INVENTED_TABLE, lane: None },
+                        &bytes(&SCRATCH_WORDS),
+                    );
+                    words(INVENTED_TABLE)
+                }
                 _ => words(machine.memory.add("the driver's table".into(), bytes(&SCRATCH_WORDS), false)),
             };
             (0..).zip(table).for_each(|(number, word)| offer(wave, Physical::sgpr(number), word));
@@ -44,7 +54,7 @@ pub fn start_shader(machine: &mut Machine, wave: &mut Wave, given: u128) {
         }
         Os::None | Os::Hsa => {}
     }
-    if target.has(Feature::ArchitectedScratch) {
+    if target.has(Feature::ArchitectedScratch) || machine.invented.is_some() {
         return;
     }
     let offset = wave.scratch_offset();

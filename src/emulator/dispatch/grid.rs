@@ -42,6 +42,17 @@ impl Grid {
         Ok(Self { size, block, offset: axes("offset", &launch.offset, 0)? })
     }
 
+    /// For a launch that gives none: the size that the kernel requires, or else up to 64 work-items.
+    pub fn one_workgroup(metadata: Option<&KernelMetadata>) -> Self {
+        let limit = metadata.and_then(|metadata| metadata.workgroup_limit).unwrap_or(u32::MAX);
+        let required = metadata.and_then(|metadata| <[u32; 3]>::try_from(metadata.required_workgroup.as_deref()?).ok());
+        let is_possible = |size: &[u32; 3]| {
+            (1..=u128::from(WORKGROUP_LIMIT)).contains(&size.map(u128::from).iter().product::<u128>())
+        };
+        let block = required.filter(is_possible).unwrap_or([limit.clamp(1, 64), 1, 1]);
+        Self { size: block, block, offset: [0; 3] }
+    }
+
     /// They end at the last axis that has more than one work-item, or an offset.
     pub fn dimensions(&self) -> u64 {
         (0..3).rfind(|&axis| self.size[axis] > 1 || self.offset[axis] != 0).map_or(1, |axis| axis as u64 + 1)

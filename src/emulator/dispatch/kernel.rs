@@ -8,7 +8,7 @@ use crate::emulator::launch::Launch;
 use crate::emulator::machine::{
     Machine, PRIVATE_APERTURE, SCRATCH_ADDRESS, SCRATCH_WORDS, SHARED_APERTURE, Wave, words,
 };
-use crate::emulator::reader::{Descriptor, KernelMetadata, Origin};
+use crate::emulator::reader::{Descriptor, KernelMetadata};
 use crate::target::{Feature, Input, Physical, Target, USER_INPUTS, WAVE_ID_BITS, WORKITEM_ID_BITS};
 
 /// Where a queue holds the apertures, and its size.
@@ -25,7 +25,7 @@ pub fn run(
     entry: usize,
 ) -> Fallible {
     let origin = machine.descriptor.origin;
-    if origin == Origin::Undeclared || machine.descriptor.is_shader {
+    if !machine.descriptor.is_kernel() {
         return Err(format!(
             "`{}` is not a kernel; the launch of a shader or a function gives its \"inputs\"",
             launch.kernel
@@ -34,7 +34,10 @@ pub fn run(
     if let Some(output) = launch.expect.iter().find_map(|expectation| expectation.output.as_ref()) {
         return Err(format!("a kernel leaves only buffers, so it has no output `{output}`"));
     }
-    let grid = Grid::new(launch, 1, metadata)?;
+    let grid = match launch.invent {
+        Some(_) if launch.grid.is_none() && launch.block.is_none() => Grid::one_workgroup(metadata),
+        _ => Grid::new(launch, 1, metadata)?,
+    };
     let mut queue = vec![0; QUEUE_BYTES];
     queue.splice(
         QUEUE_APERTURES..QUEUE_APERTURES + 8,
@@ -98,7 +101,8 @@ fn enabled_user_sgprs(descriptor: &Descriptor, launch: &Launch) -> Fallible<Vec<
         }
         (None, None) => {
             let likely = [KernargPointer, DispatchPointer, QueuePointer, DispatchId, FlatScratchInit].into_iter();
-            let likely = likely.filter(|&register| register != KernargPointer || !launch.args.is_empty());
+            let likely = likely
+                .filter(|&register| register != KernargPointer || !launch.args.is_empty() || launch.invent.is_some());
             likely.take(descriptor.user_sgpr_count as usize / 2).collect()
         }
     };

@@ -3,6 +3,7 @@
 mod arguments;
 mod driver;
 mod grid;
+mod invent;
 mod kernel;
 mod shader;
 
@@ -12,6 +13,7 @@ use super::Fallible;
 use super::launch::{Argument, Data, Launch, Outcome};
 use super::machine::{Machine, REGION_LIMIT, Show, WAVE_SCRATCH_SPAN};
 use super::reader::{Descriptor, Mode, Program};
+use crate::target::ShaderStage;
 
 /// The address of each buffer, by its argument's index.
 type Buffers = BTreeMap<usize, u64>;
@@ -19,7 +21,9 @@ type Buffers = BTreeMap<usize, u64>;
 pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Show>) -> Fallible<Outcome<'launch>> {
     let entry = program.entry(&launch.kernel)?;
     let mut descriptor = program.descriptor(&launch.kernel)?;
-    if let Some(kept) = launch.f32_denormals {
+    // Drivers flush them unless a shader asks for more, and invented integers are denormals as floats.
+    let is_graphics = descriptor.stage.is_some_and(|stage| stage != ShaderStage::Compute);
+    if let Some(kept) = launch.f32_denormals.or(launch.invent.filter(|_| is_graphics).map(|_| false)) {
         descriptor.mode = descriptor.mode.with(Mode::F32_DENORMALS, if kept { u32::MAX } else { 0 });
     }
     check_limits(&descriptor)?;
@@ -35,6 +39,9 @@ pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Sho
     }
     let outputs = match &launch.inputs {
         Some(inputs) => shader::run(&mut machine, launch, inputs, &addresses, entry)?,
+        None if launch.invent.is_some() && !machine.descriptor.is_kernel() => {
+            shader::run(&mut machine, launch, &BTreeMap::new(), &addresses, entry)?
+        }
         None => {
             kernel::run(&mut machine, launch, program.metadata(&launch.kernel), &addresses, entry)?;
             BTreeMap::new()
@@ -47,7 +54,8 @@ pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Sho
             Data { element: launch.buffer(index)?.element, bytes: machine.memory.contents(address).to_vec() },
         );
     }
-    Ok(Outcome { launch, buffers, outputs, instructions: machine.instructions })
+    let effects = machine.invented.map(|memory| memory.effects);
+    Ok(Outcome { launch, buffers, outputs, effects, instructions: machine.instructions })
 }
 
 fn check_limits(&Descriptor { target, lds_bytes, scratch_bytes, .. }: &Descriptor) -> Fallible {

@@ -32,7 +32,17 @@ pub fn run(
         return Err(format!("a launch with \"inputs\" is one wave, with a limit of {} lanes", target.wave_size()));
     }
     let mut wave = Wave::new(&machine.descriptor, 0, lanes, entry);
+    // A shader's arguments may be in any SGPR, and a function's in those that its caller does not set up.
+    let (is_shader, invent) = (machine.descriptor.is_shader, |wave: &mut Wave, descriptor: &Descriptor| {
+        launch.invent.inspect(|&invention| super::invent::fill_registers(wave, descriptor, invention));
+    });
+    if !is_shader {
+        invent(&mut wave, &machine.descriptor);
+    }
     start_as_callee(&mut wave, &machine.descriptor);
+    if is_shader {
+        invent(&mut wave, &machine.descriptor);
+    }
     let mut given_sgprs = 0;
     for (name, input) in inputs {
         let first = first_register(name)?;
@@ -47,9 +57,10 @@ pub fn run(
             given_sgprs |= numbers.map(|number| 1 << number).sum::<u128>();
         }
     }
-    if machine.descriptor.is_shader {
+    if is_shader {
         super::driver::start_shader(machine, &mut wave, given_sgprs);
     }
+    let entered = wave.exec();
     machine.run_workgroup(std::slice::from_mut(&mut wave), [0; 3])?;
     let mut outputs = std::mem::take(&mut machine.exports);
     outputs.values_mut().for_each(|output| output.values.truncate(lanes));
@@ -60,6 +71,11 @@ pub fn run(
         };
         outputs.insert(name.clone(), Output { element, values });
     }
+    if let Some(memory) = &mut machine.invented {
+        outputs.iter().for_each(|(name, output)| output.add_to(&mut memory.effects, name));
+        outputs.retain(|name, _| launch.expect.iter().any(|it| it.output.as_ref() == Some(name)));
+    }
+    super::invent::note_results(machine, &wave, launch.results.as_deref(), entered)?;
     Ok(outputs)
 }
 

@@ -1,6 +1,7 @@
 //! The launch file: which function to run, on what, and what it should leave. docs/running.md describes the format.
 
 mod data;
+mod effects;
 mod outcome;
 
 use std::collections::BTreeMap;
@@ -8,9 +9,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::invention::Invention;
 use super::{Error, Fallible, without_mark};
+use crate::Statistics;
+use crate::target::Physical;
 use data::Tolerance;
 pub use data::{Data, Element, little_endian};
+pub use effects::Effects;
 pub use outcome::{Outcome, Output};
 
 /// One run of a kernel, a shader or a callable function.
@@ -43,6 +48,11 @@ pub struct Launch {
     pub(crate) steps: Option<u64>,
     #[serde(default)]
     pub(crate) expect: Vec<Expectation>,
+    /// The seed of all that the launch does not give.
+    pub(crate) invent: Option<Invention>,
+    /// The register of each dword of the function's result, and how many of its bits count. Assembly does not tell.
+    #[serde(skip)]
+    pub(crate) results: Option<Vec<(Physical, u8)>>,
 }
 
 impl Launch {
@@ -58,6 +68,20 @@ impl Launch {
         Ok(launches)
     }
 
+    /// A launch that invents all its inputs from a seed, as the key `invent` does.
+    pub fn invented(function: &str, seed: u64) -> Self {
+        let name = Some(format!("{function}, seed {seed}"));
+        Self { name, kernel: function.into(), invent: Some(Invention(seed)), ..Self::default() }
+    }
+
+    /// Tells which registers hold the function's result, if it is among those that a compilation has reported. They
+    /// then count as effects.
+    pub fn find_results(&mut self, compiled: &[Statistics]) {
+        if let Some(found) = compiled.iter().find(|it| it.function == self.kernel) {
+            self.results = Some(found.results.clone());
+        }
+    }
+
     /// Its own name, or else its function's.
     pub fn name(&self) -> &str {
         self.name.as_ref().unwrap_or(&self.kernel)
@@ -68,9 +92,10 @@ impl Launch {
         &self.kernel
     }
 
-    /// Whether it dispatches a kernel. Otherwise it starts one wave of a shader or a function.
+    /// Whether it dispatches a kernel. Otherwise it starts one wave of a shader or a function, or invents its inputs
+    /// and runs whatever the function is.
     pub fn is_dispatch(&self) -> bool {
-        self.inputs.is_none()
+        self.inputs.is_none() && self.invent.is_none()
     }
 
     pub(crate) fn buffer(&self, index: usize) -> Fallible<&Data> {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use super::{Data, Element, Expectation, Launch};
+use super::{Data, Effects, Element, Expectation, Launch};
 
 /// How many values of one buffer or output a listing or a mismatch shows.
 const SHOWN: usize = 16;
@@ -20,6 +20,16 @@ pub struct Output {
 impl Output {
     fn of(data: &Data) -> Self {
         Self { element: data.element, values: data.values().map(Some).collect() }
+    }
+
+    pub fn add_to(&self, effects: &mut Effects, name: &str) {
+        let bits = 8 * self.element.bytes() as u32;
+        for (lane, value) in self.values.iter().enumerate().filter_map(|(lane, value)| Some((lane, (*value)?))) {
+            effects.set(name, Some(lane), value as u32, bits.min(32));
+            if bits > 32 {
+                effects.set(format!("{name} (high)"), Some(lane), (value >> 32) as u32, 32);
+            }
+        }
     }
 
     fn spell(&self, bits: Option<u64>) -> Value {
@@ -39,6 +49,8 @@ pub struct Outcome<'launch> {
     /// By the argument's index.
     pub(crate) buffers: BTreeMap<usize, Data>,
     pub(crate) outputs: BTreeMap<String, Output>,
+    /// If the launch invents its inputs.
+    pub(crate) effects: Option<Effects>,
     pub(crate) instructions: u64,
 }
 
@@ -81,13 +93,36 @@ impl Outcome<'_> {
         })
     }
 
-    /// One line: `{"name", "buffers"}`, and `"outputs"` if there are any.
+    /// A sentence about the first effect, buffer or output that another run of the same launch has left differently.
+    pub fn first_difference(&self, other: &Outcome) -> Option<String> {
+        if let Some((own, others)) = self.effects.as_ref().zip(other.effects.as_ref()) {
+            return own.first_difference(others);
+        }
+        let [own, others] = [self.as_effects(), other.as_effects()];
+        own.first_difference(&others)
+    }
+
+    fn as_effects(&self) -> Effects {
+        let mut effects = Effects::default();
+        self.buffers.iter().for_each(|(index, data)| effects.store(format!("argument {index}"), 0, None, &data.bytes));
+        self.outputs.iter().for_each(|(name, output)| output.add_to(&mut effects, name));
+        effects
+    }
+
+    /// One line: `{"name", "buffers"}`, and `"outputs"` and `"effects"` if the launch has them.
     pub fn to_json(&self) -> String {
         let buffers: Map<_, _> =
             self.buffers.iter().map(|(index, data)| (index.to_string(), Output::of(data).to_json())).collect();
         let outputs: Map<_, _> = self.outputs.iter().map(|(name, output)| (name.clone(), output.to_json())).collect();
         let outputs = if outputs.is_empty() { String::new() } else { format!(",\"outputs\":{}", Value::from(outputs)) };
-        format!("{{\"name\":{},\"buffers\":{}{outputs}}}", Value::from(self.launch.name()), Value::from(buffers))
+        let effects =
+            self.effects.as_ref().map(|effects| format!(",\"effects\":{}", Value::from_iter(effects.spelled())));
+        let effects = effects.unwrap_or_default();
+        format!(
+            "{{\"name\":{},\"buffers\":{}{outputs}{effects}}}",
+            Value::from(self.launch.name()),
+            Value::from(buffers)
+        )
     }
 }
 
@@ -97,6 +132,10 @@ impl fmt::Display for Outcome<'_> {
         let has_checks = checked().next().is_some();
         let verdict = if has_checks && self.mismatches().is_empty() { "ok" } else { "ran" };
         let instructions = tablegen_lite::count(self.instructions as usize, "instruction");
+        if let Some(effects) = self.effects.as_ref().filter(|_| self.launch.expect.is_empty()) {
+            let count = tablegen_lite::count(effects.spelled().len(), "effect");
+            return writeln!(formatter, "{verdict:<8}{} ({instructions}, {count})", self.launch.name());
+        }
         writeln!(formatter, "{verdict:<8}{} ({instructions})", self.launch.name())?;
         let buffers = self.buffers.iter().filter(|_| !has_checks);
         let buffers = buffers.map(|(index, data)| (format!("argument {index}"), Output::of(data)));

@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::buffer::BufferDescriptor;
+use super::invented::{Cell, Space};
 use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE};
 use super::place::{LaneAddress, Writer};
 use super::typed::{Conversion, sign_extend};
@@ -13,8 +14,8 @@ use crate::emulator::launch::little_endian;
 use crate::forms::machine_code::Instruction;
 use crate::ops::{FloatMode, Op, Type, evaluate};
 use crate::target::{
-    Action, Addressing, AtomicKind, CachePolicy, Element, Feature, Field, Half, MemoryClass, MemoryInfo, Physical,
-    Setting, TypedFormat,
+    Action, Addressing, AtomicKind, CachePolicy, DataFormat, Element, Feature, Field, Half, MemoryClass, MemoryInfo,
+    NumberFormat, Physical, Setting, TypedFormat,
 };
 
 /// One lane's part of an instruction: its places, of which an LDS pair has two, and how many bytes are in range.
@@ -31,17 +32,26 @@ impl Machine<'_> {
         let offset = instruction.immediate(Field::Offset).wrapping_mul(unit).wrapping_add(scalar_offset);
         // What is less than a dword is aligned to its own size.
         let aligned = !(u64::from(memory.bytes).min(4) - 1);
-        let (base, room) = if memory.class == MemoryClass::Scalar {
-            (wave.read(instruction.get(Field::Base), 0) as u64, u64::MAX)
+        let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
+        // An invented address is seldom aligned, and has to give what a vector load of it would.
+        let at = |base: u64| match self.or_invented(LaneAddress::Linear(base.wrapping_add(offset)), None) {
+            LaneAddress::Linear(address) => LaneAddress::Linear(address & aligned),
+            invented => invented,
+        };
+        let (place, room) = if memory.class == MemoryClass::Scalar {
+            (at(wave.read(instruction.get(Field::Base), 0) as u64), u64::MAX)
+        } else if self.is_invented(descriptor) {
+            (LaneAddress::Invented(Cell { space: descriptor.space(0), offset, lane: None }), u64::MAX)
         } else {
-            let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
-            (descriptor.base(), descriptor.bytes().saturating_sub(offset & aligned))
+            (at(descriptor.base()), descriptor.bytes().saturating_sub(offset & aligned))
         };
         let mut bytes = [0; 64];
         let in_range = dwords_in_range(memory.bytes.into(), room);
-        let address = base.wrapping_add(offset) & aligned;
-        if in_range > 0 {
-            self.memory.read(address, &mut bytes[..in_range])?;
+        let address = place.run_at(0).0;
+        match (place, &self.invented) {
+            (LaneAddress::Invented(cell), Some(memory)) => memory.read(cell, &mut bytes[..in_range]),
+            _ if in_range > 0 => self.memory.read(address, &mut bytes[..in_range])?,
+            _ => {}
         }
         let mut dwords: SmallVec<[u32; 16]> =
             bytes[..memory.bytes.into()].chunks(4).map(|dword| little_endian(dword) as u32).collect();
@@ -69,7 +79,7 @@ impl Machine<'_> {
         let mut reaches_lds = false;
         for lane in lanes(wave.exec()) {
             let request = in_lane(lane, self.request(wave, instruction, memory, lane))?;
-            reaches_lds |= matches!(request.places[0], LaneAddress::Lds(_));
+            reaches_lds |= request.places[0].is_lds();
             let done = match (memory.action, conversion) {
                 (_, Some(conversion)) => self.convert(wave, instruction, conversion, &request),
                 (Action::Load, _) => self.load(wave, instruction, memory, &request),
@@ -78,6 +88,10 @@ impl Machine<'_> {
                 (Action::Atomic { kind, .. }, _) => self.atomic(wave, instruction, kind, memory.bytes.into(), &request),
             };
             in_lane(lane, done)?;
+            // No memory is ever missing.
+            if let Some(result) = instruction.get(Field::Dst).registers().filter(|_| memory.has_status) {
+                wave.fill(result.first.plus(u16::from(result.dwords) - 1), lane, &[0]);
+            }
         }
         Ok(reaches_lds)
     }
@@ -86,7 +100,14 @@ impl Machine<'_> {
         let address = wave.read(instruction.get(Field::Address), lane) as u64;
         let offset = instruction.immediate(Field::Offset);
         let mut room = u64::MAX;
-        let places = match (memory.class, memory.addressing) {
+        let mut places: SmallVec<_> = match (memory.class, memory.addressing) {
+            (MemoryClass::Lds, addressing) if instruction.immediate(Field::Gds) != 0 => {
+                if self.invented.is_none() || addressing != Addressing::Vector {
+                    return Err("the global data share needs a launch with \"invent\", and takes no pairs".into());
+                }
+                let offset = address.wrapping_add(offset);
+                smallvec![LaneAddress::Invented(Cell { space: Space::Gds, offset, lane: Some(wave.work_item(lane)) })]
+            }
             (MemoryClass::Lds, Addressing::Vector) => smallvec![self.lds_place(wave, address as u32, offset)?],
             (MemoryClass::Lds, addressing) => {
                 let unit = u64::from(memory.bytes) * if addressing == Addressing::Pair64 { 64 } else { 1 };
@@ -111,19 +132,41 @@ impl Machine<'_> {
             }
             (_, addressing) => {
                 let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
+                let is_scratch = LaneAddress::Linear(descriptor.base()).is_scratch();
                 let place;
-                (place, room) = descriptor.locate(wave, instruction, addressing, lane, self.target);
+                (place, room) = if self.invented.is_some() && self.descriptor.is_shader && is_scratch {
+                    // Nothing tells which SGPR the shader takes for its scratch offset, so that was invented too.
+                    descriptor.with_base(wave.scratch_address()).locate(
+                        wave,
+                        instruction,
+                        addressing,
+                        lane,
+                        self.target,
+                    )
+                } else if self.is_invented(descriptor) && addressing != Addressing::Addr64 && !is_scratch {
+                    (LaneAddress::Invented(descriptor.cell(wave, instruction, addressing, lane)), u64::MAX)
+                } else {
+                    descriptor.locate(wave, instruction, addressing, lane, self.target)
+                };
                 smallvec![place]
             }
         };
+        places.iter_mut().for_each(|place| *place = self.or_invented(*place, Some(wave.work_item(lane))));
         if memory.bytes != 0 && room != 0 {
             places.iter().try_for_each(|&place| self.check_alignment(place, memory.bytes.into()))?;
         }
         Ok(Request { lane, places, room })
     }
 
+    fn is_invented(&self, descriptor: BufferDescriptor) -> bool {
+        self.invented.is_some() && !self.memory.is_given(descriptor.base())
+    }
+
     fn lds_place(&self, wave: &Wave, base: u32, offset: u64) -> Fallible<LaneAddress> {
         let address = base.wrapping_add(offset as u32);
+        if self.invented.is_some() {
+            return Ok(LaneAddress::Lds(address.into()));
+        }
         if self.target.has(Feature::LdsBaseRangeChecked) && (base as i32) < 0 {
             return Err(format!("the LDS base {} is negative, which is out of range on this GPU", base as i32));
         }
@@ -208,7 +251,13 @@ impl Machine<'_> {
         let value = self.read_number(wave, request.places[0], dwords_in_range(bytes, request.room))?;
         let start = wave.scalar(Physical::M0).wrapping_add(instruction.immediate(Field::Offset) as u32);
         let place = LaneAddress::Lds(u64::from(start) + (request.lane * bytes.max(4).next_power_of_two()) as u64);
-        self.write(wave, place, Writer::Store, &value.to_le_bytes()[..bytes.max(4)])
+        self.write(
+            wave,
+            request.lane,
+            self.or_invented(place, None),
+            Writer::Store,
+            &value.to_le_bytes()[..bytes.max(4)],
+        )
     }
 
     /// Of a pair with equal offsets, only the first is stored.
@@ -218,6 +267,7 @@ impl Machine<'_> {
                 wave.read(instruction.get(field), request.lane) >> if memory.half == Half::High { 16 } else { 0 };
             self.write(
                 wave,
+                request.lane,
                 place,
                 Writer::Store,
                 &value.to_le_bytes()[..dwords_in_range(memory.bytes.into(), request.room)],
@@ -235,7 +285,7 @@ impl Machine<'_> {
         request: &Request,
     ) -> Fallible {
         let (place, ty) = (request.places[0], Type::int(8 * bytes as u32));
-        if place.run_at(0).0 % bytes as u64 != 0 {
+        if place.run_at(0).0 % bytes as u64 != 0 && self.invented.is_none() {
             return Err(format!("an atomic access is not aligned to its {bytes} bytes"));
         }
         let data = wave.read(instruction.get(Field::Data), request.lane);
@@ -249,14 +299,11 @@ impl Machine<'_> {
         let in_range = if request.room < bytes as u64 { 0 } else { bytes };
         let old = self.read_number(wave, place, in_range)?;
         let mut mode = wave.mode.float_mode()?;
-        if kind == AtomicKind::Fadd
-            && self.target.has(Feature::AtomicSumFlushes)
-            && !matches!(place, LaneAddress::Lds(_))
-        {
+        if kind == AtomicKind::Fadd && self.target.has(Feature::AtomicSumFlushes) && !place.is_lds() {
             mode.f32_denormals = false;
         }
         let new = combine(kind, ty, old, operand, expected, mode);
-        self.write(wave, place, Writer::Atomic, &new.to_le_bytes()[..in_range])?;
+        self.write(wave, request.lane, place, Writer::Atomic, &new.to_le_bytes()[..in_range])?;
         // A buffer's compare-and-swap keeps the second half of its registers.
         wave.write(instruction.get(Field::Dst), request.lane, old | expected << ty.bits());
         Ok(())
@@ -266,6 +313,10 @@ impl Machine<'_> {
         let descriptor = BufferDescriptor(wave.read(instruction.get(Field::Descriptor), 0));
         let (number, selectors) = match memory.class {
             MemoryClass::TypedBuffer => (instruction.immediate(Field::Format) as u32, [4, 5, 6, 7]),
+            MemoryClass::FormatBuffer if self.is_invented(descriptor) => {
+                let floats = DataFormat::uniform(32, 4).map(|data| TypedFormat { data, number: NumberFormat::Float });
+                (floats.and_then(|format| format.encode(self.target)).unwrap_or_default(), [4, 5, 6, 7])
+            }
             // An unbound descriptor has no format, and nothing in range.
             MemoryClass::FormatBuffer => (descriptor.format(self.target).max(1), descriptor.selectors()),
             _ => return Ok(None),
@@ -290,7 +341,7 @@ impl Machine<'_> {
             wave.write(instruction.get(Field::Dst), request.lane, conversion.load(element));
         } else if is_in_range {
             let element = conversion.store(wave.read(instruction.get(Field::Data), request.lane));
-            self.write(wave, place, Writer::Store, &element.to_le_bytes()[..bytes])?;
+            self.write(wave, request.lane, place, Writer::Store, &element.to_le_bytes()[..bytes])?;
         }
         Ok(())
     }
@@ -302,7 +353,7 @@ fn dwords_in_range(bytes: usize, room: u64) -> usize {
 }
 
 /// What an atomic leaves in memory.
-fn combine(kind: AtomicKind, ty: Type, old: u128, operand: u128, expected: u128, mode: FloatMode) -> u128 {
+pub(super) fn combine(kind: AtomicKind, ty: Type, old: u128, operand: u128, expected: u128, mode: FloatMode) -> u128 {
     let float = Type::float(ty.bits());
     let (op, ty) = match kind {
         AtomicKind::Swap => return operand,

@@ -96,7 +96,8 @@ fn float_mode(wave: &Wave, instruction: &Instruction, meaning: Expression, targe
     if !instruction.info().reads.contains(Implicit::MODE) {
         return Ok(FloatMode::IEEE);
     }
-    let mode = wave.mode.float_mode()?;
+    let rounds_only_singles = matches!(instruction.info().type_of(Field::Dst), Type::F32 | Type::I1);
+    let mode = if rounds_only_singles { wave.mode.for_singles() } else { wave.mode }.float_mode()?;
     let chooses =
         matches!(meaning.terms().last(), Some(Term::Operation { op: Op::NativeMin | Op::NativeMax | Op::Fmed3, .. }));
     Ok(if chooses && target.has(Feature::MinMaxKeepDenormals) {

@@ -1,7 +1,9 @@
 //! Buffer descriptors: how an index and an offset become an address, and which accesses are in range.
 
+use super::invented::{Cell, Space};
 use super::place::{Interleaving, LaneAddress};
 use super::wave::Wave;
+use crate::emulator::invention::fingerprint;
 use crate::forms::machine_code::Instruction;
 use crate::target::{Addressing, DataFormat, Feature, Field, NumberFormat, Target, TypedFormat};
 
@@ -106,6 +108,24 @@ impl BufferDescriptor {
         }
     }
 
+    /// The same descriptor at another address.
+    pub(super) fn with_base(self, base: u64) -> Self {
+        Self(self.0 >> 48 << 48 | u128::from(base))
+    }
+
+    /// A record of the buffer, if the descriptor is invented.
+    pub(super) fn space(self, index: u32) -> Space {
+        Space::Buffer { descriptor: fingerprint((self.0 as u64, (self.0 >> 64) as u64)), index }
+    }
+
+    /// Where a lane's access goes in that case.
+    pub(super) fn cell(self, wave: &Wave, instruction: &Instruction, addressing: Addressing, lane: usize) -> Cell {
+        let (index, offset) = index_and_offset(wave.read(instruction.get(Field::Address), lane) as u64, addressing);
+        let scalar_offset = u64::from(wave.dword(instruction.get(Field::ScalarOffset), 0, 0));
+        let offset = (offset + scalar_offset).wrapping_add(instruction.immediate(Field::Offset)) & 0xffff_ffff;
+        Cell { space: self.space(index.unwrap_or(0) as u32), offset, lane: Some(wave.work_item(lane)) }
+    }
+
     /// Where a lane's access goes, and how many bytes from there on are in range.
     pub(super) fn locate(
         self,
@@ -120,12 +140,10 @@ impl BufferDescriptor {
         let (base, immediate) = (self.base() + scalar_offset, instruction.immediate(Field::Offset));
         let scale = if target.has(Feature::ScaledStrides) { [1, 4, 8, 32][self.bits(96 + 18, 2) as usize] } else { 1 };
         let stride = self.stride() * scale;
-        let (index, offset) = match addressing {
-            Addressing::Addr64 => return (LaneAddress::Linear(address.wrapping_add(base + immediate)), u64::MAX),
-            Addressing::Idxen => (Some(address), 0),
-            Addressing::Bothen => (Some(address & 0xffff_ffff), address >> 32),
-            _ => (None, address),
-        };
+        if addressing == Addressing::Addr64 {
+            return (LaneAddress::Linear(address.wrapping_add(base + immediate)), u64::MAX);
+        }
+        let (index, offset) = index_and_offset(address, addressing);
         let record = index.unwrap_or(0) + if self.adds_lane() { lane as u64 } else { 0 };
         let wraps = !(self.adds_lane() && target.has(Feature::ScratchBaseRangeChecked));
         let offset = if wraps { offset.wrapping_add(immediate) & 0xffff_ffff } else { offset.wrapping_add(immediate) };
@@ -151,5 +169,14 @@ impl BufferDescriptor {
             RangeCheck::WholeOffset => self.records().saturating_sub(place.run_at(0).0 - self.base()),
         };
         (place, room)
+    }
+}
+
+/// The parts of an instruction's address operand.
+fn index_and_offset(address: u64, addressing: Addressing) -> (Option<u64>, u64) {
+    match addressing {
+        Addressing::Idxen => (Some(address), 0),
+        Addressing::Bothen => (Some(address & 0xffff_ffff), address >> 32),
+        _ => (None, address),
     }
 }

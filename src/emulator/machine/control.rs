@@ -5,7 +5,7 @@ use super::wave::{Indexing, State, Wave};
 use super::{Faultable, Machine, RETURN_ADDRESS};
 use crate::emulator::reader::Mode;
 use crate::forms::machine_code::Instruction;
-use crate::target::{Counter, Field, Opcode, Physical, Waits};
+use crate::target::{Counter, Field, MESSAGES, Named, Opcode, Physical, Waits};
 
 // The hardware registers that the emulator models. The others read as zero.
 const MODE: u32 = 1;
@@ -18,9 +18,11 @@ const DEBUG_TRAP: u32 = 3;
 const WORKGROUP_BARRIER: u16 = u16::MAX;
 /// The message that asks for the time.
 const REAL_TIME: u32 = 131;
+/// A message that compilers add on their own.
+const RELEASE_HINT: &str = "MSG_DEALLOC_VGPRS";
 
 impl Machine<'_> {
-    pub(super) fn control(&self, wave: &mut Wave, instruction: &Instruction) -> Faultable {
+    pub(super) fn control(&mut self, wave: &mut Wave, instruction: &Instruction) -> Faultable {
         use Opcode::*;
         let value = instruction.immediate(Field::Value) as u32;
         let (result, source) = (instruction.get(Field::Dst), wave.read(instruction.get(Field::Src0), 0));
@@ -29,11 +31,9 @@ impl Machine<'_> {
             wave.counters.wait(waits);
             return Ok(());
         }
-        let only =
-            |counter, count: u32| Waits::from_fn(|other| if other == counter { count as u8 } else { Waits::ANY });
         match instruction.opcode {
             S_ENDPGM if wave.has_signalled => return Err("the wave ends between the halves of a barrier".into()),
-            S_ENDPGM => wave.state = State::Ended,
+            S_ENDPGM => (wave.state, wave.has_stopped) = (State::Ended, true),
             S_BARRIER => (wave.arrivals, wave.state) = (wave.arrivals + 1, State::AtBarrier),
             S_BARRIER_SIGNAL_IMM | S_BARRIER_WAIT if (source as u16 | value as u16) != WORKGROUP_BARRIER => {
                 return Err("only the workgroup's barrier, number -1, is supported".into());
@@ -46,14 +46,18 @@ impl Machine<'_> {
             S_BARRIER_WAIT => (wave.has_signalled, wave.state) = (false, State::AtBarrier),
             // Where the counters are split, the old wait is for all of them.
             S_WAITCNT | S_WAIT_IDLE => wave.counters.wait(Waits::ALL),
-            S_WAIT_STORECNT_DSCNT => wave.counters.wait(only(Counter::Lds, value & 63)),
-            S_WAITCNT_EXPCNT => wave.counters.wait(only(Counter::Export, value & 7)),
+            S_WAIT_STORECNT_DSCNT => wave.counters.wait_for(Counter::Lds, value as u8 & 63),
+            S_WAITCNT_EXPCNT => wave.counters.wait_for(Counter::Export, value as u8 & 7),
             S_GETPC_B64 => wave.write(result, 0, after.into()),
             S_SETPC_B64 | S_SWAPPC_B64 => {
                 wave.write(result, 0, after.into());
                 go_to(wave, source as u64, self.program.jump_to(source as u64))?;
             }
             S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64 if value != REAL_TIME => wave.write(result, 0, 0),
+            // Two compilations have to find the same time.
+            S_MEMTIME | S_MEMREALTIME | S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64 if self.invented.is_some() => {
+                wave.write(result, 0, 1)
+            }
             S_MEMTIME | S_MEMREALTIME | S_SENDMSG_RTN_B32 | S_SENDMSG_RTN_B64 => {
                 wave.write(result, 0, self.instructions.into())
             }
@@ -69,6 +73,9 @@ impl Machine<'_> {
                 wave.indexing = Some(Indexing { index, operands: operands as u8 });
                 wave.fill(Physical::M0, 0, &[wave.scalar(Physical::M0) & !0xf0ff | operands << 12 | index]);
             }
+            S_SENDMSG if Named::name_in(MESSAGES, value as u16, self.target) != Some(RELEASE_HINT) => {
+                self.invented.iter_mut().for_each(|memory| memory.effects.send(value, wave.scalar(Physical::M0)));
+            }
             S_SET_GPR_IDX_OFF => wave.indexing = None,
             S_TRAP if value != DEBUG_TRAP => return Err("the program traps".into()),
             S_SETHALT | S_SENDMSGHALT | S_CODE_END => return Err("the wave halts".into()),
@@ -76,7 +83,7 @@ impl Machine<'_> {
                 let address = after.wrapping_add(instruction.immediate(Field::Target).wrapping_mul(4));
                 go_to(wave, address, self.program.flow_to(address))?;
             }
-            // What is left is a branch not taken, or concerns only timing, caches and messages.
+            // What is left is a branch not taken, or concerns only timing and caches.
             _ => {}
         }
         Ok(())

@@ -87,6 +87,18 @@ impl<'a> Memory<'a> {
             .filter(|&index| index < self.regions.len())
     }
 
+    /// Whether the address lies in a region's slot, or in PAL's table.
+    pub fn is_given(&self, address: u64) -> bool {
+        let is_in_table = |(low, table): &(u32, Vec<u8>)| ((address as u32).wrapping_sub(*low) as usize) < table.len();
+        self.index(address).is_some() || self.pal_table.as_ref().is_some_and(is_in_table)
+    }
+
+    /// The name is empty outside every region.
+    pub fn name_and_offset(&self, address: u64) -> (&str, u64) {
+        let region = self.index(address).map(|index| &self.regions[index]);
+        region.map_or(("", address), |region| (&region.name, address.wrapping_sub(region.start)))
+    }
+
     /// All of the region that has this address.
     pub fn contents(&self, address: u64) -> &[u8] {
         self.index(address).map_or(&[], |index| &self.regions[index].bytes)
@@ -139,9 +151,9 @@ impl<'a> Memory<'a> {
 
     /// An address as a trace shows it.
     pub fn describe(&self, address: u64) -> String {
-        match self.index(address).map(|index| &self.regions[index]) {
-            Some(region) => format!("{} + {}", region.name, address.wrapping_sub(region.start)),
-            None => format!("{address:#x}"),
+        match self.name_and_offset(address) {
+            ("", _) => format!("{address:#x}"),
+            (name, offset) => format!("{name} + {offset}"),
         }
     }
 }

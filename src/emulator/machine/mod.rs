@@ -5,7 +5,10 @@ mod alu;
 mod buffer;
 mod control;
 mod conversion;
+mod counters;
 mod graphics;
+mod image;
+mod invented;
 mod lanes;
 mod matrix;
 mod memory;
@@ -26,14 +29,15 @@ use crate::forms::machine_code::{Instruction, Operand, Registers};
 use crate::ops::Type;
 use crate::target::hazards::Roles;
 use crate::target::{
-    Bank, Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, RegisterClass, Target,
+    Bank, Counter, Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, RegisterClass, Target,
 };
 pub use buffer::BufferDescriptor;
+pub use invented::{Cell, InventedMemory, Space};
 pub use memory::*;
 pub use trace::Show;
 use waits::Use;
 use wave::State;
-pub use wave::{Wave, words};
+pub use wave::{Wave, lanes, words};
 
 const DEFAULT_STEP_LIMIT: u64 = 25_000_000;
 /// How many instructions a wave runs before the next one has its turn.
@@ -68,6 +72,8 @@ pub struct Machine<'a> {
     pub descriptor: Descriptor,
     target: Target,
     pub memory: Memory<'a>,
+    /// All other memory, if the launch invents its inputs.
+    pub invented: Option<InventedMemory>,
     scalar_cache: scalar_cache::ScalarCache,
     /// The workgroup's LDS, which grows as it is used.
     lds: Vec<u8>,
@@ -88,7 +94,9 @@ impl<'a> Machine<'a> {
             memory.add_section(format!("section {}", section.name), section.start, &section.bytes, section.is_writable);
         }
         let (target, trace) = (descriptor.target, show.map(trace::Trace::new));
+        let invented = launch.invent.map(|invention| InventedMemory::new(invention, !descriptor.is_shader));
         Self {
+            invented,
             program,
             launch,
             descriptor,
@@ -111,6 +119,7 @@ impl<'a> Machine<'a> {
         while waves.iter().any(|wave| wave.state != State::Ended) {
             if waves.iter().all(|wave| wave.state != State::Running) {
                 let waiting = |wave: &Wave| (wave.state == State::AtBarrier).then_some(wave.arrivals);
+                self.invented.iter_mut().for_each(InventedMemory::share);
                 let passed = waves.iter().filter_map(waiting).min();
                 waves.iter_mut().filter(|wave| waiting(wave) == passed).for_each(|wave| wave.state = State::Running);
             }
@@ -145,7 +154,11 @@ impl<'a> Machine<'a> {
         if slot.spelling == Spelling::End {
             // A shader with results goes on into the driver's code.
             wave.state = State::Ended;
-            return if self.launch.is_dispatch() { Err("the kernel runs past its end".into()) } else { Ok(()) };
+            return if self.descriptor.is_kernel() && self.launch.inputs.is_none() {
+                Err("the kernel runs past its end".into())
+            } else {
+                Ok(())
+            };
         }
         let fetched = program.fetch(index, self.target).map_err(String::as_str)?;
         let (instruction, exec) = (&fetched.instruction, wave.exec());
@@ -157,6 +170,9 @@ impl<'a> Machine<'a> {
         }
         let indexed = lanes::indexed(wave, instruction)?;
         let instruction = indexed.as_ref().unwrap_or(instruction);
+        if instruction.info().position(Field::WaitExports).is_some() {
+            wave.counters.wait_for(Counter::Export, instruction.immediate(Field::WaitExports) as u8);
+        }
         for half in instruction.halves() {
             self.check_declared(wave, half)?;
             if !wave.counters.is_idle() {
@@ -184,8 +200,21 @@ impl<'a> Machine<'a> {
         let info = instruction.info();
         match (info.format, info.memory) {
             (Format::Smem, Some(memory)) => self.scalar_load(wave, instruction, memory)?,
+            (_, Some(memory)) if let Some(shape) = instruction.opcode.image() => {
+                self.image(wave, instruction, shape, memory.action)?;
+            }
             (_, Some(memory)) => return self.vector_access(wave, instruction, memory),
             _ if info.is(Properties::INVALIDATES_SCALAR_CACHE) => self.scalar_cache.invalidate(),
+            (Format::Ds, _) if instruction.immediate(Field::Gds) != 0 && !counters::is_counter(instruction.opcode) => {
+                return Err("`gds` is not supported on this instruction".into());
+            }
+            (Format::Parameter, _) => self.load_parameter(wave, instruction)?,
+            (Format::Interp, _) if info.position(Field::WaitExports).is_some() => {
+                graphics::interpolate_in_quads(wave, instruction)?
+            }
+            (Format::Ds, _) if counters::is_counter(instruction.opcode) => {
+                self.update_counter(wave, instruction)?;
+            }
             (Format::Interp, _) => self.interpolate(wave, instruction)?,
             (Format::Export, _) => self.export(wave, instruction),
             (Format::Matrix, _) => matrix::multiply(wave, instruction, self.target)?,
@@ -223,6 +252,7 @@ impl<'a> Machine<'a> {
             }
             self.check_exist(registers)?;
         }
+        instruction.further().iter().filter_map(|it| it.registers()).try_for_each(|it| self.check_exist(it))?;
         if instruction.info().inputs.contains(Implicit::VCC) {
             self.check_exist(wave.mask_at(Physical::VCC))?;
         }
@@ -257,6 +287,8 @@ impl<'a> Machine<'a> {
             Format::Smem => Events::SCALAR,
             Format::Ds => Events::LDS,
             Format::Export => Events::EXPORTS,
+            Format::Parameter => Events::PARAMETER,
+            Format::Image if instruction.opcode.image().is_some_and(|shape| shape.is_sampled()) => table.sample_event(),
             Format::Sop1 if info.is(Properties::SENDS_MESSAGE) => Events::SCALAR,
             Format::Global if info.is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR,
             Format::Mubuf if info.is(Properties::WRITES_BACK) => Events::VECTOR,
@@ -306,5 +338,6 @@ fn check_waits(wave: &Wave, instruction: &Instruction, target: Target) -> Fallib
             return Err(conflict);
         }
     }
+    instruction.further().iter().filter_map(|it| it.registers()).try_for_each(|it| wave.check_arrived(it))?;
     if info.inputs.contains(Implicit::VCC) { wave.check_arrived(wave.mask_at(Physical::VCC)) } else { Ok(()) }
 }

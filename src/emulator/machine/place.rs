@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Machine;
+use super::invented::{Cell, Space};
 use super::memory::{SCRATCH_ADDRESS, grow};
 use super::wave::Wave;
 use crate::emulator::Fallible;
@@ -23,6 +24,7 @@ pub enum LaneAddress {
     Lds(u64),
     Linear(u64),
     Swizzled { base: u64, offset: u64, interleaving: Interleaving },
+    Invented(Cell),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +43,9 @@ impl LaneAddress {
     /// The address of a byte of the access, and how many bytes from there on are adjacent.
     pub fn run_at(self, byte: usize) -> (u64, usize) {
         match self {
-            Self::Lds(address) | Self::Linear(address) => (address.wrapping_add(byte as u64), usize::MAX),
+            Self::Lds(address) | Self::Linear(address) | Self::Invented(Cell { offset: address, .. }) => {
+                (address.wrapping_add(byte as u64), usize::MAX)
+            }
             Self::Swizzled { base, offset, interleaving: Interleaving { record, stride, element_bytes, group } } => {
                 let offset = offset.wrapping_add(byte as u64);
                 let within = offset % element_bytes;
@@ -64,15 +68,31 @@ impl LaneAddress {
         })
     }
 
-    fn is_scratch(self) -> bool {
+    pub fn is_lds(self) -> bool {
+        matches!(self, Self::Lds(_) | Self::Invented(Cell { space: Space::Lds, .. }))
+    }
+
+    pub fn is_scratch(self) -> bool {
         let is_in_range = |address: u64| address.wrapping_sub(SCRATCH_ADDRESS) >> 33 == 0;
         matches!(self, Self::Linear(base) | Self::Swizzled { base, .. } if is_in_range(base))
     }
 }
 
 impl Machine<'_> {
+    /// If the launch invents its inputs, that is all memory but the scratch and what the launch or the file gives.
+    pub(super) fn or_invented(&self, place: LaneAddress, lane: Option<usize>) -> LaneAddress {
+        let (space, offset) = match place {
+            _ if self.invented.is_none() || place.is_scratch() => return place,
+            LaneAddress::Lds(offset) => (Space::Lds, offset),
+            LaneAddress::Linear(address) if !self.memory.is_given(address) => (Space::Global, address),
+            _ => return place,
+        };
+        LaneAddress::Invented(Cell { space, offset, lane })
+    }
+
     pub(super) fn check_alignment(&self, place: LaneAddress, bytes: usize) -> Fallible {
         let (allowed, most) = match place {
+            LaneAddress::Invented(_) => return Ok(()),
             LaneAddress::Lds(_) => (Feature::UnalignedLdsAccess, 16),
             _ if place.is_scratch() => (Feature::UnalignedScratchAccess, 4),
             _ => (Feature::UnalignedGlobalAccess, 4),
@@ -119,6 +139,10 @@ impl Machine<'_> {
     }
 
     pub(super) fn read(&mut self, wave: &mut Wave, place: LaneAddress, into: &mut [u8]) -> Fallible {
+        if let (LaneAddress::Invented(cell), Some(memory)) = (place, &self.invented) {
+            memory.read(cell, into);
+            return Ok(());
+        }
         for (address, part) in place.runs(into.len()) {
             match self.on_chip(wave, place, address, part.len())? {
                 Some(memory) => into[part].copy_from_slice(memory),
@@ -128,8 +152,19 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn write(&mut self, wave: &mut Wave, place: LaneAddress, writer: Writer, bytes: &[u8]) -> Fallible {
+    pub(super) fn write(
+        &mut self,
+        wave: &mut Wave,
+        lane: usize,
+        place: LaneAddress,
+        writer: Writer,
+        bytes: &[u8],
+    ) -> Fallible {
         for (address, part) in place.runs(bytes.len()) {
+            if let (LaneAddress::Invented(cell), Some(memory)) = (place, &mut self.invented) {
+                memory.write(cell, bytes);
+                continue;
+            }
             match self.on_chip(wave, place, address, part.len())? {
                 Some(memory) => memory.copy_from_slice(&bytes[part]),
                 None => {
@@ -137,7 +172,11 @@ impl Machine<'_> {
                         Writer::Store => self.scalar_cache.note_store(address, part.len()),
                         Writer::Atomic => self.scalar_cache.note_atomic(wave, address, part.len()),
                     }
-                    self.memory.write(address, &bytes[part])?;
+                    self.memory.write(address, &bytes[part.clone()])?;
+                    if let Some(memory) = &mut self.invented {
+                        let (name, offset) = self.memory.name_and_offset(address);
+                        memory.effects.store(name, offset, Some(wave.work_item(lane)), &bytes[part]);
+                    }
                 }
             }
         }
@@ -151,6 +190,7 @@ impl Machine<'_> {
     fn describe(&self, place: LaneAddress) -> String {
         match place {
             LaneAddress::Lds(address) => format!("LDS + {address}"),
+            LaneAddress::Invented(cell) => format!("{} + {:#x}", cell.space, cell.offset),
             LaneAddress::Swizzled { offset, .. } if place.is_scratch() => format!("scratch + {offset}"),
             _ => self.memory.describe(place.run_at(0).0),
         }

@@ -30,6 +30,8 @@ pub struct Wave {
     /// The line that it runs next.
     pub next: usize,
     pub state: State,
+    /// It has ended with `s_endpgm`, and so without results.
+    pub has_stopped: bool,
     /// How often it has come to the workgroup's barrier, and whether it has yet to wait for the others.
     pub arrivals: u64,
     pub has_signalled: bool,
@@ -53,6 +55,7 @@ impl Wave {
             size: descriptor.target.wave_size() as usize,
             next: entry,
             state: State::Running,
+            has_stopped: false,
             arrivals: 0,
             has_signalled: false,
             mode: descriptor.mode,
@@ -70,6 +73,11 @@ impl Wave {
         wave.fill(Physical::M0, 0, &[0]);
         wave.set_scc(true);
         wave
+    }
+
+    /// A lane's number in the workgroup.
+    pub fn work_item(&self, lane: usize) -> usize {
+        self.index * self.size + lane
     }
 
     /// The distance of this wave's scratch from that of the dispatch.
@@ -124,7 +132,7 @@ impl Wave {
     pub fn write(&mut self, operand: Operand, lane: usize, value: u128) {
         if let Operand::Registers(Registers { first, dwords }) = operand {
             let values = [0, 32, 64, 96].map(|shift| (value >> shift) as u32);
-            self.fill(first, lane, &values[..dwords.into()]);
+            self.fill(first, lane, &values[..dwords.min(4).into()]);
         }
     }
 

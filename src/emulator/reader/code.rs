@@ -11,7 +11,7 @@ use crate::emulator::Fallible;
 use crate::forms::machine_code::read::expression::evaluate;
 use crate::forms::machine_code::read::{Parsed, read};
 use crate::forms::machine_code::{Decoder, Encoder, Instruction, Operand, print};
-use crate::target::{Accepts, Feature, Field, Target};
+use crate::target::{Accepts, Feature, Target};
 
 /// What most lines of assembly count as, with their literal in the second half.
 pub const LINE_BYTES: u64 = 8;
@@ -91,15 +91,20 @@ impl<'a> Program<'a> {
                 (Spelling::Bytes, Site::Offset(offset), Some(binary)) => binary.decode(offset as usize, target)?,
                 _ => return Err("the function has ended".into()),
             };
-            if instruction.immediate(Field::Gds) != 0 {
-                return Err("`gds` is not supported on this instruction".into());
-            }
             Ok(Fetched { instruction, next: self.flow_to(slot.address + bytes).ok_or("the instruction is cut short")? })
         };
         slot.fetched[usize::from(target.has(Feature::Wave32))].get_or_init(|| Box::new(fetch())).as_ref().as_ref()
     }
 
     fn read_line(&self, text: &'a str, address: u64, target: Target) -> Fallible<Instruction> {
+        if let Some(dwords) = text.strip_prefix(".long") {
+            let dwords = dwords.split(',').map(|dword| Ok((self.evaluate(dword.trim())? as u32).to_le_bytes()));
+            let bytes = dwords.collect::<Fallible<Vec<_>>>()?.concat();
+            let whole = Decoder::new(target).decode(&bytes, target).filter(|&(_, size)| size as usize == bytes.len());
+            return whole
+                .map(|(instruction, _)| instruction)
+                .ok_or_else(|| "the dwords are not one known instruction".into());
+        }
         let Parsed { mut instruction, symbolic } = read(text, &Encoder::new(target), self)?;
         if let Some((position, expression)) = symbolic {
             let value = evaluate(expression, self, address + LINE_BYTES / 2)?;

@@ -37,6 +37,7 @@ pub struct Mode(pub u32);
 
 impl Mode {
     pub const ROUNDING: u32 = 0xf;
+    const F16_F64_ROUNDING: u32 = 0xc;
     pub const F32_DENORMALS: u32 = 0x30;
     pub const DENORMALS: u32 = 0xf0;
     const DX10_CLAMP: u32 = 1 << 8;
@@ -50,6 +51,15 @@ impl Mode {
     /// Replaces the bits of a mask.
     pub fn with(self, mask: u32, bits: u32) -> Self {
         Self(self.0 & !mask | bits & mask)
+    }
+
+    /// For an instruction that rounds no half and no double.
+    pub fn for_singles(self) -> Self {
+        self.with(Self::F16_F64_ROUNDING, 0)
+    }
+
+    pub fn truncates_halves(self) -> bool {
+        self.0 & Self::F16_F64_ROUNDING == Self::F16_F64_ROUNDING
     }
 
     pub fn float_mode(self) -> Fallible<FloatMode> {
@@ -218,6 +228,10 @@ fn split(count: u32, first_agpr: Option<u32>, target: Target) -> (u32, u32) {
 }
 
 impl Descriptor {
+    pub fn is_kernel(&self) -> bool {
+        self.origin != Origin::Undeclared && !self.is_shader
+    }
+
     fn with_registers(mut self, values: &[(Register, u32)]) -> Self {
         let target = self.target;
         self.origin = Origin::Registers;

@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
             _ => match (self.place, number_bytes(directive)) {
                 (CurrentSection::Data(section), _) => self.data(section, directive, &split_commas(rest))?,
                 (CurrentSection::Config, Some(_)) => self.config.extend(split_commas(rest)),
-                // An instruction that is given by its encoding fails the launch that reaches it.
+                // It may be the encoding of an instruction.
                 (CurrentSection::Code, Some(_)) => self.push(Spelling::Text(text)),
                 _ => {}
             },

@@ -28,7 +28,7 @@ pub fn place<'a>(
         return Default::default();
     }
     symbols.retain(|symbol| is_named(symbol.name) || symbol.bytes > 0);
-    symbols.sort_by_key(|it| (is_named(it.name), it.bytes == 0, std::cmp::Reverse(it.align)));
+    symbols.sort_by_key(|it| (is_named(it.name), it.bytes == 0, std::cmp::Reverse(it.align), it.name));
     let capacity = u64::from(target.generation().lds_bytes);
     let (mut end, mut addresses, mut placed) = (0_u64, Vec::new(), PlacedLds::default());
     for (index, symbol) in symbols.iter().enumerate() {

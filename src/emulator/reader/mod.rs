@@ -106,6 +106,13 @@ impl<'a> Program<'a> {
         })
     }
 
+    /// The names of the functions, in the order of their code.
+    pub fn functions(&self) -> Vec<&str> {
+        let mut entries: Vec<_> = self.entries.iter().map(|(name, &slot)| (slot, name.as_ref())).collect();
+        entries.sort_unstable();
+        entries.into_iter().map(|(_, name)| name).collect()
+    }
+
     /// The slot of a function's first instruction.
     pub(super) fn entry(&self, name: &str) -> Fallible<usize> {
         if let Some(&index) = self.entries.get(name) {

@@ -42,6 +42,7 @@ pub struct Listed {
     encoding: Encoding,
     modifiers: Modifiers,
     first_operand: u32,
+    operand_count: u8,
 }
 
 impl Listed {
@@ -50,13 +51,13 @@ impl Listed {
         let Instruction { opcode, encoding, modifiers, .. } = *instruction;
         let first_operand = operands.len() as u32;
         operands.extend_from_slice(&instruction.operands);
-        Self { opcode, encoding, modifiers, first_operand }
+        Self { opcode, encoding, modifiers, first_operand, operand_count: instruction.operands.len() as u8 }
     }
 
     #[inline]
     pub fn instruction(self, code: &Code) -> Instruction {
-        let Self { opcode, encoding, modifiers, first_operand } = self;
-        let operands = SmallVec::from_slice(&code.operands[first_operand as usize..][..opcode.info().operands().len()]);
+        let Self { opcode, encoding, modifiers, first_operand, operand_count } = self;
+        let operands = SmallVec::from_slice(&code.operands[first_operand as usize..][..operand_count.into()]);
         Instruction { opcode, encoding, modifiers, operands, partner: None }
     }
 }

@@ -41,8 +41,8 @@ impl Decoder {
 
     /// The instruction at the start of the bytes, and its size. `target` gives the size of lane masks.
     pub fn decode(&self, bytes: &[u8], target: Target) -> Option<(Instruction, u32)> {
-        let dwords: SmallVec<[u32; 4]> = bytes.as_chunks().0.iter().take(4).copied().map(u32::from_le_bytes).collect();
-        let bits = dwords.iter().rfold(0, |bits, &dword| bits << 32 | Bits::from(dword));
+        let dwords: SmallVec<[u32; 5]> = bytes.as_chunks().0.iter().take(5).copied().map(u32::from_le_bytes).collect();
+        let bits = dwords.iter().take(4).rfold(0, |bits, &dword| bits << 32 | Bits::from(dword));
         let matching = self.tables.iter().filter_map(|(mask, table)| table.get(&(bits & mask)));
         let mut candidates: SmallVec<[(Opcode, Form); 8]> = matching.flatten().copied().collect();
         // Of the records that share an encoding, the plain one is defined first.
@@ -51,7 +51,13 @@ impl Decoder {
         let read = |(opcode, form)| {
             let layout = encoder.set.template(opcode, form)?.layout;
             let literal = dwords.get(usize::from(layout.dwords)).copied();
-            Word { encoder, layout, bits, literal }.instruction(opcode)
+            let word = Word { encoder, layout, bits, literal };
+            let mut instruction = word.instruction(opcode)?;
+            if let Some(shape) = opcode.image() {
+                instruction
+                    .size_image(shape, word.get(Modifier::Appended) != 0, target, |at| bytes.get(at).copied())?;
+            }
+            Some(instruction)
         };
         let second = candidates.iter().copied().find(|&(_, form)| form == Form::SecondOfPair);
         candidates.into_iter().find_map(|(opcode, form)| {
@@ -163,7 +169,7 @@ impl Word {
     fn operand(&self, instruction: &Instruction, slot: &OperandInfo) -> Option<Operand> {
         let field = self.layout.operand(slot.field);
         let value = field.gather(self.bits);
-        let dwords = slot.dwords(self.encoder.target);
+        let dwords = slot.dwords(self.encoder.target).max(1);
         let vcc = Some(Operand::Registers(Registers::new(Physical::VCC, dwords)));
         let code = match (slot.accepts, field.coding) {
             _ if slot.field == Field::Policy => {

@@ -1,7 +1,7 @@
 //! From an instruction to its bytes, by its record and its layout. What does not fit is an error, and is never cut.
 
 use super::codes::{FIRST_VGPR, Held, code_of, fits};
-use super::{DppControl, Encoding, Fallible, Instruction, Operand, Registers, pairs, syntax};
+use super::{DppControl, Encoding, Fallible, Instruction, Operand, Registers, image, pairs, syntax};
 use crate::forms::mir::{Modifiers, Selector};
 use crate::ops::Type;
 use crate::target::{
@@ -59,9 +59,16 @@ impl Encoder {
             }
             _ => {}
         }
-        let (mut dwords, count) =
+        let (mut dwords, mut count) =
             ([0, 32, 64, 96, 128].map(|shift| word.bits.unbounded_shr(shift) as u32), word.layout.dwords);
         dwords[usize::from(count)] = word.literal.unwrap_or(0);
+        if !instruction.further().is_empty() {
+            count += image::appended_dwords(instruction.further().len(), self.target);
+            for (index, piece) in instruction.address_pieces().skip(1).enumerate() {
+                let byte = image::piece_byte(index, self.target);
+                dwords[byte / 4] |= u32::from(piece.first.number()) << (byte % 4 * 8);
+            }
+        }
         let has_literal = word.literal.is_some();
         Ok(Encoded { dwords, count: count + u8::from(has_literal), has_literal })
     }
@@ -82,6 +89,12 @@ impl Encoder {
         }
         if matches!(instruction.opcode.notation(), Notation::Formats | Notation::Scaled) {
             word.check_formats()?;
+        }
+        if let Some(shape) = (info.format == Format::Image).then(|| instruction.opcode.image()).flatten() {
+            instruction.check_image(shape, self.target)?;
+            word.put(Modifier::Appended, image::appended_dwords(instruction.further().len(), self.target))?;
+        } else if info.memory.is_some_and(|memory| memory.has_status) {
+            word.put(Modifier::Status, true)?;
         }
         word.extension()?;
         Ok(word)

@@ -51,7 +51,7 @@ impl Registers {
             return (slot.accepts.inline() && slot.accepts.sgpr() && dwords <= 2).then_some(Self { dwords, ..self });
         }
         let has_bank = if self.is_vector() { slot.accepts.home().is_per_lane() } else { slot.accepts.sgpr() };
-        let has_size = self.dwords == dwords || slot.ty == Type::I1 && self.dwords == 2;
+        let has_size = self.dwords == dwords || slot.ty == Type::VOID || slot.ty == Type::I1 && self.dwords == 2;
         let is_aligned = self.is_vector() || self.first.0.is_multiple_of(self.dwords.min(4).next_power_of_two().into());
         (has_bank && has_size && is_aligned).then_some(self)
     }
@@ -211,7 +211,7 @@ pub struct Instruction {
     pub opcode: Opcode,
     pub encoding: Encoding,
     pub modifiers: Modifiers,
-    /// As the record lists them.
+    /// As the record lists them, and then the rest of a scattered address.
     pub operands: SmallVec<[Operand; 8]>,
     /// The second half of a dual instruction, of which this is the first.
     pub partner: Option<Box<Self>>,

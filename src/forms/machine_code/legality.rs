@@ -32,7 +32,7 @@ impl Instruction {
             }
             _ => sources | Modifiers::RESULT_BIT,
         };
-        if info.format == Format::Mfma {
+        if matches!(info.format, Format::Mfma | Format::Interp) {
             return Modifiers::default();
         }
         if info.format == Format::Matrix {
@@ -69,7 +69,7 @@ impl Instruction {
 /// A vector ALU instruction reads only so many SGPRs and literals. The compiler's own are legal by construction.
 pub fn check_constant_bus(instruction: &Instruction, encoder: &Encoder) -> Fallible {
     let info = instruction.info();
-    if !info.format.is_vector_alu() {
+    if !info.format.is_vector_alu() || info.format == Format::Interp {
         return Ok(());
     }
     let implicit = [(Implicit::VCC, Registers::new(Physical::VCC, 2)), (Implicit::M0, Registers::new(Physical::M0, 1))];

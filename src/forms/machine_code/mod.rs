@@ -7,6 +7,7 @@ mod code;
 mod codes;
 mod decode;
 mod encode;
+mod image;
 mod instruction;
 mod legality;
 pub mod object;

@@ -13,7 +13,19 @@ pub const UNUSED: [&str; 3] = ["UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"];
 pub const BLOCK_FIELDS: [(Field, &str); 3] = [(Field::Cbsz, "cbsz"), (Field::Abid, "abid"), (Field::Blgp, "blgp")];
 pub const SCOPES: [&str; 4] = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 /// The operands that are a flag after the others.
-pub const FLAGS: [(Field, &str); 3] = [(Field::Gds, "gds"), (Field::Compressed, "compr"), (Field::ValidMask, "vm")];
+pub const FLAGS: [(Field, &str); 9] = [
+    (Field::Gds, "gds"),
+    (Field::Compressed, "compr"),
+    (Field::ValidMask, "vm"),
+    (Field::High, "high"),
+    (Field::Unorm, "unorm"),
+    (Field::A16, "a16"),
+    (Field::Tfe, "tfe"),
+    (Field::Lwe, "lwe"),
+    (Field::D16, "d16"),
+];
+/// What stands before the name of a dimension.
+pub const DIMENSION_PREFIX: &str = "SQ_RSRC_IMG_";
 pub const ADDRESSINGS: [(Addressing, &[&str]); 4] = [
     (Addressing::Bothen, &["idxen", "offen"]),
     (Addressing::Idxen, &["idxen"]),
@@ -45,7 +57,8 @@ pub fn each_written(opcode: Opcode, mut visit: impl FnMut(Option<usize>)) {
         Format::Scratch => (&[Dst, Address, Data, Base], &[Address, Base]),
         Format::Mubuf | Format::Mtbuf => (&[Dst, Data, Address, Descriptor, ScalarOffset], &[Address]),
         Format::Mfma => (&[Dst, Src0, Src1, Src2, Src3, Field::Src4], &[]),
-        Format::Interp => (&[Dst, Src0, Value, Attribute], &[]),
+        Format::Interp | Format::Parameter => (&[Dst, Src0, Src1, Value, Attribute, Src2], &[]),
+        Format::Image => (&[Dst, Data, Address, Descriptor, Field::Sampler], &[]),
         Format::Export => (&[ExportTarget, Src0, Src1, Src2, Src3], &[]),
         Format::Sopk if opcode.notation() == Notation::HardwareRegister => (&[Dst, Value, Src0], &[]),
         _ => {
@@ -63,6 +76,17 @@ pub fn each_written(opcode: Opcode, mut visit: impl FnMut(Option<usize>)) {
             _ => {}
         }
     }
+}
+
+/// The name of a field that says how long the instruction waits before it starts.
+pub fn wait_name(info: &InstructionInfo, field: Field) -> Option<&'static str> {
+    Some(match field {
+        Field::WaitExports => "wait_exp",
+        Field::WaitVectors if info.position(Field::WaitSources).is_none() => "wait_vdst",
+        Field::WaitVectors => "wait_va_vdst",
+        Field::WaitSources => "wait_vm_vsrc",
+        _ => return None,
+    })
 }
 
 /// The words for the bits of a policy, on a GPU that has no hints.

@@ -15,8 +15,8 @@ use crate::diagnostic::Location;
 use crate::forms::mir::Selector;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Addressing, Agprs, Bank, CachePolicy, Feature, Field, Form, Format, Notation, Opcode, OperandInfo,
-    Physical, SpecialRegister, Target,
+    Accepts, Action, Addressing, Agprs, Bank, CachePolicy, Feature, Field, Form, Format, ImageKind, Notation, Opcode,
+    OperandInfo, Physical, SpecialRegister, Target,
 };
 
 /// A GPU of each instruction set, those that add instructions to theirs, and both wave sizes.
@@ -124,8 +124,27 @@ impl Sampler {
             Form::FirstOfPair => Encoding::FirstOfPair,
             Form::SecondOfPair => Encoding::SecondOfPair,
         };
+        if let Some(shape) = opcode.image() {
+            instruction.set(Field::Dmask, Operand::Constant(if opcode.image_data_arguments() > 1 { 3 } else { 1 }));
+            instruction.set(Field::Tfe, Operand::Constant(info.position(Field::Old).is_some().into()));
+            let dimension = if matches!(shape.kind, ImageKind::Samples | ImageKind::ChosenSamples) { 6 } else { 0 };
+            instruction.set(Field::Dimension, Operand::Constant(dimension));
+            instruction.set(Field::Descriptor, Operand::Registers(Registers::new(Physical::sgpr(8), 8)));
+            self.size_image(&mut instruction, false);
+        }
+        if opcode.notation() == Notation::OnlyGds {
+            instruction.set(Field::Gds, Operand::Constant(1));
+        }
         instruction.tie();
         instruction
+    }
+
+    /// Gives the data and the address the sizes that the fields ask for.
+    fn size_image(&self, instruction: &mut Instruction, is_scattered: bool) {
+        if let Some(shape) = instruction.opcode.image() {
+            instruction.operands.truncate(instruction.info().operands().len());
+            instruction.size_image(shape, is_scattered, self.encoder.target, |byte| Some(200 - 7 * byte as u8));
+        }
     }
 
     /// A half of a pair has a move as its other half.
@@ -149,6 +168,8 @@ impl Sampler {
                 1 if !matches!(form, Form::Short | Form::Long) => self.change_extension(&mut changed),
                 _ => self.change_operand(&mut changed),
             }
+            let is_scattered = self.random.bool();
+            self.size_image(&mut changed, is_scattered);
             changed.tie();
             if opcode.info().format == Format::Export {
                 changed.drop_disabled_sources();
@@ -197,13 +218,15 @@ impl Sampler {
     }
 
     fn change_operand(&mut self, instruction: &mut Instruction) {
-        let Some(position) = self.random.choice(0..instruction.operands.len()) else { return };
+        let Some(position) = self.random.choice(0..instruction.info().operands().len()) else { return };
         let slot = &instruction.info().operands()[position];
         let ty = instruction.constant_type(slot);
         let operand = match (slot.accepts, self.random.u8(0..8)) {
             (Accepts::ImmediateField | Accepts::BranchTarget, _) => {
                 let bits = if slot.field == Field::Policy {
                     5
+                } else if instruction.info().format == Format::Image {
+                    self.random.u32(1..5)
                 } else {
                     self.random.u32(1..if instruction.info().format == Format::Mfma { 5 } else { 22 })
                 };
@@ -228,7 +251,7 @@ impl Sampler {
     }
 
     fn registers(&mut self, slot: &OperandInfo) -> Option<Registers> {
-        let dwords = slot.dwords(self.encoder.target);
+        let dwords = slot.dwords(self.encoder.target).max(1);
         let first = match self.random.u8(0..8) {
             0 if slot.accepts.inline() => {
                 let special = &SpecialRegister::ALL[self.random.usize(..SpecialRegister::ALL.len())];
@@ -280,7 +303,26 @@ fn has_its_own_text(instruction: &Instruction) -> bool {
     let policy = CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32);
     let seems_to_bypass =
         syntax::hint_name(info, policy) == Some("TH_ATOMIC_NT_RETURN") && policy.contains(CachePolicy::SYSTEM_SCOPE);
+    let is_odd_image = instruction.opcode.image().is_some_and(|shape| {
+        let (dmask, field) = (instruction.immediate(Field::Dmask), |field| instruction.immediate(field) != 0);
+        let has_status = field(Field::Tfe) || field(Field::Lwe);
+        let is_multisampled = instruction.immediate(Field::Dimension) >= 6;
+        has_status != info.position(Field::Old).is_some()
+            || instruction.is_unknown_to_assembler()
+            || field(Field::Lwe) && !field(Field::Tfe)
+            || match shape.kind {
+                ImageKind::Gather => dmask.count_ones() != 1,
+                ImageKind::Samples => dmask.count_ones() != 1 || !is_multisampled,
+                ImageKind::ChosenSamples => !is_multisampled,
+                ImageKind::Atomic => {
+                    field(Field::D16)
+                        || ![[1, 3], [3, 15]][instruction.opcode.image_data_arguments() - 1].contains(&dmask)
+                }
+                _ => shape.is_query() && field(Field::D16),
+            }
+    });
     !(has_modified_constant
+        || is_odd_image
         || seems_to_bypass
         || has_unnamed_half && instruction.opcode == Opcode::V_CNDMASK_B16
         || takes_only_null(instruction.opcode) && instruction.get(Field::Src0) != Operand::Absent

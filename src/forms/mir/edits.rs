@@ -4,6 +4,8 @@ use crate::forms::mir::{Block, Instruction};
 
 /// Up to so many edits, shifting the rest of the block for each is faster than building it anew.
 const FEW: usize = 8;
+/// Marks the index of an instruction that sorts after the others of its position.
+const LAST: u32 = 1 << 31;
 
 /// Positions are those of the block before any edit.
 #[derive(Debug, Default)]
@@ -19,6 +21,12 @@ impl Edits {
     #[inline]
     pub fn insert(&mut self, position: usize, instruction: Instruction) {
         self.places.push((position as u32, self.inserted.len() as u32));
+        self.inserted.push(Some(instruction));
+    }
+
+    /// It follows all else that is inserted at the position, even later.
+    pub fn insert_last(&mut self, position: usize, instruction: Instruction) {
+        self.places.push((position as u32, self.inserted.len() as u32 | LAST));
         self.inserted.push(Some(instruction));
     }
 
@@ -94,5 +102,5 @@ fn in_order(
     places: &[(u32, u32)],
     inserted: &mut [Option<Instruction>],
 ) -> impl DoubleEndedIterator<Item = (usize, Instruction)> {
-    places.iter().filter_map(|&(position, index)| Some((position as usize, inserted[index as usize].take()?)))
+    places.iter().filter_map(|&(position, index)| Some((position as usize, inserted[(index & !LAST) as usize].take()?)))
 }

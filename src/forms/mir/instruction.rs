@@ -165,6 +165,18 @@ impl Modifiers {
     pub const RESULT_BIT: u8 = 1 << 3;
 }
 
+/// The lanes that an instruction runs in. `expand` sets exec for any but the active ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lanes {
+    #[default]
+    Active,
+    /// Those of them that are no helpers.
+    Live,
+    /// Each quad that has one.
+    WholeQuads,
+    WholeWave,
+}
+
 pub type Operands = SmallVec<[Operand; 7]>;
 
 /// The operands are those of the instruction's record, results first; modifiers and implicit operands are not among
@@ -174,6 +186,7 @@ pub type Operands = SmallVec<[Operand; 7]>;
 /// |---|---|
 /// | `PHI` | the result; then a register and a block for each predecessor |
 /// | `REG_SEQUENCE` | the result; then its parts, lowest first, each of any size |
+/// | `IMAGE_*` | those of the record; then the rest of a scattered address |
 /// | `INLINEASM` | its outputs; its inputs; its place in the interface |
 #[derive(Debug, PartialEq, Eq)]
 pub struct Instruction {
@@ -184,6 +197,7 @@ pub struct Instruction {
     pub modifiers: Modifiers,
     /// It and the next instruction issue as one, if they are still neighbours when the code is laid out.
     pub joins_next: bool,
+    pub lanes: Lanes,
     pub memory: Option<MemoryAccess>,
     pub location: Location,
     pub rule: RuleId,
@@ -207,6 +221,7 @@ impl Instruction {
             encoding: Encoding::Long,
             modifiers: Modifiers::default(),
             joins_next: false,
+            lanes: Lanes::Active,
             memory: None,
             location,
             rule: RuleId::NONE,
@@ -227,6 +242,12 @@ impl Instruction {
     #[inline]
     pub fn uses(&self) -> &[Operand] {
         &self.operands[self.results.into()..]
+    }
+
+    /// The operands after those of the record.
+    #[inline]
+    pub fn further(&self) -> &[Operand] {
+        &self.operands[self.info().operands().len()..]
     }
 
     /// The operands that the hardware reads, and those that it writes. A swap does both with both of its own.

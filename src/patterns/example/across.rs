@@ -2,7 +2,7 @@
 
 use super::expect::Comparison;
 use super::launch::{Contents, Run, number};
-use super::{Example, Stored};
+use super::{Example, Stored, interpolation};
 use crate::ops::{FloatMode, Op};
 use crate::patterns::prove::formula::Symbolic;
 use crate::target::{
@@ -24,7 +24,8 @@ pub fn is_known_across_lanes(op: Op) -> bool {
     use Op::*;
     let is_permutation = matches!(op, Permlane16 | Permlanex16 | Permlane16Var | Permlanex16Var | Permlane64);
     is_permutation
-        || matches!(op, Readfirstlane | Readlane | Writelane | DsBpermute | DsPermute)
+        || matches!(op, Readfirstlane | Readlane | Writelane | DsBpermute | DsPermute | MbcntLo | MbcntHi | WholeQuads)
+        || interpolation::interpolates(op)
         || is_matrix_product(op)
         || block_shape(op).is_some()
         || Conversion::of(op).is_some()
@@ -75,7 +76,15 @@ impl Wave {
                 in_row(at(2 + lane % ROW / 8, first) >> (lane % 8 * 4), 4, op == Op::Permlanex16)
             }
             Op::Permlane16Var | Op::Permlanex16Var => in_row(at(2, lane), 3, op == Op::Permlanex16Var),
-            _ => None,
+            Op::MbcntLo | Op::MbcntHi => {
+                let below = (1_u64 << lane) - 1;
+                let below = if op == Op::MbcntLo { below as u32 } else { (below >> HALF) as u32 };
+                Some((at(0, lane) & below).count_ones().wrapping_add(at(1, lane)))
+            }
+            Op::WholeQuads => {
+                Some((0..32).step_by(4).map(|bit| 15 << bit).filter(|quad| at(0, first) & quad != 0).sum())
+            }
+            _ => interpolation::result(op, lane, |operand, lane| self.is_on.get(lane)?.then(|| at(operand, lane))),
         }
     }
 

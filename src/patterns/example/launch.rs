@@ -94,6 +94,7 @@ impl Run {
             "function": "example",
             "args": [buffer(&self.uniform), buffer(&self.before.records.concat()), buffer(&self.before.memory)],
             "inputs": {"s0": {"address": 0}, "v0": {"type": "u64", "lanes": pointers}},
+            "attributes": super::interpolation::attributes(),
         }))?;
         let outcome = program.run(&launch).map_err(|error| error.to_string())?;
         let [records, memory] = [1, 2].map(|argument| outcome.buffer(argument).unwrap_or_default());

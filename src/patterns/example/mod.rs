@@ -6,6 +6,7 @@
 
 mod across;
 mod expect;
+mod interpolation;
 mod launch;
 mod memory;
 mod operations;
@@ -157,8 +158,7 @@ impl Recipe<'_> {
         if region.is_some() {
             writer.lines.push("br label %all\nall:".into());
         }
-        let is_graphics =
-            |op| matches!(op, Op::Export | Op::ExportCompressed | Op::InterpP1 | Op::InterpP2 | Op::InterpMov);
+        let is_graphics = |op| matches!(op, Op::Export | Op::ExportCompressed) || interpolation::interpolates(op);
         let convention = if writer.outline.operations().any(is_graphics) { "amdgpu_ps" } else { "amdgpu_cs" };
         let lds = match self.situation.space {
             Some(AddressSpace::Local) => {

@@ -111,7 +111,7 @@ impl Writer<'_> {
         let position = parts[part].parent.and_then(|user| parts[user].operands.iter().position(|&it| it == part));
         let number = match (op, position) {
             _ if parts[part].matches != Matches::Constant || parts[part].repeats.is_some() => return self.part(part),
-            (Op::InterpP1 | Op::InterpP2 | Op::InterpMov, _) => self.random.i64(0..3),
+            _ if super::interpolation::reads_attribute(op) && self.type_of(part) == Type::I32 => self.random.i64(0..3),
             (Op::Export | Op::ExportCompressed, _) => self.random.i64(0..8),
             (Op::UpdateDpp, Some(DPP_CONTROL)) => self.dpp_control()?.into(),
             (Op::UpdateDpp, _) => self.random.i64(0..16),

@@ -6,6 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::intrinsics::{Call, fits_signature};
+use super::machine::Fields;
 use super::memory::type_in_memory;
 use super::values::Nodes;
 use super::{Translator, refusal};
@@ -14,7 +15,9 @@ use crate::forms::dag::NodeId;
 use crate::forms::ir;
 use crate::forms::ir::intrinsics::BufferForm;
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Op, Type};
-use crate::target::{CachePolicy, Feature, TypedFormat};
+use crate::target::{
+    Action, Addressing, AtomicKind, CachePolicy, Feature, Field, MemoryClass, MemoryInfo, Opcode, TypedFormat,
+};
 
 /// A bit of the cache policy argument that is not for the cache.
 const VOLATILE: u64 = 1 << 31;
@@ -75,17 +78,80 @@ impl Translator<'_> {
         Ok(Some(smallvec![if ty == Type::VOID { node } else { self.low_bits(node, moved)? }]))
     }
 
+    /// A load whose second result tells whether the memory was there. `None` if the arguments do not fit.
+    pub(super) fn buffer_load_with_status(&mut self, form: BufferForm, call: &Call) -> Result<Option<Nodes>> {
+        let (&[descriptor, ref address @ .., scalar_offset, policy], ty) = (&call.arguments[..], call.results[0])
+        else {
+            return Ok(None);
+        };
+        let fits = address.len() == 1 + usize::from(form.has_index)
+            && address.iter().chain([&scalar_offset]).all(|&word| self.nodes.ty(word) == Type::I32)
+            && self.nodes.ty(descriptor).total_bits() == 128;
+        let Some(policy) = self.nodes.dag.constant(policy).filter(|_| fits) else { return Ok(None) };
+        let addressing = if form.has_index { Addressing::Bothen } else { Addressing::Offen };
+        let load =
+            |class, bytes| MemoryInfo { has_status: true, ..MemoryInfo::new(class, Action::Load, bytes, addressing) };
+        let memory = match form.op {
+            Op::BufferLoad if ty.bytes() <= 16 => load(MemoryClass::Buffer, ty.bytes() as u8),
+            Op::BufferLoadFormat if ty.bits() == 32 => {
+                MemoryInfo { components: ty.lanes() as u8, ..load(MemoryClass::FormatBuffer, 0) }
+            }
+            _ => return Ok(None),
+        };
+        let Some(opcode) = Opcode::find_memory(memory).filter(|_| ty.dwords() <= 4) else { return Ok(None) };
+        if !self.target.has_instruction(opcode) {
+            return Err(refusal(format!(
+                "{} has no status for buffer loads, which {} needs",
+                self.target.gpu.name,
+                call.what()
+            )));
+        }
+        let fields = Fields::default()
+            .value(Field::Address, self.nodes.tuple(address))
+            .value(Field::Descriptor, self.nodes.bitcast(descriptor, Type::V4I32))
+            .value(Field::ScalarOffset, scalar_offset)
+            .value(Field::Old, self.zeros(ty.dwords() + 1))
+            .number(Field::Policy, self.access_policy(Action::Load, policy).bits() as u32);
+        let access = self.descriptor_access(Action::Load, policy, false, call);
+        let loaded = self.machine(opcode, Type::tuple(ty.dwords() + 1), fields, Some(access));
+        let words: Nodes = (0..ty.dwords()).map(|index| self.nodes.dword(loaded, index)).collect();
+        Ok(Some(smallvec![self.join_bits(&words, ty)?, self.nodes.dword(loaded, ty.dwords())]))
+    }
+
+    /// An access of unknown memory through a descriptor.
+    pub(super) fn descriptor_access(
+        &self,
+        action: Action,
+        policy: u64,
+        is_invariant: bool,
+        call: &Call,
+    ) -> MemoryAccess {
+        let (mut access, is_volatile) = (MemoryAccess::new(AddressSpace::Buffer, 4), policy & VOLATILE != 0);
+        let is_invariant = is_invariant || self.body[call.id].flags.contains(ir::Flags::INVARIANT);
+        access.flags.set(AccessFlags::VOLATILE, is_volatile);
+        access.flags.set(AccessFlags::INVARIANT, is_invariant && action == Action::Load && !is_volatile);
+        access
+    }
+
     /// On an atomic, glc says whether the old value is returned, which selection decides.
-    fn cache_policy(&self, form: BufferForm, policy: u64) -> CachePolicy {
+    pub(super) fn access_policy(&self, action: Action, policy: u64) -> CachePolicy {
         let model = self.target.memory_model();
-        let mut possible = if form.writes() { model.store_bits } else { model.load_bits };
-        if form.is_atomic() {
-            possible -= CachePolicy::GLC | model.absent_from_updates;
-        }
-        if form.op == Op::SbufferLoad {
-            possible = model.scalar_bits;
-        }
+        let possible = match action {
+            Action::Load | Action::LoadIntoLds => model.load_bits,
+            Action::Store => model.store_bits,
+            Action::Atomic { .. } => model.store_bits - CachePolicy::GLC - model.absent_from_updates,
+        };
         CachePolicy::from_bits_truncate(policy as i32) & possible
+    }
+
+    fn cache_policy(&self, form: BufferForm, policy: u64) -> CachePolicy {
+        match form.op {
+            Op::SbufferLoad => CachePolicy::from_bits_truncate(policy as i32) & self.target.memory_model().scalar_bits,
+            _ if form.is_atomic() => {
+                self.access_policy(Action::Atomic { kind: AtomicKind::Swap, returns: true }, policy)
+            }
+            _ => self.access_policy(if form.writes() { Action::Store } else { Action::Load }, policy),
+        }
     }
 
     fn typed_format(&mut self, format: NodeId, call: &Call) -> Result<NodeId> {

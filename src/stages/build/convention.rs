@@ -220,7 +220,11 @@ impl Translator<'_> {
         for (ty, _) in self.leaf_types(self.function.result.ty)? {
             let (part, count) = self.parts(ty);
             let is_scalar = convention.is_entry() && (ty.is_int() || ty.bits() > 32);
-            for _ in 0..count * part.dwords() {
+            let dwords = count * part.dwords();
+            for index in 0..dwords {
+                let bits =
+                    if dwords == ty.lanes() { ty.bits() } else { (ty.lanes() * ty.bits()).saturating_sub(32 * index) };
+                self.interface.result_bits.push(bits.clamp(1, 32) as u8);
                 match if is_scalar { sgprs.next().map(Physical::sgpr) } else { vgprs.next().map(Physical::vgpr) } {
                     Some(register) => results.push(register),
                     None if convention.is_entry() => {

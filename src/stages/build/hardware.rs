@@ -75,6 +75,9 @@ impl Translator<'_> {
                 self.make_descriptor([base, stride, records, flags])
             }
             (Hardware::Kill, &[condition]) => self.kill(condition, call),
+            (Hardware::Demote, &[condition]) => self.demote(condition, call)?,
+            (Hardware::QuadVote, &[condition]) => self.quad_vote(condition, call),
+            (Hardware::Counter(counter), _) => self.counter(counter, call)?,
             (Hardware::InitialLanes, _) if self.initial_lanes_call == Some(call.id) => return Ok(Some(Nodes::new())),
             (Hardware::InitialLanes, _) => {
                 return Err(refusal(format!("{} is called once, in the entry block", call.what())));

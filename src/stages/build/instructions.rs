@@ -91,9 +91,29 @@ impl Translator<'_> {
         Ok(self.nodes.op(op, ty, &operands))
     }
 
+    /// The dwords that a shuffle of bytes or halves picks, if it takes none apart.
+    fn whole_dwords(&self, mask: ValueId, source: Type, result: Type) -> Option<Vec<u32>> {
+        let is_whole = |ty: Type| matches!(ty.bits(), 8 | 16) && ty.total_bits().is_multiple_of(32);
+        let per_dword = (is_whole(source) && is_whole(result)).then(|| 32 / source.bits())?;
+        let index = |lane: u32| self.body.lane_constant(mask, lane as usize).map(|index| index as u32);
+        let dword = |first: u32| {
+            let dword = index(first)? / per_dword;
+            (0..per_dword).all(|part| index(first + part) == Some(dword * per_dword + part)).then_some(dword)
+        };
+        (0..result.lanes()).step_by(per_dword as usize).map(dword).collect()
+    }
+
     fn shuffle(&mut self, id: ValueId, ty: Type) -> Result<NodeId> {
         let (sources, mask) = (self.operands::<2>(id)?, self.body.operands(id)[2]);
         let length = self.nodes.ty(sources[0]).lanes();
+        if let Some(picked) = self.whole_dwords(mask, self.nodes.ty(sources[0]), ty) {
+            let dwords = self.nodes.ty(sources[0]).dwords();
+            let tuples = sources.map(|source| self.nodes.bitcast(source, Type::tuple(dwords)));
+            let words: Nodes =
+                picked.iter().map(|&at| self.nodes.dword(tuples[(at / dwords) as usize], at % dwords)).collect();
+            let tuple = self.nodes.tuple(&words);
+            return Ok(self.nodes.bitcast(tuple, ty));
+        }
         let pick = |lane| match self.body.lane_constant(mask, lane) {
             Some(index) => self.lane(sources[(index as u32 / length) as usize], index as u32 % length),
             None => self.nodes.undef(ty.element()),

@@ -80,6 +80,8 @@ impl<'a> Translator<'a> {
             Treatment::Buffer(form) if form.op == Op::BufferToLds => {
                 self.buffer_to_lds(form.has_index, &call).map(|node| smallvec![node])
             }
+            Treatment::Buffer(form) if call.results.len() == 2 => self.buffer_load_with_status(form, &call)?,
+            Treatment::Image(opcode, dimension) => self.image(opcode, dimension, &call)?,
             Treatment::Buffer(form) => self.buffer_access(form, &call)?,
             Treatment::Replaced(_) | Treatment::Unknown => None,
         };
@@ -108,6 +110,12 @@ impl<'a> Translator<'a> {
             let [signalled, awaited] = [Type::I32, Type::I16].map(|ty| self.nodes.constant(ty, ty.mask()));
             self.nodes.op(Op::BarrierSignal, Type::VOID, &[signalled]);
             return self.checked(Op::BarrierWait, ty, &[awaited], call).map(|node| smallvec![node]);
+        }
+        if op == Op::LaneOfMask
+            && let [mask] = call.arguments[..]
+            && self.nodes.ty(mask) != self.mask_type()
+        {
+            return None;
         }
         let has_one_zero = self.target.has(Feature::UnsignedZeroFloats);
         let op = WITH_ONE_ZERO.iter().find(|row| has_one_zero && row.0 == op).map_or(op, |row| row.1);
@@ -143,8 +151,9 @@ fn restricted_field(op: Op) -> Option<(usize, Field, &'static str)> {
     Some(match op {
         Op::UpdateDpp => (2, Field::DppControl, "DPP control"),
         Op::Export | Op::ExportCompressed => (0, Field::ExportTarget, "export target"),
-        Op::InterpP1 | Op::InterpMov => (2, Field::Attribute, "attribute"),
-        Op::InterpP2 => (3, Field::Attribute, "attribute"),
+        Op::LoadParameter => (1, Field::Attribute, "attribute"),
+        Op::InterpP1 | Op::InterpP1F16 | Op::InterpMov => (2, Field::Attribute, "attribute"),
+        Op::InterpP2 | Op::InterpP2F16 => (3, Field::Attribute, "attribute"),
         _ => return None,
     })
 }

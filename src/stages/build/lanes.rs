@@ -7,7 +7,7 @@ use crate::forms::dag::{NodeId, Shape};
 use crate::forms::ir::intrinsics::{Hardware, Treatment};
 use crate::forms::ir::{self, BlockId, ParameterFlags, ValueId};
 use crate::ops::{Op, Type};
-use crate::target::{Convention, Physical};
+use crate::target::{Convention, Physical, ShaderStage};
 
 /// The width of the count of lanes that `llvm.amdgcn.init.exec.from.input` reads.
 const COUNT_MASK: u64 = 0x7f;
@@ -20,8 +20,29 @@ impl Translator<'_> {
 
     /// Turns off, for good, the lanes in which the condition fails.
     pub(super) fn kill(&mut self, condition: NodeId, call: &Call) -> Option<NodeId> {
+        if self.interface.convention == Convention::Shader(ShaderStage::Pixel) {
+            return self.end_pixels(Op::KillPixels, condition, call);
+        }
         let survivors = self.checked(Op::Ballot, self.mask_type(), &[condition], call)?;
         Some(self.set_lanes(survivors))
+    }
+
+    pub(super) fn demote(&mut self, condition: NodeId, call: &Call) -> Result<Option<NodeId>> {
+        if self.interface.convention != Convention::Shader(ShaderStage::Pixel) {
+            return Err(refusal(format!("{} is supported only in a pixel shader", call.what())));
+        }
+        Ok(self.end_pixels(Op::Demote, condition, call))
+    }
+
+    fn end_pixels(&mut self, op: Op, condition: NodeId, call: &Call) -> Option<NodeId> {
+        self.lane_changes += 1;
+        self.checked(op, Type::VOID, &[condition], call)
+    }
+
+    pub(super) fn quad_vote(&mut self, condition: NodeId, call: &Call) -> Option<NodeId> {
+        let lanes = self.checked(Op::Ballot, self.mask_type(), &[condition], call)?;
+        let quads = self.nodes.op(Op::WholeQuads, self.mask_type(), &[lanes]);
+        self.checked(Op::LaneOfMask, Type::I1, &[quads], call)
     }
 
     /// Acts on a call of `llvm.amdgcn.init.exec` or `.from.input`, which precedes even the unpacking of arguments.

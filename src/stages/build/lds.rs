@@ -85,6 +85,31 @@ impl Translator<'_> {
         Error::new(symbol.location, format!("the `!absolute_symbol` of `@{}` {fault}", ir::identifier(&symbol.name)))
     }
 
+    /// The variables of the global data share follow what `"amdgpu-gds-size"` reserves, as they are met.
+    pub(super) fn gds_address(&mut self, id: GlobalId) -> Result<NodeId> {
+        let global = &self.module[id];
+        if !matches!(global.initializer, Initializer::Undef | Initializer::External)
+            || !self.interface.convention.is_entry()
+        {
+            let name = ir::identifier(&global.symbol.name);
+            return Err(refusal(format!(
+                "`@{name}` is in the global data share, so it takes no initializer and no callable function"
+            )));
+        }
+        if !self.lds_addresses.contains_key(&id) {
+            let address = global.align.round_up(self.interface.gds_bytes.into());
+            let end = limits::check(
+                address.saturating_add(self.lds_size_of(id)),
+                u16::MAX.into(),
+                "the GDS size in bytes",
+                self.nodes.location,
+            )?;
+            self.interface.gds_bytes = end as u32;
+            self.lds_addresses.insert(id, address as u32);
+        }
+        Ok(self.nodes.word(self.lds_addresses[&id]))
+    }
+
     pub(super) fn lds_address(&mut self, id: GlobalId) -> Result<NodeId> {
         let global = &self.module[id];
         let name = ir::identifier(&global.symbol.name);

@@ -69,8 +69,12 @@ impl Translator<'_> {
                 AddressSpace::Constant
             }
             space if space.pointer_bits() == 64 => AddressSpace::Global,
+            ir::AddressSpace::REGION if self.target.has_gds() => AddressSpace::Local,
             ir::AddressSpace::REGION => {
-                return Err(refusal("address space 2, the global data share, is not supported"));
+                return Err(refusal(format!(
+                    "{} has no global data share, which is address space 2",
+                    self.target.gpu.name
+                )));
             }
             space => return Err(refusal(format!("address space {} is accessed only by buffer intrinsics", space.0))),
         };
@@ -89,6 +93,10 @@ impl Translator<'_> {
             AccessFlags::INVARIANT,
             is_invariant && is_load && (access.is_plain() || space == AddressSpace::Constant),
         );
+        // Being volatile keeps it from merging with an access to LDS.
+        if self.body[pointer].ty.address_space() == Some(ir::AddressSpace::REGION) {
+            access.flags |= AccessFlags::GDS | AccessFlags::VOLATILE;
+        }
         Ok(place)
     }
 

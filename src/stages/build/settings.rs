@@ -83,6 +83,10 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
         vgpr_limit: number(attributes, "amdgpu-num-vgpr", 0)?.filter(|&limit| limit > 0),
         least_waves: number(attributes, "amdgpu-waves-per-eu", 0)?.filter(|&waves| waves > 0),
         buffer_align,
+        may_skip_export: convention == Convention::Shader(ShaderStage::Pixel)
+            && number::<u32>(attributes, "amdgpu-color-export", 0)? == Some(0)
+            && number::<u32>(attributes, "amdgpu-depth-export", 0)?.unwrap_or(0) == 0,
+        gds_bytes: number::<u16>(attributes, "amdgpu-gds-size", 0)?.unwrap_or(0).into(),
         shrink_sbuffer: attributes.get("amdgpu-shrink-buggy-sbuffer-opcodes").is_some_and(|value| value != "false"),
         ..Interface::default()
     })

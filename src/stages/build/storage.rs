@@ -16,6 +16,7 @@ impl Translator<'_> {
         let name = ir::identifier(&global.symbol.name);
         match global.space {
             AddressSpace::LOCAL => self.lds_address(id),
+            AddressSpace::REGION => self.gds_address(id),
             AddressSpace::CONSTANT_32BIT => {
                 let address = self.symbol_address(SymbolId::Global(id));
                 Ok(self.nodes.dword(address, 0))

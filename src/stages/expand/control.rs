@@ -12,10 +12,10 @@
 
 use crate::forms::mir::shapes::{Binary, Jump, Unary};
 use crate::forms::mir::{Block, Function, Instruction, Operand};
-use crate::target::{Field, Format, Implicit, Opcode, Physical, Target};
+use crate::target::{Field, Format, Implicit, Opcode, Physical, Properties, Target};
 
 pub fn lower(function: &mut Function) {
-    let is_flow = |it: &Instruction| it.restores_exec() || it.info().is_terminator();
+    let is_flow = |it: &Instruction| it.restores_exec() || it.info().is(Properties::BRANCH);
     // Lanes that anything else turns off have to stay off.
     let mut only_flow_writes_exec = true;
     let mut saves_all_lanes = vec![false; function.blocks.len()];
@@ -27,7 +27,8 @@ pub fn lower(function: &mut Function) {
                 Opcode::SI_IF => {
                     instruction.branch_target().into_iter().for_each(|it| saves_all_lanes[it.index()] = true)
                 }
-                _ => only_flow_writes_exec &= is_flow(instruction) || !instruction.writes_exec(),
+                // No region is open in the first block.
+                _ => only_flow_writes_exec &= index == 0 || is_flow(instruction) || !instruction.writes_exec(),
             }
         }
     }

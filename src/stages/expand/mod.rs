@@ -2,10 +2,12 @@
 
 mod branches;
 mod control;
+mod lanes;
 mod memory_model;
 mod packed;
 mod pairs;
 mod prologue;
+mod rounding;
 mod shifts;
 mod shrink;
 
@@ -20,6 +22,9 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     }
     if function.blocks.len() > 1 {
         control::lower(function);
+    }
+    lanes::lower(function);
+    if function.blocks.len() > 1 {
         branches::tidy(function, remarks);
     }
     prologue::write(function);
@@ -31,6 +36,9 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         memory_model::apply(block, function.target, &mut edits);
         if function.target.has_instruction(Opcode::V_PK_ADD_F32) {
             packed::form(block, &mut edits);
+        }
+        if function.target.has_instruction(Opcode::V_INTERP_P2_F16) {
+            rounding::apply(block, function.target, &mut edits);
         }
         shrink::shrink(block, function.target);
         if function.target.has(Feature::DualIssue) && function.target.has(Feature::Wave32) {

@@ -5,7 +5,7 @@
 
 use crate::forms::mir::edits::Edits;
 use crate::forms::mir::{Function, Instruction, Operand, RegisterInfo};
-use crate::target::{Bank, Implicit, Opcode, Properties};
+use crate::target::{Bank, Format, Implicit, Opcode, Properties};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,7 +85,10 @@ fn note_sources(instruction: &Instruction, registers: &[RegisterInfo], demands: 
     let places = instruction.info().sources();
     for (position, source) in instruction.uses().iter().enumerate() {
         if let Some(register) = source.virtual_register() {
-            let needs_vgpr = moves_to_vector || places.get(position).is_some_and(|place| !place.accepts.sgpr());
+            let needs_vgpr = moves_to_vector
+                || places
+                    .get(position)
+                    .map_or(instruction.info().format == Format::Image, |place| !place.accepts.sgpr());
             demands[register.index()] |= if needs_vgpr { Demand::READ } else { Demand::READ | Demand::SCALAR };
         }
     }

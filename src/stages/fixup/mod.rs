@@ -3,12 +3,13 @@
 //!
 //! 1. `banks` moves to the vector unit what cannot stay on the scalar one, starting from `scalar_loads`.
 //! 2. `demand` sweeps backward, removes dead instructions, and builds tuples in the bank that reads them.
-//! 3. `accumulators` chooses the bank for the sums of matrix products.
+//! 3. `images` narrows image loads, and `accumulators` chooses the bank for the sums of matrix products.
 //! 4. `operands` and `moves` sweep forward, and get from `values` each constant or copy that an operand needs.
 
 mod accumulators;
 mod banks;
 mod demand;
+mod images;
 mod literals;
 mod moves;
 mod operands;
@@ -25,6 +26,7 @@ use values::Values;
 pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     banks::run(function, remarks);
     let demands = demand::run(function);
+    images::run(function, remarks);
     if function.target.has(Feature::Accumulators) {
         accumulators::run(function, remarks);
     }

@@ -11,6 +11,7 @@ use super::values::Values;
 use crate::diagnostic::Result;
 use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Bus, Instruction, Operand, Source, is_plainly_legal};
+use crate::ops::Type;
 use crate::target::hazards::Roles;
 use crate::target::{Accepts, Bank, Feature, Field, Format, Opcode, OperandInfo, Physical, RegisterClass};
 
@@ -21,6 +22,15 @@ pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()
         && let Some(offset @ Operand::Immediate(0)) = instruction.get_mut(Field::ScalarOffset)
     {
         *offset = Operand::Physical { first: Physical::NULL, dwords: 1 };
+    }
+    if instruction.info().format == Format::Image {
+        for piece in instruction.info().operands().len()..instruction.operands.len() {
+            let operand = instruction.operands[piece];
+            if !values.function.is_in_vgprs(operand) {
+                instruction.operands[piece] =
+                    values.shared(operand, RegisterClass::new(Bank::Vector, operand.dwords().max(1)));
+            }
+        }
     }
     if !reads_lane(instruction) && is_plainly_legal(values.function, instruction) {
         Ok(())
@@ -131,7 +141,7 @@ fn assign(
 ) -> Result<Operand> {
     let (operand, place) = (instruction.uses()[index], &instruction.info().sources()[index]);
     let source = Source::of(values.function, operand, place.ty);
-    let dwords = place.dwords(values.function.target);
+    let dwords = if place.ty == Type::VOID { operand.dwords().max(1) } else { place.dwords(values.function.target) };
     let [scalar, vector] = [Bank::Scalar, Bank::Vector].map(|bank| RegisterClass::new(bank, dwords));
     let gives_way = shares && matches!(source, Source::Literal(_)) || is_exec_as_mask(operand, place);
     if !gives_way && bus.admit(source, place) {

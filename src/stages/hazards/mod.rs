@@ -11,6 +11,7 @@
 
 mod clauses;
 mod exports;
+mod parameters;
 mod rewrites;
 mod roles;
 
@@ -53,13 +54,28 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
         let edits = dataflow::solve(function, &mut recognizer);
         dataflow::apply(function, edits);
     }
+    if present.contains(Roles::PARAMETER_LOAD) {
+        parameters::run(function);
+    }
     if target.has_late_sgpr_writes() {
         rewrites::run(function);
+        function.blocks.iter_mut().for_each(join_dependency_waits);
     }
     if target.has(Feature::Xnack) {
         clauses::run(function);
     }
     Ok(())
+}
+
+fn join_dependency_waits(block: &mut Block) {
+    block.instructions.dedup_by(|later, kept| {
+        let are_waits = [later.opcode, kept.opcode] == [Opcode::S_WAITCNT_DEPCTR; 2];
+        if are_waits {
+            *kept =
+                dependency_wait(0xffff - (kept.immediate(Field::Value) & later.immediate(Field::Value)), kept.location);
+        }
+        are_waits
+    });
 }
 
 fn nop(wait_states: u8, location: Location) -> Instruction {

@@ -2,7 +2,8 @@
 //!
 //! After such a read the hardware no longer interlocks the aligned pair, however long ago the read was. So this is no row
 //! of the table of hazards, whose entries age. With `SgprRewriteBug` any read counts, and the wait comes before the next
-//! reader. With `MaskRewriteBug` only that of a lane mask does, and the wait follows the write, which ends the matter.
+//! reader. With `MaskRewriteBug` only that of a lane mask does, the wait comes before the next reader of any SGPR or at the
+//! block's end, and that ends the matter.
 
 use super::dependency_wait;
 use super::roles::{SCALAR_RESULTS, SGPR_RESULTS, VCC_RESULTS};
@@ -10,7 +11,7 @@ use crate::forms::mir::dataflow::{self, Analysis, State};
 use crate::forms::mir::edits::Edits;
 use crate::forms::mir::{Block, Function, Instruction, Operand};
 use crate::ops::Type;
-use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical};
+use crate::target::{Feature, Field, Format, Implicit, Opcode, Physical, Properties};
 
 /// A bit for each numbered SGPR, and two for vcc.
 type Sgprs = u128;
@@ -65,6 +66,15 @@ impl Late {
         self.by_vector &= !(settled(VCC_RESULTS, VCC) | settled(SGPR_RESULTS, !VCC));
     }
 
+    /// Waits for all, so that they are interlocked again.
+    fn finish(&mut self, position: usize, near: &Instruction, edits: &mut Edits) {
+        let pending = self.by_scalar | self.by_vector;
+        if pending != 0 {
+            edits.insert(position, dependency_wait(self.needed(ALL, ALL), near.location));
+            *self = Self { watched: self.watched & !pending, ..Self::default() };
+        }
+    }
+
     fn needed_by(&self, instruction: &Instruction) -> i32 {
         let (info, read) = (instruction.info(), || sgprs(instruction.uses(), instruction.info().reads));
         match instruction.opcode {
@@ -97,7 +107,15 @@ impl Analysis for Watcher<'_> {
             late.watched = ALL;
         }
         for (position, instruction) in block.instructions.iter().enumerate() {
-            if late.by_scalar | late.by_vector != 0 {
+            if self.only_masks {
+                let info = instruction.info();
+                let may_read = info.is_terminator()
+                    || info.is(Properties::SIDE_EFFECTS)
+                    || instruction.opcode == Opcode::SI_PC_ADD_REL_OFFSET;
+                if may_read || sgprs(instruction.uses(), info.reads) != 0 {
+                    late.finish(position, instruction, edits);
+                }
+            } else if late.by_scalar | late.by_vector != 0 {
                 let halves = block.instructions[position..].iter().take(1 + usize::from(instruction.joins_next));
                 let fields = halves.fold(0, |fields, half| fields | late.needed_by(half));
                 // Nothing may come between two branches, and one that is taken skips the rest.
@@ -113,10 +131,9 @@ impl Analysis for Watcher<'_> {
                 }
             }
             self.step(&mut late, instruction);
-            if self.only_masks && late.by_scalar | late.by_vector != 0 {
-                edits.insert(position + 1, dependency_wait(late.needed(ALL, ALL), instruction.location));
-                late = Late { watched: late.watched & !(late.by_scalar | late.by_vector), ..Late::default() };
-            }
+        }
+        if let Some(last) = block.instructions.last().filter(|_| self.only_masks) {
+            late.finish(block.instructions.len(), last, edits);
         }
         late
     }

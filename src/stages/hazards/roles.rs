@@ -43,6 +43,7 @@ impl Roles {
             }
             Format::Ds => Self::DS | when(instruction.immediate(Field::Gds) != 0, Self::MESSAGE_OR_GDS),
             Format::Export => Self::EXPORT,
+            Format::Parameter => Self::PARAMETER_LOAD,
             format if format.is_scalar_alu() => Self::SALU | Self::of_scalar_alu(instruction, target),
             format if format.is_vector_memory() => Self::VMEM | Self::of_vector_memory(instruction, target),
             _ if instruction.opcode.emits_nothing() => return Self::empty(),
@@ -96,6 +97,7 @@ impl Roles {
     fn of_vector_memory(instruction: &Instruction, target: Target) -> Self {
         let info = instruction.info();
         let is_wide = instruction.get(Field::Data).is_some_and(|data| data.dwords() > 2)
+            && info.format != Format::Image
             && (target.has(Feature::LateForwarding)
                 || !instruction.get(Field::ScalarOffset).is_some_and(Operand::is_register));
         let is_float = info.memory.is_some_and(|memory| {

@@ -8,12 +8,13 @@ use crate::target::{Action, Format, Opcode};
 /// The most that every GPU with clauses takes.
 const LONGEST: usize = 32;
 
-/// A clause holds loads of one kind.
-fn kind(instruction: &Instruction) -> Option<Format> {
+/// A clause holds loads of one kind. Images that are sampled are a kind of their own.
+fn kind(instruction: &Instruction) -> Option<(Format, bool)> {
     instruction.info().memory.filter(|memory| memory.action == Action::Load)?;
     match instruction.info().format {
-        format @ (Format::Smem | Format::Flat) => Some(format),
-        format => format.is_vector_memory().then_some(Format::Global),
+        format @ (Format::Smem | Format::Flat) => Some((format, false)),
+        Format::Image => instruction.opcode.image().map(|shape| (Format::Image, shape.is_sampled())),
+        format => format.is_vector_memory().then_some((Format::Global, false)),
     }
 }
 

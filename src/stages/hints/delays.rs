@@ -9,7 +9,7 @@ use crate::forms::mir::edits::Edits;
 use crate::forms::mir::shapes::ValueOnly;
 use crate::forms::mir::{Instruction, Operand};
 use crate::target::hazards::Roles;
-use crate::target::{Format, Opcode, SKIPS};
+use crate::target::{Field, Format, Opcode, SKIPS};
 
 /// The places of the fields of the second delay.
 const SKIP_SHIFT: u32 = 4;
@@ -73,6 +73,11 @@ pub fn mark(instructions: &[Instruction], edits: &mut Edits) {
             _ if info.roles.contains(Roles::TRANSCENDENTAL) => Some(0),
             format if format.is_vector_alu() => Some(1),
             Format::Sop1 | Format::Sop2 | Format::Sopk => Some(2),
+            // After a wait for the vector unit, all its results are there.
+            _ if halves[0].opcode == Opcode::S_WAITCNT_DEPCTR && halves[0].immediate(Field::Value) >> 12 & 15 == 0 => {
+                recent.iter_mut().for_each(Recent::clear);
+                None
+            }
             Format::Sopc | Format::Sopp | Format::Smem => None,
             // Accesses wait for the vector unit, and a pseudo instruction has no known length.
             _ => {

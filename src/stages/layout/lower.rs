@@ -40,6 +40,7 @@ pub fn lower(
                 instruction.set(Field::ValidMask, Operand::Constant(0));
             }
         }
+        Format::Image => instruction = image(source, instruction, function.target),
         Format::Smem => prefer_immediate(&mut instruction, function.target),
         format if format.is_vector_alu() => {
             instruction.modifiers = source.modifiers;
@@ -68,7 +69,10 @@ pub fn pair(
 fn constant(value: i32, slot: &OperandInfo) -> u64 {
     match (slot.accepts, slot.field) {
         // An `i1` of the IR is true as any number but zero.
-        (Accepts::ImmediateField, Field::ValidMask | Field::Compressed | Field::BoundControl) => (value != 0).into(),
+        (
+            Accepts::ImmediateField,
+            Field::ValidMask | Field::Compressed | Field::BoundControl | Field::Gds | Field::High,
+        ) => (value != 0).into(),
         // It only keeps accesses from merging.
         (Accepts::ImmediateField, Field::Swizzle) => 0,
         _ if slot.ty.total_bits() == 16 => value as i16 as u64,
@@ -97,6 +101,24 @@ fn encoding(opcode: Opcode, encoding: mir::Encoding, encoder: &Encoder) -> Encod
         _ if has(Form::Long) => Encoding::Long,
         _ => Encoding::Short,
     }
+}
+
+/// MIR may give the data more registers than the instruction names, for a GPU that counts them wrongly.
+fn image(source: &mir::Instruction, mut image: Instruction, target: Target) -> Instruction {
+    image.opcode = source.opcode.relative(Relation::Untied).unwrap_or(source.opcode);
+    image.operands.truncate(image.info().operands().len());
+    image.operands.extend(source.further().iter().map(|&piece| match piece {
+        mir::Operand::Physical { first, dwords } => Operand::Registers(Registers::new(first, dwords)),
+        _ => Operand::Absent,
+    }));
+    for field in [Field::Dst, Field::Data] {
+        if let (Some(data), Some(shape)) = (image.get(field).registers(), image.opcode.image()) {
+            let dwords = image.image_dwords(shape, target).min(data.dwords);
+            image.set(field, Operand::Registers(Registers { dwords, ..data }));
+        }
+    }
+    image.join_address(target);
+    image
 }
 
 /// MIR has a record of its own for an instruction with DPP, whose controls are operands.

@@ -17,7 +17,7 @@ impl Legalizer<'_> {
         match shape.op {
             Op::Load => self.load(shape.ty, operands[0].node(), access),
             Op::Store => self.store(operands[0], operands[1].node(), access),
-            Op::Fence => self.in_registers(shape, operands),
+            Op::Fence | Op::MachineRead | Op::MachineEffect | Op::MachineUpdate => self.in_registers(shape, operands),
             _ if access.space == AddressSpace::Buffer || shape.op == Op::SbufferLoad => self.buffer(shape, operands),
             _ => {
                 let mut operands = super::Values::from_slice(operands);

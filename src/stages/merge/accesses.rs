@@ -88,7 +88,9 @@ impl Accesses {
             |register| register == Physical::EXEC || register == Physical::M0 && target.has(Feature::LdsNeedsM0);
         for (position, instruction) in block.instructions.iter().enumerate() {
             let (info, location) = (instruction.info(), instruction.location);
-            if let Some(memory) = info.memory
+            if info.memory.is_some_and(|memory| memory.has_status) {
+                self.fences.push(Obstacle::Fence("a load with a status", location));
+            } else if let Some(memory) = info.memory
                 && let Some(footprint) = Footprint::of(instruction, target)
             {
                 self.list.push(Access {

@@ -40,7 +40,7 @@ impl Rules {
             MemoryClass::Flat => row(16, 0, 96, Alignment::NaturalInLds),
             MemoryClass::Lds => row(16, 0, 96, Alignment::Natural),
             // The size of an element is in the descriptor.
-            MemoryClass::FormatBuffer => None,
+            MemoryClass::FormatBuffer | MemoryClass::Image => None,
         }
     }
 }

@@ -80,10 +80,6 @@ pub struct Target {
     pub wave_size: u32,
     /// Its instructions and modes decide which atomic updates are loops.
     pub gpu: crate::target::Target,
-    /// Whether a pixel shader without colour and depth may end without an export.
-    pub optional_export: bool,
-    /// The target of an export without channels.
-    pub empty_export: u8,
 }
 
 #[derive(Debug)]
@@ -125,7 +121,7 @@ impl Work {
         match value.op {
             Op::Call(_) | Op::IndirectCall => Self::CALLS,
             Op::Alloca { .. } => Self::ALLOCAS,
-            kills::KILL => Self::KILLS,
+            kills::KILL | kills::DEMOTE => Self::KILLS,
             Op::MemCopy { .. } | Op::MemSet { .. } => Self::TRANSFERS,
             Op::Cast(CastOp::AddrSpaceCast) if value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,

@@ -42,6 +42,8 @@ pub struct Summary {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u8,
+    /// The register of each dword of the result, and how many of its bits count.
+    pub results: Vec<(crate::target::Physical, u8)>,
     driver_lds: variables::DriverLds,
     metadata: metadata::Entry,
 }
@@ -64,6 +66,12 @@ impl Summary {
             scratch_bytes: interface.frame_bytes.next_multiple_of(4),
             lds_bytes: interface.lds_bytes,
             occupancy: target.occupancy(interface, counts),
+            results: interface
+                .results
+                .iter()
+                .copied()
+                .zip(interface.result_bits.iter().copied().chain(std::iter::repeat(32)))
+                .collect(),
             driver_lds: variables::DriverLds::of(interface),
             metadata: metadata::Entry::None,
         }

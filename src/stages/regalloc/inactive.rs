@@ -31,7 +31,10 @@ pub struct InactiveLanes {
 impl InactiveLanes {
     pub fn new(function: &Function, program: &Program) -> Self {
         let has_caller = !function.interface.convention.is_entry();
-        Self { held: if has_caller { program.named.per_lane() } else { RegisterSet::EMPTY }, ..Self::default() }
+        let held = if has_caller { program.named.per_lane() } else { RegisterSet::EMPTY };
+        let mut inactive = Self { held, ..Self::default() };
+        function.interface.whole_wave_vgprs.iter().for_each(|&register| inactive.note_write(register, 1, 0));
+        inactive
     }
 
     /// The lanes that skip a region leave values in these registers until `join`.

@@ -125,6 +125,7 @@ impl Limits {
         if !interface.convention.is_entry() {
             limits.usable = usable - RegisterSet::preserved(interface.convention);
         }
+        interface.lane_registers(target.mask_dwords()).for_each(|taken| limits.usable.remove(taken));
         match interface.convention.is_entry() {
             _ if target.has(Feature::ArchitectedScratch) => {}
             false => limits.scratch_descriptor = Some(Physical::sgpr(0)),

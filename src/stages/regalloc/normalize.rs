@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::set::RegisterSet;
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::shapes::{Binary, Unary};
-use crate::forms::mir::{Function, Instruction, Operand};
+use crate::forms::mir::{Function, Instruction, Lanes, Operand};
 use crate::target::{Constraint, Format, Opcode, Physical, RegisterClass};
 
 pub fn run(function: &mut Function) -> Result<()> {
@@ -78,7 +78,9 @@ fn split_break(function: &mut Function, index: usize) {
         instructions[position].opcode = Opcode::S_OR_MASK.for_wave(target);
         // A comparison has cleared the bits of the lanes that are off.
         let mut under_same_exec = instructions[..position].iter().rev().take_while(|it| !it.writes_exec());
-        if !under_same_exec.any(|it| it.info().format == Format::Vopc && it.dst() == condition) {
+        if !under_same_exec
+            .any(|it| it.info().format == Format::Vopc && it.dst() == condition && it.lanes == Lanes::Active)
+        {
             let active = function.new_register(target.mask_class());
             let exec = Operand::Physical { first: Physical::EXEC, dwords: target.mask_dwords() };
             let instructions = &mut function.blocks[index].instructions;

@@ -36,8 +36,13 @@ impl Emitter<'_> {
                 | Op::Sendmsghalt
                 | Op::InterpP1
                 | Op::InterpP2
+                | Op::InterpP1F16
+                | Op::InterpP2F16
+                | Op::LoadParameter
+                | Op::MachineUpdate
                 | Op::InterpMov => writes_m0 = true,
                 op if op.info().accesses_memory && op != Op::Fence => {
+                    writes_m0 |= super::direct::is_gds(Some(dag[id].access()));
                     uses_lds |= matches!(dag[id].access().space, AddressSpace::Local | AddressSpace::Flat);
                 }
                 _ => {}
@@ -129,6 +134,15 @@ impl Emitter<'_> {
                     dst,
                     src0: mask,
                     src1: exec,
+                })
+            }
+            Op::MachineRead | Op::MachineEffect | Op::MachineUpdate => self.machine(operands),
+            op if let Some(opcode) = super::direct::lane_pseudo(op) => self.lane_operation(opcode, operands),
+            Op::LaneOfMask => {
+                let mask = self.operand(self.values[operands[0]], Bank::Scalar, dwords);
+                self.define(Opcode::S_MOV_MASK.for_wave(self.target), Bank::Scalar, dwords, |dst| Unary {
+                    dst,
+                    src0: mask,
                 })
             }
             Op::Symbol => self.symbol(node.payload as u32),

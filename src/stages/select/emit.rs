@@ -81,6 +81,9 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
             if position + 1 == nodes.len() {
                 emitter.pass_arguments(&mut incoming);
             }
+            if dag[id].op.info().convergent {
+                emitter.keep_behind_helpers();
+            }
             let has_pattern = cover.choices[id].rule != RuleId::NONE;
             emitter.values[id] = if has_pattern { emitter.pattern()? } else { emitter.structural()? };
         }
@@ -238,7 +241,9 @@ impl<'a> Emitter<'a> {
                 None => self.source(value, source, opcode, position, &mut modifiers)?,
             });
         }
-        if !opcode.info().inputs.is_empty() {
+        if record.format == Format::Ds && super::direct::is_gds(self.access()) {
+            self.set_m0(Operand::Immediate(self.function.interface.gds_bytes as i32));
+        } else if !opcode.info().inputs.is_empty() {
             self.supply_inputs(opcode, arguments.get(sources.len()..).unwrap_or_default());
         }
         // The fixup may pass the lane in m0. It then sets m0 again only as LDS needs it.
@@ -265,7 +270,9 @@ impl<'a> Emitter<'a> {
                 if record.results == 2 {
                     self.share_last();
                 }
-                self.code.len() - 1
+                let place = self.code.len() - 1;
+                self.reach_gds(access);
+                place
             }
         };
         if self.m0_bounds_lds && opcode.on_first_register().is_some() {

@@ -61,6 +61,8 @@ fn is_structural(dag: &Dag, id: NodeId) -> bool {
     matches!(op, Constant | Undef | None | Entry | Parameter | Argument | Input | Symbol | StackBase | ReadRegister)
         || matches!(op, SharedAperture | PrivateAperture | BuildVector | LeaveLoop | Ret | Unreachable)
         || matches!(op, InlineAsm | AsmOutput | Ballot | SetLanes | Freeze)
+        || matches!(op, MachineRead | MachineEffect | MachineUpdate | LaneOfMask)
+        || super::direct::lane_pseudo(op).is_some()
         || op == Extract && dag.constant(dag.operand(id, 1)).is_some()
 }
 
@@ -125,6 +127,12 @@ impl Selector<'_> {
                 Op::Parameter if dag.is_divergent_join(flow, node.block) => false,
                 // The scalar unit has no floating point, so such a value is soon in a VGPR anyway.
                 Op::Parameter => node.ty.is_float() || dag.incoming(flow, id).any(|argument| self.is_vector(argument)),
+                Op::MachineRead
+                | Op::MachineEffect
+                | Op::InQuads
+                | Op::InQuadsIfAny
+                | Op::InWholeWave
+                | Op::InActiveQuads => true,
                 Op::Argument => Physical(node.payload as u16).bank().is_per_lane(),
                 Op::Input => Input::ALL[node.payload as usize].is_per_lane(),
                 _ => false,

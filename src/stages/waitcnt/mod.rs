@@ -39,6 +39,11 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
         board: Scoreboard::new(function.target.wait_counters()),
         open: None,
         vccz_is_stale: false,
+        has_images: function
+            .blocks
+            .iter()
+            .flat_map(|block| &block.instructions)
+            .any(|it| it.info().format == Format::Image),
     };
     let edits = dataflow::solve(function, &mut inserter);
     dataflow::apply(function, edits);
@@ -60,6 +65,8 @@ struct Inserter<'a> {
     open: Option<OpenWait>,
     /// A scalar load may have corrupted the hardware's copy of "vcc is zero".
     vccz_is_stale: bool,
+    /// Samples and other loads may write their results in any order.
+    has_images: bool,
 }
 
 impl Analysis for Inserter<'_> {
@@ -125,6 +132,9 @@ impl Inserter<'_> {
             if matches!(instruction.info().format, Format::Ds | Format::Flat) || opcode == Opcode::S_BARRIER {
                 needs = latest(needs, self.board.awaited_by(&[LDS_CONTENTS]));
             }
+            if instruction.info().format == Format::Interp {
+                self.wait_in_field(&mut needs, position, instruction, edits);
+            }
             self.satisfy(needs, position, instruction.location, edits);
         }
         if self.target.has(Feature::StaleVcczBug) {
@@ -137,6 +147,25 @@ impl Inserter<'_> {
         }
     }
 
+    /// An interpolation may have a field that waits for the loads of attributes.
+    fn wait_in_field(&mut self, needs: &mut Scores, position: usize, instruction: &Instruction, edits: &mut Edits) {
+        let (counter, mut waiting) = (Counter::Export, instruction.clone());
+        let (needed, issued) = (needs[counter as usize], self.board.now.issued[counter as usize]);
+        let Some(field) =
+            waiting.get_mut(Field::WaitExports).filter(|_| needed > self.board.finished[counter as usize])
+        else {
+            return;
+        };
+        let later = if self.board.counters.is_in_order(counter, self.board.now.events) { issued - needed } else { 0 };
+        let count = later.min(u32::from(self.board.counters[counter].limit()) - 1);
+        *field = Operand::Immediate(count as i32);
+        self.board.finish(counter, issued - count);
+        needs[counter as usize] = 0;
+        // Any other wait has to come first.
+        edits.remove(position);
+        edits.insert_last(position, waiting);
+    }
+
     /// The operations that write what the instruction reads or writes, or that have yet to read what it writes.
     fn register_needs(&self, instruction: &Instruction) -> Scores {
         if !self.board.any_register_waits() {
@@ -144,11 +173,15 @@ impl Inserter<'_> {
         }
         let info = instruction.info();
         let mut read = self.board.awaited_by(instruction.uses());
-        read[Counter::Export as usize] = 0;
+        // Only a load of an attribute writes a register, of all that this counter counts.
+        if !self.board.now.events.contains(Events::PARAMETER) {
+            read[Counter::Export as usize] = 0;
+        }
         let mut written = self.board.awaited_by(instruction.read_and_written().1);
         // These loads write their results in order.
         if matches!(info.format, Format::Mubuf | Format::Mtbuf | Format::Global | Format::Scratch)
             && !self.target.has(Feature::UnorderedLoadWrites)
+            && !self.has_images
             && self.board.counters.is_in_order(Counter::Vector, self.board.now.events)
         {
             written[Counter::Vector as usize] = 0;
@@ -170,7 +203,7 @@ impl Inserter<'_> {
             Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG => Events::all(),
             Opcode::S_BARRIER => self.board.counters.before_barrier,
             // A load that is still in flight could bring an old line back into the cache.
-            _ if instruction.info().is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR,
+            _ if instruction.info().is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR | Events::SAMPLE,
             _ if instruction.info().is(Properties::SENDS_MESSAGE)
                 && instruction.immediate(Field::Value) & 15 == GS_DONE =>
             {
@@ -259,6 +292,9 @@ impl Inserter<'_> {
         // What orders the accesses to LDS orders the loads into it.
         let orders_lds = is_soft && counts[Counter::Scalar] == 0;
         let needs = if orders_lds { latest(needs, self.board.awaited_by(&[LDS_CONTENTS])) } else { needs };
+        // What orders the loads orders the samples.
+        let orders_samples = is_soft && counts[Counter::Vector] == 0;
+        let needs = if orders_samples { latest(needs, self.board.last_of(Events::SAMPLE)) } else { needs };
         self.satisfy(needs, position, instruction.location, edits);
         edits.remove(position);
     }
@@ -300,9 +336,13 @@ impl Inserter<'_> {
                 self.board.issue(Events::GDS_DATA, Operand::physical_dwords(instruction.uses()));
             }
             Format::Ds => self.board.issue(Events::LDS, results()),
+            Format::Parameter => self.board.issue(Events::PARAMETER, results()),
+            Format::Image if instruction.opcode.image().is_some_and(|shape| shape.is_sampled()) => {
+                self.board.issue(self.board.counters.sample_event(), results());
+            }
             Format::Export => {
                 let event = match instruction.immediate(Field::ExportTarget) {
-                    12..=16 => Events::POSITION_EXPORT,
+                    12..=20 => Events::POSITION_EXPORT,
                     32.. => Events::PARAMETER_EXPORT,
                     _ => Events::PIXEL_EXPORT,
                 };

@@ -105,6 +105,7 @@ class Layout<string table, int dwords, list<Part> parts> {
 include "scalar.td"
 include "vector.td"
 include "memory.td"
+include "images.td"
 include "gfx6.td"
 include "gfx8.td"
 include "cdna.td"

@@ -405,3 +405,9 @@ let Sets = [Isa12] in {
       "v_wmma_f32_16x16x16_bf8_fp8", "v_wmma_f32_16x16x16_bf8_bf8", "v_wmma_i32_16x16x32_iu4"]>;
   def : Numbers<"Dual", 0xa, ["v_dual_max_num_f32", "v_dual_min_num_f32"]>;
 }
+
+let Sets = Isas11To12 in
+  def : Numbers<"QuadInterp", 0x0, ["v_interp_p10_f32", "v_interp_p2_f32", "v_interp_p10_f16_f32", "v_interp_p2_f16_f32",
+      "v_interp_p10_rtz_f16_f32", "v_interp_p2_rtz_f16_f32"]>;
+def : Numbers<"Parameter", 0x0, ["lds_param_load"]> { let Sets = [Isa11]; }
+def : Numbers<"Parameter", 0x0, ["ds_param_load"]> { let Sets = [Isa12]; }

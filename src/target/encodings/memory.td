@@ -102,16 +102,18 @@ class BufferLayout<string table, BufferAddressing addressing, list<Part> parts>
 defvar BufferAddressings = [BufferAddressing<[], []>, BufferAddressing<["Offen"], [Fixed<13, 12, 1>]>,
                             BufferAddressing<["Idxen"], [Fixed<13, 12, 2>]>, BufferAddressing<["Bothen"], [Fixed<13, 12, 3>]>];
 defvar LateSlc = ModifierAt<"slc", 54>;
+defvar BufferStatus = ModifierAt<"status", 55>;
 defvar BufferOpcode = OpcodeAt<[At<24, 18>]>;
 
 let Sets = Isas6To7 in
   foreach addressing = !listconcat(BufferAddressings, [BufferAddressing<["Addr64"], [Fixed<15, 15, 1>]>]) in {
-    def : BufferLayout<"Mubuf", addressing, [BufferOpcode, LateSlc]>;
+    def : BufferLayout<"Mubuf", addressing, [BufferOpcode, LateSlc, BufferStatus]>;
     def : BufferLayout<"Mtbuf", addressing, [OpcodeAt<[At<18, 16>]>, LateSlc]>;
   }
 foreach addressing = BufferAddressings in {
-  foreach row = [[[Isa8, Isa9], [], []], [UnifiedIsas, !listconcat([ModifierAt<"scc", 15>], DataInAgprs<55>.Bits),
-                                          !listconcat([ModifierAt<"scc", 53>], DataInAgprs<55>.Bits)]] in
+  foreach row = [[[Isa8, Isa9], [BufferStatus], []],
+                 [UnifiedIsas, !listconcat([ModifierAt<"scc", 15>], DataInAgprs<55>.Bits),
+                               !listconcat([ModifierAt<"scc", 53>], DataInAgprs<55>.Bits)]] in
     let Sets = row[0] in {
       defvar untyped = !listconcat([BufferOpcode, ModifierAt<"slc", 17>], row[1]);
       def : BufferLayout<"Mubuf", addressing, untyped>;
@@ -121,7 +123,7 @@ foreach addressing = BufferAddressings in {
       def : BufferLayout<"Mtbuf", addressing, !listconcat([OpcodeAt<[At<18, 15>]>, LateSlc], row[2])>;
     }
   let Sets = Isas10 in {
-    def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc, ModifierAt<"dlc", 15>]>;
+    def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc, ModifierAt<"dlc", 15>, BufferStatus]>;
     def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc]> {
       let When = !listconcat(addressing.When, ["Atomic"]);
     }
@@ -149,10 +151,10 @@ class WideBufferLayout<string table, list<string> when, int addressing, list<Par
 foreach row = [[[], 0], [["Offen"], 1], [["Idxen"], 2], [["Bothen"], 3]] in {
   defvar addressing = BufferAddressing<row[0], [Fixed<55, 54, row[1]>]>;
   let Sets = [Isa11] in {
-    def : BufferLayout<"Mubuf", addressing, !listconcat([OpcodeAt<[At<25, 18>]>], Policy11)>;
+    def : BufferLayout<"Mubuf", addressing, !listconcat([OpcodeAt<[At<25, 18>]>, ModifierAt<"status", 53>], Policy11)>;
     def : BufferLayout<"Mtbuf", addressing, !listconcat([OpcodeAt<[At<18, 15>]>], Policy11)>;
   }
-  def : WideBufferLayout<"Mubuf", row[0], row[1], [OpcodeAt<[At<21, 14>]>, Fixed<61, 55, 1>]>;
+  def : WideBufferLayout<"Mubuf", row[0], row[1], [OpcodeAt<[At<21, 14>]>, Fixed<61, 55, 1>, ModifierAt<"status", 22>]>;
   def : WideBufferLayout<"Mtbuf", row[0], row[1], [OpcodeAt<[At<21, 14>], 0x80>, OperandAt<"format", "Unsigned", 61, 55>]>;
 }
 

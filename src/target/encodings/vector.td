@@ -241,6 +241,24 @@ let Suffixed = 1 in {
   def : InterpLayout<0x32> { let Sets = Isas10; }
 }
 
+// An interpolation of halves is a long instruction whose first source is the attribute.
+foreach row = [[Isas8To9, 0x34], [Isas10, 0x35]] in
+  def : Layout<"Vop3", 2, [Fixed<31, 26, row[1]>, OpcodeAt<[At<25, 16>]>, LongOperands[0], LongOperands[3],
+                           OperandAt<"attribute", "Unsigned", 37, 32>, OperandAt<"channel", "Unsigned", 39, 38>,
+                           OperandAt<"high", "Unsigned", 40>, OperandAt<"src0", "Source", 49, 41>]> {
+    let Sets = row[0];
+    let When = ["HalfAttribute"];
+  }
+
+let Sets = Isas11To12 in {
+  def : Layout<"QuadInterp", 2, !listconcat(LongOperands, [Fixed<31, 23, 0x19a>, OpcodeAt<[At<22, 16>]>,
+                                                           OperandAt<"controls", "Unsigned", 14, 11>,
+                                                           OperandAt<"wait_exports", "Unsigned", 10, 8>])>;
+  def : Layout<"Parameter", 1, [Fixed<31, 24, 0xce>, OperandAt<"wait_sources", "Unsigned", 23>, OpcodeAt<[At<21, 20>]>,
+                                OperandAt<"wait_vectors", "Unsigned", 19, 16>, OperandAt<"attribute", "Unsigned", 15, 10>,
+                                OperandAt<"channel", "Unsigned", 9, 8>, LongOperands[0]]>;
+}
+
 class ExportLayout<int prefix, int done,
                    list<Part> flags = [OperandAt<"valid_mask", "Unsigned", 12>, OperandAt<"compressed", "Unsigned", 10>]>
     : Layout<"Export", 2, !listconcat(flags, [Fixed<31, 26, prefix>, Fixed<11, 11, done>,

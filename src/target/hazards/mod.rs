@@ -117,7 +117,7 @@ const MATRIX_OR_MOVE: Roles = Roles::MATRIX.union(Roles::ACCUMULATOR_MOVE);
 const ADDS_TO: Party = Party(Roles::MATRIX, Registers::Addend);
 
 #[rustfmt::skip]
-pub static HAZARDS: [Hazard; 50] = [
+pub static HAZARDS: [Hazard; 51] = [
     padded(&[Gfx6], &[], VALU_WRITES_SCALAR, SMEM_READS, 4),
     padded(&[Gfx6], &[], SALU_WRITES, Party(Roles::SCALAR_BUFFER, Registers::ScalarRead), 4),
     padded(&[Gfx6], &[], Party(Roles::INTERP, Registers::VectorWritten), Party(Roles::READS_LANE, Registers::VectorRead), 1),
@@ -148,6 +148,8 @@ pub static HAZARDS: [Hazard; 50] = [
     from_gfx11(PERMUTATION_AFTER_CMPX),
     from_gfx11(lasting(Party(Roles::MATRIX, Registers::VectorWritten), Party(Roles::MATRIX, Registers::Factors),
                        Fix::VectorNop, Roles::VALU)),
+    from_gfx11(lasting(Party(MEMORY, Registers::Vectors), Party(Roles::PARAMETER_LOAD, Registers::VectorWritten),
+                       Fix::SourcesRead, Roles::VALU.union(Roles::EXPORT).union(Roles::SOURCES_READ))),
     early_read(&[TranscendentalUseBug], Roles::TRANSCENDENTAL, Roles::VALU, 6),
     // One source was written before exec changed, and the other after.
     Hazard { across: &[Roles::SALU_WRITES_EXEC, Roles::VALU],

@@ -58,6 +58,7 @@ bitflags::bitflags! {
         const RETURN = 1 << 42;
         /// Its result passes through the selection of a part of the register.
         const WRITES_PART = 1 << 43;
+        const PARAMETER_LOAD = 1 << 44;
     }
 }
 

@@ -10,10 +10,11 @@ class Access<string space, string action, int bytes, string addressing> {
   bit Signed = 0;
   int Components = 0;
   string Half = "No";
+  bit HasStatus = 0;
 }
 
 /// The type of a register that holds so many dwords.
-defvar Tuples = [i32, i32, i64, v3i32, v4i32, void, v6i32, void, v8i32, void, void, void, void, void, void, void, v16i32];
+defvar Tuples = [i32, i32, i64, v3i32, v4i32, v5i32, v6i32, void, v8i32, void, void, void, void, void, void, void, v16i32];
 
 defvar Descriptor = Sgpr<"descriptor", v4i32>;
 defvar Offset = Immediate<"offset">;

@@ -64,6 +64,22 @@ foreach action = ["Load", "Store"] in
       defm TBUFFER_#name : BufferTransfer<transfer, "TypedBuffer", [Immediate<"format">]>;
     }
 
+// Loads that also give a status. Where they fail only that is written, so they start from given values.
+foreach transfer = !listconcat([Loads[0], Loads[2]], !foreach(n, [4, 5, 6, 7], Loads[n]),
+                               !foreach(n, [1, 2, 3, 4], Formatted<"Load", "", n, n, "No">)) in
+  foreach mode = PortableModes in {
+    defvar type = Tuples[!add(!if(!eq(transfer.Type, i64), 2, transfer.Type.Lanes), 1)];
+    def BUFFER_#transfer.Name#_TFE_#!toupper(mode.Name)
+        : VectorAccess<"buffer_", "Mubuf", !if(transfer.Components, "FormatBuffer", "Buffer"), transfer, mode.Name, [],
+                       [Vgpr<"dst", type>], !listconcat(mode.Place, [Policy, Immediate<"swizzle">, Vgpr<"old", type>])>,
+          Structural {
+      let HasStatus = 1;
+      let Tied = "old";
+      let Unless = [Cdna2Plus];
+      let MirNames = [MirName<Gfx12Plus, "BUFFER_"#transfer.Name#"_VBUFFER_TFE_"#!toupper(mode.Name)>];
+    }
+  }
+
 class Invalidate<string mnemonic, list<Feature> requires, list<Feature> unless> : Instruction<mnemonic, "Mubuf"> {
   let Reads = [EXEC];
   let SideEffects = 1;

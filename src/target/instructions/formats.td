@@ -60,6 +60,7 @@ class MirModifiers<int source> : MirSlot<"SourceModifiers("#source#")">;
 /// The modifiers of a source, in which `flag` stands for a bit of $controls.
 class MirControl<int source, int control, int flag>
     : MirSlot<"Control { source: "#source#", bit: "#control#", flag: "#flag#" }">;
+class MirSelection<int source, int result_bit> : MirSlot<"Selection { source: "#source#", result_bit: "#result_bit#" }">;
 class MirByte<string field> : MirSlot<"Byte(Field::"#field#")">;
 defvar MirSources = !foreach(n, [0, 1, 2], MirField<"Src"#n>);
 defvar MirModified = !foreach(n, [0, 1, 2], [MirModifiers<n>, MirSources[n]]);
@@ -144,6 +145,9 @@ class Instruction<string mnemonic, string format, list<Operand> results = [], li
   Instruction InVgprs = ?;
   /// The instruction that does the same on each register of a pair.
   Instruction OnPairs = ?;
+  /// For an image load, the form that also gives a status. For an image atomic, the form that gives nothing.
+  Instruction WithStatus = ?;
+  Instruction WithoutResult = ?;
 
   /// Its parts in hazards, as `Roles` of hazards/roles.rs, beyond those that follow from its format and operands.
   list<string> Roles = [];

@@ -101,6 +101,31 @@ let Convergent = 1 in {
     def DS_#name : Ds<name, [Vgpr<"dst">], [Vgpr<"data">, Offset]> { let Requires = [Gfx8Plus]; }
 }
 
+// Counters. m0 has the address, and for the ordered one the wave's turn too.
+class Counter<string name, list<Operand> sources, list<Feature> unless = []>
+    : Instruction<"ds_"#!tolower(name), "Ds", [Vgpr<"dst">], !listconcat(sources, [Offset, Immediate<"gds">])>, Structural {
+  let Inputs = [M0];
+  let Reads = [EXEC];
+  let Unless = unless;
+  let SideEffects = 1;
+  let Convergent = 1;
+}
+def DS_APPEND : Counter<"APPEND", []>;
+def DS_CONSUME : Counter<"CONSUME", []>;
+def DS_ORDERED_COUNT : Counter<"ORDERED_COUNT", [Vgpr<"address">], [Cdna2Plus, Gfx12Plus]> {
+  let MirSlots = [MirField<"Address">, MirField<"Offset">];
+  let Notation = "OnlyGds";
+}
+/// The counters of streamed output. The offset picks one.
+foreach name = ["ADD_GS_REG_RTN", "SUB_GS_REG_RTN"] in
+  def DS_#name : Counter<name, [Vgpr<"data">]> {
+    let Results = [Vgpr<"dst", i64>];
+    let Requires = [Gfx11];
+    let Inputs = [];
+    let MirSlots = [MirField<"Data">, MirField<"Offset">];
+    let Notation = "OnlyGds";
+  }
+
 // Loads that exchange items of so many bits between lanes, all of which have to be on.
 foreach row = [[4, 2], [6, 3], [8, 2], [16, 2]] in {
   defvar name = "READ_B"#!mul(row[1], 32)#"_TR_B"#row[0];

@@ -57,3 +57,36 @@ let Terminator = 1, Barrier = 1, SideEffects = 1 in {
   /// Falls off the end of a shader, into whatever the driver puts there.
   def SI_RETURN_TO_EPILOG : Pseudo;
 }
+
+// Lanes of quads, and lanes that are off. The `lanes` stage replaces the first six.
+
+/// Its operand is computed in whole quads; the same if anything else is; in all lanes; and in the quads of the lanes that are on.
+foreach name = ["WQM", "SOFT_WQM", "STRICT_WWM", "STRICT_WQM"] in
+  def ""#name : Pseudo<[Vgpr<"dst">], [Vgpr<"src0">]>, Structural {
+    let Reads = [EXEC];
+    let Convergent = 1;
+    let EarlyClobber = !or(!eq(name, "STRICT_WWM"), !eq(name, "STRICT_WQM"));
+  }
+/// $src0 in the lanes that are on, and $src1 in the others. LLVM keeps the last operand for itself.
+def V_SET_INACTIVE_B32 : Pseudo<[Vgpr<"dst">], [Operand<"src0", i32, VgprOrInline>, Operand<"src1", i32, VgprOrInline>,
+                                                Sgpr<"src2", mask>]>, Structural {
+  let Reads = [EXEC];
+  let Convergent = 1;
+  let MirSlots = [MirZero, MirSources[0], MirZero, MirSources[1], MirSources[2]];
+}
+/// The lanes that are no helpers.
+def SI_LIVE_MASK : Pseudo<[Sgpr<"dst", mask>]>, Structural {
+  let Reads = [EXEC];
+  let SideEffects = 1;
+}
+/// Where $src0 fails, a pixel ends or becomes a helper. The wave ends with its last pixel.
+foreach name = ["SI_KILL_I1_TERMINATOR", "SI_DEMOTE_I1"] in
+  def ""#name : MaskFlow<[], [Operand<"src0", mask, SgprOrInline>]>, Structural {
+    let Terminator = 1;
+    let MirSlots = [MirSources[0], MirZero];
+  }
+/// Turns the helper lanes off. A function that has one starts with them on.
+def SI_EXIT_WQM : Pseudo, Structural {
+  let Reads = [EXEC];
+  let SideEffects = 1;
+}

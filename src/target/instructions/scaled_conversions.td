@@ -8,7 +8,6 @@ class Holding<string element, int count> {
                        !if(IsSingle, !if(!eq(count, 32), v32i32, v16i32), !if(IsHalf, v16i32, v6i32)));
   Accepts Accepts = !if(!or(IsHalf, !lt(!if(IsSingle, 1, 2), count)), InVgpr, VectorSource);
 }
-class MirSelection<int source, int result_bit> : MirSlot<"Selection { source: "#source#", result_bit: "#result_bit#" }">;
 
 class ScaledConversion<Conversion conversion>
     : Instruction<"v_cvt_scalef32_"#conversion.Suffix, "Vop3", [Vgpr<"dst", Holding<conversion.To, conversion.Count>.Type>]> {

@@ -7,6 +7,7 @@
 mod generator;
 mod interpreter;
 mod machines;
+mod pixels;
 mod shrink;
 
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -95,8 +96,6 @@ fn run_prepared(module: &Module, kernel: FunctionId, case: &Case, shape: WaveSha
     let target = prepare::Target {
         wave_size: shape.size as u32,
         gpu: crate::target::Target::from_names("gfx900", "amdgcn--").unwrap(),
-        optional_export: false,
-        empty_export: 0,
     };
     let (traits, mut remarks) = (IntrinsicTraits::new(module), Remarks::new(false));
     let prepared = prepare::run(module, &traits, kernel, &target, &mut remarks).map_err(Failure::of("prepare"))?;

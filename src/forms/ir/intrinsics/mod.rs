@@ -9,7 +9,7 @@ mod treatment;
 use std::ops::Index;
 
 pub use self::table::why_unsupported;
-pub use self::treatment::{Arithmetic, BufferForm, Hardware, OldIntrinsic, Replacement, Treatment};
+pub use self::treatment::{Arithmetic, BufferForm, Counter, Hardware, OldIntrinsic, Replacement, Treatment};
 use crate::forms::ir::{Body, Flags, Intrinsic, IntrinsicId, Module, Op, ValueId};
 use crate::{ops, target};
 
@@ -34,13 +34,15 @@ pub enum Freedom {
     HasEffects,
 }
 
-/// Where the scalar operands of a buffer access are.
+/// Where the scalar operands of a buffer or image access are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferScalars {
     /// The position of the descriptor.
     pub descriptor: usize,
-    /// The position of the scalar offset, if the access needs that uniform.
-    pub scalar_offset: Option<usize>,
+    /// The position of the scalar offset or of the sampler, if the access needs that uniform.
+    pub second: Option<usize>,
+    /// The access reads the other lanes of each quad.
+    pub takes_derivatives: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +109,7 @@ fn classify(intrinsic: &Intrinsic) -> Traits {
         Treatment::Arithmetic(_) => Traits::new(Variation::WithOperands, Freedom::Speculatable),
         Treatment::Hardware(hardware) => of_hardware(hardware),
         Treatment::Buffer(form) => of_buffer_access(form),
+        Treatment::Image(opcode, dimension) => of_image(opcode, dimension),
         Treatment::Replaced(_) | Treatment::Unknown => Traits::UNKNOWN,
     }
 }
@@ -141,20 +144,37 @@ fn of_hardware(hardware: Hardware) -> Traits {
         }
         IsIn(_) | CastNonNull | MakeDescriptor => Traits::new(Variation::WithOperands, Freedom::Speculatable),
         ReadRegister => Traits::new(Variation::Uniform, Freedom::HasEffects),
-        MoveDpp | IntoLds | Kill | InitialLanes | Trap | DebugTrap | Nothing => Traits::UNKNOWN,
+        QuadVote => of_operation(ops::Op::LaneOfMask),
+        MoveDpp | IntoLds | Kill | Demote | Counter(_) | InitialLanes | Trap | DebugTrap | Nothing => Traits::UNKNOWN,
     }
 }
 
 fn of_buffer_access(form: BufferForm) -> Traits {
     let descriptor = form.data_count;
     if form.op == ops::Op::SbufferLoad {
-        let buffer = Some(BufferScalars { descriptor, scalar_offset: None });
+        let buffer = Some(BufferScalars { descriptor, second: None, takes_derivatives: false });
         return Traits { buffer, ..Traits::new(Variation::WithOperands, Freedom::Removable) };
     }
     // A load into LDS has its place there and its size after the descriptor.
     let skipped = if form.op == ops::Op::BufferToLds { 2 } else { 0 };
-    let scalar_offset = Some(descriptor + skipped + if form.has_index { 3 } else { 2 });
+    let second = Some(descriptor + skipped + if form.has_index { 3 } else { 2 });
     let variation = if form.is_atomic() { Variation::Divergent } else { Variation::WithOperands };
     // A load may be volatile, by a bit of its last operand.
-    Traits { buffer: Some(BufferScalars { descriptor, scalar_offset }), ..Traits::new(variation, Freedom::HasEffects) }
+    Traits {
+        buffer: Some(BufferScalars { descriptor, second, takes_derivatives: false }),
+        ..Traits::new(variation, Freedom::HasEffects)
+    }
+}
+
+fn of_image(opcode: target::Opcode, dimension: &target::Dimension) -> Traits {
+    let Some(shape) = opcode.image() else { return Traits::UNKNOWN };
+    let is_atomic = shape.kind == target::ImageKind::Atomic;
+    let descriptor =
+        opcode.image_data_arguments() + usize::from(!is_atomic) + shape.address(dimension, false, false).0.len();
+    let second = shape.has_sampler().then_some(descriptor + 1);
+    let buffer = Some(BufferScalars { descriptor, second, takes_derivatives: shape.takes_derivatives() });
+    Traits {
+        buffer,
+        ..Traits::new(if is_atomic { Variation::Divergent } else { Variation::WithOperands }, Freedom::HasEffects)
+    }
 }

@@ -4,11 +4,11 @@
 //! An intrinsic that is one generic operation is named in that operation's record, and not here. Below, names are
 //! without `llvm.` and without type suffixes.
 
-use super::treatment::{Arithmetic, BufferForm, Hardware, OldIntrinsic, Replacement, Treatment};
+use super::treatment::{Arithmetic, BufferForm, Counter, Hardware, OldIntrinsic, Replacement, Treatment};
 use crate::forms::ir::module::stems;
 use crate::forms::ir::{AddressSpace, AtomicOp};
 use crate::ops::Op;
-use crate::target::Input;
+use crate::target::{Input, Opcode};
 
 impl Treatment {
     /// `name` is the whole name, as a call has it.
@@ -20,6 +20,9 @@ impl Treatment {
                 .or_else(|| hardware(name).map(Self::Hardware))
                 .or_else(|| arithmetic(name).map(Self::Arithmetic))
                 .or_else(|| buffer(name).map(Self::Buffer))
+                .or_else(|| {
+                    Opcode::of_image_intrinsic(name.strip_prefix("amdgcn.image.")?).map(|it| Self::Image(it.0, it.1))
+                })
         };
         stems(name).find_map(known).unwrap_or(Self::Unknown)
     }
@@ -29,13 +32,18 @@ impl Treatment {
 fn operation(op: Op) -> Treatment {
     Treatment::Hardware(match op {
         Op::Readfirstlane => Hardware::PerDword { op, data: &[0], scalars: &[] },
+        Op::WholeQuads => Hardware::PerDword { op, data: &[0], scalars: &[0] },
         Op::Readlane => Hardware::PerDword { op, data: &[0], scalars: &[1] },
         Op::Writelane => Hardware::PerDword { op, data: &[0, 2], scalars: &[0, 1] },
         Op::UpdateDpp => Hardware::PerDword { op, data: &[0, 1], scalars: &[] },
         Op::Sendmsg | Op::Sendmsghalt | Op::InterpP1 | Op::InterpP2 | Op::InterpMov => Hardware::WithM0(op),
         Op::Permlane16 | Op::Permlanex16 => Hardware::PerDword { op, data: &[0, 1], scalars: &[2, 3] },
         Op::Permlane16Var | Op::Permlanex16Var => Hardware::PerDword { op, data: &[0, 1], scalars: &[] },
-        Op::Permlane64 => Hardware::PerDword { op, data: &[0], scalars: &[] },
+        Op::InterpP1F16 | Op::InterpP2F16 | Op::LoadParameter => Hardware::WithM0(op),
+        Op::SetInactive => Hardware::PerDword { op, data: &[0, 1], scalars: &[] },
+        Op::Permlane64 | Op::InQuads | Op::InQuadsIfAny | Op::InWholeWave | Op::InActiveQuads => {
+            Hardware::PerDword { op, data: &[0], scalars: &[] }
+        }
         Op::Ballot => Hardware::Ballot,
         Op::MixedDot4 | Op::MixedDot8 => Hardware::Product(op),
         _ if op.name().starts_with("wmma_") => Hardware::Product(op),
@@ -70,8 +78,6 @@ fn replacement(name: &str) -> Option<Replacement> {
         | "ssa.copy"
         | "annotation"
         | "ptr.annotation" => Replacement::Identity,
-        // Outside whole-wave mode, which is refused, nothing can see the inactive lanes.
-        "amdgcn.set.inactive" => Replacement::Identity,
         "invariant.start" => Replacement::Marker,
         "is.constant" => Replacement::IsConstant,
         "objectsize" => Replacement::ObjectSize,
@@ -129,6 +135,7 @@ fn hardware(name: &str) -> Option<Hardware> {
         let dimension = ["x", "y", "z"].iter().position(|&known| known == dimension)?;
         return Some(Hardware::GridWord((3 * field + dimension) as u32));
     }
+    let counter = |opcode, swaps| Hardware::Counter(Counter { opcode, swaps });
     Some(match name {
         "amdgcn.workitem.id.x" => Hardware::Input(Input::WorkitemX),
         "amdgcn.workitem.id.y" => Hardware::Input(Input::WorkitemY),
@@ -160,6 +167,14 @@ fn hardware(name: &str) -> Option<Hardware> {
         "read_register" | "read_volatile_register" => Hardware::ReadRegister,
         "trap" | "ubsantrap" => Hardware::Trap,
         "amdgcn.kill" => Hardware::Kill,
+        "amdgcn.wqm.demote" => Hardware::Demote,
+        "amdgcn.wqm.vote" => Hardware::QuadVote,
+        "amdgcn.ds.append" => counter(Opcode::DS_APPEND, false),
+        "amdgcn.ds.consume" => counter(Opcode::DS_CONSUME, false),
+        "amdgcn.ds.ordered.add" => counter(Opcode::DS_ORDERED_COUNT, false),
+        "amdgcn.ds.ordered.swap" => counter(Opcode::DS_ORDERED_COUNT, true),
+        "amdgcn.ds.add.gs.reg.rtn" => counter(Opcode::DS_ADD_GS_REG_RTN, false),
+        "amdgcn.ds.sub.gs.reg.rtn" => counter(Opcode::DS_SUB_GS_REG_RTN, false),
         "amdgcn.init.exec" | "amdgcn.init.exec.from.input" => Hardware::InitialLanes,
         "debugtrap" => Hardware::DebugTrap,
         "amdgcn.unreachable" | "amdgcn.sched.group.barrier" | "amdgcn.iglp.opt" => Hardware::Nothing,
@@ -263,14 +278,8 @@ fn buffer_atomic(name: &str) -> Option<Op> {
 }
 
 /// Families of intrinsics that are known and not supported, by the start of their names.
-const UNSUPPORTED: [(&str, &str); 10] = [
-    ("llvm.amdgcn.image.", "images are not supported"),
-    ("llvm.amdgcn.wqm", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.softwqm", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.ps.live", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.live.mask", "whole-quad mode is not supported"),
-    ("llvm.amdgcn.strict.", "whole-wave and whole-quad mode are not supported"),
-    ("llvm.amdgcn.wwm", "whole-wave mode is not supported"),
+const UNSUPPORTED: [(&str, &str); 4] = [
+    ("llvm.amdgcn.image.bvh", "ray queries are not supported"),
     ("llvm.amdgcn.swmmac.", "sparse matrices are not supported"),
     ("llvm.experimental.constrained.", "strict floating point is not supported; compile without it"),
     ("llvm.nvvm.", "it is for NVIDIA's GPUs; compile the source for amdgcn"),

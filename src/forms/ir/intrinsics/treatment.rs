@@ -2,7 +2,7 @@
 
 use crate::forms::ir::{AddressSpace, AtomicOp};
 use crate::ops::Op;
-use crate::target::Input;
+use crate::target::{Dimension, Input, Opcode};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Treatment {
@@ -13,6 +13,7 @@ pub enum Treatment {
     Arithmetic(Arithmetic),
     Hardware(Hardware),
     Buffer(BufferForm),
+    Image(Opcode, &'static Dimension),
     Unknown,
 }
 
@@ -118,10 +119,22 @@ pub enum Hardware {
     WaveSize,
     ReadRegister,
     Kill,
+    Demote,
+    /// Whether the condition holds in any lane of the quad.
+    QuadVote,
+    Counter(Counter),
     InitialLanes,
     Trap,
     DebugTrap,
     Nothing,
+}
+
+/// An update of a counter in a data share.
+#[derive(Clone, Copy, Debug)]
+pub struct Counter {
+    pub opcode: Opcode,
+    /// An ordered count replaces the value, and does not add to it.
+    pub swaps: bool,
 }
 
 /// A buffer access. Its arguments are the data, the descriptor, perhaps an index, the offset and the scalar offset.

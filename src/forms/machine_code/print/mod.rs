@@ -11,8 +11,8 @@ use super::{Encoder, Encoding, Instruction, Operand, Sdwa};
 use crate::forms::mir::Modifiers;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, CachePolicy, Feature, Field, Form, Format, Modifier, ModifierOperands, Notation, Opcode, OperandInfo,
-    Properties, is_inline_constant,
+    Accepts, CachePolicy, Dimension, Feature, Field, Form, Format, Modifier, ModifierOperands, Notation, Opcode,
+    OperandInfo, Properties, is_inline_constant,
 };
 
 /// Appends the symbol or label that an instruction's literal or branch target stands for.
@@ -21,6 +21,12 @@ pub type Symbolic<'a> = &'a dyn Fn(&mut String);
 /// Appends the instruction, with neither indentation nor a line break.
 pub fn print(instruction: &Instruction, encoder: &Encoder, symbolic: Option<Symbolic>, text: &mut String) {
     let info = instruction.info();
+    if instruction.is_unknown_to_assembler()
+        && let Ok(encoded) = encoder.encode(instruction)
+    {
+        let dwords: Vec<_> = encoded.dwords().iter().map(|dword| format!("{dword:#010x}")).collect();
+        put!(text, ".long ", dwords.join(", ").as_str(), " ; ");
+    }
     // The assembler takes whole registers wherever it can do without halves, and on gfx12 it insists on them.
     let has_op_sel = || info.mir_form(encoder.target).1.contains(ModifierOperands::OP_SEL);
     let names_halves =
@@ -29,7 +35,8 @@ pub fn print(instruction: &Instruction, encoder: &Encoder, symbolic: Option<Symb
     printer.mnemonic();
     printer.operands();
     match info.format {
-        Format::Interp => {}
+        Format::Interp | Format::Parameter => printer.interpolation_fields(),
+        Format::Image => printer.image_fields(),
         Format::Mfma => printer.block_fields(),
         format if format.is_vector_alu() => printer.vector_modifiers(),
         format if format.is_scalar_alu() => {}
@@ -84,6 +91,12 @@ impl Printer<'_> {
                 self.text.push_str(", ")
             }
             match position {
+                Some(position) if slots[position].field == Field::Address && !instruction.further().is_empty() => {
+                    for (index, piece) in instruction.address_pieces().enumerate() {
+                        put!(self.text, if index == 0 { "[" } else { ", " }, piece);
+                    }
+                    put!(self.text, ']');
+                }
                 Some(position) => self.modified(&slots[position], instruction.operands[position]),
                 None => put!(self.text, "off"),
             }
@@ -202,10 +215,49 @@ impl Printer<'_> {
         }
         self.offsets();
         if matches!(info.format, Format::Ds | Format::Export) {
-            for (_, word) in FLAGS.into_iter().filter(|&(field, _)| instruction.immediate(field) != 0) {
-                put!(self.text, ' ', word);
-            }
+            self.flags(&[Field::Gds, Field::Compressed, Field::ValidMask]);
         }
+        self.policy();
+        if syntax::has_lds_flag(info, self.encoder.target) {
+            put!(self.text, " lds");
+        }
+        put!(self.text, if info.memory.is_some_and(|memory| memory.has_status) { " tfe" } else { "" });
+    }
+
+    fn flags(&mut self, fields: &[Field]) {
+        for (_, word) in FLAGS.iter().filter(|row| fields.contains(&row.0) && self.instruction.immediate(row.0) != 0) {
+            put!(self.text, ' ', *word);
+        }
+    }
+
+    fn interpolation_fields(&mut self) {
+        let info = self.instruction.info();
+        self.controls();
+        self.flags(&[Field::High]);
+        for (field, name) in info.sources().iter().filter_map(|it| Some((it.field, syntax::wait_name(info, it.field)?)))
+        {
+            put!(self.text, ' ', name, ':', self.instruction.immediate(field));
+        }
+    }
+
+    fn image_fields(&mut self) {
+        let [dmask, number] = [Field::Dmask, Field::Dimension].map(|field| self.instruction.immediate(field));
+        let has_dimension = self.encoder.target.images().has_dimension;
+        if dmask != 0 {
+            put!(self.text, " dmask:", Hex(dmask));
+        }
+        if let Some(dimension) = Dimension::ALL.iter().find(|it| has_dimension && u64::from(it.number) == number) {
+            put!(self.text, " dim:", syntax::DIMENSION_PREFIX, dimension.assembly);
+        }
+        self.flags(&[Field::Unorm]);
+        self.policy();
+        self.flags(&[Field::A16, Field::Tfe, Field::Lwe]);
+        put!(self.text, if !has_dimension && number != 0 { " da" } else { "" });
+        self.flags(&[Field::D16]);
+    }
+
+    fn policy(&mut self) {
+        let (instruction, info) = (self.instruction, self.instruction.info());
         let policy = CachePolicy::from_bits_truncate(instruction.immediate(Field::Policy) as i32);
         if self.encoder.target.has(Feature::CacheScopes) {
             for (name, value) in [
@@ -222,9 +274,6 @@ impl Printer<'_> {
             {
                 put!(self.text, ' ', word);
             }
-        }
-        if syntax::has_lds_flag(info, self.encoder.target) {
-            put!(self.text, " lds");
         }
     }
 

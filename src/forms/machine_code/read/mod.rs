@@ -75,6 +75,12 @@ fn read_single<'a>(text: &'a str, encoder: &Encoder, symbols: &dyn Symbols<'a>) 
     let mut operands = split(rest, |byte| byte == b',' || byte.is_ascii_whitespace());
     operands.retain(|word| as_modifier(word).map(|modifier| words.rest.push(modifier)).is_none());
 
+    // Elsewhere this is a register.
+    if mnemonic.starts_with("image_")
+        && let Some(at) = operands.iter().skip(1).position(|&word| word == "a16")
+    {
+        words.rest.push((operands.remove(at + 1), ""));
+    }
     // Only the long form has a place for a scale, even one that changes nothing.
     let asked = form.or((words.has("mul") || words.has("div")).then_some(Form::Long));
 
@@ -184,6 +190,9 @@ impl<'a> Candidate<'_, 'a> {
         if words.flag("lds") != syntax::has_lds_flag(info, words.target) {
             return false;
         }
+        if info.format != Format::Image && words.flag("tfe") != memory.has_status {
+            return false;
+        }
         let own = ADDRESSINGS.iter().find(|row| row.0 == memory.addressing).map_or(&[][..], |row| row.1);
         own.iter().all(|word| words.flag(word)) && !ADDRESSINGS.iter().flat_map(|row| row.1).any(|word| words.has(word))
     }
@@ -289,6 +298,9 @@ impl<'a> Candidate<'_, 'a> {
                 Field::Offset => words.offset()?,
                 Field::Offset1 => words.number("offset1")?.unwrap_or(0),
                 Field::Format => words.format()?,
+                Field::Dmask => words.number("dmask")?.unwrap_or(0),
+                Field::Dimension => words.dimension()?.into(),
+                field if let Some(name) = syntax::wait_name(info, field) => words.number(name)?.unwrap_or(0),
                 Field::Policy => words.policy(info)?.bits().into(),
                 field => match FLAGS.iter().find(|row| row.0 == field) {
                     Some((_, word)) => words.flag(word).into(),

@@ -4,15 +4,15 @@ use smallvec::SmallVec;
 
 use super::expression::{Symbols, evaluate};
 use super::text::list;
-use crate::forms::machine_code::syntax::{SELECTORS, UNUSED, controls_notation};
+use crate::forms::machine_code::syntax::{DIMENSION_PREFIX, SELECTORS, UNUSED, controls_notation};
 use crate::forms::machine_code::{Dpp, DppControl, Encoding, Fallible, Sdwa, Unused};
 use crate::forms::mir::{Modifiers, Selector};
 use crate::ops::Type;
-use crate::target::{DppControls, Form, Format, Notation, Opcode, Target};
+use crate::target::{Dimension, DppControls, Form, Format, Notation, Opcode, Target};
 
 /// The modifiers that have no value.
 const FLAGS: &str = "glc slc dlc scc sc0 sc1 nt offen idxen addr64 gds lds tfe clamp done compr vm \
-                     row_mirror row_half_mirror";
+                     row_mirror row_half_mirror high unorm lwe da d16";
 
 /// A modifier's name and value, if the word is one. A flag's value is empty.
 pub fn as_modifier(word: &str) -> Option<(&str, &str)> {
@@ -79,6 +79,16 @@ impl<'a> Words<'_, 'a> {
     /// A list with a bit for each source, and perhaps one for the result.
     pub fn bits(&mut self, name: &str) -> Fallible<Option<u8>> {
         Ok(self.packed(name, 1, 4)?.map(|bits| bits as u8))
+    }
+
+    /// The `dimension` operand of an image instruction.
+    pub fn dimension(&mut self) -> Fallible<u8> {
+        if !self.target.images().has_dimension {
+            return Ok(self.flag("da").into());
+        }
+        let text = self.take("dim").ok_or("the instruction lacks its `dim`")?;
+        let named = Dimension::ALL.iter().find(|it| it.assembly == text.trim_start_matches(DIMENSION_PREFIX));
+        named.map(|it| it.number).ok_or_else(|| format!("`{text}` is not a choice for `dim`"))
     }
 
     /// The `controls` operand, or zero.

@@ -78,6 +78,7 @@ impl<'a> Candidate<'_, 'a> {
         match slot.field {
             Field::ExportTarget => return export_target(text),
             Field::Attribute => return self.attribute(text),
+            Field::Address if info.format == Format::Image && text.starts_with('[') => return self.scattered(text),
             _ if info.format == Format::Export && text == "off" => return Ok(Operand::Absent),
             _ => {}
         }
@@ -95,6 +96,17 @@ impl<'a> Candidate<'_, 'a> {
             })),
             _ => self.constant(position, text),
         }
+    }
+
+    /// Gives the first piece of an image's address, and appends the others.
+    fn scattered(&mut self, text: &str) -> Fallible<Operand> {
+        let mut pieces = super::text::list(text)?.into_iter().map(|piece| {
+            let registers = Registers::read(piece).filter(|it| it.first.bank() == Bank::Vector);
+            registers.map(Operand::Registers).ok_or_else(|| format!("`{piece}` stands in the place of a VGPR"))
+        });
+        let first = pieces.next().ok_or("the address is empty")??;
+        pieces.try_for_each(|piece| piece.map(|piece| self.parsed.instruction.operands.push(piece)))?;
+        Ok(first)
     }
 
     fn attribute(&mut self, text: &str) -> Fallible<Operand> {
@@ -158,5 +170,5 @@ fn misfit(text: &str, slot: &OperandInfo) -> String {
         (false, false) if slot.accepts == Accepts::InAgpr => "AGPR",
         (false, false) => return format!("`{text}` stands in the place of a number"),
     };
-    format!("`{text}` stands in the place of {}", tablegen_lite::count(slot.ty.dwords() as usize, bank))
+    format!("`{text}` stands in the place of {}", tablegen_lite::count(slot.ty.dwords().max(1) as usize, bank))
 }

@@ -78,6 +78,7 @@ fn function_info(function: &Function, out: &mut String) {
     out.push_str(if is_entry { "  isEntryFunction: true\n" } else { "  frameOffsetReg: '$sgpr33'\n" });
     for (key, value) in [
         ("ldsSize", interface.lds_bytes),
+        ("gdsSize", interface.gds_bytes),
         ("numWaveDispatchSGPRs", interface.argument_sgprs.into()),
         ("numWaveDispatchVGPRs", interface.argument_vgprs.into()),
         ("bytesInStackArgArea", interface.stack_argument_bytes),
@@ -97,6 +98,16 @@ fn function_info(function: &Function, out: &mut String) {
         out.push_str("'\n");
     }
     out.push_str("  stackPtrOffsetReg: '$sgpr32'\n");
+    if let Some(first) = interface.lane_masks {
+        out.push_str("  sgprForEXECCopy: '");
+        names::push_physical(out, first, target.mask_dwords());
+        out.push_str("'\n");
+    }
+    for (index, &register) in interface.whole_wave_vgprs.iter().enumerate() {
+        out.push_str(if index == 0 { "  wwmReservedRegs: [ '" } else { ", '" });
+        names::push_physical(out, register, 1);
+        out.push_str(if index + 1 == interface.whole_wave_vgprs.len() { "' ]\n" } else { "'" });
+    }
     if !interface.results.is_empty() {
         out.push_str("  returnsVoid: false\n");
     }

@@ -6,8 +6,11 @@
 //! %2:vgpr_32 = V_SUB_F32_e32 %0, %1
 //! ```
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
+use super::image;
 use crate::forms::mir::{Encoding, Instruction};
 use crate::ops::Type;
 use crate::target::{Field, Format, Implicit, InstructionInfo, MirSlot, ModifierOperands, Opcode, Properties, Target};
@@ -29,6 +32,8 @@ pub enum Slot {
         source: u8,
         result_bit: u8,
     },
+    /// An operand that is set by any number but zero.
+    Flag(u8),
     /// Modifiers that hold a field which picks a byte.
     Byte(Field),
     Clamp,
@@ -48,12 +53,14 @@ pub const BYTE_SHIFT: u32 = 2;
 
 pub struct Layout {
     pub name: &'static str,
-    pub suffix: &'static str,
+    pub suffix: Cow<'static, str>,
     /// The results come first.
     pub slots: SmallVec<[Slot; 16]>,
     pub results: usize,
     pub reads: Implicit,
     pub writes: Implicit,
+    /// The position of a tied source that LLVM has among the implicit operands.
+    pub tied_implicit: Option<u8>,
 }
 
 impl Layout {
@@ -62,9 +69,23 @@ impl Layout {
         let (opcode, encoding, info) = (instruction.opcode, instruction.encoding, instruction.info());
         let (name, modifiers) = info.mir_form(target);
         let (reads, writes) = (info.reads_on(target), info.writes);
-        let mut layout = Self { name, suffix: "", slots: SmallVec::new(), results: 0, reads, writes };
+        let mut layout =
+            Self { name, suffix: "".into(), slots: SmallVec::new(), results: 0, reads, writes, tied_implicit: None };
+        if info.format == Format::Image || info.memory.is_some_and(|memory| memory.has_status) {
+            layout.tied_implicit = info.position(Field::Old).map(|position| position as u8);
+        }
         match encoding {
             Encoding::Sdwa(_) => layout.sdwa(info),
+            _ if info.format == Format::Image
+                && let Some(shape) = opcode.image() =>
+            {
+                (layout.name, layout.suffix) = (image::name(opcode), image::suffix(instruction, shape, target).into());
+                (layout.slots, layout.results) = (image::slots(instruction, shape, target).into(), info.results.into());
+            }
+            _ if layout.tied_implicit.is_some() => {
+                layout.operands(info, false, |_| false);
+                layout.slots.pop();
+            }
             Encoding::Long if !info.mir_slots().is_empty() => layout.listed(info),
             // Each register is both a result and a source.
             _ if opcode == Opcode::V_SWAP_B32 => {
@@ -76,7 +97,7 @@ impl Layout {
             }
             Encoding::Long if info.is(Properties::LONG) => layout.long(info, modifiers),
             _ if info.is(Properties::SHORT) => {
-                layout.suffix = "_e32";
+                layout.suffix = "_e32".into();
                 layout.operands(info, false, |_| true);
             }
             _ => layout.operands(info, false, |_| false),
@@ -98,7 +119,8 @@ impl Layout {
             MirSlot::Clamp => Slot::Clamp,
             MirSlot::Zero => Slot::Zero,
         }));
-        self.suffix = if is_like_packed(info) { "" } else { "_e64" };
+        let has_one_form = is_like_packed(info) || matches!(info.format, Format::Interp | Format::Ds | Format::Pseudo);
+        self.suffix = if has_one_form { "" } else { "_e64" }.into();
     }
 
     /// `implies_vcc` tells whether the encoding leaves out a lane mask in this field.
@@ -143,11 +165,11 @@ impl Layout {
             _ => modifiers.contains(ModifierOperands::OP_SEL).into(),
         };
         (0..zeros).for_each(|_| self.slots.push(Slot::Zero));
-        self.suffix = if info.format == Format::Vop3p { "" } else { "_e64" };
+        self.suffix = if info.format == Format::Vop3p { "" } else { "_e64" }.into();
     }
 
     fn sdwa(&mut self, info: &InstructionInfo) {
-        (self.name, self.suffix) = (info.name(), "_sdwa");
+        (self.name, self.suffix) = (info.name(), "_sdwa".into());
         self.operands(info, true, |field| field != Field::Dst);
         self.slots.push(Slot::Clamp);
         self.writes.set(Implicit::VCC, self.writes.contains(Implicit::VCC) || tests_class(info));

@@ -4,6 +4,7 @@
 //! What LLVM has no syntax for stands in a comment at the end of the line.
 
 mod header;
+mod image;
 mod layout;
 mod names;
 mod numbers;

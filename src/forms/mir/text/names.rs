@@ -1,7 +1,7 @@
 //! LLVM's names for registers, inputs and the properties of memory accesses.
 
 use super::numbers::push_decimal;
-use crate::forms::mir::{Function, Operand};
+use crate::forms::mir::{Function, Lanes, Operand};
 use crate::ops::{AccessFlags, Ordering, Scope};
 use crate::target::{
     Bank, Convention, Feature, Implicit, Input, Physical, RegisterClass, ShaderStage, SpecialRegister, Target,
@@ -48,6 +48,9 @@ pub const CONVENTIONS: [(&str, Convention); 10] = [
     ("amdgpu_ls", Convention::Shader(ShaderStage::Local)),
     ("amdgpu_gfx", Convention::GraphicsCallable),
 ];
+
+/// The words of the comment on an instruction that runs in other lanes than the active ones.
+pub const LANES: [(Lanes, &str); 3] = [(Lanes::Live, "live"), (Lanes::WholeQuads, "quads"), (Lanes::WholeWave, "wave")];
 
 pub const ACCESS_FLAGS: [(AccessFlags, &str); 4] = [
     (AccessFlags::VOLATILE, "volatile"),

@@ -8,7 +8,8 @@ use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{
-    Action, Addressing, Constraint, Field, Half, Implicit, MemoryInfo, Opcode, Physical, Properties, Relocation,
+    Action, Addressing, Constraint, Field, Format, Half, Implicit, MemoryClass, MemoryInfo, Opcode, Physical,
+    Properties, Relocation,
 };
 
 const NEXT_INSTRUCTION: &str = "\n    ";
@@ -74,6 +75,10 @@ impl<'a> Printer<'a> {
         if instruction.opcode == Opcode::SI_END_WAVE {
             return self.asm_text(info.mnemonic(self.function.target));
         }
+        // Its layout depends on its operands.
+        if info.format == Format::Image {
+            return self.laid_out(instruction, &Layout::new(instruction, self.function.target));
+        }
         let place = self.layout_of(instruction);
         let layouts = std::mem::take(&mut self.layouts);
         self.laid_out(instruction, &layouts[place].1);
@@ -112,11 +117,11 @@ impl<'a> Printer<'a> {
         }
         self.out.push_str(layout.name);
         if !layout.suffix.is_empty() {
-            self.out.push_str(layout.suffix);
+            self.out.push_str(&layout.suffix);
         }
         self.opening = Some(" ");
         sources.iter().for_each(|&slot| self.slot(instruction, slot));
-        let further = &instruction.operands[info.operands().len()..];
+        let further = if info.format == Format::Image { &[] } else { instruction.further() };
         let further = self.variable_operands(instruction, further);
         self.implicit("implicit-def $", layout.writes);
         if layout.reads == Implicit::EXEC {
@@ -125,7 +130,13 @@ impl<'a> Printer<'a> {
             self.implicit("implicit $", layout.reads);
         }
         further.iter().for_each(|&operand| self.operand("implicit ", operand));
-        if let (Some(access), Some(memory)) = (instruction.memory, info.memory) {
+        if let Some(position) = layout.tied_implicit {
+            self.operand("implicit ", instruction.operands[usize::from(position)]);
+            self.out.push_str("(tied-def 0)");
+        }
+        // For LLVM a query reads no memory.
+        let is_query = instruction.opcode.image().is_some_and(|shape| shape.is_query());
+        if let (Some(access), Some(memory), false) = (instruction.memory, info.memory, is_query) {
             self.memory_operand(access, memory);
         }
         self.notes(instruction);
@@ -162,7 +173,7 @@ impl<'a> Printer<'a> {
     #[inline]
     fn slot(&mut self, instruction: &Instruction, slot: Slot) {
         let number = match (slot, instruction.encoding) {
-            (Slot::Operand(position), _) => {
+            (Slot::Operand(position) | Slot::Flag(position), _) => {
                 return match instruction.operands[usize::from(position)] {
                     Operand::Symbol(index) => self.symbol(instruction.opcode, index),
                     operand => self.operand("", operand),
@@ -298,6 +309,7 @@ impl<'a> Printer<'a> {
             self.out.extend([ordering, " "]);
         }
         let bytes = u32::from(match (memory.addressing, memory.half) {
+            _ if memory.class == MemoryClass::Image => 4,
             (Addressing::Pair | Addressing::Pair64, _) => 2 * memory.bytes,
             (_, Half::Packed | Half::Unpacked) => 2 * memory.components,
             _ => memory.bytes + 4 * memory.components,
@@ -309,7 +321,9 @@ impl<'a> Printer<'a> {
             self.out.push_str(", align ");
             push_number(self.out, access.align());
         }
-        if access.space != AddressSpace::Flat {
+        if access.flags.contains(AccessFlags::GDS) {
+            self.out.push_str(", addrspace 2");
+        } else if access.space != AddressSpace::Flat {
             self.out.push_str(", addrspace ");
             push_number(self.out, access.space.number());
         }
@@ -321,6 +335,9 @@ impl<'a> Printer<'a> {
         self.opening = Some(" ; ");
         if instruction.joins_next {
             self.begin("dual");
+        }
+        if let Some((_, word)) = names::LANES.iter().find(|row| row.0 == instruction.lanes) {
+            self.begin(word);
         }
         let result = instruction.definitions().first().and_then(|result| result.virtual_register());
         if let Some(register) = result.and_then(|result| self.function.registers.get(result.index())) {

@@ -10,8 +10,8 @@ use crate::forms::mir::{
 };
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Feature, Field, Format, Implicit, Interface, ModifierOperands, Notation, Opcode, Physical,
-    Properties, RegisterClass, Target,
+    Accepts, Action, Dimension, Feature, Field, Format, Implicit, Interface, ModifierOperands, Notation, Opcode,
+    Physical, Properties, RegisterClass, Target,
 };
 
 const TARGETS: [(&str, &str); 18] = [
@@ -82,6 +82,18 @@ fn factor_with_format(opcode: Opcode, field: Field) -> Option<Field> {
         .map(|it| it.1)
 }
 
+/// The size of an operand that depends on the fields, with the fewest channels and two coordinates.
+fn image_dwords(opcode: Opcode, field: Field, target: Target) -> Option<u8> {
+    let shape = opcode.image()?;
+    let data = shape.values(2 * opcode.image_data_arguments().max(1) as u8 - 1)
+        + u8::from(opcode.info().position(Field::Old).is_some());
+    match field {
+        Field::Address => Some(shape.address(&Dimension::ALL[0], false, target.images().has_g16).dwords()),
+        Field::Dst | Field::Data | Field::Old => Some(data),
+        _ => None,
+    }
+}
+
 fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, physical: bool) -> Function {
     let name = format!("{}.{number}", opcode.name()).into();
     let mut function = Function::new(Interface { name, ..Interface::default() }, target);
@@ -89,13 +101,23 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
     let mut instruction = Instruction { encoding, ..Instruction::new(opcode, &[], Location::NONE) };
     for (position, place) in (0..).zip(info.operands()) {
         let bank = place.accepts.home();
-        let class = RegisterClass::new(bank, place.dwords(target));
+        let class = RegisterClass::new(bank, image_dwords(opcode, place.field, target).unwrap_or(place.dwords(target)));
         let returns = info.memory.is_some_and(|it| matches!(it.action, Action::Atomic { returns: true, .. }));
         let operand = match place.accepts {
             Accepts::BranchTarget => Operand::Block(BlockId::new(1)),
             Accepts::LiteralField => Operand::Immediate(1000),
             Accepts::ImmediateField if let Some(factor) = factor_with_format(opcode, place.field) => {
                 Operand::Immediate(8 - info.type_of(factor).dwords() as i32)
+            }
+            Accepts::ImmediateField if info.format == Format::Image && place.field != Field::Policy => {
+                Operand::Immediate(match place.field {
+                    Field::Dmask => 2 * opcode.image_data_arguments().max(1) as i32 - 1,
+                    Field::Dimension => Dimension::ALL[0].operand(target).into(),
+                    field => (field == Field::Tfe && info.position(Field::Old).is_some()).into(),
+                })
+            }
+            Accepts::ImmediateField if place.field == Field::Gds => {
+                Operand::Immediate((opcode.notation() == Notation::OnlyGds).into())
             }
             Accepts::ImmediateField => Operand::Immediate((returns && place.field == Field::Policy).into()),
             Accepts::SgprOrInline if place.field != Field::ScalarOffset => Operand::Immediate(1),

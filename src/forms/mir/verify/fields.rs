@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Check;
 use crate::forms::mir::{Function, Instruction};
 use crate::ops::FloatMode;
-use crate::target::{Accepts, Addressing, CachePolicy, Field, Opcode, Target};
+use crate::target::{Accepts, Addressing, CachePolicy, Field, Opcode, Relation, Target};
 
 /// The numbers that MIR may give a field. `None` if the operand is no field, or if every number stands for one that fits.
 pub fn field_range(opcode: Opcode, field: Field, target: Target) -> Option<RangeInclusive<i64>> {
@@ -21,11 +21,12 @@ pub fn field_range(opcode: Opcode, field: Field, target: Target) -> Option<Range
             let all = CachePolicy::HINT | target.memory_model().load_bits;
             return Some(0..=all.bits().into());
         }
-        (Field::ValidMask | Field::Compressed | Field::BoundControl | Field::Swizzle, _) => return None,
+        (Field::ValidMask | Field::Compressed | Field::BoundControl | Field::Swizzle | Field::High, _) => return None,
         _ if operand.accepts != Accepts::ImmediateField => return None,
         _ => {}
     }
-    let (least, greatest) = target.field_range(opcode, field)?.into_inner();
+    let real = opcode.relative(Relation::Untied).filter(|_| opcode.image().is_some()).unwrap_or(opcode);
+    let (least, greatest) = target.field_range(real, field)?.into_inner();
     Some(if least < 0 && reads_sign(opcode, field, -least) { least..=-least - 1 } else { least..=greatest })
 }
 

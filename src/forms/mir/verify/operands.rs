@@ -4,7 +4,8 @@ use super::{Check, Checkpoint, require};
 use crate::forms::mir::{Encoding, Function, Instruction, Modifiers, Operand, illegal_source};
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Addressing, Bank, Field, ModifierOperands, Opcode, OperandInfo, Physical, Properties, RegisterClass,
+    Accepts, Addressing, Bank, Field, ImageShape, ModifierOperands, Opcode, OperandInfo, Physical, Properties,
+    RegisterClass,
 };
 
 /// What has to hold before the instruction can even be printed.
@@ -47,6 +48,9 @@ pub fn check(function: &Function, instruction: &Instruction, after: Checkpoint) 
     }
     instruction.operands.iter().try_for_each(|&operand| register(function, operand, after))?;
     instruction.definitions().iter().try_for_each(|&result| whole_register(function, result))?;
+    if let Some(shape) = instruction.opcode.image() {
+        image(function, instruction, shape, after)?;
+    }
     encoding(function, instruction)?;
     offsets(function, instruction)?;
     moves(function, instruction, after)?;
@@ -128,6 +132,20 @@ fn encoding(function: &Function, instruction: &Instruction) -> Check {
             require(info.mir_form(target).1.contains(needed), "it does not take these modifiers")
         }
     }
+}
+
+fn image(function: &Function, instruction: &Instruction, shape: ImageShape, after: Checkpoint) -> Check {
+    let (field, target) = (|field| instruction.immediate(field), function.target);
+    let has_status = field(Field::Tfe) | field(Field::Lwe) != 0;
+    require(
+        has_status == instruction.get(Field::Old).is_some(),
+        "a status, and only that, needs values to start from",
+    )?;
+    let dwords = shape.claimed_dwords(field(Field::Dmask) as u8, field(Field::D16) != 0, target) + u8::from(has_status);
+    let mut data = [Field::Dst, Field::Data, Field::Old].into_iter().filter_map(|field| instruction.get(field));
+    require(data.all(|it| it.dwords() == dwords || !it.is_register()), "its data does not fit its fields")?;
+    let is_in_vgprs = instruction.further().iter().all(|&piece| function.is_in_vgprs(piece));
+    require(is_in_vgprs || after == Checkpoint::Selected, "a piece of its address is not in VGPRs")
 }
 
 fn offsets(function: &Function, instruction: &Instruction) -> Check {

@@ -109,7 +109,7 @@ impl Update {
     /// Whether the instruction flushes denormals that the function keeps.
     fn would_flush(&self, space: Option<AddressSpace>, gpu: target::Target) -> bool {
         (self.op, self.ty) == (Some(AtomicOp::FAdd), Type::FLOAT)
-            && space != Some(AddressSpace::LOCAL)
+            && !matches!(space, Some(AddressSpace::LOCAL | AddressSpace::REGION))
             && gpu.has(Feature::AtomicSumFlushes)
             && gpu.has(Feature::F32Denormals)
             && !self.flags.contains(Flags::IGNORE_DENORMAL_MODE)
@@ -125,7 +125,7 @@ impl Update {
             _ => AtomicKind::Fmax,
         };
         let class = match space {
-            Some(AddressSpace::LOCAL) => MemoryClass::Lds,
+            Some(AddressSpace::LOCAL | AddressSpace::REGION) => MemoryClass::Lds,
             _ if !gpu.has(Feature::GlobalInstructions) => return false,
             Some(AddressSpace::FLAT) => MemoryClass::Flat,
             _ => MemoryClass::Global,

@@ -1,4 +1,4 @@
-//! Wraps a buffer access whose descriptor or scalar offset is divergent in a loop over their distinct values.
+//! Wraps a buffer or image access whose descriptor, sampler or scalar offset is divergent in a loop over their distinct values.
 //!
 //! ```text
 //! header: %first = readfirstlane %descriptor
@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::ir::regions::Regions;
 use crate::forms::ir::uniformity::Uniformity;
-use crate::forms::ir::{BinaryOp, Body, Edge, Flow, IntPredicate, IntrinsicId, Op, Scalar, Type, ValueId};
+use crate::forms::ir::{BinaryOp, Body, CastOp, Edge, Flow, IntPredicate, IntrinsicId, Op, Scalar, Type, ValueId};
 use crate::stages::prepare::Context;
 use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_all};
 
@@ -25,7 +25,7 @@ use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_all};
 pub fn scalar_positions(body: &Body, id: ValueId, context: &Context) -> impl Iterator<Item = usize> {
     let form = if let Op::Intrinsic(intrinsic) = body[id].op { context.traits[intrinsic].buffer } else { None };
     let has_dwords = |&operand: &ValueId| body[operand].ty.bits() > 0 && body[operand].ty.bits().is_multiple_of(32);
-    let positions = form.into_iter().flat_map(|form| [Some(form.descriptor), form.scalar_offset]).flatten();
+    let positions = form.into_iter().flat_map(|form| [Some(form.descriptor), form.second]).flatten();
     positions.filter(move |&position| body.operands(id).get(position).is_some_and(has_dwords))
 }
 
@@ -62,9 +62,11 @@ pub fn run(
         let Some(positions) = accesses.get(&id) else { return Ok(Rewritten::Kept) };
         let cause = cursor.flow[cursor.flow.body.operands(id)[positions[0]]].location;
         remarks.missed("descriptor", cursor.location, cause, || {
-            "the descriptor or scalar offset differs between lanes, so the access runs once for each value".to_owned()
+            "a descriptor or scalar offset differs between lanes, so the access runs once for each value".to_owned()
         });
-        Ok(wrap(cursor, id, positions))
+        let Op::Intrinsic(intrinsic) = cursor.flow[id].op else { return Ok(Rewritten::Kept) };
+        let takes_derivatives = context.traits[intrinsic].buffer.is_some_and(|it| it.takes_derivatives);
+        Ok(if takes_derivatives { wrap_all_lanes(cursor, id, positions) } else { wrap(cursor, id, positions) })
     })?;
     flow.sort();
     Ok(true)
@@ -76,7 +78,7 @@ fn wrap(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewritten {
     let mut operands = cursor.flow.body.operands(id).to_vec();
     let mut tests = Vec::new();
     for &position in positions {
-        operands[position] = read_first_lane(cursor, operands[position], &mut tests);
+        operands[position] = read_lane(cursor, operands[position], None, &mut tests);
     }
     let same =
         tests.into_iter().reduce(|all, test| cursor.binary(BinaryOp::And, all, test)).expect("an operand has dwords");
@@ -95,15 +97,44 @@ fn wrap(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewritten {
     result.map_or(Rewritten::Removed, Rewritten::Replaced)
 }
 
-/// The first active lane's value. Adds to `tests` the comparisons that all hold in the lanes that have that value.
-fn read_first_lane(cursor: &mut Cursor, value: ValueId, tests: &mut Vec<ValueId>) -> ValueId {
+/// The same for a sample that reads its neighbours. All lanes take it on each trip, and keep it on their own.
+fn wrap_all_lanes(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewritten {
+    let original = cursor.flow[id];
+    let ballot =
+        |cursor: &mut Cursor, condition| cursor.emit(Op::Intrinsic(IntrinsicId::BALLOT), Type::I64, &[condition]);
+    let (always, undefined) = (cursor.constant(Type::I1, 1), cursor.flow.body.undef(original.ty));
+    let all = ballot(cursor, always);
+    let (header, [waiting, earlier]) = cursor.add_block([Type::I64, original.ty]);
+    cursor.continue_in(header, &[all, undefined]);
+    let never = cursor.constant(Type::I1, 0);
+    let lane = cursor.emit(Op::Intrinsic(IntrinsicId::TRAILING_ZEROS), Type::I64, &[waiting, never]);
+    let lane = cursor.cast(CastOp::Trunc, lane, Type::I32);
+    let (mut operands, mut tests) = (cursor.flow.body.operands(id).to_vec(), Vec::new());
+    for &position in positions {
+        operands[position] = read_lane(cursor, operands[position], Some(lane), &mut tests);
+    }
+    let same = tests.into_iter().fold(always, |all, test| cursor.binary(BinaryOp::And, all, test));
+    let sampled = cursor.emit_with(original.op, original.ty, &operands, original.flags);
+    let (result, served) = (cursor.select(same, sampled, earlier), ballot(cursor, same));
+    let unserved = cursor.binary_constant(BinaryOp::Xor, served, u64::MAX);
+    let waiting = cursor.binary(BinaryOp::And, waiting, unserved);
+    let goes_on = cursor.compare_constant(IntPredicate::Ne, waiting, 0);
+    cursor.repeat_while(goes_on, Edge::new(header, &[waiting, result]));
+    Rewritten::Replaced(result)
+}
+
+/// The value in a lane, or in the first active one. Adds to `tests` the comparisons that all hold in the lanes that have it.
+fn read_lane(cursor: &mut Cursor, value: ValueId, from: Option<ValueId>, tests: &mut Vec<ValueId>) -> ValueId {
     let ty = cursor.type_of(value);
     let count = ty.bits() / 32;
     let dwords = Type::Vector(Scalar::Int(32), count as u16);
     let own = cursor.reinterpret(value, dwords);
     let read = |lane| {
         let dword = cursor.extract_lane(own, lane);
-        cursor.emit(Op::Intrinsic(IntrinsicId::READ_FIRST_LANE), Type::I32, &[dword])
+        match from {
+            Some(from) => cursor.emit(Op::Intrinsic(IntrinsicId::READ_LANE), Type::I32, &[dword, from]),
+            None => cursor.emit(Op::Intrinsic(IntrinsicId::READ_FIRST_LANE), Type::I32, &[dword]),
+        }
     };
     let first: Vec<_> = (0..count).map(read).collect();
     let first = cursor.build_vector(dwords, &first);

@@ -34,6 +34,7 @@ struct Checker<'a> {
 }
 
 pub fn check(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Result<()> {
+    check_lane_registers(original, allocated, trace)?;
     let graph = original.graph();
     let mut checker = Checker {
         allocated,
@@ -61,6 +62,32 @@ pub fn check(original: &Function, allocated: &Function, trace: &[BlockTrace]) ->
         }
     }
     faults.into_iter().flatten().next().map_or(Ok(()), Err)
+}
+
+/// Only what the `lanes` stage has put in its registers may be written there. A callable function restores them last.
+fn check_lane_registers(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Result<()> {
+    let taken: RegisterSet = original.interface.lane_registers(original.target.mask_dwords()).collect();
+    for (index, (block, trace)) in allocated.blocks.iter().zip(trace).enumerate().filter(|_| !taken.is_empty()) {
+        let returns = block.instructions.last().is_some_and(|last| last.opcode == Opcode::SI_RETURN);
+        let last_own = trace.kept.iter().rev().nth(1).map_or(0, |kept| kept.0);
+        for (position, instruction) in block.instructions.iter().enumerate() {
+            let kept = trace.kept.binary_search_by_key(&position, |kept| kept.0).ok().map(|at| trace.kept[at].1);
+            let before =
+                kept.map(|origin| original.blocks[trace.original.index()].instructions[origin as usize].definitions());
+            let is_new = |result: &&Operand| before.is_none_or(|before| !before.contains(result));
+            let mut written = instruction
+                .read_and_written()
+                .1
+                .iter()
+                .filter(is_new)
+                .flat_map(|it| Operand::physical_dwords(std::slice::from_ref(it)));
+            let restores = returns && position > last_own && instruction.info().memory.is_some();
+            if written.any(|register| taken.contains(register)) && !restores {
+                return Err(fault(BlockId::new(index), instruction, "overwrites a value of lanes that are off"));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn losses(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Vec<Option<(BlockId, RegisterSet)>> {

@@ -215,6 +215,13 @@ impl Symbols {
                 effect.apart.extend(data.map(|source| (result, source)));
             }
         }
+        // The `lanes` stage has placed these, and the checker only sees to it that nothing else is put there.
+        let is_placed = |site: Site| match site {
+            Site::Operand { position, .. } => Operand::physical_dwords(&instruction.operands[position..=position])
+                .any(|register| function.interface.lane_registers(target.mask_dwords()).any(|it| it == register)),
+            Site::Register(_) => false,
+        };
+        effect.reads.retain(|read| !is_placed(read.0));
         effect.ties.extend(info.tied().map(|position| (0, position)));
         for (index, constraint) in asm.iter().flat_map(|asm| &asm.inputs).enumerate() {
             if let &Constraint::Tied(output) = constraint {

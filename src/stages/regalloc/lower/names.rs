@@ -15,7 +15,9 @@ impl Lowering<'_> {
             Operand::Virtual { .. } => true,
             Operand::Physical { first, .. } if first.is_special() => cells(Physical::VCC, 2).any(|vcc| vcc == first),
             Operand::Physical { first, .. } => {
-                self.function.interface.convention.is_entry() || !self.function.target.is_stack_register(first)
+                let (interface, target) = (&self.function.interface, self.function.target);
+                (interface.convention.is_entry() || !target.is_stack_register(first))
+                    && !interface.lane_registers(target.mask_dwords()).any(|taken| taken == first)
             }
             _ => false,
         }

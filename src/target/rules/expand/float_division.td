@@ -96,7 +96,7 @@ def unless_own_root : Fragment<(ins $x, $root), [(select (is_class $x, 0x260), $
 def SqrtFloat : Expand<(f32 (fsqrt $x)),
   (with (folt $x, (float_bits 0x0f800000)):$is_tiny, (ldexp $x, (select $is_tiny, 64, 0)):$scaled, (rsq $scaled):$r,
         (corrected_root (better_root $scaled, $r), $scaled, $r):$root,
-        (unless_own_root $scaled, (ldexp $root, (select $is_tiny, -32, 0))))>;
+        (unless_own_root $scaled, (select $is_tiny, (fmul $root, (float_bits 0x2f800000)), $root)))>;
 def SqrtDouble : Expand<(f64 (fsqrt $x)),
   (with (folt $x, (f64 (bitcast (i64 0x1000000000000000)))):$is_tiny, (ldexp $x, (select $is_tiny, 256, 0)):$scaled,
         (rsq $scaled):$r, (corrected_root (better_root $scaled, $r), $scaled, $r):$rough,

@@ -109,6 +109,8 @@ def LongCycles : Pat<(memtime),
         (pair (S_CSELECT_B32 $low, 0, (scc (S_CMP_EQ_U32 $before, $after))), $after))> { let Requires = [Gfx12Plus]; }
 
 def FirstLaneOfUniform : Pat<(readfirstlane (uniform $x)), $x>;
+foreach bits = [32, 64] in
+  def WholeQuads#bits : Pat<(whole_quads (!cast<ValueType>("i"#bits) $x)), (!cast<Instruction>("S_WQM_B"#bits) $x)>;
 def LaneOfUniform : Pat<(readlane (uniform $x), $lane), $x>;
 def Swizzle : Pat<(ds_swizzle $x, imm:$pattern), (DS_SWIZZLE_B32 $x, (and $pattern, 0xffff))>;
 def WriteLane : Direct3<writelane, i32, V_WRITELANE_B32>;
@@ -125,6 +127,28 @@ def InterpolateSecond : Pat<(interp_p2 $first, $j, imm:$channel, imm:$attribute,
                             (V_INTERP_P2_F32 $first, $j, $attribute, $channel, $m0)>;
 def InterpolateMove : Pat<(interp_mov imm:$which, imm:$channel, imm:$attribute, $m0),
                           (V_INTERP_MOV_F32 $which, $attribute, $channel, $m0)>;
+
+def InterpolateHalf : Pat<(interp_p1_f16 $i, imm:$channel, imm:$attribute, imm:$high, $m0),
+                          (V_INTERP_P1LL_F16 $i, $attribute, $channel, (i32 (zext $high)), $m0)>;
+def InterpolateHalfInTwo : Pat<(interp_p1_f16 $i, imm:$channel, imm:$attribute, imm:$high, $m0),
+    (V_INTERP_P1LV_F16 $i, (V_INTERP_MOV_F32 2, $attribute, $channel, $m0), $attribute, $channel, (i32 (zext $high)), $m0)> {
+  let Requires = [SixteenLdsBanks];
+}
+def InterpolateHalfSecond : Pat<(interp_p2_f16 $first, $j, imm:$channel, imm:$attribute, imm:$high, $m0),
+                                (V_INTERP_P2_F16 $j, $first, $attribute, $channel, (i32 (zext $high)), $m0)>;
+
+// The later stages fill in how long each of these waits.
+def LoadParameter : Pat<(load_parameter imm:$channel, imm:$attribute, $m0), (LDS_PARAM_LOAD $attribute, $channel, 0, $m0)>;
+def LoadParameterFromDs : Pat<(load_parameter imm:$channel, imm:$attribute, $m0), (DS_PARAM_LOAD $attribute, $channel, 0, 1, $m0)>;
+foreach row = [["p10", 5], ["p2", 1]] in {
+  defvar step = row[0];
+  def Interpolate_#step : Pat<(!cast<Operation>("quad_"#step) $p, $i, $x),
+                              (!cast<Instruction>("V_INTERP_"#!toupper(step)#"_F32_inreg") $p, $i, $x, 7)>;
+  foreach name = [step, step#"_rtz"] in
+    foreach high = [0, 1] in
+      def Interpolate_#name#_#high : Pat<(!cast<Operation>("quad_"#name#"_f16") $p, $i, $x, !sub(0, high)),
+          (!cast<Instruction>("V_INTERP_"#!toupper(name)#"_F16_F32_inreg") $p, $i, $x, !mul(high, row[1]), 7)>;
+}
 
 foreach row = [[EXP, 0], [EXP_DONE, -1]] in {
   defvar instruction = row[0];

@@ -34,6 +34,7 @@ let Unless = [ClampKeepsNan] in {
   foreach type = [f16, f32, f64] in
     def ClampToUnit_#type : Rewrite<(type (native_min (native_max (canonical $x), 0.0), 1.0)), (saturate $x)>;
   def MedianOfUnit : Rewrite<(fmed3 (canonical $x), 0.0, 1.0), (saturate $x)>;
+  def MedianOfUnitFirst : Rewrite<(fmed3 0.0, 1.0, (canonical $x)), (saturate $x)>;
 }
 def SaturateCanonicalized : Rewrite<(saturate (canonicalize $x)), (saturate $x)>;
 def DivideByReciprocal : Rewrite<(arcp (fdiv $x, imm:$c)), (fmul $x, (fdiv 1.0, $c))> {

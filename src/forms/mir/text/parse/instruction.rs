@@ -6,11 +6,13 @@ use super::memory::memory_operand;
 use super::names::{self, asm_flag};
 use super::operand::{Written, WrittenValue};
 use crate::diagnostic::Result;
+use crate::forms::mir::text::image;
 use crate::forms::mir::text::layout::{BYTE_SHIFT, FIRST_PART, Layout, Slot, set_source_modifiers};
 use crate::forms::mir::{Encoding, Instruction, Operand, Sdwa, Selector};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess};
 use crate::target::{
-    AsmOutput, Bank, Constraint, Field, Implicit, InlineAsm, Notation, Opcode, Physical, Properties, Relation, Target,
+    AsmOutput, Bank, Constraint, Field, Format, Implicit, InlineAsm, Notation, Opcode, Physical, Properties, Relation,
+    Target,
 };
 
 impl<'a> Reader<'a, '_> {
@@ -68,9 +70,29 @@ impl<'a> Reader<'a, '_> {
         results: usize,
         written: &[Written],
     ) -> Result<()> {
-        let (info, target) = (instruction.info(), self.function.target);
-        let layout = Layout::new(instruction, target);
-        let (explicit, implicit) = written.split_at(written.iter().take_while(|it| !it.implicit).count());
+        let target = self.function.target;
+        let (explicit, mut implicit) = written.split_at(written.iter().take_while(|it| !it.implicit).count());
+        let is_value = |it: &Written| matches!(it.value, WrittenValue::Operand(operand) if self.function.has_lanes(operand) || operand.virtual_register().is_some());
+        if let Some(form) =
+            instruction.opcode.relative(Relation::WithStatus).filter(|_| implicit.last().is_some_and(is_value))
+        {
+            instruction.opcode = form;
+        }
+        let (info, vcc) =
+            (instruction.info(), Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() });
+        instruction.operands.resize(info.operands().len(), vcc);
+        let mut layout = Layout::new(instruction, target);
+        if info.format == Format::Image {
+            let further = explicit.len().saturating_sub(layout.slots.len()).min(16);
+            instruction.operands = smallvec::smallvec![Operand::Immediate(0); info.operands().len() + further];
+            layout = Layout { suffix: "".into(), ..Layout::new(instruction, target) };
+        }
+        if let (Some(position), [others @ .., tied]) = (layout.tied_implicit, implicit) {
+            (instruction.operands[usize::from(position)], implicit) = (tied.operand(true)?, others);
+        }
+        if instruction.opcode.notation() == Notation::OnlyGds {
+            instruction.get_mut(Field::Gds).into_iter().for_each(|gds| *gds = Operand::Immediate(1));
+        }
         let count_error = |noun: &str, expected: usize, found: usize| {
             let expected = tablegen_lite::count(expected, noun);
             place.error(format!("`{}{}` has {expected}, but {found} are given", layout.name, layout.suffix))
@@ -80,8 +102,6 @@ impl<'a> Reader<'a, '_> {
         }
         let wrong_count = || count_error("operand", layout.slots.len() - results, explicit.len() - results);
         let (listed, further) = explicit.split_at_checked(layout.slots.len()).ok_or_else(wrong_count)?;
-        let vcc = Operand::Physical { first: Physical::VCC, dwords: target.mask_dwords() };
-        instruction.operands.resize(info.operands().len(), vcc);
         for (&slot, written) in layout.slots.iter().zip(listed) {
             fill(instruction, slot, written, target)?;
         }
@@ -147,6 +167,9 @@ impl<'a> Reader<'a, '_> {
                 ("uniform", Some(register), _) if line.peek().is_none_or(|next| next == ',') => {
                     register.divergent = false
                 }
+                (word, ..) if let Some(row) = names::LANES.iter().find(|row| row.1 == word) => {
+                    instruction.lanes = row.0
+                }
                 ("dual", ..) => instruction.joins_next = true,
                 ("zeros", Some(register), _) => register.trailing_zeros = line.integer().unwrap_or(0),
                 (word @ ("object" | "noalias"), _, Some(access)) => {
@@ -189,6 +212,9 @@ fn asm_text(line: &mut Cursor) -> Result<String> {
 
 fn opcode(line: &mut Cursor, target: Target) -> Result<(Opcode, Encoding)> {
     let (place, written) = (*line, line.word());
+    if let Some(image) = image::record(written) {
+        return Ok((image, Encoding::Long));
+    }
     let whole = Sdwa { result: Selector::Dword, sources: [Selector::Dword; 2], signed: 0 };
     let suffixes = [
         ("_e32", Encoding::Short, Properties::SHORT),
@@ -226,8 +252,12 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
     };
     match (slot, &mut instruction.encoding) {
         (Slot::Operand(position), _) => {
-            let wide = instruction.info().operands()[usize::from(position)].dwords(target) != 1;
+            let wide =
+                instruction.info().operands().get(usize::from(position)).is_some_and(|it| it.dwords(target) != 1);
             instruction.operands[usize::from(position)] = written.operand(wide)?;
+        }
+        (Slot::Flag(position), _) => {
+            instruction.operands[usize::from(position)] = Operand::Immediate((written.number()? != 0).into());
         }
         (Slot::SourceModifiers(source), _) => set_source_modifiers(instruction, source, written.number()?),
         (Slot::FirstPart, _) if written.number()? == FIRST_PART => {}

@@ -19,7 +19,9 @@ pub fn memory_operand(line: &mut Cursor) -> Result<MemoryAccess> {
         match line.word() {
             "align" => align = line.integer::<u32>()?.into(),
             "addrspace" => {
-                let space = AddressSpace::from_number(line.integer()?);
+                let number = line.integer()?;
+                access.flags.set(AccessFlags::GDS, number == 2);
+                let space = if number == 2 { Some(AddressSpace::Local) } else { AddressSpace::from_number(number) };
                 access.space = space.ok_or_else(|| place.error("the address space is not supported"))?;
             }
             _ => drop(line.take_while(|it| it != ',' && it != ')')),

@@ -126,6 +126,16 @@ fn function_info(mut line: Cursor, function: &mut Function) -> Result<()> {
         "numWaveDispatchVGPRs" => interface.argument_vgprs = line.integer()?,
         "bytesInStackArgArea" => interface.stack_argument_bytes = line.integer::<u16>()?.into(),
         "numKernargPreloadSGPRs" => interface.preloaded_dwords = line.integer::<u8>()?.min(MOST_USER_SGPRS),
+        "gdsSize" => interface.gds_bytes = line.integer()?,
+        "sgprForEXECCopy" | "wwmReservedRegs" => {
+            let named = line.rest().split(['$', '\'']).filter_map(names::parse_physical).map(|(first, _)| first);
+            for register in named.filter(|register| !register.is_special()) {
+                match register.bank().is_per_lane() {
+                    true => interface.whole_wave_vgprs.push(register),
+                    false => interface.lane_masks = Some(register),
+                }
+            }
+        }
         "psInputAddr" => interface.pixel_inputs_allocated = line.integer()?,
         "psInputEnable" => interface.pixel_inputs_enabled = line.integer()?,
         _ => names::INPUTS.iter().filter(|it| it.1 == key).for_each(|it| interface.inputs.insert(it.0)),

@@ -65,6 +65,7 @@ impl<'a> Stub<'a> {
         interface.least_waves = self.number("amdgpu-waves-per-eu", 0);
         interface.table_high = self.number("amdgpu-git-ptr-high", 0);
         interface.buffer_align = self.number("wavesel-buffer-align", 0);
+        interface.may_skip_export = self.attribute("amdgpu-color-export") == Some("0");
         interface.shrink_sbuffer = self.attribute("amdgpu-shrink-buggy-sbuffer-opcodes").is_some();
     }
 }
