@@ -196,7 +196,7 @@ impl Opcode {
     /// How many arguments of an image intrinsic are data.
     pub fn image_data_arguments(self) -> usize {
         usize::from(self.info().position(super::Field::Data).is_some())
-            + usize::from(self == Self::IMAGE_ATOMIC_CMPSWAP)
+            + usize::from(matches!(self, Self::IMAGE_ATOMIC_CMPSWAP | Self::IMAGE_ATOMIC_CMPSWAP_NORTN))
     }
 
     /// `name` is what follows `llvm.amdgcn.image.`, without the suffixes of types.

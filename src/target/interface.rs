@@ -171,6 +171,11 @@ pub struct InlineAsm {
 }
 
 impl InlineAsm {
+    /// Whether the text has only comments. Front ends use that to keep optimizers from moving code.
+    pub fn is_empty(&self) -> bool {
+        self.text.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with(';'))
+    }
+
     /// Whether the text may reach lanes that are off: by writing to one lane, or by changing `exec`.
     pub fn may_ignore_exec(&self) -> bool {
         let text = self.text.to_ascii_lowercase();

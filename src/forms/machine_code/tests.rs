@@ -15,8 +15,8 @@ use crate::diagnostic::Location;
 use crate::forms::mir::Selector;
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Action, Addressing, Agprs, Bank, CachePolicy, Feature, Field, Form, Format, ImageKind, Notation, Opcode,
-    OperandInfo, Physical, SpecialRegister, Target,
+    Accepts, Action, Addressing, Agprs, Bank, CachePolicy, Feature, Field, Form, Format, ImageKind, Level, Notation,
+    Opcode, OperandInfo, Physical, SpecialRegister, Target,
 };
 
 /// A GPU of each instruction set, those that add instructions to theirs, and both wave sizes.
@@ -168,7 +168,7 @@ impl Sampler {
                 1 if !matches!(form, Form::Short | Form::Long) => self.change_extension(&mut changed),
                 _ => self.change_operand(&mut changed),
             }
-            let is_scattered = self.random.bool();
+            let is_scattered = opcode.image().is_some() && self.random.bool();
             self.size_image(&mut changed, is_scattered);
             changed.tie();
             if opcode.info().format == Format::Export {
@@ -308,6 +308,7 @@ fn has_its_own_text(instruction: &Instruction) -> bool {
         let has_status = field(Field::Tfe) || field(Field::Lwe);
         let is_multisampled = instruction.immediate(Field::Dimension) >= 6;
         has_status != info.position(Field::Old).is_some()
+            || is_multisampled && (shape.has_sampler() || shape.level == Level::Explicit)
             || instruction.is_unknown_to_assembler()
             || field(Field::Lwe) && !field(Field::Tfe)
             || match shape.kind {
@@ -323,6 +324,9 @@ fn has_its_own_text(instruction: &Instruction) -> bool {
     });
     !(has_modified_constant
         || is_odd_image
+        || instruction.opcode.notation() == Notation::OnlyGds && instruction.immediate(Field::Gds) == 0
+        // Where halves have names, llvm-mc takes the amount of these for one.
+        || matches!(instruction.opcode, Opcode::V_ALIGNBIT_B32 | Opcode::V_ALIGNBYTE_B32) && instruction.immediate(Field::Src2) > 0xffff
         || seems_to_bypass
         || has_unnamed_half && instruction.opcode == Opcode::V_CNDMASK_B16
         || takes_only_null(instruction.opcode) && instruction.get(Field::Src0) != Operand::Absent

@@ -65,6 +65,10 @@ impl Function {
         Some((self.interface.inline_asm.get(place.immediate()? as usize)?, operands))
     }
 
+    pub fn is_empty_assembly(&self, instruction: &Instruction) -> bool {
+        self.inline_assembly(instruction).is_some_and(|(statement, _)| statement.is_empty())
+    }
+
     /// Whether the instruction may overwrite the lanes of a VGPR that are off.
     #[inline]
     pub fn writes_inactive_lanes(&self, instruction: &Instruction) -> bool {

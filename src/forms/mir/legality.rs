@@ -4,7 +4,7 @@
 use super::{Encoding, Function, Instruction, Operand};
 use crate::ops::Type;
 use crate::target::{
-    Accepts, Bank, Feature, Field, Implicit, OperandInfo, Physical, Properties, Target, is_inline_constant,
+    Accepts, Action, Bank, Feature, Field, Implicit, OperandInfo, Physical, Properties, Target, is_inline_constant,
 };
 
 /// How an operand reaches an instruction.
@@ -81,6 +81,8 @@ pub struct Bus {
     scalar_sdwa: bool,
     /// Whether the scalar offset of a buffer access takes a constant.
     constant_offset: bool,
+    /// Whether a store takes its data from AGPRs. A narrower one does not, so that it can be merged with others.
+    accumulated_data: bool,
 }
 
 impl Bus {
@@ -102,6 +104,8 @@ impl Bus {
             long_literal: !vector || target.has(Feature::LongLiteral) || !info.is(Properties::LONG),
             scalar_sdwa: target.has(Feature::SdwaScalarSources),
             constant_offset: !target.has(Feature::ScalarOffsetIsRegister),
+            accumulated_data: target.has(Feature::UnifiedRegisters)
+                && info.memory.is_some_and(|memory| memory.action == Action::Store && memory.bytes == 16),
         };
         for (register, first) in [(Implicit::VCC, Physical::VCC), (Implicit::M0, Physical::M0)] {
             if vector && info.reads.contains(register) {
@@ -123,7 +127,9 @@ impl Bus {
             };
         match source {
             Source::Vector => place.accepts.vgpr(),
-            Source::Accumulator => place.accepts.takes(Bank::Accumulator),
+            Source::Accumulator => {
+                place.accepts.takes(Bank::Accumulator) || self.accumulated_data && place.field == Field::Data
+            }
             _ if restricted => false,
             Source::Inline if place.field == Field::ScalarOffset && !self.constant_offset => false,
             Source::Inline if place.accepts != Accepts::LiteralField => place.accepts.inline(),

@@ -186,7 +186,9 @@ impl Example {
         let (product, mut compared) = (product.or_else(|| wave.block_product(block_shape(crossing.op)?)), false);
         for (lane, stored) in stored_dwords.into_iter().enumerate().filter(|&(lane, _)| wave.is_on[lane]) {
             let expected = match &product {
-                Some(sums) => Some(sums[lane][stored].iter().rfold(0, |bits, &dword| bits << 32 | u128::from(dword))),
+                Some(sums) => {
+                    sums[lane].get(stored).map(|it| it.iter().rfold(0, |bits, &dword| bits << 32 | u128::from(dword)))
+                }
                 None => wave.result(crossing.op, lane).map(u128::from),
             };
             let found = number(&after.records[lane][..ty.bytes() as usize]);

@@ -13,8 +13,8 @@ use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
 use crate::ops::{Op, Type};
 use crate::target::{
-    Action, AddressPart, CachePolicy, Dimension, Feature, Field, ImageAddress, ImageKind, ImageShape, Level, Opcode,
-    Relation,
+    Action, AddressPart, Bank, CachePolicy, Dimension, Feature, Field, ImageAddress, ImageKind, ImageShape, Level,
+    Opcode, RegisterClass, Relation,
 };
 
 type Parts = SmallVec<[(AddressPart, NodeId); 8]>;
@@ -62,6 +62,14 @@ impl Translator<'_> {
         let Some(words) = self.address_words(&address, &image.parts) else {
             return Err(lacks("address with this mixture of 16-bit and 32-bit parts"));
         };
+        // It would have to be in an even register, which only tuples can ask for.
+        if words.len() == 1 && target.alignment(RegisterClass::new(Bank::Vector, 2)) > 1 {
+            return Err(refusal(format!(
+                "{} has an address of one dword, which is not supported on {}",
+                what(),
+                target.gpu.name
+            )));
+        }
         image.status &= if target.field_holds(opcode, Field::Lwe, 1) { 3 } else { 1 };
         let fields = Fields::default()
             .number(Field::Dimension, dimension.operand(target).into())

@@ -36,9 +36,20 @@ pub fn run(function: &mut Function, _: &mut Remarks) -> Result<()> {
     }
     let mut roles = Vec::with_capacity(function.blocks.iter().map(|block| block.instructions.len()).sum());
     let mut starts = Vec::with_capacity(function.blocks.len());
+    // Where wait states are counted, LLVM pads even empty assembly, and stays the judge of ours.
+    let is_padded = |hazard: &Hazard| {
+        target.features.satisfies(hazard.requires, hazard.unless)
+            && !matches!(hazard.cure, Cure::Insert(_))
+            && hazard.then.0.contains(Roles::INLINE)
+    };
+    let skips_empty = !function.interface.inline_asm.is_empty() && !HAZARDS.iter().any(is_padded);
+    let roles_of = |instruction| match skips_empty && function.is_empty_assembly(instruction) {
+        true => Roles::empty(),
+        false => Roles::of(instruction, target),
+    };
     for block in &function.blocks {
         starts.push(roles.len());
-        roles.extend(block.instructions.iter().map(|instruction| Roles::of(instruction, target)));
+        roles.extend(block.instructions.iter().map(roles_of));
     }
     let present = roles.iter().fold(Roles::empty(), |present, &roles| present | roles);
     let can_arise = |hazard: &Hazard| {

@@ -107,6 +107,9 @@ impl Analysis for Watcher<'_> {
             late.watched = ALL;
         }
         for (position, instruction) in block.instructions.iter().enumerate() {
+            if self.only_masks && self.function.is_empty_assembly(instruction) {
+                continue;
+            }
             if self.only_masks {
                 let info = instruction.info();
                 let may_read = info.is_terminator()

@@ -53,13 +53,10 @@ fn is_marker(instruction: &Instruction) -> bool {
     matches!(instruction.opcode, Opcode::STRICT_WWM | Opcode::STRICT_WQM)
 }
 
-/// Inline assembly without instructions that hands its operand on. Front ends use it to keep optimizers from moving code.
+/// Inline assembly that only hands its operand on.
 fn is_opaque_copy(function: &Function, instruction: &Instruction) -> bool {
     function.inline_assembly(instruction).is_some_and(|(statement, _)| {
-        let is_empty = |line: &str| line.trim().is_empty() || line.trim_start().starts_with(';');
-        statement.inputs == [Constraint::Tied(0)]
-            && statement.outputs.len() == 1
-            && statement.text.lines().all(is_empty)
+        statement.inputs == [Constraint::Tied(0)] && statement.outputs.len() == 1 && statement.is_empty()
     })
 }
 

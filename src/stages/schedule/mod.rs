@@ -2,10 +2,11 @@
 //!
 //! The blocks that need the most VGPRs are reordered so that values are computed late and used up early. That settles
 //! how many registers the function needs. Loads then move up, into groups, as far as the registers allow that cost no
-//! wave. Last, independent work fills the wait states after matrix products.
+//! wave. Last, independent work fills the wait states after matrix products, and the time until other results are there.
 
 mod fill;
 mod hoist;
+mod interleave;
 mod pressure;
 mod reorder;
 mod units;
@@ -17,7 +18,7 @@ use self::units::{Kind, Units};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::{Function, Instruction};
-use crate::target::{Bank, Feature, PerBank};
+use crate::target::{Bank, Feature, Opcode, PerBank};
 
 /// VGPRs are counted in fours.
 const GRANULE: u32 = 4;
@@ -48,6 +49,12 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
     if target.has(Feature::Accumulators) {
         blocks().for_each(|block| fill::fill(function, block, units.of_mut(block), budget[1], remarks));
+    }
+    if target.has_instruction(Opcode::S_DELAY_ALU) {
+        let room = u32::from(free[Bank::Vector].min(limit[Bank::Vector]));
+        let vgprs = room.min(budget[1] + headroom.max(GRANULE));
+        let mut interleaver = interleave::Interleaver::new(function, [budget[0], vgprs]);
+        blocks().for_each(|block| interleaver.interleave(block, units.of_mut(block), remarks));
     }
 
     let mut sources = Vec::new();

@@ -76,7 +76,7 @@ foreach transfer = !listconcat([Loads[0], Loads[2]], !foreach(n, [4, 5, 6, 7], L
       let HasStatus = 1;
       let Tied = "old";
       let Unless = [Cdna2Plus];
-      let MirNames = [MirName<Gfx12Plus, "BUFFER_"#transfer.Name#"_VBUFFER_TFE_"#!toupper(mode.Name)>];
+      let MirNames = [MirName<Gfx12Plus, "BUFFER_"#transfer.Name#"_TFE_VBUFFER_"#!toupper(mode.Name)>];
     }
   }
 

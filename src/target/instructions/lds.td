@@ -122,6 +122,7 @@ foreach name = ["ADD_GS_REG_RTN", "SUB_GS_REG_RTN"] in
     let Results = [Vgpr<"dst", i64>];
     let Requires = [Gfx11];
     let Inputs = [];
+    let Reads = [EXEC, M0];
     let MirSlots = [MirField<"Data">, MirField<"Offset">];
     let Notation = "OnlyGds";
   }

@@ -9,9 +9,10 @@ use crate::forms::mir::{
     Block, Checkpoint, Encoding, Function, Instruction, Operand, Sdwa, Selector, illegal_source, parse, print, verify,
 };
 use crate::ops::Type;
+use crate::ops::{AddressSpace, MemoryAccess};
 use crate::target::{
-    Accepts, Action, Dimension, Feature, Field, Format, Implicit, Interface, ModifierOperands, Notation, Opcode,
-    Physical, Properties, RegisterClass, Target,
+    Accepts, Action, Bank, Dimension, Feature, Field, Format, Implicit, Interface, ModifierOperands, Notation, Opcode,
+    Physical, Properties, RegisterClass, Scattering, Target,
 };
 
 const TARGETS: [(&str, &str); 18] = [
@@ -60,6 +61,9 @@ fn has_mir_form(opcode: Opcode) -> bool {
 fn samples(target: Target, physical: bool) -> Vec<Function> {
     let sdwa = Encoding::Sdwa(Sdwa { result: Selector::Dword, sources: [Selector::Byte1, Selector::Dword], signed: 0 });
     let exists = |opcode: &&Opcode| opcode.info().exists_on(target) && opcode.info().format != Format::Pseudo;
+    // The builder refuses an address of one dword where it would have to be aligned.
+    let is_aligned = target.alignment(RegisterClass::new(Bank::Vector, 2)) > 1;
+    let exists = |opcode: &&Opcode| exists(opcode) && !(is_aligned && address_pieces(**opcode, target) == [1]);
     let forms = Opcode::ALL.iter().filter(exists).filter(|&&it| has_mir_form(it)).flat_map(|&opcode| {
         let info = opcode.info();
         let short = info.has_short(target) && info.is(Properties::LONG) && info.mir_slots().is_empty();
@@ -82,13 +86,21 @@ fn factor_with_format(opcode: Opcode, field: Field) -> Option<Field> {
         .map(|it| it.1)
 }
 
+/// The dwords of each. An address is scattered only where it has to be.
+fn address_pieces(opcode: Opcode, target: Target) -> Vec<u8> {
+    let (Some(shape), support) = (opcode.image(), target.images()) else { return Vec::new() };
+    let dwords = shape.address(&Dimension::ALL[0], false, support.has_g16).dwords();
+    let count = if matches!(support.scattering, Scattering::Always(_)) { support.pieces(dwords, shape) } else { 1 };
+    (1..=count).map(|piece| if piece == count { dwords + 1 - count } else { 1 }).collect()
+}
+
 /// The size of an operand that depends on the fields, with the fewest channels and two coordinates.
 fn image_dwords(opcode: Opcode, field: Field, target: Target) -> Option<u8> {
     let shape = opcode.image()?;
     let data = shape.values(2 * opcode.image_data_arguments().max(1) as u8 - 1)
         + u8::from(opcode.info().position(Field::Old).is_some());
     match field {
-        Field::Address => Some(shape.address(&Dimension::ALL[0], false, target.images().has_g16).dwords()),
+        Field::Address => address_pieces(opcode, target).first().copied(),
         Field::Dst | Field::Data | Field::Old => Some(data),
         _ => None,
     }
@@ -113,7 +125,9 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
                 Operand::Immediate(match place.field {
                     Field::Dmask => 2 * opcode.image_data_arguments().max(1) as i32 - 1,
                     Field::Dimension => Dimension::ALL[0].operand(target).into(),
-                    field => (field == Field::Tfe && info.position(Field::Old).is_some()).into(),
+                    field => (field == if target.field_holds(opcode, Field::Tfe, 1) { Field::Tfe } else { Field::Lwe }
+                        && info.position(Field::Old).is_some())
+                    .into(),
                 })
             }
             Accepts::ImmediateField if place.field == Field::Gds => {
@@ -140,6 +154,20 @@ fn sample(target: Target, opcode: Opcode, encoding: Encoding, number: usize, phy
             block.instructions.push(Instruction::new(Opcode::IMPLICIT_DEF, &[operand], Location::NONE));
         }
         instruction.operands.push(operand);
+    }
+    for (index, dwords) in (0..).zip(address_pieces(opcode, target)).skip(1) {
+        let piece = match physical {
+            true => Operand::Physical { first: Physical::vgpr(100 + index), dwords },
+            false => function.new_register(RegisterClass::new(Bank::Vector, dwords)),
+        };
+        block
+            .instructions
+            .extend((!physical).then(|| Instruction::new(Opcode::IMPLICIT_DEF, &[piece], Location::NONE)));
+        instruction.operands.push(piece);
+    }
+    // LLVM insists on it there.
+    if opcode.image().is_some_and(|shape| !shape.is_query()) {
+        instruction.memory = Some(MemoryAccess::new(AddressSpace::Buffer, 4));
     }
     if encoding == Encoding::Long {
         instruction.modifiers.clamp =
