@@ -64,6 +64,9 @@ def rsq_clamp : Pure<F, [F], ["llvm.amdgcn.rsq.clamp"]>;
 def fmul_legacy : Commuting<f32, [f32, f32], ["llvm.amdgcn.fmul.legacy"]> {
   let Meaning = (select (has_zero_factor $src0, $src1), 0.0, (fmul $src0, $src1));
 }
+def fma_legacy : Pure<f32, [f32, f32, f32], ["llvm.amdgcn.fma.legacy"]> {
+  let Meaning = (select (has_zero_factor $src0, $src1), (fadd $src2, 0.0), (fma $src0, $src1, $src2));
+}
 def fdiv_fast : Pure<f32, [f32, f32], ["llvm.amdgcn.fdiv.fast"]> {
   let Meaning = (flush (fdiv (flush $src0), (flush $src1)));
 }

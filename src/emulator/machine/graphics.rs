@@ -43,9 +43,11 @@ pub fn interpolate_in_quads(wave: &mut Wave, instruction: &Instruction) -> Fault
         matches!(opcode, V_INTERP_P10_F32_inreg | V_INTERP_P10_F16_F32_inreg | V_INTERP_P10_RTZ_F16_F32_inreg);
     let has_halves = !matches!(opcode, V_INTERP_P10_F32_inreg | V_INTERP_P2_F32_inreg);
     let mode = wave.mode.for_singles().float_mode()?;
+    // Assembly has `op_sel`, or names the halves.
+    let high_halves = modifiers.select_high | instruction.immediate(Field::Controls) as u8;
     let source = |index: usize, lane: usize, is_half: bool| {
         let bits = wave.dword(instruction.sources()[index], 0, lane);
-        signed(if is_half { widened(bits, modifiers.select_high >> index & 1 != 0) } else { bits }, modifiers, index)
+        signed(if is_half { widened(bits, high_halves >> index & 1 != 0) } else { bits }, modifiers, index)
     };
     let in_lane = |lane: usize| {
         let quad = lane - lane % 4;
@@ -56,7 +58,7 @@ pub fn interpolate_in_quads(wave: &mut Wave, instruction: &Instruction) -> Fault
         if is_first || !has_halves {
             return sum;
         }
-        let shift = if modifiers.select_high & Modifiers::RESULT_BIT == 0 { 0 } else { 16 };
+        let shift = if high_halves & Modifiers::RESULT_BIT == 0 { 0 } else { 16 };
         wave.dword(result, 0, lane) & !(0xffff << shift)
             | narrowed(sum, opcode == V_INTERP_P2_RTZ_F16_F32_inreg) << shift
     };

@@ -106,6 +106,7 @@ impl<'a> Program<'a> {
                 .ok_or_else(|| "the dwords are not one known instruction".into());
         }
         let Parsed { mut instruction, symbolic } = read(text, &Encoder::new(target), self)?;
+        instruction.drop_unused_data(target);
         if let Some((position, expression)) = symbolic {
             let value = evaluate(expression, self, address + LINE_BYTES / 2)?;
             instruction.operands[position] = match instruction.info().operands()[position].accepts {

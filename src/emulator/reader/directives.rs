@@ -61,8 +61,8 @@ struct Reader<'a> {
     lds_symbols: Vec<LdsSymbol<'a>>,
     /// The last one that has begun.
     function: Option<&'a str>,
-    /// The next function is aligned as an entry point.
-    is_entry_point: bool,
+    /// Whether the next function is aligned as an entry point, if its alignment is given.
+    is_entry_point: Option<bool>,
 }
 
 pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>> {
@@ -76,7 +76,7 @@ pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>
         data_bytes: 0,
         lds_symbols: Vec::new(),
         function: None,
-        is_entry_point: false,
+        is_entry_point: None,
     };
     while let Some((number, line)) = reader.lines.next() {
         reader.number = number;
@@ -133,8 +133,11 @@ impl<'a> Reader<'a> {
         if self.place == CurrentSection::Code && !name.starts_with(".L") {
             program.entries.insert(name.into(), program.slots.len());
             self.function = Some(name);
-            if std::mem::take(&mut self.is_entry_point) {
-                program.entry_points.insert(name.into());
+            match self.is_entry_point.take() {
+                Some(true) => _ = program.entry_points.insert(name.into()),
+                // llc writes registers for a callable function too, which mean nothing.
+                Some(false) => self.config.clear(),
+                None => {}
             }
             if !self.config.is_empty() {
                 let fields = self.config.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
@@ -174,7 +177,7 @@ impl<'a> Reader<'a> {
                 self.program.stages.extend(metadata::load(&document).iter().flatten().flat_map(metadata::stages));
             }
             ".amdgpu_lds" => self.lds_symbol(rest)?,
-            ".p2align" if self.place == CurrentSection::Code => self.is_entry_point = rest.trim() == "8",
+            ".p2align" if self.place == CurrentSection::Code => self.is_entry_point = Some(rest.trim() == "8"),
             ".macro" | ".rept" | ".irp" | ".if" | ".ifdef" | ".ifndef" | ".include" | ".incbin" => {
                 return Err(format!("the directive `{directive}` is not supported"));
             }

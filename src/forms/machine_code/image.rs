@@ -34,10 +34,26 @@ impl Instruction {
             + u8::from(has_status)
     }
 
-    /// LLVM's assembler takes no gather into three registers, which packed halves and a status need.
+    /// LLVM's assembler counts no register for the status of `lwe`, and takes no gather into three registers, which
+    /// packed halves and a status need.
     pub fn is_unknown_to_assembler(&self) -> bool {
-        self.opcode.image().is_some_and(|shape| shape.kind == ImageKind::Gather)
-            && self.get(Field::Dst).registers().is_some_and(|result| result.dwords == 3)
+        self.opcode.image().is_some_and(|shape| {
+            let has_three = self.get(Field::Dst).registers().is_some_and(|result| result.dwords == 3);
+            shape.kind == ImageKind::Gather && has_three || self.immediate(Field::Lwe) > self.immediate(Field::Tfe)
+        })
+    }
+
+    /// llc also names the registers that only have to exist.
+    pub fn drop_unused_data(&mut self, target: Target) {
+        let Some(shape) = self.opcode.image() else { return };
+        let (dmask, d16) = (self.immediate(Field::Dmask) as u8, self.immediate(Field::D16) != 0);
+        let dwords = self.image_dwords(shape, target);
+        let named = dwords + shape.claimed_dwords(dmask, d16, target) - shape.data_dwords(dmask, d16, target);
+        for field in [Field::Dst, Field::Data, Field::Old] {
+            if let Some(registers) = self.get(field).registers().filter(|it| it.dwords == named) {
+                self.set(field, Operand::Registers(Registers { dwords, ..registers }));
+            }
+        }
     }
 
     /// The dimensions that the fields allow, the most usual first, each with its address.

@@ -310,7 +310,6 @@ fn has_its_own_text(instruction: &Instruction) -> bool {
         has_status != info.position(Field::Old).is_some()
             || is_multisampled && (shape.has_sampler() || shape.level == Level::Explicit)
             || instruction.is_unknown_to_assembler()
-            || field(Field::Lwe) && !field(Field::Tfe)
             || match shape.kind {
                 ImageKind::Gather => dmask.count_ones() != 1,
                 ImageKind::Samples => dmask.count_ones() != 1 || !is_multisampled,

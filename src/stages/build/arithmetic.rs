@@ -4,10 +4,12 @@ use smallvec::smallvec;
 
 use super::Translator;
 use super::intrinsics::Call;
+use super::rounding::Direction;
 use super::values::Nodes;
 use crate::forms::dag::NodeId;
+use crate::forms::ir;
 use crate::forms::ir::intrinsics::Arithmetic;
-use crate::ops::{Flags, Op, Type};
+use crate::ops::{Flags, Op, Type, float_from_f64};
 use crate::target::Feature;
 
 /// The classes of `llvm.is.fpclass` that are zero, denormal or normal.
@@ -57,6 +59,29 @@ impl Translator<'_> {
             (Arithmetic::Frexp, &[value]) => return self.frexp(value, call),
             (Arithmetic::FrexpExponent, &[value]) => self.frexp_exponent(value, ty, call)?,
             (Arithmetic::Powi, &[base, exponent]) => self.integer_power(base, exponent, call)?,
+            (Arithmetic::SineAndCosine, &[angle]) => {
+                return [Op::Sin, Op::Cos].into_iter().map(|op| self.checked(op, ty, &[angle], call)).collect();
+            }
+            (Arithmetic::FixedProduct { signed, saturates }, &[left, right, scale]) => {
+                self.fixed_product([left, right], scale, signed, saturates)?
+            }
+            (Arithmetic::DirectedRounding, &[value]) => {
+                let direction = Direction::named(self.metadata_strings(call).next()?)?;
+                let is_narrower =
+                    ty.is_float() && self.nodes.ty(value).is_float() && ty.bits() < self.nodes.ty(value).bits();
+                (is_narrower && ty.lanes() == self.nodes.ty(value).lanes())
+                    .then(|| self.narrowed(value, ty, direction))?
+            }
+            (Arithmetic::Strict(Op::Ldexp), _) => return self.arithmetic(Arithmetic::Ldexp, call),
+            (Arithmetic::Strict(op), arguments) => self.checked(op, ty, arguments, call)?,
+            (Arithmetic::StrictComparison, arguments) => {
+                let predicate = ir::FloatPredicate::from_keyword(self.metadata_strings(call).next()?)?;
+                self.checked(ir::Op::FCmp(predicate).generic()?, ty, arguments, call)?
+            }
+            (Arithmetic::QuadMask, &[bits]) if ty == self.nodes.ty(bits) && matches!(ty, Type::I32 | Type::I64) => {
+                self.quad_mask(bits)
+            }
+            (Arithmetic::ReplicatedBits, &[bits]) if self.nodes.ty(bits) == Type::I32 => self.replicated_bits(bits),
             (Arithmetic::PointerMask, arguments) => self.checked(Op::And, ty, arguments, call)?,
             (Arithmetic::DivScale, &[numerator, denominator, scales_numerator]) => {
                 let value = if self.nodes.dag.constant(scales_numerator)? == 0 { denominator } else { numerator };
@@ -70,7 +95,7 @@ impl Translator<'_> {
     }
 
     /// Of any width, which a constant node cannot hold.
-    fn all_ones(&mut self, ty: Type) -> NodeId {
+    pub(super) fn all_ones(&mut self, ty: Type) -> NodeId {
         let truth = self.nodes.constant(Type::I1.with_lanes(ty.lanes()), 1);
         self.nodes.resize(truth, ty, Op::Sext)
     }
@@ -151,10 +176,69 @@ impl Translator<'_> {
         Some(smallvec![self.nodes.select(is_finite, mantissa, value), self.nodes.select(is_finite, exponent, zero)])
     }
 
-    /// By squaring. Only for a constant exponent.
+    /// Rounds towards negative infinity.
+    fn fixed_product(&mut self, factors: [NodeId; 2], scale: NodeId, signed: bool, saturates: bool) -> Option<NodeId> {
+        let ty = Some(self.nodes.ty(factors[0]))
+            .filter(|&ty| ty.is_int() && ty.bits() <= 64 && ty == self.nodes.ty(factors[1]))?;
+        let scale = self.nodes.dag.constant(scale).filter(|&scale| scale <= ty.bits().into())?;
+        let wide = Type::int(2 * ty.bits()).with_lanes(ty.lanes());
+        let (extension, shift) = if signed { (Op::Sext, Op::Ashr) } else { (Op::Zext, Op::Lshr) };
+        let [left, right] = factors.map(|factor| self.nodes.op(extension, wide, &[factor]));
+        let product = self.nodes.binary(Op::Mul, left, right);
+        let mut product = self.lanewise_with(shift, product, scale);
+        let most = ty.mask() >> u32::from(signed);
+        let bounds = if signed { &[(Op::Smin, most), (Op::Smax, !most)][..] } else { &[(Op::Umin, most)] };
+        for &(op, bound) in bounds.iter().filter(|_| saturates) {
+            let bound = self.nodes.constant(ty, bound);
+            let bound = self.nodes.op(extension, wide, &[bound]);
+            product = self.nodes.binary(op, product, bound);
+        }
+        Some(self.nodes.op(Op::Trunc, ty, &[product]))
+    }
+
+    /// Each step moves bits by a distance, and keeps some.
+    fn moved_bits(&mut self, bits: NodeId, shift: Op, steps: &[(u64, u64)]) -> NodeId {
+        steps.iter().fold(bits, |bits, &(distance, kept)| {
+            let moved = self.nodes.binary_with(shift, bits, distance);
+            let both = self.nodes.binary(Op::Or, bits, moved);
+            self.nodes.binary_with(Op::And, both, kept)
+        })
+    }
+
+    fn quad_mask(&mut self, bits: NodeId) -> NodeId {
+        let any = [(1, u64::MAX), (2, 0x1111_1111_1111_1111)];
+        let together = [(3, 0x0303_0303_0303_0303), (6, 0x000f_000f_000f_000f), (12, 0xff_0000_00ff), (24, 0xffff)];
+        self.moved_bits(bits, Op::Lshr, &[&any[..], &together].concat())
+    }
+
+    fn replicated_bits(&mut self, bits: NodeId) -> NodeId {
+        let long = self.nodes.op(Op::Zext, Type::I64, &[bits]);
+        let apart = [16, 8, 4, 2, 1].map(|distance| (distance, u64::MAX / ((1 << distance) + 1)));
+        self.moved_bits(long, Op::Shl, &[&apart[..], &[(1, u64::MAX)]].concat())
+    }
+
+    /// As exact as `llvm.pow`.
+    fn variable_power(&mut self, base: NodeId, exponent: NodeId, call: &Call) -> Option<NodeId> {
+        let ty = self.nodes.ty(base);
+        let exponent = self.splat(exponent, ty.lanes());
+        let (magnitude, float) =
+            (self.nodes.op(Op::Fabs, ty, &[base]), self.checked(Op::Sitofp, ty, &[exponent], call)?);
+        let power = self.checked(Op::Pow, ty, &[magnitude, float], call)?;
+        let is_odd = self.nodes.op(Op::Trunc, Type::I1.with_lanes(ty.lanes()), &[exponent]);
+        let signed = self.nodes.binary(Op::Copysign, power, base);
+        let (power, zero) = (self.nodes.select(is_odd, signed, power), self.nodes.constant(self.nodes.ty(exponent), 0));
+        let (is_zero, one) =
+            (self.nodes.compare(Op::Eq, exponent, zero), self.nodes.constant(ty, float_from_f64(ty.element(), 1.0)));
+        Some(self.nodes.select(is_zero, one, power))
+    }
+
+    /// By squaring, if the exponent is a constant.
     fn integer_power(&mut self, base: NodeId, exponent: NodeId, call: &Call) -> Option<NodeId> {
         let ty = Some(self.nodes.ty(base)).filter(|ty| ty.is_float())?;
-        let exponent = self.exponent_word(exponent).and_then(|exponent| self.nodes.dag.constant(exponent))? as i32;
+        let exponent = self.exponent_word(exponent)?;
+        let Some(exponent) = self.nodes.dag.constant(exponent).map(|bits| bits as i32) else {
+            return self.variable_power(base, exponent, call);
+        };
         let one = self.nodes.constant(Type::I32.with_lanes(ty.lanes()), 1);
         let one = self.nodes.op(Op::Sitofp, ty, &[one]);
         let (mut product, mut square, mut rest) = (None, base, exponent.unsigned_abs());

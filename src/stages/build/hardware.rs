@@ -53,6 +53,17 @@ impl Translator<'_> {
                 let arguments: Nodes = [source].into_iter().chain(call.arguments.clone()).collect();
                 self.per_dword(Op::UpdateDpp, &[0, 1], &[], &arguments, call)?
             }
+            (Hardware::MoveInEights, &[source, choices]) => self.move_in_eights(source, choices, call)?,
+            (Hardware::WaveReduction(op), &[value, _]) => self.wave_reduction(op, value, call)?,
+            // Nothing tells where a caller keeps its own.
+            (Hardware::ReturnAddress, &[depth])
+                if self.interface.convention.is_entry() || self.nodes.dag.constant(depth).is_some_and(|it| it > 0) =>
+            {
+                Some(self.nodes.constant(Type::I64, 0))
+            }
+            (Hardware::ReturnAddress, _) => {
+                return Err(refusal(format!("{} is not supported in a callable function", call.what())));
+            }
             (Hardware::WithM0(op), &[ref rest @ .., m0]) if self.nodes.ty(m0) == Type::I32 => {
                 let operands: Nodes = rest.iter().copied().chain([self.first_lane(m0)]).collect();
                 self.checked(op, ty, &operands, call)
@@ -131,7 +142,7 @@ impl Translator<'_> {
         self.nodes.op(Op::Trap, Type::VOID, &[reason])
     }
 
-    fn per_dword(
+    pub(super) fn per_dword(
         &mut self,
         op: Op,
         data: &[usize],

@@ -9,7 +9,7 @@ use super::values::{Nodes, node_type};
 use super::{Translator, refusal};
 use crate::diagnostic::{Error, Result};
 use crate::forms::dag::{NodeId, Shape};
-use crate::forms::ir::intrinsics::{Treatment, why_unsupported};
+use crate::forms::ir::intrinsics::{Arithmetic, Treatment, why_unsupported};
 use crate::forms::ir::{self, IntrinsicId, ValueId};
 use crate::ops::{Op, Slot, Type};
 use crate::target::{Feature, Field, Opcode};
@@ -27,6 +27,7 @@ const WITH_ONE_ZERO: [(Op, Op); 8] = [
 ];
 
 /// A call of an intrinsic.
+#[derive(Clone)]
 pub struct Call<'a> {
     pub id: ValueId,
     pub name: &'a str,
@@ -73,7 +74,15 @@ impl<'a> Translator<'a> {
             ir::Type::Void => {}
             ty => call.results.push(node_type(ty)?),
         }
+        let is_generic = matches!(treatment, Treatment::Operation(_) | Treatment::Arithmetic(_))
+            && !name.starts_with("llvm.amdgcn.");
+        if matches!(treatment, Treatment::Arithmetic(Arithmetic::Strict(_))) {
+            self.check_rounding(&call)?;
+        }
         let nodes = match treatment {
+            _ if is_generic && self.body.operands(id).first().is_some_and(|&first| self.is_bfloat(first)) => {
+                self.bfloat_intrinsic(treatment, call.clone())
+            }
             Treatment::Operation(op) => self.generic_intrinsic(op, &call),
             Treatment::Arithmetic(arithmetic) => self.arithmetic(arithmetic, &call),
             Treatment::Hardware(hardware) => self.hardware(hardware, &call)?,
@@ -93,6 +102,24 @@ impl<'a> Translator<'a> {
                 .eq(call.results.iter().copied())
         };
         nodes.filter(is_as_declared).ok_or_else(|| self.wrong_signature(&call))
+    }
+
+    pub(super) fn metadata_strings(&self, call: &Call) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (module, body) = (self.module, self.body);
+        body.operands(call.id).iter().filter_map(move |&argument| match body[argument].op {
+            ir::Op::MetadataString(index) => Some(&*module.strings[index as usize]),
+            _ => None,
+        })
+    }
+
+    /// A strict operation says which mode it may assume. Nothing here sets another than to the nearest.
+    fn check_rounding(&self, call: &Call) -> Result<()> {
+        let is_other =
+            |name: &&str| name.starts_with("round.") && !matches!(*name, "round.tonearest" | "round.dynamic");
+        self.metadata_strings(call).find(is_other).map_or(Ok(()), |name| {
+            Err(refusal(format!("{} with `{}` is not supported", call.what(), name.escape_debug()))
+                .with_help("the wave always rounds to the nearest"))
+        })
     }
 
     #[cold]

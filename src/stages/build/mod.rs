@@ -30,6 +30,8 @@ mod modes;
 mod notes;
 mod origins;
 mod products;
+mod reductions;
+mod rounding;
 mod settings;
 mod storage;
 mod values;

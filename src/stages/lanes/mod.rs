@@ -7,10 +7,14 @@
 mod pool;
 mod quads;
 mod strict;
+mod unknown;
 
 use crate::diagnostic::{Error, Location, Remarks, Result};
+use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Function, Instruction, Operand};
-use crate::target::{Bank, Constraint, Format, Opcode, Physical};
+use crate::target::{Bank, Constraint, Field, Format, Opcode, Physical, RegisterClass};
+
+const DUAL_SOURCE_TARGETS: [i32; 2] = [21, 22];
 
 /// Where an instruction stands: its block, and its place there.
 type Site = (usize, usize);
@@ -32,6 +36,7 @@ fn is_concerned(instruction: &Instruction) -> bool {
     use Opcode::*;
     match instruction.info().format {
         Format::Parameter => true,
+        Format::Export => instruction.is_dual_source_export(),
         Format::Image => instruction.opcode.image().is_some_and(|shape| shape.takes_derivatives()),
         Format::Pseudo => matches!(
             instruction.opcode,
@@ -51,14 +56,34 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     if !function.blocks.iter().flat_map(|block| &block.instructions).any(is_concerned) {
         return Ok(());
     }
+    mark_dual_sources(function);
     let plan = quads::Plan::new(function)?;
     let has_strict = strict::run(function, &plan.split_parameters, remarks)?;
     if plan.keeps_live_mask || has_strict {
         let dwords = function.target.mask_dwords();
         function.interface.lane_masks = Some(vacant(function, Bank::Scalar, 2 * u16::from(dwords) + 1)?);
     }
-    plan.apply(function, remarks);
-    Ok(())
+    plan.apply(function, remarks)
+}
+
+/// The two colours of a pixel are spread over a pair of lanes, of which the export reads both even if one is off.
+fn mark_dual_sources(function: &mut Function) {
+    let exports: Vec<_> = sites(function).filter(|(_, it)| it.is_dual_source_export()).map(|it| it.0).collect();
+    for (block, at) in exports.into_iter().rev() {
+        let export = function.blocks[block].instructions[at].clone();
+        for &src0 in export.uses().iter().filter(|source| source.virtual_register().is_some()) {
+            let operands = Unary { dst: function.new_register(RegisterClass::VGPR), src0 };
+            function.blocks[block]
+                .instructions
+                .insert(at, Instruction::new(Opcode::STRICT_WQM, operands, export.location));
+        }
+    }
+}
+
+impl Instruction {
+    fn is_dual_source_export(&self) -> bool {
+        self.info().format == Format::Export && DUAL_SOURCE_TARGETS.contains(&self.immediate(Field::ExportTarget))
+    }
 }
 
 /// The first of so many adjacent registers that nothing in the function names, and that it may overwrite.

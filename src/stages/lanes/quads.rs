@@ -60,7 +60,7 @@ impl Plan {
         })
     }
 
-    pub fn apply(&self, function: &mut Function, remarks: &mut Remarks) {
+    pub fn apply(&self, function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         let end = self.last_need.map(|(result, location)| {
             remarks.taken("wqm", location, || "helper lanes are on up to here, for the sake of derivatives".into());
             end_of_mode(function, result)
@@ -78,6 +78,11 @@ impl Plan {
                         instruction.replace(Opcode::COPY, Unary { dst: instruction.dst(), src0: live })
                     }
                     (Opcode::SI_DEMOTE_I1, _) if !has_helpers => instruction.opcode = Opcode::SI_KILL_I1_TERMINATOR,
+                    _ if has_helpers && may_store_to_scratch(instruction) && function.interface.uses_flat_scratch => {
+                        let message = "a flat store that may reach scratch is not supported while helper lanes are on";
+                        return Err(Error::new(instruction.location, message)
+                            .with_help("store through a pointer into address space 1 or 5"));
+                    }
                     _ if has_helpers && is_seen_outside(instruction) => instruction.lanes = Lanes::Live,
                     _ => {}
                 }
@@ -97,11 +102,18 @@ impl Plan {
                 block.instructions.insert(place, Instruction::new(Opcode::SI_EXIT_WQM, &[], location));
             }
         }
+        end.zip(live).map_or(Ok(()), |((last, _), live)| super::unknown::run(function, last, live))
     }
 }
 
 fn is_kill(instruction: &Instruction) -> bool {
     matches!(instruction.opcode, Opcode::SI_KILL_I1_TERMINATOR | Opcode::SI_DEMOTE_I1)
+}
+
+fn may_store_to_scratch(instruction: &Instruction) -> bool {
+    instruction.info().format == Format::Flat
+        && instruction.info().is(Properties::MAY_STORE)
+        && instruction.memory.is_none_or(|access| access.space == AddressSpace::Flat)
 }
 
 /// A helper lane has scratch of its own, and may write nothing else.

@@ -73,6 +73,7 @@ pub fn lanes_of(instruction: &Instruction, lanes: &[Lanes]) -> Lanes {
 pub fn reads_pool(reader: &Instruction, position: usize, lanes: &[Lanes]) -> bool {
     let info = reader.info();
     match lanes_of(reader, lanes) {
+        Lanes::Active if reader.is_dual_source_export() => true,
         Lanes::Active => matches!(info.format, Format::Interp | Format::Dpp) && info.tied() != Some(position),
         _ => true,
     }

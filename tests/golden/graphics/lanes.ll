@@ -37,3 +37,10 @@ define amdgpu_ps float @demoted(float %u) {
   %result = call float @llvm.amdgcn.wqm.f32(float %bits)
   ret float %result
 }
+
+; Only live lanes do the compare-and-swap, so helpers have to leave its loop some other way.
+define amdgpu_ps float @swap_before_a_sample(<8 x i32> inreg %image, <4 x i32> inreg %sampler, ptr addrspace(1) inreg %flags, float %u, i32 %mask) {
+  %old = atomicrmw nand ptr addrspace(1) %flags, i32 %mask syncscope("agent") monotonic
+  %texel = call float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %u, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  ret float %texel
+}

@@ -78,7 +78,10 @@ fn replacement(name: &str) -> Option<Replacement> {
         | "ssa.copy"
         | "annotation"
         | "ptr.annotation" => Replacement::Identity,
-        "invariant.start" => Replacement::Marker,
+        "invariant.start"
+        | "experimental.convergence.entry"
+        | "experimental.convergence.anchor"
+        | "experimental.convergence.loop" => Replacement::Marker,
         "is.constant" => Replacement::IsConstant,
         "objectsize" => Replacement::ObjectSize,
         "memcpy" | "memcpy.inline" => Replacement::MemCopy { may_overlap: false },
@@ -135,6 +138,9 @@ fn hardware(name: &str) -> Option<Hardware> {
         let dimension = ["x", "y", "z"].iter().position(|&known| known == dimension)?;
         return Some(Hardware::GridWord((3 * field + dimension) as u32));
     }
+    if let Some(operation) = name.strip_prefix("amdgcn.wave.reduce.") {
+        return wave_reduction(operation).map(Hardware::WaveReduction);
+    }
     let counter = |opcode, swaps| Hardware::Counter(Counter { opcode, swaps });
     Some(match name {
         "amdgcn.workitem.id.x" => Hardware::Input(Input::WorkitemX),
@@ -150,6 +156,8 @@ fn hardware(name: &str) -> Option<Hardware> {
         "amdgcn.implicitarg.ptr" => Hardware::Input(Input::ImplicitArgumentPointer),
         "amdgcn.implicit.buffer.ptr" => Hardware::Input(Input::DriverTable),
         "amdgcn.mov.dpp" => Hardware::MoveDpp,
+        "amdgcn.mov.dpp8" => Hardware::MoveInEights,
+        "returnaddress" => Hardware::ReturnAddress,
         "amdgcn.icmp" => Hardware::CompareInts,
         "amdgcn.fcmp" => Hardware::CompareFloats,
         "amdgcn.is.shared" => Hardware::IsIn(AddressSpace::LOCAL),
@@ -182,7 +190,48 @@ fn hardware(name: &str) -> Option<Hardware> {
     })
 }
 
+fn wave_reduction(name: &str) -> Option<Op> {
+    Some(match name {
+        "add" => Op::Add,
+        "sub" => Op::Sub,
+        "and" => Op::And,
+        "or" => Op::Or,
+        "xor" => Op::Xor,
+        "min" => Op::Smin,
+        "max" => Op::Smax,
+        "umin" => Op::Umin,
+        "umax" => Op::Umax,
+        "fadd" => Op::Fadd,
+        "fsub" => Op::Fsub,
+        "fmin" => Op::Minnum,
+        "fmax" => Op::Maxnum,
+        _ => return None,
+    })
+}
+
+/// `name` is what follows `llvm.experimental.constrained.`.
+fn strict(name: &str) -> Option<Arithmetic> {
+    Some(Arithmetic::Strict(match name {
+        "fcmp" | "fcmps" => return Some(Arithmetic::StrictComparison),
+        "fadd" => Op::Fadd,
+        "fsub" => Op::Fsub,
+        "fmul" => Op::Fmul,
+        "fdiv" => Op::Fdiv,
+        "fpext" => Op::Fpext,
+        "fptrunc" => Op::Fptrunc,
+        "fptosi" => Op::Fptosi,
+        "fptoui" => Op::Fptoui,
+        "sitofp" => Op::Sitofp,
+        "uitofp" => Op::Uitofp,
+        "ldexp" => Op::Ldexp,
+        _ => Op::from_intrinsic(&format!("llvm.{name}"))?,
+    }))
+}
+
 fn arithmetic(name: &str) -> Option<Arithmetic> {
+    if let Some(operation) = name.strip_prefix("experimental.constrained.") {
+        return strict(operation);
+    }
     Some(match name {
         "abs" => Arithmetic::WithPoisonFlag(Op::Abs, Op::Abs),
         "ctlz" => Arithmetic::WithPoisonFlag(Op::Ctlz, Op::CtlzNonzero),
@@ -202,6 +251,13 @@ fn arithmetic(name: &str) -> Option<Arithmetic> {
         "ldexp" => Arithmetic::Ldexp,
         "frexp" => Arithmetic::Frexp,
         "powi" => Arithmetic::Powi,
+        "sincos" => Arithmetic::SineAndCosine,
+        "smul.fix" | "umul.fix" | "smul.fix.sat" | "umul.fix.sat" => {
+            Arithmetic::FixedProduct { signed: name.starts_with('s'), saturates: name.ends_with("sat") }
+        }
+        "fptrunc.round" => Arithmetic::DirectedRounding,
+        "amdgcn.s.quadmask" => Arithmetic::QuadMask,
+        "amdgcn.s.bitreplicate" => Arithmetic::ReplicatedBits,
         "ptrmask" => Arithmetic::PointerMask,
         "amdgcn.frexp.exp" => Arithmetic::FrexpExponent,
         "amdgcn.div.scale" => Arithmetic::DivScale,
@@ -278,10 +334,9 @@ fn buffer_atomic(name: &str) -> Option<Op> {
 }
 
 /// Families of intrinsics that are known and not supported, by the start of their names.
-const UNSUPPORTED: [(&str, &str); 4] = [
+const UNSUPPORTED: [(&str, &str); 3] = [
     ("llvm.amdgcn.image.bvh", "ray queries are not supported"),
     ("llvm.amdgcn.swmmac.", "sparse matrices are not supported"),
-    ("llvm.experimental.constrained.", "strict floating point is not supported; compile without it"),
     ("llvm.nvvm.", "it is for NVIDIA's GPUs; compile the source for amdgcn"),
 ];
 

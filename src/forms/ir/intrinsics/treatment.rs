@@ -83,6 +83,23 @@ pub enum Arithmetic {
     Frexp,
     FrexpExponent,
     Powi,
+    /// The sine and the cosine.
+    SineAndCosine,
+    /// A product of numbers with as many bits after the point as the third argument says.
+    FixedProduct {
+        signed: bool,
+        saturates: bool,
+    },
+    /// A narrowing of floats, in the direction that the second argument names.
+    DirectedRounding,
+    /// The operation, as `llvm.experimental.constrained` has it.
+    Strict(Op),
+    /// The same for a comparison, whose third argument names it.
+    StrictComparison,
+    /// A bit for each group of four, which tells whether any is set.
+    QuadMask,
+    /// Each bit twice.
+    ReplicatedBits,
     PointerMask,
     DivScale,
 }
@@ -101,6 +118,11 @@ pub enum Hardware {
     /// The operation, whose last operand goes in m0.
     WithM0(Op),
     MoveDpp,
+    /// Any permutation within each eight lanes.
+    MoveInEights,
+    /// The operation over the values of all active lanes.
+    WaveReduction(Op),
+    ReturnAddress,
     /// A matrix product, or a dot product, whose arguments may say which factors are signed.
     Product(Op),
     /// The operation on the dwords of the arguments, whatever their types.

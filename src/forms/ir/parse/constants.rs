@@ -205,7 +205,16 @@ impl Parser<'_> {
     /// A constant expression. The verifier checks the types of its operands, as it does for an instruction.
     fn expression(&mut self, ty: Type) -> Result<ValueId> {
         let start = self.token();
-        let value = if self.eat_word("getelementptr") {
+        let value = self.self_typed_expression()?.map_or_else(|| self.operator_expression(ty), Ok)?;
+        match self.body[value].ty {
+            actual if actual == ty => Ok(value),
+            actual => Err(self.mismatch(start, actual, ty)),
+        }
+    }
+
+    /// An address or a cast, if one comes next.
+    pub(super) fn self_typed_expression(&mut self) -> Result<Option<ValueId>> {
+        Ok(Some(if self.eat_word("getelementptr") {
             self.element_pointer(Flags::CONSTANT)?
         } else if let Some(cast) = self.keyword(super::instructions::cast_op) {
             self.expect(b'(')?;
@@ -216,12 +225,8 @@ impl Parser<'_> {
             let changes_nothing = cast == CastOp::BitCast && self.body[operand].ty == to;
             if changes_nothing { operand } else { self.body.add_constant(Op::Cast(cast), to, &[operand]) }
         } else {
-            self.operator_expression(ty)?
-        };
-        match self.body[value].ty {
-            actual if actual == ty => Ok(value),
-            actual => Err(self.mismatch(start, actual, ty)),
-        }
+            return Ok(None);
+        }))
     }
 
     fn operator_expression(&mut self, ty: Type) -> Result<ValueId> {

@@ -30,8 +30,13 @@ impl Parser<'_> {
     /// What an alias stands for.
     pub(super) fn aliasee(&mut self) -> Result<(SymbolId, i64)> {
         let location = self.here();
-        let ty = self.sized_type()?;
-        let value = self.standalone_constant(ty)?;
+        self.body = Body::default();
+        let value = match self.self_typed_expression()? {
+            Some(value) => verify::constant(&self.module, &self.body, value)
+                .map(|_| value)
+                .map_err(|error| error.or_at(location))?,
+            None => self.sized_type().and_then(|ty| self.standalone_constant(ty))?,
+        };
         match evaluate(&self.body, value) {
             Some((Some(symbol), offset)) => Ok((symbol, offset)),
             _ => Err(not_relocatable(location)),

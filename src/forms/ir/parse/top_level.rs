@@ -36,17 +36,41 @@ struct DeferredFunction<'a> {
     body: Option<Range<Location>>,
 }
 
+/// The longest chain of aliases that each name a later one.
+const ALIAS_ROUNDS: u32 = 16;
+
 impl<'a> Parser<'a> {
+    /// One that names a later one waits for the next round.
+    fn aliases(&mut self, mut waiting: Vec<(Token<'a>, Symbol, Location)>) -> Result<()> {
+        for round in 1.. {
+            let (count, mut first_error) = (waiting.len(), None);
+            for (name, symbol, location) in std::mem::take(&mut waiting) {
+                match self.read_at(location, Self::aliasee) {
+                    Ok((target, offset)) => {
+                        self.declare(name, target, offset)?;
+                        self.module.aliases.push(Alias { symbol, target, offset });
+                    }
+                    Err(error) => {
+                        first_error.get_or_insert(error);
+                        waiting.push((name, symbol, location));
+                    }
+                }
+            }
+            match first_error {
+                Some(error) if waiting.len() == count || round == ALIAS_ROUNDS => return Err(error),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn top_level(&mut self) -> Result<()> {
         let mut deferred = Deferred::default();
         while !self.at_end() {
             self.entity(&mut deferred)?;
         }
-        for (name, symbol, location) in deferred.aliases {
-            let (target, offset) = self.read_at(location, Self::aliasee)?;
-            self.declare(name, target, offset)?;
-            self.module.aliases.push(Alias { symbol, target, offset });
-        }
+        self.aliases(deferred.aliases)?;
         for (name, location) in deferred.named_metadata {
             self.named_metadata(name, location)?;
         }
@@ -159,7 +183,10 @@ impl<'a> Parser<'a> {
             self.any_type()?;
             self.expect(b',')?;
             deferred.aliases.push((name, symbol, self.here()));
-            self.any_type()?;
+            // An expression says its own type.
+            if !matches!(self.word(), "getelementptr" | "bitcast" | "addrspacecast" | "inttoptr") {
+                self.any_type()?;
+            }
             return self.skip_constant();
         }
         if let word @ ("ifunc" | "thread_local") = self.word() {

@@ -106,7 +106,9 @@ impl<'a> Printer<'a> {
         for &slot in results {
             if let Slot::Operand(position) = slot {
                 let result = instruction.operands[usize::from(position)];
-                match info.is(Properties::EARLY_CLOBBER) {
+                // LLVM lets a sum of up to four dwords lie anywhere, and needs that under a tight limit.
+                let is_small_sum = info.format == Format::Mfma && result.dwords() <= 4;
+                match info.is(Properties::EARLY_CLOBBER) && !is_small_sum {
                     true => self.definition("early-clobber ", result),
                     false => self.definition("", result),
                 }

@@ -4,7 +4,7 @@ class WithConstant<Operation operation, Instruction instruction> : Pat<(operatio
 
 foreach row = [[alignbyte, V_ALIGNBYTE_B32], [lerp, V_LERP_U8], [sad_u8, V_SAD_U8], [sad_hi_u8, V_SAD_HI_U8],
                [sad_u16, V_SAD_U16], [msad_u8, V_MSAD_U8], [cvt_pk_u8, V_CVT_PK_U8_F32], [cubeid, V_CUBEID_F32],
-               [cubema, V_CUBEMA_F32], [cubesc, V_CUBESC_F32], [cubetc, V_CUBETC_F32]] in
+               [fma_legacy, V_FMA_LEGACY_F32], [cubema, V_CUBEMA_F32], [cubesc, V_CUBESC_F32], [cubetc, V_CUBETC_F32]] in
   def Intrinsic_#row[0] : Direct3<row[0], row[0].Result, row[1]>;
 foreach row = [[cvt_pk_i16, V_CVT_PK_I16_I32], [cvt_pk_u16, V_CVT_PK_U16_U32], [cvt_pkrtz, V_CVT_PKRTZ_F16_F32],
                [cvt_pknorm_i16, V_CVT_PKNORM_I16_F32], [cvt_pknorm_u16, V_CVT_PKNORM_U16_F32],
