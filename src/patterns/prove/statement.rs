@@ -98,9 +98,10 @@ fn domain(rule: &Rule, outline: &Outline) -> Domain {
         rules::TypeSet::Exactly(ty) => ty.kind == rules::Kind::Float,
         rules::TypeSet::Any(shape) => !shape.int,
     };
+    let converts_packed_floats = |op| crate::target::Conversion::of(op).is_some();
     if outline.operations().any(|op| op.info().chained) {
         Domain::Effect
-    } else if rule.types.iter().copied().any(is_float) {
+    } else if rule.types.iter().copied().any(is_float) || outline.operations().any(converts_packed_floats) {
         Domain::Float
     } else {
         Domain::Integer

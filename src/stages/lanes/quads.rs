@@ -78,7 +78,7 @@ impl Plan {
                         instruction.replace(Opcode::COPY, Unary { dst: instruction.dst(), src0: live })
                     }
                     (Opcode::SI_DEMOTE_I1, _) if !has_helpers => instruction.opcode = Opcode::SI_KILL_I1_TERMINATOR,
-                    _ if has_helpers && may_store_to_scratch(instruction) && function.interface.uses_flat_scratch => {
+                    _ if has_helpers && may_store_to_scratch(instruction) && function.interface.frame_bytes > 0 => {
                         let message = "a flat store that may reach scratch is not supported while helper lanes are on";
                         return Err(Error::new(instruction.location, message)
                             .with_help("store through a pointer into address space 1 or 5"));
