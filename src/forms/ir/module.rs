@@ -322,6 +322,9 @@ always_present! {
     MAXNUM = "llvm.maxnum",
     MINIMUM = "llvm.minimum",
     MAXIMUM = "llvm.maximum",
+    // No input has this suffix, so a module that has no buffer access of its own is known for one.
+    BUFFER_LOAD = "llvm.amdgcn.raw.buffer.load.a0",
+    BUFFER_STORE = "llvm.amdgcn.raw.buffer.store.a0",
     IS_PRIVATE = "llvm.amdgcn.is.private",
     READ_FIRST_LANE = "llvm.amdgcn.readfirstlane",
     BALLOT = "llvm.amdgcn.ballot",

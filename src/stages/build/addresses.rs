@@ -26,6 +26,13 @@ fn signed(bits: u64, ty: Type) -> i64 {
 
 impl Translator<'_> {
     pub(super) fn element_pointer(&mut self, id: ValueId, stride: u64, ty: Type) -> Result<NodeId> {
+        if self.body[id].ty.address_space() == Some(AddressSpace::BUFFER_FAT_POINTER) && !ty.is_vector() {
+            let [base, index] = self.operands(id)?;
+            let (mut words, index) = (self.dwords(base, Op::Zext)?, self.nodes.resize(index, Type::I32, Op::Sext));
+            let bytes = self.scale(index, stride, Flags::empty());
+            words[0] = self.nodes.binary(Op::Add, words[0], bytes);
+            return self.join_bits(&words, ty);
+        }
         if ty.bits() > 64 {
             return Err(refusal("`getelementptr` on a buffer descriptor is not supported"));
         }
@@ -139,6 +146,13 @@ impl Translator<'_> {
         Ok(self.vector(&lanes?))
     }
 
+    /// To the start of a buffer.
+    pub(super) fn fat_pointer(&mut self, descriptor: NodeId) -> Result<NodeId> {
+        let mut words = self.dwords(descriptor, Op::Zext)?;
+        words.insert(0, self.nodes.word(0));
+        self.join_bits(&words, Type::int(AddressSpace::BUFFER_FAT_POINTER.pointer_bits()))
+    }
+
     fn cast_pointer(
         &mut self,
         pointer: NodeId,
@@ -148,6 +162,7 @@ impl Translator<'_> {
     ) -> Result<NodeId> {
         let (cast, from_null, to_null) = match (from, to) {
             _ if from == to || from.pointer_bits() == 64 && to.pointer_bits() == 64 => return Ok(pointer),
+            (AddressSpace::BUFFER_RESOURCE, AddressSpace::BUFFER_FAT_POINTER) => return self.fat_pointer(pointer),
             (AddressSpace::CONSTANT_32BIT, _) if to.pointer_bits() == 64 => {
                 return self.widen_constant_address(pointer);
             }

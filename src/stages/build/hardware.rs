@@ -83,7 +83,9 @@ impl Translator<'_> {
             }
             (Hardware::CastNonNull, [_]) => Some(self.cast_address_space(call.id, true)?),
             (Hardware::MakeDescriptor, &[base, stride, records, flags]) => {
-                self.make_descriptor([base, stride, records, flags])
+                let is_fat = self.body[call.id].ty.address_space() == Some(AddressSpace::BUFFER_FAT_POINTER);
+                let descriptor = self.make_descriptor([base, stride, records, flags]);
+                descriptor.map(|it| if is_fat { self.fat_pointer(it) } else { Ok(it) }).transpose()?
             }
             (Hardware::Kill, &[condition]) => self.kill(condition, call),
             (Hardware::Demote, &[condition]) => self.demote(condition, call)?,

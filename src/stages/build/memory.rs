@@ -76,6 +76,11 @@ impl Translator<'_> {
                     self.target.gpu.name
                 )));
             }
+            ir::AddressSpace::BUFFER_FAT_POINTER => {
+                return Err(refusal(
+                    "an access to address space 7 that is atomic, misaligned or of an aggregate is not supported",
+                ));
+            }
             space => return Err(refusal(format!("address space {} is accessed only by buffer intrinsics", space.0))),
         };
         let is_load = matches!(value.op, ir::Op::Load(_));

@@ -14,7 +14,7 @@ pub type Nodes = SmallVec<[NodeId; 4]>;
 #[inline]
 pub fn node_type(ty: ir::Type) -> Result<Type> {
     let element = match ty.element() {
-        Some(Scalar::Pointer(space @ (AddressSpace::BUFFER_FAT_POINTER | AddressSpace::BUFFER_STRIDED_POINTER))) => {
+        Some(Scalar::Pointer(space @ AddressSpace::BUFFER_STRIDED_POINTER)) => {
             let error = refusal(format!("pointers into address space {} are not supported", space.0));
             return Err(error.with_help("use the buffer intrinsics on a descriptor in address space 8"));
         }

@@ -51,7 +51,7 @@ mod structure;
 use std::borrow::Cow;
 
 use self::expansions::{
-    atomics, descriptors, division, inline, inlined_size, kills, memory, registers, remainder, switches,
+    atomics, descriptors, division, fat_pointers, inline, inlined_size, kills, memory, registers, remainder, switches,
 };
 use self::loops::{canonical, exits, hoist};
 use self::simplification::{allocas, dead_code, simplify, spaces};
@@ -107,6 +107,7 @@ bitflags::bitflags! {
         const FLAT_POINTERS = 1 << 3;
         const EXPANSIONS = 1 << 4;
         const KILLS = 1 << 5;
+        const FAT_POINTERS = 1 << 6;
     }
 }
 
@@ -127,6 +128,7 @@ impl Work {
             Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Lifetime { .. } => Self::EXPANSIONS,
             Op::Binary(_) if division::is_wide(value) || remainder::is_exact(value) => Self::EXPANSIONS,
+            _ if value.ty == fat_pointers::POINTER => Self::FAT_POINTERS,
             _ => Self::empty(),
         }
     }
@@ -155,13 +157,14 @@ pub fn run<'a>(
         }
     }
     let mut flow = Flow::open(body);
-    expand(&mut flow, work, &context, remarks)?;
-    let uniformity = lay_out(&mut flow, &sources, &context, remarks)?;
+    let work = expand(&mut flow, work, &context, remarks)?;
+    let has_buffers = traits.has_buffer_accesses() || work.contains(Work::FAT_POINTERS);
+    let uniformity = lay_out(&mut flow, &sources, has_buffers, &context, remarks)?;
     Ok(Prepared { body: Cow::Owned(flow.close()), uniformity })
 }
 
-/// Leaves only instructions that the builder knows, in a reducible graph.
-fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Remarks) -> Result<()> {
+/// Leaves only instructions that the builder knows, in a reducible graph. Returns what there was to do.
+fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Remarks) -> Result<Work> {
     if work.intersects(Work::CALLS | Work::ALLOCAS) {
         inline::run(flow, context, remarks)?;
         work |= Work::of(&flow.body.values[context.body.values.len()..], context.function);
@@ -186,6 +189,10 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
         spaces::run(flow, context)?;
         dead_code::remove(flow, context.traits);
     }
+    if work.contains(Work::FAT_POINTERS) {
+        let is_access = |value: &ValueData| matches!(value.op, Op::Load(_) | Op::Store(_));
+        rewrite_some(flow, is_access, |cursor, id| Ok(fat_pointers::expand(cursor, id, context.target)))?;
+    }
     let count = flow.blocks.len();
     if work.contains(Work::EXPANSIONS) {
         let may_expand = |value: &ValueData| Work::of_value(value, false).contains(Work::EXPANSIONS);
@@ -203,11 +210,17 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
         switches::run(flow);
         simplify::run(flow, context.traits);
     }
-    Ok(())
+    Ok(work)
 }
 
 /// Finds what is divergent, and makes that part of the control flow explicit.
-fn lay_out(flow: &mut Flow, sources: &Sources, context: &Context, remarks: &mut Remarks) -> Result<Uniformity> {
+fn lay_out(
+    flow: &mut Flow,
+    sources: &Sources,
+    has_buffers: bool,
+    context: &Context,
+    remarks: &mut Remarks,
+) -> Result<Uniformity> {
     let types = &context.module.types;
     canonical::normalize(flow, context.function.result.ty)?;
     repair::expose_masks(flow, types)?;
@@ -224,7 +237,7 @@ fn lay_out(flow: &mut Flow, sources: &Sources, context: &Context, remarks: &mut 
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }
-    if descriptors::run(flow, &regions, &uniformity, context, remarks)? {
+    if has_buffers && descriptors::run(flow, &regions, &uniformity, context, remarks)? {
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }

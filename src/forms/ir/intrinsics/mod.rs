@@ -80,7 +80,7 @@ impl IntrinsicTraits {
     }
 
     pub fn has_buffer_accesses(&self) -> bool {
-        self.0.iter().any(|traits| traits.buffer.is_some())
+        self.0[Intrinsic::ALWAYS_PRESENT.len()..].iter().any(|traits| traits.buffer.is_some())
     }
 
     #[inline]

@@ -37,9 +37,6 @@ pub fn run(
     context: &Context,
     remarks: &mut Remarks,
 ) -> Result<bool> {
-    if !context.traits.has_buffer_accesses() {
-        return Ok(false);
-    }
     let mut homes = None;
     let mut accesses: HashMap<ValueId, SmallVec<[usize; 2]>> = HashMap::new();
     for block in flow.block_ids() {

@@ -3,6 +3,7 @@
 pub mod atomics;
 pub mod descriptors;
 pub mod division;
+pub mod fat_pointers;
 pub mod inline;
 pub mod inlined_size;
 pub mod kills;
