@@ -73,7 +73,14 @@ impl Translator<'_> {
                 let &(ty, _) = results.get(statement.outputs.len()).ok_or_else(miscounted)?;
                 let constraint = self.register_constraint(output.trim_start_matches('&'), ty)?;
                 let dwords = self.operand_dwords(ty, constraint) as u8;
-                statement.outputs.push(AsmOutput { constraint, dwords, early_clobber: output.starts_with('&') });
+                // A wide sum may not overlap a part of its addend, which authors of such statements leave to luck.
+                let is_wide_sum =
+                    dwords > 4 && source.text.contains("mfma") && !matches!(constraint, Constraint::Fixed(_));
+                statement.outputs.push(AsmOutput {
+                    constraint,
+                    dwords,
+                    early_clobber: output.starts_with('&') || is_wide_sum,
+                });
             } else {
                 let argument = *arguments.get(operands.len()).ok_or_else(miscounted)?;
                 let (constraint, operand) = self.assembly_input(code, argument, &statement.outputs)?;
