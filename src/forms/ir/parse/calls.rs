@@ -179,6 +179,11 @@ impl<'a> Parser<'a> {
                 return Some(self.emit_with(op, call.ty, operands, flags));
             }
             Replacement::Identity => *call.arguments.first()?,
+            // Only operand bundles name a token, and those are skipped, so any value can stand for it.
+            Replacement::Marker if call.ty == Type::Token => {
+                call.ty = Type::I1;
+                self.body.undef(Type::I1)
+            }
             Replacement::Marker => self.body.undef(call.ty),
             Replacement::IsConstant => self.body.zero(call.ty),
             // An unknown size is all ones, or 0 if the second argument asks for the least.
