@@ -100,13 +100,14 @@ impl<'a> Driver<'a> {
                 let target = prepare::Target { wave_size: target.wave_size(), gpu: target };
                 return Ok(Form::Prepared(
                     id,
-                    prepare::run(&unit.module, &unit.traits, id, &target, &mut self.remarks)?,
+                    prepare::run(&unit.module, &unit.traits, &unit.calls, id, &target, &mut self.remarks)?,
                 ));
             }
             (Action::Build, Form::Prepared(id, prepared)) => {
                 let source = build::Source {
                     module: &unit.module,
-                    function: &unit.module[*id],
+                    calls: &unit.calls,
+                    id: *id,
                     body: &prepared.body,
                     uniformity: &prepared.uniformity,
                 };

@@ -1,12 +1,14 @@
 //! The library's entry point: options in, a stage's text or an object file out.
 //!
-//! Each file here imports only from those before it in this list: `table`, `options`, `unit`, `driver`, `pipeline`,
+//! Each file here imports only from those before it in this list: `table`, `options`, `unit`, `driver`, `resources`,
+//! `pipeline`,
 //! `output`, and this one.
 
 pub mod driver;
 pub mod options;
 pub mod output;
 mod pipeline;
+mod resources;
 pub mod table;
 pub mod unit;
 

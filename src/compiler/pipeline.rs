@@ -9,9 +9,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::driver::{Driver, Form, Times};
 use super::options::{FileType, Setup};
+use super::resources::{self, Member, Resources};
 use super::table::Stage;
 use super::unit::Unit;
 use crate::diagnostic::{Error, Location, Remark, Result};
+use crate::forms::machine_code::Code;
 use crate::forms::{ir, mir};
 use crate::stages::{build, prepare, print};
 use crate::target::{Gpu, Os, Target};
@@ -28,6 +30,9 @@ pub struct Compiled {
     object: Option<Box<print::object::Function>>,
     /// Kept for the header of a MIR file.
     machine: Option<Box<mir::Function>>,
+    resources: Option<Resources>,
+    /// Kept until the resources of its callees are known.
+    waiting: Option<Box<Code>>,
 }
 
 /// What became of a file.
@@ -74,7 +79,7 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
         return Ok(Run { unsuited: Some(report), ..Run::default() });
     }
     if setup.options.stop_after > Stage::Parse {
-        prepare::check_inlined_size(&unit.module, &ids)?;
+        prepare::check_inlined_size(&unit.module, &unit.calls, &ids)?;
     }
     let printed = AtomicU64::new(0);
     let compile = |(index, &id)| {
@@ -83,6 +88,7 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
         }
         let compiled = unit.compile(index, Form::Parsed(id), Stage::Parse, setup.options.stop_after);
         let encoded = compiled.object.as_ref().and(compiled.summary.as_ref()).map_or(0, |summary| summary.code_bytes);
+        let encoded = compiled.waiting.as_ref().map_or(encoded, |code| code.assembled.bytes.len() as u32);
         printed.fetch_add(compiled.text.len() as u64 + u64::from(encoded), Ordering::Relaxed);
         compiled
     };
@@ -96,6 +102,9 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
         None => ids.iter().enumerate().map(compile).collect(),
     };
     ir::limits::check(printed.into_inner(), ir::limits::OUTPUT_BYTES, "the output's size in bytes", Location::NONE)?;
+    if functions.iter().any(|function| function.waiting.is_some()) {
+        unit.finish_callers(&ids, &mut functions);
+    }
     let mut run = Run { parse_time, ..Run::default() };
     if setup.writes_object() {
         run.object = unit.link(&ids, &mut functions)?;
@@ -144,12 +153,40 @@ impl<'a> Unit<'a> {
         let (mut driver, mut compiled) = (Driver::new(self, index), Compiled { name, ..Compiled::default() });
         let outcome = Error::catching(|| {
             let form = driver.run(form, first, last, |_, _| {})?;
-            driver.timed(Stage::Print, |_| self.finish(form, last, &mut compiled))
+            compiled.resources = if let Form::Code(code) = &form { Some(Resources::of(code)) } else { None };
+            match form {
+                Form::Code(code) if compiled.resources.as_ref().is_some_and(Resources::are_open) => {
+                    compiled.waiting = Some(code);
+                    Ok(())
+                }
+                form => driver.timed(Stage::Print, |_| self.finish(form, last, &mut compiled)),
+            }
         });
         if let Err(error) = outcome {
             (compiled.error, compiled.text) = (Some(error.or_at(location)), String::new());
         }
         Compiled { remarks: driver.remarks.into_list(), times: driver.times, ..compiled }
+    }
+
+    /// Finishes the functions that have waited for their callees.
+    fn finish_callers(&self, ids: &[ir::FunctionId], functions: &mut [Compiled]) {
+        let taken = self.module.addresses_taken();
+        let members = ids.iter().zip(&*functions).map(|(&id, function)| Member {
+            name: &function.name,
+            own: function.resources.as_ref().filter(|_| function.error.is_none()),
+            is_pointed_at: taken[id.index()] && !self.module[id].convention.is_entry(),
+        });
+        let sums = resources::sum(&members.collect::<Vec<_>>());
+        for ((&id, function), sum) in ids.iter().zip(functions).zip(sums) {
+            let Some(mut code) = function.waiting.take() else { continue };
+            let outcome = Error::catching(|| {
+                sum?.declare_in(&mut code)?;
+                self.finish(Form::Code(code), self.setup.options.stop_after, function)
+            });
+            if let Err(error) = outcome {
+                (function.error, function.text) = (Some(error.or_at(self.module[id].symbol.location)), String::new());
+            }
+        }
     }
 
     /// Makes the function's share of the output.

@@ -133,8 +133,14 @@ const TABLE: [Row; Stage::COUNT] = [
 ];
 
 /// The parts of stages that can be disabled alone.
-pub const PARTS: [&str; 5] =
-    [combine::ILLEGAL_TYPE_COPY, merge::STORES, merge::SCALAR_LOADS, merge::VECTOR_LOADS, workarounds::SHRINK];
+pub const PARTS: [&str; 6] = [
+    crate::forms::ir::calls::INLINE,
+    combine::ILLEGAL_TYPE_COPY,
+    merge::STORES,
+    merge::SCALAR_LOADS,
+    merge::VECTOR_LOADS,
+    workarounds::SHRINK,
+];
 
 fn merge(function: &mut mir::Function, tools: Tools, remarks: &mut Remarks) -> Result<()> {
     let is_on = |name| !tools.is_disabled(name);

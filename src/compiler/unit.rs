@@ -4,6 +4,7 @@ use super::options::Setup;
 use super::table::Stage;
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::ir;
+use crate::forms::ir::calls::{CallPlan, INLINE, PlanOptions};
 use crate::forms::ir::intrinsics::IntrinsicTraits;
 use crate::stages::{build, prepare};
 use crate::target::Target;
@@ -13,28 +14,34 @@ pub struct Unit<'a> {
     pub setup: Setup<'a>,
     pub module: ir::Module,
     pub traits: IntrinsicTraits,
+    pub calls: CallPlan,
 }
 
 impl<'a> Unit<'a> {
     pub fn new(setup: Setup<'a>, module: ir::Module) -> Self {
-        Self { setup, traits: IntrinsicTraits::new(&module), module }
+        Self { setup, traits: IntrinsicTraits::new(&module), calls: CallPlan::default(), module }
     }
 
     pub fn parse(setup: Setup<'a>, text: &str) -> Result<Self> {
         let _span = tracing::debug_span!("stage", name = Stage::Parse.name()).entered();
         let mut module = ir::parse(text)?;
-        prepare::keep_named_registers(&mut module);
+        prepare::bind_printf(&mut module);
         if setup.options.functions_are_kernels {
             module.treat_functions_as_kernels();
         }
         if let Some(triple) = &setup.options.triple {
             module.triple = Some((triple.clone(), Location::NONE));
         }
-        build::target_of(&module, None, setup.choices())?;
-        Ok(Self::new(setup, module))
+        let os = build::target_of(&module, None, setup.choices())?.os;
+        let options = PlanOptions {
+            inlines: !setup.tools().is_disabled(INLINE),
+            driver_places_lds: os.places_lds() && module.functions.iter().any(|it| it.convention.is_shader()),
+        };
+        Ok(Self { calls: CallPlan::new(&module, options), ..Self::new(setup, module) })
     }
 
-    /// The functions to compile. One that other modules need not find is only inlined, unless its address is taken.
+    /// The functions to compile. One that other modules need not find is left out, unless its address is taken
+    /// or a call of it is not inlined.
     pub fn functions(&self) -> Result<Vec<ir::FunctionId>> {
         let (module, options) = (&self.module, self.setup.options);
         let defined = (0..module.functions.len()).map(ir::FunctionId::new).filter(|&id| module[id].body.is_some());
@@ -44,7 +51,7 @@ impl<'a> Unit<'a> {
                 Error::new(Location::NONE, format!("the input defines no function `{name}`"))
                     .with_help(format!("its functions include: {}", names.join(", ")))
             })?;
-            return Ok(vec![found]);
+            return Ok(self.with_callees(|id| id == found));
         }
         let is_exported = |id: ir::FunctionId| {
             let function = &module[id];
@@ -55,7 +62,17 @@ impl<'a> Unit<'a> {
             return Ok(defined.collect());
         }
         let taken = module.addresses_taken();
-        Ok(defined.filter(|&id| is_exported(id) || taken[id.index()]).collect())
+        Ok(self.with_callees(|id| is_exported(id) || taken[id.index()]))
+    }
+
+    /// The definitions that are wanted, and those that they call.
+    fn with_callees(&self, is_wanted: impl Fn(ir::FunctionId) -> bool) -> Vec<ir::FunctionId> {
+        let (module, all) = (&self.module, (0..self.module.functions.len()).map(ir::FunctionId::new));
+        let mut is_compiled: Vec<bool> = all.clone().map(&is_wanted).collect();
+        self.calls.mark_called(module, &mut is_compiled);
+        let is_elsewhere =
+            |id: ir::FunctionId| module[id].symbol.linkage == ir::Linkage::AvailableExternally && !is_wanted(id);
+        all.filter(|&id| is_compiled[id.index()] && module[id].body.is_some() && !is_elsewhere(id)).collect()
     }
 
     pub fn target_of(&self, id: ir::FunctionId) -> Result<Target> {

@@ -21,7 +21,7 @@ mod machine;
 mod reader;
 
 pub use launch::{Launch, Outcome};
-pub use reader::Program;
+pub use reader::{File, Program};
 
 /// Why a file cannot be read, or a launch has failed. It displays as a message that names its place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

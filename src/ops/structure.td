@@ -74,3 +74,11 @@ def merge_lanes : Pure<i1, [i1, i1]> { let Convergent = 1; let SourceOfDivergenc
 def inline_asm : Effect<void, [T]> { let Variadic = 1; }
 /// An output of the statement that is the chain. The payload is its number.
 def asm_output : Ordered<T, []>;
+
+/// The payload is the call's place among the function's. The operands are the dwords that go in its registers.
+def call : Effect<void, [i32]> { let Variadic = 1; }
+/// A dword of the result of the call that is the chain. The payload is its number.
+def call_result : Ordered<i32, []>;
+/// The private address at which the stack is free, and a new one.
+def stack_top : Ordered<i32, []>;
+def set_stack_top : Effect<void, [i32]>;

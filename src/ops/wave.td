@@ -86,6 +86,12 @@ def halt : Effect<void, [i32], ["llvm.amdgcn.s.sethalt"]>;
 /// Orders accesses in the compiler alone.
 def wave_barrier : Effect<void, [], ["llvm.amdgcn.wave.barrier"]>;
 def sleep : Effect<void, [i32], ["llvm.amdgcn.s.sleep"]>;
+def sleep_for : Effect<void, [i32], ["llvm.amdgcn.s.sleep.var"]>;
+/// The field of a hardware register, and its new value.
+def setreg : Effect<void, [i32, i32], ["llvm.amdgcn.s.setreg"]>;
+// A mark in the thread trace.
+def trace_data : Effect<void, [i32], ["llvm.amdgcn.s.ttracedata"]>;
+def trace_number : Effect<void, [i16], ["llvm.amdgcn.s.ttracedata.imm"]>;
 def set_priority : Effect<void, [i16], ["llvm.amdgcn.s.setprio"]>;
 def waitcnt : Effect<void, [i32], ["llvm.amdgcn.s.waitcnt"]>;
 def incperflevel : Effect<void, [i32], ["llvm.amdgcn.s.incperflevel"]>;

@@ -33,7 +33,7 @@ pub struct ConventionRegisters {
     pub result_sgprs: Range<u16>,
     pub result_vgprs: Range<u16>,
     /// Where a caller leaves each input. An entry point's inputs are packed instead.
-    pub(super) inputs: &'static [(Input, Physical)],
+    pub inputs: &'static [(Input, Physical)],
     preserved: &'static [(Bank, &'static [Range<u16>])],
 }
 
@@ -60,12 +60,13 @@ const CALLABLE: ConventionRegisters = ConventionRegisters {
         (Input::WorkgroupX, Physical::sgpr(12)),
         (Input::WorkgroupY, Physical::sgpr(13)),
         (Input::WorkgroupZ, Physical::sgpr(14)),
+        (Input::LdsKernelId, Physical::sgpr(15)),
         (Input::WorkitemX, Physical::vgpr(31)),
         (Input::WorkitemY, Physical::vgpr(31)),
         (Input::WorkitemZ, Physical::vgpr(31)),
     ],
     preserved: &[
-        (Bank::Scalar, &[0..4, 30..40, 48..56, 64..72, 80..88, 96..106]),
+        (Bank::Scalar, &[30..40, 48..56, 64..72, 80..88, 96..106]),
         (Bank::Vector, PRESERVED_VGPRS),
         PRESERVED_AGPRS,
     ],
@@ -75,7 +76,7 @@ const GRAPHICS_CALLABLE: ConventionRegisters = ConventionRegisters {
     argument_sgprs: 4..30,
     argument_vgprs: ..32,
     result_vgprs: 0..136,
-    preserved: &[(Bank::Scalar, &[0..34, 64..106]), (Bank::Vector, PRESERVED_VGPRS), PRESERVED_AGPRS],
+    preserved: &[(Bank::Scalar, &[4..34, 64..106]), (Bank::Vector, PRESERVED_VGPRS), PRESERVED_AGPRS],
     ..CALLABLE
 };
 
@@ -88,7 +89,41 @@ const PRESERVED_VGPRS: &[Range<u16>] = &[
     152..160, 168..176, 184..192, 200..208, 216..224, 232..240, 248..256,
 ];
 
+/// The next SGPR and VGPR that an argument can take.
+#[derive(Clone, Copy, Debug)]
+pub struct ArgumentRegisters {
+    pub sgprs: u16,
+    pub vgprs: u16,
+}
+
+impl ArgumentRegisters {
+    /// The register of the next dword, or `None` for the stack. The default convention goes on from SGPRs to VGPRs.
+    pub fn next(&mut self, convention: Convention, in_sgprs: bool) -> Option<Physical> {
+        const DESCRIPTOR_SGPRS: u16 = 4;
+        let offered = convention.registers();
+        if in_sgprs && convention == Convention::Callable && self.sgprs == DESCRIPTOR_SGPRS {
+            self.sgprs = offered.argument_sgprs.start;
+        }
+        if in_sgprs && self.sgprs < offered.argument_sgprs.end {
+            self.sgprs += 1;
+            return Some(Physical::sgpr(self.sgprs - 1));
+        }
+        if in_sgprs && convention != Convention::Callable || self.vgprs >= offered.argument_vgprs.end {
+            return None;
+        }
+        self.vgprs += 1;
+        Some(Physical::vgpr(self.vgprs - 1))
+    }
+}
+
 impl Convention {
+    /// Whether a caller can keep a value in the register. On gfx908, llc's callees preserve no AGPR.
+    pub fn keeps_value_in(self, register: Physical) -> bool {
+        self.preserves(register)
+            && register.bank() != Bank::Accumulator
+            && !(Physical::RETURN_ADDRESS..=Physical::FRAME_POINTER).contains(&register)
+    }
+
     /// Whether the hardware starts the function.
     pub fn is_entry(self) -> bool {
         matches!(self, Self::Kernel | Self::Shader(_))

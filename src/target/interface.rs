@@ -1,5 +1,6 @@
 //! What a function shares with whoever starts it: its convention, inputs, results and resources.
 
+use super::calls::{CallSite, StackUse};
 use super::conventions::Convention;
 use super::entry::InputPlacement;
 use super::kernel::{KernelArguments, KernelNotes};
@@ -30,10 +31,12 @@ pub enum Input {
     /// Of a shader for mesa3d, before its arguments: the address of the driver's table, or in a compute shader the
     /// first half of the scratch descriptor.
     DriverTable,
+    /// Of a callable function: its kernel's row in the tables of LDS addresses that an earlier link step has made.
+    LdsKernelId,
 }
 
 impl Input {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::ScratchDescriptor,
         Self::DispatchPointer,
         Self::QueuePointer,
@@ -49,6 +52,7 @@ impl Input {
         Self::WorkitemZ,
         Self::ImplicitArgumentPointer,
         Self::DriverTable,
+        Self::LdsKernelId,
     ];
 
     pub fn dwords(self) -> u8 {
@@ -88,6 +92,12 @@ impl InputSet {
 
     pub fn iter(self) -> impl Iterator<Item = Input> {
         Input::ALL.into_iter().filter(move |&input| self.contains(input))
+    }
+}
+
+impl FromIterator<Input> for InputSet {
+    fn from_iter<I: IntoIterator<Item = Input>>(inputs: I) -> Self {
+        Self(inputs.into_iter().fold(0, |bits, input| bits | 1 << input as u16))
     }
 }
 
@@ -253,6 +263,14 @@ pub struct Interface {
     pub whole_wave_vgprs: Vec<Physical>,
     pub symbols: Vec<Symbol>,
     pub inline_asm: Vec<InlineAsm>,
+    pub calls: Vec<CallSite>,
+    pub stack: StackUse,
+    /// Bytes of scratch a lane that the callees take, beyond the frame. Known once all functions are laid out.
+    pub callee_stack_bytes: u32,
+    /// Recursion, unknown callees or variable allocas may take more, which the runtime has to provide.
+    pub has_dynamic_stack: bool,
+    /// From `"wavesel-stack-size"`: what those get where no runtime can be told.
+    pub assumed_stack_bytes: Option<u32>,
 }
 
 impl Interface {

@@ -2,6 +2,7 @@
 
 mod abi;
 mod banks;
+mod calls;
 mod constants;
 mod conventions;
 mod conversion;
@@ -36,8 +37,9 @@ mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
 pub use banks::PerBank;
+pub use calls::{CallSite, Callee, STACK_ALIGN_BYTES, StackUse};
 pub use constants::{InlineFloat, inline_float, is_inline_constant};
-pub use conventions::{Convention, ShaderStage};
+pub use conventions::{ArgumentRegisters, Convention, ShaderStage};
 pub use conversion::{Conversion, ConversionInput};
 pub use dpp::{DppControls, LaneSource};
 pub use encoding::{Agprs, BitField, Bits, Coding, Form, InstructionSet, Layout, Modifier};

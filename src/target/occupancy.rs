@@ -8,6 +8,8 @@ use super::selection::Target;
 
 const VCC_SGPRS: u16 = 2;
 const SIMDS: u32 = 4;
+/// The conventions name s0 to s33, and a caller needs some more that its callees preserve.
+const CALLER_SGPRS: u16 = 40;
 /// What every function declares on a GPU with [`Feature::SgprInitBug`].
 const FIXED_SGPRS: u16 = 96;
 
@@ -94,14 +96,21 @@ impl Target {
         })
     }
 
+    /// How many waves each SIMD has to hold for the largest workgroup to start.
+    pub fn waves_for_workgroup(self, interface: &Interface) -> u8 {
+        self.waves_in_workgroup(interface).div_ceil(self.simds()).min(u8::MAX.into()) as u8
+    }
+
     /// The most registers that the function may use: its largest workgroup has to fit, and its attributes hold.
     pub fn register_budget(self, interface: &Interface) -> RegisterBudget {
-        let needed = self.waves_in_workgroup(interface).div_ceil(self.simds()).min(u8::MAX.into()) as u8;
+        let needed = self.waves_for_workgroup(interface);
         let mut budget = self.budget_for_waves(interface, needed.max(interface.least_waves.unwrap_or(1)));
         // What a limit takes from the VGPRs is free for AGPRs in the same file.
         if let Some(limit) = interface.vgpr_limit.filter(|&limit| limit > 0 && self.has(Feature::UnifiedRegisters)) {
             budget[Bank::Accumulator] += budget[Bank::Vector].saturating_sub(limit.next_multiple_of(4));
         }
+        let least_sgprs =
+            if interface.calls.is_empty() && interface.stack == super::StackUse::FrameOnly { 0 } else { CALLER_SGPRS };
         PerBank::from_fn(|bank| {
             let attribute = match bank {
                 Bank::Scalar => interface.sgpr_limit,
@@ -109,10 +118,20 @@ impl Target {
             };
             let extra = self.most_extra(bank, interface);
             match attribute {
+                Some(limit) if limit > extra && bank == Bank::Scalar => {
+                    budget[bank].min((limit - extra).max(least_sgprs))
+                }
                 Some(limit) if limit > extra => budget[bank].min(limit - extra),
                 _ => budget[bank],
             }
         })
+    }
+
+    /// The most bytes that one scalar load may take: a third of the SGPRs, so that its operands fit as well.
+    pub fn widest_scalar_load(self, interface: &Interface) -> u32 {
+        let sgprs =
+            if interface.sgpr_limit.is_some() { self.register_budget(interface)[Bank::Scalar] } else { u16::MAX };
+        4 << (sgprs / 3).clamp(4, 16).ilog2()
     }
 
     /// A callable function does not know whether its kernel has flat scratch.

@@ -72,10 +72,10 @@ impl RegisterFile {
         self[class.bank].largest_alignment.min(natural)
     }
 
-    /// Whether a tuple of this class may start at `first`.
+    /// Whether a tuple of this class may start at `first`. It must not reach into the next bank.
     #[inline]
     pub fn is_aligned(&self, class: RegisterClass, first: Physical) -> bool {
-        first.0 & (self.alignment(class) - 1) == 0
+        first.0 & (self.alignment(class) - 1) == 0 && first.number() + u16::from(class.dwords) <= Bank::SPAN
     }
 }
 

@@ -40,6 +40,7 @@ impl Physical {
     pub const SCC: Self = Self(253);
     /// A callable function's stack pointer, in bytes of the whole wave, or of one lane where scratch is architected.
     pub const STACK_POINTER: Self = Self::sgpr(32);
+    pub const FRAME_POINTER: Self = Self::sgpr(33);
     pub const RETURN_ADDRESS: Self = Self::sgpr(30);
     /// One more than the largest number.
     pub const COUNT: usize = Bank::COUNT * Bank::SPAN as usize;

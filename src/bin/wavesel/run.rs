@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use wavesel::emulator::{Launch, Outcome, Program};
+use wavesel::emulator::{File, Launch, Outcome, Program};
 use wavesel::{Compiler, Options, Statistics};
 
 use crate::Failure;
@@ -16,6 +16,8 @@ use crate::options::Compilation;
 pub struct Arguments {
     /// Assembly or an object file from wavesel or llc, or LLVM IR (FILE.ll), which is compiled first; - is standard input
     file: PathBuf,
+    /// Further files of those kinds, which are linked with the first
+    others: Vec<PathBuf>,
     /// The launches to run, as JSON
     #[arg(long, value_name = "LAUNCHES.json", required_unless_present = "invent")]
     launch: Option<PathBuf>,
@@ -57,8 +59,17 @@ enum Form {
 
 impl Code {
     /// IR is compiled. An error in a function that no launch runs does not matter; without launches, all do.
-    fn new(input: &Input, compilation: &Compilation, launches: Option<&[Launch]>) -> Result<Self, Failure> {
+    /// So they do in a file that is linked with the `first`.
+    fn new(
+        input: &Input,
+        compilation: &Compilation,
+        launches: Option<&[Launch]>,
+        first: Option<&Self>,
+    ) -> Result<Self, Failure> {
         let (name, mut options) = (input.name.clone(), compilation.options());
+        if let Some(first) = first {
+            (options.function, options.triple) = (None, first.options.triple.clone());
+        }
         if Program::is_object(&input.bytes) {
             return Ok(Self { name, options, form: Form::Object(input.bytes.to_vec()), compiled: Vec::new() });
         }
@@ -79,7 +90,9 @@ impl Code {
             return Ok(Self { name, options, form: Form::Assembly(text.into_owned()), compiled: Vec::new() });
         }
         let mut output = compiler.compile(&name, &input.bytes);
-        let is_launched = |name: &str| launches.is_none_or(|all| all.iter().any(|launch| launch.function() == name));
+        let is_launched = |name: &str| {
+            first.is_some() || launches.is_none_or(|all| all.iter().any(|launch| launch.function() == name))
+        };
         output.errors.retain(|error| error.function.as_deref().is_none_or(is_launched));
         output.errors.iter().for_each(files::report);
         if !output.errors.is_empty() {
@@ -88,13 +101,19 @@ impl Code {
         Ok(Self { name, options, form: Form::Assembly(output.text), compiled: output.statistics })
     }
 
-    fn program(&self) -> Result<Program<'_>, Failure> {
-        let (gpu, switches) = (self.options.gpu.as_deref(), &self.options.features);
-        let program = match &self.form {
-            Form::Assembly(text) => Program::read(text, gpu, switches),
-            Form::Object(bytes) => Program::load(bytes, gpu, switches),
-        };
-        program.map_err(|error| in_file(&self.name, error))
+    fn file(&self) -> (&str, File<'_>) {
+        match &self.form {
+            Form::Assembly(text) => (&self.name, File::Assembly(text)),
+            Form::Object(bytes) => (&self.name, File::Object(bytes)),
+        }
+    }
+
+    fn program<'a>(&'a self, linked: &'a [Self]) -> Result<Program<'a>, Failure> {
+        let files: Vec<_> = [self].into_iter().chain(linked).map(Self::file).collect();
+        Program::link(&files, self.options.gpu.as_deref(), &self.options.features).map_err(|error| match linked {
+            [] => in_file(&self.name, error),
+            _ => Failure::Input(format!("error: {error}")),
+        })
     }
 }
 
@@ -102,10 +121,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let given = arguments.launch.as_deref().map(read_launches).transpose()?;
     let given = given.map(|(name, launches)| chosen(launches, arguments, &name)).transpose()?;
     let input = files::read(&arguments.file)?;
-    let code = Code::new(&input, &arguments.compilation, given.as_deref())?;
+    let code = Code::new(&input, &arguments.compilation, given.as_deref(), None)?;
     let other = arguments.against.as_deref().map(|against| other_code(against, &input, arguments, given.as_deref()));
     let other = other.transpose()?;
-    let (program, other_program) = (code.program()?, other.as_ref().map(Code::program).transpose()?);
+    let linked = arguments
+        .others
+        .iter()
+        .map(|path| Code::new(&files::read(path)?, &arguments.compilation, given.as_deref(), Some(&code)));
+    let linked = linked.collect::<Result<Vec<_>, _>>()?;
+    let (program, other_program) = (code.program(&linked)?, other.as_ref().map(|it| it.program(&linked)).transpose()?);
     let mut launches = match given {
         Some(launches) => launches,
         None => {
@@ -115,7 +139,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     let mut failures = 0;
     for launch in &mut launches {
-        other.iter().chain([&code]).for_each(|code| launch.find_results(&code.compiled));
+        other.iter().chain(&linked).chain([&code]).for_each(|code| launch.find_results(&code.compiled));
         let passes = match &other_program {
             Some(other) => compare([&program, other], launch, arguments)?,
             None => run_launch(&program, launch, arguments)?,
@@ -137,9 +161,9 @@ fn other_code(
     launches: Option<&[Launch]>,
 ) -> Result<Code, Failure> {
     if !against.is_empty() && (against == "-" || !against.trim_start().starts_with('-')) {
-        return Code::new(&files::read(Path::new(against))?, &arguments.compilation, launches);
+        return Code::new(&files::read(Path::new(against))?, &arguments.compilation, launches, None);
     }
-    let code = Code::new(input, &arguments.compilation.with_flags(against)?, launches)?;
+    let code = Code::new(input, &arguments.compilation.with_flags(against)?, launches, None)?;
     if code.compiled.is_empty() {
         return Err(Failure::Call(format!(
             "error: --against has flags, but {} has no IR to compile with them",

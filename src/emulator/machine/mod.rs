@@ -137,7 +137,7 @@ impl<'a> Machine<'a> {
             }
             let (index, exec) = (wave.next, wave.exec());
             self.step(wave, workgroup).map_err(|fault| {
-                let (site, text) = (self.program.slots[index].site, self.program.spell(index, self.target));
+                let (site, text) = (self.program.place_of(index), self.program.spell(index, self.target));
                 let has_lanes = self.program.fetch(index, self.target).is_ok_and(|it| it.instruction.has_lanes());
                 let lane = fault.lane.or_else(|| wave::lanes(exec).next().filter(|_| has_lanes));
                 let lane = lane.map(|lane| format!(", lane {lane}")).unwrap_or_default();
@@ -188,7 +188,7 @@ impl<'a> Machine<'a> {
                 workgroup,
                 wave,
                 exec,
-                &format!("{}: {}", slot.site, program.spell(index, self.target)),
+                &format!("{}: {}", program.place_of(index), program.spell(index, self.target)),
                 instruction,
             );
         }

@@ -86,8 +86,8 @@ impl<'a> Program<'a> {
     pub(in crate::emulator) fn fetch(&self, index: usize, target: Target) -> Result<&Fetched, &String> {
         let slot = &self.slots[index];
         let fetch = || {
-            let (instruction, bytes) = match (slot.spelling, slot.site, &self.binary) {
-                (Spelling::Text(text), ..) => (self.read_line(text, slot.address, target)?, line_bytes(text)),
+            let (instruction, bytes) = match (slot.spelling, slot.site, &self.unit_of(index).binary) {
+                (Spelling::Text(text), ..) => (self.read_line(text, index, target)?, line_bytes(text)),
                 (Spelling::Bytes, Site::Offset(offset), Some(binary)) => binary.decode(offset as usize, target)?,
                 _ => return Err("the function has ended".into()),
             };
@@ -96,19 +96,20 @@ impl<'a> Program<'a> {
         slot.fetched[usize::from(target.has(Feature::Wave32))].get_or_init(|| Box::new(fetch())).as_ref().as_ref()
     }
 
-    fn read_line(&self, text: &'a str, address: u64, target: Target) -> Fallible<Instruction> {
+    fn read_line(&self, text: &'a str, index: usize, target: Target) -> Fallible<Instruction> {
+        let (address, scope) = (self.slots[index].address, self.scope(index));
         if let Some(dwords) = text.strip_prefix(".long") {
-            let dwords = dwords.split(',').map(|dword| Ok((self.evaluate(dword.trim())? as u32).to_le_bytes()));
+            let dwords = dwords.split(',').map(|dword| Ok((scope.evaluate(dword.trim())? as u32).to_le_bytes()));
             let bytes = dwords.collect::<Fallible<Vec<_>>>()?.concat();
             let whole = Decoder::new(target).decode(&bytes, target).filter(|&(_, size)| size as usize == bytes.len());
             return whole
                 .map(|(instruction, _)| instruction)
                 .ok_or_else(|| "the dwords are not one known instruction".into());
         }
-        let Parsed { mut instruction, symbolic } = read(text, &Encoder::new(target), self)?;
+        let Parsed { mut instruction, symbolic } = read(text, &Encoder::new(target), &scope)?;
         instruction.drop_unused_data(target);
         if let Some((position, expression)) = symbolic {
-            let value = evaluate(expression, self, address + LINE_BYTES / 2)?;
+            let value = evaluate(expression, &scope, address + LINE_BYTES / 2)?;
             instruction.operands[position] = match instruction.info().operands()[position].accepts {
                 Accepts::BranchTarget => {
                     Operand::Constant((value.wrapping_sub_unsigned(address + LINE_BYTES) / 4) as u64)

@@ -1,6 +1,7 @@
 //! What a function declares to the hardware, from an HSA descriptor, Mesa's header, or bare register values.
 
 use super::Program;
+use super::link::Scope;
 use crate::emulator::Fallible;
 use crate::ops::FloatMode;
 use crate::target::{
@@ -132,12 +133,14 @@ impl<'a> Program<'a> {
             enables_scratch: false,
             last_axis: 0,
         };
+        let scope = self.scope(self.entry(function)?);
         let descriptor = match self.headers.get(function) {
             None => Ok(undeclared),
-            Some(Header::Fields(origin, fields)) => self.read_fields(*origin, fields),
+            Some(Header::Fields(origin, fields)) => self.read_fields(&scope, *origin, fields),
             Some(Header::Registers(expressions)) => {
-                let pair =
-                    |&(register, value)| Ok((Register(self.evaluate(register)? as u32), self.evaluate(value)? as u32));
+                let pair = |&(register, value)| {
+                    Ok((Register(scope.evaluate(register)? as u32), scope.evaluate(value)? as u32))
+                };
                 expressions
                     .iter()
                     .map(pair)
@@ -158,12 +161,17 @@ impl<'a> Program<'a> {
         Ok(descriptor)
     }
 
-    fn read_fields(&self, origin: Origin, fields: &[(&'a str, &'a str)]) -> Fallible<Descriptor> {
+    fn read_fields(
+        &self,
+        scope: &Scope<'_, 'a>,
+        origin: Origin,
+        fields: &[(&'a str, &'a str)],
+    ) -> Fallible<Descriptor> {
         // Each field has one name in an HSA descriptor, and another in Mesa's header.
         let field = |hsa: &str, mesa: &str, default: u32| {
             let is_named = |name: &str| name.strip_prefix(".amdhsa_").map_or(name == mesa, |name| name == hsa);
             let found = fields.iter().find(|(name, _)| !name.is_empty() && is_named(name));
-            found.map_or(Ok(default), |(_, value)| self.evaluate(value).map(|value| value as u32))
+            found.map_or(Ok(default), |(_, value)| scope.evaluate(value).map(|value| value as u32))
         };
         let flag = |hsa: &str, mesa: &str, default: bool| field(hsa, mesa, default.into()).map(|value| value != 0);
         let entry = self.target.entry_state();

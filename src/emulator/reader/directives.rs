@@ -5,9 +5,10 @@ use hashbrown::HashSet;
 use super::code::{LINE_BYTES, Site, Slot, Spelling, line_bytes};
 use super::descriptor::{Header, Origin};
 use super::lds::{self, LdsSymbol};
+use super::link::Export;
 use super::{Program, Section, Symbol, metadata};
 use crate::emulator::Fallible;
-use crate::emulator::machine::{CODE_ADDRESS, REGION_LIMIT, section_address};
+use crate::emulator::machine::{REGION_LIMIT, section_address};
 use crate::forms::machine_code::read::expression;
 use crate::forms::machine_code::read::text::{
     first_word, leading_name, number_bytes, split_commas, string, without_comment,
@@ -59,6 +60,8 @@ struct Reader<'a> {
     relocations: Vec<Relocation<'a>>,
     data_bytes: usize,
     lds_symbols: Vec<LdsSymbol<'a>>,
+    /// The names that other files may use, each with whether it is weak.
+    globals: Vec<(&'a str, bool)>,
     /// The last one that has begun.
     function: Option<&'a str>,
     /// Whether the next function is aligned as an entry point, if its alignment is given.
@@ -75,6 +78,7 @@ pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>
         relocations: Vec::new(),
         data_bytes: 0,
         lds_symbols: Vec::new(),
+        globals: Vec::new(),
         function: None,
         is_entry_point: None,
     };
@@ -83,11 +87,14 @@ pub fn read<'a>(program: Program<'a>, assembly: &'a str) -> Fallible<Program<'a>
         reader.statement(without_comment(line)).map_err(|why| format!("line {number}: {why}"))?;
     }
     reader.push(Spelling::End);
-    let Reader { mut program, relocations, lds_symbols, .. } = reader;
+    let Reader { mut program, relocations, lds_symbols, globals, .. } = reader;
+    export(&mut program, globals);
     place_lds(&mut program, lds_symbols);
     for Relocation { section, offset, bytes, expression } in relocations {
         // The address of what another file defines is null, so only a launch that follows it fails.
-        let value = expression::evaluate(expression, &program, section_address(section) + offset as u64).unwrap_or(0);
+        let value =
+            expression::evaluate(expression, &program.scope(usize::MAX), section_address(section) + offset as u64)
+                .unwrap_or(0);
         program.sections[section].bytes[offset..][..bytes].copy_from_slice(&value.to_le_bytes()[..bytes]);
     }
     Ok(program)
@@ -101,7 +108,7 @@ impl<'a> Reader<'a> {
                 self.label(name)?;
                 text = after.trim_start();
             } else if let Some(expression) = rest.trim_start().strip_prefix('=') {
-                self.program.symbols.insert(name, Symbol::Expression(expression.trim_start()));
+                self.program.unit().symbols.insert(name, Symbol::Expression(expression.trim_start()));
                 return Ok(());
             } else if text.starts_with('.') {
                 return self.directive(text);
@@ -126,7 +133,8 @@ impl<'a> Reader<'a> {
             CurrentSection::Data(section) => section_address(section) + program.sections[section].bytes.len() as u64,
             CurrentSection::Config | CurrentSection::Elsewhere => return Ok(()),
         };
-        if program.symbols.insert(name, Symbol::Label(program.labels.len())).is_some() {
+        let label = Symbol::Label(program.labels.len());
+        if program.unit().symbols.insert(name, label).is_some() {
             return Err(format!("`{name}` is defined twice"));
         }
         program.labels.push(address);
@@ -156,7 +164,7 @@ impl<'a> Reader<'a> {
             ".section" => self.section(rest)?,
             ".set" | ".equ" => {
                 let (name, rest) = leading_name(rest);
-                self.program.symbols.insert(name, Symbol::Expression(rest.trim_start_matches([',', ' ', '\t'])));
+                self.program.unit().symbols.insert(name, Symbol::Expression(rest.trim_start_matches([',', ' ', '\t'])));
             }
             ".size" if self.place == CurrentSection::Code => self.push(Spelling::End),
             ".comm" | ".lcomm" => self.common(rest)?,
@@ -176,6 +184,7 @@ impl<'a> Reader<'a> {
                 // A launch can do without it.
                 self.program.stages.extend(metadata::load(&document).iter().flatten().flat_map(metadata::stages));
             }
+            ".globl" | ".global" | ".weak" => self.globals.push((leading_name(rest).0, directive == ".weak")),
             ".amdgpu_lds" => self.lds_symbol(rest)?,
             ".p2align" if self.place == CurrentSection::Code => self.is_entry_point = Some(rest.trim() == "8"),
             ".macro" | ".rept" | ".irp" | ".if" | ".ifdef" | ".ifndef" | ".include" | ".incbin" => {
@@ -217,9 +226,10 @@ impl<'a> Reader<'a> {
         let usual = [(".text", "ax"), (".data", "aw"), (".bss", "aw"), (".rodata", "a")];
         let usual = usual.into_iter().find(|(prefix, _)| name.starts_with(prefix)).map_or("", |(_, flags)| flags);
         let flags = operands.get(1).copied().unwrap_or(usual);
+        let first = self.program.unit().first_section;
         let sections = &mut self.program.sections;
-        self.place = match sections.iter().position(|section| section.name == name) {
-            Some(index) => CurrentSection::Data(index),
+        self.place = match sections[first..].iter().position(|section| section.name == name) {
+            Some(index) => CurrentSection::Data(first + index),
             None if name == ".AMDGPU.config" => CurrentSection::Config,
             None if flags.contains('x') => CurrentSection::Code,
             None if !flags.contains('a') => CurrentSection::Elsewhere,
@@ -241,8 +251,10 @@ impl<'a> Reader<'a> {
     fn lds_symbol(&mut self, operands: &'a str) -> Fallible {
         let (name, rest) = leading_name(operands);
         let numbers = split_commas(rest.trim_start_matches([',', ' ', '\t']));
-        let number =
-            |text| u32::try_from(self.program.evaluate(text)?).map_err(|_| format!("`{text}` is out of range"));
+        let number = |text| {
+            u32::try_from(self.program.scope(usize::MAX).evaluate(text)?)
+                .map_err(|_| format!("`{text}` is out of range"))
+        };
         let bytes = number(numbers.first().ok_or("`.amdgpu_lds` gives no size")?)?;
         let align = numbers.get(1).map_or(Ok(4), |text| number(text))?;
         self.lds_symbols.push(LdsSymbol { name, bytes, align });
@@ -264,8 +276,9 @@ impl<'a> Reader<'a> {
 
     fn data(&mut self, section: usize, directive: &str, operands: &[&'a str]) -> Fallible {
         let length = self.program.sections[section].bytes.len();
-        let operand =
-            |index: usize, default| operands.get(index).map_or(Ok(default), |text| self.program.evaluate(text));
+        let operand = |index: usize, default| {
+            operands.get(index).map_or(Ok(default), |text| self.program.scope(usize::MAX).evaluate(text))
+        };
         let padding =
             |unit: u64| (length as u64).checked_next_multiple_of(unit).map_or(u64::MAX, |end| end - length as u64);
         match directive {
@@ -310,9 +323,25 @@ impl<'a> Reader<'a> {
 
 /// That of the next line of code.
 fn next_address(program: &Program) -> u64 {
-    program.slots.last().map_or(CODE_ADDRESS, |last| {
+    let start = program.unit_of(usize::MAX).address;
+    program.slots.last().filter(|last| last.address >= start).map_or(start, |last| {
         last.address + if let Spelling::Text(text) = last.spelling { line_bytes(text) } else { LINE_BYTES }
     })
+}
+
+/// Offers the file's global symbols to the others. A weak one gives way to whichever definition has won.
+fn export<'a>(program: &mut Program<'a>, globals: Vec<(&'a str, bool)>) {
+    for (name, is_weak) in globals {
+        let address = match program.unit_of(usize::MAX).symbols.get(name) {
+            Some(&Symbol::Label(slot)) => program.labels[slot],
+            Some(&Symbol::Expression(text)) if let Ok(value) = program.scope(usize::MAX).evaluate(text) => value as u64,
+            _ => continue,
+        };
+        program.unit().exported.push((name.into(), Export { address, is_weak }));
+        if let Some(winner) = program.foreign(name).filter(|_| is_weak) {
+            program.unit().symbols.insert(name, Symbol::Number(winner as i64));
+        }
+    }
 }
 
 /// Gives the symbols of `.amdgpu_lds` their addresses.
@@ -323,7 +352,7 @@ fn place_lds<'a>(program: &mut Program<'a>, symbols: Vec<LdsSymbol<'a>>) {
     let name = |slot: &Slot<'a>| if let Spelling::Text(text) = slot.spelling { relocated_name(text) } else { None };
     let named: HashSet<&str> = program.slots.iter().filter_map(name).collect();
     let (addresses, placed) = lds::place(symbols, |name| named.contains(name), program.target);
-    program.symbols.extend(addresses.into_iter().map(|(name, address)| (name, Symbol::Number(address as i64))));
+    program.unit().symbols.extend(addresses.into_iter().map(|(name, address)| (name, Symbol::Number(address as i64))));
     program.lds = placed;
 }
 

@@ -5,6 +5,7 @@ mod code;
 mod descriptor;
 mod directives;
 mod lds;
+mod link;
 mod metadata;
 mod object;
 
@@ -12,14 +13,15 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::machine::{GOT_ADDRESS, SCRATCH_WORDS};
-use super::{Error, Fallible, without_mark};
+use super::machine::SCRATCH_WORDS;
+use super::{Error, Fallible};
 use crate::diagnostic;
 use crate::forms::machine_code::object::Object;
-use crate::forms::machine_code::read::expression::{self, Definition, Symbols};
+
 use crate::target::{Gpu, Target};
 pub use code::{Site, Spelling};
 pub use descriptor::{Descriptor, Mode, Origin};
+pub use link::File;
 pub use metadata::{KernelMetadata, Parameter};
 
 /// Assembly text or an object file, ready to run.
@@ -27,11 +29,13 @@ pub use metadata::{KernelMetadata, Parameter};
 pub struct Program<'a> {
     pub(super) target: Target,
     pub(super) slots: Vec<code::Slot<'a>>,
-    binary: Option<code::Binary>,
+    /// The files, in the order of their slots, and the addresses of what they define for each other.
+    units: Vec<link::Unit<'a>>,
+    exports: HashMap<String, link::Export>,
     pub(super) sections: Vec<Section<'a>>,
     /// The addresses that the global offset table holds. For text, those of all labels.
     pub(super) labels: Vec<u64>,
-    symbols: HashMap<&'a str, Symbol<'a>>,
+
     /// The first slot of each function.
     entries: HashMap<Cow<'a, str>, usize>,
     headers: HashMap<Cow<'a, str>, descriptor::Header<'a>>,
@@ -69,10 +73,7 @@ impl Program<'static> {
     /// Loads a relocatable or a shared object that wavesel or LLVM wrote. It names its GPU, which has to be `gpu` if that
     /// is given. `switches` is as for [`Self::read`].
     pub fn load(object: &[u8], gpu: Option<&str>, switches: &str) -> Result<Self, Error> {
-        let object = Object::read(object).map_err(Error)?;
-        let own = object.identity.gpu().ok_or_else(|| Error("the object is for a GPU that is not supported".into()))?;
-        let target = target_for(gpu, Some(own.name), object.identity.os().triple(), "object");
-        object::load(Self::empty(target, switches)?, object).map_err(Error)
+        link::load_object(object, gpu, switches)
     }
 }
 
@@ -80,10 +81,7 @@ impl<'a> Program<'a> {
     /// Reads what wavesel or llc prints. The GPU is `gpu`, else the one that the text names, else gfx900. `switches` is a
     /// list such as `+wavefrontsize64`, for functions whose assembly does not state their modes.
     pub fn read(assembly: &'a str, gpu: Option<&str>, switches: &str) -> Result<Self, Error> {
-        let assembly = without_mark(assembly);
-        let (triple, named) = directives::target(assembly);
-        let program = Self::empty(target_for(gpu, named, triple, "assembly"), switches)?;
-        directives::read(program, assembly).map_err(Error)
+        Self::link(&[("", File::Assembly(assembly))], gpu, switches)
     }
 
     fn empty(target: diagnostic::Result<Target>, switches: &str) -> Result<Self, Error> {
@@ -93,10 +91,11 @@ impl<'a> Program<'a> {
         Ok(Self {
             target,
             slots: Vec::new(),
-            binary: None,
+            units: Vec::new(),
+            exports: HashMap::new(),
             sections: Vec::new(),
             labels: Vec::new(),
-            symbols: HashMap::new(),
+
             entries: HashMap::new(),
             headers: HashMap::new(),
             metadata: HashMap::new(),
@@ -127,10 +126,6 @@ impl<'a> Program<'a> {
     pub(super) fn metadata(&self, kernel: &str) -> Option<&KernelMetadata> {
         self.metadata.get(kernel)
     }
-
-    fn evaluate(&self, text: &'a str) -> Fallible<i64> {
-        expression::evaluate(text, self, 0)
-    }
 }
 
 /// The GPU that the caller asks for has to be the one that the file names.
@@ -148,23 +143,4 @@ fn target_for(asked: Option<&str>, named: Option<&str>, triple: &str, file: &str
 /// The value of a symbol through which a driver gives the scratch descriptor.
 fn scratch_word(name: &str) -> Option<u32> {
     ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"].iter().position(|&word| word == name).map(|at| SCRATCH_WORDS[at])
-}
-
-impl<'a> Symbols<'a> for Program<'a> {
-    fn definition(&self, name: &str) -> Option<Definition<'a>> {
-        Some(match self.symbols.get(name) {
-            Some(&Symbol::Label(slot)) => Definition::Value(self.labels[slot] as i64),
-            Some(&Symbol::Expression(text)) => Definition::Expression(text),
-            Some(&Symbol::Number(number)) => Definition::Value(number),
-            None => Definition::Value(scratch_word(name)?.into()),
-        })
-    }
-
-    fn table_entry(&self, address: u64) -> Option<u64> {
-        self.labels.iter().position(|&label| label == address).map(|slot| GOT_ADDRESS + 8 * slot as u64)
-    }
-
-    fn target(&self) -> Option<Target> {
-        Some(self.target)
-    }
 }

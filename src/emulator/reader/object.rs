@@ -6,27 +6,33 @@ use hashbrown::{HashMap, HashSet};
 use super::code::{Binary, Site, Slot, Spelling};
 use super::descriptor::{Header, Origin};
 use super::lds::{self, LdsSymbol};
-use super::{Program, Section, metadata, scratch_word};
+use super::link::{Export, PAGE_BYTES, Unit};
+use super::{Program, Section, metadata};
 use crate::emulator::Fallible;
-use crate::emulator::machine::{CODE_ADDRESS, GOT_ADDRESS, REGION_LIMIT, SECTIONS_MEET, section_address};
+use crate::emulator::machine::{GOT_ADDRESS, REGION_LIMIT, SECTIONS_MEET, section_address};
 use crate::forms::machine_code::Decoder;
 use crate::forms::machine_code::object::{
     self, Home, METADATA_NOTE, Object, RelocationKind, SectionKind, Symbol, SymbolKind,
 };
-use crate::target::{Field, Opcode, Register};
+use crate::target::{Field, Linkage, Opcode, Register};
 
 const CODE_LIMIT: u64 = 32 << 20;
 const DATA_LIMIT: u64 = 256 << 20;
-const PAGE_BYTES: u64 = 0x1000;
+
 const ENTRY_ALIGN: u64 = 256;
 /// The size of `amd_kernel_code_t`, which the code follows.
 const HEADER_BYTES: u64 = 256;
 
-pub fn load(mut program: Program<'static>, mut object: Object) -> Fallible<Program<'static>> {
-    if object.sections.len() > REGION_LIMIT {
+pub fn load(mut program: Program<'_>, mut object: Object) -> Fallible<Program<'_>> {
+    if program.sections.len() + object.sections.len() > REGION_LIMIT {
         return Err(format!("past the limit of {REGION_LIMIT} sections"));
     }
-    let placement = Placement::of(&object)?;
+    let placement = Placement::of(&object, program.unit())?;
+    for symbol in object.symbols.iter().filter(|symbol| symbol.linkage != Linkage::Internal) {
+        let export =
+            placement.address_of(symbol).map(|address| Export { address, is_weak: symbol.linkage == Linkage::Weak });
+        program.unit().exported.extend(export.map(|export| (symbol.name.to_string(), export)));
+    }
     let undefined = relocate(&mut program, &mut object, &placement);
     let code_sections = || placement.placed(&object).filter(|(section, _)| section.kind == SectionKind::Code);
     let (start, bytes) = join(code_sections(), CODE_LIMIT, "code")?;
@@ -40,8 +46,9 @@ pub fn load(mut program: Program<'static>, mut object: Object) -> Fallible<Progr
     let undefined = undefined.into_iter().map(|(address, name)| (address.wrapping_sub(start), name)).collect();
     let functions = functions(&object, &placement);
     let ends = functions.iter().filter(|it| it.0.kind != SymbolKind::Label).map(|it| it.1.wrapping_add(it.0.bytes));
-    program.slots = slots(start, bytes.len() as u64, ends.collect());
-    program.binary = Some(Binary { decoder: Decoder::new(program.target), bytes, undefined });
+    let start = if bytes.is_empty() { program.unit().address } else { start };
+    program.slots.extend(slots(start, bytes.len() as u64, ends.collect()));
+    program.unit().binary = Some(Binary { decoder: Decoder::new(program.target), bytes, undefined });
     declare(&mut program, &object, &functions)?;
     Ok(program)
 }
@@ -56,7 +63,7 @@ struct Placement {
 }
 
 impl Placement {
-    fn of(object: &Object) -> Fallible<Self> {
+    fn of(object: &Object, unit: &Unit) -> Fallible<Self> {
         let sections = &object.sections;
         let having = |test: fn(SectionKind) -> bool| {
             let is_wanted = move |&index: &usize| sections[index].is_loaded() && test(sections[index].kind);
@@ -77,14 +84,14 @@ impl Placement {
                 base,
             });
         }
-        let (mut addresses, mut end) = (vec![0; sections.len()], CODE_ADDRESS);
+        let (mut addresses, mut end) = (vec![0; sections.len()], unit.address);
         for index in having(|kind| kind == SectionKind::Code) {
             addresses[index] = end.next_multiple_of(PAGE_BYTES);
             end = addresses[index] + sections[index].size();
         }
         let data = having(|kind| kind != SectionKind::Code);
         for (region, &index) in data.iter().enumerate() {
-            addresses[index] = section_address(region);
+            addresses[index] = section_address(unit.first_section + region);
         }
         Ok(Self { addresses, regions: data.into_iter().map(|index| vec![index]).collect(), base: 0 })
     }
@@ -134,6 +141,8 @@ fn relocate(program: &mut Program, object: &mut Object, placement: &Placement) -
     let (addresses, placed) = lds::place(in_lds.collect(), |name| named.contains(name), program.target);
     drop(named);
     values.extend(addresses);
+    let weak = symbols.iter().filter(|symbol| symbol.linkage == Linkage::Weak);
+    values.extend(weak.filter_map(|symbol| Some((&*symbol.name, program.foreign(&symbol.name)?))));
     program.lds = placed;
 
     let (mut undefined, mut entries) = (Vec::new(), HashMap::new());
@@ -141,9 +150,7 @@ fn relocate(program: &mut Program, object: &mut Object, placement: &Placement) -
         for relocation in std::mem::take(&mut section.relocations) {
             let value = match relocation.kind {
                 RelocationKind::LoadAddress => Some(placement.base),
-                _ => {
-                    values.get(&*relocation.symbol).copied().or_else(|| scratch_word(&relocation.symbol).map(u64::from))
-                }
+                _ => values.get(&*relocation.symbol).copied().or_else(|| program.foreign(&relocation.symbol)),
             };
             let Some(mut value) = value else {
                 undefined.push((start + relocation.offset, relocation.symbol));
@@ -174,7 +181,7 @@ fn functions<'o>(object: &'o Object, placement: &Placement) -> Vec<(&'o Symbol, 
     functions
 }
 
-fn slots(start: u64, bytes: u64, ends: HashSet<u64>) -> Vec<Slot<'static>> {
+fn slots<'a>(start: u64, bytes: u64, ends: HashSet<u64>) -> Vec<Slot<'a>> {
     let mut slots = Vec::with_capacity(bytes as usize / 4 + ends.len() + 1);
     for offset in (0..=bytes).step_by(4) {
         let (slot, is_last) =
@@ -186,7 +193,7 @@ fn slots(start: u64, bytes: u64, ends: HashSet<u64>) -> Vec<Slot<'static>> {
 }
 
 /// Finds each function's first instruction, and its descriptor, header or registers.
-fn declare(program: &mut Program<'static>, object: &Object, functions: &[(&Symbol, u64)]) -> Fallible {
+fn declare(program: &mut Program, object: &Object, functions: &[(&Symbol, u64)]) -> Fallible {
     let record = |symbol: &Symbol| {
         let Home::Section { index, offset } = symbol.home else { return None };
         let bytes = object.sections[index].bytes.get(usize::try_from(offset).ok()?..)?;
@@ -227,7 +234,7 @@ fn is_callable(program: &Program, entry: usize) -> bool {
 
 /// `.AMDGPU.config` lists registers for one function after another, and names none. llc lists them for every function,
 /// and wavesel for entry points.
-fn assign_registers(program: &mut Program<'static>, object: &Object, functions: &[(&Symbol, u64)]) {
+fn assign_registers(program: &mut Program, object: &Object, functions: &[(&Symbol, u64)]) {
     let Some(config) = object.sections.iter().find(|section| &*section.name == ".AMDGPU.config") else { return };
     let dwords: Vec<_> = config.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
     let pairs: Vec<_> = dwords.as_chunks().0.iter().map(|&[register, value]| (Register(register), value)).collect();

@@ -37,7 +37,7 @@ fn derive(dag: &Dag, shape: Shape, operands: &[NodeId]) -> Facts {
         Op::LoadU16 | Op::BufferLoadU16 | Op::ScalarLoadU16 | Op::SbufferLoadU16 => unsigned(16),
         Op::LoadI8 | Op::BufferLoadI8 | Op::ScalarLoadI8 | Op::SbufferLoadI8 => with_sign_bits(25),
         Op::LoadI16 | Op::BufferLoadI16 | Op::ScalarLoadI16 | Op::SbufferLoadI16 => with_sign_bits(17),
-        Op::StackBase => Facts { zero: 0xffe0_0003, ..Facts::UNKNOWN },
+        Op::StackBase | Op::StackTop => Facts { zero: 0xffe0_0003, ..Facts::UNKNOWN },
         _ if operands.is_empty() || dag[operands[0]].ty.total_bits() > 64 => return Facts::UNKNOWN,
         op => Operands { dag, operands, bits: ty.bits() }.transfer(op),
     };

@@ -47,7 +47,7 @@ pub fn print_node(function: &Function, id: NodeId, in_place: impl Fn(NodeId) -> 
     }
     match node.op {
         Op::Constant => print_constant(node, out)?,
-        Op::Parameter | Op::AsmOutput | Op::InlineAsm => write!(out, " #{}", node.payload)?,
+        Op::Parameter | Op::AsmOutput | Op::InlineAsm | Op::Call | Op::CallResult => write!(out, " #{}", node.payload)?,
         Op::Input => write!(out, " {:?}", Input::ALL[node.payload as usize])?,
         Op::Symbol => write!(out, " @{}", function.frame.interface.symbols[node.payload as usize].name.escape_debug())?,
         Op::Argument | Op::ReadRegister => {

@@ -9,6 +9,7 @@
 //! debug information and assumptions are gone.
 
 mod body;
+pub mod calls;
 mod flow;
 mod generic;
 pub mod intrinsics;

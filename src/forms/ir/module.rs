@@ -10,6 +10,7 @@ use crate::diagnostic::Location;
 index_type!(FunctionId);
 index_type!(GlobalId);
 index_type!(AsmId);
+index_type!(CallTypeId);
 index_type!(
     /// One distinct intrinsic name of a module.
     IntrinsicId
@@ -33,6 +34,9 @@ pub struct Module {
     /// Begins with [`Intrinsic::ALWAYS_PRESENT`].
     pub intrinsics: Vec<Intrinsic>,
     pub inline_asm: Vec<InlineAsm>,
+    pub call_types: Vec<CallType>,
+    /// Whether any function calls another.
+    pub has_calls: bool,
     /// The strings of metadata arguments.
     pub strings: Vec<String>,
 }
@@ -63,6 +67,21 @@ impl Module {
             _ => &[],
         });
         addresses.map(|address| address.symbol)
+    }
+
+    /// `None` unless the operation is a call.
+    pub fn signature_of(&self, op: super::Op) -> Option<Signature<'_>> {
+        match op {
+            super::Op::Call(id) => {
+                let Function { convention, ref parameters, ref result, .. } = self[id];
+                Some(Signature { convention, parameters, result })
+            }
+            super::Op::IndirectCall(id) => {
+                let CallType { convention, ref parameters, ref result } = self[id];
+                Some(Signature { convention, parameters, result })
+            }
+            _ => None,
+        }
     }
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
@@ -96,6 +115,7 @@ index_by! {
     GlobalId => globals: Global,
     IntrinsicId => intrinsics: Intrinsic,
     AsmId => inline_asm: InlineAsm,
+    CallTypeId => call_types: CallType,
 }
 
 keywords!(Linkage {
@@ -105,6 +125,11 @@ keywords!(Linkage {
 });
 
 impl Linkage {
+    /// Whether the linker may pick a definition that does something else.
+    pub fn is_replaceable(self) -> bool {
+        matches!(self, Self::LinkOnce | Self::Weak | Self::Common | Self::ExternWeak)
+    }
+
     /// Whether a definition that nothing in the module uses may be left out.
     pub fn is_discardable(self) -> bool {
         matches!(self, Self::Private | Self::Internal | Self::LinkOnce | Self::LinkOnceOdr)
@@ -222,13 +247,67 @@ pub struct Function {
     /// Parameter `n` is value `n` of the body.
     pub parameters: Vec<Parameter>,
     pub result: Parameter,
-    pub variadic: bool,
+
     pub attributes: Attributes,
     /// `!reqd_work_group_size`.
     pub required_workgroup_size: Option<[u32; 3]>,
     pub kernel_metadata: Option<Box<KernelMetadata>>,
     /// `None` for a declaration.
     pub body: Option<Body>,
+}
+
+impl Function {
+    pub fn declared(symbol: Symbol, convention: CallingConvention, result: Parameter) -> Self {
+        Self {
+            symbol,
+            convention,
+            parameters: Vec::new(),
+            result,
+            attributes: Attributes::default(),
+            required_workgroup_size: None,
+            kernel_metadata: None,
+            body: None,
+        }
+    }
+
+    /// Whether it is OpenCL's `printf`, which no library defines: the compiler turns its calls into stores.
+    pub fn is_opencl_printf(&self) -> bool {
+        self.symbol.name == "printf"
+            && self.body.is_none()
+            && self.is_variadic()
+            && self.parameters[0].ty == Type::pointer(AddressSpace::CONSTANT)
+    }
+
+    pub fn is_variadic(&self) -> bool {
+        self.parameters.last().is_some_and(|last| last.flags.contains(ParameterFlags::VARIADIC))
+    }
+}
+
+/// What an indirect call takes its callee to be.
+#[derive(Clone, Debug)]
+pub struct CallType {
+    pub convention: CallingConvention,
+    pub parameters: Vec<Parameter>,
+    pub result: Parameter,
+}
+
+/// How any call passes its arguments and gets its result.
+#[derive(Clone, Copy)]
+pub struct Signature<'a> {
+    pub convention: CallingConvention,
+    pub parameters: &'a [Parameter],
+    pub result: &'a Parameter,
+}
+
+impl Parameter {
+    pub fn plain(ty: Type) -> Self {
+        Self { ty, name: String::new(), flags: ParameterFlags::empty(), align: None, pointee: None, leading_zeros: 0 }
+    }
+
+    /// The type of which the callee gets a copy.
+    pub fn by_value(&self) -> Option<Type> {
+        self.pointee.filter(|_| self.flags.contains(ParameterFlags::BY_VALUE))
+    }
 }
 
 /// A parameter or a result.
@@ -260,6 +339,8 @@ bitflags::bitflags! {
         const SIGN_EXTEND = 1 << 7;
         const STRUCT_RETURN = 1 << 8;
         const NON_NULL = 1 << 9;
+        /// It stands for `...`, and points at a buffer with the further arguments.
+        const VARIADIC = 1 << 10;
         /// LLVM has made an argument of a part of the implicit ones, to preload it.
         const HIDDEN = 1 << 15;
     }
@@ -325,6 +406,24 @@ always_present! {
     // No input has this suffix, so a module that has no buffer access of its own is known for one.
     BUFFER_LOAD = "llvm.amdgcn.raw.buffer.load.a0",
     BUFFER_STORE = "llvm.amdgcn.raw.buffer.store.a0",
+    BUFFER_SWAP = "llvm.amdgcn.raw.buffer.atomic.swap.a0",
+    BUFFER_ADD = "llvm.amdgcn.raw.buffer.atomic.add.a0",
+    BUFFER_SUB = "llvm.amdgcn.raw.buffer.atomic.sub.a0",
+    BUFFER_AND = "llvm.amdgcn.raw.buffer.atomic.and.a0",
+    BUFFER_OR = "llvm.amdgcn.raw.buffer.atomic.or.a0",
+    BUFFER_XOR = "llvm.amdgcn.raw.buffer.atomic.xor.a0",
+    BUFFER_MIN = "llvm.amdgcn.raw.buffer.atomic.smin.a0",
+    BUFFER_MAX = "llvm.amdgcn.raw.buffer.atomic.smax.a0",
+    BUFFER_UMIN = "llvm.amdgcn.raw.buffer.atomic.umin.a0",
+    BUFFER_UMAX = "llvm.amdgcn.raw.buffer.atomic.umax.a0",
+    BUFFER_FADD = "llvm.amdgcn.raw.buffer.atomic.fadd.a0",
+    BUFFER_CMPSWAP = "llvm.amdgcn.raw.buffer.atomic.cmpswap.a0",
+    STRIDED_LOAD = "llvm.amdgcn.struct.buffer.load.a0",
+    STRIDED_STORE = "llvm.amdgcn.struct.buffer.store.a0",
+    STRIDED_CMPSWAP = "llvm.amdgcn.struct.buffer.atomic.cmpswap.a0",
+    // With the alignment as an argument, and one pointer or one for each lane.
+    MASKED_LOAD = "llvm.masked.load",
+    MASKED_STORE = "llvm.masked.store",
     IS_PRIVATE = "llvm.amdgcn.is.private",
     READ_FIRST_LANE = "llvm.amdgcn.readfirstlane",
     BALLOT = "llvm.amdgcn.ballot",
@@ -340,6 +439,8 @@ always_present! {
     LDEXP = "llvm.ldexp",
     FREXP_MANTISSA = "llvm.amdgcn.frexp.mant",
     FREXP_EXPONENT = "llvm.amdgcn.frexp.exp",
+    STACK_SAVE = "llvm.stacksave",
+    STACK_RESTORE = "llvm.stackrestore",
 }
 
 impl Intrinsic {

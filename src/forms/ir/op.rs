@@ -1,6 +1,6 @@
 //! What a value is: a parameter, a constant or an instruction, with the flags that qualify it.
 
-use super::{Align, AsmId, FunctionId, GlobalId, IntrinsicId, keywords};
+use super::{Align, AsmId, CallTypeId, FunctionId, GlobalId, IntrinsicId, keywords};
 
 /// Each variant's comment lists its operands, then its target blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,7 +88,7 @@ pub enum Op {
     /// `arguments`, which the verifier has checked against the callee's parameters.
     Call(FunctionId),
     /// `callee, arguments`. Also a call of a function through another signature than its own.
-    IndirectCall,
+    IndirectCall(CallTypeId),
     /// `arguments`.
     Intrinsic(IntrinsicId),
     /// `arguments`.
@@ -122,6 +122,10 @@ pub enum Op {
 }
 
 impl Op {
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call(_) | Self::IndirectCall(_))
+    }
+
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Return | Self::Jump | Self::Branch | Self::Switch | Self::Unreachable)
             || matches!(self, Self::If | Self::Else | Self::Loop)
@@ -234,6 +238,12 @@ bitflags::bitflags! {
         const NOT_PRIVATE = 1 << 20;
         /// The format of a typed buffer access is a data format and a number format, whatever the GPU.
         const SPLIT_FORMAT = 1 << 21;
+        /// The callee touches none of the caller's allocas.
+        const TAIL = 1 << 22;
+        const MUST_TAIL = 1 << 23;
+        /// What a call asks for itself, whatever its callee asks.
+        const NO_INLINE = 1 << 24;
+        const ALWAYS_INLINE = 1 << 25;
 
         /// The value is a constant or a constant expression: it is in no block, and neither are its operands.
         const CONSTANT = 1 << 31;

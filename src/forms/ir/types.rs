@@ -23,6 +23,11 @@ impl AddressSpace {
     pub const BUFFER_RESOURCE: Self = Self(8);
     pub const BUFFER_STRIDED_POINTER: Self = Self(9);
 
+    /// Whether a pointer is a buffer's descriptor above a place in the buffer.
+    pub fn is_fat(self) -> bool {
+        matches!(self, Self::BUFFER_FAT_POINTER | Self::BUFFER_STRIDED_POINTER)
+    }
+
     /// Whether a pointer is an offset into memory of the workgroup or lane. Flat null corresponds to all ones there.
     pub fn is_segment(self) -> bool {
         matches!(self, Self::REGION | Self::LOCAL | Self::PRIVATE)

@@ -167,7 +167,9 @@ impl<'a> Sources<'a> {
                 let space = body[body.operands(id)[0]].ty.address_space();
                 matches!(space, Some(AddressSpace::PRIVATE | AddressSpace::FLAT)).then_some(true)
             }
-            Op::AtomicRmw(..) | Op::CmpXchg(_) => Some(true),
+            Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Call(_) | Op::IndirectCall(_) => Some(true),
+            // Every lane gets as much room as the one that asks for most.
+            Op::Alloca { .. } => Some(false),
             Op::InlineAsm(statement) => {
                 Some(has_vector_output(&self.module[statement]) || self.has_lane_mask(body[id].ty))
             }

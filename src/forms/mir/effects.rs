@@ -18,6 +18,22 @@ impl Instruction {
         self.info().writes.contains(Implicit::EXEC) || self.definitions().iter().any(|result| result.overlaps(exec))
     }
 
+    #[inline]
+    pub fn is_call(&self) -> bool {
+        matches!(self.opcode, Opcode::SI_CALL | Opcode::SI_TCRETURN)
+    }
+
+    /// The pair with the address that a call goes to.
+    pub fn callee_address(&self) -> Operand {
+        self.uses()[0]
+    }
+
+    /// Whether it is the last that a callable function runs, so that what the caller keeps has to be back in place.
+    #[inline]
+    pub fn leaves_function(&self) -> bool {
+        matches!(self.opcode, Opcode::SI_RETURN | Opcode::SI_TCRETURN)
+    }
+
     pub fn has_side_effects(&self) -> bool {
         self.info().is(Properties::SIDE_EFFECTS)
     }

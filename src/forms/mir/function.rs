@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::instruction::{Instruction, Operand, Virtual};
 use crate::cfg::{BlockId, Graph};
-use crate::target::{Bank, Constraint, InlineAsm, Interface, Opcode, RegisterClass, Target};
+use crate::target::{Bank, CallSite, Constraint, InlineAsm, Interface, Opcode, RegisterClass, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegisterInfo {
@@ -63,6 +63,13 @@ impl Function {
         (instruction.opcode == Opcode::INLINEASM).then_some(())?;
         let (place, operands) = instruction.operands.split_last()?;
         Some((self.interface.inline_asm.get(place.immediate()? as usize)?, operands))
+    }
+
+    /// What the interface has for a call.
+    #[inline]
+    pub fn call_site(&self, instruction: &Instruction) -> Option<&CallSite> {
+        instruction.is_call().then_some(())?;
+        self.interface.calls.get(instruction.operands.last()?.immediate()? as usize)
     }
 
     pub fn is_empty_assembly(&self, instruction: &Instruction) -> bool {

@@ -188,6 +188,8 @@ pub type Operands = SmallVec<[Operand; 7]>;
 /// | `REG_SEQUENCE` | the result; then its parts, lowest first, each of any size |
 /// | `IMAGE_*` | those of the record; then the rest of a scattered address |
 /// | `INLINEASM` | its outputs; its inputs; its place in the interface |
+/// | `SI_CALL` | the return address; its results; the callee's address; its arguments; its place in the interface |
+/// | `SI_TCRETURN` | the same from the callee's address on |
 #[derive(Debug, PartialEq, Eq)]
 pub struct Instruction {
     pub opcode: Opcode,

@@ -26,7 +26,7 @@ fn signed(bits: u64, ty: Type) -> i64 {
 
 impl Translator<'_> {
     pub(super) fn element_pointer(&mut self, id: ValueId, stride: u64, ty: Type) -> Result<NodeId> {
-        if self.body[id].ty.address_space() == Some(AddressSpace::BUFFER_FAT_POINTER) && !ty.is_vector() {
+        if self.body[id].ty.address_space().is_some_and(AddressSpace::is_fat) && !ty.is_vector() {
             let [base, index] = self.operands(id)?;
             let (mut words, index) = (self.dwords(base, Op::Zext)?, self.nodes.resize(index, Type::I32, Op::Sext));
             let bytes = self.scale(index, stride, Flags::empty());
@@ -147,10 +147,10 @@ impl Translator<'_> {
     }
 
     /// To the start of a buffer.
-    pub(super) fn fat_pointer(&mut self, descriptor: NodeId) -> Result<NodeId> {
+    pub(super) fn fat_pointer(&mut self, descriptor: NodeId, space: AddressSpace) -> Result<NodeId> {
         let mut words = self.dwords(descriptor, Op::Zext)?;
-        words.insert(0, self.nodes.word(0));
-        self.join_bits(&words, Type::int(AddressSpace::BUFFER_FAT_POINTER.pointer_bits()))
+        words.insert_many(0, vec![self.nodes.word(0); space.pointer_bits() as usize / 32 - words.len()]);
+        self.join_bits(&words, Type::int(space.pointer_bits()))
     }
 
     fn cast_pointer(
@@ -162,7 +162,7 @@ impl Translator<'_> {
     ) -> Result<NodeId> {
         let (cast, from_null, to_null) = match (from, to) {
             _ if from == to || from.pointer_bits() == 64 && to.pointer_bits() == 64 => return Ok(pointer),
-            (AddressSpace::BUFFER_RESOURCE, AddressSpace::BUFFER_FAT_POINTER) => return self.fat_pointer(pointer),
+            (AddressSpace::BUFFER_RESOURCE, _) if to.is_fat() => return self.fat_pointer(pointer, to),
             (AddressSpace::CONSTANT_32BIT, _) if to.pointer_bits() == 64 => {
                 return self.widen_constant_address(pointer);
             }

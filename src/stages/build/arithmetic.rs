@@ -16,6 +16,12 @@ use crate::target::Feature;
 const FINITE_CLASSES: u32 = 0x1f8;
 
 impl Translator<'_> {
+    fn lane_span(&self, whole: Type, part: Type, first: NodeId) -> Option<std::ops::Range<usize>> {
+        let first = usize::try_from(self.nodes.dag.constant(first)?).ok()?;
+        let end = first.checked_add(part.lanes() as usize)?;
+        (whole.element() == part.element() && end <= whole.lanes() as usize).then_some(first..end)
+    }
+
     /// `None` if the arguments do not fit.
     pub(super) fn arithmetic(&mut self, arithmetic: Arithmetic, call: &Call) -> Option<Nodes> {
         let ty = *call.results.first()?;
@@ -41,6 +47,15 @@ impl Translator<'_> {
             (Arithmetic::RoundToInteger(round), &[value]) => {
                 let rounded = self.checked(round, self.nodes.ty(value), &[value], call)?;
                 self.checked(Op::Fptosi, ty, &[rounded], call)?
+            }
+            (Arithmetic::InsertLanes, &[whole, part, first]) if self.nodes.ty(whole) == ty => {
+                let (mut lanes, span) = (self.lanes(whole), self.lane_span(ty, self.nodes.ty(part), first)?);
+                lanes[span].copy_from_slice(&self.lanes(part));
+                self.vector(&lanes)
+            }
+            (Arithmetic::ExtractLanes, &[whole, first]) => {
+                let (lanes, span) = (self.lanes(whole), self.lane_span(self.nodes.ty(whole), ty, first)?);
+                self.vector(&lanes[span])
             }
             (Arithmetic::Reduce(op), &[vector]) => self.reduce(op, None, vector, call)?,
             (Arithmetic::ReduceFrom(op), &[start, vector]) => self.reduce(op, Some(start), vector, call)?,

@@ -127,9 +127,36 @@ impl Translator<'_> {
         Ok((first, dwords))
     }
 
+    /// A function knows only at its end whether it moves the stack pointer.
+    pub(super) fn check_stack_registers(&self) -> Result<()> {
+        let describes_stack = |register| self.interface.describes_stack(register, self.target);
+        for statement in &self.interface.inline_asm {
+            let outputs = statement.outputs.iter().map(|output| (output.constraint, output.dwords));
+            let operands = outputs.chain(statement.inputs.iter().map(|&input| (input, 1)));
+            let fixed =
+                operands.filter_map(|it| if let Constraint::Fixed(first) = it.0 { Some((first, it.1)) } else { None });
+            let named = fixed.flat_map(|(first, dwords)| (0..dwords.into()).map(move |dword| first.plus(dword)));
+            if named.chain(statement.clobbers.iter().copied()).any(describes_stack) {
+                return Err(refusal(
+                    "inline assembly cannot take s32 or s33 in a function that has calls or variable allocas",
+                ));
+            }
+        }
+        let is_taken = self.interface.convention.is_entry()
+            && self.interface.argument_sgprs > Physical::STACK_POINTER.number() - 1;
+        if is_taken && describes_stack(Physical::STACK_POINTER) {
+            return Err(refusal("a shader that has calls or variable allocas has a limit of 31 SGPR arguments")
+                .with_help("s32 is the stack pointer, and the wave's offset in scratch follows the arguments"));
+        }
+        Ok(())
+    }
+
     fn clobber(&self, code: &str, clobbers: &mut Vec<Physical>) -> Result<()> {
         // Every statement is ordered with memory; the last three are x86's, which some front ends always add.
-        if !matches!(code, "{memory}" | "{cc}" | "{dirflag}" | "{fpsr}" | "{flags}") {
+        let is_needless = matches!(code, "{memory}" | "{cc}" | "{dirflag}" | "{fpsr}" | "{flags}");
+        let bank = named_registers(code.trim_matches(['{', '}'])).map(|(first, _)| first.bank());
+        // Nothing is kept in a bank that the GPU lacks.
+        if !is_needless && bank.is_none_or(|bank| self.target.addressable(bank) > 0) {
             let (first, dwords) = self.registers_in_braces(code)?;
             clobbers.extend((0..dwords).map(|place| first.plus(place)));
         }

@@ -7,14 +7,14 @@ use smallvec::{SmallVec, smallvec};
 
 use super::intrinsics::{Call, fits_signature};
 use super::machine::Fields;
-use super::memory::type_in_memory;
+use super::memory::{scope, type_in_memory};
 use super::values::Nodes;
 use super::{Translator, refusal};
 use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
 use crate::forms::ir;
 use crate::forms::ir::intrinsics::BufferForm;
-use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Op, Type};
+use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Op, Ordering, Type};
 use crate::target::{
     Action, Addressing, AtomicKind, CachePolicy, Feature, Field, MemoryClass, MemoryInfo, Opcode, TypedFormat,
 };
@@ -177,12 +177,15 @@ impl Translator<'_> {
         let descriptor = self.body.operands(call.id)[form.data_count];
         let origin = self.origins.of(descriptor);
         let is_invariant = is_scalar || flags.contains(ir::Flags::INVARIANT) || origin.is_invariant;
+        if let Some(within) = BufferForm::scope_in_policy(policy) {
+            (access.ordering, access.scope) = (Ordering::Monotonic, scope(within));
+        }
         access.object = origin.object;
         access.align_log2 = if is_scalar { 2 } else { access.align_log2 };
         access.flags.set(AccessFlags::NOALIAS, origin.is_exclusive);
         access.flags.set(AccessFlags::VOLATILE, policy & VOLATILE != 0);
         access.flags.set(AccessFlags::NONTEMPORAL, flags.contains(ir::Flags::NONTEMPORAL));
-        access.flags.set(AccessFlags::INVARIANT, is_invariant && !form.writes() && policy & VOLATILE == 0);
+        access.flags.set(AccessFlags::INVARIANT, is_invariant && !form.writes() && access.is_plain());
         access
     }
 }

@@ -16,7 +16,7 @@ use super::Source;
 use super::origins::{Origin, Origins};
 use crate::cfg::Loops;
 use crate::diagnostic::Location;
-use crate::forms::ir::intrinsics::Treatment;
+use crate::forms::ir::intrinsics::{BufferForm, Treatment};
 use crate::forms::ir::{AddressSpace, Op, Ordering, Scope, ValueId};
 use crate::ops::{self, MemoryAccess};
 
@@ -77,12 +77,19 @@ impl Writes {
             Op::Fence(ordering, scope) => (scope >= Scope::Workgroup, acquires_from_outside(ordering, scope)),
             Op::Intrinsic(intrinsic) => match source.module[intrinsic].treatment {
                 Treatment::Operation(op) => (matches!(op, ops::Op::Barrier | ops::Op::BarrierWait), invalidates(op)),
-                Treatment::Buffer(form) => (false, form.writes()),
+                Treatment::Buffer(form) => {
+                    let policy = source.body.operands(id).last().and_then(|&last| source.body.as_unsigned(last));
+                    (false, form.writes() || policy.and_then(BufferForm::scope_in_policy).is_some())
+                }
                 _ => (false, false),
             },
             Op::InlineAsm(statement) => {
                 let statement = &source.module[statement];
                 (false, statement.side_effects || statement.constraints.contains("{memory}"))
+            }
+            Op::Call(_) | Op::IndirectCall(_) => {
+                self.atomic.get_or_insert(write);
+                (true, true)
             }
             _ => return,
         };

@@ -39,13 +39,14 @@ impl Translator<'_> {
                 match body[id].op {
                     IrOp::Phi => self.phi(id)?,
                     op if op.is_terminator() => self.terminator(id, &outgoing)?,
+                    op if op.is_call() => self.call(id, &body[block].instructions)?,
                     _ => self.instruction(id)?,
                 }
                 self.position += 1;
                 self.nodes.check_size()?;
             }
         }
-        Ok(())
+        self.check_stack_registers()
     }
 
     fn phi(&mut self, id: ValueId) -> Result<()> {
@@ -78,7 +79,7 @@ impl Translator<'_> {
         let operands = self.body.operands(id);
         let op = match self.body[id].op {
             IrOp::Return => {
-                let words = self.results(operands.first().copied())?;
+                let words = self.results(operands.first().copied().filter(|_| !self.has_left))?;
                 self.nodes.terminate(Shape::new(Op::Ret, Type::VOID), &words, edges);
                 return Ok(());
             }

@@ -11,9 +11,8 @@ use crate::diagnostic::Result;
 use crate::forms::dag::{NodeId, Shape};
 use crate::forms::ir::{self, Align, Body, ParameterFlags, ValueId, limits};
 use crate::ops::{AccessFlags, AddressSpace, Op, Type};
-use crate::target::{Bank, Convention, Feature, Input, Os, Physical, ShaderStage};
+use crate::target::{ArgumentRegisters, Bank, Convention, Feature, Input, Os, Physical, ShaderStage};
 
-const DESCRIPTOR_SGPRS: u16 = 4;
 /// The first sixteen VGPR arguments of a pixel shader are inputs that the hardware fills only on request.
 const PIXEL_INPUTS: usize = 16;
 /// The hardware hangs unless it interpolates in some mode, and in a perspective one if it provides the position's w.
@@ -44,7 +43,7 @@ impl Translator<'_> {
         if convention == Convention::Kernel {
             return self.kernel_arguments(&used_parameters(self.body, function.parameters.len()));
         }
-        self.check_bfloats()?;
+        self.check_bfloats(&function.parameters, &function.result)?;
         let mut has_registers = None;
         if convention == Convention::Shader(ShaderStage::Pixel) {
             has_registers = Some(self.pixel_inputs()?.into_iter());
@@ -53,8 +52,9 @@ impl Translator<'_> {
             self.interface.inputs.insert(Input::DriverTable);
         }
         self.interface.argument_sgprs = self.first_argument_sgpr();
-        if !self.assign_results()? {
-            self.result_pointer = Some(self.argument_word(false)?);
+        match self.result_registers(convention, function.result.ty)? {
+            Some(results) => (self.interface.results, self.interface.result_bits) = results.into_iter().unzip(),
+            None => self.result_pointer = Some(self.argument_word(false)?),
         }
         for (index, parameter) in function.parameters.iter().enumerate() {
             let id = ValueId::new(index);
@@ -76,17 +76,21 @@ impl Translator<'_> {
     }
 
     pub(super) fn first_argument_sgpr(&self) -> u16 {
-        // Without a scratch descriptor, its registers take the first arguments.
-        if self.interface.convention == Convention::Callable && self.target.has(Feature::ArchitectedScratch) {
-            return 0;
-        }
         let table = if self.has_driver_table() { Input::DriverTable.dwords().into() } else { 0 };
-        self.interface.convention.registers().argument_sgprs.start + table
+        self.first_sgpr_of(self.interface.convention) + table
     }
 
-    fn check_bfloats(&self) -> Result<()> {
+    pub(super) fn first_sgpr_of(&self, convention: Convention) -> u16 {
+        // Without a scratch descriptor, its registers take the first arguments.
+        if convention == Convention::Callable && self.target.has(Feature::ArchitectedScratch) {
+            return 0;
+        }
+        convention.registers().argument_sgprs.start
+    }
+
+    pub(super) fn check_bfloats(&self, parameters: &[ir::Parameter], result: &ir::Parameter) -> Result<()> {
         let mut has_bfloat = false;
-        for parameter in self.function.parameters.iter().chain([&self.function.result]) {
+        for parameter in parameters.iter().chain([result]) {
             let mut note = |leaf: ir::Type, _| has_bfloat |= leaf.element() == Some(ir::Scalar::BFloat);
             self.module.types.for_each_leaf(parameter.ty, 0, &mut note);
         }
@@ -139,21 +143,40 @@ impl Translator<'_> {
     }
 
     fn argument(&mut self, parameter: &ir::Parameter, ty: Type) -> Result<NodeId> {
-        if let Some(pointee) = parameter.pointee.filter(|_| parameter.flags.contains(ParameterFlags::BY_VALUE)) {
-            if self.interface.convention.is_entry() || parameter.ty != ir::Type::pointer(ir::AddressSpace::PRIVATE) {
-                return Err(refusal("`byval` is supported only on a private pointer of a callable function"));
+        if let Some(pointee) = parameter.by_value() {
+            if self.interface.convention.is_entry() {
+                return Err(refusal("`byval` is not supported on an entry point"));
             }
-            let align = parameter.align.unwrap_or(self.module.types.align(pointee));
+            let align = self.copy_align(parameter, pointee)?;
             return self.stack_slot(self.module.types.size(pointee), align);
         }
+        let in_sgprs = parameter.flags.contains(ParameterFlags::IN_REGISTER);
+        if is_always_on_stack(ty, self.interface.convention) {
+            let word = self.stack_word(in_sgprs)?;
+            return self.low_bits(word, ty);
+        }
+        self.received(ty, parameter, |this| this.argument_word(in_sgprs))
+    }
+
+    /// The alignment of the copy that a `byval` argument points at.
+    pub(super) fn copy_align(&self, parameter: &ir::Parameter, pointee: ir::Type) -> Result<Align> {
+        if parameter.ty != ir::Type::pointer(ir::AddressSpace::PRIVATE) {
+            return Err(refusal("`byval` is supported only on a private pointer, unless the function is inlined"));
+        }
+        Ok(parameter.align.unwrap_or(self.module.types.align(pointee)).max(Align::of(4)))
+    }
+
+    /// A scalar or vector, from the dwords that it travels in.
+    pub(super) fn received(
+        &mut self,
+        ty: Type,
+        parameter: &ir::Parameter,
+        mut next_word: impl FnMut(&mut Self) -> Result<NodeId>,
+    ) -> Result<NodeId> {
         let ((part, count), mut parts) = (self.parts(ty), Nodes::new());
         for _ in 0..count {
-            let in_sgprs = parameter.flags.contains(ParameterFlags::IN_REGISTER);
-            // llc has no register for an `i1` of an `amdgpu_gfx` function.
-            let on_stack = ty == Type::I1 && self.interface.convention == Convention::GraphicsCallable;
-            let word = |_| if on_stack { self.stack_word(in_sgprs) } else { self.argument_word(in_sgprs) };
-            let mut words = (0..part.dwords()).map(word).collect::<Result<Nodes>>()?;
-            if !on_stack && ty.is_int() && !ty.is_vector() && ty.bits() < 32 && extension(parameter) != Op::Anyext {
+            let mut words = (0..part.dwords()).map(|_| next_word(self)).collect::<Result<Nodes>>()?;
+            if ty.is_int() && !ty.is_vector() && ty.bits() < 32 && extension(parameter) != Op::Anyext {
                 let promise = if extension(parameter) == Op::Zext { Op::AssumeUnsigned } else { Op::AssumeSigned };
                 words[0] = self.assume(promise, words[0], ty.bits());
             }
@@ -169,39 +192,48 @@ impl Translator<'_> {
         if part.is_vector() { self.join_bits(&parts, ty) } else { Ok(self.vector(&parts)) }
     }
 
-    /// The next dword of the arguments. The default convention goes on from SGPRs to VGPRs, and then to the stack.
-    fn argument_word(&mut self, in_sgprs: bool) -> Result<NodeId> {
-        let (offered, interface) = (self.interface.convention.registers(), &mut self.interface);
-        let is_entry = interface.convention.is_entry();
-        if in_sgprs && interface.convention == Convention::Callable && interface.argument_sgprs == DESCRIPTOR_SGPRS {
-            interface.argument_sgprs = offered.argument_sgprs.start;
-        }
-        let register = if in_sgprs && interface.argument_sgprs < offered.argument_sgprs.end {
-            interface.argument_sgprs += 1;
-            Physical::sgpr(interface.argument_sgprs - 1)
-        } else if in_sgprs && is_entry {
-            return Err(limits::exceeded(
-                offered.argument_sgprs.end.into(),
-                "the number of SGPR arguments",
-                self.nodes.location,
-            ));
-        } else if in_sgprs && interface.convention == Convention::GraphicsCallable {
-            return self.stack_word(in_sgprs);
-        } else if interface.argument_vgprs < offered.argument_vgprs.end {
-            interface.argument_vgprs += 1;
-            Physical::vgpr(interface.argument_vgprs - 1)
-        } else if is_entry {
-            return Err(limits::exceeded(
-                offered.argument_vgprs.end.into(),
-                "the number of VGPR arguments",
-                self.nodes.location,
-            ));
-        } else {
-            return self.stack_word(in_sgprs);
+    /// The dwords that a scalar or vector travels in.
+    pub(super) fn sent(&mut self, leaf: NodeId, parameter: &ir::Parameter) -> Result<Nodes> {
+        let (ty, lanes, mut words) = (self.nodes.ty(leaf), self.lanes(leaf), Nodes::new());
+        let (part, _) = self.parts(ty);
+        let extension = match extension(parameter) {
+            Op::Anyext if ty.bits() == 1 => Op::Zext,
+            _ if ty.is_vector() => Op::Anyext,
+            stated => stated,
         };
+        for lanes in lanes.chunks(part.lanes() as usize) {
+            let mut piece = self.vector(lanes);
+            if self.travels_as_float(part) {
+                piece = self.nodes.op(Op::Fpext, Type::F32, &[piece]);
+            }
+            words.extend(self.dwords(piece, extension)?);
+        }
+        Ok(words)
+    }
+
+    /// What the register holds when the function starts.
+    pub(super) fn argument_register(&mut self, register: Physical) -> NodeId {
         let shape = Shape::new(Op::Argument, Type::I32).with_payload(register.0.into());
-        let word = self.nodes.node(shape.with_divergence(register.bank() == Bank::Vector), &[]);
-        Ok(if in_sgprs { self.first_lane(word) } else { word })
+        self.nodes.node(shape.with_divergence(register.bank() == Bank::Vector), &[])
+    }
+
+    /// The next dword of the arguments.
+    fn argument_word(&mut self, in_sgprs: bool) -> Result<NodeId> {
+        let (convention, interface) = (self.interface.convention, &mut self.interface);
+        let mut registers = ArgumentRegisters { sgprs: interface.argument_sgprs, vgprs: interface.argument_vgprs };
+        let register = registers.next(convention, in_sgprs);
+        (interface.argument_sgprs, interface.argument_vgprs) = (registers.sgprs, registers.vgprs);
+        let offered = convention.registers();
+        let (limit, what) = match register {
+            Some(register) => {
+                let word = self.argument_register(register);
+                return Ok(if in_sgprs { self.first_lane(word) } else { word });
+            }
+            None if !convention.is_entry() => return self.stack_word(in_sgprs),
+            None if in_sgprs => (offered.argument_sgprs.end, "the number of SGPR arguments"),
+            None => (offered.argument_vgprs.end, "the number of VGPR arguments"),
+        };
+        Err(limits::exceeded(limit.into(), what, self.nodes.location))
     }
 
     fn stack_word(&mut self, is_uniform: bool) -> Result<NodeId> {
@@ -212,34 +244,28 @@ impl Translator<'_> {
     }
 
     /// A shader returns floats of up to 32 bits in VGPRs and all else in SGPRs; a callable function uses only VGPRs.
-    /// False if those are too few, so that the caller passes a pointer for the result.
-    fn assign_results(&mut self) -> Result<bool> {
-        let (convention, mut results) = (self.interface.convention, Vec::new());
-        let offered = convention.registers();
+    /// Each comes with how many of its bits count. `None` if they are too few, so that the caller passes a pointer.
+    pub(super) fn result_registers(&self, convention: Convention, ty: ir::Type) -> Result<Option<Vec<(Physical, u8)>>> {
+        let (offered, mut results) = (convention.registers(), Vec::new());
         let (mut sgprs, mut vgprs) = (offered.result_sgprs.clone(), offered.result_vgprs.clone());
-        for (ty, _) in self.leaf_types(self.function.result.ty)? {
+        for (ty, _) in self.leaf_types(ty)? {
             let (part, count) = self.parts(ty);
             let is_scalar = convention.is_entry() && (ty.is_int() || ty.bits() > 32);
             let dwords = count * part.dwords();
             for index in 0..dwords {
                 let bits =
                     if dwords == ty.lanes() { ty.bits() } else { (ty.lanes() * ty.bits()).saturating_sub(32 * index) };
-                self.interface.result_bits.push(bits.clamp(1, 32) as u8);
+
                 match if is_scalar { sgprs.next().map(Physical::sgpr) } else { vgprs.next().map(Physical::vgpr) } {
-                    Some(register) => results.push(register),
+                    Some(register) => results.push((register, bits.clamp(1, 32) as u8)),
                     None if convention.is_entry() => {
                         return Err(refusal("the result is past the limit of a shader's registers"));
                     }
-                    None => return Ok(false),
+                    None => return Ok(None),
                 }
             }
         }
-        if let Some(first) = results.iter().find(|&&register| !convention.is_entry() && convention.preserves(register))
-        {
-            return Err(limits::exceeded(first.number().into(), "the number of result VGPRs", self.nodes.location));
-        }
-        self.interface.results = results;
-        Ok(true)
+        Ok(Some(results))
     }
 
     /// The dwords for the result registers.
@@ -251,25 +277,7 @@ impl Translator<'_> {
             return self.store_all(value, private_place(pointer, align)).map(|()| words);
         }
         for leaf in self.leaves(value)? {
-            let (ty, lanes) = (self.nodes.ty(leaf), self.lanes(leaf));
-            let (part, _) = self.parts(ty);
-            let extension = match extension(&self.function.result) {
-                Op::Anyext if ty.bits() == 1 => Op::Zext,
-                stated => {
-                    if ty.is_vector() {
-                        Op::Anyext
-                    } else {
-                        stated
-                    }
-                }
-            };
-            for lanes in lanes.chunks(part.lanes() as usize) {
-                let mut piece = self.vector(lanes);
-                if self.travels_as_float(part) {
-                    piece = self.nodes.op(Op::Fpext, Type::F32, &[piece]);
-                }
-                words.extend(self.dwords(piece, extension)?);
-            }
+            words.extend(self.sent(leaf, &self.function.result)?);
         }
         for (index, word) in words.iter_mut().enumerate() {
             if self.interface.results[index].bank() == Bank::Scalar {
@@ -280,7 +288,12 @@ impl Translator<'_> {
     }
 }
 
-fn extension(parameter: &ir::Parameter) -> Op {
+/// llc has no register for an `i1` of an `amdgpu_gfx` function.
+pub fn is_always_on_stack(ty: Type, convention: Convention) -> bool {
+    ty == Type::I1 && convention == Convention::GraphicsCallable
+}
+
+pub fn extension(parameter: &ir::Parameter) -> Op {
     match parameter.flags {
         flags if flags.contains(ParameterFlags::ZERO_EXTEND) => Op::Zext,
         flags if flags.contains(ParameterFlags::SIGN_EXTEND) => Op::Sext,
@@ -288,6 +301,6 @@ fn extension(parameter: &ir::Parameter) -> Op {
     }
 }
 
-fn private_place(address: NodeId, align: Align) -> AccessSite {
+pub fn private_place(address: NodeId, align: Align) -> AccessSite {
     AccessSite::new(address, AddressSpace::Private, Origin::aligned(align))
 }

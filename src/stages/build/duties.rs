@@ -4,11 +4,12 @@ use hashbrown::HashSet;
 
 use super::refusal;
 use crate::diagnostic::Result;
-use crate::forms::ir::{Attributes, Function, Module, Op};
+use crate::forms::ir::calls::CallPlan;
+use crate::forms::ir::{Attributes, Function, FunctionId, Module};
 use crate::ops::Flags;
 use crate::target::{Setting, Target};
 
-const NO_CALLS: &str = "it asks for a call, and every call is inlined";
+const NO_CALLS: &str = "it asks for a call of a profiler";
 const NO_PATCHING: &str = "it asks for room in which to patch the code";
 const HIGH_BITS: &str = "amdgpu-32bit-address-high-bits";
 
@@ -31,14 +32,15 @@ fn why_refused(key: &str, value: &str) -> Option<&'static str> {
 
 /// Checks the attributes, and returns the flags that they give to every floating-point operation. Inlined code is not
 /// told from the function's own, so a flag counts only if every callee has it too.
-pub fn check(module: &Module, function: &Function, target: Target) -> Result<Flags> {
+pub fn check(module: &Module, calls: &CallPlan, id: FunctionId, target: Target) -> Result<Flags> {
+    let function = &module[id];
     check_attributes(function)?;
     if let Some(section) = function.symbol.section.as_deref().filter(|&section| section != ".text") {
         let message = format!("a function in `section \"{}\"` is not supported", section.escape_debug());
         return Err(refusal(message).with_help("all code goes into `.text`").or_at(function.symbol.location));
     }
     let mut flags = float_flags(&function.attributes);
-    for callee in callees(module, function) {
+    for callee in inlined(module, calls, id) {
         check_attributes(callee)?;
         check_call(function, callee)
             .and_then(|()| check_features(function, callee, target))
@@ -58,11 +60,22 @@ fn check_attributes(function: &Function) -> Result<()> {
     Ok(())
 }
 
-fn check_call(caller: &Function, callee: &Function) -> Result<()> {
+/// Checks a callee that is not inlined.
+pub fn check_callee(caller: &Function, callee: &Function, target: Target) -> Result<()> {
+    check_callable(callee).and_then(|()| check_features(caller, callee, target))
+}
+
+fn check_callable(callee: &Function) -> Result<()> {
     let name = callee.symbol.name.escape_debug();
     if let Some(note) = callee.attributes.get("dontcall-error") {
         return Err(refusal(format!("`@{name}` is called, but is marked `dontcall-error`: {}", note.escape_debug())));
     }
+    Ok(())
+}
+
+fn check_call(caller: &Function, callee: &Function) -> Result<()> {
+    check_callable(callee)?;
+    let name = callee.symbol.name.escape_debug();
     let high_bits = |function: &Function| super::settings::number::<u32>(&function.attributes, HIGH_BITS, 0);
     match high_bits(callee)? {
         Some(bits) if bits != high_bits(caller)?.unwrap_or(0) => {
@@ -72,7 +85,7 @@ fn check_call(caller: &Function, callee: &Function) -> Result<()> {
     }
 }
 
-/// Inlined code is compiled for its caller's target, which has to give what the callee asks for beyond the caller.
+/// A callee runs on its caller's target, which has to give what the callee asks for beyond the caller.
 fn check_features(caller: &Function, callee: &Function, target: Target) -> Result<()> {
     let [own, features] = [caller, callee].map(|it| it.attributes.get("target-features").unwrap_or_default());
     if own == features {
@@ -86,31 +99,22 @@ fn check_features(caller: &Function, callee: &Function, target: Target) -> Resul
         settings.any(|((asked, given), stated)| given != Setting::Any && asked != given && asked != stated);
     if is_contradicted || ![target.wave_size(), stated.wave_size()].contains(&asked.wave_size()) {
         let name = callee.symbol.name.escape_debug();
-        let error = refusal(format!("`@{name}` is inlined into a function with other `target-features`"));
+        let error = refusal(format!("`@{name}` is called by a function with other `target-features`"));
         return Err(error.with_help("the wave size, `xnack` and `sramecc` of a callee have to be its caller's"));
     }
     Ok(())
 }
 
-/// The functions that `function` calls, directly or not.
-fn callees<'a>(module: &'a Module, function: &'a Function) -> Vec<&'a Function> {
-    let mut found: Vec<&Function> = Vec::new();
-    if module.functions.len() == 1 {
-        return found;
-    }
-    let (mut seen, mut searched, mut next) = (HashSet::new(), 0, Some(function));
+/// The functions whose bodies a function takes in, directly or not.
+fn inlined<'a>(module: &'a Module, calls: &CallPlan, id: FunctionId) -> impl Iterator<Item = &'a Function> {
+    let (mut found, mut seen, mut searched) = (Vec::new(), HashSet::new(), 0);
+    let mut next = module.has_calls.then_some(id);
     while let Some(caller) = next {
-        for value in caller.body.iter().flat_map(|body| &body.values) {
-            if let Op::Call(id) = value.op
-                && seen.insert(id)
-            {
-                found.push(&module[id]);
-            }
-        }
+        found.extend(calls.inlined_in(module, caller).filter(|&callee| seen.insert(callee)));
         next = found.get(searched).copied();
         searched += 1;
     }
-    found
+    found.into_iter().map(|id| &module[id])
 }
 
 fn float_flags(attributes: &Attributes) -> Flags {

@@ -61,8 +61,13 @@ impl Translator<'_> {
             {
                 Some(self.nodes.constant(Type::I64, 0))
             }
-            (Hardware::ReturnAddress, _) => {
-                return Err(refusal(format!("{} is not supported in a callable function", call.what())));
+            (Hardware::ReturnAddress, [_]) => {
+                let halves = [0, 1].map(|half| self.argument_register(Physical::RETURN_ADDRESS.plus(half)));
+                Some(self.nodes.tuple(&halves))
+            }
+            (Hardware::StackSave, []) if ty == Type::I32 => Some(self.save_stack(call.id)),
+            (Hardware::StackRestore, &[top]) if self.nodes.ty(top) == Type::I32 => {
+                Some(self.restore_stack(call.id, top))
             }
             (Hardware::WithM0(op), &[ref rest @ .., m0]) if self.nodes.ty(m0) == Type::I32 => {
                 let operands: Nodes = rest.iter().copied().chain([self.first_lane(m0)]).collect();
@@ -83,9 +88,9 @@ impl Translator<'_> {
             }
             (Hardware::CastNonNull, [_]) => Some(self.cast_address_space(call.id, true)?),
             (Hardware::MakeDescriptor, &[base, stride, records, flags]) => {
-                let is_fat = self.body[call.id].ty.address_space() == Some(AddressSpace::BUFFER_FAT_POINTER);
+                let fat = self.body[call.id].ty.address_space().filter(|space| space.is_fat());
                 let descriptor = self.make_descriptor([base, stride, records, flags]);
-                descriptor.map(|it| if is_fat { self.fat_pointer(it) } else { Ok(it) }).transpose()?
+                descriptor.map(|it| fat.map_or(Ok(it), |space| self.fat_pointer(it, space))).transpose()?
             }
             (Hardware::Kill, &[condition]) => self.kill(condition, call),
             (Hardware::Demote, &[condition]) => self.demote(condition, call)?,
@@ -96,11 +101,6 @@ impl Translator<'_> {
                 return Err(refusal(format!("{} is called once, in the entry block", call.what())));
             }
             (Hardware::LdsSize, []) => Some(self.static_lds_size(&call.what())?),
-            (Hardware::LdsKernelId, []) => {
-                let id = self.function.kernel_metadata.as_ref().and_then(|metadata| metadata.lds_id);
-                let absent = || refusal(format!("{} needs a kernel with `!llvm.amdgcn.lds.kernel.id`", call.what()));
-                Some(self.nodes.word(id.ok_or_else(absent)?))
-            }
             (Hardware::WaveSize, []) => Some(self.nodes.word(self.target.wave_size())),
             (Hardware::ReadRegister, []) => self.read_register(ty, call)?,
             (Hardware::Trap, _) => Some(self.trap()?),
@@ -188,10 +188,12 @@ impl Translator<'_> {
         let number = self.nodes.dag.constant(predicate)?;
         let comparison = match kind {
             Hardware::CompareInts => {
-                ir::Op::ICmp(ir::IntPredicate::from_number(number.checked_sub(FIRST_INT_PREDICATE)?)?)
+                number.checked_sub(FIRST_INT_PREDICATE).and_then(ir::IntPredicate::from_number).map(ir::Op::ICmp)
             }
-            _ => ir::Op::FCmp(ir::FloatPredicate::from_number(number)?),
+            _ => ir::FloatPredicate::from_number(number).map(ir::Op::FCmp),
         };
+        // LLVM leaves the result open where the number names no predicate.
+        let Some(comparison) = comparison else { return Some(self.nodes.truth(false)) };
         match comparison.generic() {
             Some(op) => self.checked(op, Type::I1, &operands, call),
             None => Some(self.nodes.truth(number != 0)),

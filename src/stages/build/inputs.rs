@@ -41,6 +41,10 @@ impl Translator<'_> {
                 let error = refusal(format!("{} is not supported for the triple {}", what(), self.target.os.triple()));
                 return Err(error.with_help(format!("use the triple {}", Os::Hsa.triple())));
             }
+            Input::LdsKernelId if is_kernel => {
+                let absent = || refusal(format!("{} needs a kernel with `!llvm.amdgcn.lds.kernel.id`", what()));
+                self.lds_kernel_id().ok_or_else(absent)?
+            }
             Input::KernargPointer if !is_kernel => self.nodes.constant(Type::I64, 0),
             Input::ImplicitArgumentPointer if is_kernel => self.implicit_arguments()?.address,
             _ if input.is_per_lane() => self.workitem_id(input),
@@ -48,7 +52,11 @@ impl Translator<'_> {
         })
     }
 
-    fn workitem_id(&mut self, input: Input) -> NodeId {
+    pub(super) fn lds_kernel_id(&mut self) -> Option<NodeId> {
+        self.function.kernel_metadata.as_ref()?.lds_id.map(|id| self.nodes.word(id))
+    }
+
+    pub(super) fn workitem_id(&mut self, input: Input) -> NodeId {
         let dimension = input as usize - Input::WorkitemX as usize;
         let size = self.interface.required_workgroup.map_or(self.interface.workgroup_limit, |size| size[dimension]);
         let is_kernel = self.interface.convention == Convention::Kernel;
@@ -71,6 +79,10 @@ impl Translator<'_> {
         let is_other = |intrinsic: &ir::Intrinsic| {
             matches!(intrinsic.treatment, Treatment::Hardware(Hardware::Input(Input::WorkitemY | Input::WorkitemZ)))
         };
+        let of_callees = self.calls.needs(self.id).unwrap_or_default().inputs;
+        if of_callees.contains(Input::WorkitemY) || of_callees.contains(Input::WorkitemZ) {
+            return true;
+        }
         let mut instructions = self.body.blocks.iter().flat_map(|block| &block.instructions);
         *self.has_other_ids.get_or_init(|| {
             instructions

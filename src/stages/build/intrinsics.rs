@@ -112,13 +112,17 @@ impl<'a> Translator<'a> {
         })
     }
 
-    /// A strict operation says which mode it may assume. Nothing here sets another than to the nearest.
+    /// A strict operation says which mode it may assume. Only `s.setreg` sets another than to the nearest.
     fn check_rounding(&self, call: &Call) -> Result<()> {
-        let is_other =
-            |name: &&str| name.starts_with("round.") && !matches!(*name, "round.tonearest" | "round.dynamic");
+        let sets_mode = || self.module.intrinsics.iter().any(|it| it.name.starts_with("llvm.amdgcn.s.setreg"));
+        let is_other = |name: &&str| match *name {
+            "round.tonearest" => false,
+            "round.dynamic" => sets_mode(),
+            _ => name.starts_with("round."),
+        };
         self.metadata_strings(call).find(is_other).map_or(Ok(()), |name| {
             Err(refusal(format!("{} with `{}` is not supported", call.what(), name.escape_debug()))
-                .with_help("the wave always rounds to the nearest"))
+                .with_help("arithmetic is compiled for rounding to the nearest, which `s.setreg` could change"))
         })
     }
 

@@ -38,27 +38,37 @@ impl Translator<'_> {
     /// A kernel shares its LDS with no other code, so it leaves only variables without a size to the driver.
     fn is_placed_by_driver(&self, id: GlobalId) -> bool {
         let is_shared = matches!(self.interface.convention, Convention::Shader(_) | Convention::GraphicsCallable);
-        self.target.os.places_lds() && self.module[id].is_lds_symbol() && (is_shared || self.lds_size_of(id) == 0)
+        self.target.os.places_lds()
+            && self.module[id].is_lds_symbol()
+            && self.calls.lds.address(self.module, id, self.id).is_none()
+            && (is_shared || self.lds_size_of(id) == 0)
     }
 
-    /// Fixed addresses and what `"amdgpu-lds-size"` reserves come first. Then the most aligned variables follow, which
+    /// Fixed and shared addresses and what `"amdgpu-lds-size"` reserves come first.
+    /// Then the most aligned variables follow, which
     /// leaves no padding. Those without a size share the space that the launch adds after the rest.
     pub(super) fn lay_out_lds(&mut self) -> Result<()> {
         let (module, mut variables) = (self.module, self.lds_variables());
-        if variables.iter().any(|&id| self.lds_size_of(id) == 0) {
+        let (shared, function) = (&self.calls.lds, self.id);
+        let given = |id| shared.address(module, id, function);
+        if variables.iter().any(|&id| self.lds_size_of(id) == 0) || shared.dynamic_in(function).is_some() {
             self.interface.kernel_arguments.services |= Services::DYNAMIC_LDS;
         }
         let count = variables.len();
         variables.retain(|&id| !self.is_placed_by_driver(id));
         self.interface.has_driver_lds = variables.len() < count;
         variables.sort_by_key(|&id| {
-            (module[id].fixed_address().is_none(), self.lds_size_of(id) == 0, std::cmp::Reverse(module[id].align))
+            (
+                given(id).is_none() || module[id].fixed_address().is_none() && self.lds_size_of(id) == 0,
+                self.lds_size_of(id) == 0,
+                std::cmp::Reverse(module[id].align),
+            )
         });
         let reserved = settings::number(&self.function.attributes, "amdgpu-lds-size", 0)?.unwrap_or(0);
-        let mut end = self.within_lds(reserved)?;
+        let mut end = self.within_lds(shared.reserved_in(function).max(reserved))?;
         for &id in &variables {
             let global = &module[id];
-            let address = global.fixed_address().unwrap_or(global.align.round_up(end));
+            let address = given(id).unwrap_or(global.align.round_up(end));
             end = end.max(self.within_lds(address.saturating_add(self.lds_size_of(id)))?);
             let is_promised = global.addresses.as_ref().is_none_or(|range| range.contains(&address));
             if !is_promised || global.align.round_up(address) != address {
@@ -71,7 +81,7 @@ impl Translator<'_> {
         if let Some(&id) = variables.iter().find(|&&id| is_covered(id)) {
             return Err(self.misplaced(id, "puts dynamic LDS within the static part"));
         }
-        self.interface.lds_bytes = end as u32;
+        self.interface.lds_bytes = self.within_lds(shared.dynamic_in(function).unwrap_or(0).max(end))? as u32;
         Ok(())
     }
 
@@ -121,9 +131,10 @@ impl Translator<'_> {
             let address = self.symbol(SymbolId::Global(id), Relocation::Low, Type::I32);
             return Ok(self.assume_leading_zeros(address, LEADING_ZEROS));
         };
-        // Each kernel places LDS for its own copy of this function. So no call of this one is valid, and as in llc it
+        // No kernel of the file calls this function other than inlined. So no call of it is valid, and as in llc it
         // traps. clang leaves such a function beside every OpenCL kernel.
-        let is_unplaced = self.interface.convention == Convention::Callable && global.fixed_address().is_none();
+        let is_unplaced = self.interface.convention == Convention::Callable
+            && self.calls.lds.address(self.module, id, self.id).is_none();
         if is_unplaced && self.trapped_in.replace(self.nodes.dag.blocks.len()) != Some(self.nodes.dag.blocks.len()) {
             self.remarks.missed("lds", self.nodes.location, global.symbol.location, || {
                 format!("`@{name}` has an address only where this function is inlined, so a call of it traps here")

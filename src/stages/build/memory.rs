@@ -39,7 +39,7 @@ fn ordering(ordering: ir::Ordering) -> Ordering {
     }
 }
 
-fn scope(scope: ir::Scope) -> Scope {
+pub fn scope(scope: ir::Scope) -> Scope {
     match scope {
         ir::Scope::SingleThread => Scope::SingleThread,
         ir::Scope::Wavefront => Scope::Wavefront,
@@ -76,10 +76,12 @@ impl Translator<'_> {
                     self.target.gpu.name
                 )));
             }
-            ir::AddressSpace::BUFFER_FAT_POINTER => {
-                return Err(refusal(
-                    "an access to address space 7 that is atomic, misaligned or of an aggregate is not supported",
-                ));
+            space if space.is_fat() => {
+                let gpu = self.target.gpu.name;
+                return Err(refusal(format!(
+                    "a misaligned access to address space {} is not supported on {gpu}",
+                    space.0
+                )));
             }
             space => return Err(refusal(format!("address space {} is accessed only by buffer intrinsics", space.0))),
         };
@@ -187,7 +189,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn store_leaf(&mut self, mut node: NodeId, place: AccessSite) -> Result<()> {
+    pub(super) fn store_leaf(&mut self, mut node: NodeId, place: AccessSite) -> Result<()> {
         let ty = self.nodes.ty(node);
         let stored = type_in_memory(ty)?;
         if stored != ty {

@@ -9,6 +9,7 @@ mod assembly;
 mod bases;
 mod bfloat;
 mod buffers;
+mod calls;
 mod clobbers;
 mod control;
 mod convention;
@@ -33,6 +34,7 @@ mod products;
 mod reductions;
 mod rounding;
 mod settings;
+mod stack;
 mod storage;
 mod values;
 
@@ -43,6 +45,7 @@ use self::origins::Origins;
 pub use self::settings::{Choices, target_of};
 use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::dag::{self, Flow, Frame, NodeId};
+use crate::forms::ir::calls::CallPlan;
 use crate::forms::ir::uniformity::Uniformity;
 use crate::forms::ir::{self, GlobalId, SymbolId, ValueId};
 use crate::matcher::{Phase, Rules};
@@ -54,13 +57,15 @@ use crate::target::{Interface, Relocation, Target};
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub module: &'a ir::Module,
-    pub function: &'a ir::Function,
+    pub calls: &'a CallPlan,
+    pub id: ir::FunctionId,
     pub body: &'a ir::Body,
     pub uniformity: &'a Uniformity,
 }
 
 pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remarks) -> Result<dag::Function> {
-    let Source { module, function, body, uniformity } = source;
+    let Source { module, calls, id, body, uniformity } = source;
+    let function = &module[id];
     let interface = settings::interface_of(function, target).map_err(|error| error.or_at(function.symbol.location))?;
     let flow = Flow::new(crate::cfg::Graph::new(body.blocks.len(), |block| body.successors(block).iter().copied()));
     let single_lane = interface.has_one_lane();
@@ -70,7 +75,7 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         nodes: Builder::new(&flow, target, single_lane, rules, Phase::Combine, expected_nodes),
         writes: interface.convention.is_entry().then(|| Writes::new(source, &origins, &flow.loops)),
         position: 0,
-        float_flags: duties::check(module, function, target)?,
+        float_flags: duties::check(module, calls, id, target)?,
         values: vec![NodeId::default(); body.values.len()],
         aggregates: HashMap::new(),
         lds_addresses: HashMap::new(),
@@ -80,6 +85,10 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         lane_changes: 0,
         initial_lanes_call: None,
         has_other_ids: std::cell::OnceCell::new(),
+        lanes_at_saves: HashMap::new(),
+        has_left: false,
+        calls,
+        id,
         module,
         function,
         body,
@@ -97,6 +106,8 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
 
 struct Translator<'a> {
     module: &'a ir::Module,
+    calls: &'a CallPlan,
+    id: ir::FunctionId,
     function: &'a ir::Function,
     body: &'a ir::Body,
     uniformity: &'a Uniformity,
@@ -126,6 +137,10 @@ struct Translator<'a> {
     initial_lanes_call: Option<ValueId>,
     /// Whether the function asks for a work-item id in y or z.
     has_other_ids: std::cell::OnceCell<bool>,
+    /// The lanes that were on at each `llvm.stacksave`.
+    lanes_at_saves: HashMap<ValueId, NodeId>,
+    /// A tail call has taken the place of the return.
+    has_left: bool,
 }
 
 /// An error that [`build`] puts at the instruction being translated.

@@ -53,8 +53,8 @@ pub fn number<T: TryFrom<u64>>(attributes: &Attributes, key: &str, place: usize)
 /// All of the interface that does not depend on the code.
 pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface> {
     let (symbol, attributes) = (&function.symbol, &function.attributes);
-    if function.variadic {
-        return Err(refusal("a function with a variable number of arguments is not supported"));
+    if function.is_variadic() && function.convention.is_entry() {
+        return Err(refusal("an entry point cannot have a variable number of arguments"));
     }
     let buffer_align = number::<u32>(attributes, "wavesel-buffer-align", 0)?;
     if buffer_align.is_some_and(|align| !align.is_power_of_two()) {
@@ -83,6 +83,7 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
         vgpr_limit: number(attributes, "amdgpu-num-vgpr", 0)?.filter(|&limit| limit > 0),
         least_waves: number(attributes, "amdgpu-waves-per-eu", 0)?.filter(|&waves| waves > 0),
         buffer_align,
+        assumed_stack_bytes: number(attributes, "wavesel-stack-size", 0)?,
         may_skip_export: convention == Convention::Shader(ShaderStage::Pixel)
             && number::<u32>(attributes, "amdgpu-color-export", 0)? == Some(0)
             && number::<u32>(attributes, "amdgpu-depth-export", 0)?.unwrap_or(0) == 0,
@@ -104,7 +105,7 @@ fn workgroup_limit(function: &ir::Function, convention: Convention, target: Targ
     Ok(stated.filter(|size| (1..=MAX_WORKGROUP).contains(size)).unwrap_or(default))
 }
 
-fn convention(convention: CallingConvention) -> Convention {
+pub fn convention(convention: CallingConvention) -> Convention {
     Convention::Shader(match convention {
         CallingConvention::C | CallingConvention::Fast | CallingConvention::Cold => return Convention::Callable,
         CallingConvention::Gfx => return Convention::GraphicsCallable,

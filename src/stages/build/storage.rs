@@ -5,10 +5,10 @@ use crate::diagnostic::Result;
 use crate::forms::dag::{NodeId, Shape};
 use crate::forms::ir::{self, AddressSpace, Align, GlobalId, SymbolId, ValueId, Visibility, limits};
 use crate::ops::{Flags, Op, Type};
-use crate::target::{Relocation, Symbol};
+use crate::target::{Relocation, STACK_ALIGN_BYTES, Symbol};
 
 /// What a callable function may assume of its stack pointer.
-pub const STACK_ALIGN: Align = Align::of(16);
+pub const STACK_ALIGN: Align = Align::of(STACK_ALIGN_BYTES as u64);
 
 impl Translator<'_> {
     pub(super) fn global_address(&mut self, id: GlobalId) -> Result<NodeId> {
@@ -47,7 +47,7 @@ impl Translator<'_> {
 
     pub(super) fn alloca(&mut self, id: ValueId, size: u32, align: Align) -> Result<NodeId> {
         if !self.body.operands(id).is_empty() {
-            return Err(refusal("an `alloca` whose size is not constant is not supported"));
+            return self.grow_stack(id, size, align);
         }
         if self.interface.convention.is_entry() || align <= STACK_ALIGN {
             return self.stack_slot(size.into(), align);

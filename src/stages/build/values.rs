@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Translator, refusal};
 use crate::diagnostic::Result;
 use crate::forms::dag::NodeId;
-use crate::forms::ir::{self, AddressSpace, Op as IrOp, Scalar, SymbolId, ValueId};
+use crate::forms::ir::{self, Op as IrOp, SymbolId, ValueId};
 use crate::ops::{Flags, Op, Type};
 
 pub type Nodes = SmallVec<[NodeId; 4]>;
@@ -14,10 +14,6 @@ pub type Nodes = SmallVec<[NodeId; 4]>;
 #[inline]
 pub fn node_type(ty: ir::Type) -> Result<Type> {
     let element = match ty.element() {
-        Some(Scalar::Pointer(space @ AddressSpace::BUFFER_STRIDED_POINTER)) => {
-            let error = refusal(format!("pointers into address space {} are not supported", space.0));
-            return Err(error.with_help("use the buffer intrinsics on a descriptor in address space 8"));
-        }
         Some(scalar) => scalar.generic().unwrap_or(Type::I16),
         None if ty == ir::Type::Void => return Ok(Type::VOID),
         None => return Err(refusal("an aggregate, token or metadata value is not supported here")),

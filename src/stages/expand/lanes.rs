@@ -51,11 +51,12 @@ pub fn lower(function: &mut Function) {
     if function.blocks.iter().any(|block| block.successors.contains(&end)) {
         function.blocks.push(writer.end_wave(function.interface.may_skip_export));
     }
-    if function
-        .blocks
-        .iter()
-        .flat_map(|block| &block.instructions)
-        .any(|it| it.uses().iter().any(|it| it.overlaps(live)))
+    if function.interface.convention.is_entry()
+        && function
+            .blocks
+            .iter()
+            .flat_map(|block| &block.instructions)
+            .any(|it| it.uses().iter().any(|it| it.overlaps(live)))
     {
         writer.location = Location::NONE;
         writer.copy(live, exec);

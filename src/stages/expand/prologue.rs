@@ -1,7 +1,7 @@
 //! Sets up an entry point's scratch: the buffer descriptor, and the base of flat accesses.
 //!
-//! Both point at the scratch of the whole dispatch until the wave's offset is added. A callable function calls nothing,
-//! so it uses the stack where its caller left it and needs no prologue.
+//! Both point at the scratch of the whole dispatch until the wave's offset is added. A callable function gets them
+//! ready made. The stack pointer is the allocator's to set, which knows the size of the frame.
 
 use crate::diagnostic::Location;
 use crate::forms::mir::shapes::{Binary, IntoOperands, ResultOnly, ScalarLoad, SourceAndValue, Unary, UnaryUpdate};

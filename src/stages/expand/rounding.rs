@@ -25,7 +25,7 @@ pub fn apply(block: &mut Block, target: Target, edits: &mut Edits) {
         let info = instruction.info();
         let is_single = || info.type_of(Field::Dst) == Type::F32 || info.type_of(Field::Dst) == Type::I1;
         let needs_usual = info.is_terminator()
-            || instruction.opcode == Opcode::INLINEASM
+            || matches!(instruction.opcode, Opcode::INLINEASM | Opcode::SI_CALL)
             || info.reads.contains(Implicit::MODE) && !is_single();
         let wanted = is_interpolation(instruction) || is_changed && !needs_usual;
         if std::mem::replace(&mut is_changed, wanted) != wanted && instruction.opcode != Opcode::S_ENDPGM {

@@ -79,6 +79,7 @@ impl Late {
         let (info, read) = (instruction.info(), || sgprs(instruction.uses(), instruction.info().reads));
         match instruction.opcode {
             Opcode::SI_RETURN | Opcode::SI_RETURN_TO_EPILOG | Opcode::INLINEASM => self.needed(ALL, ALL),
+            Opcode::SI_CALL | Opcode::SI_TCRETURN => self.needed(ALL, ALL),
             _ if info.format.is_vector_alu() => self.needed(0, read()),
             _ if info.format.is_scalar_alu() => self.needed(read(), 0),
             _ => 0,
@@ -153,6 +154,7 @@ impl Watcher<'_> {
                 late.by_scalar |= written();
                 late.by_vector |= written();
             }
+            _ if instruction.opcode == Opcode::SI_CALL => late.watched = ALL,
             // These wait for all such results themselves.
             Format::Smem | Format::Mubuf | Format::Mtbuf => late.settle(!0),
             format if format.is_vector_alu() => {

@@ -86,7 +86,8 @@ impl Instruction {
     }
 }
 
-/// The first of so many adjacent registers that nothing in the function names, and that it may overwrite.
+/// The first of so many adjacent registers that nothing in the function names, that it may overwrite, and that
+/// its callees leave alone.
 fn vacant(function: &Function, bank: Bank, count: u16) -> Result<Physical> {
     let (interface, target) = (&function.interface, function.target);
     let mut is_taken = vec![false; Physical::COUNT];
@@ -107,9 +108,16 @@ fn vacant(function: &Function, bank: Bank, count: u16) -> Result<Physical> {
             }
         }
     }
+    let called: Vec<_> = interface.called_conventions().collect();
     // A callable function saves all lanes of such a VGPR anyway.
     let is_free = |register: Physical| {
-        !is_taken[register.index()] && (bank.is_per_lane() || !interface.convention.preserves(register))
+        !is_taken[register.index()]
+            && !interface.describes_stack(register, target)
+            && if called.is_empty() {
+                bank.is_per_lane() || !interface.convention.preserves(register)
+            } else {
+                called.iter().all(|callee| callee.keeps_value_in(register))
+            }
     };
     let budget = target.register_budget(interface)[bank];
     let firsts = (0..(budget + 1).saturating_sub(count)).step_by(2).map(|number| Physical::new(bank, number));

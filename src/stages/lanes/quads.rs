@@ -16,7 +16,7 @@ use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Function, Instruction, Lanes, Operand, Virtual};
 use crate::ops::AddressSpace;
-use crate::target::{Convention, Field, Format, Opcode, Properties, ShaderStage};
+use crate::target::{Convention, Field, Format, Opcode, Physical, Properties, ShaderStage};
 
 pub struct Plan {
     /// The results of the loads of attributes that may run with only a part of a quad on.
@@ -78,6 +78,12 @@ impl Plan {
                         instruction.replace(Opcode::COPY, Unary { dst: instruction.dst(), src0: live })
                     }
                     (Opcode::SI_DEMOTE_I1, _) if !has_helpers => instruction.opcode = Opcode::SI_KILL_I1_TERMINATOR,
+                    (Opcode::SI_CALL, _) if has_helpers => {
+                        let message = "a call that is not inlined is not supported while helper lanes are on";
+                        return Err(
+                            Error::new(instruction.location, message).with_help("take the derivatives before it")
+                        );
+                    }
                     _ if has_helpers && may_store_to_scratch(instruction) && function.interface.frame_bytes > 0 => {
                         let message = "a flat store that may reach scratch is not supported while helper lanes are on";
                         return Err(Error::new(instruction.location, message)
@@ -101,6 +107,12 @@ impl Plan {
                 let location = block.instructions.get(place).map_or(Location::NONE, |next| next.location);
                 block.instructions.insert(place, Instruction::new(Opcode::SI_EXIT_WQM, &[], location));
             }
+        }
+        // An entry point's is set when it is expanded. This one has to follow the saving of its registers.
+        if let Some(dst) = live.filter(|_| self.keeps_live_mask && !function.interface.convention.is_entry()) {
+            let copy = Unary { dst, src0: Operand::Physical { first: Physical::EXEC, dwords } };
+            let copy = Instruction::new(Opcode::S_MOV_MASK.for_wave(function.target), copy, Location::NONE);
+            function.blocks[0].instructions.insert(0, copy);
         }
         end.zip(live).map_or(Ok(()), |((last, _), live)| super::unknown::run(function, last, live))
     }

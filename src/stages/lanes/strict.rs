@@ -123,7 +123,7 @@ fn spread(function: &Function, parameters: &[Virtual]) -> Result<Vec<Lanes>> {
         let has_effects =
             info.is(Properties::SIDE_EFFECTS | Properties::MAY_STORE) && !is_opaque_copy(function, instruction);
         if has_effects && reads_tainted(instruction, &is_tainted) {
-            let message = "a value of `llvm.amdgcn.set.inactive` passes through an atomic or inline assembly before its whole-wave mode ends";
+            let message = "a value of `llvm.amdgcn.set.inactive` passes through an atomic, a call or inline assembly before its whole-wave mode ends";
             return Err(Error::new(instruction.location, message).with_help("call `llvm.amdgcn.strict.wwm` first"));
         }
         let is_bound = instruction.opcode == Opcode::PHI || has_effects;

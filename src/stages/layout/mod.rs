@@ -55,7 +55,10 @@ pub fn run(function: &mut Function, index: usize) -> Result<Code> {
 fn unused_pair(function: &Function, usage: &Usage) -> Result<Registers> {
     let sgprs = function.target.register_budget(&function.interface)[Bank::Scalar];
     let pairs = (0..sgprs.saturating_sub(1)).step_by(2).map(|first| Registers::new(Physical::sgpr(first), 2));
-    let mut pairs = pairs.filter(|pair| !function.interface.convention.preserves(pair.first));
+    let is_kept = |first| {
+        function.interface.convention.preserves(first) || function.interface.describes_stack(first, function.target)
+    };
+    let mut pairs = pairs.filter(|pair| !is_kept(pair.first));
     pairs.find(|&pair| usage.leaves_alone(pair)).ok_or_else(|| {
         let name = &function.interface.name;
         Error::new(Location::NONE, format!("a branch in `{name}` is past the limit of 128 KiB, and no SGPRs are free"))
@@ -221,6 +224,7 @@ impl<'a> Sweep<'a> {
         match (instruction.opcode, instruction.get(Field::Dst), instruction.get(Field::Value)) {
             (Opcode::INLINEASM, ..) => self.inline_assembly(instruction),
             (Opcode::SI_RETURN, ..) => self.jump_to(Registers::new(Physical::RETURN_ADDRESS, 2)),
+            (Opcode::SI_CALL | Opcode::SI_TCRETURN, ..) => self.call(instruction),
             (Opcode::SI_RETURN_TO_EPILOG, ..) => {
                 self.state(Statement::Epilog);
                 Ok(())
@@ -245,6 +249,21 @@ impl<'a> Sweep<'a> {
         self.assembler.text(&text, instruction.location);
         self.state(Statement::Assembly(text.into()));
         Ok(())
+    }
+
+    fn call(&mut self, call: &mir::Instruction) -> Result<()> {
+        let mir::Operand::Physical { first, dwords } = call.callee_address() else {
+            return Err(lower::unfinished(call));
+        };
+        let [callee, back] = [first, Physical::RETURN_ADDRESS].map(|first| Registers::new(first, dwords));
+        if call.leaves_function() {
+            return self.jump_to(callee);
+        }
+        self.add(
+            Opcode::S_SWAPPC_B64,
+            &[(Field::Dst, Operand::Registers(back)), (Field::Src0, Operand::Registers(callee))],
+            None,
+        )
     }
 
     fn jump_to(&mut self, pair: Registers) -> Result<()> {

@@ -52,10 +52,11 @@ impl Legalizer<'_> {
     fn scalar_buffer_load(&mut self, shape: Shape, operands: &[NodeId]) -> LegalValue {
         let &[descriptor, start, policy] = operands else { return self.refuse(shape, &[]) };
         let has_odd = self.builder.target.has(Feature::OddScalarLoads);
+        let widest = self.builder.target.widest_scalar_load(self.interface);
         let size = |offset, left: u32| match left {
             1 | 2 if has_odd && offset == 0 => left,
             9..=12 if has_odd => 12,
-            _ => left.next_power_of_two().clamp(4, 64),
+            _ => left.next_power_of_two().clamp(4, widest),
         };
         self.read_pieces(shape.ty, [Op::SbufferLoadU8, Op::SbufferLoadU16, shape.op], size, |this, op, ty, offset| {
             let offset = this.builder.offset(start, offset);

@@ -35,6 +35,7 @@ impl Legalizer<'_> {
             true => [Op::ScalarLoadU8, Op::ScalarLoadU16, Op::ScalarLoad],
             false => [Op::LoadU8, Op::LoadU16, Op::Load],
         };
+        let widest = target.widest_scalar_load(self.interface);
         let size = |offset, left: u32| {
             if scalar && (access.align() < 4 || left == 12 && target.has(Feature::OddScalarLoads)) {
                 return left;
@@ -44,7 +45,7 @@ impl Legalizer<'_> {
             let padded = left.next_power_of_two();
             let may_pad = access.is_plain() && padded <= part.align() && (scalar || padded <= 8);
             let left = if may_pad { padded } else { left };
-            if scalar { 1 << left.next_multiple_of(4).min(64).ilog2() } else { piece_bytes(target, part, left) }
+            if scalar { 1 << left.next_multiple_of(4).min(widest).ilog2() } else { piece_bytes(target, part, left) }
         };
         self.check_atomic(ty, access, size(0, ty.bytes()));
         self.read_pieces(ty, transfers, size, |this, op, ty, offset| {

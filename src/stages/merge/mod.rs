@@ -235,7 +235,8 @@ impl Merger<'_> {
         let list = &self.accesses.list;
         let mut members: Members = smallvec![self.candidates[head].index];
         let first = &list[members[0]];
-        let Some(rules) = Rules::of(first.info.class) else { return };
+        let Some(mut rules) = Rules::of(first.info.class) else { return };
+        rules.most_bytes = rules.most_bytes.min(self.target.widest_scalar_load(&self.function.interface).into());
         if narrow::is_narrow(first)
             && !narrow::can_widen(first, 2 * first.place().bytes, first.footprint.access.align(), self.target)
         {

@@ -64,7 +64,9 @@ pub fn adjoining(run: &[&Access], rules: &Rules, argument_bytes: Option<u32>, ta
     let start = head.place().offset;
     let end = run.iter().map(|access| access.place().end()).max()?;
     let (offset, bytes) = match head.info.class {
-        MemoryClass::Scalar | MemoryClass::ScalarBuffer => scalar_span(run, start, end, argument_bytes, target)?,
+        MemoryClass::Scalar | MemoryClass::ScalarBuffer => {
+            scalar_span(run, start, end, argument_bytes, target).filter(|span| i64::from(span.1) <= rules.most_bytes)?
+        }
         _ => (start, (end - start) as u32),
     };
     let align_at_start = |access: &&Access| access.footprint.access.at_offset((access.place().offset - offset) as u32);

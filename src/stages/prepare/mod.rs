@@ -2,11 +2,12 @@
 //!
 //! # What is left
 //!
-//! No `Call`, `IndirectCall`, `Switch`, `MemCopy`, `MemSet` or `Lifetime`; no division or remainder of more than 64
+//! No `Switch`, `MemCopy`, `MemSet`, `Lifetime` or masked access; no division or remainder of more than 64
 //! bits, and no `frem` without `afn`;
 //! no `AtomicRmw` or `CmpXchg` that the GPU lacks, below 32 bits, or on private memory. An `Alloca` that remains
 //! needs scratch; those of constant size are in the entry block. Each value is known to be uniform or divergent. The
-//! descriptor and scalar offset of a buffer access are uniform, apart from the offset of `s.buffer.load`.
+//! descriptor and scalar offset of a buffer access are uniform, apart from the offset of `s.buffer.load`. So are
+//! the callee and the `inreg` arguments of a call.
 //!
 //! Blocks are in layout order: every block is reachable, every edge but a loop's back edge leads forward, and loops and
 //! divergent regions are contiguous. There is one `Return` or `Unreachable`, and it ends the last block. A loop has one
@@ -51,12 +52,14 @@ mod structure;
 use std::borrow::Cow;
 
 use self::expansions::{
-    atomics, descriptors, division, fat_pointers, inline, inlined_size, kills, memory, registers, remainder, switches,
+    atomics, descriptors, division, fat_pointers, inline, inlined_size, kills, masked, memory, printf, remainder,
+    switches,
 };
 use self::loops::{canonical, exits, hoist};
 use self::simplification::{allocas, dead_code, simplify, spaces};
 use self::structure::{layout, repair, structurize};
 use crate::diagnostic::{Remarks, Result};
+use crate::forms::ir::calls::CallPlan;
 use crate::forms::ir::intrinsics::IntrinsicTraits;
 use crate::forms::ir::regions::Regions;
 use crate::forms::ir::uniformity::{Sources, Uniformity};
@@ -65,7 +68,7 @@ use crate::forms::ir::{
 };
 use cursor::{Rewritten, rewrite_some};
 pub use inlined_size::check_inlined_size;
-pub use registers::keep_named_registers;
+pub use printf::bind_printf;
 #[cfg(test)]
 pub use simplify::tidy;
 
@@ -91,7 +94,7 @@ pub struct Prepared<'a> {
 struct Context<'a> {
     module: &'a Module,
     traits: &'a IntrinsicTraits,
-    id: FunctionId,
+    calls: &'a CallPlan,
     function: &'a Function,
     body: &'a Body,
     target: &'a Target,
@@ -120,15 +123,15 @@ impl Work {
     #[inline(always)]
     fn of_value(value: &ValueData, is_kernel: bool) -> Self {
         match value.op {
-            Op::Call(_) | Op::IndirectCall => Self::CALLS,
+            Op::Call(_) | Op::IndirectCall(_) => Self::CALLS,
             Op::Alloca { .. } => Self::ALLOCAS,
             kills::KILL | kills::DEMOTE => Self::KILLS,
-            Op::MemCopy { .. } | Op::MemSet { .. } => Self::TRANSFERS,
+            Op::MemCopy { .. } | Op::MemSet { .. } | masked::LOAD | masked::STORE => Self::TRANSFERS,
             Op::Cast(CastOp::AddrSpaceCast) if value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::Parameter(_) if is_kernel && value.ty == spaces::FLAT => Self::FLAT_POINTERS,
             Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Lifetime { .. } => Self::EXPANSIONS,
             Op::Binary(_) if division::is_wide(value) || remainder::is_exact(value) => Self::EXPANSIONS,
-            _ if value.ty == fat_pointers::POINTER => Self::FAT_POINTERS,
+            _ if fat_pointers::is_pointer(value.ty) => Self::FAT_POINTERS,
             _ => Self::empty(),
         }
     }
@@ -138,13 +141,14 @@ impl Work {
 pub fn run<'a>(
     module: &'a Module,
     traits: &IntrinsicTraits,
+    calls: &CallPlan,
     id: FunctionId,
     target: &Target,
     remarks: &mut Remarks,
 ) -> Result<Prepared<'a>> {
     let function = &module[id];
     let body = function.body.as_ref().expect("only definitions are compiled");
-    let context = Context { module, traits, id, function, body, target };
+    let context = Context { module, traits, calls, function, body, target };
     let (work, sources) = (Work::of(&body.values, function), Sources::new(module, traits, function));
     if work.is_empty() && body.blocks.len() == 1 {
         let uniformity = sources.analyze_straight(body);
@@ -158,8 +162,8 @@ pub fn run<'a>(
     }
     let mut flow = Flow::open(body);
     let work = expand(&mut flow, work, &context, remarks)?;
-    let has_buffers = traits.has_buffer_accesses() || work.contains(Work::FAT_POINTERS);
-    let uniformity = lay_out(&mut flow, &sources, has_buffers, &context, remarks)?;
+    let has_scalar_operands = traits.has_buffer_accesses() || work.intersects(Work::FAT_POINTERS | Work::CALLS);
+    let uniformity = lay_out(&mut flow, &sources, has_scalar_operands, &context, remarks)?;
     Ok(Prepared { body: Cow::Owned(flow.close()), uniformity })
 }
 
@@ -174,8 +178,14 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     }
     if work.contains(Work::TRANSFERS) {
         flow.sort();
-        let is_transfer = |value: &ValueData| matches!(value.op, Op::MemCopy { .. } | Op::MemSet { .. });
-        rewrite_some(flow, is_transfer, |cursor, id| Ok(memory::expand(cursor, id)))?;
+        let is_transfer = |value: &ValueData| Work::of_value(value, false).contains(Work::TRANSFERS);
+        rewrite_some(flow, is_transfer, |cursor, id| {
+            Ok(if matches!(cursor.flow[id].op, masked::LOAD | masked::STORE) {
+                masked::expand(cursor, id)
+            } else {
+                memory::expand(cursor, id)
+            })
+        })?;
     }
     simplify::run(flow, context.traits);
     for _ in 0..MAX_PROMOTION_ROUNDS {
@@ -189,10 +199,6 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
         spaces::run(flow, context)?;
         dead_code::remove(flow, context.traits);
     }
-    if work.contains(Work::FAT_POINTERS) {
-        let is_access = |value: &ValueData| matches!(value.op, Op::Load(_) | Op::Store(_));
-        rewrite_some(flow, is_access, |cursor, id| Ok(fat_pointers::expand(cursor, id, context.target)))?;
-    }
     let count = flow.blocks.len();
     if work.contains(Work::EXPANSIONS) {
         let may_expand = |value: &ValueData| Work::of_value(value, false).contains(Work::EXPANSIONS);
@@ -202,6 +208,11 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
             Op::Binary(_) => Ok(division::expand(cursor, id)),
             _ => atomics::expand(cursor, id, context.target, remarks),
         })?;
+    }
+    if work.contains(Work::FAT_POINTERS) {
+        let is_access =
+            |value: &ValueData| matches!(value.op, Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(_));
+        rewrite_some(flow, is_access, |cursor, id| Ok(fat_pointers::expand(cursor, id, context)))?;
     }
     if switches::run(flow) | canonical::unify_ends(flow, context.function.result.ty) || flow.blocks.len() != count {
         simplify::run(flow, context.traits);
@@ -217,7 +228,7 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
 fn lay_out(
     flow: &mut Flow,
     sources: &Sources,
-    has_buffers: bool,
+    has_scalar_operands: bool,
     context: &Context,
     remarks: &mut Remarks,
 ) -> Result<Uniformity> {
@@ -237,7 +248,7 @@ fn lay_out(
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }
-    if has_buffers && descriptors::run(flow, &regions, &uniformity, context, remarks)? {
+    if has_scalar_operands && descriptors::run(flow, &regions, &uniformity, context, remarks)? {
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }

@@ -73,6 +73,9 @@ impl Program<'_> {
             fields.push(Field::for_assembler("accum_offset", first_agpr));
             fields.push(Field::bits("", 0, 6, first_agpr / AGPR_ALIGNMENT - 1).at_byte(THIRD_RESOURCES));
         }
+        if interface.has_dynamic_stack {
+            fields.push(property(Field::flag("uses_dynamic_stack", 11, true)));
+        }
         if interface.preloaded_dwords > 0 {
             fields.push(property(Field::bits("user_sgpr_kernarg_preload_length", 16, 7, interface.preloaded_dwords)));
         }

@@ -63,7 +63,7 @@ impl Summary {
             lane_registers: target.lane_registers(usage.counts),
             spilled_sgprs: interface.spilled_sgprs,
             spilled_vgprs: interface.spilled_vgprs,
-            scratch_bytes: interface.frame_bytes.next_multiple_of(4),
+            scratch_bytes: interface.frame_bytes.next_multiple_of(4) + interface.callee_stack_bytes,
             lds_bytes: interface.lds_bytes,
             occupancy: target.occupancy(interface, counts),
             results: interface

@@ -33,7 +33,7 @@ impl Program<'_> {
     }
 
     pub fn enables_scratch(&self) -> bool {
-        self.has(Input::ScratchWaveOffset) || self.summary.scratch_bytes > 0
+        self.has(Input::ScratchWaveOffset) || self.summary.scratch_bytes > 0 || self.interface.has_dynamic_stack
     }
 
     /// The last dimension whose work-item id is filled.

@@ -28,7 +28,8 @@ impl Allocator<'_> {
         if is_vcc && class.dwords <= 2 && vacant.contains_all(Physical::VCC, class.dwords) {
             return Some(Physical::VCC);
         }
-        self.search(values, class, vacant, reuse)
+        let suited = if self.limits.minds_calls { self.suited_to_calls(values, class, vacant) } else { None };
+        self.search(values, class, suited.as_ref().unwrap_or(vacant), reuse)
     }
 
     fn search(

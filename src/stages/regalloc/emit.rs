@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::frame::{Frame, Storage};
 use super::limits::Limits;
 use super::lower::is_scratch_descriptor;
-use super::moves::{Direction, Writer};
+use super::moves::Writer;
 use super::program::{AllocationStep, DwordValue, Kind, Position, Program, Source};
 use super::state::{Assignment, MoveOperand};
 use crate::cfg::BlockId;
@@ -161,7 +161,7 @@ impl Emitter<'_> {
     fn begin_block(&mut self, block: BlockId) {
         let program = self.program;
         if block == BlockId::ENTRY {
-            self.writer.whole_wave(Direction::Store);
+            self.writer.prologue();
         }
         if !self.has_stores {
             return;
@@ -239,8 +239,8 @@ impl Emitter<'_> {
     #[inline]
     fn instruction(&mut self, step: &AllocationStep, instruction: Instruction) {
         let opcode = instruction.opcode;
-        if opcode == Opcode::SI_RETURN {
-            self.writer.whole_wave(Direction::Load);
+        if instruction.leaves_function() {
+            self.writer.epilogue();
         }
         let index = self.writer.instructions.len();
         let descriptor = self.limits.scratch_descriptor;

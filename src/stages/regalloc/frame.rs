@@ -13,7 +13,7 @@ use super::program::{DwordValue, PerValue, Position, Program};
 use super::set::RegisterSet;
 use super::state::{Assignment, Move, MoveOperand};
 use crate::forms::mir::Function;
-use crate::target::{Bank, Interface, MemoryClass, PerBank, Physical, RegisterFile};
+use crate::target::{Bank, Interface, MemoryClass, PerBank, Physical, RegisterFile, STACK_ALIGN_BYTES, StackUse};
 
 /// A function with fewer steps and moves than this is within reach of every branch.
 const NEAR_STEPS: usize = 3000;
@@ -43,7 +43,11 @@ pub struct Frame {
     wave_size: u32,
     /// Where the slots of each bank begin in scratch.
     offsets: PerBank<u32>,
-    bytes: u32,
+    pub bytes: u32,
+    /// The stack pointer is set to the end of the frame.
+    pub moves_stack: bool,
+    /// The registers that are put back for the caller, each with its slot.
+    pub saved: Vec<(Physical, u32)>,
     /// By bank: a register that carries a value from one slot to another, and one that breaks a cycle of moves.
     pub carriers: PerBank<Option<Physical>>,
     pub breakers: PerBank<Option<Physical>>,
@@ -91,17 +95,34 @@ impl Frame {
         let target = function.target;
         let mut frame = Self { wave_size: target.wave_size(), bytes: interface.frame_bytes, ..Self::default() };
         frame.number_slots(program, assignment);
-        let scalar_slots = frame.slot_counts[Bank::Scalar];
-        let lane_vgprs = scalar_slots.div_ceil(frame.wave_size).min(Limits::most_lane_vgprs(limits.budget).into());
-        let overflow = scalar_slots.saturating_sub(lane_vgprs * frame.wave_size);
         let by_instructions = assignment.inactive.overwritten;
+        if !interface.convention.is_entry() {
+            for register in (super::calls::saved_registers(function, program, assignment) - by_instructions).iter() {
+                frame.saved.push((register, frame.slot_counts[register.bank()]));
+                frame.slot_counts[register.bank()] += 1;
+            }
+        }
+        let has_calls = !program.calls.is_empty();
+        let scalar_slots = frame.slot_counts[Bank::Scalar];
+        let lasting = (limits.usable & limits.survivors) - program.named;
+        let most_lane_vgprs = u32::from(Limits::most_lane_vgprs(limits.budget));
+        let most_lane_vgprs =
+            if has_calls { most_lane_vgprs.min(lasting.count(Bank::Vector)) } else { most_lane_vgprs };
+        let lane_vgprs = scalar_slots.div_ceil(frame.wave_size).min(most_lane_vgprs);
+        let overflow = scalar_slots.saturating_sub(lane_vgprs * frame.wave_size);
         let saves_agprs = by_instructions.extent(Bank::Accumulator, u32::MAX) > 0;
         let whole_wave = match interface.convention.is_entry() {
             true => 0,
             false => by_instructions.iter().count() as u32 + lane_vgprs + u32::from(overflow > 0 || saves_agprs),
         };
-        let unused = limits.usable - assignment.used;
-        if frame.slot_counts[Bank::Vector] > 0 {
+        let mut unused = limits.usable - assignment.used;
+        // In a callable function such a VGPR is saved whole, so it need not be among the saved ones.
+        if has_calls {
+            frame.lane_vgprs = (unused & lasting).of_bank(Bank::Vector).take(lane_vgprs as usize).collect();
+            frame.lane_vgprs.iter().for_each(|&register| unused.remove(register));
+        }
+        let unused = unused - limits.callee_saved;
+        if frame.slot_counts[Bank::Vector] > 0 && !has_calls {
             let agprs = unused.iter().filter(|register| register.bank() == Bank::Accumulator);
             frame.parking = agprs.take(frame.slot_counts[Bank::Vector] as usize).collect();
         }
@@ -112,7 +133,9 @@ impl Frame {
         let pair = temporaries.take_if(!assignment.moves.is_empty(), Bank::Scalar);
         frame.breakers[Bank::Scalar] = pair;
         frame.carriers[Bank::Scalar] = pair.map(|pair| pair.plus(1));
-        frame.lane_vgprs = (0..lane_vgprs).filter_map(|_| temporaries.take_if(true, Bank::Vector)).collect();
+        if !has_calls {
+            frame.lane_vgprs = (0..lane_vgprs).filter_map(|_| temporaries.take_if(true, Bank::Vector)).collect();
+        }
         let fills_slot =
             |it: &Move| matches!(it.to, MoveOperand::SpillSlot(value) if program.values[value].bank == Bank::Vector);
         let fills_slots = frame.slot_counts[Bank::Vector] > 0 && assignment.moves.iter().any(fills_slot);
@@ -129,8 +152,13 @@ impl Frame {
         // The layout stage makes a far branch through any pair that the function never mentions.
         let is_long = program.steps.len() + assignment.moves.len() > NEAR_STEPS || !interface.inline_asm.is_empty();
         temporaries.take_if(is_long && program.blocks.len() > 1, Bank::Scalar);
-        if temporaries.is_short || has_scratch && !reaches_scratch {
-            return Err(Reserve { scratch: has_scratch, temporaries: temporaries.needed });
+        if temporaries.is_short || frame.lane_vgprs.len() < lane_vgprs as usize || has_scratch && !reaches_scratch {
+            let surviving_vgprs = if has_calls { lane_vgprs as u16 } else { 0 };
+            return Err(Reserve { scratch: has_scratch, temporaries: temporaries.needed, surviving_vgprs });
+        }
+        frame.moves_stack = interface.stack > StackUse::FrameOnly;
+        if frame.moves_stack {
+            frame.bytes = frame.bytes.next_multiple_of(STACK_ALIGN_BYTES);
         }
         // The AGPRs come last, since they pass through the carrier.
         let carrier = frame.carriers[Bank::Vector].filter(|_| overflow > 0 || saves_agprs);

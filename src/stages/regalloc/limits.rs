@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::Function;
 use crate::target::{
     AGPR_ALIGNMENT, Bank, Feature, Input, InputSet, Interface, PerBank, Physical, RegisterBudget, RegisterClass,
-    RegisterFile,
+    RegisterFile, StackUse,
 };
 
 /// What inline assembly that names many AGPRs has to leave.
@@ -20,6 +20,8 @@ pub struct Reserve {
     pub scratch: bool,
     /// How many of [`temporary_class`].
     pub temporaries: PerBank<u16>,
+    /// How many VGPRs that outlast calls, for the lanes of spilled SGPRs.
+    pub surviving_vgprs: u16,
 }
 
 /// What spill code takes at a time. A pair of SGPRs can hold exec.
@@ -41,13 +43,15 @@ impl Reserve {
         let spills_to_scratch =
             Bank::per_lane().any(|bank| excess(bank, budget[bank].saturating_sub(temporaries[bank])) > 0);
         let has_frame = interface.frame_bytes > 0 || interface.uses_flat_scratch || program.reads_scratch_descriptor;
-        Self { scratch: has_frame || spills_to_scratch, temporaries }
+        let scratch = has_frame || spills_to_scratch || interface.stack > StackUse::FrameOnly;
+        Self { scratch, temporaries, surviving_vgprs: 0 }
     }
 
     /// Always more than before, so that trying again comes to an end.
     pub fn raised_to(self, needed: Self) -> Self {
         let temporaries = self.temporaries.max(needed.temporaries);
-        let raised = Self { scratch: self.scratch || needed.scratch, temporaries };
+        let surviving_vgprs = self.surviving_vgprs.max(needed.surviving_vgprs);
+        let raised = Self { scratch: self.scratch || needed.scratch, temporaries, surviving_vgprs };
         if raised != self {
             return raised;
         }
@@ -82,6 +86,11 @@ pub struct Limits {
     /// The registers that the function may overwrite, and those of them that values may have.
     pub usable: RegisterSet,
     pub allowed: RegisterSet,
+    /// Those that the function has to save if it overwrites them, and those that its callees leave alone.
+    pub callee_saved: RegisterSet,
+    pub survivors: RegisterSet,
+    /// Whether those two sets bear on the choice of a register.
+    pub minds_calls: bool,
     /// All but the allowed ones.
     pub forbidden: RegisterSet,
     /// How many registers of each bank the values should make do with.
@@ -116,6 +125,9 @@ impl Limits {
             usable,
             allowed: usable,
             forbidden: RegisterSet::EMPTY,
+            callee_saved: RegisterSet::preserved(interface.convention),
+            survivors: super::calls::survivors(interface),
+            minds_calls: !program.calls.is_empty(),
             first_ceiling: PerBank::default(),
             easy_ceiling: PerBank::default(),
             scratch_descriptor: None,
@@ -123,7 +135,9 @@ impl Limits {
             renumbered: SmallVec::new(),
         };
         if !interface.convention.is_entry() {
-            limits.usable = usable - RegisterSet::preserved(interface.convention);
+            limits.admit_callee_saved(program, reserve);
+        } else if interface.stack > StackUse::FrameOnly {
+            limits.usable.remove(Physical::STACK_POINTER);
         }
         interface.lane_registers(target.mask_dwords()).for_each(|taken| limits.usable.remove(taken));
         match interface.convention.is_entry() {
@@ -138,10 +152,33 @@ impl Limits {
 
         let incoming = program.incoming.iter().filter(|incoming| program.values[incoming.0].end > 0);
         let named = program.named | incoming.map(|incoming| limits.renumber(incoming.1)).collect();
-        limits.allowed = limits.usable - limits.withheld(reserve, &(limits.usable - named))?;
+        let for_lanes = (limits.usable & limits.survivors) - named;
+        let spared = for_lanes.count(Bank::Vector).saturating_sub(reserve.surviving_vgprs.into());
+        let for_lanes: RegisterSet = for_lanes.of_bank(Bank::Vector).skip(spared as usize).collect();
+        let for_temporaries = limits.usable - named - limits.callee_saved - for_lanes;
+        limits.allowed = limits.usable - for_lanes - limits.withheld(reserve, &for_temporaries)?;
         limits.forbidden = RegisterSet::ALL - limits.allowed;
         limits.set_ceilings(function, program, &named);
         Ok(limits)
+    }
+
+    /// A callable function takes the registers that it has to save only for values that outlive a call, or that would
+    /// be spilled otherwise.
+    fn admit_callee_saved(&mut self, program: &Program, reserve: Reserve) {
+        self.usable.remove_all(Physical::STACK_POINTER, 2);
+        if self.minds_calls {
+            // A call overwrites it anyway.
+            return self.callee_saved.remove_all(Physical::RETURN_ADDRESS, 2);
+        }
+        self.usable.remove_all(Physical::RETURN_ADDRESS, 2);
+        for bank in Bank::ALL {
+            let kept = u32::from(reserve.temporaries[bank]) * u32::from(temporary_class(bank).dwords);
+            if peak(program, bank) + kept > (self.usable - self.callee_saved).count(bank) {
+                self.minds_calls = true;
+            } else {
+                self.usable = self.usable - (self.callee_saved & RegisterSet::below(bank, Bank::SPAN));
+            }
+        }
     }
 
     fn set_ceilings(&mut self, function: &Function, program: &Program, named: &RegisterSet) {
@@ -202,7 +239,7 @@ impl Limits {
         if let Some(first) = given.filter(|&first| first.0 % 4 == 0 && vacant.contains_all(first, 4)) {
             return Ok(first);
         }
-        vacant = vacant - RegisterSet::below(Bank::Scalar, interface.argument_sgprs);
+        vacant = (vacant & self.survivors) - RegisterSet::below(Bank::Scalar, interface.argument_sgprs);
         interface.inputs.iter().for_each(|input| vacant.remove_all(interface.register_of(input), input.dwords()));
         vacant.remove_all(interface.first_preloaded(), interface.preloaded_dwords);
         program.incoming.iter().for_each(|incoming| vacant.remove(incoming.1));

@@ -8,6 +8,7 @@
 //! What spilling itself needs (VGPRs for the lanes of spilled SGPRs, temporaries, the scratch descriptor) comes from
 //! the registers that the sweep has left unused. If too few are left, the sweep runs again without them.
 
+mod calls;
 mod checker;
 mod choose;
 mod contents;
@@ -20,6 +21,7 @@ mod lower;
 mod moves;
 mod normalize;
 mod program;
+mod prologue;
 mod set;
 mod state;
 mod step;

@@ -59,7 +59,7 @@ fn spilled_from(bank: Bank) -> Bank {
 
 impl Writer<'_> {
     #[inline(always)]
-    fn push(&mut self, opcode: Opcode, operands: impl IntoOperands) {
+    pub fn push(&mut self, opcode: Opcode, operands: impl IntoOperands) {
         self.instructions.push(Instruction::new(opcode, operands, self.location));
     }
 
@@ -220,7 +220,7 @@ impl Writer<'_> {
         Some(())
     }
 
-    fn spill(&mut self, from: Physical, storage: Storage) {
+    pub fn spill(&mut self, from: Physical, storage: Storage) {
         match storage {
             Storage::Lane { vgpr, lane } => {
                 let lane = Operand::Immediate(lane as i32);
@@ -237,7 +237,7 @@ impl Writer<'_> {
         }
     }
 
-    fn reload(&mut self, to: Physical, storage: Storage) {
+    pub fn reload(&mut self, to: Physical, storage: Storage) {
         match storage {
             Storage::Lane { vgpr, lane } => {
                 let lane = Operand::Immediate(lane as i32);

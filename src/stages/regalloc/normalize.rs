@@ -3,17 +3,15 @@
 //! - `%m = SI_ELSE %saved` turns all lanes on at the top of its block. That half becomes `S_OR_SAVEEXEC`.
 //! - `SI_IF_BREAK` needs a temporary, so it becomes its two operations.
 //! - An operand of inline assembly that has to be in given registers is copied there.
-//! - A callee-saved register that the function overwrites is copied at the entry and back at each return, and is
-//!   saved wherever that copy finds room.
+//! - A call names the scratch descriptor itself, if that need not be copied.
 //! - Blocks that nothing reaches are emptied.
 
 use smallvec::SmallVec;
 
-use super::set::RegisterSet;
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::shapes::{Binary, Unary};
 use crate::forms::mir::{Function, Instruction, Lanes, Operand};
-use crate::target::{Constraint, Format, Opcode, Physical, RegisterClass};
+use crate::target::{Constraint, Format, Input, Opcode, Physical};
 
 pub fn run(function: &mut Function) -> Result<()> {
     if function.blocks.len() > 1 {
@@ -25,9 +23,8 @@ pub fn run(function: &mut Function) -> Result<()> {
     }
     if !function.interface.inline_asm.is_empty() {
         (0..function.blocks.len()).for_each(|index| pin_asm_operands(function, index));
-        if !function.interface.convention.is_entry() {
-            preserve_callee_saved(function);
-        }
+    } else if !function.interface.calls.is_empty() && function.interface.inputs.contains(Input::ScratchDescriptor) {
+        leave_descriptor_in_place(function);
     }
     Ok(())
 }
@@ -124,27 +121,13 @@ fn pin_asm_operands(function: &mut Function, index: usize) {
     function.blocks[index].instructions = pinned_block;
 }
 
-fn preserve_callee_saved(function: &mut Function) {
-    let mut touched = RegisterSet::EMPTY;
-    for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
-        let Some((asm, operands)) = function.inline_assembly(instruction) else { continue };
-        Operand::physical_dwords(operands).chain(asm.clobbers.iter().copied()).for_each(|it| touched.insert(it));
-    }
-    let (convention, target) = (function.interface.convention, function.target);
-    let preserved = |&register: &Physical| convention.preserves(register) && !target.is_stack_register(register);
-    let keep = |first: Physical| {
-        let class = RegisterClass::new(first.bank(), 1);
-        (function.new_register(class), Operand::Physical { first, dwords: 1 })
-    };
-    let kept: Vec<(Operand, Operand)> = touched.iter().filter(preserved).map(keep).collect();
-    function.blocks[0]
-        .instructions
-        .splice(..0, kept.iter().map(|&(value, register)| copy(value, register, Location::NONE)));
+/// A kernel that is given its scratch descriptor where callees expect it can leave it there.
+fn leave_descriptor_in_place(function: &mut Function) {
+    let [placeholder, expected] =
+        [Physical::SCRATCH_DESCRIPTOR, Physical::sgpr(0)].map(|first| Operand::Physical { first, dwords: 4 });
     for block in &mut function.blocks {
-        if let Some(mut exit) = block.instructions.pop_if(|last| last.opcode == Opcode::SI_RETURN) {
-            block.instructions.extend(kept.iter().map(|&(value, register)| copy(register, value, Location::NONE)));
-            exit.operands.extend(kept.iter().map(|&(_, register)| register));
-            block.instructions.push(exit);
-        }
+        block.instructions.retain(|it| it.opcode != Opcode::COPY || it.operands[..] != [expected, placeholder]);
+        let operands = block.instructions.iter_mut().filter(|it| it.is_call()).flat_map(|call| call.uses_mut());
+        operands.filter(|operand| **operand == expected).for_each(|operand| *operand = placeholder);
     }
 }

@@ -190,6 +190,8 @@ pub struct AllocationStep {
     /// It has one result, and all its operands are single dwords that may be in any register.
     pub is_plain: bool,
     pub reach: Reach,
+    /// It overwrites all registers but the survivors.
+    pub is_call: bool,
 }
 
 /// Which lanes of its VGPR results a step writes.
@@ -271,6 +273,8 @@ pub struct Program {
     /// The registers that instructions name themselves.
     pub named: RegisterSet,
     pub reads_scratch_descriptor: bool,
+    /// The calls that return, in order.
+    pub calls: Vec<Position>,
     /// Some value is in AGPRs.
     pub has_accumulators: bool,
     /// Some step writes lanes that are off.

@@ -8,7 +8,7 @@ use crate::forms::dag::address::{BASE_BITS, NULL_PAGE_BYTES, memory_class, split
 use crate::forms::dag::{Dag, Function, NodeId};
 use crate::matcher::Hook;
 use crate::ops::{AddressSpace, Flags, Op, Type};
-use crate::target::{Addressing, Feature, MemoryClass, Physical};
+use crate::target::{Addressing, Feature, MemoryClass, Physical, StackUse};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
@@ -196,6 +196,16 @@ impl Classifier<'_> {
         }
     }
 
+    /// The register that holds this address throughout the function's body.
+    fn stack_register(&self, base: NodeId) -> Option<Bound> {
+        let interface = &self.selector.function.frame.interface;
+        match self.dag[base].op {
+            Op::StackBase => Some(Bound::Register(interface.frame_register(), 1)),
+            Op::StackTop if interface.stack < StackUse::Moved => Some(Bound::Register(Physical::STACK_POINTER, 1)),
+            _ => None,
+        }
+    }
+
     fn scratch(&self) -> Form {
         let is_entry = self.selector.function.frame.interface.convention.is_entry();
         let descriptor = Bound::Register(if is_entry { Physical::SCRATCH_DESCRIPTOR } else { Physical::sgpr(0) }, 4);
@@ -207,8 +217,7 @@ impl Classifier<'_> {
         }
         let split =
             self.split(MemoryClass::Buffer, |base, _| self.may_be_negative(base, Feature::ScratchBaseRangeChecked));
-        if self.dag[split.base].op == Op::StackBase {
-            let stack = Bound::Register(Physical::STACK_POINTER, 1);
+        if let Some(stack) = self.stack_register(split.base) {
             return form(Hook::ScratchImm, &[descriptor, stack, split.immediate()], split.offset);
         }
         form(Hook::ScratchVgpr, &[Bound::Node(split.base), descriptor, zero, split.immediate()], split.offset)
@@ -227,8 +236,8 @@ impl Classifier<'_> {
         }
         let split =
             self.split(MemoryClass::Scratch, |base, _| self.may_be_negative(base, Feature::ScratchBaseRangeChecked));
-        let (hook, base) = match self.dag[split.base].op {
-            Op::StackBase => (Hook::PrivateSgpr, Bound::Register(Physical::STACK_POINTER, 1)),
+        let (hook, base) = match self.stack_register(split.base) {
+            Some(stack) => (Hook::PrivateSgpr, stack),
             _ if self.selector.is_vector(split.base) => (Hook::PrivateVgpr, Bound::Node(split.base)),
             _ => (Hook::PrivateSgpr, Bound::Node(split.base)),
         };

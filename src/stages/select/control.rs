@@ -29,7 +29,8 @@ impl Emitter<'_> {
         for &id in dag.order().iter().filter(|&&id| cover.choices[id].needed) {
             match dag[id].op {
                 Op::Argument | Op::Input => leaves.push(id),
-                Op::InlineAsm
+                Op::Call
+                | Op::InlineAsm
                 | Op::GlobalToLds
                 | Op::BufferToLds
                 | Op::Sendmsg
@@ -85,12 +86,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn copy_from(&mut self, first: Physical, dwords: u8) -> NodeValue {
+    pub fn copy_from(&mut self, first: Physical, dwords: u8) -> NodeValue {
         self.define(Opcode::COPY, first.bank(), dwords, |dst| Unary { dst, src0: Operand::Physical { first, dwords } })
     }
 
     /// Emits an instruction whose result is a new register.
-    fn define<Shape: IntoOperands>(
+    pub fn define<Shape: IntoOperands>(
         &mut self,
         opcode: Opcode,
         bank: Bank,
@@ -146,12 +147,9 @@ impl Emitter<'_> {
                 })
             }
             Op::Symbol => self.symbol(node.payload as u32),
-            Op::StackBase if self.target.has(Feature::ArchitectedScratch) => self.copy_from(Physical::STACK_POINTER, 1),
-            Op::StackBase => {
-                let stack = Operand::Physical { first: Physical::STACK_POINTER, dwords: 1 };
-                let shift = Operand::Immediate(self.target.wave_size().ilog2() as i32);
-                self.define(Opcode::S_LSHR_B32, Bank::Scalar, 1, |dst| Binary { dst, src0: stack, src1: shift })
-            }
+            Op::StackBase => self.stack_address(self.function.interface.frame_register()),
+            Op::StackTop => self.stack_address(Physical::STACK_POINTER),
+            Op::SetStackTop => self.set_stack_top(operands[0]),
             Op::SharedAperture | Op::PrivateAperture => {
                 let first = if node.op == Op::SharedAperture { Physical::SHARED_BASE } else { Physical::PRIVATE_BASE };
                 let src0 = Operand::Physical { first, dwords: 2 };
@@ -176,6 +174,9 @@ impl Emitter<'_> {
                     NodeValue::Register(statement.operands[node.payload as usize])
                 })
             }
+            Op::Call => self.call(node.payload as usize, operands),
+            Op::CallResult => self.call_results[node.payload as usize],
+            Op::Ret if self.code.last().is_some_and(|last| last.opcode == Opcode::SI_TCRETURN) => NodeValue::Undefined,
             Op::Ret | Op::Unreachable => self.leave(operands),
             _ => NodeValue::Undefined,
         })

@@ -45,6 +45,8 @@ pub struct Emitter<'a> {
     pub m0: Option<Operand>,
     /// Whether the function has accesses for which m0 is the bound of LDS.
     pub m0_bounds_lds: bool,
+    /// The dwords that the last call has returned.
+    pub call_results: Vec<NodeValue>,
 }
 
 pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mir::Function> {
@@ -68,6 +70,7 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
         scc_writer: None,
         m0: None,
         m0_bounds_lds: false,
+        call_results: Vec::new(),
     };
     emitter.function.registers.reserve(dag.order().len());
     let lasting_m0 = emitter.prologue();

@@ -60,6 +60,7 @@ fn is_structural(dag: &Dag, id: NodeId) -> bool {
     let op = dag[id].op;
     matches!(op, Constant | Undef | None | Entry | Parameter | Argument | Input | Symbol | StackBase | ReadRegister)
         || matches!(op, SharedAperture | PrivateAperture | BuildVector | LeaveLoop | Ret | Unreachable)
+        || matches!(op, Call | CallResult | StackTop | SetStackTop)
         || matches!(op, InlineAsm | AsmOutput | Ballot | SetLanes | Freeze)
         || matches!(op, MachineRead | MachineEffect | MachineUpdate | LaneOfMask)
         || super::direct::lane_pseudo(op).is_some()
@@ -127,7 +128,8 @@ impl Selector<'_> {
                 Op::Parameter if dag.is_divergent_join(flow, node.block) => false,
                 // The scalar unit has no floating point, so such a value is soon in a VGPR anyway.
                 Op::Parameter => node.ty.is_float() || dag.incoming(flow, id).any(|argument| self.is_vector(argument)),
-                Op::MachineRead
+                Op::CallResult
+                | Op::MachineRead
                 | Op::MachineEffect
                 | Op::InQuads
                 | Op::InQuadsIfAny

@@ -4,6 +4,7 @@
 //! A backward sweep marks the nodes that those patterns need, and a last one emits them.
 
 mod address;
+mod calls;
 mod control;
 mod direct;
 mod emit;

@@ -127,6 +127,9 @@ impl Inserter<'_> {
         if opcode == Opcode::S_ENDPGM || opcode.emits_nothing() {
             return;
         }
+        if instruction.is_call() {
+            return self.call(position, instruction, edits);
+        }
         if !self.board.now.events.is_empty() {
             let mut needs = latest(self.register_needs(instruction), self.other_needs(instruction));
             if matches!(instruction.info().format, Format::Ds | Format::Flat) || opcode == Opcode::S_BARRIER {
@@ -145,6 +148,17 @@ impl Inserter<'_> {
         if info.is(Properties::SIDE_EFFECTS) || info.memory.is_some_and(|memory| memory.action == Action::Load) {
             self.close_wait(edits);
         }
+    }
+
+    /// A callee waits for everything when it starts, and for all but its stores before it returns.
+    fn call(&mut self, position: usize, call: &Instruction, edits: &mut Edits) {
+        self.satisfy(self.board.awaited_by(&[call.callee_address()]), position, call.location, edits);
+        self.close_wait(edits);
+        for counter in Counter::ALL {
+            self.board.finish(counter, self.board.now.issued[counter as usize]);
+        }
+        self.board.now.events.set(Events::STORE, self.target.has(Feature::StoreCounter));
+        self.vccz_is_stale = true;
     }
 
     /// An interpolation may have a field that waits for the loads of attributes.

@@ -127,6 +127,9 @@ foreach addressing = BufferAddressings in {
     def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc]> {
       let When = !listconcat(addressing.When, ["Atomic"]);
     }
+    def : BufferLayout<"Mubuf", addressing, [OpcodeAt<[At<25, 18>]>, LateSlc, ModifierAt<"dlc", 15>, Fixed<16, 16, 1>]> {
+      let When = !listconcat(addressing.When, ["LoadsIntoLds"]);
+    }
     def : BufferLayout<"Mtbuf", addressing, [OpcodeAt<[At<18, 16>, At<53>]>, LateSlc, ModifierAt<"dlc", 15>]>;
   }
 }
@@ -192,6 +195,8 @@ foreach row = [["Immediate", 0, 0], ["Sgpr", 1, 0], ["Vector", 0, 1], ["ScalarBa
   }
 let Sets = Isas10 in {
   def : FlatLayout<"Flat", [Fixed<54, 48, 0x7d>, ModifierAt<"dlc", 12>, OperandAt<"offset", "Unsigned", 10, 0>]>;
+  defm IntoLds10 : GlobalLayouts<0x7d, [ModifierAt<"dlc", 12>, OperandAt<"offset", "Signed", 11, 0>, Fixed<13, 13, 1>],
+                                 ["LoadsIntoLds"]>;
   defm Global10 : GlobalLayouts<0x7d, [ModifierAt<"dlc", 12>, OperandAt<"offset", "Signed", 11, 0>]>;
 }
 

@@ -157,7 +157,7 @@ pub static HAZARDS: [Hazard; 51] = [
 
     padded(&[Cdna], &[], LANEWISE_WRITES, Party(Roles::MATRIX, Registers::VectorRead), 2),
     padded(&[Cdna], &[], VALU_WRITES_EXEC, Party(MATRIX_OR_MOVE, Registers::Any), 4),
-    padded(&[Cdna], &[], SALU_WRITES_M0, Party(Roles::LOADS_INTO_LDS, Registers::Any), 1),
+    padded(&[Gfx9], &[], SALU_WRITES_M0, Party(Roles::LOADS_INTO_LDS, Registers::Any), 1),
     after_product(Registers::VectorWritten, Party(Roles::LANEWISE, Registers::Vectors), ProductWait::Result),
     after_product(Registers::VectorWritten, Party(Roles::MATRIX, Registers::BesideAddend), ProductWait::Result),
     after_product(Registers::VectorWritten, Party(MEMORY.union(Roles::INLINE), Registers::Vectors), ProductWait::InMemory),

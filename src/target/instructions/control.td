@@ -24,6 +24,18 @@ let Terminator = 1 in {
 
 foreach name = ["NOP", "WAITCNT", "SLEEP", "SETPRIO", "SETHALT", "INCPERFLEVEL", "DECPERFLEVEL", "TRAP"] in
   def S_#name : Sopp<"s_"#!tolower(name), [Number]> { let Notation = !if(!eq(name, "WAITCNT"), "Waits", "Number"); }
+def S_SLEEP_VAR : Instruction<"s_sleep_var", "Sop1", [], [Sgpr<"src0">]> {
+  let Requires = [Gfx12Plus];
+  let SideEffects = 1;
+}
+def S_TTRACEDATA : Sopp<"s_ttracedata"> {
+  let Inputs = [M0];
+  let Roles = ["MESSAGE_OR_GDS"];
+}
+def S_TTRACEDATA_IMM : Sopp<"s_ttracedata_imm", [Number]> {
+  let Requires = [Gfx10Plus];
+  let Notation = "Hexadecimal";
+}
 /// A wait that the memory model asks for. It is dropped where nothing is pending.
 def S_WAITCNT_soft : Sopp<"s_waitcnt", [Number]> { let Notation = "Waits"; }
 /// Ends the wave in the middle of a block.

@@ -3,7 +3,8 @@
 
 class LoadIntoLds<string mnemonic, string format, string space, Transfer transfer, string addressing, list<Operand> sources>
     : Instruction<mnemonic, format, [], sources>, Access<space, "LoadIntoLds", transfer.Bytes, addressing> {
-  let Requires = [!if(!lt(4, transfer.Bytes), Cdna4, Cdna)];
+  let Requires = [!if(!lt(4, transfer.Bytes), Cdna4, Gfx9Plus)];
+  let Unless = [Gfx11Plus];
   let Inputs = [M0];
   let Reads = [EXEC];
   let Roles = ["LOADS_INTO_LDS"];

@@ -15,6 +15,12 @@ let SideEffects = 1 in {
     let Convergent = 1;
     let Roles = ["INLINE"];
   }
+  def SI_CALL : Pseudo, Structural {
+    let Convergent = 1;
+    let Reads = [EXEC];
+    let Writes = [SCC];
+    let Roles = ["RETURN", "SALU"];
+  }
   /// Its ordering and scope are those of the instruction's memory access.
   def ATOMIC_FENCE : Pseudo;
   def WAVE_BARRIER : Pseudo {
@@ -54,6 +60,8 @@ def SI_IF_BREAK : Pseudo<[Sgpr<"dst", mask>], [Sgpr<"src0", mask>, Sgpr<"src1", 
 
 let Terminator = 1, Barrier = 1, SideEffects = 1 in {
   def SI_RETURN : Pseudo { let Roles = ["RETURN"]; }
+  /// A call whose callee returns to the function's own caller.
+  def SI_TCRETURN : Pseudo, Structural { let Roles = ["RETURN"]; }
   /// Falls off the end of a shader, into whatever the driver puts there.
   def SI_RETURN_TO_EPILOG : Pseudo;
 }

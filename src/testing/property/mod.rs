@@ -19,6 +19,7 @@ use serde_json::json;
 
 use crate::diagnostic::Remarks;
 use crate::emulator::{Launch, Program};
+use crate::forms::ir::calls::{CallPlan, PlanOptions};
 use crate::forms::ir::intrinsics::IntrinsicTraits;
 use crate::forms::ir::{self, Body, FunctionId, Module};
 use crate::stages::prepare;
@@ -98,7 +99,9 @@ fn run_prepared(module: &Module, kernel: FunctionId, case: &Case, shape: WaveSha
         gpu: crate::target::Target::from_names("gfx900", "amdgcn--").unwrap(),
     };
     let (traits, mut remarks) = (IntrinsicTraits::new(module), Remarks::new(false));
-    let prepared = prepare::run(module, &traits, kernel, &target, &mut remarks).map_err(Failure::of("prepare"))?;
+    let calls = CallPlan::new(module, PlanOptions { inlines: true, driver_places_lds: false });
+    let prepared =
+        prepare::run(module, &traits, &calls, kernel, &target, &mut remarks).map_err(Failure::of("prepare"))?;
     ir::verify(module, &module[kernel], &prepared.body).and(prepared.verify()).map_err(Failure::of("prepare"))?;
     interpret(module, &prepared.body, case, shape, true).map_err(Failure::of("prepare"))
 }

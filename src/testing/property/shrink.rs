@@ -88,7 +88,7 @@ fn replacements(flow: &Flow) -> Vec<Edit> {
         let (value, operands) = (&flow[id], flow.body.operands(id));
         // An address must not become data, as it differs between the interpreter and the emulator.
         let has_descriptor = matches!(value.op, Op::Intrinsic(_)) && value.ty.lanes() == 4;
-        if matches!(value.op, Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Call(_))
+        if matches!(value.op, Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Call(_) | Op::IndirectCall(_))
             || value.ty.is_int()
             || value.ty.is_float()
         {

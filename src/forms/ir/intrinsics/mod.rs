@@ -139,15 +139,17 @@ fn of_hardware(hardware: Hardware) -> Traits {
         Input(input) if input.is_per_lane() => {
             Traits::new(Variation::WorkItemId(input as u8 - target::Input::WorkitemX as u8), Freedom::Speculatable)
         }
-        Input(_) | GridWord(_) | LdsSize | LdsKernelId | WaveSize | WaveId | ReturnAddress => {
+        Input(_) | GridWord(_) | LdsSize | WaveSize | WaveId | ReturnAddress => {
             Traits::new(Variation::Uniform, Freedom::Speculatable)
         }
         IsIn(_) | CastNonNull | MakeDescriptor => Traits::new(Variation::WithOperands, Freedom::Speculatable),
-        ReadRegister => Traits::new(Variation::Uniform, Freedom::HasEffects),
+        ReadRegister | StackSave => Traits::new(Variation::Uniform, Freedom::HasEffects),
         MoveInEights => of_operation(ops::Op::Permlane16),
         WaveReduction(_) => of_operation(ops::Op::Readlane),
         QuadVote => of_operation(ops::Op::LaneOfMask),
-        MoveDpp | IntoLds | Kill | Demote | Counter(_) | InitialLanes | Trap | DebugTrap | Nothing => Traits::UNKNOWN,
+        MoveDpp | IntoLds | Kill | Demote | Counter(_) | InitialLanes | StackRestore | Trap | DebugTrap | Nothing => {
+            Traits::UNKNOWN
+        }
     }
 }
 

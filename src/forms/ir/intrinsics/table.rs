@@ -44,6 +44,7 @@ fn operation(op: Op) -> Treatment {
         Op::Permlane64 | Op::InQuads | Op::InQuadsIfAny | Op::InWholeWave | Op::InActiveQuads => {
             Hardware::PerDword { op, data: &[0], scalars: &[] }
         }
+        Op::Setreg | Op::SleepFor | Op::TraceData => Hardware::WithM0(op),
         Op::Ballot => Hardware::Ballot,
         Op::MixedDot4 | Op::MixedDot8 => Hardware::Product(op),
         _ if op.name().starts_with("wmma_") => Hardware::Product(op),
@@ -87,6 +88,11 @@ fn replacement(name: &str) -> Option<Replacement> {
         "memcpy" | "memcpy.inline" => Replacement::MemCopy { may_overlap: false },
         "memmove" => Replacement::MemCopy { may_overlap: true },
         "memset" | "memset.inline" => Replacement::MemSet,
+        "masked.load" | "masked.gather" => Replacement::Masked { stores: false },
+        "masked.store" | "masked.scatter" => Replacement::Masked { stores: true },
+        "va_start" => Replacement::StartArguments,
+        "va_copy" => Replacement::CopyArguments,
+        "va_end" => Replacement::Dropped,
         "lifetime.start" => Replacement::Lifetime { start: true },
         "lifetime.end" => Replacement::Lifetime { start: false },
         _ => Replacement::Old(old(name)?),
@@ -155,9 +161,12 @@ fn hardware(name: &str) -> Option<Hardware> {
         "amdgcn.kernarg.segment.ptr" => Hardware::Input(Input::KernargPointer),
         "amdgcn.implicitarg.ptr" => Hardware::Input(Input::ImplicitArgumentPointer),
         "amdgcn.implicit.buffer.ptr" => Hardware::Input(Input::DriverTable),
+        "arithmetic.fence" => Hardware::PerDword { op: Op::Anchor, data: &[0], scalars: &[] },
         "amdgcn.mov.dpp" => Hardware::MoveDpp,
         "amdgcn.mov.dpp8" => Hardware::MoveInEights,
         "returnaddress" => Hardware::ReturnAddress,
+        "stacksave" => Hardware::StackSave,
+        "stackrestore" => Hardware::StackRestore,
         "amdgcn.icmp" => Hardware::CompareInts,
         "amdgcn.fcmp" => Hardware::CompareFloats,
         "amdgcn.is.shared" => Hardware::IsIn(AddressSpace::LOCAL),
@@ -165,7 +174,7 @@ fn hardware(name: &str) -> Option<Hardware> {
         "amdgcn.addrspacecast.nonnull" => Hardware::CastNonNull,
         "amdgcn.make.buffer.rsrc" => Hardware::MakeDescriptor,
         "amdgcn.groupstaticsize" => Hardware::LdsSize,
-        "amdgcn.lds.kernel.id" => Hardware::LdsKernelId,
+        "amdgcn.lds.kernel.id" => Hardware::Input(Input::LdsKernelId),
         // Every product accumulates in place.
         "amdgcn.wmma.f16.16x16x16.f16.tied" => Hardware::Product(Op::WmmaF16F16),
         "amdgcn.wmma.bf16.16x16x16.bf16.tied" => Hardware::Product(Op::WmmaBf16Bf16),
@@ -258,6 +267,8 @@ fn arithmetic(name: &str) -> Option<Arithmetic> {
         "fptrunc.round" => Arithmetic::DirectedRounding,
         "amdgcn.s.quadmask" => Arithmetic::QuadMask,
         "amdgcn.s.bitreplicate" => Arithmetic::ReplicatedBits,
+        "vector.insert" => Arithmetic::InsertLanes,
+        "vector.extract" => Arithmetic::ExtractLanes,
         "ptrmask" => Arithmetic::PointerMask,
         "amdgcn.frexp.exp" => Arithmetic::FrexpExponent,
         "amdgcn.div.scale" => Arithmetic::DivScale,
@@ -334,7 +345,8 @@ fn buffer_atomic(name: &str) -> Option<Op> {
 }
 
 /// Families of intrinsics that are known and not supported, by the start of their names.
-const UNSUPPORTED: [(&str, &str); 3] = [
+const UNSUPPORTED: [(&str, &str); 4] = [
+    ("llvm.amdgcn.ds.gws.", "barriers between workgroups in hardware are not supported"),
     ("llvm.amdgcn.image.bvh", "ray queries are not supported"),
     ("llvm.amdgcn.swmmac.", "sparse matrices are not supported"),
     ("llvm.nvvm.", "it is for NVIDIA's GPUs; compile the source for amdgcn"),

@@ -1,6 +1,6 @@
 //! What can become of a call of an intrinsic.
 
-use crate::forms::ir::{AddressSpace, AtomicOp};
+use crate::forms::ir::{AddressSpace, AtomicOp, Scope};
 use crate::ops::Op;
 use crate::target::{Dimension, Input, Opcode};
 
@@ -33,6 +33,13 @@ pub enum Replacement {
     Lifetime {
         start: bool,
     },
+    /// A load or store of the lanes of a vector that a mask picks.
+    Masked {
+        stores: bool,
+    },
+    /// `va_start` and `va_copy`.
+    StartArguments,
+    CopyArguments,
     Old(OldIntrinsic),
 }
 
@@ -101,6 +108,9 @@ pub enum Arithmetic {
     /// Each bit twice.
     ReplicatedBits,
     PointerMask,
+    /// A short vector within a long one, from the lane that the last argument names.
+    InsertLanes,
+    ExtractLanes,
     DivScale,
 }
 
@@ -115,7 +125,7 @@ pub enum Hardware {
         data: &'static [usize],
         scalars: &'static [usize],
     },
-    /// The operation, whose last operand goes in m0.
+    /// The operation, whose last operand goes in m0 or another SGPR.
     WithM0(Op),
     MoveDpp,
     /// Any permutation within each eight lanes.
@@ -123,6 +133,8 @@ pub enum Hardware {
     /// The operation over the values of all active lanes.
     WaveReduction(Op),
     ReturnAddress,
+    StackSave,
+    StackRestore,
     /// A matrix product, or a dot product, whose arguments may say which factors are signed.
     Product(Op),
     /// The operation on the dwords of the arguments, whatever their types.
@@ -137,7 +149,7 @@ pub enum Hardware {
     CastNonNull,
     MakeDescriptor,
     LdsSize,
-    LdsKernelId,
+
     WaveSize,
     ReadRegister,
     Kill,
@@ -169,6 +181,17 @@ pub struct BufferForm {
 }
 
 impl BufferForm {
+    const SCOPES: [Scope; 5] = [Scope::SingleThread, Scope::Wavefront, Scope::Workgroup, Scope::Agent, Scope::System];
+
+    /// The cache policy, of 64 bits, that makes an access atomic within a scope. Only a pass writes it.
+    pub fn policy_for_scope(scope: Scope) -> u64 {
+        (scope as u64 + 1) << 32
+    }
+
+    pub fn scope_in_policy(policy: u64) -> Option<Scope> {
+        Self::SCOPES.into_iter().find(|&scope| Self::policy_for_scope(scope) >> 32 == policy >> 32)
+    }
+
     pub fn writes(self) -> bool {
         self.data_count > 0
     }

@@ -100,8 +100,7 @@ impl Parser<'_> {
 
     /// The attributes of a parameter or result of type `ty`.
     pub(super) fn parameter_attributes(&mut self, ty: Type) -> Result<Parameter> {
-        let flags = ParameterFlags::empty();
-        let mut parameter = Parameter { ty, name: String::new(), flags, align: None, pointee: None, leading_zeros: 0 };
+        let mut parameter = Parameter::plain(ty);
         loop {
             if self.at_string() {
                 let is_hidden = self.string_attribute()?.0 == "amdgpu-hidden-argument";
@@ -180,6 +179,8 @@ impl Parser<'_> {
         let start = self.here().0 as usize;
         if matches!(word, "naked" | "sanitize_address" | "ssp" | "sspreq" | "sspstrong") {
             // The function is refused if it is compiled.
+            strings.push((word.into(), String::new()));
+        } else if matches!(word, "noinline" | "alwaysinline") {
             strings.push((word.into(), String::new()));
         } else if self.eat(b'=') {
             self.advance();

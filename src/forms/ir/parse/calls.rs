@@ -4,10 +4,11 @@ use smallvec::SmallVec;
 
 use super::attributes::WrittenAttributes;
 use super::{Kind, Parser, Token, spelling};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Location, Result};
 use crate::forms::ir::intrinsics::{Replacement, Treatment};
 use crate::forms::ir::{
-    AddressSpace, Align, AsmId, CastOp, Flags, InlineAsm, Intrinsic, IntrinsicId, Op, Type, ValueId,
+    AddressSpace, Align, AsmId, CallType, CallingConvention, CastOp, Flags, InlineAsm, Intrinsic, IntrinsicId, Op,
+    Parameter, Scalar, Type, ValueId,
 };
 
 /// What a call of an intrinsic becomes.
@@ -32,20 +33,28 @@ pub struct Call {
 }
 
 impl<'a> Parser<'a> {
-    /// `word` is the next token: `call`, or what stands before it.
+    /// `word` is the next token: `call`, `invoke`, or what stands before `call`.
     pub(super) fn call(&mut self, word: &str) -> Result<Option<ValueId>> {
         self.skip_word(word);
-        if word != "call" {
+        if !matches!(word, "call" | "invoke") {
             self.expect_word("call")?;
         }
         let flags = self.flags();
-        let (ty, leading_zeros, space) = if self.scanner.at_usual_type() {
-            (self.any_type()?, 0, AddressSpace::FLAT)
+        self.last_parameter_list = Location::NONE;
+        let (convention, (result, space)) = if self.scanner.at_usual_type() {
+            (CallingConvention::C, (Parameter::plain(self.any_type()?), AddressSpace::FLAT))
         } else {
-            self.calling_convention()?;
-            self.result().map(|(result, space)| (result.ty, result.leading_zeros, space))?
+            (self.calling_convention()?, self.result()?)
         };
+        let (ty, leading_zeros, parameter_list) = (result.ty, result.leading_zeros, self.last_parameter_list);
         let callee = self.callee(space)?;
+        if let Callee::Value(callee) = callee {
+            let call_type = CallType { convention, parameters: Vec::new(), result };
+            let value = self.function_call(callee, call_type, parameter_list, word)?;
+            self.body[value].flags |= flags;
+            self.body[value].leading_zeros = leading_zeros;
+            return Ok(Some(value));
+        }
         let mut call = Call { ty, arguments: SmallVec::new(), aligns: [Align::ONE; 2] };
         if matches!(callee, Callee::Builtin(Builtin::Replaced(Replacement::Dropped), _))
             && call.ty == Type::Void
@@ -66,7 +75,7 @@ impl<'a> Parser<'a> {
                 Error::new(name.location, format!("`{}` is called with the wrong arguments", spelling(name)))
             })?,
             Callee::InlineAsm(id) => self.emit(Op::InlineAsm(id), call.ty, &call.arguments),
-            Callee::Value(callee) => self.function_call(callee, call),
+            Callee::Value(_) => unreachable!("the call of a function has been read"),
         };
         self.body[value].flags |= flags;
         self.body[value].leading_zeros = leading_zeros;
@@ -141,21 +150,6 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn function_call(&mut self, callee: ValueId, mut call: Call) -> ValueId {
-        if let Op::Function(id) = self.body[callee].op {
-            let function = &self.module[id];
-            let argument_types = call.arguments.iter().map(|&argument| self.body[argument].ty);
-            let fits = function.parameters.iter().map(|parameter| parameter.ty).eq(argument_types);
-            if function.result.ty == call.ty && fits {
-                // What is left must not pass for a use of the address.
-                self.body[callee].op = Op::Undef;
-                return self.emit(Op::Call(id), call.ty, &call.arguments);
-            }
-        }
-        call.arguments.insert(0, callee);
-        self.emit(Op::IndirectCall, call.ty, &call.arguments)
-    }
-
     /// `None` if the arguments do not fit the intrinsic.
     fn builtin(&mut self, builtin: Builtin, name: Token, mut call: Call) -> Option<ValueId> {
         let replacement = match builtin {
@@ -165,6 +159,9 @@ impl<'a> Parser<'a> {
         let same_as = match replacement {
             Replacement::Old(old) => return self.old_intrinsic(old, name.text, call),
             Replacement::Dropped => return None,
+            Replacement::Masked { stores } => return self.masked_access(stores, call),
+            Replacement::StartArguments => return self.start_arguments(*call.arguments.first()?),
+            Replacement::CopyArguments => return self.copy_arguments(*call.arguments.first_chunk()?),
             Replacement::Lifetime { start } => {
                 return Some(self.emit(Op::Lifetime { start }, call.ty, &[*call.arguments.last()?]));
             }
@@ -194,6 +191,27 @@ impl<'a> Parser<'a> {
             }
         };
         Some(self.emit(Op::Cast(CastOp::BitCast), call.ty, &[same_as]))
+    }
+
+    /// Before LLVM 22 the alignment was an argument, which is how it is kept.
+    fn masked_access(&mut self, stores: bool, mut call: Call) -> Option<ValueId> {
+        let first = usize::from(stores);
+        if call.arguments.len() == 3 {
+            call.arguments.insert(first + 1, self.body.constant(Type::I64, call.aligns[first].bytes()));
+        }
+        let operands: [ValueId; 4] = call.arguments[..].try_into().ok()?;
+        let [vector, pointer, mask] =
+            [if stores { 0 } else { 3 }, first, first + 2].map(|at| self.body[operands[at]].ty);
+        let is_aligned =
+            self.body.as_unsigned(operands[first + 1]).is_some_and(|it| it.is_power_of_two() && it <= 1 << 32);
+        let fits = vector.is_vector()
+            && vector.element_bits().is_multiple_of(8)
+            && mask == vector.with_element(Scalar::Int(1))
+            && pointer.address_space().is_some()
+            && (!pointer.is_vector() || pointer.lanes() == vector.lanes())
+            && call.ty == if stores { Type::Void } else { vector };
+        let intrinsic = if stores { IntrinsicId::MASKED_STORE } else { IntrinsicId::MASKED_LOAD };
+        (is_aligned && fits).then(|| self.emit(Op::Intrinsic(intrinsic), call.ty, &operands))
     }
 
     pub(super) fn volatile_argument(&self, argument: ValueId) -> Option<Flags> {

@@ -12,7 +12,7 @@ fn unsupported(what: &str, name: &str, location: Location) -> Error {
 /// For an attribute of a call or of a variable.
 pub fn check_string_attribute(key: &str, location: Location) -> Result<()> {
     let help = match key {
-        "trap-func-name" => "it asks for a call, and every call is inlined",
+        "trap-func-name" => "a trap always enters the trap handler; call the function instead",
         "bss-section" | "data-section" | "rodata-section" | "relro-section" => "give the variable a `section`",
         _ => return Ok(()),
     };

@@ -41,6 +41,12 @@ pub struct Scope<'a> {
     block_places: Vec<Option<BlockId>>,
     /// The instructions of the block being read.
     instructions: Vec<ValueId>,
+    /// The parameter that stands for `...`.
+    pub further_arguments: Option<ValueId>,
+    /// The allocas in which variadic calls pass their further arguments.
+    pub buffers: Vec<ValueId>,
+    /// The targets of the `invoke` being read.
+    pub after_invoke: Option<[BlockId; 2]>,
 }
 
 impl<'a> Scope<'a> {
@@ -50,6 +56,7 @@ impl<'a> Scope<'a> {
             self.named = HashMap::with_capacity(USUAL_NAMES);
         }
         self.named.clear();
+        self.after_invoke = None;
         self.numbered.clear();
         self.early_uses.clear();
         self.undefined = 0;
@@ -125,6 +132,10 @@ impl<'a> Parser<'a> {
             self.body[value].leading_zeros = function.parameters[index].leading_zeros;
             self.define(name.map(Name::from), location, value)?;
         }
+        let location = self.module[id].symbol.location;
+        self.scope.further_arguments = self.module[id].is_variadic().then(|| {
+            self.body.add(Op::Parameter(parameter_names.len() as u32), super::variadic::POINTER, &[], location)
+        });
         self.seek(span.start);
         self.expect(b'{')?;
         for place in 0.. {
@@ -143,6 +154,7 @@ impl<'a> Parser<'a> {
             let places: Vec<BlockId> = self.scope.block_places.iter().flatten().copied().collect();
             self.body.reorder_blocks(&places);
         }
+        self.body[BlockId::ENTRY].instructions.splice(..0, self.scope.buffers.drain(..));
         Ok(std::mem::take(&mut self.body))
     }
 
@@ -200,11 +212,12 @@ impl<'a> Parser<'a> {
         }
         let result = self.instruction()?;
         self.attachments(result)?;
-        match result.filter(|&value| !matches!(self.body[value].ty, Type::Void)) {
-            Some(value) => self.define(name, start, value).map(|()| false),
-            None if name.is_some() => Err(Error::new(start, "an instruction without a result has no name")),
-            None => Ok(result.is_some_and(|value| self.body[value].op.is_terminator())),
-        }
+        let ends_block = match result.filter(|&value| !matches!(self.body[value].ty, Type::Void)) {
+            Some(value) => self.define(name, start, value).map(|()| false)?,
+            None if name.is_some() => return Err(Error::new(start, "an instruction without a result has no name")),
+            None => result.is_some_and(|value| self.body[value].op.is_terminator()),
+        };
+        Ok(self.scope.after_invoke.take().map(|targets| self.end_invoke(targets)).is_some() || ends_block)
     }
 
     #[cold]

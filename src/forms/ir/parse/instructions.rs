@@ -51,8 +51,11 @@ impl Parser<'_> {
             "atomicrmw" => Self::atomic_update,
             "cmpxchg" => Self::compare_exchange,
             "fence" => Self::fence,
-            "invoke" | "landingpad" | "resume" | "catchswitch" | "catchpad" | "catchret" | "cleanuppad"
-            | "cleanupret" | "indirectbr" | "callbr" | "va_arg" => {
+            "va_arg" => Self::next_argument,
+            "invoke" => return self.invoke(),
+            "landingpad" => Self::landing_pad,
+            "resume" => Self::resume,
+            "catchswitch" | "catchpad" | "catchret" | "cleanuppad" | "cleanupret" | "indirectbr" | "callbr" => {
                 return Err(Error::new(self.here(), format!("the instruction `{word}` is not supported")));
             }
             _ => {

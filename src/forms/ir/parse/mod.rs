@@ -8,7 +8,9 @@ mod attributes;
 mod calls;
 mod constants;
 mod duties;
+mod exceptions;
 mod function;
+mod function_calls;
 mod initializer;
 mod instructions;
 mod layout;
@@ -21,6 +23,7 @@ mod scanner;
 mod top_level;
 mod types;
 mod upgrade;
+mod variadic;
 
 use std::borrow::Cow;
 
@@ -28,7 +31,7 @@ use hashbrown::HashMap;
 
 use self::lexer::{Kind, Token, unescape_text};
 use self::scanner::{Name, Scanner};
-use super::{Body, Intrinsic, IntrinsicId, Module, SymbolId, ValueId, limits};
+use super::{Attributes, Body, Intrinsic, IntrinsicId, Module, SymbolId, ValueId, limits};
 use crate::diagnostic::{Error, Location, Result};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -68,6 +71,8 @@ pub fn parse(text: &str) -> Result<Module> {
         metadata: HashMap::new(),
         other_widths: layout::OtherWidths::default(),
         used_lists: Vec::new(),
+        attribute_groups: HashMap::new(),
+        last_parameter_list: Location::NONE,
         statement_start: Location::NONE,
         body: Body::default(),
         scope: function::Scope::default(),
@@ -98,6 +103,10 @@ struct Parser<'a> {
     other_widths: layout::OtherWidths,
     /// Where the initializers of `@llvm.used` and `@llvm.compiler.used` are.
     used_lists: Vec<Location>,
+    /// Complete before the first body is read.
+    attribute_groups: HashMap<u64, Attributes>,
+    /// Where the parameters of the last function type are.
+    last_parameter_list: Location,
     /// The function being read, or the constants of an initializer.
     body: Body,
     scope: function::Scope<'a>,

@@ -8,8 +8,8 @@ use super::attributes::WrittenAttributes;
 use super::{Kind, Parser, Token, expected, spelling, upgrade};
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::ir::{
-    AddressSpace, Alias, Attribute, Attributes, CallingConvention, Function, FunctionId, Global, GlobalId, Initializer,
-    Linkage, Parameter, ParameterFlags, Scalar, Symbol, SymbolId, Type, Visibility, limits, verify,
+    AddressSpace, Alias, Attribute, Attributes, Body, CallingConvention, Function, FunctionId, Global, GlobalId,
+    Initializer, Linkage, Parameter, ParameterFlags, Scalar, Symbol, SymbolId, Type, Visibility, limits, verify,
 };
 
 /// What the first pass leaves for the second.
@@ -83,10 +83,10 @@ impl<'a> Parser<'a> {
             self.seek(location);
             self.module.globals[id.index()].initializer = self.initializer(self.module[id].ty, &mut budget)?;
         }
-        let groups =
+        self.attribute_groups =
             deferred.attribute_groups.into_iter().map(|(number, group)| (number, Attributes(group.into()))).collect();
         for (index, function) in deferred.functions.into_iter().enumerate() {
-            self.finish_function(FunctionId::new(index), function, &groups)?;
+            self.finish_function(FunctionId::new(index), function)?;
         }
         Ok(())
     }
@@ -279,17 +279,7 @@ impl<'a> Parser<'a> {
         }
         let (prefix, convention, (result, _)) = (self.symbol_prefix(), self.calling_convention()?, self.result()?);
         let name = self.expect_kind(Kind::Global, "the name of a function")?;
-        let mut function = Function {
-            symbol: named(prefix, name),
-            convention,
-            parameters: Vec::new(),
-            result,
-            variadic: false,
-            attributes: Attributes::default(),
-            required_workgroup_size: None,
-            kernel_metadata: None,
-            body: None,
-        };
+        let mut function = Function::declared(named(prefix, name), convention, result);
         let mut rest = DeferredFunction::default();
         self.expect(b'(')?;
         self.list(b')', |parser| parser.parameter(&mut function, &mut rest.parameter_names))?;
@@ -301,6 +291,8 @@ impl<'a> Parser<'a> {
             }
             self.skip_group()?;
             rest.body = Some(start..self.here());
+            // Calls that are read before it have to know that it is defined.
+            function.body = Some(Body::default());
         } else if name.text.starts_with("llvm.") {
             return Ok(());
         }
@@ -312,7 +304,7 @@ impl<'a> Parser<'a> {
 
     fn parameter(&mut self, function: &mut Function, names: &mut Vec<Option<Token<'a>>>) -> Result<()> {
         if self.eat_word("...") {
-            function.variadic = true;
+            function.parameters.push(super::variadic::parameter());
             return Ok(());
         }
         let location = self.here();
@@ -356,7 +348,9 @@ impl<'a> Parser<'a> {
                 } else {
                     rest.attachments.push((name, node));
                 }
-            } else if let word @ ("gc" | "prefix" | "prologue" | "personality") = self.word() {
+            } else if self.eat_word("personality") {
+                self.skip_personality()?;
+            } else if let word @ ("gc" | "prefix" | "prologue") = self.word() {
                 return Err(Error::new(self.here(), format!("`{word}` on a function is not supported")));
             } else if !(self.eat_unnamed_address()
                 || self.function_attribute(&mut rest.attributes)?
@@ -368,19 +362,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn finish_function(
-        &mut self,
-        id: FunctionId,
-        rest: DeferredFunction<'a>,
-        groups: &HashMap<u64, Attributes>,
-    ) -> Result<()> {
-        let Some(span) = rest.body else { return Ok(()) };
+    fn finish_function(&mut self, id: FunctionId, rest: DeferredFunction<'a>) -> Result<()> {
         let WrittenAttributes { strings, groups: numbers } = rest.attributes;
-        let mut named_groups = numbers.iter().filter_map(|number| groups.get(number));
+        let mut named_groups = numbers.iter().filter_map(|number| self.attribute_groups.get(number));
         self.module.functions[id.index()].attributes = match numbers.len() <= 1 && strings.is_empty() {
             true => named_groups.next().cloned().unwrap_or_default(),
             false => Attributes(named_groups.flat_map(|group| group.0.iter().cloned()).chain(strings).collect()),
         };
+        let Some(span) = rest.body else { return Ok(()) };
         if let Some(node) = rest.required_workgroup_size {
             let size = self.numbers_at(node)?.filter(|size: &[u64; 3]| size.iter().all(|n| (1..1 << 16).contains(n)));
             let size = size.ok_or_else(|| Error::new(node, "`!reqd_work_group_size` takes three sizes"))?;

@@ -95,6 +95,7 @@ impl<'a> Parser<'a> {
     fn type_suffixes(&mut self, mut ty: Type, end: Location) -> Result<Type> {
         loop {
             if self.at(b'(') {
+                self.last_parameter_list = self.here();
                 self.skip_group()?;
             } else if self.at_pointer_suffix() && self.here() < end {
                 self.last_pointer_suffix = self.here();

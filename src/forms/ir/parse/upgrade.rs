@@ -199,7 +199,14 @@ impl Parser<'_> {
             };
         }
         let access = Access { align: self.module.types.align(ty), ordering, scope: Scope::Agent };
-        Some(self.emit_with(Op::AtomicRmw(op, access), ty, &operands, flags))
+        if op != AtomicOp::FAdd || ty != Type::Vector(Scalar::Int(16), 2) {
+            return Some(self.emit_with(Op::AtomicRmw(op, access), ty, &operands, flags));
+        }
+        // Before `bfloat` was a type, pairs of it were written as integers.
+        let pair = ty.with_element(Scalar::BFloat);
+        let operands = [operands[0], self.emit(Op::Cast(CastOp::BitCast), pair, &operands[1..])];
+        let old = self.emit_with(Op::AtomicRmw(op, access), pair, &operands, flags);
+        Some(self.emit(Op::Cast(CastOp::BitCast), ty, &[old]))
     }
 }
 

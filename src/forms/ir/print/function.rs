@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{Lazy, commas, identifier, quoted};
-use crate::forms::ir::{Access, BlockId, Body, Flags, Function, Module, Op, Scalar, Scope, Shape, Type, ValueId};
+use crate::forms::ir::{
+    Access, BlockId, Body, CallingConvention, Flags, Function, Module, Op, Scalar, Scope, Shape, Type, ValueId,
+};
 
 const ATTACHMENTS: [(Flags, &str); 6] = [
     (Flags::NONTEMPORAL, "!nontemporal !{i32 1}"),
@@ -163,14 +165,8 @@ impl<'a> FunctionPrinter<'a> {
                     operands.iter().zip(targets).map(|(&id, block)| format!("[ {}, %{block} ]", self.value(id)));
                 write!(out, "phi{flags} {ty} {}", commas(incoming))
             }
-            Op::Call(callee) => {
-                write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].symbol.name))
-            }
-            Op::IndirectCall => {
-                let (callee, space) =
-                    (self.value(operands[0]), self.body[operands[0]].ty.address_space().map_or(0, |space| space.0));
-                write!(out, "call addrspace({space}) {ty} {callee}({})", self.all_typed(&operands[1..]))
-            }
+            Op::Call(callee) => self.call(id, format_args!("@{}", identifier(&self.module[callee].symbol.name)), out),
+            Op::IndirectCall(_) => self.call(id, self.value(operands[0]), out),
             Op::Intrinsic(callee) => write!(out, "call{flags} {ty} @{}({all})", identifier(&self.module[callee].name)),
             Op::InlineAsm(asm) => {
                 let asm = &self.module[asm];
@@ -198,6 +194,28 @@ impl<'a> FunctionPrinter<'a> {
             Op::Unreachable => out.write_str("unreachable"),
             _ => self.memory_operation(id, out),
         }
+    }
+
+    fn call(&self, id: ValueId, callee: impl Display, out: &mut Formatter) -> fmt::Result {
+        let (module, flags, operands) = (self.module, self.body[id].flags, self.body.operands(id));
+        let Some(signature) = module.signature_of(self.body[id].op) else { return Ok(()) };
+        let (pointer, arguments) = operands.split_at(operands.len() - signature.parameters.len());
+        let tail =
+            [(Flags::MUST_TAIL, "musttail "), (Flags::TAIL, "tail ")].into_iter().find(|it| flags.contains(it.0));
+        write!(out, "{}call{} ", tail.map_or("", |it| it.1), self.flags(id))?;
+        if signature.convention != CallingConvention::C {
+            write!(out, "{} ", signature.convention.keyword())?;
+        }
+        write!(out, "{}", module.attributes(signature.result))?;
+        if let Some(space) = pointer.first().and_then(|&it| self.body[it].ty.address_space()).filter(|it| it.0 != 0) {
+            write!(out, "addrspace({}) ", space.0)?;
+        }
+        let arguments = arguments.iter().zip(signature.parameters).map(|(&argument, parameter)| {
+            format!("{} {}{}", self.ty(argument), module.attributes(parameter), self.value(argument))
+        });
+        write!(out, "{} {callee}({})", self.ty(id), commas(arguments))?;
+        let wishes = [(Flags::NO_INLINE, " noinline"), (Flags::ALWAYS_INLINE, " alwaysinline")];
+        wishes.into_iter().filter(|wish| flags.contains(wish.0)).try_for_each(|wish| out.write_str(wish.1))
     }
 
     fn memory_operation(&self, id: ValueId, out: &mut Formatter) -> fmt::Result {

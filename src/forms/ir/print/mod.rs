@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use self::function::FunctionPrinter;
 use super::{
-    AddressSpace, Body, CallingConvention, Function, FunctionId, Global, Initializer, Linkage, Module, Parameter,
+    AddressSpace, Body, CallingConvention, Function, FunctionId, Global, Initializer, Linkage, Module, Op, Parameter,
     ParameterFlags, Scalar, Shape, Symbol, Type, Types, Visibility,
 };
 
@@ -129,6 +129,12 @@ impl Module {
     /// What the code of the `defined` functions may name: the triple, the variables with symbols, and the other functions.
     pub fn display_declarations(&self, defined: impl Iterator<Item = FunctionId>) -> impl Display {
         let mut is_declared = self.addresses_taken();
+        let values = self.functions.iter().filter(|_| self.has_calls).flat_map(|it| &it.body).flat_map(|it| &it.values);
+        for value in values {
+            if let Op::Call(callee) = value.op {
+                is_declared[callee.index()] = true;
+            }
+        }
         defined.for_each(|id| is_declared[id.index()] = false);
         Lazy(move |out| {
             if let Some((triple, _)) = &self.triple {
@@ -163,9 +169,6 @@ impl Module {
                 Lazy(move |out| write!(out, "{ty} {attributes}%{number}"))
             });
             write!(out, "{}{} @{name}({}", self.attributes(result), self.types.display(result.ty), commas(parameters))?;
-            if function.variadic {
-                out.write_str(if function.parameters.is_empty() { "..." } else { ", ..." })?;
-            }
             out.write_char(')')
         })
     }
@@ -184,7 +187,7 @@ impl Module {
         })
     }
 
-    fn attributes(&self, parameter: &Parameter) -> impl Display {
+    pub(super) fn attributes(&self, parameter: &Parameter) -> impl Display {
         Lazy(move |out| {
             let flags = parameter.flags;
             let mut words = PARAMETER_WORDS.iter().filter(|&&(flag, _)| flags.contains(flag));

@@ -171,7 +171,7 @@ impl TypeChecker<'_> {
             (Op::Parameter(_) | Op::Jump | Op::Unreachable, _)
             | (Op::Constant(_) | Op::WideConstant | Op::Zero | Op::Undef | Op::Composite, _)
             | (Op::Global(_) | Op::Function(_) | Op::MetadataString(_), _)
-            | (Op::Call(_) | Op::IndirectCall | Op::Intrinsic(_) | Op::InlineAsm(_), _) => Ok(()),
+            | (Op::Call(_) | Op::IndirectCall(_) | Op::Intrinsic(_) | Op::InlineAsm(_), _) => Ok(()),
             _ => judge_memory(op, ty, types),
         }
     }

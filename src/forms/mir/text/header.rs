@@ -4,7 +4,7 @@
 use super::names::{self, push_number};
 use super::print::Printer;
 use crate::forms::mir::{Function, Operand};
-use crate::target::{Feature, Input, Physical, WORKITEM_ID_BITS};
+use crate::target::{Feature, Input, Physical, StackUse, WORKITEM_ID_BITS};
 
 /// About what an instruction takes.
 const LINE_BYTES: usize = 80;
@@ -62,6 +62,13 @@ fn live_ins(function: &Function) -> Vec<Operand> {
 /// The code addresses its frame by constants, so the frame is a fixed object and llc's spills go after it.
 fn frame(function: &Function, out: &mut String) {
     let interface = &function.interface;
+    let has_calls = interface.called_conventions().next().is_some();
+    if has_calls {
+        out.push_str("frameInfo:\n  adjustsStack: true\n  hasCalls: true\n");
+    }
+    if interface.stack > if has_calls { StackUse::Top } else { StackUse::FrameOnly } {
+        out.push_str("stack:\n  - { id: 0, type: variable-sized, alignment: 1 }\n");
+    }
     if interface.frame_bytes + interface.stack_argument_bytes > 0 {
         out.push_str("fixedStack:\n  - { id: 0, offset: 0, size: ");
         push_number(out, interface.frame_bytes + interface.stack_argument_bytes);

@@ -18,7 +18,7 @@ pub const IMPLICIT_REGISTERS: [(Implicit, &str); 6] = [
 ];
 
 /// Each input's key in `argumentInfo`, and the attributes that tell LLVM that a function lacks it.
-pub const INPUTS: [(Input, &str, &[&str]); 15] = [
+pub const INPUTS: [(Input, &str, &[&str]); 16] = [
     (Input::ScratchDescriptor, "privateSegmentBuffer", &[]),
     (Input::DispatchPointer, "dispatchPtr", &["dispatch-ptr"]),
     (Input::QueuePointer, "queuePtr", &["queue-ptr"]),
@@ -34,6 +34,7 @@ pub const INPUTS: [(Input, &str, &[&str]); 15] = [
     (Input::WorkitemZ, "workItemIDZ", &["workitem-id-z"]),
     (Input::ImplicitArgumentPointer, "implicitArgPtr", &[]),
     (Input::DriverTable, "implicitBufferPtr", &[]),
+    (Input::LdsKernelId, "LDSKernelId", &[]),
 ];
 
 pub const CONVENTIONS: [(&str, Convention); 10] = [
@@ -48,6 +49,14 @@ pub const CONVENTIONS: [(&str, Convention); 10] = [
     ("amdgpu_ls", Convention::Shader(ShaderStage::Local)),
     ("amdgpu_gfx", Convention::GraphicsCallable),
 ];
+
+/// The name of the set of registers that a callee preserves.
+pub fn preserved_set(convention: Convention, target: Target) -> [&'static str; 2] {
+    let stem = if convention == Convention::GraphicsCallable { GRAPHICS_SET } else { "csr_amdgpu" };
+    [stem, if target.has(Feature::UnifiedRegisters) { "_gfx90ainsts" } else { "" }]
+}
+
+pub const GRAPHICS_SET: &str = "csr_amdgpu_si_gfx";
 
 /// The words of the comment on an instruction that runs in other lanes than the active ones.
 pub const LANES: [(Lanes, &str); 3] = [(Lanes::Live, "live"), (Lanes::WholeQuads, "quads"), (Lanes::WholeWave, "wave")];

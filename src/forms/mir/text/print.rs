@@ -8,8 +8,8 @@ use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{
-    Action, Addressing, Constraint, Field, Format, Half, Implicit, MemoryClass, MemoryInfo, Opcode, Physical,
-    Properties, Relocation,
+    Action, Addressing, CallSite, Constraint, Convention, Field, Format, Half, Implicit, MemoryClass, MemoryInfo,
+    Opcode, Physical, Properties, Relocation,
 };
 
 const NEXT_INSTRUCTION: &str = "\n    ";
@@ -69,6 +69,9 @@ impl<'a> Printer<'a> {
         self.opening = Some("");
         if instruction.opcode == Opcode::INLINEASM {
             return self.placed_inline_asm(instruction);
+        }
+        if let Some(site) = self.function.call_site(instruction) {
+            return self.call(instruction, site);
         }
         let info = instruction.info();
         // LLVM has no opcode that ends a wave within a block.
@@ -287,7 +290,10 @@ impl<'a> Printer<'a> {
     }
 
     fn symbol_name(&mut self, index: u32) {
-        let name = &self.function.interface.symbols[index as usize].name;
+        self.name(&self.function.interface.symbols[index as usize].name);
+    }
+
+    fn name(&mut self, name: &str) {
         if names::is_plain_name(name) { self.out.push_str(name) } else { names::push_quoted(self.out, name) }
     }
 
@@ -356,6 +362,36 @@ impl<'a> Printer<'a> {
             self.begin(if access.flags.contains(AccessFlags::NOALIAS) { "noalias " } else { "object " });
             push_number(self.out, access.object);
         }
+    }
+
+    fn call(&mut self, instruction: &Instruction, site: &CallSite) {
+        if let Some(&return_address) = instruction.definitions().first() {
+            self.operand("", return_address);
+            self.out.push_str(" = ");
+        }
+        self.out.push_str(instruction.opcode.name());
+        if site.is_tail && site.convention == Convention::GraphicsCallable {
+            self.out.push_str("_GFX");
+        }
+        self.opening = Some(" ");
+        self.operand("", instruction.callee_address());
+        match site.callee.name() {
+            Some(name) => {
+                self.begin("@");
+                self.name(name);
+            }
+            None => self.number(0),
+        }
+        if site.is_tail {
+            // By how much the arguments on the stack differ from the function's own.
+            self.number(0);
+        }
+        self.begin("");
+        self.out.extend(names::preserved_set(site.convention, self.function.target));
+        for &argument in instruction.uses()[1..].iter().filter(|it| it.is_register()) {
+            self.operand("implicit ", argument);
+        }
+        instruction.definitions().iter().skip(1).for_each(|&result| self.operand("implicit-def ", result));
     }
 
     fn asm_text(&mut self, text: &str) {

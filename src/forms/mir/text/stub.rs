@@ -100,6 +100,7 @@ fn attributes(function: &Function) -> String {
     }
     out.push_str(if interface.shrink_sbuffer { " \"amdgpu-shrink-buggy-sbuffer-opcodes\"" } else { "" });
     out.push_str(if interface.may_skip_export { " \"amdgpu-color-export\"=\"0\"" } else { "" });
+    out.push_str(if interface.has_frame_pointer() { " \"frame-pointer\"=\"all\"" } else { "" });
     out.push_str(if interface.uniform_workgroups { " \"uniform-work-group-size\"=\"true\"" } else { "" });
     if interface.convention == Convention::Kernel {
         let missing = names::INPUTS.iter().filter(|entry| !interface.inputs.contains(entry.0)).flat_map(|it| it.2);

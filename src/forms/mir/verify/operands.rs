@@ -19,6 +19,16 @@ pub fn shape(function: &Function, instruction: &Instruction) -> Check {
             counts == Some((instruction.results.into(), instruction.uses().len())),
             "it does not fit its statement",
         )?;
+    } else if instruction.is_call() {
+        let is_pair = |operand: Option<&Operand>| matches!(operand, Some(Operand::Physical { dwords: 2, .. }));
+        let returns = instruction.definitions().first()
+            == Some(&Operand::Physical { first: Physical::RETURN_ADDRESS, dwords: 2 });
+        require(
+            function.call_site(instruction).is_some_and(|site| site.is_tail != returns),
+            "it has no return address in s[30:31]",
+        )?;
+        require(is_pair(instruction.uses().first()), "the callee's address is not in a pair of physical registers")?;
+        require(operands.iter().all(|it| it.virtual_register().is_none()), "a call takes only physical registers")?;
     } else {
         require(instruction.results == info.results, "it has the wrong number of results")?;
     }

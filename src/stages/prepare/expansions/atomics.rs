@@ -3,6 +3,7 @@
 //!
 //! PCIe carries only add, swap and compare-and-swap, so any other update of memory that may lie across it is a loop too.
 
+use super::fat_pointers::atomic_intrinsic;
 use crate::diagnostic::{Error, Remarks, Result};
 use crate::forms::ir::{
     Access, AddressSpace, Align, AtomicOp, BinaryOp, CastOp, Edge, Flags, IntPredicate, IntrinsicId, Op, Ordering,
@@ -126,6 +127,7 @@ impl Update {
         };
         let class = match space {
             Some(AddressSpace::LOCAL | AddressSpace::REGION) => MemoryClass::Lds,
+            Some(AddressSpace::BUFFER_FAT_POINTER) => MemoryClass::Buffer,
             _ if !gpu.has(Feature::GlobalInstructions) => return false,
             Some(AddressSpace::FLAT) => MemoryClass::Flat,
             _ => MemoryClass::Global,
@@ -136,6 +138,7 @@ impl Update {
     fn has_instruction(&self, space: Option<AddressSpace>, target: &Target) -> bool {
         match self.op {
             _ if self.ty.bits() < 32 => false,
+            _ if space.is_some_and(|it| it.is_fat() && atomic_intrinsic(self.op, self.ty, it).is_none()) => false,
             Some(AtomicOp::FAdd | AtomicOp::FMin | AtomicOp::FMax) => self.has_float_instruction(space, target.gpu),
             Some(AtomicOp::Nand | AtomicOp::USubCond | AtomicOp::USubSat) => false,
             op => !op.is_some_and(AtomicOp::is_float),

@@ -1,4 +1,5 @@
-//! Wraps a buffer or image access whose descriptor, sampler or scalar offset is divergent in a loop over their distinct values.
+//! Wraps a buffer or image access whose descriptor, sampler or scalar offset is divergent in a loop over their distinct
+//! values. So it does with a call whose callee or `inreg` argument is.
 //!
 //! ```text
 //! header: %first = readfirstlane %descriptor
@@ -17,7 +18,9 @@ use smallvec::SmallVec;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::ir::regions::Regions;
 use crate::forms::ir::uniformity::Uniformity;
-use crate::forms::ir::{BinaryOp, Body, CastOp, Edge, Flow, IntPredicate, IntrinsicId, Op, Scalar, Type, ValueId};
+use crate::forms::ir::{
+    BinaryOp, Body, CastOp, Edge, Flow, IntPredicate, IntrinsicId, Op, ParameterFlags, Scalar, Type, Types, ValueId,
+};
 use crate::stages::prepare::Context;
 use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_all};
 
@@ -26,7 +29,13 @@ pub fn scalar_positions(body: &Body, id: ValueId, context: &Context) -> impl Ite
     let form = if let Op::Intrinsic(intrinsic) = body[id].op { context.traits[intrinsic].buffer } else { None };
     let has_dwords = |&operand: &ValueId| body[operand].ty.bits() > 0 && body[operand].ty.bits().is_multiple_of(32);
     let positions = form.into_iter().flat_map(|form| [Some(form.descriptor), form.second]).flatten();
-    positions.filter(move |&position| body.operands(id).get(position).is_some_and(has_dwords))
+    let of_access = positions.filter(move |&position| body.operands(id).get(position).is_some_and(has_dwords));
+    let of_call = context.module.signature_of(body[id].op).into_iter().flat_map(move |signature| {
+        let first = body.operands(id).len() - signature.parameters.len();
+        let parameters = (first..).zip(signature.parameters);
+        (0..first).chain(parameters.filter(|it| it.1.flags.contains(ParameterFlags::IN_REGISTER)).map(|it| it.0))
+    });
+    of_access.chain(of_call)
 }
 
 /// Returns whether any access needed a loop.
@@ -58,27 +67,40 @@ pub fn run(
     rewrite_all(flow, |cursor, id| {
         let Some(positions) = accesses.get(&id) else { return Ok(Rewritten::Kept) };
         let cause = cursor.flow[cursor.flow.body.operands(id)[positions[0]]].location;
+        let types = &context.module.types;
+        if cursor.flow[id].op.is_call() {
+            remarks.missed("call", cursor.location, cause, || {
+                "the callee or an `inreg` argument differs between lanes, so the call is made once for each value"
+                    .into()
+            });
+            return Ok(wrap(cursor, id, positions, types));
+        }
         remarks.missed("descriptor", cursor.location, cause, || {
             "a descriptor or scalar offset differs between lanes, so the access runs once for each value".to_owned()
         });
         let Op::Intrinsic(intrinsic) = cursor.flow[id].op else { return Ok(Rewritten::Kept) };
         let takes_derivatives = context.traits[intrinsic].buffer.is_some_and(|it| it.takes_derivatives);
-        Ok(if takes_derivatives { wrap_all_lanes(cursor, id, positions) } else { wrap(cursor, id, positions) })
+        Ok(if takes_derivatives { wrap_all_lanes(cursor, id, positions) } else { wrap(cursor, id, positions, types) })
     })?;
     flow.sort();
     Ok(true)
 }
 
-fn wrap(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewritten {
+fn wrap(cursor: &mut Cursor, id: ValueId, positions: &[usize], types: &Types) -> Rewritten {
     let (header, []) = cursor.add_block([]);
     cursor.continue_in(header, &[]);
     let mut operands = cursor.flow.body.operands(id).to_vec();
     let mut tests = Vec::new();
     for &position in positions {
-        operands[position] = read_lane(cursor, operands[position], None, &mut tests);
+        let (value, mut parts) = (operands[position], Vec::new());
+        cursor.take_apart(types, value, |_| false, &mut parts);
+        let mut parts = parts.into_iter();
+        operands[position] = cursor.put_together(types, cursor.type_of(value), |_| false, &mut |cursor, _| {
+            read_lane(cursor, parts.next().expect("the type has as many parts"), None, &mut tests)
+        });
     }
-    let same =
-        tests.into_iter().reduce(|all, test| cursor.binary(BinaryOp::And, all, test)).expect("an operand has dwords");
+    let same = tests.into_iter().reduce(|all, test| cursor.binary(BinaryOp::And, all, test));
+    let same = same.unwrap_or_else(|| cursor.constant(Type::I1, 1));
     let original = cursor.flow[id];
     let ((access, []), (latch, [])) = (cursor.add_block([]), cursor.add_block([]));
     let has_result = original.ty != Type::Void;
@@ -123,7 +145,7 @@ fn wrap_all_lanes(cursor: &mut Cursor, id: ValueId, positions: &[usize]) -> Rewr
 /// The value in a lane, or in the first active one. Adds to `tests` the comparisons that all hold in the lanes that have it.
 fn read_lane(cursor: &mut Cursor, value: ValueId, from: Option<ValueId>, tests: &mut Vec<ValueId>) -> ValueId {
     let ty = cursor.type_of(value);
-    let count = ty.bits() / 32;
+    let count = ty.bits().div_ceil(32);
     let dwords = Type::Vector(Scalar::Int(32), count as u16);
     let own = cursor.reinterpret(value, dwords);
     let read = |lane| {

@@ -1,10 +1,10 @@
-//! Inlines every call that can be reached, and gathers the allocas of constant size in the entry block.
+//! Inlines the calls that the module's plan wants inlined, and gathers the allocas of constant size in the entry block.
 
 use crate::cfg::Graph;
 use crate::diagnostic::{Error, Remarks, Result};
 use crate::forms::ir::{
-    AddressSpace, Align, BlockId, Body, CastOp, Edge, Flow, Function, FunctionId, Op, Parameter, ParameterFlags, Type,
-    ValueId,
+    AddressSpace, Align, BlockId, Body, CastOp, Edge, Flags, Flow, Function, FunctionId, IntrinsicId, Op, Parameter,
+    Type, ValueId,
 };
 use crate::stages::prepare::Context;
 use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_block};
@@ -16,8 +16,9 @@ const MAX_DEPTH: usize = 1000;
 /// One copy of a function's body.
 #[derive(Clone, Copy)]
 struct Instance {
-    function: FunctionId,
-    caller: Option<usize>,
+    depth: usize,
+    /// It and all that it lies in are tail calls, so its own may stay so.
+    is_tail: bool,
 }
 
 struct Inliner<'a> {
@@ -32,15 +33,15 @@ struct Inliner<'a> {
 }
 
 pub fn run(flow: &mut Flow, context: &Context, remarks: &mut Remarks) -> Result<()> {
-    let instances = vec![Instance { function: context.id, caller: None }];
+    let instances = vec![Instance { depth: 0, is_tail: true }];
     let (pending, seen) = (vec![(BlockId::ENTRY, 0)], vec![false; flow.blocks.len()]);
     let mut inliner = Inliner { context, remarks, instances, pending, seen, allocas: Vec::new(), growth: 0 };
-    check_allocas(context.body)?;
+    mark_repeated_allocas(flow, context.body, ValueId(0));
     while let Some((block, instance)) = inliner.pending.pop() {
         if std::mem::replace(&mut inliner.seen[block.index()], true) {
             continue;
         }
-        let matters = |&id: &ValueId| matches!(flow[id].op, Op::Call(_) | Op::IndirectCall | Op::Alloca { .. });
+        let matters = |&id: &ValueId| matches!(flow[id].op, Op::Call(_) | Op::IndirectCall(_) | Op::Alloca { .. });
         let last = match flow[block].instructions.iter().any(matters) {
             true => rewrite_block(flow, block, |cursor, id| inliner.rewrite(cursor, id, instance))?,
             false => block,
@@ -55,8 +56,7 @@ pub fn run(flow: &mut Flow, context: &Context, remarks: &mut Remarks) -> Result<
 impl Inliner<'_> {
     fn rewrite(&mut self, cursor: &mut Cursor, id: ValueId, instance: usize) -> Result<Rewritten> {
         match cursor.flow[id].op {
-            Op::Call(callee) => self.inline(cursor, id, Instance { function: callee, caller: Some(instance) }),
-            Op::IndirectCall => Err(self.refuse_indirect(cursor, id)),
+            op if op.is_call() => self.call(cursor, id, self.instances[instance]),
             Op::Alloca { .. } if cursor.flow.body.operands(id).is_empty() => {
                 self.allocas.push(id);
                 // What a call left in its variables does not reach the next one.
@@ -69,49 +69,52 @@ impl Inliner<'_> {
         }
     }
 
-    fn refuse_indirect(&self, cursor: &Cursor, call: ValueId) -> Error {
-        let [callee] = cursor.operands(call);
-        let message = match cursor.flow[callee].op {
-            Op::Function(function) => {
-                let name = &self.context.module[function].symbol.name;
-                format!("a call of `@{name}` with another signature than its own is not supported")
+    fn call(&mut self, cursor: &mut Cursor, id: ValueId, caller: Instance) -> Result<Rewritten> {
+        if !caller.is_tail {
+            cursor.flow[id].flags -= Flags::TAIL | Flags::MUST_TAIL;
+        }
+        let (Op::Call(callee), flags) = (cursor.flow[id].op, cursor.flow[id].flags) else { return Ok(Rewritten::Kept) };
+        let symbol = &self.context.module[callee].symbol;
+        match self.context.calls.obstacle(callee, flags) {
+            None => {
+                let instance = Instance { depth: caller.depth + 1, is_tail: flags.contains(Flags::TAIL) };
+                self.inline(cursor, id, callee, instance)
             }
-            _ => "indirect calls are not supported".to_owned(),
-        };
-        Error::new(cursor.location, message)
+            Some(obstacle) => {
+                let message = || format!("`@{}` is called: {obstacle}", symbol.name);
+                self.remarks.missed("inline", cursor.location, symbol.location, message);
+                Ok(Rewritten::Kept)
+            }
+        }
     }
 
-    /// The body of the callee, or why it cannot be inlined.
-    fn admit<'m>(&mut self, callee: &'m Function, instance: Instance) -> Result<&'m Body, String> {
+    /// Why the callee cannot be inlined, if it cannot.
+    fn admit(&mut self, callee: &Function, body: &Body, instance: Instance) -> Result<(), String> {
         let name = &callee.symbol.name;
-        let Some(body) = &callee.body else {
-            return Err(format!("a call of the external function `@{name}` is not supported"));
-        };
-        let callers = std::iter::successors(instance.caller, |&caller| self.instances[caller].caller);
         self.growth += body.values.len();
         if callee.convention.is_entry() {
             Err(format!("`@{name}` is an entry point, and cannot be called"))
-        } else if callee.variadic {
-            Err(format!("a call of the variadic function `@{name}` is not supported"))
-        } else if callers.clone().any(|caller| self.instances[caller].function == instance.function) {
-            Err(format!("a recursive call of `@{name}` is not supported"))
-        } else if callers.count() > MAX_DEPTH {
+        } else if instance.depth > MAX_DEPTH {
             Err(format!("the call of `@{name}` passes the limit of {MAX_DEPTH} nested calls"))
         } else if self.growth > MAX_GROWTH {
             Err(format!("the call of `@{name}` passes the limit of {MAX_GROWTH} inlined values in a function"))
         } else {
-            Ok(body)
+            Ok(())
         }
     }
 
-    fn inline(&mut self, cursor: &mut Cursor, call: ValueId, instance: Instance) -> Result<Rewritten> {
-        let callee = &self.context.module[instance.function];
-        let body = self
-            .admit(callee, instance)
-            .map_err(|message| Error::new(cursor.location, message).with_help("every call is inlined"))?;
-        check_allocas(body)?;
+    fn inline(&mut self, cursor: &mut Cursor, call: ValueId, id: FunctionId, instance: Instance) -> Result<Rewritten> {
+        let callee = &self.context.module[id];
+        let body = callee.body.as_ref().expect("the plan inlines only definitions");
+        self.admit(callee, body, instance).map_err(|message| Error::new(cursor.location, message))?;
         self.remarks.taken("inline", cursor.location, || format!("`@{}` is inlined", callee.symbol.name));
         let (first_value, entry) = cursor.flow.append(body);
+        mark_repeated_allocas(cursor.flow, body, first_value);
+        let is_variable =
+            |id: ValueId| matches!(cursor.flow[id].op, Op::Alloca { .. }) && !cursor.flow.body.operands(id).is_empty();
+        let grows_stack = (first_value.0..cursor.flow.body.values.len() as u32).map(ValueId).any(is_variable);
+        let private = Type::pointer(AddressSpace::PRIVATE);
+        let top = grows_stack.then(|| cursor.emit(Op::Intrinsic(IntrinsicId::STACK_SAVE), private, &[]));
         for (position, parameter) in callee.parameters.iter().enumerate() {
             let argument = self.pass(cursor, cursor.flow.body.operands(call)[position], parameter)?;
             let inner = ValueId::new(first_value.index() + position);
@@ -134,6 +137,9 @@ impl Inliner<'_> {
         cursor.block = after;
         self.seen.resize(after.index(), false);
         self.seen.push(true);
+        if let Some(top) = top {
+            cursor.emit(Op::Intrinsic(IntrinsicId::STACK_RESTORE), Type::Void, &[top]);
+        }
         Ok(match cursor.type_of(call) {
             Type::Void => Rewritten::Removed,
             ty => Rewritten::Replaced(cursor.flow.add_parameter(after, ty, cursor.location)),
@@ -142,7 +148,7 @@ impl Inliner<'_> {
 
     /// What the callee receives for an argument: the argument, or for `byval` the address of a copy.
     fn pass(&mut self, cursor: &mut Cursor, argument: ValueId, parameter: &Parameter) -> Result<ValueId> {
-        let Some(pointee) = parameter.pointee.filter(|_| parameter.flags.contains(ParameterFlags::BY_VALUE)) else {
+        let Some(pointee) = parameter.by_value() else {
             return Ok(argument);
         };
         let types = &self.context.module.types;
@@ -163,20 +169,19 @@ impl Inliner<'_> {
     }
 }
 
-/// Refuses an alloca that a loop runs again and again, each time for more memory.
-fn check_allocas(body: &Body) -> Result<()> {
-    let alloca_in =
-        |block: BlockId| body[block].instructions.iter().find(|&&id| matches!(body[id].op, Op::Alloca { .. }));
-    if body.block_ids().skip(1).all(|block| alloca_in(block).is_none()) {
-        return Ok(());
+/// Gives a count to each alloca that a loop runs again and again, for more memory each time, so that it stays in place.
+/// The values of `body` begin at `first` in the flow.
+fn mark_repeated_allocas(flow: &mut Flow, body: &Body, first: ValueId) {
+    let is_fixed = |&&id: &&ValueId| matches!(body[id].op, Op::Alloca { .. }) && body.operands(id).is_empty();
+    let allocas_in = |block: BlockId| body[block].instructions.iter().filter(is_fixed);
+    if body.block_ids().skip(1).all(|block| allocas_in(block).next().is_none()) {
+        return;
     }
     let graph = Graph::new(body.blocks.len(), |block| body.successors(block).iter().copied());
     let components = graph.strongly_connected_components().into_iter();
-    let mut cyclic =
-        components.filter(|blocks| blocks.len() > 1 || graph.successors(blocks[0]).contains(&blocks[0])).flatten();
-    match cyclic.find_map(alloca_in) {
-        Some(&alloca) => Err(Error::new(body[alloca].location, "an `alloca` in a loop is not supported")
-            .with_help("move it to the entry block")),
-        None => Ok(()),
+    let cyclic = components.filter(|blocks| blocks.len() > 1 || graph.successors(blocks[0]).contains(&blocks[0]));
+    for alloca in cyclic.flatten().flat_map(allocas_in) {
+        let one = flow.body.constant(Type::I32, 1);
+        flow.body.set_operands(ValueId(first.0 + alloca.0), &[one]);
     }
 }

@@ -4,15 +4,16 @@
 use super::inline::MAX_GROWTH;
 use crate::cfg::{BlockId, reverse_postorder};
 use crate::diagnostic::{Location, Result};
-use crate::forms::ir::{FunctionId, Module, Op, limits};
+use crate::forms::ir::calls::CallPlan;
+use crate::forms::ir::{FunctionId, Module, limits};
 
 /// Refuses a file if the functions that are to be compiled would inline too many values together.
-pub fn check_inlined_size(module: &Module, compiled: &[FunctionId]) -> Result<()> {
-    if (compiled.len() * MAX_GROWTH) as u64 <= limits::INLINED_VALUES {
+pub fn check_inlined_size(module: &Module, calls: &CallPlan, compiled: &[FunctionId]) -> Result<()> {
+    if !module.has_calls || (compiled.len() * MAX_GROWTH) as u64 <= limits::INLINED_VALUES {
         return Ok(());
     }
     let values = |id: FunctionId| module[id].body.as_ref().map_or(&[][..], |body| &body.values);
-    let callees = |id| values(id).iter().filter_map(|value| if let Op::Call(id) = value.op { Some(id) } else { None });
+    let callees = |id| calls.inlined_in(module, id).collect::<Vec<_>>().into_iter();
     // The call graph: node 0 calls the compiled functions, and the others are the functions of the module.
     let function = |node: BlockId| node.index().checked_sub(1).map(FunctionId::new);
     let successors = |node: BlockId| {

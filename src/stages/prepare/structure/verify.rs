@@ -108,12 +108,9 @@ impl Checker<'_> {
             )
             .and(require(op == Op::Phi || !is_divergent(id), "a branch is divergent")),
             Op::MergeLanes => require(self.body[id].ty == Type::I1 && is_divergent(id), "a merge of lanes is uniform"),
-            Op::Call(_)
-            | Op::IndirectCall
-            | Op::Switch
-            | Op::MemCopy { .. }
-            | Op::MemSet { .. }
-            | Op::Lifetime { .. } => Err("an instruction was not expanded"),
+            Op::Switch | Op::MemCopy { .. } | Op::MemSet { .. } | Op::Lifetime { .. } => {
+                Err("an instruction was not expanded")
+            }
             _ => Ok(()),
         }
     }

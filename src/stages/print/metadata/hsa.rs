@@ -48,7 +48,7 @@ pub fn kernel(program: &Program) -> Map {
     map.add(".sgpr_spill_count", summary.spilled_sgprs);
     map.add(".symbol", [&interface.name, ".kd"].concat());
     map.add_some(".uniform_work_group_size", (is_new && interface.uniform_workgroups).then_some(1));
-    map.add_some(".uses_dynamic_stack", is_new.then_some(false));
+    map.add_some(".uses_dynamic_stack", is_new.then_some(interface.has_dynamic_stack));
     map.add(".vgpr_count", summary.lane_registers);
     map.add(".vgpr_spill_count", summary.spilled_vgprs);
     map.add(".wavefront_size", target.wave_size());

@@ -83,7 +83,11 @@ impl Function {
             convention: interface.convention,
             sgprs: summary.sgprs.max(is_entry.into()).into(),
             vgprs: summary.lane_registers.into(),
-            scratch_bytes: if is_entry { summary.scratch_bytes.next_multiple_of(16) } else { summary.scratch_bytes },
+            scratch_bytes: if is_entry {
+                summary.scratch_bytes.next_multiple_of(16)
+            } else {
+                interface.frame_bytes.next_multiple_of(4)
+            },
             lds_bytes: summary.lds_bytes,
             allocated_lds_bytes: program.lds_blocks() * target.lds_granule(),
             registers: program.pal_registers(),

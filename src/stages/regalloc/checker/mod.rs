@@ -68,7 +68,7 @@ pub fn check(original: &Function, allocated: &Function, trace: &[BlockTrace]) ->
 fn check_lane_registers(original: &Function, allocated: &Function, trace: &[BlockTrace]) -> Result<()> {
     let taken: RegisterSet = original.interface.lane_registers(original.target.mask_dwords()).collect();
     for (index, (block, trace)) in allocated.blocks.iter().zip(trace).enumerate().filter(|_| !taken.is_empty()) {
-        let returns = block.instructions.last().is_some_and(|last| last.opcode == Opcode::SI_RETURN);
+        let returns = block.instructions.last().is_some_and(|last| last.leaves_function());
         let last_own = trace.kept.iter().rev().nth(1).map_or(0, |kept| kept.0);
         for (position, instruction) in block.instructions.iter().enumerate() {
             let kept = trace.kept.binary_search_by_key(&position, |kept| kept.0).ok().map(|at| trace.kept[at].1);
@@ -82,6 +82,7 @@ fn check_lane_registers(original: &Function, allocated: &Function, trace: &[Bloc
                 .filter(is_new)
                 .flat_map(|it| Operand::physical_dwords(std::slice::from_ref(it)));
             let restores = returns && position > last_own && instruction.info().memory.is_some();
+            let restores = restores || returns && position > last_own && instruction.opcode == Opcode::V_READLANE_B32;
             if written.any(|register| taken.contains(register)) && !restores {
                 return Err(fault(BlockId::new(index), instruction, "overwrites a value of lanes that are off"));
             }

@@ -7,7 +7,7 @@ use crate::cfg::BlockId;
 use crate::forms::mir::{Function, Instruction, Operand, Virtual};
 use crate::ops::Type;
 use crate::stages::regalloc::set::{RegisterSet, cells};
-use crate::target::{Constraint, Feature, Format, Implicit, Opcode, Physical, Properties};
+use crate::target::{Constraint, Feature, Format, Implicit, Opcode, Physical, Properties, StackUse};
 
 /// One dword's worth of contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,12 +49,32 @@ pub struct Symbols {
     physicals: HashMap<Physical, Symbol>,
     /// The registers that are read without being written first.
     inherited: RegisterSet,
+    /// What a call overwrites, unless its convention preserves it.
+    clobbered: RegisterSet,
+    moves_stack: bool,
+    has_frame_pointer: bool,
     results: u32,
+}
+
+/// A callee leaves exec, and what describes the stack, as they were.
+fn is_clobbered(original: &Function, allocated: &Function, register: Physical) -> bool {
+    let descriptor = allocated.interface.scratch_descriptor.filter(|&first| first == Physical::sgpr(0));
+    let is_descriptor = descriptor.is_some_and(|first| cells(first, 4).any(|it| it == register));
+    (!register.is_special() || cells(Physical::VCC, 2).any(|it| it == register))
+        && !is_descriptor
+        && !original.interface.describes_stack(register, original.target)
 }
 
 impl Symbols {
     pub fn new(original: &Function, allocated: &Function) -> Self {
-        let mut symbols = Self::default();
+        let mut symbols = Self {
+            moves_stack: original.interface.stack > StackUse::FrameOnly,
+            has_frame_pointer: original.interface.has_frame_pointer(),
+            ..Self::default()
+        };
+        if !original.interface.calls.is_empty() {
+            symbols.clobbered = RegisterSet::ALL.iter().filter(|&it| is_clobbered(original, allocated, it)).collect();
+        }
         for block in &original.blocks {
             symbols.physicals.clear();
             let effects =
@@ -119,6 +139,12 @@ impl Symbols {
     }
 
     fn read_physical(&mut self, register: Physical) -> Symbol {
+        // In the body, the frame pointer is what the stack pointer was.
+        match register {
+            Physical::STACK_POINTER if self.moves_stack => return Symbol::Undefined,
+            Physical::FRAME_POINTER if self.has_frame_pointer => return Symbol::Own(Physical::STACK_POINTER),
+            _ => {}
+        }
         self.physicals.get(&register).copied().unwrap_or_else(|| {
             self.inherited.insert(register);
             // Another block may have written m0.
@@ -183,8 +209,15 @@ impl Symbols {
         if info.reads.contains(Implicit::SCC) {
             unchanged.insert(Physical::SCC);
         }
-        if instruction.opcode == Opcode::SI_RETURN {
-            unchanged = unchanged | RegisterSet::preserved(function.interface.convention);
+        if instruction.leaves_function() {
+            let preserved = RegisterSet::preserved(function.interface.convention);
+            let exists = |it: &Physical| it.number() < target.addressable(it.bank());
+            unchanged = unchanged
+                | preserved.iter().filter(exists).filter(|it| !function.interface.results.contains(it)).collect();
+        }
+        if let Some(site) = function.call_site(instruction).filter(|site| !site.is_tail) {
+            let lost = self.clobbered - RegisterSet::preserved(site.convention);
+            effect.writes.extend(lost.iter().map(|register| (Site::Register(register), Symbol::Result(u32::MAX))));
         }
         effect.reads.extend(unchanged.iter().map(|register| (Site::Register(register), Symbol::Own(register))));
 

@@ -118,6 +118,7 @@ impl<'a> Lowering<'a> {
             incoming: Vec::new(),
             named: RegisterSet::EMPTY,
             reads_scratch_descriptor: false,
+            calls: Vec::new(),
             has_accumulators: false,
             writes_inactive_lanes: !blocks_ignoring_exec.is_empty(),
         };
@@ -167,6 +168,7 @@ impl<'a> Lowering<'a> {
             reads_late: false,
             is_plain: false,
             reach: Reach::ActiveLanes,
+            is_call: false,
         };
         self.program.steps.push(step);
         self.program.steps.last_mut().expect("a step was pushed")

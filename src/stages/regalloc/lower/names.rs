@@ -16,7 +16,7 @@ impl Lowering<'_> {
             Operand::Physical { first, .. } if first.is_special() => cells(Physical::VCC, 2).any(|vcc| vcc == first),
             Operand::Physical { first, .. } => {
                 let (interface, target) = (&self.function.interface, self.function.target);
-                (interface.convention.is_entry() || !target.is_stack_register(first))
+                !interface.describes_stack(first, target)
                     && !interface.lane_registers(target.mask_dwords()).any(|taken| taken == first)
             }
             _ => false,

@@ -196,8 +196,11 @@ impl Lowering<'_> {
         let reads_late = info.memory.is_some()
             && (is_wide_store(instruction, target)
                 || target.has(Feature::Xnack) && self.has_neighbouring_access(instruction));
+        let is_call = instruction.opcode == Opcode::SI_CALL;
+        self.program.calls.extend(is_call.then_some(self.program.steps.len() as u32));
         let step = self.push_step(Kind::Instruction(self.origin), slots, reads);
         step.reuse = reuse;
+        step.is_call = is_call;
         step.reads_late = reads_late;
         step.reach = reach;
         Ok(())

@@ -20,6 +20,14 @@ impl Allocator<'_> {
         let reads = program.slots[step.reads()].iter();
         let dying = reads.flat_map(|slot| dying(program.members(slot.values), slot)).collect();
         let mut arrangement = Arrangement { dying, barred: self.barred(step), ..Arrangement::default() };
+        if step.is_call {
+            arrangement.written = RegisterSet::ALL - self.limits.survivors;
+            for value in self.exposed_after(0) {
+                if !arrangement.dying.contains(&value) {
+                    self.evict(value, &mut arrangement);
+                }
+            }
+        }
         if self.arrange(step, &mut arrangement).is_err() {
             arrangement = Arrangement {
                 packed: true,

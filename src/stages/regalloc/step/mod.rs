@@ -45,7 +45,7 @@ impl Allocator<'_> {
     fn assign_any(&mut self, step: &AllocationStep) -> Result<(), OutOfRegisters> {
         let program = self.program;
         let (reads, writes) = program.slots[step.slots()].split_at(step.reads.into());
-        if !self.assign_in_place(step, reads, writes) {
+        if step.is_call || !self.assign_in_place(step, reads, writes) {
             self.rearrange(step)?;
         }
         let mut is_cautious = self.is_cautious || step.reads_late;
@@ -101,7 +101,7 @@ impl Allocator<'_> {
         let program = self.program;
         let (write, reads) = program.slots[step.slots()].split_last()?;
         let result = program.names[write.values.first as usize];
-        if self.is_cautious || write.dying != 0 || program.values[result].is_for_vcc() {
+        if self.is_cautious || self.limits.minds_calls || write.dying != 0 || program.values[result].is_for_vcc() {
             return None;
         }
         let mut vacant = self.free;

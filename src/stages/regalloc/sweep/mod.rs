@@ -16,7 +16,7 @@ use slotmap::{DefaultKey, SlotMap};
 use super::contents::Snapshot;
 use super::inactive::InactiveLanes;
 use super::limits::Limits;
-use super::program::{DwordValue, Program, indices};
+use super::program::{DwordValue, Position, Program, indices};
 use super::set::RegisterSet;
 use super::state::{Allocator, Assignment};
 use super::step::OutOfRegisters;
@@ -78,6 +78,9 @@ pub fn assign(function: &Function, program: &Program, liveness: &Liveness, limit
         }
         let positions = info.enter + 1..info.leave;
         for (step, position) in program.steps[indices(&positions)].iter().zip(positions) {
+            if position == info.branch && !program.calls.is_empty() {
+                sweep.prepare_for_calls(block, position);
+            }
             if !step.slots().is_empty() {
                 sweep.allocator.now = position;
                 if position == info.branch && program.writes_inactive_lanes {
@@ -211,6 +214,21 @@ impl Sweep<'_> {
             }
         });
         false
+    }
+
+    /// Before a loop with a call, takes what outlives the first trip out of the callee's way, once for all trips.
+    fn prepare_for_calls(&mut self, block: BlockId, position: Position) {
+        let program = self.allocator.program;
+        let allocator = &mut self.allocator;
+        let entered =
+            allocator.liveness.loops.get(self.next_loop).filter(|extent| extent.first.index() == block.index() + 1);
+        let Some(end) = entered.map(|extent| program.blocks[extent.last.index()].leave) else { return };
+        if program.has_call_between(position, end) && program.edges(block).len() == 1 {
+            allocator.now = position;
+            let mut exposed = allocator.exposed_after(end - 1);
+            exposed.retain(|&value| program.values[value].constant.is_none());
+            allocator.evict_all(&exposed, RegisterSet::ALL - allocator.limits.survivors);
+        }
     }
 
     /// Before a loop that has to spill, spills what the loop does not read.

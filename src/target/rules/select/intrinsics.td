@@ -18,7 +18,7 @@ foreach row = [[sleep, S_SLEEP], [set_priority, S_SETPRIO], [waitcnt, S_WAITCNT]
                [decperflevel, S_DECPERFLEVEL], [trap, S_TRAP], [getreg, S_GETREG_B32], [halt, S_SETHALT],
                [barrier_signal, S_BARRIER_SIGNAL_IMM], [schedule_barrier, SCHED_BARRIER], [delay_alu, S_DELAY_ALU]] in
   def Intrinsic_#row[0] : WithConstant<row[0], row[1]>;
-foreach row = !listconcat([[barrier_wait, S_BARRIER_WAIT], [nop, S_NOP]],
+foreach row = !listconcat([[barrier_wait, S_BARRIER_WAIT], [nop, S_NOP], [trace_number, S_TTRACEDATA_IMM]],
                           !foreach(counter, ["loadcnt", "storecnt", "dscnt", "kmcnt", "expcnt", "samplecnt", "bvhcnt"],
                                    [!cast<Operation>("wait_"#counter), !cast<Instruction>("S_WAIT_"#!toupper(counter))])) in {
   defvar operation = row[0];
@@ -117,6 +117,9 @@ def WriteLane : Direct3<writelane, i32, V_WRITELANE_B32>;
 def UpdateDpp : Pat<(update_dpp $old, $x, imm:$control, imm:$rows, imm:$banks, imm:$bound),
                     (V_MOV_B32_dpp $old, $x, $control, $rows, $banks, $bound)>;
 
+def SetRegister : Pat<(setreg imm:$field, $x), (S_SETREG_B32 $x, (and $field, 0xffff))>;
+def SleepFor : Pat<(sleep_for $time), (S_SLEEP_VAR $time)>;
+def TraceData : Pat<(trace_data $m0), (S_TTRACEDATA $m0)>;
 def EndProgram : Pat<(end_program), (SI_END_WAVE)>;
 def SendMessage : Pat<(sendmsg imm:$message, $m0), (S_SENDMSG $message, $m0)>;
 def SendMessageAndHalt : Pat<(sendmsghalt imm:$message, $m0), (S_SENDMSGHALT $message, $m0)>;

@@ -169,7 +169,7 @@ impl Generator {
         self.random.choice(usable.map(|variable| &variable.value).collect::<Vec<_>>()).cloned()
     }
 
-    fn leaf(&mut self, ty: Type) -> TypedOperand {
+    pub(super) fn leaf(&mut self, ty: Type) -> TypedOperand {
         match self.random.u32(..8) {
             0 | 1 => self.any_constant(ty),
             2 => self.read_memory(ty),
@@ -216,7 +216,7 @@ impl Generator {
                 let [element] = self.operands(Type::Scalar(ty.element().expect("a vector")), depth);
                 self.emit(ty, format!("insertelement {vector}, {element}, {index}"))
             }
-            5 if self.helper.is_some() && !self.is_uniform && self.one_in(3) => self.call_helper(ty),
+            5 if self.may_call() && self.one_in(3) => self.call_helper(ty),
             6.. if ty.element_bits() == 1 => self.comparison(ty, depth),
             _ if ty.is_float() => self.float_operation(ty, depth),
             _ => self.integer_operation(ty, depth),
@@ -227,13 +227,6 @@ impl Generator {
     fn like(&mut self, ty: Type) -> Type {
         let element = self.element();
         ty.with_element(if element.bits() * ty.lanes() > 512 { Scalar::Int(32) } else { element })
-    }
-
-    fn call_helper(&mut self, ty: Type) -> TypedOperand {
-        let argument = self.leaf(self.helper.expect("there is a helper"));
-        let result = self
-            .emit(argument.ty, format!("call {} @helper({}, {argument})", spell(argument.ty), super::memory::CONTEXT));
-        self.convert(&result, ty)
     }
 
     fn comparison(&mut self, ty: Type, depth: u32) -> TypedOperand {

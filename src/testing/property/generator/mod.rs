@@ -4,6 +4,7 @@
 //! has a phi for every variable. Each kernel draws its own set of features, so that no fault hides the others.
 
 mod aggregates;
+mod calls;
 mod control;
 mod expressions;
 mod lanes;
@@ -69,6 +70,8 @@ struct Features {
     /// The calling convention, if it is not that of a kernel.
     shader: Option<&'static str>,
     kills: bool,
+    /// They ask for the work-item id and name LDS themselves.
+    callees_read_inputs: bool,
     /// How deep expressions nest.
     depth: u32,
 }
@@ -103,8 +106,9 @@ struct Generator {
     features: Features,
     items: u32,
     declarations: BTreeSet<String>,
-    /// The result type of `@helper`, once that exists.
-    helper: Option<Type>,
+    /// The functions that have been written, and how many more calls the current one may have.
+    helpers: Vec<calls::Helper>,
+    calls_left: u32,
     is_in_helper: bool,
     may_cross_lanes: bool,
     blocks: Vec<Block>,
@@ -122,12 +126,13 @@ pub fn generate(seed: u64) -> Case {
     let crossings = [Crossings::Nowhere, Crossings::Nowhere, Crossings::OutsideCycles, Crossings::Anywhere];
     let crossings = crossings[random.usize(..crossings.len())];
     let mut one_in = |count| random.u32(..count) == 0;
+    let has_flat_pointers = one_in(4) && shader.is_none();
     let features = Features {
         floats: one_in(3),
         odd_widths: one_in(3),
         vectors: one_in(2),
         all_spaces: one_in(2),
-        flat_pointers: one_in(4) && shader.is_none(),
+        flat_pointers: has_flat_pointers,
         buffers: one_in(3),
         atomics: one_in(4),
         transfers: one_in(4),
@@ -138,6 +143,7 @@ pub fn generate(seed: u64) -> Case {
         poison: one_in(4),
         shader,
         kills: !one_in(3) && shader.is_some(),
+        callees_read_inputs: (one_in(2) || has_flat_pointers) && shader.is_none(),
         depth: random.u32(1..4),
     };
     let items = if shader.is_some() { &[3, 17, 32, 32, 40, 64][..] } else { &[1, 3, 17, 32, 33, 40, 64, 70] };
@@ -148,7 +154,8 @@ pub fn generate(seed: u64) -> Case {
         features,
         items,
         declarations,
-        helper: None,
+        helpers: Vec::new(),
+        calls_left: 0,
         is_in_helper: false,
         may_cross_lanes: false,
         blocks,
@@ -163,7 +170,7 @@ pub fn generate(seed: u64) -> Case {
 impl Generator {
     fn case(mut self) -> Case {
         let mut text = format!("@lds = addrspace(3) global [{} x i8] undef, align 16\n", self.items * SLOT_BYTES);
-        if self.one_in(5) {
+        for _ in 0..self.pick(&[0, 0, 0, 1, 1, 2, 3]) {
             text += &self.helper();
         }
         let (kernel, output_bytes) = self.kernel();
@@ -184,18 +191,8 @@ impl Generator {
         }
     }
 
-    fn helper(&mut self) -> String {
-        let ty = self.any_type();
-        self.variables.push(Variable { value: TypedOperand { ty, name: "%x".to_owned() }, is_uniform: false });
-        self.add_variables(2);
-        self.is_in_helper = true;
-        self.plan(4, 1);
-        let body = self.fill(|this| format!("ret {}", this.variables[0].value));
-        (self.helper, self.is_in_helper) = (Some(ty), false);
-        format!("define {} @helper({}, {} %x) {{\n{body}}}\n", spell(ty), memory::CONTEXT, spell(ty))
-    }
-
     fn kernel(&mut self) -> (String, usize) {
+        self.calls_left = 6;
         let mut attributes = format!("\"amdgpu-flat-work-group-size\"=\"1,{}\"", self.items);
         let is_tight = self.one_in(3);
         if is_tight {
@@ -288,6 +285,9 @@ impl Generator {
         }
         if self.one_in(3) {
             return self.write_memory();
+        }
+        if self.may_call() && !self.variables[index].is_uniform && self.one_in(4) {
+            return self.variables[index].value = self.call_helper(self.variables[index].value.ty);
         }
         let Variable { value, is_uniform } = self.variables[index].clone();
         self.is_uniform = is_uniform;

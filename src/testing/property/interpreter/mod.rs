@@ -83,6 +83,7 @@ impl<'a> Interpreter<'a> {
         match frame.body[id].op {
             _ if !frame.body[id].is_constant() => Ok(frame.values[id.index()].clone()),
             Op::Global(global) => Ok(smallvec![Some(self.globals[global.index()])]),
+            Op::Function(function) => Ok(smallvec![Some(function.0.into())]),
             _ => values::compute(self.module, frame.body, id, &self.operands(frame, id)?),
         }
     }
@@ -190,6 +191,14 @@ impl<'a> Interpreter<'a> {
                 return Ok(result);
             }
             Op::Call(callee) => return self.call(&self.module[callee], operands),
+            Op::IndirectCall(_) => {
+                let callee =
+                    self.module.functions.get(scalar(&operands[0])? as usize).ok_or("a call of no function")?;
+                return self.call(callee, &operands[1..]);
+            }
+            // An alloca's memory is never used again anyway.
+            Op::Intrinsic(IntrinsicId::STACK_SAVE) => return Ok(smallvec![Some(0)]),
+            Op::Intrinsic(IntrinsicId::STACK_RESTORE) => {}
             Op::Freeze if value.ty.is_int() => {
                 let frozen = self.rules.frozen >> (128 - value.ty.element_bits());
                 return Ok(operands[0].iter().map(|bits| bits.or(Some(frozen))).collect());

@@ -26,6 +26,9 @@ impl<'a> Reader<'a, '_> {
             skip_flags(&mut line);
         }
         let (place, results) = (line, written.len());
+        if let Some(is_tail) = line.word_as(super::call::is_tail_call) {
+            return self.call(line, is_tail, &written, location);
+        }
         let (opcode, encoding) = opcode(&mut line, self.function.target)?;
         let mut instruction = Instruction { encoding, ..Instruction::new(opcode, &[], location) };
         let text = if opcode == Opcode::INLINEASM { asm_text(&mut line)? } else { String::new() };
@@ -53,7 +56,7 @@ impl<'a> Reader<'a, '_> {
         Ok(instruction)
     }
 
-    fn operands(&mut self, line: &mut Cursor<'a>, written: &mut Vec<Written<'a>>) -> Result<()> {
+    pub fn operands(&mut self, line: &mut Cursor<'a>, written: &mut Vec<Written<'a>>) -> Result<()> {
         loop {
             written.push(self.operand(line)?);
             if !line.eat(",") {

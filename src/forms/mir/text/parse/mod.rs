@@ -3,6 +3,7 @@
 //! The YAML of a MIR file is plain enough to be read by lines. Keys that mean nothing here are skipped.
 
 mod body;
+mod call;
 mod cursor;
 mod instruction;
 mod memory;
@@ -15,7 +16,7 @@ use stub::{Stub, Stubs};
 use super::names;
 use crate::diagnostic::Result;
 use crate::forms::mir::Function;
-use crate::target::{Convention, Feature, Interface, MOST_USER_SGPRS, Target};
+use crate::target::{Convention, Feature, Interface, MOST_USER_SGPRS, StackUse, Target};
 
 pub struct Parsed {
     /// The leading IR document as it was written, with its markers. Empty if there is none.
@@ -145,6 +146,10 @@ fn function_info(mut line: Cursor, function: &mut Function) -> Result<()> {
 }
 
 fn frame(lines: &[Cursor], interface: &mut Interface) -> Result<()> {
+    if section(lines, "stack").is_some_and(|(_, below)| below.iter().any(|line| line.rest().contains("variable-sized")))
+    {
+        interface.stack = StackUse::Growing;
+    }
     for line in section(lines, "fixedStack").map_or(&[][..], |(_, below)| below) {
         let value = |key| line.after(key).map_or(Ok(0), |mut value| value.integer::<u32>());
         let end = value("offset:")?.saturating_add(value("size:")?);
