@@ -8,8 +8,8 @@ use super::selection::Target;
 
 const VCC_SGPRS: u16 = 2;
 const SIMDS: u32 = 4;
-/// The conventions name s0 to s33, and a caller needs some more that its callees preserve.
-const CALLER_SGPRS: u16 = 40;
+/// The conventions name s0 to s33 and v0 to v31, and a caller needs some more.
+const CALLER_REGISTERS: u16 = 40;
 /// What every function declares on a GPU with [`Feature::SgprInitBug`].
 const FIXED_SGPRS: u16 = 96;
 
@@ -109,20 +109,16 @@ impl Target {
         if let Some(limit) = interface.vgpr_limit.filter(|&limit| limit > 0 && self.has(Feature::UnifiedRegisters)) {
             budget[Bank::Accumulator] += budget[Bank::Vector].saturating_sub(limit.next_multiple_of(4));
         }
-        let least_sgprs =
-            if interface.calls.is_empty() && interface.stack == super::StackUse::FrameOnly { 0 } else { CALLER_SGPRS };
-        PerBank::from_fn(|bank| {
+        let least = if interface.calls.is_empty() && interface.stack == super::StackUse::FrameOnly { 0 } else { CALLER_REGISTERS };
+PerBank::from_fn(|bank| {
             let attribute = match bank {
                 Bank::Scalar => interface.sgpr_limit,
                 Bank::Vector | Bank::Accumulator => interface.vgpr_limit,
             };
             let extra = self.most_extra(bank, interface);
             match attribute {
-                Some(limit) if limit > extra && bank == Bank::Scalar => {
-                    budget[bank].min((limit - extra).max(least_sgprs))
-                }
-                Some(limit) if limit > extra => budget[bank].min(limit - extra),
-                _ => budget[bank],
+                Some(limit) if limit > extra => budget[bank].min((limit - extra).max(least)),
+_ => budget[bank],
             }
         })
     }

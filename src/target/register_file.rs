@@ -114,3 +114,9 @@ impl Target {
         self.register_file().alignment(class)
     }
 }
+
+#[test]
+fn no_tuple_reaches_from_the_vgprs_into_the_agprs() {
+    let fits = |first| GFX90A.is_aligned(RegisterClass::new(Bank::Vector, 4), Physical::vgpr(first));
+    assert_eq!([252, 254].map(fits), [true, false]);
+}

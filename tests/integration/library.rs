@@ -29,8 +29,7 @@ fn every_stage_has_a_text_that_passes_its_verifier() {
 
 #[test]
 fn an_error_has_its_position_and_function() {
-    let input =
-        "define i32 @fine(i32 %x) {\n  ret i32 %x\n}\ndefine void @calls(ptr %f) {\n  call void %f()\n  ret void\n}\n";
+    let input = "define i32 @fine(i32 %x) {\n  ret i32 %x\n}\ndefine void @calls(ptr %f) {\n  call void @llvm.none()\n  ret void\n}\n";
     let stopped = compiler(|_| {}).compile("in.ll", input);
     let [error] = &stopped.errors[..] else { panic!("{:?}", stopped.errors) };
     assert_eq!(error.position, Some(Position { line: 5, column: 3 }));

@@ -12,13 +12,13 @@ fn copy(ty: &str) -> String {
     format!("define void @f(ptr %p, ptr %q) {{\n  %v = load {ty}, ptr %p\n  store {ty} %v, ptr %q\n  ret void\n}}")
 }
 
-/// Each function calls the one before it so many times.
+/// Each function calls the one before it so many times, and asks to be inlined.
 fn calls(depth: u32, times: usize) -> String {
     let mut text = "define internal void @f0(ptr %p) {\n  store volatile i32 0, ptr %p\n  ret void\n}\n".to_owned();
     for level in 1..=depth {
         let linkage = if level < depth { "internal" } else { "" };
         let body = format!("  call void @f{}(ptr %p)\n", level - 1).repeat(times);
-        text += &format!("define {linkage} void @f{level}(ptr %p) {{\n{body}  ret void\n}}\n");
+        text += &format!("define {linkage} void @f{level}(ptr %p) alwaysinline {{\n{body}  ret void\n}}\n");
     }
     text
 }
@@ -40,6 +40,9 @@ fn inlining() {
     assert!(message(&calls(40, 2)).contains("limit"));
     assert!(message(&calls(1100, 1)).contains("limit"));
     assert_eq!(message(&calls(900, 1)), "");
+    for (depth, times) in [(40, 2), (1100, 1)] {
+        assert_eq!(message(&calls(depth, times).replace("alwaysinline", "")), "");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the public API, a module a subject.
 
 mod assembly;
+mod calls;
 mod clang;
 mod command_line;
 mod emulator;

@@ -75,12 +75,12 @@ fn a_fault_in_an_object_names_its_offset_and_instruction() {
 
 #[test]
 fn unreadable_assembly_refuses_its_function_only_in_an_object() {
-    let input = "define void @fine() {\n  ret void\n}\ndefine void @odd() {\n  call void asm \"s_ttracedata\", \"\"()\n  ret void\n}";
-    assert!(compile(input, HSA, "gfx900", FileType::Assembly).text.contains("s_ttracedata"));
+    let input = "define void @fine() {\n  ret void\n}\ndefine void @odd() {\n  call void asm \"s_set_vskip\", \"\"()\n  ret void\n}";
+    assert!(compile(input, HSA, "gfx900", FileType::Assembly).text.contains("s_set_vskip"));
     let output = compile(input, HSA, "gfx900", FileType::Object);
     let [error] = &output.errors[..] else { panic!("{:?}", output.errors) };
     assert_eq!((error.function.as_deref(), error.position.map(|it| it.line)), (Some("odd"), Some(5)));
-    assert!(error.message.contains("`s_ttracedata` is unknown") && error.to_string().contains("-filetype=asm"));
+    assert!(error.message.contains("`s_set_vskip` is unknown") && error.to_string().contains("-filetype=asm"));
     assert!(output.object.is_empty());
 }
 

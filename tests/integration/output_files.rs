@@ -29,7 +29,7 @@ fn text(folder: &TempDir, name: impl AsRef<Path>) -> String {
 
 #[test]
 fn a_failed_run_leaves_the_file_alone() {
-    for input in ["define nonsense", "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"] {
+    for input in ["define nonsense", "define void @f() {\n  call void @llvm.none()\n  ret void\n}\n"] {
         let folder = folder(input);
         for arguments in ["in.ll -o out.s", "view in.ll --format svg -o out.s"] {
             let output = wavesel(&folder, arguments);

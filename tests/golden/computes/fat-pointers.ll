@@ -23,3 +23,20 @@ loop:
 end:
   ret void
 }
+
+; An instruction, a loop on a byte, a compare-and-swap, a record, and a loop through address space 9.
+define amdgpu_cs void @update(ptr addrspace(8) inreg %buffer, i32 %lane) {
+  %start = addrspacecast ptr addrspace(8) %buffer to ptr addrspace(7)
+  %sum = atomicrmw add ptr addrspace(7) %start, i32 %lane acq_rel
+  %byte = getelementptr i8, ptr addrspace(7) %start, i32 5
+  %old = atomicrmw add ptr addrspace(7) %byte, i8 1 monotonic
+  %third = getelementptr i32, ptr addrspace(7) %start, i32 2
+  %outcome = cmpxchg ptr addrspace(7) %third, i32 %lane, i32 8 seq_cst seq_cst
+  %record = load { i32, i32 }, ptr addrspace(7) %start
+  %copy = getelementptr i32, ptr addrspace(7) %start, i32 3
+  store { i32, i32 } %record, ptr addrspace(7) %copy
+  %strided = addrspacecast ptr addrspace(8) %buffer to ptr addrspace(9)
+  %last = getelementptr i32, ptr addrspace(9) %strided, i32 5
+  %most = atomicrmw umax ptr addrspace(9) %last, i32 %lane monotonic
+  ret void
+}

@@ -178,8 +178,9 @@ impl Generator {
         text.extend(std::mem::take(&mut self.declarations));
         let input = (0..INPUT_BYTES / 4).flat_map(|_| (self.bits(32) as u32).to_le_bytes()).collect();
         Case {
+            // Only a descriptor tells the emulator which inputs a kernel takes for an unknown callee.
+            needs_flat: self.features.flat_pointers || self.features.shader.is_none() && text.contains(".twin"),
             text,
-            needs_flat: self.features.flat_pointers,
             needs_permutes: self.features.permutes,
             is_shader: self.features.shader.is_some(),
             freezes_poison: self.features.poison,

@@ -17,6 +17,7 @@ pub use memory::Memory;
 use memory::{Accessor, Sharing};
 use values::{Lanes, scalar};
 
+const MAX_DEPTH: u32 = 16;
 const MAX_STEPS: usize = 200_000;
 
 /// Why a run has no defined result.
@@ -60,6 +61,8 @@ pub struct Interpreter<'a> {
     crossings: Vec<Option<Crossing>>,
     rules: Rules,
     item: u32,
+    /// How many calls are under way.
+    depth: u32,
 }
 
 impl<'a> Interpreter<'a> {
@@ -70,7 +73,7 @@ impl<'a> Interpreter<'a> {
             .map(|global| memory.add_undefined(module.types.size(global.ty), Sharing::Shared))
             .collect();
         let crossings = module.intrinsics.iter().map(|it| it.stems().find_map(Crossing::from_stem)).collect();
-        Self { module, memory, globals, crossings, rules, item: 0 }
+        Self { module, memory, globals, crossings, rules, item: 0, depth: 0 }
     }
 
     fn frame(body: &'a Body, arguments: impl Iterator<Item = Lanes>) -> Frame<'a> {
@@ -213,7 +216,13 @@ impl<'a> Interpreter<'a> {
 
     fn call(&mut self, callee: &'a Function, arguments: &[Lanes]) -> Result<Lanes, Undefined> {
         let mut frame = Self::frame(callee.body.as_ref().ok_or("a call of a declaration")?, arguments.iter().cloned());
-        match self.resume(&mut frame, false)? {
+        if self.depth == MAX_DEPTH {
+            return Err("the calls are too deep");
+        }
+        self.depth += 1;
+        let pause = self.resume(&mut frame, false);
+        self.depth -= 1;
+        match pause? {
             Pause::Returned(result) => Ok(result),
             _ => Err("a callee waits for other work-items"),
         }
