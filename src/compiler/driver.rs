@@ -100,7 +100,15 @@ impl<'a> Driver<'a> {
                 let target = prepare::Target { wave_size: target.wave_size(), gpu: target };
                 return Ok(Form::Prepared(
                     id,
-                    prepare::run(&unit.module, &unit.traits, &unit.calls, id, &target, &mut self.remarks)?,
+                    prepare::run(
+                        &unit.module,
+                        &unit.traits,
+                        &unit.calls,
+                        id,
+                        &target,
+                        &setup.options.disabled,
+                        &mut self.remarks,
+                    )?,
                 ));
             }
             (Action::Build, Form::Prepared(id, prepared)) => {

@@ -60,7 +60,7 @@ impl Compiler {
             return Err(invalid(error.with_help(format!("those that do are {}", passes.join(", ")))));
         }
         let mut rules = Rules::load(&options.patterns, &mut read).map_err(Diagnostic::in_patterns)?;
-        let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(table::PARTS);
+        let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(table::parts());
         if let Some(name) =
             options.disabled.iter().find(|&name| !switches().any(|known| known == name) && !rules.disable(name))
         {

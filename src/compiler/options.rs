@@ -50,6 +50,8 @@ pub struct Options {
     pub remarks: bool,
     /// Collect [`Output::times`](crate::Output::times).
     pub time_passes: bool,
+    /// Fill in [`Statistics::cycles`](crate::Statistics::cycles).
+    pub estimate_cycles: bool,
     /// How many threads compile functions; 0 is one for each core. The output does not depend on it.
     pub jobs: usize,
     /// A function without a calling convention is a kernel, as under the old `-march=r600`.
@@ -72,6 +74,7 @@ impl Default for Options {
             verify: false,
             remarks: false,
             time_passes: false,
+            estimate_cycles: false,
             jobs: 0,
             functions_are_kernels: false,
         }

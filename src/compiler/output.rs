@@ -113,6 +113,8 @@ pub struct Statistics {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u32,
+    /// With [`Options::estimate_cycles`], what a wave takes alone if every instruction runs once, in order.
+    pub cycles: u32,
     /// The register of each dword of the result, and how many of its bits count.
     #[serde(skip)]
     pub(crate) results: Vec<(crate::target::Physical, u8)>,
@@ -184,6 +186,7 @@ impl Statistics {
             scratch_bytes: summary.scratch_bytes,
             lds_bytes: summary.lds_bytes,
             occupancy: summary.occupancy.into(),
+            cycles: summary.cycles,
             results: summary.results.clone(),
         }
     }

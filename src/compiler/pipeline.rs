@@ -191,6 +191,10 @@ impl<'a> Unit<'a> {
 
     /// Makes the function's share of the output.
     fn finish(&self, form: Form<'_>, last: Stage, compiled: &mut Compiled) -> Result<()> {
+        let cycles = match &form {
+            Form::Code(code) if self.setup.options.estimate_cycles => code.cycles().sum::<u64>(),
+            _ => 0,
+        };
         match form {
             Form::Code(code) if self.setup.writes_object() => {
                 let (object, summary) = print::object::Function::of(*code)?;
@@ -204,6 +208,7 @@ impl<'a> Unit<'a> {
                 compiled.machine = if let Form::Mir(function) = form { Some(function) } else { None };
             }
         }
+        compiled.summary.iter_mut().for_each(|summary| summary.cycles = cycles.min(u32::MAX.into()) as u32);
         Ok(())
     }
 

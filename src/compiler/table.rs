@@ -9,7 +9,7 @@ use crate::forms::mir::Checkpoint;
 use crate::forms::{dag, mir};
 use crate::matcher::Rules;
 use crate::stages::{
-    combine, expand, fixup, hazards, hints, lanes, legalize, merge, schedule, sdwa, waitcnt, workarounds,
+    combine, expand, fixup, hazards, hints, lanes, legalize, merge, prepare, schedule, sdwa, waitcnt, workarounds,
 };
 
 /// A step of compilation. Stages compare by the order in which they run.
@@ -133,7 +133,11 @@ const TABLE: [Row; Stage::COUNT] = [
 ];
 
 /// The parts of stages that can be disabled alone.
-pub const PARTS: [&str; 6] = [
+pub fn parts() -> impl Iterator<Item = &'static str> {
+    prepare::PARTS.into_iter().chain(PARTS)
+}
+
+const PARTS: [&str; 6] = [
     crate::forms::ir::calls::INLINE,
     combine::ILLEGAL_TYPE_COPY,
     merge::STORES,

@@ -20,7 +20,7 @@ const fn cost(key: &'static str, heading: &'static str, of: fn(&Statistics) -> u
     Metric { key, heading, of, more_is_better: false }
 }
 
-pub const METRICS: [Metric; 9] = [
+pub const METRICS: [Metric; 10] = [
     cost("code_bytes", "code bytes", |it| it.code_bytes),
     cost("instructions", "instructions", |it| it.instructions),
     cost("sgprs", "SGPRs", |it| it.sgprs),
@@ -30,6 +30,7 @@ pub const METRICS: [Metric; 9] = [
     cost("scratch_bytes", "scratch", |it| it.scratch_bytes),
     cost("lds_bytes", "LDS", |it| it.lds_bytes),
     Metric { more_is_better: true, ..cost("occupancy", "occupancy", |it| it.occupancy) },
+    cost("cycles", "cycles", |it| it.cycles),
 ];
 
 /// What one function of one file costs.

@@ -8,6 +8,7 @@ use super::features::{Feature, Features};
 use super::memory_model::MemoryModel;
 use super::register_file::{self, RegisterFile};
 use super::scratch::ScratchAbi;
+use super::timing::Timing;
 use super::waits::WaitCounters;
 
 /// The numbers that the GPUs of a family share. Pairs are for wave32 and wave64.
@@ -32,6 +33,7 @@ pub struct Generation {
     pub(super) flat_offsets: RangeInclusive<i32>,
     pub(super) global_offsets: RangeInclusive<i32>,
     pub(super) wait_counters: &'static WaitCounters,
+    pub(super) timing: &'static Timing,
     pub(super) memory_model: &'static MemoryModel,
     pub(super) scratch: &'static ScratchAbi,
     pub(super) entry_state: &'static EntryState,
@@ -64,6 +66,7 @@ const GFX6: Generation = Generation {
     flat_offsets: 0..=0,
     global_offsets: 0..=0,
     wait_counters: &WaitCounters::GFX6,
+    timing: &Timing::GFX6,
     memory_model: &MemoryModel::GFX6,
     scratch: &ScratchAbi::GFX6,
     entry_state: &EntryState::GFX6,
@@ -123,6 +126,7 @@ const GFX90A: Generation = Generation {
     registers: register_file::GFX90A,
     waves: 8,
     wait_counters: &WaitCounters::GFX90A,
+    timing: &Timing::GFX90A,
     memory_model: &MemoryModel::GFX90A,
     entry_state: &EntryState::GFX90A,
     code_padding: Some(CodePadding { dword: S_NOP, align: 64, dwords: 256 }),
@@ -158,6 +162,7 @@ const GFX1010: Generation = Generation {
     flat_offsets: 0..=0,
     global_offsets: -2048..=2047,
     wait_counters: &WaitCounters::GFX10,
+    timing: &Timing::GFX10,
     memory_model: &MemoryModel::GFX10,
     scratch: &ScratchAbi::GFX10,
     entry_state: &EntryState::GFX10,
@@ -184,6 +189,7 @@ const GFX1100: Generation = Generation {
     flat_offsets: 0..=4095,
     global_offsets: -4096..=4095,
     wait_counters: &WaitCounters::GFX11,
+    timing: &Timing::GFX11,
     memory_model: &MemoryModel::GFX11,
     scratch: &ScratchAbi::GFX11,
     entry_state: &EntryState::GFX11,
@@ -219,6 +225,7 @@ const GFX1200: Generation = Generation {
     flat_offsets: -(1 << 23)..=(1 << 23) - 1,
     global_offsets: -(1 << 23)..=(1 << 23) - 1,
     wait_counters: &WaitCounters::GFX12,
+    timing: &Timing::GFX12,
     memory_model: &MemoryModel::GFX12,
     scratch: &ScratchAbi::GFX12,
     entry_state: &EntryState::GFX12,

@@ -33,6 +33,7 @@ mod scratch;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod waits;
 
 pub use abi::{HardwareStage, Register, pal};
@@ -66,6 +67,7 @@ pub use registers::{Bank, Physical, RegisterClass};
 pub use relatives::Relation;
 pub use scratch::FlatScratch;
 pub use selection::{Os, Setting, Target};
+pub use timing::{Cost, Timing};
 pub use waits::{Counter, Events, WaitCounters, Waits};
 
 /// Identifies a rule, built in or loaded.

@@ -96,6 +96,11 @@ impl Target {
         })
     }
 
+    /// How many VGPRs cost no wave.
+    pub fn free_vgprs(self) -> u16 {
+        self.share(Bank::Vector, self.generation().waves)
+    }
+
     /// How many waves each SIMD has to hold for the largest workgroup to start.
     pub fn waves_for_workgroup(self, interface: &Interface) -> u8 {
         self.waves_in_workgroup(interface).div_ceil(self.simds()).min(u8::MAX.into()) as u8
@@ -104,13 +109,19 @@ impl Target {
     /// The most registers that the function may use: its largest workgroup has to fit, and its attributes hold.
     pub fn register_budget(self, interface: &Interface) -> RegisterBudget {
         let needed = self.waves_for_workgroup(interface);
-        let mut budget = self.budget_for_waves(interface, needed.max(interface.least_waves.unwrap_or(1)));
+        // No register is given up for waves that LDS has no room for.
+        let wanted = interface.least_waves.map_or(1, |waves| waves.min(self.waves_with_lds(interface)));
+        let mut budget = self.budget_for_waves(interface, needed.max(wanted));
         // What a limit takes from the VGPRs is free for AGPRs in the same file.
         if let Some(limit) = interface.vgpr_limit.filter(|&limit| limit > 0 && self.has(Feature::UnifiedRegisters)) {
             budget[Bank::Accumulator] += budget[Bank::Vector].saturating_sub(limit.next_multiple_of(4));
         }
-        let least = if interface.calls.is_empty() && interface.stack == super::StackUse::FrameOnly { 0 } else { CALLER_REGISTERS };
-PerBank::from_fn(|bank| {
+        let least = if interface.calls.is_empty() && interface.stack == super::StackUse::FrameOnly {
+            0
+        } else {
+            CALLER_REGISTERS
+        };
+        PerBank::from_fn(|bank| {
             let attribute = match bank {
                 Bank::Scalar => interface.sgpr_limit,
                 Bank::Vector | Bank::Accumulator => interface.vgpr_limit,
@@ -118,7 +129,7 @@ PerBank::from_fn(|bank| {
             let extra = self.most_extra(bank, interface);
             match attribute {
                 Some(limit) if limit > extra => budget[bank].min((limit - extra).max(least)),
-_ => budget[bank],
+                _ => budget[bank],
             }
         })
     }

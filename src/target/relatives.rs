@@ -46,7 +46,11 @@ impl Opcode {
     /// For a record that names a whole tuple, the hardware's instruction.
     #[inline]
     pub fn on_first_register(self) -> Option<Self> {
-        if self.info().inputs == Implicit::M0 { self.relative(Relation::OnFirstRegister) } else { None }
+        if self.info().inputs == Implicit::M0 || self.info().writes == Implicit::M0 {
+            self.relative(Relation::OnFirstRegister)
+        } else {
+            None
+        }
     }
 
     /// The scalar instruction that holds this last source in its own 16 bits.

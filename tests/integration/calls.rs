@@ -46,7 +46,8 @@ fn launch() -> Launch {
     Launch::read_all(&text).unwrap().remove(0)
 }
 
-fn agree(compilers: [fn(&str, &str, FileType) -> Vec<u8>; 2], gpus: &[&str]) { for gpu in gpus {
+fn agree(compilers: [fn(&str, &str, FileType) -> Vec<u8>; 2], gpus: &[&str]) {
+    for gpu in gpus {
         for file_types in FILE_TYPES.into_iter().flat_map(|first| FILE_TYPES.map(|second| [first, second])) {
             let files = [0, 1].map(|side| compilers[side](SOURCES[side], gpu, file_types[side]));
             let launch = launch();
@@ -66,7 +67,7 @@ fn ours_calls_ours() {
 #[ignore = "needs llc-22"]
 fn ours_and_llcs_call_each_other() {
     // On gfx8, a callee from llc looks for the apertures at a null pointer.
-agree([ours, llc], &GPUS[1..]);
+    agree([ours, llc], &GPUS[1..]);
     agree([llc, ours], &GPUS);
 }
 

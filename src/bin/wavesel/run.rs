@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Show each instruction with what it wrote, on standard error
     #[arg(long)]
     trace: bool,
+    /// Show what the cycles of each launch are spent on
+    #[arg(long, conflicts_with_all = ["json", "against"])]
+    cycles: bool,
     #[command(flatten)]
     compilation: Compilation,
 }
@@ -211,6 +214,12 @@ fn execute<'launch>(
     result.map_err(|error| error.to_string())
 }
 
+fn causes(outcome: &Outcome) -> String {
+    let line =
+        |(cause, cycles): (&str, u64)| format!("{cycles:>12} {:>3}%  {cause}\n", 100 * cycles / outcome.cycles());
+    outcome.cycles_by_cause().into_iter().map(line).collect()
+}
+
 fn json_line(launch: &Launch, key: &str, value: impl Into<Value>) -> String {
     format!("{{\"name\":{},\"{key}\":{}}}\n", Value::from(launch.name()), value.into())
 }
@@ -222,6 +231,7 @@ fn run_launch(program: &Program, launch: &Launch, arguments: &Arguments) -> Resu
     files::print(&match result {
         Ok(outcome) if arguments.json => outcome.to_json() + "\n",
         Err(error) if arguments.json => json_line(launch, "error", error),
+        Ok(outcome) if problems.is_empty() && arguments.cycles => format!("{outcome}{}", causes(&outcome)),
         Ok(outcome) if problems.is_empty() => format!("{outcome}"),
         _ => format!("FAILED  {}\n  {}\n", launch.name(), problems.join("\n  ")),
     })?;

@@ -39,9 +39,14 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let compiler = Compiler::new(arguments.compilation.options())?;
+    let compiler_for = |flags: &Compilation| {
+        let mut options = flags.options();
+        options.estimate_cycles = true;
+        Compiler::new(options)
+    };
+    let compiler = compiler_for(&arguments.compilation)?;
     let baseline = arguments.against.as_ref().map(|flags| arguments.compilation.with_flags(flags)).transpose()?;
-    let baseline = baseline.map(|baseline| Compiler::new(baseline.options())).transpose()?;
+    let baseline = baseline.as_ref().map(compiler_for).transpose()?;
     let paths = files::find_inputs(&arguments.inputs)?;
     if paths.is_empty() {
         return Err(Failure::Input("error: found no .ll file".into()));

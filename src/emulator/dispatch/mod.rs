@@ -55,7 +55,7 @@ pub fn run<'launch>(program: &Program, launch: &'launch Launch, show: Option<Sho
         );
     }
     let effects = machine.invented.map(|memory| memory.effects);
-    Ok(Outcome { launch, buffers, outputs, effects, instructions: machine.instructions })
+    Ok(Outcome { launch, buffers, outputs, effects, instructions: machine.instructions, cycles: machine.cycles })
 }
 
 fn check_limits(&Descriptor { target, lds_bytes, scratch_bytes, .. }: &Descriptor) -> Fallible {

@@ -52,12 +52,25 @@ pub struct Outcome<'launch> {
     /// If the launch invents its inputs.
     pub(crate) effects: Option<Effects>,
     pub(crate) instructions: u64,
+    pub(crate) cycles: crate::forms::machine_code::Cycles,
 }
 
 impl Outcome<'_> {
     /// How many instructions the waves ran.
     pub fn instructions(&self) -> u64 {
         self.instructions
+    }
+
+    /// The sum of the cycles that each wave would take alone, by the model of docs/performance.md.
+    pub fn cycles(&self) -> u64 {
+        self.cycles.total()
+    }
+
+    /// What those cycles are spent on, with the most first.
+    pub fn cycles_by_cause(&self) -> Vec<(&'static str, u64)> {
+        let mut parts: Vec<_> = self.cycles.parts().collect();
+        parts.sort_by_key(|&(_, cycles)| std::cmp::Reverse(cycles));
+        parts
     }
 
     /// The bytes of the buffer that was passed as this argument.
@@ -131,7 +144,8 @@ impl fmt::Display for Outcome<'_> {
         let checked = || self.launch.expect.iter().filter(|expectation| expectation.values.is_some());
         let has_checks = checked().next().is_some();
         let verdict = if has_checks && self.mismatches().is_empty() { "ok" } else { "ran" };
-        let instructions = tablegen_lite::count(self.instructions as usize, "instruction");
+        let instructions = [(self.instructions, "instruction"), (self.cycles(), "cycle")];
+        let instructions = instructions.map(|(count, unit)| tablegen_lite::count(count as usize, unit)).join(", ");
         if let Some(effects) = self.effects.as_ref().filter(|_| self.launch.expect.is_empty()) {
             let count = tablegen_lite::count(effects.spelled().len(), "effect");
             return writeln!(formatter, "{verdict:<8}{} ({instructions}, {count})", self.launch.name());

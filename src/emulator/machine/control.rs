@@ -5,7 +5,7 @@ use super::wave::{Indexing, State, Wave};
 use super::{Faultable, Machine, RETURN_ADDRESS};
 use crate::emulator::reader::Mode;
 use crate::forms::machine_code::Instruction;
-use crate::target::{Counter, Field, MESSAGES, Named, Opcode, Physical, Waits};
+use crate::target::{Field, MESSAGES, Named, Opcode, Physical};
 
 // The hardware registers that the emulator models. The others read as zero.
 const MODE: u32 = 1;
@@ -27,10 +27,6 @@ impl Machine<'_> {
         let value = instruction.immediate(Field::Value) as u32;
         let (result, source) = (instruction.get(Field::Dst), wave.read(instruction.get(Field::Src0), 0));
         let after = self.program.slots[wave.next].address;
-        if let Some((waits, _)) = self.target.wait_counters().awaited_by(instruction.opcode, value as i32) {
-            wave.counters.wait(waits);
-            return Ok(());
-        }
         match instruction.opcode {
             S_ENDPGM if wave.has_signalled => return Err("the wave ends between the halves of a barrier".into()),
             S_ENDPGM => (wave.state, wave.has_stopped) = (State::Ended, true),
@@ -44,10 +40,6 @@ impl Machine<'_> {
                 return Err("the wave waits at a barrier that it has not signalled".into());
             }
             S_BARRIER_WAIT => (wave.has_signalled, wave.state) = (false, State::AtBarrier),
-            // Where the counters are split, the old wait is for all of them.
-            S_WAITCNT | S_WAIT_IDLE => wave.counters.wait(Waits::ALL),
-            S_WAIT_STORECNT_DSCNT => wave.counters.wait_for(Counter::Lds, value as u8 & 63),
-            S_WAITCNT_EXPCNT => wave.counters.wait_for(Counter::Export, value as u8 & 7),
             S_GETPC_B64 => wave.write(result, 0, after.into()),
             S_SETPC_B64 | S_SWAPPC_B64 => {
                 wave.write(result, 0, after.into());
@@ -83,7 +75,7 @@ impl Machine<'_> {
                 let address = after.wrapping_add(instruction.immediate(Field::Target).wrapping_mul(4));
                 go_to(wave, address, self.program.flow_to(address))?;
             }
-            // What is left is a branch not taken, or concerns only timing and caches.
+            // What is left is a branch not taken or a wait, or concerns only timing and caches.
             _ => {}
         }
         Ok(())

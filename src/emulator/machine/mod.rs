@@ -25,11 +25,11 @@ use std::collections::BTreeMap;
 use super::Fallible;
 use super::launch::{Launch, Output};
 use super::reader::{Descriptor, Program, Site, Spelling};
-use crate::forms::machine_code::{Instruction, Operand, Registers};
+use crate::forms::machine_code::{Activity, Cycles, Instruction, Operand, Registers};
 use crate::ops::Type;
 use crate::target::hazards::Roles;
 use crate::target::{
-    Bank, Counter, Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, RegisterClass, Target,
+    Bank, Events, Feature, Field, Format, Implicit, Opcode, Physical, Properties, RegisterClass, Target, Waits,
 };
 pub use buffer::BufferDescriptor;
 pub use invented::{Cell, InventedMemory, Space};
@@ -79,6 +79,8 @@ pub struct Machine<'a> {
     lds: Vec<u8>,
     pub exports: BTreeMap<String, Output>,
     pub instructions: u64,
+    /// Of the waves that have ended.
+    pub cycles: Cycles,
     /// Of the workgroup. A vector instruction is a step for each active lane, so that all steps take about as long.
     steps: u64,
     trace: Option<trace::Trace<'a>>,
@@ -106,6 +108,7 @@ impl<'a> Machine<'a> {
             lds: Vec::new(),
             exports: BTreeMap::new(),
             instructions: 0,
+            cycles: Cycles::default(),
             steps: 0,
             trace,
         }
@@ -121,12 +124,17 @@ impl<'a> Machine<'a> {
                 let waiting = |wave: &Wave| (wave.state == State::AtBarrier).then_some(wave.arrivals);
                 self.invented.iter_mut().for_each(InventedMemory::share);
                 let passed = waves.iter().filter_map(waiting).min();
-                waves.iter_mut().filter(|wave| waiting(wave) == passed).for_each(|wave| wave.state = State::Running);
+                let last = waves.iter().filter(|wave| waiting(wave) == passed).map(|wave| wave.clock.now()).max();
+                for wave in waves.iter_mut().filter(|wave| waiting(wave) == passed) {
+                    wave.state = State::Running;
+                    wave.clock.stall_until(last.unwrap_or(0), Activity::Barrier);
+                }
             }
             for wave in waves.iter_mut() {
                 self.take_turn(wave, workgroup)?;
             }
         }
+        waves.iter().for_each(|wave| self.cycles.add(&wave.clock.spent));
         Ok(())
     }
 
@@ -170,8 +178,9 @@ impl<'a> Machine<'a> {
         }
         let indexed = lanes::indexed(wave, instruction)?;
         let instruction = indexed.as_ref().unwrap_or(instruction);
-        if instruction.info().position(Field::WaitExports).is_some() {
-            wave.counters.wait_for(Counter::Export, instruction.immediate(Field::WaitExports) as u8);
+        let (waits, _) = instruction.awaited(self.target);
+        if waits != Waits::NONE {
+            wave.counters.wait(waits);
         }
         for half in instruction.halves() {
             self.check_declared(wave, half)?;
@@ -183,6 +192,10 @@ impl<'a> Machine<'a> {
         wave.next = fetched.next;
         let reaches_lds = self.execute(wave, instruction)?;
         self.count(wave, instruction, reaches_lds, slot.site);
+        wave.clock.issue(instruction, reaches_lds);
+        if wave.next != fetched.next {
+            wave.clock.take_branch();
+        }
         if let Some(trace) = &mut self.trace {
             trace.instruction(
                 workgroup,
@@ -283,29 +296,10 @@ impl<'a> Machine<'a> {
         let info = instruction.info();
         let result = instruction.get(Field::Dst).registers();
         let table = self.target.wait_counters();
-        let events = match info.format {
-            Format::Smem => Events::SCALAR,
-            Format::Ds => Events::LDS,
-            Format::Export => Events::EXPORTS,
-            Format::Parameter => Events::PARAMETER,
-            Format::Image if instruction.opcode.image().is_some_and(|shape| shape.is_sampled()) => table.sample_event(),
-            Format::Sop1 if info.is(Properties::SENDS_MESSAGE) => Events::SCALAR,
-            Format::Global if info.is(Properties::INVALIDATES_VECTOR_CACHE) => Events::VECTOR,
-            Format::Mubuf if info.is(Properties::WRITES_BACK) => Events::VECTOR,
-            _ if info.memory.is_none() => return,
-            format => {
-                let is_flat = format == Format::Flat;
-                let mut events = match result {
-                    None if self.target.has(Feature::StoreCounter) => Events::STORE,
-                    _ if is_flat && reaches_lds => table.flat_vector,
-                    _ => Events::VECTOR,
-                };
-                // A side that finishes in order takes its turn even if no lane reaches LDS.
-                events.set(table.flat_lds, is_flat && (reaches_lds || table.flat_lds == Events::LDS));
-                events.set(Events::STORE_DATA, info.position(Field::Data).is_some());
-                events
-            }
-        };
+        let events = instruction.events(self.target, reaches_lds);
+        if events.is_empty() {
+            return;
+        }
         wave.counters.count(events);
         if let Some(result) = result {
             let idle_side = if info.format == Format::Flat && !reaches_lds { table.flat_lds } else { Events::empty() };

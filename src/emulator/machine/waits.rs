@@ -87,11 +87,6 @@ impl Counters {
         });
     }
 
-    /// Until at most so many are outstanding on one counter.
-    pub fn wait_for(&mut self, counter: Counter, most: u8) {
-        self.wait(Waits::from_fn(|other| if other == counter { most } else { Waits::ANY }));
-    }
-
     pub fn is_idle(&self) -> bool {
         self.pending.is_empty()
     }

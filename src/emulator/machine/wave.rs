@@ -3,7 +3,7 @@
 use super::memory::{PRIVATE_APERTURE, SCRATCH_ADDRESS, SHARED_APERTURE, WAVE_SCRATCH_SPAN, garbage};
 use super::waits::Counters;
 use crate::emulator::reader::{Descriptor, Mode};
-use crate::forms::machine_code::{Operand, Registers};
+use crate::forms::machine_code::{Clock, Operand, Registers};
 use crate::target::{Bank, Physical};
 
 pub const MOST_LANES: usize = 64;
@@ -38,6 +38,7 @@ pub struct Wave {
     pub mode: Mode,
     pub indexing: Option<Indexing>,
     pub counters: Counters,
+    pub clock: Clock,
     /// It grows as it is used.
     pub scratch: Vec<u8>,
     /// By the numbers of [`Physical`].
@@ -61,6 +62,7 @@ impl Wave {
             mode: descriptor.mode,
             indexing: None,
             counters: Counters::new(descriptor.target.wait_counters()),
+            clock: Clock::new(descriptor.target),
             scratch: Vec::new(),
             scalars: std::array::from_fn(garbage),
             vectors: [0..descriptor.vgprs as usize, 256..256 + descriptor.agprs as usize]

@@ -94,6 +94,13 @@ impl Body {
         ValueId::new(self.values.len() - 1)
     }
 
+    /// Makes a value that differs from `model` only in its operands.
+    pub fn add_like(&mut self, model: ValueId, operands: &[ValueId]) -> ValueId {
+        let operands = Run::push(&mut self.operands, operands);
+        self.values.push(ValueData { operands, ..self[model] });
+        ValueId::new(self.values.len() - 1)
+    }
+
     /// Makes a constant or a constant expression.
     pub fn add_constant(&mut self, op: Op, ty: Type, operands: &[ValueId]) -> ValueId {
         let id = self.add(op, ty, operands, Location::NONE);

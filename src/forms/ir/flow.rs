@@ -288,6 +288,23 @@ impl Flow {
         self.reorder(&reverse_postorder(self.blocks.len(), |block| self[block].edges.iter().map(|edge| edge.target)));
     }
 
+    /// Offers `change` each operand and each outgoing argument of a block. It must not change that block.
+    pub fn change_uses(&mut self, block: BlockId, mut change: impl FnMut(&mut Self, ValueId) -> ValueId) {
+        for place in 0..=self[block].instructions.len() {
+            let user = self[block].instructions.get(place).copied().unwrap_or(self[block].terminator);
+            for position in 0..self.body.operands(user).len() {
+                let old = self.body.operands(user)[position];
+                self.body.operands_mut(user)[position] = change(self, old);
+            }
+        }
+        for edge in self.edge_ids(block) {
+            for position in 0..self[edge].arguments.len() {
+                let old = self[edge].arguments[position];
+                self[edge].arguments[position] = change(self, old);
+            }
+        }
+    }
+
     /// Notes that the users of `old` are to use `new`. They do after [`Self::apply_replacements`].
     pub fn replace(&mut self, old: ValueId, new: ValueId) {
         if self.replacements.len() <= old.index() {

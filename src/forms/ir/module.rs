@@ -37,8 +37,17 @@ pub struct Module {
     pub call_types: Vec<CallType>,
     /// Whether any function calls another.
     pub has_calls: bool,
+    /// What `!llvm.loop` asks for, by the place of the loop's header.
+    pub unrolling: hashbrown::HashMap<Location, Unroll>,
     /// The strings of metadata arguments.
     pub strings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unroll {
+    Never,
+    Times(u32),
+    Wholly,
 }
 
 impl Module {
@@ -430,6 +439,9 @@ always_present! {
     KILL = "llvm.amdgcn.kill",
     DEMOTE = "llvm.amdgcn.wqm.demote",
     READ_LANE = "llvm.amdgcn.readlane",
+    COUNT_ONES = "llvm.ctpop",
+    COUNT_LOW_LANES = "llvm.amdgcn.mbcnt.lo",
+    COUNT_HIGH_LANES = "llvm.amdgcn.mbcnt.hi",
     TRAILING_ZEROS = "llvm.cttz",
     END_PROGRAM = "llvm.amdgcn.endpgm",
     FABS = "llvm.fabs",

@@ -244,6 +244,10 @@ bitflags::bitflags! {
         /// What a call asks for itself, whatever its callee asks.
         const NO_INLINE = 1 << 24;
         const ALWAYS_INLINE = 1 << 25;
+        /// A fence that orders only LDS.
+        const ONLY_LDS = 1 << 26;
+        /// The branch ends a loop that has been unrolled.
+        const UNROLLED = 1 << 27;
 
         /// The value is a constant or a constant expression: it is in no block, and neither are its operands.
         const CONSTANT = 1 << 31;

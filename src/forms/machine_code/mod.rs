@@ -3,6 +3,7 @@
 //! The last stages and the emulator share all of it, so the code that is run is the code that is written.
 
 mod assembler;
+mod clock;
 mod code;
 mod codes;
 mod decode;
@@ -19,6 +20,7 @@ mod syntax;
 mod tests;
 
 pub use assembler::{Assembled, Assembler, BUGGY_BRANCH_DWORDS};
+pub use clock::{Activity, Clock, Cycles};
 pub use code::{Code, Label, Listed, Reference, Statement, Usage};
 pub use decode::Decoder;
 pub use encode::Encoder;

@@ -7,7 +7,7 @@
 //!
 //! As in LLVM, a read is the hardware's instruction from the fixup on. A write keeps its record until it is laid out.
 
-use super::shapes::Unary;
+use super::shapes::{SourceAndValue, Unary};
 use super::{Encoding, Instruction, Operand};
 use crate::target::{Field, Opcode, Properties};
 
@@ -21,6 +21,20 @@ impl Instruction {
         let mut real = Self { encoding, rule: self.rule, ..Self::new(opcode, operands, self.location) };
         real.operands.push(tuple);
         Some(real)
+    }
+
+    /// What stands before and after an indexed move that has its index as an operand.
+    pub fn indexing_mode(&self) -> Option<[Self; 2]> {
+        const FIRST_SOURCE: i32 = 1;
+        const RESULT: i32 = 8;
+        let on = SourceAndValue {
+            src0: self.get(Field::Src2)?,
+            value: if self.info().tied().is_some() { RESULT } else { FIRST_SOURCE },
+        };
+        Some([
+            Self::new(Opcode::S_SET_GPR_IDX_ON, on, self.location),
+            Self::new(Opcode::S_SET_GPR_IDX_OFF, &[], self.location),
+        ])
     }
 
     /// The tuple that the hardware's form of a read picks from. Its source has to be the tuple's first register.

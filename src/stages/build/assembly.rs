@@ -68,7 +68,7 @@ impl Translator<'_> {
         let mut operands = Nodes::new();
         for code in source.constraints.split(',').map(str::trim).filter(|code| !code.is_empty()) {
             if let Some(clobber) = code.strip_prefix('~') {
-                self.clobber(clobber, &mut statement.clobbers)?;
+                self.clobber(clobber, &source.text, &mut statement.clobbers)?;
             } else if let Some(output) = code.strip_prefix('=') {
                 let &(ty, _) = results.get(statement.outputs.len()).ok_or_else(miscounted)?;
                 let constraint = self.register_constraint(output.trim_start_matches('&'), ty)?;
@@ -151,12 +151,18 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn clobber(&self, code: &str, clobbers: &mut Vec<Physical>) -> Result<()> {
+    fn clobber(&self, code: &str, text: &str, clobbers: &mut Vec<Physical>) -> Result<()> {
         // Every statement is ordered with memory; the last three are x86's, which some front ends always add.
         let is_needless = matches!(code, "{memory}" | "{cc}" | "{dirflag}" | "{fpsr}" | "{flags}");
-        let bank = named_registers(code.trim_matches(['{', '}'])).map(|(first, _)| first.bank());
+        let first = named_registers(code.trim_matches(['{', '}']))
+            .filter(|it| it.1 == 1 || it.0.bank().is_per_lane())
+            .map(|it| it.0);
+        // Lists of all registers include those of the stack, which text that names no SGPR cannot change.
+        let names_sgprs = || text.as_bytes().windows(2).any(|pair| matches!(pair, [b's' | b'S', b'0'..=b'9' | b'[']));
+        let is_of_stack = |it| self.target.is_stack_register(it) || it == Physical::FRAME_POINTER;
+        let is_untouched = |it| is_of_stack(it) && !names_sgprs();
         // Nothing is kept in a bank that the GPU lacks.
-        if !is_needless && bank.is_none_or(|bank| self.target.addressable(bank) > 0) {
+        if !is_needless && first.is_none_or(|it| self.target.addressable(it.bank()) > 0 && !is_untouched(it)) {
             let (first, dwords) = self.registers_in_braces(code)?;
             clobbers.extend((0..dwords).map(|place| first.plus(place)));
         }

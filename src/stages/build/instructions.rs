@@ -15,7 +15,7 @@ impl Translator<'_> {
             IrOp::AtomicRmw(op, access) => self.atomic_update(id, op, access)?,
             IrOp::CmpXchg(access) => self.compare_exchange(id, access)?,
             IrOp::Fence(ordering, scope) => {
-                self.fence(ordering, scope);
+                self.fence(ordering, scope, self.body[id].flags.contains(crate::forms::ir::Flags::ONLY_LDS));
                 return Ok(());
             }
             IrOp::Intrinsic(intrinsic) => self.intrinsic(id, intrinsic)?,

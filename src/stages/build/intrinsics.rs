@@ -137,6 +137,11 @@ impl<'a> Translator<'a> {
 
     fn generic_intrinsic(&mut self, op: Op, call: &Call) -> Option<Nodes> {
         let ty = call.results.first().copied().unwrap_or(Type::VOID);
+        if op == Op::Barrier && self.has_one_wave() {
+            self.remarks
+                .taken("barrier", self.nodes.location, || "the workgroup is one wave, which needs no barrier".into());
+            return self.checked(Op::WaveBarrier, ty, &call.arguments, call).map(|node| smallvec![node]);
+        }
         if op == Op::Barrier && self.target.has_instruction(Opcode::S_BARRIER_WAIT) {
             let [signalled, awaited] = [Type::I32, Type::I16].map(|ty| self.nodes.constant(ty, ty.mask()));
             self.nodes.op(Op::BarrierSignal, Type::VOID, &[signalled]);

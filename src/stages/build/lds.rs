@@ -128,6 +128,10 @@ impl Translator<'_> {
             return Err(error.with_help("declare it `poison`, and store the values in the kernel"));
         }
         let Some(&address) = self.lds_addresses.get(&id) else {
+            // Wherever the driver puts it, LDS has one address of that alignment.
+            if global.align.bytes() >= self.target.generation().lds_bytes.into() {
+                return Ok(self.nodes.word(0));
+            }
             let address = self.symbol(SymbolId::Global(id), Relocation::Low, Type::I32);
             return Ok(self.assume_leading_zeros(address, LEADING_ZEROS));
         };

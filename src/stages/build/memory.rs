@@ -241,12 +241,20 @@ impl Translator<'_> {
         Ok(smallvec![old, self.nodes.compare(Op::Eq, old, expected)])
     }
 
-    pub(super) fn fence(&mut self, strength: ir::Ordering, within: ir::Scope) {
-        let access = MemoryAccess {
-            ordering: ordering(strength),
-            scope: scope(within),
-            ..MemoryAccess::new(AddressSpace::Flat, 1)
+    /// Whether the function is said to run in workgroups of at most one wave.
+    pub(super) fn has_one_wave(&self) -> bool {
+        let is_stated = self.function.required_workgroup_size.is_some()
+            || self.function.attributes.get("amdgpu-flat-work-group-size").is_some();
+        is_stated && self.interface.workgroup_limit <= self.target.wave_size()
+    }
+
+    pub(super) fn fence(&mut self, strength: ir::Ordering, within: ir::Scope, only_lds: bool) {
+        let scope = match scope(within).min(if only_lds { Scope::Workgroup } else { Scope::System }) {
+            Scope::Workgroup if self.has_one_wave() => Scope::Wavefront,
+            scope => scope,
         };
+        let space = if only_lds { AddressSpace::Local } else { AddressSpace::Flat };
+        let access = MemoryAccess { ordering: ordering(strength), scope, ..MemoryAccess::new(space, 1) };
         self.nodes.access(Op::Fence, Type::VOID, &[], access);
     }
 }

@@ -65,7 +65,8 @@ fn fall_through(block: &mut Block, next: BlockId) {
     let first = block.instructions.len() - block.terminators().len();
     if let [conditional, always] = &mut block.instructions[first..]
         && always.opcode == Opcode::S_BRANCH
-        && conditional.branch_target() == Some(next)
+        // A loop is likelier to go round than to end.
+&& (conditional.branch_target() == Some(next) || always.branch_target() < Some(next) && conditional.branch_target() > Some(next))
         && let Some(opposite) = conditional.opcode.relative(Relation::Opposite)
     {
         conditional.opcode = opposite;

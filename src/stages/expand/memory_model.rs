@@ -84,7 +84,15 @@ impl Site<'_> {
     }
 
     fn fence(&mut self, access: MemoryAccess) -> CachePolicy {
-        let coherence = self.target.coherence(access.scope);
+        let mut coherence = self.target.coherence(access.scope);
+        if access.space == AddressSpace::Local {
+            coherence = Coherence {
+                unordered: coherence.unordered & Accesses::LDS,
+                write_backs: &[],
+                invalidations: &[],
+                ..coherence
+            };
+        }
         let write_backs = if access.ordering.releases() { coherence.write_backs } else { &[] };
         self.release(Coherence { write_backs, ..coherence });
         self.edits.remove(self.index);

@@ -10,7 +10,7 @@
 
 use crate::forms::machine_code::{self, Encoder, Registers};
 use crate::forms::mir::{Block, Encoding, Instruction, Modifiers, Operand};
-use crate::target::{Field, Form, Format, Implicit, Physical, Relation, Target};
+use crate::target::{Field, Form, Format, Implicit, Physical, Properties, Relation, Target};
 
 /// How many instructions a second half may move up. Farther, it would often wait for a load sooner.
 const REACH: usize = 8;
@@ -63,6 +63,8 @@ fn is_boundary(instruction: &Instruction) -> bool {
     let info = instruction.info();
     info.format == Format::Pseudo
         || info.is_terminator()
+// The partner may be waiting for an earlier load, which must not hold this one up.
+|| info.is(Properties::MAY_LOAD)
         || instruction.has_side_effects()
         || instruction.writes_exec()
         || info.writes.intersects(Implicit::MODE | Implicit::VCC)

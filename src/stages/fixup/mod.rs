@@ -9,6 +9,7 @@
 mod accumulators;
 mod banks;
 mod demand;
+mod edges;
 mod images;
 mod literals;
 mod moves;
@@ -42,6 +43,8 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
         values.begin_block(block, follows_only_predecessor);
         legalize_block(&mut values, block)?;
     }
+    drop(values);
+    edges::run(function, &predecessors);
     Ok(())
 }
 

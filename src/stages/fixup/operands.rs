@@ -42,6 +42,13 @@ pub fn legalize(values: &mut Values, instruction: &mut Instruction) -> Result<()
 /// Once its tuple is in the right bank, an indexed read takes the hardware's form.
 pub fn indexed(values: &mut Values, instruction: &mut Instruction) -> Result<()> {
     legalize(values, instruction)?;
+    // Whatever the index is, it must reach no register outside the tuple.
+    if let Some(src0) = instruction.get(Field::Src2) {
+        let (dst, last) =
+            (values.function.new_register(RegisterClass::SGPR), i32::from(instruction.src0().dwords()) - 1);
+        values.emit(Opcode::S_AND_B32, crate::forms::mir::shapes::Binary { dst, src0, src1: Operand::Immediate(last) });
+        *instruction.src2_mut() = dst;
+    }
     if let Some(read) = instruction.on_first_register().filter(|real| real.indexed_tuple().is_some()) {
         *instruction = read;
     }

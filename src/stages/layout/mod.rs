@@ -215,7 +215,8 @@ impl<'a> Sweep<'a> {
 
     fn instruction(&mut self, instruction: &mir::Instruction) -> Result<()> {
         if let Some(real) = instruction.on_first_register() {
-            return self.instruction(&real);
+            let [on, off] = instruction.indexing_mode().map_or([None, None], |both| both.map(Some));
+            return [on, Some(real), off].iter().flatten().try_for_each(|it| self.instruction(it));
         }
         if instruction.info().format != Format::Pseudo {
             let (lowered, reference) = lower::lower(instruction, self.function, &self.assembler.encoder)?;

@@ -177,20 +177,47 @@ impl Legalizer<'_> {
         if base == address || i32::try_from(constant).is_ok_and(|constant| range.contains(&constant)) {
             return address;
         }
-        let near = constant & i64::from(*range.end());
+        let least = if class == MemoryClass::Global { i64::from(*range.start()) } else { 0 };
+        let near = least + (constant.wrapping_sub(least) & (i64::from(*range.end()) - least));
         self.remarks.missed("offset", self.builder.location, Location::NONE, || {
             format!(
                 "the offset {constant} is outside the immediate's range {range:?}; {} is added first",
-                constant - near
+                constant.wrapping_sub(near)
             )
         });
         // A negative constant would leave a base below the object, which a range check rejects.
         if constant < 0 && class != MemoryClass::Global {
             return address;
         }
-        let far = self.builder.binary_with(Op::Add, base, (constant - near) as u64);
-        let far = self.builder.op(Op::Anchor, self.builder.ty(far), &[far]);
+        let far = self.moved(base, constant.wrapping_sub(near), class);
         self.builder.binary_with(Op::Add, far, near as u64)
+    }
+
+    /// `base + far`. The sum of a uniform base and an offset of 32 bits stays one.
+    fn moved(&mut self, base: NodeId, far: i64, class: MemoryClass) -> NodeId {
+        let dag = &self.builder.dag;
+        let terms = dag.as_operation(base, Op::Add).filter(|_| class == MemoryClass::Global);
+        let mut orders = terms.into_iter().flat_map(|[left, right]| [[left, right], [right, left]]);
+        let parts = orders.find_map(|[uniform, wide]| match dag.with_constant(wide, Op::Pair) {
+            Some((offset, 0)) if !dag[uniform].divergent => Some((uniform, wide, offset)),
+            _ => None,
+        });
+        let fits = |offset: NodeId| {
+            u64::try_from(far).is_ok_and(|far| dag[offset].facts.most(Type::I32) + far <= u32::MAX.into())
+        };
+        let anchored = |this: &mut Self, term: NodeId| {
+            let sum = this.builder.binary_with(Op::Add, term, far as u64);
+            this.builder.op(Op::Anchor, this.builder.ty(sum), &[sum])
+        };
+        let [uniform, wide] = match parts {
+            Some((uniform, _, offset)) if fits(offset) => {
+                let halves = [anchored(self, offset), self.builder.word(0)];
+                [uniform, self.builder.tuple(&halves)]
+            }
+            Some((uniform, wide, _)) => [anchored(self, uniform), wide],
+            None => return anchored(self, base),
+        };
+        self.builder.binary(Op::Add, uniform, wide)
     }
 }
 

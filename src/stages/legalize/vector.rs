@@ -89,7 +89,9 @@ impl Legalizer<'_> {
             && INDEXED_LANES.contains(&ty.lanes())
             && !matches!(builder.dag[index].op, Op::Constant | Op::Undef)
             && !builder.dag[index].divergent
-            && builder.target.has_instruction(Opcode::V_MOVRELS_B32)
+            && [Opcode::V_MOVRELS_B32, Opcode::S_SET_GPR_IDX_ON]
+                .into_iter()
+                .any(|it| builder.target.has_instruction(it))
             && has_room();
         is_indexed.then(|| {
             let mut words = self.words(vector);

@@ -43,6 +43,7 @@
 //! - A phi at a join may be uniform if its value on the skip edge is undefined. A phi whose other operands are
 //!   undefined is not the same as its one operand, which need not dominate it.
 
+mod addresses;
 mod cursor;
 mod expansions;
 mod loops;
@@ -53,10 +54,11 @@ use std::borrow::Cow;
 
 use self::expansions::{
     atomics, descriptors, division, fat_pointers, inline, inlined_size, kills, masked, memory, printf, remainder,
-    switches,
+    switches, wave_atomics,
 };
-use self::loops::{canonical, exits, hoist};
-use self::simplification::{allocas, dead_code, simplify, spaces};
+use self::loops::counted::Nest;
+use self::loops::{canonical, exits, hoist, rotate, unroll};
+use self::simplification::{allocas, dead_code, halves, simplify, sink, spaces};
 use self::structure::{layout, repair, structurize};
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::ir::calls::CallPlan;
@@ -76,6 +78,21 @@ pub use simplify::tidy;
 const MAX_PROMOTION_ROUNDS: usize = 8;
 /// A loop that gets a hub may hold others that need one. This many levels are followed.
 const MAX_HUB_ROUNDS: usize = 8;
+
+/// A loop may be unrolled once those in it have gone. This many levels are followed.
+const MAX_UNROLL_ROUNDS: usize = 4;
+
+/// The steps that can be disabled.
+pub const PARTS: [&str; 8] = [
+    halves::NAME,
+    rotate::NAME,
+    unroll::NAME,
+    addresses::NAME,
+    addresses::STRENGTH,
+    hoist::NAME,
+    sink::NAME,
+    wave_atomics::NAME,
+];
 
 /// What matters here of the GPU.
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +115,19 @@ struct Context<'a> {
     function: &'a Function,
     body: &'a Body,
     target: &'a Target,
+    disabled: &'a [String],
+}
+
+impl Context<'_> {
+    fn is_on(&self, step: &str) -> bool {
+        !self.disabled.iter().any(|name| name == step)
+    }
 }
 
 bitflags::bitflags! {
     /// The passes that have something to do.
     #[derive(Clone, Copy)]
-    struct Work: u8 {
+    struct Work: u16 {
         const CALLS = 1 << 0;
         const ALLOCAS = 1 << 1;
         const TRANSFERS = 1 << 2;
@@ -111,6 +135,8 @@ bitflags::bitflags! {
         const EXPANSIONS = 1 << 4;
         const KILLS = 1 << 5;
         const FAT_POINTERS = 1 << 6;
+        const INDICES = 1 << 7;
+        const HALVES = 1 << 8;
     }
 }
 
@@ -132,6 +158,8 @@ impl Work {
             Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Lifetime { .. } => Self::EXPANSIONS,
             Op::Binary(_) if division::is_wide(value) || remainder::is_exact(value) => Self::EXPANSIONS,
             _ if fat_pointers::is_pointer(value.ty) => Self::FAT_POINTERS,
+            Op::GetElementPtr { .. } => Self::INDICES,
+            op if halves::is_insertion(op, value.ty) => Self::HALVES,
             _ => Self::empty(),
         }
     }
@@ -144,17 +172,21 @@ pub fn run<'a>(
     calls: &CallPlan,
     id: FunctionId,
     target: &Target,
+    disabled: &[String],
     remarks: &mut Remarks,
 ) -> Result<Prepared<'a>> {
     let function = &module[id];
     let body = function.body.as_ref().expect("only definitions are compiled");
-    let context = Context { module, traits, calls, function, body, target };
+    let context = Context { module, traits, calls, function, body, target, disabled };
     let (work, sources) = (Work::of(&body.values, function), Sources::new(module, traits, function));
-    if work.is_empty() && body.blocks.len() == 1 {
+    let has_indices =
+        work.contains(Work::INDICES) && addresses::has_index(body, &body[BlockId::ENTRY].instructions, &context);
+    if (work - Work::INDICES).is_empty() && body.blocks.len() == 1 && !has_indices {
         let uniformity = sources.analyze_straight(body);
         let needs_loop = |&id: &ValueId| {
             descriptors::scalar_positions(body, id, &context)
                 .any(|position| uniformity.is_divergent(body.operands(id)[position]))
+                || wave_atomics::update(body, id, &context).is_some()
         };
         if !traits.has_buffer_accesses() || !body[BlockId::ENTRY].instructions.iter().any(needs_loop) {
             return Ok(Prepared { body: Cow::Borrowed(body), uniformity });
@@ -162,8 +194,15 @@ pub fn run<'a>(
     }
     let mut flow = Flow::open(body);
     let work = expand(&mut flow, work, &context, remarks)?;
-    let has_scalar_operands = traits.has_buffer_accesses() || work.intersects(Work::FAT_POINTERS | Work::CALLS);
-    let uniformity = lay_out(&mut flow, &sources, has_scalar_operands, &context, remarks)?;
+    shape_loops(&mut flow, &context, remarks)?;
+    if work.contains(Work::HALVES)
+        && target.gpu.has(crate::target::Feature::PackedArithmetic)
+        && context.is_on(halves::NAME)
+        && halves::run(&mut flow, &context, remarks)
+    {
+        dead_code::remove(&mut flow, traits);
+    }
+    let uniformity = lay_out(&mut flow, &sources, work, &context, remarks)?;
     Ok(Prepared { body: Cow::Owned(flow.close()), uniformity })
 }
 
@@ -224,11 +263,40 @@ fn expand(flow: &mut Flow, mut work: Work, context: &Context, remarks: &mut Rema
     Ok(work)
 }
 
+fn shape_loops(flow: &mut Flow, context: &Context, remarks: &mut Remarks) -> Result<()> {
+    let has_loops =
+        |flow: &Flow| flow.block_ids().any(|block| flow[block].edges.iter().any(|edge| edge.target <= block));
+    let nest = |flow: &mut Flow| canonical::add_preheaders(flow).map(|_| Nest::new(flow));
+    if has_loops(flow) && context.is_on(rotate::NAME) {
+        let nest = nest(flow)?;
+        if rotate::run(flow, &nest, context.traits, remarks) {
+            simplify::run(flow, context.traits);
+            dead_code::remove(flow, context.traits);
+        }
+    }
+    let mut grown = 0;
+    for _ in (0..MAX_UNROLL_ROUNDS).filter(|_| context.is_on(unroll::NAME)) {
+        if !has_loops(flow) {
+            break;
+        }
+        let nest = nest(flow)?;
+        let [has_gone, has_changed] = unroll::run(flow, &nest, &mut grown, context, remarks);
+        if has_changed {
+            simplify::run(flow, context.traits);
+            dead_code::remove(flow, context.traits);
+        }
+        if !has_gone {
+            break;
+        }
+    }
+    Ok(())
+}
+
 /// Finds what is divergent, and makes that part of the control flow explicit.
 fn lay_out(
     flow: &mut Flow,
     sources: &Sources,
-    has_scalar_operands: bool,
+    work: Work,
     context: &Context,
     remarks: &mut Remarks,
 ) -> Result<Uniformity> {
@@ -236,8 +304,31 @@ fn lay_out(
     canonical::normalize(flow, context.function.result.ty)?;
     repair::expose_masks(flow, types)?;
     let mut regions = Regions::new(flow.graph());
-    hoist::run(flow, &regions, context);
     let mut uniformity = sources.analyze(flow, &regions);
+    let nest = std::cell::LazyCell::new({
+        let graph = regions.graph.clone();
+        || Nest::of(graph)
+    });
+    let has_indices = flow.blocks.iter().any(|block| addresses::has_index(&flow.body, &block.instructions, context));
+    if has_indices && addresses::run(flow, &nest, &uniformity, context, remarks) {
+        dead_code::remove(flow, context.traits);
+        uniformity = sources.analyze(flow, &regions);
+    }
+    if context.is_on(hoist::NAME) {
+        hoist::run(flow, &regions, &uniformity, context, remarks);
+    }
+    if flow.blocks.len() > 2 && context.is_on(sink::NAME) {
+        sink::run(flow, &nest, context, remarks);
+    }
+    let has_buffers = context.traits.has_buffer_accesses() || work.contains(Work::FAT_POINTERS);
+    if (has_buffers || work.contains(Work::EXPANSIONS))
+        && context.is_on(wave_atomics::NAME)
+        && wave_atomics::run(flow, &regions, &uniformity, context, remarks)?
+    {
+        canonical::normalize(flow, context.function.result.ty)?;
+        regions = Regions::new(flow.graph());
+        uniformity = sources.analyze(flow, &regions);
+    }
     for _ in 0..MAX_HUB_ROUNDS {
         if !exits::gather(flow, &regions, &uniformity)? {
             break;
@@ -248,7 +339,7 @@ fn lay_out(
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }
-    if has_scalar_operands && descriptors::run(flow, &regions, &uniformity, context, remarks)? {
+    if (has_buffers || work.contains(Work::CALLS)) && descriptors::run(flow, &regions, &uniformity, context, remarks)? {
         regions = Regions::new(flow.graph());
         uniformity = sources.analyze(flow, &regions);
     }
@@ -260,6 +351,7 @@ fn lay_out(
         structurize::run(flow, &regions, &uniformity, Type::int(context.target.wave_size))?;
         repair::run(flow, types)?;
         repair::classify_new_values(flow, first_new, &mut uniformity);
+        structure::sharing::run(flow, &uniformity);
         simplify::remove_needless_phis(flow);
         flow.apply_replacements();
         dead_code::remove(flow, context.traits);

@@ -29,6 +29,8 @@ pub struct Summary {
     /// Exact, unless inline assembly holds macros, expressions or instructions that wavesel does not know.
     pub code_bytes: u32,
     pub instructions: u32,
+    /// Zero unless it is asked for.
+    pub cycles: u32,
     /// With vcc and the other special registers that count as used.
     pub sgprs: u16,
     pub vgprs: u16,
@@ -57,6 +59,7 @@ impl Summary {
         Self {
             code_bytes: code.assembled.bytes.len() as u32,
             instructions: code.instructions,
+            cycles: 0,
             sgprs: target.declared_sgprs(sgprs),
             vgprs: usage.counts[Bank::Vector],
             agprs: usage.counts[Bank::Accumulator],

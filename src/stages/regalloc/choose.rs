@@ -77,7 +77,8 @@ impl Allocator<'_> {
         offset: u8,
         accepts: impl Fn(Physical) -> bool,
     ) -> Option<Physical> {
-        let size = class.dwords.next_power_of_two().min(4);
+        let size =
+            if class.dwords == 3 && class.bank.is_per_lane() { 1 } else { class.dwords.next_power_of_two().min(4) };
         let base_of = |register: Physical, alignment: u16| {
             register.minus(offset.into()).filter(|&base| base.0 & (alignment - 1) == 0 && accepts(base))
         };

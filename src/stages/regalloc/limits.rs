@@ -203,7 +203,8 @@ impl Limits {
             if bank == Bank::Accumulator {
                 needed[bank].min(self.budget[bank])
             } else if bank.is_per_lane() {
-                let headroom = if needed[bank] > Self::GRANULE { Self::GRANULE } else { 0 };
+                let headroom =
+                    if needed[bank] > Self::GRANULE { (needed[bank] / 8).next_multiple_of(Self::GRANULE) } else { 0 };
                 for_same_waves[bank].min(needed[bank] + headroom)
             } else {
                 round_down(for_same_waves[bank])

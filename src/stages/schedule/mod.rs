@@ -1,29 +1,30 @@
-//! Orders the instructions of each block: first for few registers, then for early loads.
+//! Orders the instructions of each block: first for few registers, then for few waits.
 //!
 //! The blocks that need the most VGPRs are reordered so that values are computed late and used up early. That settles
-//! how many registers the function needs. Loads then move up, into groups, as far as the registers allow that cost no
-//! wave. Last, independent work fills the wait states after matrix products, and the time until other results are there.
+//! how many waves fit on a SIMD. All the registers up to that step of occupancy are then spent on hiding latency.
 
-mod fill;
-mod hoist;
-mod interleave;
+mod dependences;
+mod exports;
+mod latency;
+mod plan;
 mod pressure;
 mod reorder;
 mod units;
 
 use std::cmp::Reverse;
 
+use self::dependences::Dependences;
+use self::plan::Planner;
 use self::pressure::{Meter, Pressure};
-use self::units::{Kind, Units};
+use self::reorder::Visit;
+use self::units::{Kind, Unit, Units};
 use crate::cfg::BlockId;
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::{Function, Instruction};
-use crate::target::{Bank, Feature, Opcode, PerBank};
+use crate::target::{Bank, Convention};
 
 /// VGPRs are counted in fours.
 const GRANULE: u32 = 4;
-/// Early loads may add one VGPR for every so many that the function needs anyway.
-const HEADROOM_SHARE: u32 = 8;
 /// How many spilled SGPRs are as bad as one more VGPR.
 const SPILLS_PER_VGPR: u32 = 4;
 /// Room for the gaps that alignment leaves between SGPRs, and for what the allocator sets aside.
@@ -33,46 +34,37 @@ pub fn run(function: &mut Function, remarks: &mut Remarks) -> Result<()> {
     if function.registers.is_empty() {
         return Ok(());
     }
-    let mut units = Units::new(function);
-    let (target, interface) = (function.target, &function.interface);
-    let blocks = || (0..function.blocks.len()).map(BlockId::new);
-    let [sgprs, needed] = lower_pressure(function, &mut units, remarks);
-    let waves =
-        target.occupancy(interface, PerBank([sgprs + SPARE_SGPRS, needed, 0].map(|count| count.min(256) as u16)));
-    let (free, limit) = (target.budget_for_waves(interface, waves), target.register_budget(interface));
-    let headroom = if needed > GRANULE { (needed / HEADROOM_SHARE).next_multiple_of(GRANULE) } else { 0 };
-    let budget = [
-        u32::from(free[Bank::Scalar].min(limit[Bank::Scalar])).saturating_sub(SPARE_SGPRS),
-        u32::from(free[Bank::Vector].min(limit[Bank::Vector])).min(needed + headroom),
-    ];
-    let mut hoister = hoist::Hoister::new(function, budget);
-    blocks().for_each(|block| hoister.hoist(block, units.of_mut(block), remarks));
-    if target.has(Feature::Accumulators) {
-        blocks().for_each(|block| fill::fill(function, block, units.of_mut(block), budget[1], remarks));
+    if function.interface.convention != Convention::Kernel {
+        function.blocks.iter_mut().for_each(|block| exports::gather(block, units::is_free));
     }
-    if target.has_instruction(Opcode::S_DELAY_ALU) {
-        let room = u32::from(free[Bank::Vector].min(limit[Bank::Vector]));
-        let vgprs = room.min(budget[1] + headroom.max(GRANULE));
-        let mut interleaver = interleave::Interleaver::new(function, [budget[0], vgprs]);
-        blocks().for_each(|block| interleaver.interleave(block, units.of_mut(block), remarks));
-    }
-
+    let (mut units, mut meter, mut graph) = (Units::new(function), Meter::new(function), Dependences::default());
+    let needed = lower_pressure(function, &mut units, &mut meter, &mut graph, remarks);
+    let plan = Planner::new(function, &units, meter, graph).best(needed);
+    plan.explain(function, remarks);
     let mut sources = Vec::new();
     for (index, block) in function.blocks.iter_mut().enumerate() {
-        let order = units.of(BlockId::new(index));
+        let order = &plan.order[units.span(BlockId::new(index))];
         if !order.is_sorted_by_key(|unit| unit.first) {
             sources.clear();
-            sources.reserve(block.instructions.len());
-            order.iter().for_each(|unit| unit.range().for_each(|index| sources.push(index)));
+            order.iter().for_each(|unit| sources.extend(unit.range()));
             permute(&mut block.instructions, &mut sources);
         }
     }
     Ok(())
 }
 
+fn is_movable(units: &[Unit]) -> bool {
+    units.iter().filter(|unit| unit.kind != Kind::Barrier).nth(1).is_some()
+}
+
 /// Gives the SGPRs and VGPRs that the function then needs.
-fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks) -> [u32; 2] {
-    let (mut meter, mut reorderer) = (Meter::new(function), reorder::Reorderer::default());
+fn lower_pressure(
+    function: &Function,
+    units: &mut Units,
+    meter: &mut Meter,
+    graph: &mut Dependences,
+    remarks: &mut Remarks,
+) -> [u32; 2] {
     let room =
         u32::from(function.target.register_budget(&function.interface)[Bank::Scalar]).saturating_sub(SPARE_SGPRS);
     let (mut needed, mut candidates) = ([0, GRANULE], Vec::new());
@@ -80,9 +72,9 @@ fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks)
     let mut fixed_vgprs = GRANULE;
     for block in (0..function.blocks.len()).map(BlockId::new) {
         let Pressure { peak, floor } = meter.measure(function, block, units.of_mut(block));
-        let is_movable = || units.of(block).iter().filter(|unit| unit.kind != Kind::Barrier).nth(1).is_some();
+
         let may_gain = peak[1] > floor[1] && peak[1] > fixed_vgprs || peak[0] > floor[0].max(room);
-        if may_gain && is_movable() {
+        if may_gain && is_movable(units.of(block)) {
             candidates.push((block, peak, floor));
         } else if peak[1] > fixed_vgprs {
             fixed_vgprs = peak[1];
@@ -95,20 +87,27 @@ fn lower_pressure(function: &Function, units: &mut Units, remarks: &mut Remarks)
     for (block, mut peak, floor) in candidates {
         let cost =
             |[sgprs, vgprs]: [u32; 2]| SPILLS_PER_VGPR * vgprs.saturating_sub(needed[1]) + sgprs.saturating_sub(room);
-        if cost(peak) > cost(floor) {
-            let mut order = reorderer.reorder(function, block, units.of(block), &meter);
-            let after = meter.measure(function, block, &mut order).peak;
-            if cost(after) < cost(peak) {
-                let location = function.blocks[block.index()].instructions[0].location;
-                remarks.taken("schedule", location, || {
-                    format!(
-                        "reordered a block: from {} to {} VGPRs, and from {} to {} SGPRs",
-                        peak[1], after[1], peak[0], after[0]
-                    )
-                });
-                units.of_mut(block).copy_from_slice(&order);
-                peak = after;
+        let (before, mut best) = (peak, None);
+        for visit in [Visit::AsGiven, Visit::ByLevel] {
+            let is_crowded = 4 * peak[1] > 3 * u32::from(function.target.free_vgprs());
+            if cost(peak) > cost(floor) && (visit == Visit::AsGiven || is_crowded) {
+                graph.find(function, block, units.of(block), meter);
+                let mut order = reorder::reorder(graph, units.of(block), visit);
+                let after = meter.measure(function, block, &mut order).peak;
+                // The source order is worth a VGPR where there is room.
+                if cost(after) + SPILLS_PER_VGPR * u32::from(!is_crowded) < cost(peak) {
+                    (peak, best) = (after, Some(order));
+                }
             }
+        }
+        if let Some(order) = best {
+            remarks.taken("schedule", function.blocks[block.index()].instructions[0].location, || {
+                format!(
+                    "reordered a block: from {} to {} VGPRs, and from {} to {} SGPRs",
+                    before[1], peak[1], before[0], peak[0]
+                )
+            });
+            units.of_mut(block).copy_from_slice(&order);
         }
         needed = [needed[0].max(peak[0]), needed[1].max(peak[1].next_multiple_of(GRANULE))];
     }

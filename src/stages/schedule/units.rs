@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::exports::{LONGEST_RUN, is_export};
 use crate::cfg::BlockId;
 use crate::forms::mir::alias::Footprint;
 use crate::forms::mir::{Function, Instruction, Operand};
@@ -17,7 +18,7 @@ pub enum Kind {
     ScalarLoad,
     /// From LDS too.
     VectorLoad,
-    /// A plain store. Stores keep their order.
+    /// A plain store. Those to LDS keep their order, and so do the others.
     Store,
     /// It keeps its place among the stores, and among the loads of memory that may change.
     Ordered,
@@ -80,15 +81,26 @@ impl Units {
         Self { units, starts }
     }
 
+    /// The places of a block's units among all.
+    #[inline]
+    pub fn span(&self, block: BlockId) -> Range<usize> {
+        self.starts[block.index()]..self.starts[block.index() + 1]
+    }
+
     #[inline]
     pub fn of(&self, block: BlockId) -> &[Unit] {
-        &self.units[self.starts[block.index()]..self.starts[block.index() + 1]]
+        &self.units[self.span(block)]
     }
 
     #[inline]
     pub fn of_mut(&mut self, block: BlockId) -> &mut [Unit] {
         &mut self.units[self.starts[block.index()]..self.starts[block.index() + 1]]
     }
+}
+
+/// Whether it is arithmetic or a plain load.
+pub fn is_free(instruction: &Instruction) -> bool {
+    Effects::of(instruction).kind <= Kind::VectorLoad
 }
 
 /// Appends the units, last first.
@@ -99,7 +111,10 @@ fn cut(instructions: &[Instruction], units: &mut Vec<Unit>) {
         let (info, effects) = (instruction.info(), Effects::of(instruction));
         let feeds_next = follower.is_some_and(|next| passes_mask(instruction, next));
         follower = (info.format == Format::Vop2).then_some(instruction);
-        match units.last_mut().filter(|_| feeds_next || !awaited.is_empty()) {
+        let joins_exports = is_export(instruction)
+            && instructions.get(index + 1).is_some_and(is_export)
+            && units.last().is_some_and(|unit| (unit.count as usize) < LONGEST_RUN);
+        match units.last_mut().filter(|_| feeds_next || joins_exports || !awaited.is_empty()) {
             Some(unit) => {
                 let kind = unit.kind.max(effects.kind);
                 unit.kind = if kind == Kind::Arithmetic { kind } else { kind.max(Kind::Ordered) };

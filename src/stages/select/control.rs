@@ -34,7 +34,8 @@ impl Emitter<'_> {
                 | Op::GlobalToLds
                 | Op::BufferToLds
                 | Op::Sendmsg
-                | Op::Sendmsghalt | Op::TraceData
+                | Op::Sendmsghalt
+                | Op::TraceData
                 | Op::InterpP1
                 | Op::InterpP2
                 | Op::InterpP1F16

@@ -278,6 +278,9 @@ impl<'a> Emitter<'a> {
                 place
             }
         };
+        if opcode.info().writes.contains(Implicit::M0) {
+            self.m0 = None;
+        }
         if self.m0_bounds_lds && opcode.on_first_register().is_some() {
             self.set_m0(Operand::Immediate(-1));
         }
@@ -302,7 +305,10 @@ impl<'a> Emitter<'a> {
             return self.shared_place(opcode, uses);
         }
         let is_repeatable = info.format.is_scalar_alu() && !info.reads.contains(Implicit::SCC);
+        // Nothing can be scheduled between SCC's writer and its last reader.
+        const FARTHEST: usize = 8;
         self.scc_writer
+            .filter(|&place| self.code.len() - place <= FARTHEST)
             .filter(|&place| is_repeatable && self.code[place].opcode == opcode && self.code[place].uses() == uses)
     }
 

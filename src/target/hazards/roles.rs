@@ -59,6 +59,8 @@ bitflags::bitflags! {
         /// Its result passes through the selection of a part of the register.
         const WRITES_PART = 1 << 43;
         const PARAMETER_LOAD = 1 << 44;
+        /// It multiplies whole dwords, which takes longer.
+        const WHOLE_PRODUCT = 1 << 45;
     }
 }
 

@@ -71,7 +71,7 @@ let Commutative = 1 in {
     let ClampMeaning = (saturate_signed (add SignedProduct24, (sext $src2)));
   }
 
-  let LongDpp = 0 in {
+  let LongDpp = 0, Roles = ["WHOLE_PRODUCT"] in {
     def V_MUL_LO_U32 : Vop3<"v_mul_lo_u32", i32, (mul $src0, $src1), [i32, i32]>;
     def V_MUL_LO_I32 : Vop3<"v_mul_lo_i32", i32, (mul $src0, $src1), [i32, i32]> { let Unless = [Gfx1030Plus]; }
     def V_MUL_HI_U32 : Vop3<"v_mul_hi_u32", i32, (mulhu $src0, $src1), [i32, i32]>;
@@ -80,7 +80,7 @@ let Commutative = 1 in {
 
   // The second result is bit 64 of the exact sum.
   foreach row = [["", [Gfx7Plus], [WideMadBug]], ["_gfx11", [WideMadBug], []]] in
-    let Requires = row[1], Unless = row[2], EarlyClobber = !ne(row[0], "") in {
+    let Requires = row[1], Unless = row[2], EarlyClobber = !ne(row[0], ""), Roles = ["WHOLE_PRODUCT"] in {
       def V_MAD_U64_U32#row[0] : Vop3Flag<"v_mad_u64_u32", i64, (add (unsigned_product $src0, $src1), $src2),
                                           (ult (add (unsigned_product $src0, $src1), $src2), $src2), [i32, i32, i64]>;
       def V_MAD_I64_I32#row[0] : Vop3Flag<"v_mad_i64_i32", i64, (add (signed_product $src0, $src1), $src2),

@@ -24,7 +24,7 @@ impl ProductWait {
 
 impl BlockShape {
     /// How many times it goes through the matrix unit. Where that depends on the formats, the most.
-    fn passes(self, target: Target) -> u8 {
+    pub fn passes(self, target: Target) -> u8 {
         let is_doubled = target.has(Feature::Cdna3Plus)
             && self.blocks == 1
             && !matches!(self.factors[0], Element::F32 | Element::Chosen);

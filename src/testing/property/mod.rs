@@ -101,7 +101,7 @@ fn run_prepared(module: &Module, kernel: FunctionId, case: &Case, shape: WaveSha
     let (traits, mut remarks) = (IntrinsicTraits::new(module), Remarks::new(false));
     let calls = CallPlan::new(module, PlanOptions { inlines: true, driver_places_lds: false });
     let prepared =
-        prepare::run(module, &traits, &calls, kernel, &target, &mut remarks).map_err(Failure::of("prepare"))?;
+        prepare::run(module, &traits, &calls, kernel, &target, &[], &mut remarks).map_err(Failure::of("prepare"))?;
     ir::verify(module, &module[kernel], &prepared.body).and(prepared.verify()).map_err(Failure::of("prepare"))?;
     interpret(module, &prepared.body, case, shape, true).map_err(Failure::of("prepare"))
 }

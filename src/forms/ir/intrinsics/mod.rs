@@ -52,13 +52,15 @@ pub struct Traits {
     pub buffer: Option<BufferScalars>,
     /// Whether it takes about one instruction for each dword.
     pub is_cheap: bool,
+    /// It has no effects, unless its last operand asks for some.
+    pub is_buffer_load: bool,
 }
 
 impl Traits {
     const UNKNOWN: Self = Self::new(Variation::Divergent, Freedom::HasEffects);
 
     const fn new(variation: Variation, freedom: Freedom) -> Self {
-        Self { variation, freedom, buffer: None, is_cheap: false }
+        Self { variation, freedom, buffer: None, is_cheap: false, is_buffer_load: false }
     }
 }
 
@@ -86,7 +88,9 @@ impl IntrinsicTraits {
     #[inline]
     pub fn freedom(&self, body: &Body, id: ValueId) -> Freedom {
         use crate::forms::ir::BinaryOp::{SDiv, SRem, UDiv, URem};
+        let has_no_policy = || body.operands(id).last().and_then(|&policy| body.as_unsigned(policy)) == Some(0);
         match body[id].op {
+            Op::Intrinsic(intrinsic) if self[intrinsic].is_buffer_load && has_no_policy() => Freedom::Removable,
             Op::Intrinsic(intrinsic) => self[intrinsic].freedom,
             Op::Load(access) if !access.is_atomic() && !body[id].flags.contains(Flags::VOLATILE) => Freedom::Removable,
             Op::Binary(UDiv | SDiv | URem | SRem) | Op::Alloca { .. } => Freedom::Removable,
@@ -166,6 +170,7 @@ fn of_buffer_access(form: BufferForm) -> Traits {
     // A load may be volatile, by a bit of its last operand.
     Traits {
         buffer: Some(BufferScalars { descriptor, second, takes_derivatives: false }),
+        is_buffer_load: !form.writes() && form.op != ops::Op::BufferToLds,
         ..Traits::new(variation, Freedom::HasEffects)
     }
 }

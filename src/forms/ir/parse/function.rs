@@ -45,6 +45,8 @@ pub struct Scope<'a> {
     pub further_arguments: Option<ValueId>,
     /// The allocas in which variadic calls pass their further arguments.
     pub buffers: Vec<ValueId>,
+    /// What the branches that close loops ask for.
+    pub wishes: Vec<(ValueId, crate::forms::ir::Unroll)>,
     /// The targets of the `invoke` being read.
     pub after_invoke: Option<[BlockId; 2]>,
 }
@@ -57,6 +59,7 @@ impl<'a> Scope<'a> {
         }
         self.named.clear();
         self.after_invoke = None;
+        self.wishes.clear();
         self.numbered.clear();
         self.early_uses.clear();
         self.undefined = 0;
@@ -149,6 +152,11 @@ impl<'a> Parser<'a> {
         }
         if self.scope.undefined > 0 {
             self.check_early_uses()?;
+        }
+        for (branch, wish) in self.scope.wishes.drain(..) {
+            // Of its targets, the header stands first.
+            let header = self.body.targets(branch).iter().map(|&target| self.body[target].location).min();
+            self.module.unrolling.extend(header.map(|header| (header, wish)));
         }
         if !self.scope.block_places.is_sorted() {
             let places: Vec<BlockId> = self.scope.block_places.iter().flatten().copied().collect();

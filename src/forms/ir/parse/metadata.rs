@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::attributes::leading_zeros;
 use super::{Kind, Parser, spelling};
 use crate::diagnostic::{Error, Location, Result};
-use crate::forms::ir::{AddressSpace, Flags, Op, Type, ValueId};
+use crate::forms::ir::{AddressSpace, Flags, Op, Type, Unroll, ValueId};
 
 /// An element of a metadata tuple.
 #[derive(Clone, Copy)]
@@ -103,10 +103,49 @@ impl<'a> Parser<'a> {
                     value.half_ulps = (f32::from_bits(ulps as u32) * 2.0) as u8;
                 }
             }
+            "llvm.loop" if value.op.is_terminator() => self.loop_wishes(node, instruction)?,
+            "mmra" if matches!(value.op, Op::Fence(..)) => {
+                let tags = self.tagged_tuples(node)?;
+                let mut spaces =
+                    tags.iter().filter(|(tag, _)| matches!(*tag, "amdgpu-synchronize-as" | "amdgpu-as")).peekable();
+                let is_named = spaces.peek().is_some();
+                value.flags.set(
+                    Flags::ONLY_LDS,
+                    is_named && spaces.all(|(_, space)| matches!(space, Element::String("local"))),
+                );
+            }
             "wavesel.split.format" => value.flags |= Flags::SPLIT_FORMAT,
             _ => return super::duties::check_metadata(name, node),
         }
         self.body[instruction] = value;
+        Ok(())
+    }
+
+    /// The tuple at `location` and those in it, as far as they begin with a string. Each is that and the next element.
+    fn tagged_tuples(&mut self, location: Location) -> Result<Vec<(&'a str, Element<'a>)>> {
+        let mut tuples = vec![self.tuple_at(location)?];
+        for element in tuples[0].clone() {
+            if let Element::Node(inner) = element {
+                tuples.push(self.tuple_at(inner)?);
+            }
+        }
+        let tagged = |tuple: Tuple<'a>| match *tuple.first()? {
+            Element::String(tag) => Some((tag, tuple.get(1).copied().unwrap_or(Element::Other))),
+            _ => None,
+        };
+        Ok(tuples.into_iter().filter_map(tagged).collect())
+    }
+
+    fn loop_wishes(&mut self, node: Location, branch: ValueId) -> Result<()> {
+        for (tag, argument) in self.tagged_tuples(node)? {
+            let wish = match (tag.strip_prefix("llvm.loop.unroll."), argument) {
+                (Some("disable"), _) | (Some("count"), Element::Number(..=1)) => Unroll::Never,
+                (Some("count"), Element::Number(times)) => Unroll::Times(times as u32),
+                (Some("full" | "enable"), _) => Unroll::Wholly,
+                _ => continue,
+            };
+            self.scope.wishes.push((branch, wish));
+        }
         Ok(())
     }
 

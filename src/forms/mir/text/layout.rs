@@ -91,7 +91,9 @@ impl Layout {
             _ if opcode == Opcode::V_SWAP_B32 => {
                 (layout.slots, layout.results) = ([0, 1, 1, 0].map(Slot::Operand)[..].into(), 2)
             }
-            _ if opcode.on_first_register().is_some() && info.tied().is_some() => {
+            _ if opcode.on_first_register().is_some()
+                && (info.tied().is_some() || info.position(Field::Src2).is_some()) =>
+            {
                 layout.operands(info, false, |_| false);
                 layout.slots.push(Slot::FirstPart);
             }

@@ -48,10 +48,35 @@ impl<'a> Printer<'a> {
             if index == 0 {
                 self.list("    liveins: ", live_ins.iter().copied());
             }
-            for instruction in &block.instructions {
+            for (place, instruction) in block.instructions.iter().enumerate() {
                 self.out.push_str("    ");
                 self.instruction(instruction);
+                if let Some(site) = self.function.call_site(instruction) {
+                    self.left_by_call(site, &block.instructions[place..]);
+                }
                 self.out.push('\n');
+            }
+        }
+    }
+
+    /// LLVM takes a register that a call need not preserve for undefined. But the descriptor of the stack stays as it
+    /// is, and an undefined value may be read from anywhere. `code` begins with the call.
+    fn left_by_call(&mut self, site: &CallSite, code: &[Instruction]) {
+        let mut defined: Vec<_> = Operand::physical_dwords(code[0].definitions()).collect();
+        for instruction in &code[1..] {
+            for first in Operand::physical_dwords(instruction.uses()) {
+                if !first.is_special() && !site.convention.preserves(first) && !defined.contains(&first) {
+                    self.operand("implicit-def ", Operand::Physical { first, dwords: 1 });
+                    defined.push(first);
+                }
+            }
+            if instruction.is_call() {
+                break;
+            }
+            for register in Operand::physical_dwords(instruction.definitions()) {
+                if !defined.contains(&register) {
+                    defined.push(register);
+                }
             }
         }
     }

@@ -12,3 +12,4 @@ pub mod memory;
 pub mod printf;
 pub mod remainder;
 pub mod switches;
+pub mod wave_atomics;

@@ -78,25 +78,35 @@ fn add_dispatch(
     Ok(())
 }
 
-/// Adds preheaders, one last block, and a way to it from each endless loop. The blocks must be in reverse postorder,
-/// and stay so.
-pub fn normalize(flow: &mut Flow, result: Type) -> Result<()> {
-    let count = flow.blocks.len();
-    let incoming = flow.incoming();
+/// Gives each loop one way in, from a block that leads nowhere else. Returns whether there are loops. The blocks must be in
+/// reverse postorder, and stay so.
+pub fn add_preheaders(flow: &mut Flow) -> Result<bool> {
+    let (count, incoming) = (flow.blocks.len(), flow.incoming());
     let is_header = |block: &BlockId| incoming[*block].iter().any(|edge| edge.source >= *block);
     let headers: Vec<_> = flow.block_ids().filter(is_header).collect();
     if headers.len() > FEW_LOOPS {
         spend_on_crossings(flow)?;
     }
-    let endless =
-        if headers.is_empty() || all_reach_an_end(flow, &incoming) { Vec::new() } else { endless_loops(&flow.graph()) };
-    for header in headers {
+    for &header in &headers {
         let entering: Vec<_> = incoming[header].iter().filter(|edge| edge.source < header).collect();
         if !matches!(entering[..], [edge] if flow[edge.source].edges.len() == 1) {
             let preheader = add_block_before(flow, header);
             entering.into_iter().for_each(|&edge| flow[edge].target = preheader);
         }
     }
+    if flow.blocks.len() != count {
+        flow.sort();
+    }
+    Ok(!headers.is_empty())
+}
+
+/// Adds preheaders, one last block, and a way to it from each endless loop. The blocks must be in reverse postorder,
+/// and stay so.
+pub fn normalize(flow: &mut Flow, result: Type) -> Result<()> {
+    let has_loops = add_preheaders(flow)?;
+    let (count, incoming) = (flow.blocks.len(), flow.incoming());
+    let endless =
+        if !has_loops || all_reach_an_end(flow, &incoming) { Vec::new() } else { endless_loops(&flow.graph()) };
     for header in endless {
         let back = *incoming[header].last().expect("a loop has a back edge");
         let location = flow[flow[back.source].terminator].location;

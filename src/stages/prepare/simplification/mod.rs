@@ -2,6 +2,8 @@
 
 pub mod allocas;
 pub mod dead_code;
+pub mod halves;
 pub mod selects;
 pub mod simplify;
+pub mod sink;
 pub mod spaces;

@@ -2,5 +2,6 @@
 
 pub mod layout;
 pub mod repair;
+pub mod sharing;
 pub mod structurize;
 pub mod verify;

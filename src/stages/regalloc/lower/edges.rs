@@ -38,10 +38,22 @@ impl Lowering<'_> {
                     continue;
                 }
                 let part = self.part(input, dwords)?;
+                let branch = match *self.program.graph.predecessors(from) {
+                    [only]
+                        if self.function.blocks[from.index()].instructions.len() == 1
+                            && self.program.graph.successors(only).len() == 2 =>
+                    {
+                        Some(only)
+                    }
+                    _ => None,
+                };
                 for dword in 0..part.dwords {
                     let source = self.source(part, dword);
                     let dword = usize::from(dword);
-                    let source = self.constant_of(source).map_or(source, Source::Constant);
+                    // A constant is set on the edge, unless it has been put before the branch so that the edge is empty.
+                    let is_early =
+                        matches!(source, Source::Value(value) if Some(self.program.values[value].block) == branch);
+                    let source = self.constant_of(source).filter(|_| !is_early).map_or(source, Source::Constant);
                     self.program.inputs[first + row * phis.len() + column + dword] = source;
                     if let Source::Value(value) = source {
                         let affinity = &mut self.program.values[value].affinity;

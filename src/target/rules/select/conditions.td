@@ -67,3 +67,13 @@ def Else : Pat<(divergent_else $saved), (SI_ELSE $saved, 1)>;
 def Loop : Pat<(divergent_loop $gone), (SI_LOOP $gone, 0)>;
 def IfBreak : Pat<(if_break $c, $gone), (SI_IF_BREAK $c, $gone)>;
 def EndControlFlow : Pat<(end_cf $saved), (SI_END_CF $saved)>;
+
+// These leave in SCC whether their result is not zero. Where the result is needed too, one instruction gives both.
+foreach row = [[and, S_AND_B32], [or, S_OR_B32], [xor, S_XOR_B32], [lshr, S_LSHR_B32]] in {
+  defvar operation = row[0];
+  defvar result = (uniform (operation i32:$x, $y));
+  defvar instruction = row[1];
+  defvar is_set = (scc (instruction $x, $y));
+  defm Nonzero_#operation : OnScc<(uniform (ne result, 0)), is_set>;
+  def BranchOnZero_#operation : Pat<(branch (uniform (eq result, 0))), (S_CBRANCH_SCC0 0, is_set)>;
+}

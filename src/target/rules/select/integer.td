@@ -107,5 +107,21 @@ multiclass WideProduct<Operation product, Instruction scalar_high, Instruction v
     def ThenAdd#suffix : Pat<(divergent (add (one_use (product $x, $y)), $z)), (multiply_add $x, $y, $z)>;
   }
 }
+// An extended index, scaled and added to a base.
+foreach suffix = ["", "_gfx11"] in {
+  defvar unsigned = !cast<Instruction>("V_MAD_U64_U32"#suffix);
+  defvar signed = !cast<Instruction>("V_MAD_I64_I32"#suffix);
+  let Requires = [Gfx9Plus] in {
+    let When = [(ule $n, 6)] in {
+      def ScaledIndex#suffix : Pat<(divergent (i64 (add (shl (pair (divergent $x), 0), imm:$n), $z))), (unsigned $x, (shl 1, $n), $z)>;
+      def ScaledSignedIndex#suffix
+          : Pat<(divergent (i64 (add (shl (pair (divergent $x), (ashr $x, 31)), imm:$n), $z))), (signed $x, (shl 1, $n), $z)>;
+    }
+    def ScaledHighIndex#suffix
+        : Pat<(divergent (i64 (add (ashr (pair 0, (divergent $x)), imm:$n), $z))), (signed $x, (shl 1, (sub 32, $n)), $z)> {
+      let When = [(ule (sub 32, $n), 6)];
+    }
+  }
+}
 defm Product : WideProduct<mul_wide_u, S_MUL_HI_U32, V_MUL_HI_U32, "V_MAD_U64_U32">;
 defm SignedProduct : WideProduct<mul_wide_s, S_MUL_HI_I32, V_MUL_HI_I32, "V_MAD_I64_I32">;

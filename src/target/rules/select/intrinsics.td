@@ -117,7 +117,7 @@ def WriteLane : Direct3<writelane, i32, V_WRITELANE_B32>;
 def UpdateDpp : Pat<(update_dpp $old, $x, imm:$control, imm:$rows, imm:$banks, imm:$bound),
                     (V_MOV_B32_dpp $old, $x, $control, $rows, $banks, $bound)>;
 
-def SetRegister : Pat<(setreg imm:$field, $x), (S_SETREG_B32 $x, (and $field, 0xffff))>;
+def SetRegister : Pat<(setreg imm:$field, $x), (S_SETREG_B32 $x, (ashr (shl $field, 16), 16))>;
 def SleepFor : Pat<(sleep_for $time), (S_SLEEP_VAR $time)>;
 def TraceData : Pat<(trace_data $m0), (S_TTRACEDATA $m0)>;
 def EndProgram : Pat<(end_program), (SI_END_WAVE)>;

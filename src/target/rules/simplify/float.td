@@ -8,6 +8,7 @@ def SubFromNegativeZero : Rewrite<(fsub -0.0, $x), (fneg $x)>;
 def SubPairFromNegativeZero : Rewrite<(v2f16 (fsub -0.0, $x)), (fneg $x)>;
 def SubFromZero : Rewrite<(nsz (fsub 0.0, $x)), (fneg $x)>;
 def AddNegativeZero : Rewrite<(fadd $x, -0.0), $x>;
+def AddPositiveZero : Rewrite<(nsz (fadd $x, 0.0)), $x>;
 def MulByOne : Rewrite<(fmul $x, 1.0), $x>;
 def MulByMinusOne : Rewrite<(fmul $x, -1.0), (fneg $x)>;
 
@@ -48,6 +49,24 @@ foreach row = [[folt, fogt], [fogt, folt], [fole, foge], [foge, fole], [foeq, fo
 }
 def SelectOfNegations : Rewrite<(select $c, (fneg $x), (fneg $y)), (fneg (select $c, $x, $y))> {
   let Before = [SelectInverted];
+}
+// The hardware orders the zeros, so the constant may be only that zero which it would pick too.
+foreach row = [[fogt, native_max, 0x148, folt], [folt, native_min, 0x128, fogt]] in {
+  defvar compare = row[0];
+  defvar pick = row[1];
+  def SelectAgainstConstant_#compare : Rewrite<(f32 (select (compare (canonical $x), imm:$c), $x, $c)), (pick $x, $c)> {
+    let When = [(is_class $c, row[2])];
+  }
+  defvar mirrored = row[3];
+  def SelectAgainstFirstConstant_#compare : Rewrite<(f32 (select (mirrored imm:$c, (canonical $x)), $x, $c)), (pick $x, $c)> {
+    let When = [(is_class $c, row[2])];
+  }
+}
+/// The instruction takes a denormal for zero, so a small operand is scaled.
+def DivideByRoot : Rewrite<(f32 (afn (fdiv $x, (fsqrt $y)))),
+  (with (folt $y, (f32 (bitcast (i32 0x00800000)))):$is_tiny,
+        (fmul $x, (ldexp (rsq (ldexp $y, (select $is_tiny, 24, 0))), (select $is_tiny, 12, 0))))> {
+  let Ulps = 3;
 }
 def NoClass : Rewrite<(is_class $x, 0), 0>;
 foreach operation = [and, or] in

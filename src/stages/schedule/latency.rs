@@ -1,0 +1,331 @@
+//! Orders a block so that the wave seldom waits.
+//!
+//! The block comes in an order that needs few registers, and a clock runs as its units are placed. The next unit of
+//! that order can always go. A later one may go before it if the registers that it adds fit beside all the units that
+//! it passes. First come the loads, with what their addresses need, and then whatever would not have to wait.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::dependences::{Dependences, list};
+use super::units::{Kind, Unit};
+use crate::forms::mir::{Function, Instruction};
+use crate::target::{Cost, Format, Timing};
+
+/// How many units one may pass: for a load from vector memory, for any other load, and for the rest.
+const REACH: [u32; 3] = [4096, 96, 200];
+/// How many units of each list are looked at for one place.
+const CHOICES: usize = 24;
+/// For how many loads after the next one the addresses may be computed.
+const ADDRESSES_AHEAD: u32 = 12;
+/// A unit that has to wait longer than this is set aside.
+const SOON: u32 = 12;
+/// What the result of a matrix product takes beyond its passes.
+const PRODUCT_DRAIN: u16 = 12;
+
+/// The place of a load in the given order, above its row of [`REACH`]. The least goes first.
+type Urgency = u32;
+const RANK_SHIFT: u32 = 28;
+const RANK_MASK: Urgency = 3 << RANK_SHIFT;
+const NO_LOAD: Urgency = 2 << RANK_SHIFT;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    cost: Cost,
+    /// That of the first load which needs it.
+    urgency: Urgency,
+    /// The cycles from its start to the end of the block.
+    height: u32,
+    /// When its sources are there, and once it is placed, when its results are.
+    time: u32,
+    results: [i16; 2],
+    /// How many loads from vector memory come before it.
+    earlier_loads: u32,
+}
+
+/// What kept a block from being faster, and how many units moved.
+#[derive(Clone, Copy, Default)]
+pub struct Report {
+    pub cycles: u32,
+    pub moved: usize,
+    /// The first instruction of a load that the budget has held back.
+    pub held_back: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Scheduler {
+    slots: Vec<Slot>,
+    /// By bank, the registers that are live at each unit that is not placed.
+    pressure: [Vec<i16>; 2],
+    budget: [i16; 2],
+    /// The nodes that can go, the most urgent last: those that loads need, and the others.
+    ready: [Vec<(Urgency, u32)>; 2],
+    waiting: BinaryHeap<Reverse<(u32, u32)>>,
+    now: u32,
+    side_units: [u32; 2],
+    /// The first node that is not placed, and the next barrier.
+    head: u32,
+    horizon: u32,
+    /// The first load from vector memory that is not placed.
+    next_load: u32,
+    loads_placed: u32,
+    report: Report,
+}
+
+fn slot(function: &Function, unit: &Unit, code: &[Instruction], node: u32) -> Slot {
+    let mut slot = Slot {
+        cost: Cost { issue: 0, latency: 0, unit: None },
+        urgency: NO_LOAD,
+        height: 0,
+        time: 0,
+        results: [0; 2],
+        earlier_loads: 0,
+    };
+    for instruction in code {
+        for register in instruction.definitions().iter().filter_map(|result| result.virtual_register()) {
+            let class = function.registers[register.index()].class;
+            slot.results
+                .get_mut(class.bank as usize)
+                .into_iter()
+                .for_each(|count| *count = count.saturating_add(class.dwords.into()));
+        }
+        let format = instruction.info().format;
+        if format != Format::Pseudo {
+            let cost = function.target.cost(instruction.opcode);
+            let latency = cost.latency + if format == Format::Mfma { PRODUCT_DRAIN } else { 0 };
+            slot.cost = Cost {
+                issue: slot.cost.issue.saturating_add(cost.issue),
+                latency: slot.cost.issue.saturating_add(latency),
+                ..cost
+            };
+        }
+    }
+    if unit.is_load() {
+        slot.urgency = u32::from(slot.cost.latency < Timing::VECTOR_MEMORY) << RANK_SHIFT | node;
+    }
+    slot
+}
+
+impl Scheduler {
+    /// `budget` has the registers of each bank that may be live. Appends the units in their new order.
+    pub fn run(
+        &mut self,
+        function: &Function,
+        code: &[Instruction],
+        graph: &mut Dependences,
+        units: &[Unit],
+        budget: [u32; 2],
+        order: &mut Vec<Unit>,
+    ) -> Report {
+        self.budget = budget.map(|count| count as i16);
+        self.slots.clear();
+        self.slots.push(slot(function, &Unit { kind: Kind::Arithmetic, ..units[0] }, &[], 0));
+        self.slots.extend(units.iter().zip(1..).map(|(unit, node)| slot(function, unit, &code[unit.range()], node)));
+        for node in 1..units.len() {
+            self.slots[node + 1].earlier_loads =
+                self.slots[node].earlier_loads + u32::from(self.slots[node].urgency == node as u32);
+        }
+        self.loads_placed = 0;
+        for (bank, pressure) in self.pressure.iter_mut().enumerate() {
+            pressure.clear();
+            pressure.push(0);
+            pressure.extend(units.iter().map(|unit| unit.peak[bank].min(i16::MAX as u16 / 2) as i16));
+        }
+        (self.now, self.side_units, self.head, self.next_load) = (0, [0; 2], 1, 1);
+        for stretch in units.split(|unit| unit.kind == Kind::Barrier) {
+            self.horizon = self.head + stretch.len() as u32;
+            self.survey(graph);
+            while self.head < self.horizon {
+                let node = self.choose(graph, units);
+                self.place(graph, node);
+                order.push(units[node as usize - 1]);
+            }
+            if let Some(&barrier) = units.get(self.horizon as usize - 1) {
+                self.slots[self.horizon as usize].time = self.sources_time(graph, self.horizon);
+                self.place(graph, self.horizon);
+                order.push(barrier);
+            }
+        }
+        Report { cycles: self.now, ..std::mem::take(&mut self.report) }
+    }
+
+    /// Begins the stretch up to the horizon.
+    fn survey(&mut self, graph: &Dependences) {
+        self.ready.iter_mut().for_each(Vec::clear);
+        self.waiting.clear();
+        for node in (self.head..self.horizon).rev() {
+            let slot = &mut self.slots[node as usize];
+            slot.height += u32::from(slot.cost.latency);
+            let Slot { urgency, height, .. } = *slot;
+            for &earlier in &graph.predecessors[list(&graph.nodes, node, |it| it.predecessors)] {
+                let earlier = &mut self.slots[earlier as usize];
+                (earlier.urgency, earlier.height) = (earlier.urgency.min(urgency), earlier.height.max(height));
+            }
+            if graph.nodes[node as usize].missing == 0 {
+                self.release(graph, node);
+            }
+        }
+    }
+
+    fn sources_time(&self, graph: &Dependences, node: u32) -> u32 {
+        let reads = graph.reads[list(&graph.nodes, node, |it| it.reads)].iter();
+        reads.map(|&dword| self.slots[graph.dwords[dword as usize].writer as usize].time).max().unwrap_or(0)
+    }
+
+    fn release(&mut self, graph: &Dependences, node: u32) {
+        let time = self.sources_time(graph, node);
+        self.slots[node as usize].time = time;
+        if time > self.now + SOON { self.waiting.push(Reverse((time, node))) } else { self.offer(node) }
+    }
+
+    fn offer(&mut self, node: u32) {
+        let key = (self.slots[node as usize].urgency, node);
+        let list = &mut self.ready[usize::from(key.0 == NO_LOAD)];
+        list.insert(list.partition_point(|&other| other > key), key);
+    }
+
+    fn start(&self, node: u32) -> u32 {
+        let slot = &self.slots[node as usize];
+        slot.time.max(self.now).max(slot.cost.unit.map_or(0, |(unit, _)| self.side_units[unit as usize]))
+    }
+
+    /// By bank, how many more registers are live after the node.
+    fn added(&self, graph: &Dependences, node: u32) -> [i16; 2] {
+        let mut added = self.slots[node as usize].results;
+        for dword in graph.reads[list(&graph.nodes, node, |it| it.reads)].iter().map(|&it| &graph.dwords[it as usize]) {
+            if let Some(count) = added.get_mut(usize::from(dword.bank)) {
+                *count = count.saturating_sub((dword.readers == 1 && !dword.outlives_block).into());
+            }
+        }
+        added
+    }
+
+    /// How many VGPRs may be live if the node goes early.
+    fn vgprs_for(&self, node: u32) -> i16 {
+        let (Slot { urgency, results, .. }, all) = (self.slots[node as usize], self.budget[1]);
+        match urgency >> RANK_SHIFT {
+            // A load leaves room for those that are needed sooner.
+            0 if urgency == node => {
+                if node == self.next_load {
+                    all
+                } else {
+                    all * 5 / 8
+                }
+            }
+            0 => {
+                if self.slots[urgency as usize].earlier_loads > self.loads_placed + ADDRESSES_AHEAD {
+                    0
+                } else {
+                    all
+                }
+            }
+            1 => all,
+            // To make room for a tuple the allocator moves other values, and has to wait for those that are being loaded.
+            _ if results[1] > 1 => all * 3 / 4,
+            _ => all,
+        }
+    }
+
+    /// The bank in which the node does not fit. Nothing may be added to one that is `full`.
+    fn shortage(&self, graph: &Dependences, node: u32, full: [bool; 2]) -> Option<usize> {
+        let added = if node == self.head { return None } else { self.added(graph, node) };
+        let most = |bank: usize| {
+            self.pressure[bank][self.head as usize..node as usize].iter().fold(0, |most, &it| it.max(most))
+        };
+        let budget = [self.budget[0], self.vgprs_for(node)];
+        (0..2).find(|&bank| added[bank] > 0 && (full[bank] || added[bank] > budget[bank] - most(bank)))
+    }
+
+    fn choose(&mut self, graph: &Dependences, units: &[Unit]) -> u32 {
+        let is_past = |node: u32| graph.nodes[node as usize].is_placed || self.slots[node as usize].urgency != node;
+        self.next_load = (self.next_load..self.horizon).find(|&node| !is_past(node)).unwrap_or(self.horizon);
+        loop {
+            while let Some(&Reverse((_, node))) = self.waiting.peek().filter(|first| first.0.0 <= self.now + SOON) {
+                self.waiting.pop();
+                if !graph.nodes[node as usize].is_placed {
+                    self.offer(node);
+                }
+            }
+            if let Some(node) = self.best(graph, units) {
+                return node;
+            }
+            match self.waiting.peek() {
+                Some(&Reverse((time, _))) if time < self.slots[self.head as usize].time => self.now = time - SOON,
+                _ => return self.head,
+            }
+        }
+    }
+
+    fn best(&mut self, graph: &Dependences, units: &[Unit]) -> Option<u32> {
+        let (mut best, mut full, mut held_back) = (None, [false; 2], None);
+        for list in &self.ready {
+            if best.is_some_and(|((start, _), _)| start == self.now) {
+                break;
+            }
+            for &(urgency, node) in list.iter().rev().take(CHOICES) {
+                let is_wanted = urgency != NO_LOAD;
+                let height = if is_wanted {
+                    u32::MAX - u32::from(urgency & !RANK_MASK != node)
+                } else {
+                    self.slots[node as usize].height
+                };
+                let rank = (self.start(node), Reverse(height));
+                if best.is_some_and(|(other, _)| other <= rank)
+                    || node - self.head > REACH[(urgency >> RANK_SHIFT) as usize]
+                {
+                    continue;
+                }
+                match self.shortage(graph, node, full) {
+                    Some(bank) if is_wanted => (full[bank], held_back) = (true, held_back.or(Some(urgency))),
+                    Some(_) => {}
+                    None if height == u32::MAX && rank.0 == self.now => return Some(node),
+                    None => best = Some((rank, node)),
+                }
+            }
+        }
+        if let Some(load) = held_back.filter(|&load| load >> RANK_SHIFT == 0) {
+            self.report.held_back.get_or_insert(units[load as usize - 1].first);
+        }
+        // The next in order fits, even where the lists are too long to find it.
+        let is_later = |&((start, _), _): &((u32, _), u32)| start > self.start(self.head);
+        best.map(|best| if is_later(&best) { self.head } else { best.1 })
+    }
+
+    fn place(&mut self, graph: &mut Dependences, node: u32) {
+        let (start, Slot { cost, urgency, .. }) = (self.start(node), self.slots[node as usize]);
+        let offered = &mut self.ready[usize::from(urgency == NO_LOAD)];
+        if let Ok(position) = offered.binary_search_by(|other| (urgency, node).cmp(other)) {
+            offered.remove(position);
+        }
+        if node != self.head {
+            self.report.moved += 1;
+            for (bank, added) in self.added(graph, node).into_iter().enumerate().filter(|&(_, added)| added != 0) {
+                self.pressure[bank][self.head as usize..node as usize]
+                    .iter_mut()
+                    .for_each(|it| *it = it.saturating_add(added));
+            }
+            self.pressure.iter_mut().for_each(|pressure| pressure[node as usize] = 0);
+        }
+        // What takes no time does not wait, but its readers do.
+        self.now = if cost.issue == 0 { self.now } else { start + u32::from(cost.issue) };
+        self.slots[node as usize].time = start + u32::from(cost.latency);
+        if let Some((unit, busy)) = cost.unit {
+            self.side_units[unit as usize] = start + u32::from(busy);
+        }
+        graph.nodes[node as usize].is_placed = true;
+        self.loads_placed += u32::from(urgency == node);
+        for &dword in &graph.reads[list(&graph.nodes, node, |it| it.reads)] {
+            graph.dwords[dword as usize].readers -= 1;
+        }
+        for place in list(&graph.nodes, node, |it| it.successors) {
+            let later = graph.successors[place];
+            graph.nodes[later as usize].missing -= 1;
+            if graph.nodes[later as usize].missing == 0 && later < self.horizon {
+                self.release(graph, later);
+            }
+        }
+        while self.head <= self.horizon && graph.nodes.get(self.head as usize).is_some_and(|it| it.is_placed) {
+            self.head += 1;
+        }
+    }
+}
