@@ -1,10 +1,11 @@
-//! The speed of each stage, in IR instructions a second: `cargo bench --bench stages`.
+//! The speed of each stage on a large kernel, and of the whole on small functions and on shaders: `cargo bench`.
 
 use std::fmt::Write;
 use std::time::Duration;
+use std::{env, fs};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use wavesel::{Compiler, Options, Stage};
+use wavesel::{Compiler, FileType, Options, Stage};
 
 const ROUNDS: usize = 400;
 
@@ -74,5 +75,37 @@ fn stages(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, stages);
+/// From text to an object file, as a driver compiles.
+fn whole_files(criterion: &mut Criterion) {
+    let mut options = Options::default();
+    (options.gpu, options.file_type, options.jobs) = (Some("gfx1030".into()), FileType::Object, 1);
+    let compiler = Compiler::new(options).unwrap();
+    let tiny = |number| {
+        format!(
+            "define i32 @f{number}(i32 %x) {{\n  %y = mul i32 %x, %x\n  %z = add i32 %y, {number}\n  ret i32 %z\n}}\n"
+        )
+    };
+    let mut inputs =
+        vec![("one small function".to_owned(), tiny(0)), ("100 small functions".into(), (0..100).map(tiny).collect())];
+    let shaders =
+        env::var_os("WAVESEL_SHADERS").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/shaders").into());
+    for path in fs::read_dir(shaders)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|it| it.extension().is_some_and(|it| it == "ll"))
+    {
+        inputs.push((path.file_name().unwrap().display().to_string(), fs::read_to_string(path).unwrap()));
+    }
+    let mut group = criterion.benchmark_group("file");
+    group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    for (name, text) in &inputs {
+        let output = compiler.compile(name, text);
+        assert_eq!(output.errors, []);
+        group.throughput(Throughput::Elements(output.ir_instructions));
+        group.bench_function(name, |bencher| bencher.iter(|| compiler.compile(name, text)));
+    }
+    group.finish();
+}
+
+criterion_group!(benches, stages, whole_files);
 criterion_main!(benches);

@@ -26,6 +26,8 @@ pub struct Output {
     pub statistics: Vec<Statistics>,
     /// With [`Options::time_passes`], the time of each stage, summed over all threads.
     pub times: Vec<(Stage, Duration)>,
+    /// How many instructions the input's functions have, with those that are only inlined.
+    pub ir_instructions: u64,
 }
 
 /// A place in the input. Both numbers begin at 1, and a column counts characters.
@@ -212,7 +214,7 @@ impl Output {
     }
 
     pub(crate) fn new(run: Run, source: &Source<'_>, options: &Options) -> Self {
-        let mut output = Self::default();
+        let mut output = Self { ir_instructions: run.ir_instructions, ..Self::default() };
         output.errors.extend(run.unsuited.map(Diagnostic::in_patterns));
         if options.time_passes {
             let total = |stage| run.functions.iter().map(|function| function.times[stage as usize]).sum();

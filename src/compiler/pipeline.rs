@@ -44,6 +44,7 @@ pub struct Run {
     pub object: Vec<u8>,
     pub functions: Vec<Compiled>,
     pub parse_time: std::time::Duration,
+    pub ir_instructions: u64,
 }
 
 /// The threads that compile functions. They start when they are first needed.
@@ -59,8 +60,11 @@ impl Threads {
     }
 
     /// `None` if one thread serves as well.
-    fn for_functions(&self, functions: usize) -> Option<&ThreadPool> {
-        if self.count == 1 || functions < 2 {
+    fn for_work(&self, functions: usize, instructions: usize) -> Option<&ThreadPool> {
+        /// In instructions: what a function costs beyond its own, and the work that repays waking the threads.
+        const FUNCTION: usize = 20;
+        const WORTHWHILE: usize = 2000;
+        if self.count == 1 || functions < 2 || instructions + FUNCTION * functions < WORTHWHILE {
             return None;
         }
         self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.count).build().ok()).as_ref()
@@ -81,6 +85,8 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
     if setup.options.stop_after > Stage::Parse {
         prepare::check_inlined_size(&unit.module, &unit.calls, &ids)?;
     }
+    let blocks = unit.module.functions.iter().flat_map(|function| &function.body).flat_map(|body| &body.blocks);
+    let instructions: usize = blocks.map(|block| block.instructions.len()).sum();
     let printed = AtomicU64::new(0);
     let compile = |(index, &id)| {
         if printed.load(Ordering::Relaxed) > ir::limits::OUTPUT_BYTES {
@@ -92,7 +98,7 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
         printed.fetch_add(compiled.text.len() as u64 + u64::from(encoded), Ordering::Relaxed);
         compiled
     };
-    let mut functions: Vec<Compiled> = match threads.for_functions(ids.len()) {
+    let mut functions: Vec<Compiled> = match threads.for_work(ids.len(), instructions) {
         Some(pool) => {
             // The caller's subscriber may be set for its own thread only.
             let subscriber = tracing::dispatcher::get_default(Clone::clone);
@@ -105,7 +111,7 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
     if functions.iter().any(|function| function.waiting.is_some()) {
         unit.finish_callers(&ids, &mut functions);
     }
-    let mut run = Run { parse_time, ..Run::default() };
+    let mut run = Run { parse_time, ir_instructions: instructions as u64, ..Run::default() };
     if setup.writes_object() {
         run.object = unit.link(&ids, &mut functions)?;
     } else {

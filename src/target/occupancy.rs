@@ -10,6 +10,8 @@ const VCC_SGPRS: u16 = 2;
 const SIMDS: u32 = 4;
 /// The conventions name s0 to s33 and v0 to v31, and a caller needs some more.
 const CALLER_REGISTERS: u16 = 40;
+/// The first SGPRs that both conventions preserve are s64 to s71.
+const SGPRS_FOR_BOTH: u16 = 72;
 /// What every function declares on a GPU with [`Feature::SgprInitBug`].
 const FIXED_SGPRS: u16 = 96;
 
@@ -126,6 +128,8 @@ impl Target {
                 Bank::Scalar => interface.sgpr_limit,
                 Bank::Vector | Bank::Accumulator => interface.vgpr_limit,
             };
+            let least =
+                if bank == Bank::Scalar && interface.called_conventions().count() > 1 { SGPRS_FOR_BOTH } else { least };
             let extra = self.most_extra(bank, interface);
             match attribute {
                 Some(limit) if limit > extra => budget[bank].min((limit - extra).max(least)),

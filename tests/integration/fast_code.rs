@@ -132,7 +132,9 @@ impl Generator {
         let end = self.emit(format!("add i32 {length}, {}", if is_tested_first { start } else { start + step }));
         let relation = [if step > 0 { "slt" } else { "sgt" }, "ne"][self.rng.usize(..2)];
         let test = |counter| {
-            format!("%{name}.c = icmp {relation} i32 %{name}.{counter}, {end}\nbr i1 %{name}.c, label %{name}.body, label %{name}.end")
+            format!(
+                "%{name}.c = icmp {relation} i32 %{name}.{counter}, {end}\nbr i1 %{name}.c, label %{name}.body, label %{name}.end"
+            )
         };
         let header = if is_tested_first { "test" } else { "body" };
         writeln!(self.text, "br label %{name}\n{name}:\nbr label %{name}.{header}\n{name}.{header}:").unwrap();
@@ -147,7 +149,8 @@ impl Generator {
         // The counter may be used after its loop.
         self.indices.truncate(known);
         let back = if is_tested_first { format!("br label %{name}.test") } else { test("next") };
-        writeln!(self.text, "br label %{name}.latch\n{name}.latch:\n%{name}.next = add {flag} i32 %{name}.i, {step}").unwrap();
+        writeln!(self.text, "br label %{name}.latch\n{name}.latch:\n%{name}.next = add {flag} i32 %{name}.i, {step}")
+            .unwrap();
         writeln!(self.text, "{back}\n{name}.end:").unwrap();
         if self.rng.bool() {
             self.access();
@@ -193,7 +196,9 @@ fn random_loops_compute_the_same_without_the_steps() {
     let results = |gpu, disabled: &str| {
         let flags = ["--json", "--verify", "--mcpu", gpu, "--disable", disabled];
         let lines = output_of(wavesel().arg("run").arg(&code).arg("--launch").arg(&launches).args(flags));
-        let result = |line| serde_json::from_str(line).map(|it: serde_json::Value| (it["name"].clone(), it["buffers"]["1"].clone()));
+        let result = |line| {
+            serde_json::from_str(line).map(|it: serde_json::Value| (it["name"].clone(), it["buffers"]["1"].clone()))
+        };
         lines.lines().map(result).collect::<Result<Vec<_>, _>>().unwrap()
     };
     let plain = results("gfx900", &(STEPS.map(|step| step.0).join(",") + ",split-addresses,schedule"));

@@ -1,11 +1,13 @@
 //! Tests of the public API, a module a subject.
 
 mod assembly;
+mod bench;
 mod calls;
 mod clang;
 mod command_line;
 mod emulator;
 mod exits;
+mod fast_code;
 mod generations;
 mod inspect;
 mod layout;

@@ -85,3 +85,11 @@ define amdgpu_kernel void @trap() {
   call void @llvm.trap()
   unreachable
 }
+
+; An index of 32 bits that an optimizer has extended by two shifts.
+define ptr addrspace(1) @shifted_index(ptr addrspace(1) %base, i64 %index) {
+  %high = shl i64 %index, 32
+  %bytes = ashr exact i64 %high, 30
+  %place = getelementptr i8, ptr addrspace(1) %base, i64 %bytes
+  ret ptr addrspace(1) %place
+}

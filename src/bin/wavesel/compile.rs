@@ -4,10 +4,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use wavesel::{Compiler, FileType, Stage};
+use clap::Args;
+use wavesel::{Compiler, Stage};
 
-use crate::options::Compilation;
+use crate::options::{Compilation, Product};
 use crate::{Failure, files};
 
 #[derive(Args)]
@@ -20,9 +20,6 @@ pub struct Arguments {
     /// Where the output goes; - is standard output
     #[arg(short, long = "output", value_name = "OUT", default_value = "-")]
     output: PathBuf,
-    /// Print the form that this stage leaves
-    #[arg(long, value_name = "STAGE", long_help = stage_help())]
-    stop_after: Option<Stage>,
     /// Read MIR, and run only this stage
     #[arg(long, value_name = "STAGE", conflicts_with = "stop_after")]
     run_pass: Option<Stage>,
@@ -35,21 +32,10 @@ pub struct Arguments {
     /// Say on standard error how long each stage took
     #[arg(long)]
     time_passes: bool,
-    /// What to write [default: asm]
-    #[arg(long, value_name = "TYPE")]
-    filetype: Option<Written>,
+    #[command(flatten)]
+    product: Product,
     #[command(flatten)]
     compilation: Compilation,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Written {
-    /// Assembly text
-    Asm,
-    /// A relocatable ELF object
-    Obj,
-    /// The shared ELF object that HIP and HSA load
-    Hsaco,
 }
 
 /// Assembly under the name of an object file is seldom what was meant.
@@ -63,10 +49,6 @@ fn warn_of_text(output: &Path) {
         "warning: {} gets assembly text; -filetype={flag} writes an object file",
         output.display()
     ));
-}
-
-fn stage_help() -> String {
-    format!("Print the form that this stage leaves: {}", Stage::all().map(Stage::name).collect::<Vec<_>>().join(", "))
 }
 
 /// Says what is wrong with the calls that are easily made by mistake.
@@ -87,15 +69,9 @@ fn check(arguments: &Arguments) -> Result<(), Failure> {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     check(&arguments)?;
-    let mut options = arguments.compilation.options();
-    options.stop_after = arguments.stop_after.unwrap_or(Stage::Print);
-    options.file_type = match arguments.filetype {
-        None | Some(Written::Asm) => FileType::Assembly,
-        Some(Written::Obj) => FileType::Object,
-        Some(Written::Hsaco) => FileType::CodeObject,
-    };
+    let mut options = arguments.product.options(&arguments.compilation);
     let is_assembly_by_default =
-        arguments.filetype.is_none() && options.stop_after == Stage::Print && arguments.run_pass.is_none();
+        arguments.product.filetype.is_none() && options.stop_after == Stage::Print && arguments.run_pass.is_none();
     options.run_pass = arguments.run_pass;
     options.keep_going = arguments.keep_going;
     options.remarks = arguments.remarks;

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use walkdir::WalkDir;
 
 use crate::Failure;
@@ -17,7 +18,7 @@ pub struct Input {
     pub bytes: Vec<u8>,
 }
 
-fn is_standard(path: &Path) -> bool {
+pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
@@ -56,6 +57,27 @@ pub fn find_inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
         }
     }
     Ok(inputs)
+}
+
+/// A bar on standard error, if that is a terminal. It leaves no trace.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(files: usize) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files, {eta} left  {wide_msg}");
+        Self(
+            ProgressBar::new(files as u64)
+                .with_style(style.expect("the template is valid"))
+                .with_finish(ProgressFinish::AndClear),
+        )
+    }
+
+    pub fn begin(&self, path: &Path) {
+        if !self.0.is_hidden() {
+            self.0.set_message(path.display().to_string().escape_debug().to_string());
+            self.0.inc(1);
+        }
+    }
 }
 
 /// A reader that has closed the pipe has seen all that it wants.

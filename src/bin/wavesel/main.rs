@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bench;
 mod compile;
 mod explain;
 mod files;
@@ -52,6 +53,8 @@ enum Command {
     View(view::Arguments),
     /// Measure code size, registers and spills, or compare two configurations
     Stats(stats::Arguments),
+    /// Measure how long compiling takes, by stage and by file
+    Bench(bench::Arguments),
     /// List rules, check them, or count how often they fire
     #[command(subcommand)]
     Patterns(patterns::Command),
@@ -93,6 +96,7 @@ fn main() -> ExitCode {
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::View(arguments)) => view::run(arguments),
         Some(Command::Stats(arguments)) => stats::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Patterns(command)) => patterns::run(command),
         Some(Command::Completions { shell }) => print_completions(shell),
         None => compile::run(call.compile),

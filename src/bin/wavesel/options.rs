@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use wavesel::{Options, Stage};
+use wavesel::{FileType, Options, Stage};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Compilation")]
@@ -95,5 +95,43 @@ impl Compilation {
         let parsed =
             <Baseline as clap::Parser>::try_parse_from(crate::spellings::modernize(words.into_iter().map(Into::into)));
         Ok(self.clone().followed_by(parsed.map_err(|error| in_call(error.to_string().trim_end().into()))?.compilation))
+    }
+}
+
+/// The flags that say how far to compile, and to what.
+#[derive(Args)]
+pub struct Product {
+    /// Print the form that this stage leaves
+    #[arg(long, value_name = "STAGE", long_help = stage_help())]
+    stop_after: Option<Stage>,
+    /// What to write [default: asm]
+    #[arg(long, value_name = "TYPE")]
+    pub filetype: Option<Written>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Written {
+    /// Assembly text
+    Asm,
+    /// A relocatable ELF object
+    Obj,
+    /// The shared ELF object that HIP and HSA load
+    Hsaco,
+}
+
+fn stage_help() -> String {
+    format!("Print the form that this stage leaves: {}", Stage::all().map(Stage::name).collect::<Vec<_>>().join(", "))
+}
+
+impl Product {
+    pub fn options(&self, compilation: &Compilation) -> Options {
+        let mut options = compilation.options();
+        options.stop_after = self.stop_after.unwrap_or(Stage::Print);
+        options.file_type = match self.filetype {
+            None | Some(Written::Asm) => FileType::Assembly,
+            Some(Written::Obj) => FileType::Object,
+            Some(Written::Hsaco) => FileType::CodeObject,
+        };
+        options
     }
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressStyle};
 use wavesel::Compiler;
 use wavesel::inspect::{Comparison, Measurements};
 
@@ -52,12 +51,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         return Err(Failure::Input("error: found no .ll file".into()));
     }
     let (mut before, mut after, mut errors) = (Measurements::default(), Measurements::default(), Vec::new());
-    // It draws on standard error, if that is a terminal, and leaves no trace.
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files, {eta} left  {wide_msg}");
-    let progress = ProgressBar::new(paths.len() as u64).with_style(style.expect("the template is valid"));
-    for path in progress.wrap_iter(paths.iter()) {
-        progress.set_message(path.display().to_string().escape_debug().to_string());
-        let input = files::read(path).inspect_err(|_| progress.finish_and_clear())?;
+    let progress = files::Progress::new(paths.len());
+    for path in &paths {
+        progress.begin(path);
+        let input = files::read(path)?;
         let output = compiler.compile(&input.name, &input.bytes);
         after.add(&input.name, output.statistics);
         if let Some(old) = baseline.as_ref().map(|baseline| baseline.compile(&input.name, &input.bytes)) {
@@ -66,7 +63,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
         errors.extend(output.errors);
     }
-    progress.finish_and_clear();
+    drop(progress);
     let outcome = files::report_errors(&errors);
     let comparison = arguments.against.as_ref().map(|flags| (flags, Comparison::new(&before, &after)));
     files::print(&match (arguments.format, comparison) {
