@@ -207,7 +207,8 @@ impl<'a> Unit<'a> {
                 (compiled.object, compiled.summary) = (Some(Box::new(object)), Some(summary));
             }
             Form::Code(code) if last == Stage::Print => {
-                compiled.summary = Some(print::text::print_function(&code, &mut compiled.text));
+                let is_foreign = self.assembled_wave_size().is_some_and(|size| size != code.target.wave_size());
+                compiled.summary = Some(print::text::print_function(&code, is_foreign, &mut compiled.text));
             }
             form => {
                 form.print(&self.module, &mut compiled.text);

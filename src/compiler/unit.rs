@@ -1,5 +1,7 @@
 //! A parsed module, and which of its functions are compiled.
 
+use std::sync::OnceLock;
+
 use super::options::Setup;
 use super::table::Stage;
 use crate::diagnostic::{Error, Location, Result};
@@ -15,11 +17,21 @@ pub struct Unit<'a> {
     pub module: ir::Module,
     pub traits: IntrinsicTraits,
     pub calls: CallPlan,
+    /// Of each function.
+    targets: Vec<OnceLock<Result<Target>>>,
+    assembled_wave_size: OnceLock<Option<u32>>,
 }
 
 impl<'a> Unit<'a> {
     pub fn new(setup: Setup<'a>, module: ir::Module) -> Self {
-        Self { setup, traits: IntrinsicTraits::new(&module), calls: CallPlan::default(), module }
+        Self {
+            setup,
+            traits: IntrinsicTraits::new(&module),
+            calls: CallPlan::default(),
+            targets: vec![OnceLock::new(); module.functions.len()],
+            assembled_wave_size: OnceLock::new(),
+            module,
+        }
     }
 
     pub fn parse(setup: Setup<'a>, text: &str) -> Result<Self> {
@@ -76,7 +88,21 @@ impl<'a> Unit<'a> {
     }
 
     pub fn target_of(&self, id: ir::FunctionId) -> Result<Target> {
-        build::target_of(&self.module, Some(&self.module[id]), self.setup.choices())
+        self.targets[id.index()]
+            .get_or_init(|| build::target_of(&self.module, Some(&self.module[id]), self.setup.choices()))
+            .clone()
+    }
+
+    /// If the functions differ in their wave size, the one that the flags give, and that an assembler would have too.
+    pub fn assembled_wave_size(&self) -> Option<u32> {
+        *self.assembled_wave_size.get_or_init(|| {
+            let defined =
+                (0..self.module.functions.len()).map(ir::FunctionId::new).filter(|&id| self.module[id].body.is_some());
+            let mut sizes = defined.filter_map(|id| self.target_of(id).ok()).map(Target::wave_size);
+            let first = sizes.next()?;
+            sizes.find(|&size| size != first)?;
+            build::target_of(&self.module, None, self.setup.choices()).ok().map(Target::wave_size)
+        })
     }
 
     /// Whether the GPUs of these functions have the instructions that the loaded patterns give.

@@ -112,6 +112,8 @@ let AlwaysUniform = 1 in {
   /// The answer to a message.
   def sendmsg_rtn : Effect<I, [i32], ["llvm.amdgcn.s.sendmsg.rtn"]>;
   def getreg : Effect<i32, [i32], ["llvm.amdgcn.s.getreg"]>;
+  /// The rounding mode, by the numbers of C's `FLT_ROUNDS`. From 8 they say that `float` has another mode than the rest.
+  def get_rounding : Effect<i32, [], ["llvm.get.rounding"]>;
   def getpc : Effect<i64, [], ["llvm.amdgcn.s.getpc"]>;
   /// The payload is the register.
   def read_register : Effect<I, []>;

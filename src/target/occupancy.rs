@@ -42,7 +42,13 @@ impl Target {
 
     /// The registers of a bank that a budget has to leave for those with names of their own.
     fn most_extra(self, bank: Bank, interface: &Interface) -> u16 {
-        if bank == Bank::Scalar { self.extra_sgprs(true, self.reserves_flat_scratch(interface)) } else { 0 }
+        // Where a descriptor cannot say that there is no flat scratch, the assembler counts its registers.
+        let is_assumed = self.os == super::Os::Hsa && !self.scratch().flat.exists();
+        match bank {
+            Bank::Scalar if is_assumed => 2 * VCC_SGPRS,
+            Bank::Scalar => self.extra_sgprs(true, self.reserves_flat_scratch(interface)),
+            _ => 0,
+        }
     }
 
     /// The most waves on a SIMD if each uses so many registers of a bank, the extra ones included.

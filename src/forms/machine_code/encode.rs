@@ -147,10 +147,28 @@ impl Word<'_> {
                 let held = if operand == Operand::Literal(bits) { Held::written } else { Held::literal };
                 return self.constant(held(bits, slot.ty)).map(drop).ok_or_else(|| self.misfit(slot, operand));
             }
+            (_, Operand::Registers(Registers { first, dwords: 1 }))
+                if let Some(code) = self.plain_vgpr(slot, first, field) =>
+            {
+                code.into()
+            }
             _ => self.coded(slot, operand, field).ok_or_else(|| self.misfit(slot, operand))?.into(),
         };
         self.bits |= field.spread(value);
         Ok(())
+    }
+
+    /// What [`Self::coded`] gives for most operands, without its special cases.
+    #[inline(always)]
+    fn plain_vgpr(&self, slot: &OperandInfo, register: Physical, field: BitField) -> Option<u16> {
+        let number = register.0.checked_sub(Physical::vgpr(0).0).filter(|&number| number < 256)?;
+        let is_plain =
+            slot.ty != Type::I1 && !self.numbers_halves() && matches!(self.layout.agprs(slot.field), Agprs::Never);
+        match (field.coding, field.width()) {
+            (Coding::Source, 9) if is_plain => Some(FIRST_VGPR + number),
+            (Coding::Register, 8) if is_plain && slot.accepts.home().is_per_lane() => Some(number),
+            _ => None,
+        }
     }
 
     /// The value of the field for a register or a constant.

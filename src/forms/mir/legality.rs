@@ -107,8 +107,10 @@ impl Bus {
             accumulated_data: target.has(Feature::UnifiedRegisters)
                 && info.memory.is_some_and(|memory| memory.action == Action::Store && memory.bytes == 16),
         };
+        // An indexed move that sets m0 itself reads it as a mode.
+        let read = info.reads - (info.writes & Implicit::M0);
         for (register, first) in [(Implicit::VCC, Physical::VCC), (Implicit::M0, Physical::M0)] {
-            if vector && info.reads.contains(register) {
+            if vector && read.contains(register) {
                 bus.take(Source::Scalar(Operand::Physical { first, dwords: 1 }));
             }
         }

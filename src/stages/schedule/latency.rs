@@ -43,6 +43,23 @@ struct Slot {
     earlier_loads: u32,
 }
 
+/// A node that can go, with all that ranking it needs.
+#[derive(Clone, Copy)]
+struct Candidate {
+    urgency: Urgency,
+    node: u32,
+    time: u32,
+    /// Decides between those that can start at once; the least goes first.
+    precedence: u32,
+    unit: u8,
+}
+
+impl Candidate {
+    fn key(&self) -> (Urgency, u32) {
+        (self.urgency, self.node)
+    }
+}
+
 /// What kept a block from being faster, and how many units moved.
 #[derive(Clone, Copy, Default)]
 pub struct Report {
@@ -59,10 +76,11 @@ pub struct Scheduler {
     pressure: [Vec<i16>; 2],
     budget: [i16; 2],
     /// The nodes that can go, the most urgent last: those that loads need, and the others.
-    ready: [Vec<(Urgency, u32)>; 2],
+    ready: [Vec<Candidate>; 2],
     waiting: BinaryHeap<Reverse<(u32, u32)>>,
     now: u32,
-    side_units: [u32; 2],
+    /// When each side unit is free. The last place stands for none.
+    side_units: [u32; 3],
     /// The first node that is not placed, and the next barrier.
     head: u32,
     horizon: u32,
@@ -131,7 +149,7 @@ impl Scheduler {
             pressure.push(0);
             pressure.extend(units.iter().map(|unit| unit.peak[bank].min(i16::MAX as u16 / 2) as i16));
         }
-        (self.now, self.side_units, self.head, self.next_load) = (0, [0; 2], 1, 1);
+        (self.now, self.side_units, self.head, self.next_load) = (0, [0; 3], 1, 1);
         for stretch in units.split(|unit| unit.kind == Kind::Barrier) {
             self.horizon = self.head + stretch.len() as u32;
             self.survey(graph);
@@ -179,9 +197,12 @@ impl Scheduler {
     }
 
     fn offer(&mut self, node: u32) {
-        let key = (self.slots[node as usize].urgency, node);
-        let list = &mut self.ready[usize::from(key.0 == NO_LOAD)];
-        list.insert(list.partition_point(|&other| other > key), key);
+        let Slot { urgency, time, height, cost, .. } = self.slots[node as usize];
+        let precedence = if urgency == NO_LOAD { !height } else { u32::from(urgency & !RANK_MASK != node) };
+        let candidate =
+            Candidate { urgency, node, time, precedence, unit: cost.unit.map_or(2, |(unit, _)| unit as u8) };
+        let list = &mut self.ready[usize::from(urgency == NO_LOAD)];
+        list.insert(list.partition_point(|other| other.key() > candidate.key()), candidate);
     }
 
     fn start(&self, node: u32) -> u32 {
@@ -205,21 +226,9 @@ impl Scheduler {
         let (Slot { urgency, results, .. }, all) = (self.slots[node as usize], self.budget[1]);
         match urgency >> RANK_SHIFT {
             // A load leaves room for those that are needed sooner.
-            0 if urgency == node => {
-                if node == self.next_load {
-                    all
-                } else {
-                    all * 5 / 8
-                }
-            }
-            0 => {
-                if self.slots[urgency as usize].earlier_loads > self.loads_placed + ADDRESSES_AHEAD {
-                    0
-                } else {
-                    all
-                }
-            }
-            1 => all,
+            0 if urgency == node && node != self.next_load => all * 5 / 8,
+            0 if self.slots[urgency as usize].earlier_loads > self.loads_placed + ADDRESSES_AHEAD => 0,
+            0 | 1 => all,
             // To make room for a tuple the allocator moves other values, and has to wait for those that are being loaded.
             _ if results[1] > 1 => all * 3 / 4,
             _ => all,
@@ -257,29 +266,26 @@ impl Scheduler {
     }
 
     fn best(&mut self, graph: &Dependences, units: &[Unit]) -> Option<u32> {
-        let (mut best, mut full, mut held_back) = (None, [false; 2], None);
-        for list in &self.ready {
-            if best.is_some_and(|((start, _), _)| start == self.now) {
-                break;
-            }
-            for &(urgency, node) in list.iter().rev().take(CHOICES) {
-                let is_wanted = urgency != NO_LOAD;
-                let height = if is_wanted {
-                    u32::MAX - u32::from(urgency & !RANK_MASK != node)
-                } else {
-                    self.slots[node as usize].height
-                };
-                let rank = (self.start(node), Reverse(height));
-                if best.is_some_and(|(other, _)| other <= rank)
-                    || node - self.head > REACH[(urgency >> RANK_SHIFT) as usize]
-                {
-                    continue;
-                }
+        let free = self.side_units.map(|time| time.max(self.now));
+        let rank_of =
+            |it: &Candidate| u64::from(it.time.max(free[usize::from(it.unit.min(2))])) << 32 | u64::from(it.precedence);
+        let [for_loads, others] =
+            self.ready.each_ref().map(|list| list[list.len().saturating_sub(CHOICES)..].iter().rev());
+        let (mut least, mut best, mut full, mut held_back) = (u64::MAX, None, [false; 2], None);
+        for candidate @ &Candidate { urgency, node, .. } in for_loads {
+            let rank = rank_of(candidate);
+            if rank < least && node - self.head <= REACH[(urgency >> RANK_SHIFT) as usize] {
                 match self.shortage(graph, node, full) {
-                    Some(bank) if is_wanted => (full[bank], held_back) = (true, held_back.or(Some(urgency))),
-                    Some(_) => {}
-                    None if height == u32::MAX && rank.0 == self.now => return Some(node),
-                    None => best = Some((rank, node)),
+                    Some(bank) => (full[bank], held_back) = (true, held_back.or(Some(urgency))),
+                    None if rank == u64::from(self.now) << 32 => return Some(node),
+                    None => (least, best) = (rank, Some(node)),
+                }
+            }
+        }
+        if least >> 32 != u64::from(self.now) {
+            for candidate in others.take_while(|it| it.node - self.head <= REACH[2]) {
+                if rank_of(candidate) < least && self.shortage(graph, candidate.node, full).is_none() {
+                    (least, best) = (rank_of(candidate), Some(candidate.node));
                 }
             }
         }
@@ -287,14 +293,13 @@ impl Scheduler {
             self.report.held_back.get_or_insert(units[load as usize - 1].first);
         }
         // The next in order fits, even where the lists are too long to find it.
-        let is_later = |&((start, _), _): &((u32, _), u32)| start > self.start(self.head);
-        best.map(|best| if is_later(&best) { self.head } else { best.1 })
+        best.map(|node| if least >> 32 > u64::from(self.start(self.head)) { self.head } else { node })
     }
 
     fn place(&mut self, graph: &mut Dependences, node: u32) {
         let (start, Slot { cost, urgency, .. }) = (self.start(node), self.slots[node as usize]);
         let offered = &mut self.ready[usize::from(urgency == NO_LOAD)];
-        if let Ok(position) = offered.binary_search_by(|other| (urgency, node).cmp(other)) {
+        if let Ok(position) = offered.binary_search_by(|other| (urgency, node).cmp(&other.key())) {
             offered.remove(position);
         }
         if node != self.head {

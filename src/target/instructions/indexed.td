@@ -33,7 +33,7 @@ foreach tuple = [v8i32, v16i32] in {
 // The fixup masks it.
 foreach tuple = [v8i32, v16i32] in {
   defvar index = (and $src2, !sub(tuple.Lanes, 1));
-  let Inputs = [], Writes = [M0], Requires = [Gfx9] in {
+  let Inputs = [], Reads = [M0, EXEC], Writes = [M0], Requires = [Gfx9] in {
     def V_INDIRECT_REG_READ_GPR_IDX_B32_V#tuple.Lanes
         : Indexed<"V", V_MOV_B32, i32, [Vgpr<"src0", tuple>, Sgpr<"src2">], (extract $src0, index)>;
     let Tied = "src0" in

@@ -18,14 +18,19 @@ use crate::target::{
 /// Appends the symbol or label that an instruction's literal or branch target stands for.
 pub type Symbolic<'a> = &'a dyn Fn(&mut String);
 
+/// Appends a directive with the bytes, and begins a comment.
+pub fn print_as_numbers(encoded: &super::encode::Encoded, text: &mut String) {
+    let dwords: Vec<_> = encoded.dwords().iter().map(|dword| format!("{dword:#010x}")).collect();
+    put!(text, ".long ", dwords.join(", ").as_str(), " ; ");
+}
+
 /// Appends the instruction, with neither indentation nor a line break.
 pub fn print(instruction: &Instruction, encoder: &Encoder, symbolic: Option<Symbolic>, text: &mut String) {
     let info = instruction.info();
     if instruction.is_unknown_to_assembler()
         && let Ok(encoded) = encoder.encode(instruction)
     {
-        let dwords: Vec<_> = encoded.dwords().iter().map(|dword| format!("{dword:#010x}")).collect();
-        put!(text, ".long ", dwords.join(", ").as_str(), " ; ");
+        print_as_numbers(&encoded, text);
     }
     // The assembler takes whole registers wherever it can do without halves, and on gfx12 it insists on them.
     let has_op_sel = || info.mir_form(encoder.target).1.contains(ModifierOperands::OP_SEL);

@@ -264,7 +264,9 @@ impl Rewriter<'_> {
             .then(|| cursor.operands::<2>(only.term.value))
             .into_iter()
             .flat_map(|[first, second]| [(first, second), (second, first)]);
-        let factors = factors.filter(|&(_, factor)| self.depth(factor, cursor.block) < depth).last();
+        let depth_of = |value| self.depth(value, cursor.block);
+        let factors =
+            factors.filter(|&(variable, factor)| depth_of(variable) == depth && depth_of(factor) < depth).last();
         let (variable, factor) = factors.map_or((only.term.value, None), |(variable, factor)| (variable, Some(factor)));
         let counter =
             self.counters.get(&variable).copied().filter(|(id, ..)| self.nest.loops.contains(*id, cursor.block));

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::forms::machine_code::print::text::{self, Piece, put};
-use crate::forms::machine_code::{Code, Encoder, Label, Reference, Statement, print};
+use crate::forms::machine_code::{Code, Encoder, Instruction, Label, Reference, Statement, print};
+use crate::ops::Type;
+use crate::target::Format;
 
 /// A label, with the number of its function.
 struct LabelIn(Label, usize);
@@ -22,6 +24,33 @@ impl Piece for LabelIn {
 pub fn print_code(code: &Code, text: &mut String) {
     let encoder = Encoder::new(code.target);
     code.statements.iter().for_each(|(statement, _)| print_statement(statement, code, &encoder, text));
+}
+
+/// For a file whose other functions have the other wave size. The assembler reads all lane masks at one size, so the
+/// instructions that have one are given as numbers.
+pub fn print_foreign_code(code: &Code, text: &mut String) {
+    let encoder = Encoder::new(code.target);
+    for (statement, _) in &code.statements {
+        let instruction = match statement {
+            Statement::Instruction(listed) => Some(listed.instruction(code)),
+            Statement::Whole(whole) if whole.1.is_none() => Some(whole.0.clone()),
+            _ => None,
+        };
+        let has_mask = |it: &Instruction| {
+            it.partner.is_some()
+                || it.info().operands().iter().any(|slot| slot.ty == Type::I1)
+                || it.info().format == Format::Matrix
+        };
+        if let Some(encoded) = instruction.filter(has_mask).and_then(|it| encoder.encode(&it).ok()) {
+            text.push('\t');
+            print::print_as_numbers(&encoded, text);
+            let start = text.len();
+            print_statement(statement, code, &encoder, text);
+            text.remove(start);
+        } else {
+            print_statement(statement, code, &encoder, text);
+        }
+    }
 }
 
 /// The text, and the part of it that each MIR instruction became, up to the last that became any.

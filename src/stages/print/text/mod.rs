@@ -33,7 +33,8 @@ pub fn print_header(file: &File, text: &mut String) -> Result<()> {
     Ok(())
 }
 
-pub fn print_function(code: &Code, text: &mut String) -> Summary {
+/// `is_foreign` says that the assembler will take the file for one of the other wave size.
+pub fn print_function(code: &Code, is_foreign: bool, text: &mut String) -> Summary {
     let program = Program::of(code);
     let (interface, index, name) = (program.interface, code.index, Name(&code.interface.name));
     text.reserve(LINE_BYTES * code.statements.len() + SURROUNDING_BYTES);
@@ -55,7 +56,11 @@ pub fn print_function(code: &Code, text: &mut String) -> Summary {
     } else {
         put!(text, name, ":\n");
     }
-    print_code(code, text);
+    if is_foreign {
+        code::print_foreign_code(code, text)
+    } else {
+        print_code(code, text)
+    }
     put!(text, ".Lfunc_end", index, ":\n\t.size\t", name, ", .Lfunc_end", index, '-', name, '\n');
     if program.has_descriptor() {
         put!(text, "\t.section\t.rodata,\"a\",@progbits\n\t.p2align\t6, 0x0\n\t.amdhsa_kernel ", name, '\n');

@@ -108,6 +108,11 @@ def LongCycles : Pat<(memtime),
   (with (S_GETREG_B32 0xf81e):$before, (S_GETREG_B32 0xf81d):$low, (S_GETREG_B32 0xf81e):$after,
         (pair (S_CSELECT_B32 $low, 0, (scc (S_CMP_EQ_U32 $before, $after))), $after))> { let Requires = [Gfx12Plus]; }
 
+/// Four bits of the mode choose four of a table, which has the numbers from 8 less 4.
+def RoundingMode : Pat<(get_rounding),
+  (with (S_LSHL_B32 (S_GETREG_B32 0x1801), 2):$place, (S_AND_B32 (lo (S_LSHR_B64 (pair 0xeb24da71, 0x0c96f385), $place)), 15):$entry,
+        (S_ADD_I32 $entry, (S_CSELECT_B32 0, 4, (scc (S_CMP_LT_U32 $entry, 4)))))>;
+
 def FirstLaneOfUniform : Pat<(readfirstlane (uniform $x)), $x>;
 foreach bits = [32, 64] in
   def WholeQuads#bits : Pat<(whole_quads (!cast<ValueType>("i"#bits) $x)), (!cast<Instruction>("S_WQM_B"#bits) $x)>;
