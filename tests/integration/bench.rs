@@ -56,9 +56,9 @@ fn a_refused_file_is_reported_once_and_left_out() {
 #[test]
 fn a_bad_call_names_its_cause() {
     for (arguments, cause) in [
-        (["-", "--json"], "standard input"),
-        (["a.ll", "--beside=./no-llc"], "does not run"),
-        (["a.ll", "--rounds=0"], "--rounds"),
+        (["a.ll", "-", "--json"], "standard input"),
+        (["a.ll", "--beside=./no-llc", "--mcpu=gfx900"], "does not run"),
+        (["a.ll", "--json", "--rounds=0"], "--rounds"),
     ] {
         let output = bench(&arguments);
         assert_eq!(output.status.code(), Some(2));
@@ -69,5 +69,8 @@ fn a_bad_call_names_its_cause() {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn llc_is_timed_beside() {
-    assert_eq!(figures(&bench(&[".", "--rounds=1", "--json", "--beside=llc-22"]))["beside"]["files"], 2);
+    assert_eq!(
+        figures(&bench(&[".", "--rounds=1", "--json", "--mcpu=gfx900", "--beside=llc-22"]))["beside"]["files"],
+        2
+    );
 }

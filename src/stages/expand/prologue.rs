@@ -101,7 +101,7 @@ impl Prologue<'_> {
             return self.copy(registers(Physical::FLAT_SCRATCH, 2), halves);
         };
         for (half, register) in halves.into_iter().zip(hardware) {
-            self.push(Opcode::S_SETREG_B32, SourceAndValue { src0: half, value: register });
+            self.push(Opcode::S_SETREG_B32, SourceAndValue { src0: half, value: (register as i16).into() });
         }
     }
 

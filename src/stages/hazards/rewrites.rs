@@ -22,6 +22,12 @@ const EVEN: Sgprs = Sgprs::MAX / 3;
 
 fn sgprs<'a>(operands: impl IntoIterator<Item = &'a Operand>, implicit: Implicit) -> Sgprs {
     let named = operands.into_iter().fold(0, |bits: Sgprs, operand| match *operand {
+        // LLVM counts a trap register as s0. No manual says whether the hardware does.
+        Operand::Physical { first, .. }
+            if (Physical::TRAP_REGISTERS..Physical::TRAP_REGISTERS.plus(16)).contains(&first) =>
+        {
+            bits | 1
+        }
         Operand::Physical { first, dwords } => bits | ((1_u128 << dwords) - 1).unbounded_shl(first.0.into()),
         _ => bits,
     });

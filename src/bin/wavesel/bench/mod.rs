@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     against: Option<String>,
     /// Also time this llc, at -O2
-    #[arg(long, value_name = "LLC", conflicts_with = "stop_after")]
+    #[arg(long, value_name = "LLC", conflicts_with = "stop_after", requires = "mcpu")]
     beside: Option<PathBuf>,
     /// Print the figures as JSON
     #[arg(long)]

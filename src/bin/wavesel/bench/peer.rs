@@ -20,7 +20,7 @@ impl Peer {
         let flags = vec![
             "-O2".into(),
             options.triple.map_or("-march=amdgcn".into(), |triple| format!("-mtriple={triple}")),
-            format!("-mcpu={}", options.gpu.as_deref().unwrap_or("gfx900")),
+            format!("-mcpu={}", options.gpu.unwrap_or_default()),
             format!("-mattr={}", options.features),
             format!("-filetype={}", if options.file_type == FileType::Assembly { "asm" } else { "obj" }),
         ];

@@ -27,6 +27,8 @@ pub struct Printer<'a> {
     /// The layouts made so far, and for each hash of an opcode the latest of them.
     layouts: Vec<(Form, Layout)>,
     latest: [u16; HASHES],
+    /// Nothing has set SCC yet. Only code that saves it reads it then.
+    is_scc_undefined: bool,
 }
 
 /// One instruction, without indentation or a line break.
@@ -36,7 +38,7 @@ pub fn print_instruction(function: &Function, instruction: &Instruction, out: &m
 
 impl<'a> Printer<'a> {
     pub fn new(function: &'a Function, out: &'a mut String) -> Self {
-        Self { function, out, opening: None, layouts: Vec::new(), latest: [0; HASHES] }
+        Self { function, out, opening: None, layouts: Vec::new(), latest: [0; HASHES], is_scc_undefined: false }
     }
 
     pub fn blocks(&mut self, live_ins: &[Operand]) {
@@ -48,12 +50,15 @@ impl<'a> Printer<'a> {
             if index == 0 {
                 self.list("    liveins: ", live_ins.iter().copied());
             }
+            self.is_scc_undefined = true;
             for (place, instruction) in block.instructions.iter().enumerate() {
                 self.out.push_str("    ");
                 self.instruction(instruction);
                 if let Some(site) = self.function.call_site(instruction) {
                     self.left_by_call(site, &block.instructions[place..]);
                 }
+                self.is_scc_undefined = instruction.is_call()
+                    || self.is_scc_undefined && !instruction.info().writes.contains(Implicit::SCC);
                 self.out.push('\n');
             }
         }
@@ -156,6 +161,9 @@ impl<'a> Printer<'a> {
         self.implicit("implicit-def $", layout.writes);
         if layout.reads == Implicit::EXEC {
             self.begin("implicit $exec");
+        } else if layout.reads == Implicit::SCC && self.is_scc_undefined && instruction.opcode == Opcode::S_CSELECT_B32
+        {
+            self.begin("implicit undef $scc");
         } else {
             self.implicit("implicit $", layout.reads);
         }
