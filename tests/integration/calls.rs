@@ -21,7 +21,8 @@ fn ours(source: &str, gpu: &str, file_type: FileType) -> Vec<u8> {
 
 fn llc(source: &str, gpu: &str, file_type: FileType) -> Vec<u8> {
     let file_type = if file_type == FileType::Object { "obj" } else { "asm" };
-    let flags = [source, "-mcpu", gpu, "-filetype", file_type, "-o", "-"];
+    // A kernel gives a function of another file no AGPRs where those would come out of its VGPRs.
+    let flags = [source, "-amdgpu-spill-vgpr-to-agpr=0", "-mcpu", gpu, "-filetype", file_type, "-o", "-"];
     Command::new("llc-22").args(flags).output().unwrap().stdout
 }
 

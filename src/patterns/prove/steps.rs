@@ -223,7 +223,9 @@ impl Steps<'_> {
             return self.takes_first_edge(call);
         }
         let has_effects = info.is(Properties::SIDE_EFFECTS | Properties::TERMINATOR);
-        if has_effects || info.writes.intersects(Implicit::EXEC | Implicit::MODE | Implicit::M0) {
+        // An indexed move overwrites m0 only for its own use.
+        let state = if call.opcode.on_first_register().is_some() { Implicit::empty() } else { Implicit::M0 };
+        if has_effects || info.writes.intersects(Implicit::EXEC | Implicit::MODE | state) {
             return Err(format!("`{}` has effects that are not modelled", call.opcode.name()));
         }
         if info.results == 0 {

@@ -260,13 +260,12 @@ impl Rewriter<'_> {
         let is_product = cursor.flow[only.term.value].op == Op::Binary(BinaryOp::Mul)
             && cursor.flow[only.term.value].flags.contains(Flags::NO_SIGNED_WRAP)
             && pointer.is_some();
-        let factors = is_product
+        let mut factors = is_product
             .then(|| cursor.operands::<2>(only.term.value))
             .into_iter()
             .flat_map(|[first, second]| [(first, second), (second, first)]);
         let depth_of = |value| self.depth(value, cursor.block);
-        let factors =
-            factors.filter(|&(variable, factor)| depth_of(variable) == depth && depth_of(factor) < depth).last();
+        let factors = factors.find(|&(variable, factor)| depth_of(variable) == depth && depth_of(factor) < depth);
         let (variable, factor) = factors.map_or((only.term.value, None), |(variable, factor)| (variable, Some(factor)));
         let counter =
             self.counters.get(&variable).copied().filter(|(id, ..)| self.nest.loops.contains(*id, cursor.block));
