@@ -47,7 +47,9 @@ fn launch() -> Launch {
     Launch::read_all(&text).unwrap().remove(0)
 }
 
-fn agree(compilers: [fn(&str, &str, FileType) -> Vec<u8>; 2], gpus: &[&str]) {
+type Compile = fn(&str, &str, FileType) -> Vec<u8>;
+
+fn agree(compilers: [Compile; 2], gpus: &[&str]) {
     for gpu in gpus {
         for file_types in FILE_TYPES.into_iter().flat_map(|first| FILE_TYPES.map(|second| [first, second])) {
             let files = [0, 1].map(|side| compilers[side](SOURCES[side], gpu, file_types[side]));

@@ -78,6 +78,8 @@ pub struct Scheduler {
     /// The nodes that can go, the most urgent last: those that loads need, and the others.
     ready: [Vec<Candidate>; 2],
     waiting: BinaryHeap<Reverse<(u32, u32)>>,
+    /// Those that have waited and are still out of reach. In the lists, each would move all the others.
+    distant: BinaryHeap<Reverse<u32>>,
     now: u32,
     /// When each side unit is free. The last place stands for none.
     side_units: [u32; 3],
@@ -171,6 +173,7 @@ impl Scheduler {
     fn survey(&mut self, graph: &Dependences) {
         self.ready.iter_mut().for_each(Vec::clear);
         self.waiting.clear();
+        self.distant.clear();
         for node in (self.head..self.horizon).rev() {
             let slot = &mut self.slots[node as usize];
             slot.height += u32::from(slot.cost.latency);
@@ -251,9 +254,15 @@ impl Scheduler {
         loop {
             while let Some(&Reverse((_, node))) = self.waiting.peek().filter(|first| first.0.0 <= self.now + SOON) {
                 self.waiting.pop();
-                if !graph.nodes[node as usize].is_placed {
+                if self.slots[node as usize].urgency == NO_LOAD && node > self.head + REACH[2] {
+                    self.distant.push(Reverse(node));
+                } else if !graph.nodes[node as usize].is_placed {
                     self.offer(node);
                 }
+            }
+            while let Some(&Reverse(node)) = self.distant.peek().filter(|first| first.0 <= self.head + REACH[2]) {
+                self.distant.pop();
+                self.offer(node);
             }
             if let Some(node) = self.best(graph, units) {
                 return node;
@@ -269,10 +278,9 @@ impl Scheduler {
         let free = self.side_units.map(|time| time.max(self.now));
         let rank_of =
             |it: &Candidate| u64::from(it.time.max(free[usize::from(it.unit.min(2))])) << 32 | u64::from(it.precedence);
-        let [for_loads, others] =
-            self.ready.each_ref().map(|list| list[list.len().saturating_sub(CHOICES)..].iter().rev());
+        let [for_loads, others] = self.ready.each_ref().map(|list| &list[list.len().saturating_sub(CHOICES)..]);
         let (mut least, mut best, mut full, mut held_back) = (u64::MAX, None, [false; 2], None);
-        for candidate @ &Candidate { urgency, node, .. } in for_loads {
+        for candidate @ &Candidate { urgency, node, .. } in for_loads.iter().rev() {
             let rank = rank_of(candidate);
             if rank < least && node - self.head <= REACH[(urgency >> RANK_SHIFT) as usize] {
                 match self.shortage(graph, node, full) {
@@ -283,9 +291,13 @@ impl Scheduler {
             }
         }
         if least >> 32 != u64::from(self.now) {
-            for candidate in others.take_while(|it| it.node - self.head <= REACH[2]) {
+            let mut near = others[others.partition_point(|it| it.node > self.head + REACH[2])..].iter().rev();
+            // Once one can start at once, only precedence can beat it.
+            let mut bar = u64::MAX;
+            while let Some(candidate) = near.find(|it| u64::from(it.precedence) < bar) {
                 if rank_of(candidate) < least && self.shortage(graph, candidate.node, full).is_none() {
                     (least, best) = (rank_of(candidate), Some(candidate.node));
+                    bar = if least >> 32 == u64::from(self.now) { candidate.precedence.into() } else { bar };
                 }
             }
         }
