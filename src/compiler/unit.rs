@@ -17,8 +17,8 @@ pub struct Unit<'a> {
     pub module: ir::Module,
     pub traits: IntrinsicTraits,
     pub calls: CallPlan,
-    /// Of each function.
-    targets: Vec<OnceLock<Result<Target>>>,
+    /// Of each function that is defined.
+    targets: Vec<Option<Result<Target>>>,
     assembled_wave_size: OnceLock<Option<u32>>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Unit<'a> {
             setup,
             traits: IntrinsicTraits::new(&module),
             calls: CallPlan::default(),
-            targets: vec![OnceLock::new(); module.functions.len()],
+            targets: targets(&module, setup),
             assembled_wave_size: OnceLock::new(),
             module,
         }
@@ -88,9 +88,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn target_of(&self, id: ir::FunctionId) -> Result<Target> {
-        self.targets[id.index()]
-            .get_or_init(|| build::target_of(&self.module, Some(&self.module[id]), self.setup.choices()))
-            .clone()
+        self.targets[id.index()].clone().expect("only definitions are compiled")
     }
 
     /// If the functions differ in their wave size, the one that the flags give, and that an assembler would have too.
@@ -110,4 +108,23 @@ impl<'a> Unit<'a> {
         let target = |&id| self.target_of(id).ok();
         self.setup.rules.check_instructions(ids.iter().filter_map(target))
     }
+}
+
+/// Most functions have the attributes of the one before, and so its target.
+fn targets(module: &ir::Module, setup: Setup) -> Vec<Option<Result<Target>>> {
+    let mut last: Option<(&ir::Function, Target)> = None;
+    let resolve = |function| {
+        let function: &ir::Function = function;
+        function.body.as_ref()?;
+        let is_alike = |other: &ir::Function| {
+            other.convention == function.convention && other.attributes.0 == function.attributes.0
+        };
+        let target = match last.filter(|&(other, _)| is_alike(other)) {
+            Some((_, target)) => Ok(target),
+            None => build::target_of(module, Some(function), setup.choices()),
+        };
+        last = target.as_ref().ok().map(|&target| (function, target));
+        Some(target)
+    };
+    module.functions.iter().map(resolve).collect()
 }

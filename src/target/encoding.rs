@@ -307,17 +307,23 @@ impl InstructionSet {
     /// GPUs have the instruction.
     #[inline]
     pub fn template(&self, opcode: Opcode, form: Form) -> Option<Template> {
+        let (layout, number) = self.find(opcode, form)?;
+        Some(Template { layout, bits: layout.fixed | layout.opcode.spread(number.into()) })
+    }
+
+    #[inline(always)]
+    fn find(&self, opcode: Opcode, form: Form) -> Option<(&'static Layout, u16)> {
         let entry = NUMBERS[self.index][opcode as usize];
         let layout = LAYOUTS.get(usize::from(FORMS[(entry >> 16) as usize][form as usize]))?;
         let number = entry as u16 + layout.opcode_base;
         // The first half of a pair has room for only some of the opcodes.
         let fits = u32::from(number) >> layout.opcode.width() == 0;
-        fits.then(|| Template { layout, bits: layout.fixed | layout.opcode.spread(number.into()) })
+        fits.then_some((layout, number))
     }
 
     #[inline]
     pub fn has(&self, opcode: Opcode, form: Form) -> bool {
-        self.template(opcode, form).is_some()
+        self.find(opcode, form).is_some()
     }
 }
 

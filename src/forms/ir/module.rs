@@ -1,7 +1,8 @@
 //! A module: its functions and global variables, and the intrinsics and inline assembly that they call.
 
+use std::borrow::Cow;
 use std::ops::{Index, Range};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::intrinsics::Treatment;
 use super::{AddressSpace, Align, Body, KernelMetadata, RuntimeMetadata, Type, Types, index_type, keywords};
@@ -386,7 +387,7 @@ impl Attributes {
 #[derive(Clone, Debug)]
 pub struct Intrinsic {
     /// The whole name, with `llvm.` and any type suffixes, which say nothing that the call's types do not.
-    pub name: String,
+    pub name: Cow<'static, str>,
     pub treatment: Treatment,
 }
 
@@ -457,7 +458,16 @@ always_present! {
 
 impl Intrinsic {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), treatment: Treatment::of(name) }
+        Self { name: name.to_owned().into(), treatment: Treatment::of(name) }
+    }
+
+    /// Those of [`Self::ALWAYS_PRESENT`].
+    pub fn always_present() -> Vec<Self> {
+        static ALL: LazyLock<Vec<Intrinsic>> = LazyLock::new(|| {
+            let named = |&name: &&'static str| Intrinsic { name: name.into(), treatment: Treatment::of(name) };
+            Intrinsic::ALWAYS_PRESENT.iter().map(named).collect()
+        });
+        ALL.clone()
     }
 
     #[cfg(test)]

@@ -184,8 +184,9 @@ pub fn run<'a>(
     if (work - Work::INDICES).is_empty() && body.blocks.len() == 1 && !has_indices {
         let uniformity = sources.analyze_straight(body);
         let needs_loop = |&id: &ValueId| {
-            descriptors::scalar_positions(body, id, &context)
-                .any(|position| uniformity.is_divergent(body.operands(id)[position]))
+            descriptors::may_need_scalars(body[id].op, &context)
+                && descriptors::scalar_positions(body, id, &context)
+                    .any(|position| uniformity.is_divergent(body.operands(id)[position]))
                 || wave_atomics::update(body, id, &context).is_some()
         };
         if !traits.has_buffer_accesses() || !body[BlockId::ENTRY].instructions.iter().any(needs_loop) {

@@ -7,10 +7,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::dependences::{Dependences, list};
+use super::dependences::{Dependences, Dword, list};
 use super::units::{Kind, Unit};
 use crate::forms::mir::{Function, Instruction};
-use crate::target::{Cost, Format, Timing};
+use crate::target::{Cost, Format, Opcode, Timing};
 
 /// How many units one may pass: for a load from vector memory, for any other load, and for the rest.
 const REACH: [u32; 3] = [4096, 96, 200];
@@ -22,6 +22,8 @@ const ADDRESSES_AHEAD: u32 = 12;
 const SOON: u32 = 12;
 /// What the result of a matrix product takes beyond its passes.
 const PRODUCT_DRAIN: u16 = 12;
+/// How many opcodes have their costs remembered.
+const COSTS: usize = 64;
 
 /// The place of a load in the given order, above its row of [`REACH`]. The least goes first.
 type Urgency = u32;
@@ -38,7 +40,9 @@ struct Slot {
     height: u32,
     /// When its sources are there, and once it is placed, when its results are.
     time: u32,
+    /// By bank, the registers that it fills, and how many more are live after it than before.
     results: [i16; 2],
+    added: [i16; 2],
     /// How many loads from vector memory come before it.
     earlier_loads: u32,
 }
@@ -74,7 +78,11 @@ pub struct Scheduler {
     slots: Vec<Slot>,
     /// By bank, the registers that are live at each unit that is not placed.
     pressure: [Vec<i16>; 2],
+    /// No less than the highest of those.
+    ceiling: [i16; 2],
     budget: [i16; 2],
+    /// Of the opcodes that were asked for last.
+    costs: Vec<Option<(Opcode, Cost)>>,
     /// The nodes that can go, the most urgent last: those that loads need, and the others.
     ready: [Vec<Candidate>; 2],
     waiting: BinaryHeap<Reverse<(u32, u32)>>,
@@ -92,13 +100,20 @@ pub struct Scheduler {
     report: Report,
 }
 
-fn slot(function: &Function, unit: &Unit, code: &[Instruction], node: u32) -> Slot {
+fn slot(
+    function: &Function,
+    costs: &mut [Option<(Opcode, Cost)>],
+    unit: &Unit,
+    code: &[Instruction],
+    node: u32,
+) -> Slot {
     let mut slot = Slot {
         cost: Cost { issue: 0, latency: 0, unit: None },
         urgency: NO_LOAD,
         height: 0,
         time: 0,
         results: [0; 2],
+        added: [0; 2],
         earlier_loads: 0,
     };
     for instruction in code {
@@ -111,7 +126,10 @@ fn slot(function: &Function, unit: &Unit, code: &[Instruction], node: u32) -> Sl
         }
         let format = instruction.info().format;
         if format != Format::Pseudo {
-            let cost = function.target.cost(instruction.opcode);
+            let cost = match &mut costs[instruction.opcode as usize % COSTS] {
+                Some((known, cost)) if *known == instruction.opcode => *cost,
+                place => place.insert((instruction.opcode, function.target.cost(instruction.opcode))).1,
+            };
             let latency = cost.latency + if format == Format::Mfma { PRODUCT_DRAIN } else { 0 };
             slot.cost = Cost {
                 issue: slot.cost.issue.saturating_add(cost.issue),
@@ -139,17 +157,22 @@ impl Scheduler {
     ) -> Report {
         self.budget = budget.map(|count| count as i16);
         self.slots.clear();
-        self.slots.push(slot(function, &Unit { kind: Kind::Arithmetic, ..units[0] }, &[], 0));
-        self.slots.extend(units.iter().zip(1..).map(|(unit, node)| slot(function, unit, &code[unit.range()], node)));
-        for node in 1..units.len() {
-            self.slots[node + 1].earlier_loads =
-                self.slots[node].earlier_loads + u32::from(self.slots[node].urgency == node as u32);
-        }
+        self.costs.resize(COSTS, None);
+        self.slots.push(slot(function, &mut self.costs, &Unit { kind: Kind::Arithmetic, ..units[0] }, &[], 0));
+        let mut loads = 0;
+        self.slots.extend(units.iter().zip(1..).map(|(unit, node)| {
+            let slot = slot(function, &mut self.costs, unit, &code[unit.range()], node);
+            let earlier_loads = loads;
+            loads += u32::from(slot.urgency == node);
+            Slot { earlier_loads, added: slot.results, ..slot }
+        }));
+        graph.reads.iter().for_each(|&dword| note_last_reader(&mut self.slots, &graph.dwords[dword as usize]));
         self.loads_placed = 0;
         for (bank, pressure) in self.pressure.iter_mut().enumerate() {
             pressure.clear();
             pressure.push(0);
             pressure.extend(units.iter().map(|unit| unit.peak[bank].min(i16::MAX as u16 / 2) as i16));
+            self.ceiling[bank] = highest(pressure);
         }
         (self.now, self.side_units, self.head, self.next_load) = (0, [0; 3], 1, 1);
         for stretch in units.split(|unit| unit.kind == Kind::Barrier) {
@@ -174,6 +197,7 @@ impl Scheduler {
         self.ready.iter_mut().for_each(Vec::clear);
         self.waiting.clear();
         self.distant.clear();
+
         for node in (self.head..self.horizon).rev() {
             let slot = &mut self.slots[node as usize];
             slot.height += u32::from(slot.cost.latency);
@@ -213,17 +237,6 @@ impl Scheduler {
         slot.time.max(self.now).max(slot.cost.unit.map_or(0, |(unit, _)| self.side_units[unit as usize]))
     }
 
-    /// By bank, how many more registers are live after the node.
-    fn added(&self, graph: &Dependences, node: u32) -> [i16; 2] {
-        let mut added = self.slots[node as usize].results;
-        for dword in graph.reads[list(&graph.nodes, node, |it| it.reads)].iter().map(|&it| &graph.dwords[it as usize]) {
-            if let Some(count) = added.get_mut(usize::from(dword.bank)) {
-                *count = count.saturating_sub((dword.readers == 1 && !dword.outlives_block).into());
-            }
-        }
-        added
-    }
-
     /// How many VGPRs may be live if the node goes early.
     fn vgprs_for(&self, node: u32) -> i16 {
         let (Slot { urgency, results, .. }, all) = (self.slots[node as usize], self.budget[1]);
@@ -239,13 +252,14 @@ impl Scheduler {
     }
 
     /// The bank in which the node does not fit. Nothing may be added to one that is `full`.
-    fn shortage(&self, graph: &Dependences, node: u32, full: [bool; 2]) -> Option<usize> {
-        let added = if node == self.head { return None } else { self.added(graph, node) };
-        let most = |bank: usize| {
-            self.pressure[bank][self.head as usize..node as usize].iter().fold(0, |most, &it| it.max(most))
+    #[inline]
+    fn shortage(&self, node: u32, full: [bool; 2]) -> Option<usize> {
+        let added = if node == self.head { return None } else { self.slots[node as usize].added };
+        let is_short = |bank: usize| {
+            let room = (if bank == 0 { self.budget[0] } else { self.vgprs_for(node) }).saturating_sub(added[bank]);
+            self.ceiling[bank] > room && highest(&self.pressure[bank][self.head as usize..node as usize]) > room
         };
-        let budget = [self.budget[0], self.vgprs_for(node)];
-        (0..2).find(|&bank| added[bank] > 0 && (full[bank] || added[bank] > budget[bank] - most(bank)))
+        (0..2).find(|&bank| added[bank] > 0 && (full[bank] || is_short(bank)))
     }
 
     fn choose(&mut self, graph: &Dependences, units: &[Unit]) -> u32 {
@@ -264,7 +278,7 @@ impl Scheduler {
                 self.distant.pop();
                 self.offer(node);
             }
-            if let Some(node) = self.best(graph, units) {
+            if let Some(node) = self.best(units) {
                 return node;
             }
             match self.waiting.peek() {
@@ -274,7 +288,7 @@ impl Scheduler {
         }
     }
 
-    fn best(&mut self, graph: &Dependences, units: &[Unit]) -> Option<u32> {
+    fn best(&mut self, units: &[Unit]) -> Option<u32> {
         let free = self.side_units.map(|time| time.max(self.now));
         let rank_of =
             |it: &Candidate| u64::from(it.time.max(free[usize::from(it.unit.min(2))])) << 32 | u64::from(it.precedence);
@@ -283,7 +297,7 @@ impl Scheduler {
         for candidate @ &Candidate { urgency, node, .. } in for_loads.iter().rev() {
             let rank = rank_of(candidate);
             if rank < least && node - self.head <= REACH[(urgency >> RANK_SHIFT) as usize] {
-                match self.shortage(graph, node, full) {
+                match self.shortage(node, full) {
                     Some(bank) => (full[bank], held_back) = (true, held_back.or(Some(urgency))),
                     None if rank == u64::from(self.now) << 32 => return Some(node),
                     None => (least, best) = (rank, Some(node)),
@@ -295,7 +309,7 @@ impl Scheduler {
             // Once one can start at once, only precedence can beat it.
             let mut bar = u64::MAX;
             while let Some(candidate) = near.find(|it| u64::from(it.precedence) < bar) {
-                if rank_of(candidate) < least && self.shortage(graph, candidate.node, full).is_none() {
+                if rank_of(candidate) < least && self.shortage(candidate.node, full).is_none() {
                     (least, best) = (rank_of(candidate), Some(candidate.node));
                     bar = if least >> 32 == u64::from(self.now) { candidate.precedence.into() } else { bar };
                 }
@@ -309,30 +323,35 @@ impl Scheduler {
     }
 
     fn place(&mut self, graph: &mut Dependences, node: u32) {
-        let (start, Slot { cost, urgency, .. }) = (self.start(node), self.slots[node as usize]);
+        let (start, Slot { cost, urgency, added, .. }) = (self.start(node), self.slots[node as usize]);
         let offered = &mut self.ready[usize::from(urgency == NO_LOAD)];
-        if let Ok(position) = offered.binary_search_by(|other| (urgency, node).cmp(&other.key())) {
+        if let Some(position) = position_of(offered, (urgency, node)) {
             offered.remove(position);
         }
         if node != self.head {
             self.report.moved += 1;
-            for (bank, added) in self.added(graph, node).into_iter().enumerate().filter(|&(_, added)| added != 0) {
-                self.pressure[bank][self.head as usize..node as usize]
-                    .iter_mut()
-                    .for_each(|it| *it = it.saturating_add(added));
+            for (bank, added) in added.into_iter().enumerate().filter(|&(_, added)| added != 0) {
+                let passed = &mut self.pressure[bank][self.head as usize..node as usize];
+                self.ceiling[bank] = passed.iter_mut().fold(self.ceiling[bank], |ceiling, count| {
+                    *count = count.saturating_add(added);
+                    ceiling.max(*count)
+                });
             }
             self.pressure.iter_mut().for_each(|pressure| pressure[node as usize] = 0);
         }
         // What takes no time does not wait, but its readers do.
         self.now = if cost.issue == 0 { self.now } else { start + u32::from(cost.issue) };
         self.slots[node as usize].time = start + u32::from(cost.latency);
+
         if let Some((unit, busy)) = cost.unit {
             self.side_units[unit as usize] = start + u32::from(busy);
         }
         graph.nodes[node as usize].is_placed = true;
         self.loads_placed += u32::from(urgency == node);
         for &dword in &graph.reads[list(&graph.nodes, node, |it| it.reads)] {
-            graph.dwords[dword as usize].readers -= 1;
+            let dword = &mut graph.dwords[dword as usize];
+            (dword.readers, dword.remaining) = (dword.readers - 1, dword.remaining ^ node);
+            note_last_reader(&mut self.slots, dword);
         }
         for place in list(&graph.nodes, node, |it| it.successors) {
             let later = graph.successors[place];
@@ -345,4 +364,28 @@ impl Scheduler {
             self.head += 1;
         }
     }
+}
+
+/// If one node is left to read the dword, that one frees it.
+#[inline]
+fn note_last_reader(slots: &mut [Slot], dword: &Dword) {
+    if dword.readers == 1
+        && !dword.outlives_block
+        && let Some(added) = slots[dword.remaining as usize].added.get_mut(usize::from(dword.bank))
+    {
+        *added = added.saturating_sub(1);
+    }
+}
+
+#[inline]
+fn highest(pressure: &[i16]) -> i16 {
+    pressure.iter().fold(0, |most, &it| it.max(most))
+}
+
+/// Most nodes are taken from near the end.
+#[inline]
+fn position_of(offered: &[Candidate], key: (Urgency, u32)) -> Option<usize> {
+    let near = offered.len().saturating_sub(CHOICES);
+    let found = offered[near..].iter().rposition(|other| other.node == key.1).map(|position| near + position);
+    found.or_else(|| offered[..near].binary_search_by(|other| key.cmp(&other.key())).ok())
 }

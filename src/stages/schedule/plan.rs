@@ -103,7 +103,7 @@ impl<'a> Planner<'a> {
 
     /// A block in which an `earlier` plan has held nothing back stays as it is there.
     fn plan(&mut self, budget: [u32; 2], waves: u8, earlier: Option<&Plan>) -> Plan {
-        let (function, mut order, mut reports) = (self.function, Vec::new(), Vec::new());
+        let (function, mut order, mut reports) = (self.function, Vec::with_capacity(self.units.count()), Vec::new());
         let room = [budget[0], budget[1].saturating_sub(self.gaps(budget[1]))];
         for block in (0..function.blocks.len()).map(BlockId::new) {
             let units = self.units.of(block);

@@ -81,6 +81,10 @@ impl Units {
         Self { units, starts }
     }
 
+    pub fn count(&self) -> usize {
+        self.units.len()
+    }
+
     /// The places of a block's units among all.
     #[inline]
     pub fn span(&self, block: BlockId) -> Range<usize> {

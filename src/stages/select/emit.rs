@@ -78,7 +78,8 @@ pub fn emit(function: &dag::Function, cover: &Cover, rules: &Rules) -> Result<mi
     for block in dag.block_ids() {
         (emitter.block, emitter.scc_writer, emitter.m0) = (block, None, lasting_m0);
         let nodes = dag.nodes_of(block);
-        emitter.code.reserve(nodes.len());
+        // Later stages add a few, most of them for the branch.
+        emitter.code.reserve(nodes.len() + 4);
         for (position, &id) in nodes.iter().enumerate().filter(|&(_, &id)| cover.choices[id].needed) {
             emitter.node = id;
             if position + 1 == nodes.len() {

@@ -57,12 +57,12 @@ pub fn parse(text: &str) -> Result<Module> {
     limits::check(text.len() as u64, limits::FILE_BYTES, "the size of the input in bytes", Location::NONE)?;
     let start = Location(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 });
     let scanner = Scanner::new(text, start);
-    let intrinsics = Intrinsic::ALWAYS_PRESENT.iter().map(|&name| Intrinsic::new(name)).collect();
+
     let mut parser = Parser {
         text,
         scanner,
         depth: 0,
-        module: Module { intrinsics, ..Module::default() },
+        module: Module { intrinsics: Intrinsic::always_present(), ..Module::default() },
         named_types: types::NamedTypes::new(scanner),
         last_pointer_suffix: Location::NONE,
         symbols: HashMap::new(),

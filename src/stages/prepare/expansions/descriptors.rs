@@ -24,6 +24,14 @@ use crate::forms::ir::{
 use crate::stages::prepare::Context;
 use crate::stages::prepare::cursor::{Cursor, Rewritten, rewrite_all};
 
+#[inline]
+pub fn may_need_scalars(op: Op, context: &Context) -> bool {
+    match op {
+        Op::Intrinsic(intrinsic) => context.traits[intrinsic].buffer.is_some(),
+        op => matches!(op, Op::Call(_) | Op::IndirectCall(_)),
+    }
+}
+
 /// The positions of the operands of an instruction that must be uniform.
 pub fn scalar_positions(body: &Body, id: ValueId, context: &Context) -> impl Iterator<Item = usize> {
     let form = if let Op::Intrinsic(intrinsic) = body[id].op { context.traits[intrinsic].buffer } else { None };
@@ -49,7 +57,7 @@ pub fn run(
     let mut homes = None;
     let mut accesses: HashMap<ValueId, SmallVec<[usize; 2]>> = HashMap::new();
     for block in flow.block_ids() {
-        for &id in &flow[block].instructions {
+        for &id in flow[block].instructions.iter().filter(|&&id| may_need_scalars(flow[id].op, context)) {
             for position in scalar_positions(&flow.body, id, context) {
                 let operand = flow.body.operands(id)[position];
                 let home = homes.get_or_insert_with(|| flow.homes())[operand.index()];

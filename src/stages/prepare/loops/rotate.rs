@@ -70,9 +70,15 @@ pub fn run(flow: &mut Flow, nest: &Nest, traits: &IntrinsicTraits, remarks: &mut
             .position(|&it| nest.graph.predecessors(it).len() == 1 && nest.dominators.dominates(it, block))
     };
     let (homes, blocks) = (flow.homes(), flow.block_ids().collect::<Vec<_>>());
+    let mut is_header = vec![false; blocks.len()];
+    rotations.keys().for_each(|header: &BlockId| is_header[header.index()] = true);
+    // The header that a value comes from, if it is read elsewhere.
+    let source = |value: ValueId, block| {
+        Some(homes[value.index()]).filter(|&home| home != block && is_header.get(home.index()) == Some(&true))
+    };
     for &block in &blocks {
         flow.change_uses(block, |_, value| {
-            if let Some(rotation) = rotations.get_mut(&homes[value.index()]).filter(|it| it.circuit.header != block) {
+            if let Some(rotation) = source(value, block).and_then(|header| rotations.get_mut(&header)) {
                 rotation.is_possible &= side(rotation, block).is_some();
             }
             value
@@ -96,7 +102,7 @@ pub fn run(flow: &mut Flow, nest: &Nest, traits: &IntrinsicTraits, remarks: &mut
     let (mut renamed, mut passed) = (HashMap::new(), HashMap::<BlockId, Vec<ValueId>>::new());
     for &block in &blocks {
         flow.change_uses(block, |flow, value| {
-            let Some(rotation) = rotations.get(&homes[value.index()]).filter(|it| it.circuit.header != block) else {
+            let Some(rotation) = source(value, block).and_then(|header| rotations.get(&header)) else {
                 return value;
             };
             let gate = rotation.gates[side(rotation, block).expect("it was possible")];
