@@ -88,11 +88,11 @@ impl Error {
     #[cfg(test)]
     pub(crate) fn render(&self, path: &str, text: &str) -> String {
         let before = text.bytes().take(self.0.location.0 as usize);
-        self.render_line(path, text, before.filter(|&byte| byte == b'\n').count() + 1)
+        self.render_line(path, text, before.filter(|&byte| byte == b'\n').count() + 1, None)
     }
 
     /// The message, with the file, line, column and a caret. Only that line is read, as a file may have many errors.
-    pub(crate) fn render_line(&self, path: &str, text: &str, line: usize) -> String {
+    pub(crate) fn render_line(&self, path: &str, text: &str, line: usize, note: Option<String>) -> String {
         let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(self.message()));
         if let Some((before, after)) = self.0.location.offset().and_then(|offset| text.split_at_checked(offset)) {
             // The end of the text is shown as the end of its last line.
@@ -102,6 +102,9 @@ impl Error {
             let caret = AnnotationKind::Primary.span(before.len() - start..before.len() - start);
             let snippet = Snippet::source(&text[start..end]).line_start(line - usize::from(ended.is_some()));
             group = group.element(snippet.path(path).annotation(caret));
+        }
+        if let Some(note) = note {
+            group = group.element(Level::NOTE.message(note));
         }
         if let Some(help) = &self.0.help {
             group = group.element(Level::HELP.message(help));

@@ -16,11 +16,14 @@
 //!
 //! [`inspect`] shows why the code is as it is, [`patterns`] lists and checks rules, and [`emulator`] runs the code.
 //!
-//! The default feature `cli` only builds the command line. Turn it off to leave its dependencies out.
+//! The default feature `cli` builds the command line, and the module `cli` that it is made of.
+//! Turn it off to leave its dependencies out.
 
 #![warn(missing_docs)]
 
 mod cfg;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod compiler;
 mod diagnostic;
 pub mod emulator;
@@ -36,5 +39,5 @@ mod testing;
 
 pub use compiler::Compiler;
 pub use compiler::options::{FileType, Options};
-pub use compiler::output::{Diagnostic, Fault, Output, Position, Remark, Statistics};
+pub use compiler::output::{Diagnostic, Fault, Output, Position, Remark, SourcePosition, Statistics};
 pub use compiler::table::Stage;

@@ -22,6 +22,26 @@ pub enum Form<'a> {
 }
 
 impl Form<'_> {
+    /// Under the headings by which tools find llc's dumps.
+    fn dump(&self, when: &str, stage: Stage, module: &ir::Module, text: &mut String) {
+        let name = if let Self::Mir(function) = self { Some(Name(&function.interface.name)) } else { None };
+        put!(
+            text,
+            if name.is_some() { "#" } else { ";" },
+            " *** IR Dump ",
+            when,
+            ' ',
+            stage.name(),
+            " (",
+            stage.name(),
+            ") ***"
+        );
+        name.into_iter().for_each(|name| put!(text, ":\n# Machine code for function ", name, ":\n"));
+        self.print(module, text);
+        name.into_iter().for_each(|name| put!(text, "# End machine code for function ", name, ".\n"));
+        text.push('\n');
+    }
+
     /// Appends the function's text.
     pub fn print(&self, module: &ir::Module, text: &mut String) {
         let mut print_ir = |id: ir::FunctionId, body| write!(text, "\n{}", module.display_function(&module[id], body));
@@ -84,6 +104,30 @@ impl<'a> Driver<'a> {
         Ok(form)
     }
 
+    /// The same, and appends to `dumps` what the options ask to be shown.
+    pub fn run_showing(
+        &mut self,
+        mut form: Form<'a>,
+        first: Stage,
+        last: Stage,
+        dumps: &mut String,
+    ) -> Result<Form<'a>> {
+        let (module, options) = (&self.unit.module, self.unit.setup.options);
+        if options.print_before.is_empty() && options.print_after.is_empty() {
+            return self.run(form, first, last, |_, _| {});
+        }
+        for stage in first.up_to(last) {
+            if options.print_before.contains(&stage) && stage != Stage::Parse {
+                form.dump("Before", stage, module, dumps);
+            }
+            form = self.run(form, stage, stage, |_, _| {})?;
+            if options.print_after.contains(&stage) {
+                form.dump("After", stage, module, dumps);
+            }
+        }
+        Ok(form)
+    }
+
     pub fn timed<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
         let _span = tracing::debug_span!("stage", name = stage.name()).entered();
         let start = self.unit.setup.options.time_passes.then(Instant::now);
@@ -112,13 +156,7 @@ impl<'a> Driver<'a> {
                 ));
             }
             (Action::Build, Form::Prepared(id, prepared)) => {
-                let source = build::Source {
-                    module: &unit.module,
-                    calls: &unit.calls,
-                    id: *id,
-                    body: &prepared.body,
-                    uniformity: &prepared.uniformity,
-                };
+                let source = unit.source(*id, prepared);
                 return Ok(Form::Dag(Box::new(build::build(
                     source,
                     unit.target_of(*id)?,
@@ -136,7 +174,7 @@ impl<'a> Driver<'a> {
                 regalloc::run(function, &mut self.remarks, setup.options.verify)?
             }
             (Action::LayOut, Form::Mir(function)) => {
-                return Ok(Form::Code(Box::new(layout::run(function, self.index)?)));
+                return Ok(Form::Code(Box::new(layout::run(function, self.index, &unit.module.source_lines)?)));
             }
             _ => {}
         }

@@ -1,14 +1,14 @@
 //! The library's entry point: options in, a stage's text or an object file out.
 //!
 //! Each file here imports only from those before it in this list: `table`, `options`, `unit`, `driver`, `resources`,
-//! `pipeline`,
-//! `output`, and this one.
+//! `resume`, `pipeline`, `output`, and this one.
 
 pub mod driver;
 pub mod options;
 pub mod output;
 mod pipeline;
 mod resources;
+mod resume;
 pub mod table;
 pub mod unit;
 
@@ -35,6 +35,9 @@ pub struct Compiler {
 }
 
 impl Compiler {
+    /// The name of the threads that [`Options::jobs`] starts, by which a panic hook can tell them.
+    pub const THREAD_NAME: &str = pipeline::THREAD_NAME;
+
     /// Checks the options and loads the patterns.
     pub fn new(options: Options) -> Result<Self, Diagnostic> {
         Self::with_pattern_reader(options, read_patterns)
@@ -59,6 +62,16 @@ impl Compiler {
             let error = Error::new(Location::NONE, format!("the stage `{stage}` does not run on MIR"));
             return Err(invalid(error.with_help(format!("those that do are {}", passes.join(", ")))));
         }
+        if let Some(stage) = options.start_after {
+            let refuse =
+                |message: String, help: &str| Err(invalid(Error::new(Location::NONE, message).with_help(help)));
+            if !(Stage::Select..Stage::Layout).contains(&stage) {
+                return refuse(format!("the stage `{stage}` does not leave MIR"), "those from `select` to `hints` do");
+            }
+            if options.stop_after <= stage || options.run_pass.is_some() {
+                return refuse(format!("no stage is left to run after `{stage}`"), "stop at a later one");
+            }
+        }
         let mut rules = Rules::load(&options.patterns, &mut read).map_err(Diagnostic::in_patterns)?;
         let switches = || Stage::all().filter(|stage| stage.is_optional()).map(Stage::name).chain(table::parts());
         if let Some(name) =
@@ -78,9 +91,12 @@ impl Compiler {
             Ok(text) => text,
             Err(error) => return Output::failed(Source::new(name, "").diagnostic(&error, None)),
         };
-        let source = Source::new(name, &text);
+        let mut source = Source::new(name, &text);
         match Error::catching(|| pipeline::run(self.setup(), &self.threads, &text)) {
-            Ok(run) => Output::new(run, &source, &self.options),
+            Ok(mut run) => {
+                source.lines = std::mem::take(&mut run.source_lines);
+                Output::new(run, &source, &self.options)
+            }
             Err(error) => Output::failed(source.diagnostic(&error, None)),
         }
     }

@@ -38,6 +38,20 @@ pub struct Options {
     pub file_type: FileType,
     /// The input is MIR, and only this stage runs.
     pub run_pass: Option<Stage>,
+    /// The input is the MIR that this stage has left, and the later stages run.
+    pub start_after: Option<Stage>,
+    /// Collect in [`Output::dumps`](crate::Output::dumps) what these stages take.
+    pub print_before: Vec<Stage>,
+    /// The same for what these stages leave.
+    pub print_after: Vec<Stage>,
+    /// Assembly has each instruction's bytes in a comment.
+    pub show_encoding: bool,
+    /// Keep the source lines of IR that has debug information. On by default.
+    pub source_lines: bool,
+    /// Keys and values of attributes, which each function gets unless it has the key.
+    pub attributes: Vec<(String, String)>,
+    /// The version of HSA's code object, such as 5, unless the module has one.
+    pub code_object_version: Option<u8>,
     /// Optional stages and rules to leave out.
     pub disabled: Vec<String>,
     /// `.td` files whose rules are tried before the built-in ones.
@@ -68,6 +82,13 @@ impl Default for Options {
             stop_after: Stage::Print,
             file_type: FileType::Assembly,
             run_pass: None,
+            start_after: None,
+            print_before: Vec::new(),
+            print_after: Vec::new(),
+            show_encoding: false,
+            source_lines: true,
+            attributes: Vec::new(),
+            code_object_version: None,
             disabled: Vec::new(),
             patterns: Vec::new(),
             keep_going: false,

@@ -8,6 +8,7 @@ use super::options::Options;
 use super::pipeline::Run;
 use super::table::Stage;
 use crate::diagnostic::{Error, Location, Outcome};
+use crate::forms::ir::SourceLines;
 use crate::stages::print::Summary;
 
 /// The result of [`Compiler::compile`](crate::Compiler::compile).
@@ -28,6 +29,8 @@ pub struct Output {
     pub times: Vec<(Stage, Duration)>,
     /// How many instructions the input's functions have, with those that are only inlined.
     pub ir_instructions: u64,
+    /// What [`Options::print_before`] and [`Options::print_after`] ask for, function by function.
+    pub dumps: String,
 }
 
 /// A place in the input. Both numbers begin at 1, and a column counts characters.
@@ -37,6 +40,18 @@ pub struct Position {
     pub line: usize,
     /// The column.
     pub column: usize,
+}
+
+/// A place in the program that the IR was compiled from, by its debug information. It displays as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct SourcePosition {
+    /// As the front end was given it.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1. It is 0 if the front end gave none.
+    pub column: u32,
 }
 
 /// What an error is about.
@@ -70,6 +85,8 @@ pub struct Diagnostic {
     pub position: Option<Position>,
     /// The function that was refused, if the rest of the file is sound.
     pub function: Option<Box<str>>,
+    /// What the instruction at `position` was compiled from.
+    pub compiled_from: Option<Box<SourcePosition>>,
     rendered: Box<str>,
 }
 
@@ -89,6 +106,9 @@ pub struct Remark {
     pub position: Option<Position>,
     /// The other instruction that stood in the way.
     pub cause: Option<Position>,
+    /// What the instruction at `position` was compiled from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiled_from: Option<SourcePosition>,
 }
 
 /// What a function's code costs.
@@ -126,12 +146,14 @@ pub struct Statistics {
 pub(crate) struct Source<'a> {
     pub name: &'a str,
     pub text: &'a str,
+    /// Known once the input has been read.
+    pub lines: SourceLines,
     line_starts: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(name: &'a str, text: &'a str) -> Self {
-        Self { name, text, line_starts: OnceCell::new() }
+        Self { name, text, lines: SourceLines::default(), line_starts: OnceCell::new() }
     }
 
     pub fn position(&self, location: Location) -> Option<Position> {
@@ -143,7 +165,18 @@ impl<'a> Source<'a> {
         Some(Position { line, column: self.text.get(starts[line - 1]..offset)?.chars().count() + 1 })
     }
 
+    pub fn origin(&self, location: Location) -> Option<SourcePosition> {
+        let place = self.lines.at(location).filter(|place| place.line > 0)?;
+        Some(SourcePosition {
+            file: self.lines.files[place.file as usize].name.clone(),
+            line: place.line,
+            column: place.column,
+        })
+    }
+
     pub fn diagnostic(&self, error: &Error, function: Option<&str>) -> Diagnostic {
+        let source = self.origin(error.location());
+        let note = source.as_ref().map(|source| format!("this was compiled from {source}"));
         let position = self.position(error.location());
         Diagnostic {
             fault: if error.is_internal() { Fault::Internal } else { Fault::Input },
@@ -152,7 +185,10 @@ impl<'a> Source<'a> {
             file: position.map(|_| self.name.into()),
             position,
             function: function.map(Into::into),
-            rendered: error.render_line(self.name, self.text, position.map_or(1, |position| position.line)).into(),
+            rendered: error
+                .render_line(self.name, self.text, position.map_or(1, |position| position.line), note)
+                .into(),
+            compiled_from: source.map(Box::new),
         }
     }
 
@@ -171,6 +207,7 @@ impl<'a> Source<'a> {
             function: function.to_owned(),
             position: self.position(remark.location),
             cause: self.position(remark.cause),
+            compiled_from: self.origin(remark.location),
         }
     }
 }
@@ -204,7 +241,7 @@ impl Diagnostic {
         let rendered = report.to_string().into();
         let (file, position) = report.place.map(|(file, line, column)| (file, Position { line, column })).unzip();
         let (message, help) = (report.message, report.help);
-        Self { fault: Fault::Patterns, message, help, file, position, function: None, rendered }
+        Self { fault: Fault::Patterns, message, help, file, position, function: None, compiled_from: None, rendered }
     }
 }
 
@@ -223,6 +260,7 @@ impl Output {
                 .collect();
         }
         for function in run.functions {
+            output.dumps.push_str(&function.dumps);
             output.errors.extend(function.error.map(|error| source.diagnostic(&error, Some(&function.name))));
             if options.remarks {
                 output.remarks.extend(source.remarks(function.remarks, &function.name));
@@ -242,13 +280,21 @@ impl fmt::Display for Position {
     }
 }
 
+impl fmt::Display for SourcePosition {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.file.replace(char::is_control, "?"), self.line)?;
+        if self.column > 0 { write!(formatter, ":{}", self.column) } else { Ok(()) }
+    }
+}
+
 impl fmt::Display for Remark {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.position {
             Some(position) => write!(formatter, "{position}")?,
             None => write!(formatter, "@{}", self.function)?,
         }
-        write!(formatter, ": {}", self.decision())
+        write!(formatter, ": {}", self.decision())?;
+        self.compiled_from.iter().try_for_each(|source| write!(formatter, " (from {source})"))
     }
 }
 

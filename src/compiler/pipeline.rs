@@ -10,13 +10,14 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::driver::{Driver, Form, Times};
 use super::options::{FileType, Setup};
 use super::resources::{self, Member, Resources};
+use super::resume;
 use super::table::Stage;
 use super::unit::Unit;
 use crate::diagnostic::{Error, Location, Remark, Result};
 use crate::forms::machine_code::Code;
 use crate::forms::{ir, mir};
 use crate::stages::{build, prepare, print};
-use crate::target::{Gpu, Os, Target};
+use crate::target::Os;
 
 /// What became of one function.
 #[derive(Default)]
@@ -26,6 +27,7 @@ pub struct Compiled {
     pub remarks: Vec<Remark>,
     pub summary: Option<print::Summary>,
     pub times: Times,
+    pub dumps: String,
     text: String,
     object: Option<Box<print::object::Function>>,
     /// Kept for the header of a MIR file.
@@ -33,6 +35,12 @@ pub struct Compiled {
     resources: Option<Resources>,
     /// Kept until the resources of its callees are known.
     waiting: Option<Box<Code>>,
+}
+
+impl Compiled {
+    fn failed(name: &str, error: Error) -> Self {
+        Self { name: name.into(), error: Some(error), ..Self::default() }
+    }
 }
 
 /// What became of a file.
@@ -45,7 +53,10 @@ pub struct Run {
     pub functions: Vec<Compiled>,
     pub parse_time: std::time::Duration,
     pub ir_instructions: u64,
+    pub source_lines: ir::SourceLines,
 }
+
+pub const THREAD_NAME: &str = "wavesel";
 
 /// The threads that compile functions. They start when they are first needed.
 pub struct Threads {
@@ -67,7 +78,11 @@ impl Threads {
         if self.count == 1 || functions < 2 || instructions + FUNCTION * functions < WORTHWHILE {
             return None;
         }
-        self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.count).build().ok()).as_ref()
+        self.pool
+            .get_or_init(|| {
+                ThreadPoolBuilder::new().num_threads(self.count).thread_name(|_| THREAD_NAME.into()).build().ok()
+            })
+            .as_ref()
     }
 }
 
@@ -76,9 +91,20 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
         return run_pass(setup, text, stage);
     }
     let start = Instant::now();
-    let unit = Unit::parse(setup, text)?;
+    let (mut unit, ids, mut resumed) = match setup.options.start_after {
+        Some(_) => {
+            let (unit, functions) = resume::read(setup, text)?;
+            let (ids, resumed) = functions.into_iter().map(|(id, function)| (id, Some(Box::new(function)))).unzip();
+            (unit, ids, resumed)
+        }
+        None => {
+            let unit = Unit::parse(setup, text)?;
+            let ids = unit.functions()?;
+            (unit, ids, Vec::new())
+        }
+    };
+    resumed.resize_with(ids.len(), || None);
     let parse_time = start.elapsed();
-    let ids = unit.functions()?;
     if let Err(report) = unit.check_patterns(&ids) {
         return Ok(Run { unsuited: Some(report), ..Run::default() });
     }
@@ -88,14 +114,23 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
     let blocks = unit.module.functions.iter().flat_map(|function| &function.body).flat_map(|body| &body.blocks);
     let instructions: usize = blocks.map(|block| block.instructions.len()).sum();
     let printed = AtomicU64::new(0);
-    let compile = |(index, &id)| {
+    let compile = |(index, resumed): (usize, Option<Box<mir::Function>>)| {
         if printed.load(Ordering::Relaxed) > ir::limits::OUTPUT_BYTES {
             return Compiled::default();
         }
-        let compiled = unit.compile(index, Form::Parsed(id), Stage::Parse, setup.options.stop_after);
+        let (id, last) = (ids[index], setup.options.stop_after);
+        let compiled = match resumed.zip(setup.options.start_after) {
+            None => unit.compile(index, Form::Parsed(id), Stage::Parse, last),
+            Some((mut function, after)) => {
+                match Error::catching(|| resume::complete(&unit, id, &mut function, after)) {
+                    Ok(()) => unit.compile(index, Form::Mir(function), after.next(), last),
+                    Err(error) => Compiled::failed(&unit.module[id].symbol.name, error),
+                }
+            }
+        };
         let encoded = compiled.object.as_ref().and(compiled.summary.as_ref()).map_or(0, |summary| summary.code_bytes);
         let encoded = compiled.waiting.as_ref().map_or(encoded, |code| code.assembled.bytes.len() as u32);
-        printed.fetch_add(compiled.text.len() as u64 + u64::from(encoded), Ordering::Relaxed);
+        printed.fetch_add((compiled.text.len() + compiled.dumps.len()) as u64 + u64::from(encoded), Ordering::Relaxed);
         compiled
     };
     let mut functions: Vec<Compiled> = match threads.for_work(ids.len(), instructions) {
@@ -103,9 +138,9 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
             // The caller's subscriber may be set for its own thread only.
             let subscriber = tracing::dispatcher::get_default(Clone::clone);
             let traced = |function| tracing::dispatcher::with_default(&subscriber, || compile(function));
-            pool.install(|| ids.par_iter().enumerate().map(traced).collect())
+            pool.install(|| resumed.into_par_iter().enumerate().map(traced).collect())
         }
-        None => ids.iter().enumerate().map(compile).collect(),
+        None => resumed.into_iter().enumerate().map(compile).collect(),
     };
     ir::limits::check(printed.into_inner(), ir::limits::OUTPUT_BYTES, "the output's size in bytes", Location::NONE)?;
     if functions.iter().any(|function| function.waiting.is_some()) {
@@ -117,30 +152,22 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
     } else {
         run.text = unit.join(&ids, &mut functions)?;
     }
-    Ok(Run { functions, ..run })
+    Ok(Run { functions, source_lines: std::mem::take(&mut unit.module.source_lines), ..run })
 }
 
 /// One pass on MIR text.
 fn run_pass(setup: Setup, text: &str, stage: Stage) -> Result<Run> {
-    let (options, start) = (setup.options, Instant::now());
-    let parsed = mir::parse(text, |triple, gpu, features| {
-        let triple = options.triple.as_deref().or(triple).unwrap_or(Os::None.triple());
-        let target = Target::from_names(&Gpu::name_for(options.gpu.as_deref().or(gpu), triple), triple)?;
-        target.with_attribute(features)?.with_switches(&options.features)
-    })?;
+    let start = Instant::now();
+    let parsed = resume::parse(setup.options, text)?;
     let (unit, parse_time) = (Unit::new(setup, ir::Module::default()), start.elapsed());
     let mut run = Run { text: parsed.header, parse_time, ..Run::default() };
     for (index, function) in parsed.functions.into_iter().enumerate() {
-        if options.function.as_deref().is_none_or(|name| name == &*function.interface.name) {
-            let compiled = match mir::verify(&function, stage.precondition()) {
-                Ok(()) => unit.compile(index, Form::Mir(Box::new(function)), stage, stage),
-                Err(error) => {
-                    Compiled { name: function.interface.name.into(), error: Some(error), ..Compiled::default() }
-                }
-            };
-            run.text.push_str(&compiled.text);
-            run.functions.push(compiled);
-        }
+        let compiled = match mir::verify(&function, stage.precondition()) {
+            Ok(()) => unit.compile(index, Form::Mir(Box::new(function)), stage, stage),
+            Err(error) => Compiled::failed(&function.interface.name, error),
+        };
+        run.text.push_str(&compiled.text);
+        run.functions.push(compiled);
     }
     Ok(run)
 }
@@ -158,7 +185,7 @@ impl<'a> Unit<'a> {
         let _span = tracing::info_span!("function", name).entered();
         let (mut driver, mut compiled) = (Driver::new(self, index), Compiled { name, ..Compiled::default() });
         let outcome = Error::catching(|| {
-            let form = driver.run(form, first, last, |_, _| {})?;
+            let form = driver.run_showing(form, first, last, &mut compiled.dumps)?;
             compiled.resources = if let Form::Code(code) = &form { Some(Resources::of(code)) } else { None };
             match form {
                 Form::Code(code) if compiled.resources.as_ref().is_some_and(Resources::are_open) => {
@@ -208,7 +235,8 @@ impl<'a> Unit<'a> {
             }
             Form::Code(code) if last == Stage::Print => {
                 let is_foreign = self.assembled_wave_size().is_some_and(|size| size != code.target.wave_size());
-                compiled.summary = Some(print::text::print_function(&code, is_foreign, &mut compiled.text));
+                let style = print::text::Style { is_foreign, shows_encoding: self.setup.options.show_encoding };
+                compiled.summary = Some(print::text::print_function(&code, style, &mut compiled.text));
             }
             form => {
                 form.print(&self.module, &mut compiled.text);

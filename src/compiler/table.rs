@@ -117,18 +117,18 @@ const TABLE: [Row; Stage::COUNT] = [
     ),
     row(Stage::Legalize, "legalize", Action::OnDag(|dag, tools, remarks| legalize::run(dag, tools.rules, remarks))),
     Row { aliases: &["amdgpu-isel"], ..row(Stage::Select, "select", Action::Select) },
-    Row { aliases: &["finalize-isel"], ..row(Stage::Fixup, "fixup", Action::OnMir(fixup::run)) },
+    Row { aliases: &["finalize-isel", "si-fix-sgpr-copies"], ..row(Stage::Fixup, "fixup", Action::OnMir(fixup::run)) },
     Row { aliases: &["si-load-store-opt"], ..optional(Stage::Merge, "merge", Action::OnMirInParts(merge)) },
     optional(Stage::Workarounds, "workarounds", Action::OnMirInParts(workarounds)),
-    optional(Stage::Sdwa, "sdwa", Action::OnMir(sdwa::run)),
-    optional(Stage::Schedule, "schedule", Action::OnMir(schedule::run)),
+    Row { aliases: &["si-peephole-sdwa"], ..optional(Stage::Sdwa, "sdwa", Action::OnMir(sdwa::run)) },
+    Row { aliases: &["machine-scheduler"], ..optional(Stage::Schedule, "schedule", Action::OnMir(schedule::run)) },
     Row { aliases: &["si-wqm"], ..row(Stage::Lanes, "lanes", Action::OnMir(lanes::run)) },
-    row(Stage::Regalloc, "regalloc", Action::Allocate),
-    row(Stage::Expand, "expand", Action::OnMir(expand::run)),
-    row(Stage::Waitcnt, "waitcnt", Action::OnMir(waitcnt::run)),
-    row(Stage::Hazards, "hazards", Action::OnMir(hazards::run)),
+    Row { aliases: &["greedy", "virtregrewriter"], ..row(Stage::Regalloc, "regalloc", Action::Allocate) },
+    Row { aliases: &["prologepilog", "postrapseudos"], ..row(Stage::Expand, "expand", Action::OnMir(expand::run)) },
+    Row { aliases: &["si-insert-waitcnts"], ..row(Stage::Waitcnt, "waitcnt", Action::OnMir(waitcnt::run)) },
+    Row { aliases: &["post-RA-hazard-rec"], ..row(Stage::Hazards, "hazards", Action::OnMir(hazards::run)) },
     optional(Stage::Hints, "hints", Action::OnMir(hints::run)),
-    row(Stage::Layout, "layout", Action::LayOut),
+    Row { aliases: &["branch-relaxation"], ..row(Stage::Layout, "layout", Action::LayOut) },
     row(Stage::Print, "print", Action::Outside),
 ];
 
@@ -204,6 +204,11 @@ impl Stage {
     /// The stages from this one to `last`.
     pub(super) fn up_to(self, last: Self) -> impl Iterator<Item = Self> {
         TABLE[self.position()..=last.position()].iter().map(|row| row.stage)
+    }
+
+    /// Not for the last.
+    pub(super) fn next(self) -> Self {
+        TABLE[self.position() + 1].stage
     }
 
     /// What holds of the MIR that the stage leaves.

@@ -41,6 +41,12 @@ impl<'a> Unit<'a> {
         if setup.options.functions_are_kernels {
             module.treat_functions_as_kernels();
         }
+        module.add_attributes(&setup.options.attributes);
+        let version = setup.options.code_object_version.map(|version| (100 * u64::from(version), Location::NONE));
+        module.runtime.code_object_version = module.runtime.code_object_version.or(version);
+        if !setup.options.source_lines {
+            module.source_lines = ir::SourceLines::default();
+        }
         if let Some(triple) = &setup.options.triple {
             module.triple = Some((triple.clone(), Location::NONE));
         }
@@ -85,6 +91,17 @@ impl<'a> Unit<'a> {
         let is_elsewhere =
             |id: ir::FunctionId| module[id].symbol.linkage == ir::Linkage::AvailableExternally && !is_wanted(id);
         all.filter(|&id| is_compiled[id.index()] && module[id].body.is_some() && !is_elsewhere(id)).collect()
+    }
+
+    /// What the builder takes.
+    pub fn source<'b>(&'b self, id: ir::FunctionId, prepared: &'b prepare::Prepared) -> build::Source<'b> {
+        build::Source {
+            module: &self.module,
+            calls: &self.calls,
+            id,
+            body: &prepared.body,
+            uniformity: &prepared.uniformity,
+        }
     }
 
     pub fn target_of(&self, id: ir::FunctionId) -> Result<Target> {

@@ -7,7 +7,7 @@ use super::trace::{Trace, Tracer};
 use crate::diagnostic::Location;
 use crate::forms::ir;
 use crate::target::RuleId;
-use crate::{Diagnostic, Position, Remark, Stage, Statistics};
+use crate::{Diagnostic, Position, Remark, SourcePosition, Stage, Statistics};
 
 /// How many entries are named for one that has no code of its own.
 const MOST_REPLACEMENTS: usize = 4;
@@ -48,6 +48,9 @@ pub struct Entry {
     pub text: String,
     /// Where it is.
     pub position: Option<Position>,
+    /// What it was compiled from, if the IR has debug information.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiled_from: Option<SourcePosition>,
     /// The label of the block that it begins.
     pub label: Option<String>,
     /// Whether it belongs to a function that was inlined.
@@ -142,6 +145,7 @@ fn entries(tracer: &Tracer<'_>, trace: &Trace) -> Vec<Entry> {
         name,
         text,
         position: source.position(location),
+        compiled_from: source.origin(location),
         label: None,
         inlined: false,
         uniform: None,

@@ -74,7 +74,12 @@ fn print_entry(function: &Explained, entry: &Entry, out: &mut Formatter<'_>) -> 
         Some(false) => paint(out, DIVERGENT, "divergent  ")?,
         None => out.write_str("           ")?,
     }
-    writeln!(out, "{}", visible(&entry.text))?;
+    write!(out, "{}", visible(&entry.text))?;
+    entry
+        .compiled_from
+        .iter()
+        .try_for_each(|source| paint(out, FAINT, format_args!("  ; {}", visible(&source.to_string()))))?;
+    writeln!(out)?;
     for instruction in &entry.code {
         out.write_str(INDENT)?;
         paint(out, CODE, visible(&instruction.text))?;

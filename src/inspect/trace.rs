@@ -43,11 +43,12 @@ impl Tracer<'_> {
         work: impl FnOnce(&Tracer<'_>) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         let text = ir::decode(input).map_err(|error| Source::new(name, "").diagnostic(&error, None))?;
-        let source = Source::new(name, &text);
+        let mut source = Source::new(name, &text);
         let located = |error: Error| source.diagnostic(&error, None);
         let unit = Unit::parse(compiler.setup(), &text).map_err(located)?;
         let functions = unit.functions().map_err(located)?;
         unit.check_patterns(&functions).map_err(Diagnostic::in_patterns)?;
+        source.lines = unit.module.source_lines.clone();
         work(&Tracer { unit, source, functions })
     }
 

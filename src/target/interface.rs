@@ -197,6 +197,8 @@ impl InlineAsm {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Interface {
     pub name: Box<str>,
+    /// Of its definition in the IR.
+    pub location: crate::diagnostic::Location,
     pub linkage: Linkage,
     pub visibility: Visibility,
     pub convention: Convention,

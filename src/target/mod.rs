@@ -66,6 +66,8 @@ pub use register_file::{AGPR_ALIGNMENT, RegisterFile};
 pub use registers::{Bank, Physical, RegisterClass};
 pub use relatives::Relation;
 pub use scratch::FlatScratch;
+#[cfg(feature = "cli")]
+pub use selection::FEATURE_NAMES;
 pub use selection::{Os, Setting, Target};
 pub use timing::{Cost, Timing};
 pub use waits::{Counter, Events, WaitCounters, Waits};

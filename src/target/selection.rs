@@ -121,6 +121,21 @@ const SWITCHES: [(&str, Feature); 6] = [
     ("buggy-sbuffer-xn", Feature::BuggySbufferXn),
 ];
 
+/// Each name that `--mattr` acts on, with what it asks for.
+#[cfg(feature = "cli")]
+pub const FEATURE_NAMES: [(&str, &str); 10] = [
+    ("wavefrontsize32", "waves of 32 lanes, the default from gfx10"),
+    ("wavefrontsize64", "waves of 64 lanes"),
+    ("cumode", "a workgroup stays on one compute unit"),
+    ("flat-for-global", "flat instructions for global memory, on gfx7"),
+    ("unaligned-access-mode", "accesses need no alignment"),
+    ("unaligned-buffer-access", "off, global memory needs alignment all the same"),
+    ("trap-handler", "off, a trap ends the wave"),
+    ("buggy-sbuffer-xn", "wide scalar buffer loads need a workaround"),
+    ("sramecc", "the code runs only with, or only without, error correction"),
+    ("xnack", "the code runs only with, or only without, replay after a page fault"),
+];
+
 /// Names that llc takes or once took, and that change nothing here.
 const IGNORED_SWITCHES: [&str; 20] = [
     "code-object-v3",

@@ -2,14 +2,35 @@
 
 use std::fmt;
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Number, Value};
 
 use crate::emulator::Fallible;
 use crate::ops::{Type, float_from_f64, float_to_f64};
 
 /// Below this, a number written with a point is known to be the integer that it spells.
 const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+fn integer_of(number: &Number) -> Option<i128> {
+    let whole = number.as_f64().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_INTEGERS);
+    number.as_i128().or(whole.map(|value| value as i128))
+}
+
+/// Reads a size or an index, or a list of them. Scripts that divide write 64 as `64.0`.
+pub fn whole<'de, Reader: Deserializer<'de>, T: DeserializeOwned>(reader: Reader) -> Result<T, Reader::Error> {
+    let mut value = Value::deserialize(reader)?;
+    let items = match &mut value {
+        Value::Array(items) => items.as_mut_slice(),
+        one => std::slice::from_mut(one),
+    };
+    for item in items {
+        if let Some(integer) = item.as_number().and_then(integer_of).and_then(Number::from_i128) {
+            *item = integer.into();
+        }
+    }
+    T::deserialize(value).map_err(serde::de::Error::custom)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -70,9 +91,7 @@ impl Element {
             Value::Number(number) if ty.is_float() => number.as_f64().map(|number| float_from_f64(ty, number)),
             Value::Number(number) => {
                 let range = -(1 << (ty.bits() - 1))..=i128::from(ty.mask());
-                let whole = number.as_f64().filter(|value| value.fract() == 0.0 && value.abs() < EXACT_INTEGERS);
-                let integer = number.as_i128().or(whole.map(|value| value as i128));
-                integer.filter(|number| range.contains(number)).map(|number| number as u64 & ty.mask())
+                integer_of(number).filter(|number| range.contains(number)).map(|number| number as u64 & ty.mask())
             }
             _ => None,
         };

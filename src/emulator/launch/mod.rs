@@ -13,8 +13,8 @@ use super::invention::Invention;
 use super::{Error, Fallible, without_mark};
 use crate::Statistics;
 use crate::target::Physical;
-use data::Tolerance;
 pub use data::{Data, Element, little_endian};
+use data::{Tolerance, whole};
 pub use effects::Effects;
 pub use outcome::{Outcome, Output};
 
@@ -26,14 +26,16 @@ pub struct Launch {
     #[serde(alias = "function")]
     pub(crate) kernel: String,
     /// In work-items.
+    #[serde(default, deserialize_with = "whole")]
     pub(crate) grid: Option<Vec<u32>>,
+    #[serde(default, deserialize_with = "whole")]
     pub(crate) block: Option<Vec<u32>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(crate) offset: Vec<u64>,
     #[serde(default)]
     pub(crate) args: Vec<Argument>,
     /// Bytes of dynamic LDS, after those that the kernel declares.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(crate) lds: u32,
     /// By the first register that each fills. A launch that has them starts one wave, and is no dispatch.
     pub(crate) inputs: Option<BTreeMap<String, Input>>,
@@ -45,10 +47,12 @@ pub struct Launch {
     /// For a function whose assembly does not state it.
     pub(crate) f32_denormals: Option<bool>,
     /// The most steps of one workgroup: scalar instructions, and lanes of vector instructions.
+    #[serde(default, deserialize_with = "whole")]
     pub(crate) steps: Option<u64>,
     #[serde(default)]
     pub(crate) expect: Vec<Expectation>,
     /// The seed of all that the launch does not give.
+    #[serde(default, deserialize_with = "whole")]
     pub(crate) invent: Option<Invention>,
     /// The register of each dword of the function's result, and how many of its bits count. Assembly does not tell.
     #[serde(skip)]
@@ -79,6 +83,19 @@ impl Launch {
     pub fn find_results(&mut self, compiled: &[Statistics]) {
         if let Some(found) = compiled.iter().find(|it| it.function == self.kernel) {
             self.results = Some(found.results.clone());
+        }
+    }
+
+    /// Replaces the contents of an argument that is a buffer or a value, which spares spelling them as JSON.
+    pub fn fill(&mut self, argument: usize, bytes: Vec<u8>) -> Result<(), Error> {
+        match self.args.get_mut(argument) {
+            Some(Argument::Buffer(data) | Argument::Value(data))
+                if bytes.len().is_multiple_of(data.element.bytes()) =>
+            {
+                data.bytes = bytes;
+                Ok(())
+            }
+            _ => Err(Error(format!("argument {argument} cannot hold {}", tablegen_lite::count(bytes.len(), "byte")))),
         }
     }
 
@@ -146,6 +163,7 @@ struct ArgumentFields {
     element: Option<Element>,
     value: Option<Value>,
     buffer: Option<Value>,
+    #[serde(default, deserialize_with = "whole")]
     local: Option<u32>,
     #[serde(default)]
     null: bool,
@@ -191,9 +209,11 @@ struct InputFields {
     element: Option<Element>,
     value: Option<Value>,
     lanes: Option<Value>,
+    #[serde(default, deserialize_with = "whole")]
     address: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     descriptor: Option<usize>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     stride: u16,
 }
 
@@ -218,6 +238,7 @@ impl TryFrom<InputFields> for Input {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an expectation: an object")]
 pub struct Expectation {
+    #[serde(default, deserialize_with = "whole")]
     arg: Option<usize>,
     pub output: Option<String>,
     #[serde(rename = "type")]

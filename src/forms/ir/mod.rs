@@ -6,7 +6,7 @@
 //!
 //! The reader leaves one spelling for each thing. A `getelementptr` has one index and a stride in bytes, an
 //! `extractvalue` or `insertvalue` has one index, an initializer is bytes, every access has its alignment, and
-//! debug information and assumptions are gone.
+//! assumptions are gone, as is all debug information but [`SourceLines`].
 
 mod body;
 pub mod calls;
@@ -21,6 +21,7 @@ mod parse;
 mod print;
 pub mod regions;
 mod runtime;
+mod source;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -33,8 +34,9 @@ pub(crate) use layout::{Layout, LayoutSubject};
 pub(crate) use module::*;
 pub(crate) use op::*;
 pub(crate) use parse::{decode, parse};
-pub(crate) use print::identifier;
+pub(crate) use print::{identifier, quoted};
 pub(crate) use runtime::*;
+pub(crate) use source::{SourceFile, SourceLines, SourcePlace};
 pub(crate) use types::*;
 pub(crate) use verify::verify;
 

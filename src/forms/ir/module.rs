@@ -42,6 +42,7 @@ pub struct Module {
     pub unrolling: hashbrown::HashMap<Location, Unroll>,
     /// The strings of metadata arguments.
     pub strings: Vec<String>,
+    pub source_lines: super::SourceLines,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,13 @@ pub enum Unroll {
 }
 
 impl Module {
+    /// Gives each function those that it lacks.
+    pub fn add_attributes(&mut self, attributes: &[Attribute]) {
+        for function in self.functions.iter_mut().filter(|_| !attributes.is_empty()) {
+            function.attributes = Attributes(attributes.iter().chain(function.attributes.0.iter()).cloned().collect());
+        }
+    }
+
     /// For each function, whether code or data holds its address.
     pub fn addresses_taken(&self) -> Vec<bool> {
         let mut taken = vec![false; self.functions.len()];
@@ -361,6 +369,9 @@ pub const CODE_ALIGN: &str = "wavesel-code-align";
 
 /// A key and its value.
 pub type Attribute = (String, String);
+
+/// The attribute that says which products and sums may fuse: `fast` for all, and `off` for none.
+pub const CONTRACTION: &str = "wavesel-fp-contract";
 
 /// The string attributes of a function, such as `"target-cpu"="gfx900"`. A later one overrides an earlier one.
 /// Functions that name the same group share the list.

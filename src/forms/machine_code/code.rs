@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::object::RelocationKind;
 use super::{Assembled, Encoding, Instruction, Operand, Registers};
+use crate::forms::ir::SourcePlace;
 use crate::forms::mir::Modifiers;
 use crate::target::{Bank, Interface, Opcode, PerBank, Physical, Target};
 
@@ -76,6 +77,8 @@ pub enum Statement {
     PreloadPadding,
     /// Where a shader falls into the driver's code.
     Epilog,
+    /// What the code from here on was compiled from.
+    Source(SourcePlace),
 }
 
 #[derive(Clone, Debug)]
@@ -90,6 +93,8 @@ pub struct Code {
     pub assembled: Assembled,
     pub instructions: u32,
     pub usage: Usage,
+    /// Those of the statements, each with its offset.
+    pub source_places: Vec<(u32, SourcePlace)>,
 }
 
 /// The registers that the code uses.

@@ -23,7 +23,7 @@ pub use assembler::{Assembled, Assembler, BUGGY_BRANCH_DWORDS};
 pub use clock::{Activity, Clock, Cycles};
 pub use code::{Code, Label, Listed, Reference, Statement, Usage};
 pub use decode::Decoder;
-pub use encode::Encoder;
+pub use encode::{Encoded, Encoder};
 pub use instruction::{Dpp, DppControl, Encoding, Instruction, Operand, Registers, Sdwa, Swizzle, Unused};
 
 /// An error here is its message. The caller knows the place.

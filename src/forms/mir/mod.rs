@@ -16,5 +16,5 @@ mod verify;
 pub use function::{Block, Function, RegisterInfo};
 pub use instruction::{Encoding, Instruction, Lanes, Modifiers, Operand, Operands, Sdwa, Selector, Virtual};
 pub use legality::{Bus, Source, illegal_source, is_plainly_legal};
-pub use text::{parse, print, print_header, print_instruction, push_decimal, push_small};
+pub use text::{Parsed, parse, print, print_header, print_instruction, push_decimal, push_small};
 pub use verify::{Checkpoint, field_range, verify};

@@ -120,5 +120,6 @@ fn inlined<'a>(module: &'a Module, calls: &CallPlan, id: FunctionId) -> impl Ite
 fn float_flags(attributes: &Attributes) -> Flags {
     let flags =
         [("no-nans-fp-math", Flags::NNAN), ("no-infs-fp-math", Flags::NINF), ("no-signed-zeros-fp-math", Flags::NSZ)];
-    flags.into_iter().filter(|(key, _)| attributes.is_true(key)).map(|(_, flag)| flag).collect()
+    let contract = (attributes.get(crate::forms::ir::CONTRACTION) == Some("fast")).then_some(Flags::CONTRACT);
+    flags.into_iter().filter(|(key, _)| attributes.is_true(key)).map(|(_, flag)| flag).chain(contract).collect()
 }

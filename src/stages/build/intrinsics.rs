@@ -153,6 +153,10 @@ impl<'a> Translator<'a> {
         {
             return None;
         }
+        if let (Op::Fmuladd, false, &[left, right, addend]) = (op, self.may_contract, &call.arguments[..]) {
+            let product = self.checked(Op::Fmul, ty, &[left, right], call)?;
+            return self.checked(Op::Fadd, ty, &[product, addend], call).map(|node| smallvec![node]);
+        }
         let has_one_zero = self.target.has(Feature::UnsignedZeroFloats);
         let op = WITH_ONE_ZERO.iter().find(|row| has_one_zero && row.0 == op).map_or(op, |row| row.1);
         // A pair of floats is one register pair.

@@ -69,6 +69,13 @@ impl Translator<'_> {
         self.interface.kernel_arguments.has_old_layout = self.has_old_code_object();
         self.interface.kernel_arguments.align = most_aligned.bytes().min(SEGMENT_BYTES) as u32;
         self.interface.kernel_notes = self.kernel_notes()?;
+        let has = |key| self.is_stub && self.function.attributes.get(key).is_some();
+        if has("wavesel-dynamic-lds") {
+            self.interface.kernel_arguments.services |= Services::DYNAMIC_LDS;
+        }
+        if self.is_stub && !has("amdgpu-no-implicitarg-ptr") {
+            self.implicit_arguments()?;
+        }
         Ok(())
     }
 

@@ -64,6 +64,21 @@ pub struct Source<'a> {
 }
 
 pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remarks) -> Result<dag::Function> {
+    translate(source, target, rules, remarks, false)
+}
+
+/// The interface of a function whose code is MIR, as far as its stub tells.
+pub fn describe(stub: Source, target: Target, rules: &Rules) -> Result<Interface> {
+    translate(stub, target, rules, &mut Remarks::default(), true).map(|function| function.frame.interface)
+}
+
+fn translate(
+    source: Source,
+    target: Target,
+    rules: &Rules,
+    remarks: &mut Remarks,
+    is_stub: bool,
+) -> Result<dag::Function> {
     let Source { module, calls, id, body, uniformity } = source;
     let function = &module[id];
     let interface = settings::interface_of(function, target).map_err(|error| error.or_at(function.symbol.location))?;
@@ -87,6 +102,8 @@ pub fn build(source: Source, target: Target, rules: &Rules, remarks: &mut Remark
         has_other_ids: std::cell::OnceCell::new(),
         lanes_at_saves: HashMap::new(),
         has_left: false,
+        is_stub,
+        may_contract: function.attributes.get(ir::CONTRACTION) != Some("off"),
         calls,
         id,
         module,
@@ -141,6 +158,9 @@ struct Translator<'a> {
     lanes_at_saves: HashMap<ValueId, NodeId>,
     /// A tail call has taken the place of the return.
     has_left: bool,
+    /// The function's code is elsewhere, so its attributes tell what it uses.
+    is_stub: bool,
+    may_contract: bool,
 }
 
 /// An error that [`build`] puts at the instruction being translated.

@@ -63,6 +63,7 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
     let convention = convention(function.convention);
     Ok(Interface {
         name: symbol.name.as_str().into(),
+        location: symbol.location,
         linkage: match symbol.linkage {
             _ if symbol.is_local() => Linkage::Internal,
             ir::Linkage::External => Linkage::External,

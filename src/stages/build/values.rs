@@ -55,6 +55,9 @@ impl Translator<'_> {
         }
         if value.ty.is_float() || matches!(value.op, IrOp::FCmp(_)) {
             flags |= self.float_flags;
+            if !self.may_contract {
+                flags -= Flags::CONTRACT;
+            }
             flags.set(Flags::RELAXED, value.half_ulps >= RELAXED_HALF_ULPS);
         }
         flags

@@ -21,6 +21,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::branches::{Branch, BranchForm, Distances, Position};
 use crate::diagnostic::{Error, Location, Result};
+use crate::forms::ir::{SourceLines, SourcePlace};
 use crate::forms::machine_code::object::RelocationKind;
 use crate::forms::machine_code::{
     Assembler, Code, Encoder, Instruction, Label, Listed, Operand, Reference, Registers, Statement, Usage,
@@ -37,18 +38,28 @@ const FAR_STATEMENTS: usize = 10;
 const SCALARS_WRITTEN: u64 = 0xfffe;
 
 /// `index` is the function's number in the file. The code takes over the function's interface.
-pub fn run(function: &mut Function, index: usize) -> Result<Code> {
-    let mut sweep = Sweep::run(function, index, &[], None)?;
+pub fn run(function: &mut Function, index: usize, lines: &SourceLines) -> Result<Code> {
+    let mut sweep = Sweep::run(function, index, lines, &[], None)?;
     if let Some(forms) = sweep.distances.relax(function.target) {
         let pair = forms.contains(&BranchForm::Far).then(|| unused_pair(function, &sweep.usage)).transpose()?;
         drop(sweep);
-        sweep = Sweep::run(function, index, &forms, pair)?;
+        sweep = Sweep::run(function, index, lines, &forms, pair)?;
     }
     sweep.patch_branches()?;
-    let Sweep { assembler, statements, operands, usage, .. } = sweep;
+    let Sweep { assembler, statements, operands, usage, source_places, .. } = sweep;
     let (interface, target, instructions) =
         (std::mem::take(&mut function.interface), function.target, assembler.instructions);
-    Ok(Code { interface, target, index, statements, operands, assembled: assembler.finish(), instructions, usage })
+    Ok(Code {
+        interface,
+        target,
+        index,
+        statements,
+        operands,
+        assembled: assembler.finish(),
+        instructions,
+        usage,
+        source_places,
+    })
 }
 
 /// Two SGPRs that the code never names and that no caller expects back.
@@ -102,6 +113,8 @@ struct Sweep<'a> {
     usage: Usage,
     distances: Distances,
     patches: Vec<Patch>,
+    lines: &'a SourceLines,
+    source_places: Vec<(u32, SourcePlace)>,
     /// The MIR instruction that is being laid out: its number, and where it came from.
     source: u32,
     location: Location,
@@ -109,7 +122,13 @@ struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// `forms` is empty if every branch is near. `pair` is for the far ones.
-    fn run(function: &'a Function, index: usize, forms: &[BranchForm], pair: Option<Registers>) -> Result<Self> {
+    fn run(
+        function: &'a Function,
+        index: usize,
+        lines: &'a SourceLines,
+        forms: &[BranchForm],
+        pair: Option<Registers>,
+    ) -> Result<Self> {
         let blocks = &function.blocks;
         let count: usize = blocks.iter().map(|block| block.instructions.len() + 1).sum();
         let count = count + FAR_STATEMENTS * forms.iter().filter(|&&form| form == BranchForm::Far).count();
@@ -122,10 +141,20 @@ impl<'a> Sweep<'a> {
             usage: usage_at_boundary(function),
             distances: Distances::with_capacity(blocks.len()),
             patches: Vec::new(),
+            lines,
+            source_places: Vec::new(),
             source: 0,
             location: Location::NONE,
         };
         let mut is_target = branch_targets(function);
+        // The function's own place, or else the first that it has, stands for its prologue.
+        let instructions = blocks.iter().flat_map(|block| &block.instructions).take(if lines.places.is_empty() {
+            0
+        } else {
+            usize::MAX
+        });
+        let mut locations = [function.interface.location].into_iter().chain(instructions.map(|it| it.location));
+        sweep.note_source(locations.find(|&it| lines.at(it).is_some()).unwrap_or_default());
         if function.interface.preloaded_dwords > 0 {
             sweep.load_preloaded()?;
             is_target[0] = true;
@@ -141,6 +170,9 @@ impl<'a> Sweep<'a> {
             let mut instructions = block.instructions.iter();
             while let Some(instruction) = instructions.next() {
                 sweep.location = instruction.location;
+                if !sweep.source_places.is_empty() && !instruction.opcode.emits_nothing() {
+                    sweep.note_source(instruction.location);
+                }
                 sweep.count_registers(instruction);
                 if instruction.joins_next
                     && let Some(partner) = instructions.as_slice().first()
@@ -164,6 +196,15 @@ impl<'a> Sweep<'a> {
             sweep.statements.push((Statement::Label(Label::Block(blocks.len() as u32)), None));
         }
         Ok(sweep)
+    }
+
+    /// Code that has no place of its own counts to what comes before it.
+    fn note_source(&mut self, location: Location) {
+        let last = self.source_places.last().map(|&(_, place)| place);
+        if let Some(place) = self.lines.at(location).filter(|&place| Some(place) != last) {
+            self.source_places.push((self.assembler.offset() as u32, place));
+            self.statements.push((Statement::Source(place), None));
+        }
     }
 
     fn position(&self) -> Position {

@@ -4,6 +4,7 @@
 
 mod descriptor;
 mod field;
+mod lines;
 mod metadata;
 pub mod object;
 mod registers;
@@ -47,6 +48,7 @@ pub struct Summary {
     /// The register of each dword of the result, and how many of its bits count.
     pub results: Vec<(crate::target::Physical, u8)>,
     driver_lds: variables::DriverLds,
+    rows: lines::Rows,
     metadata: metadata::Entry,
 }
 
@@ -76,6 +78,7 @@ impl Summary {
                 .zip(interface.result_bits.iter().copied().chain(std::iter::repeat(32)))
                 .collect(),
             driver_lds: variables::DriverLds::of(interface),
+            rows: lines::Rows::of(code),
             metadata: metadata::Entry::None,
         }
     }

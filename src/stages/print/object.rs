@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::descriptor::{DESCRIPTOR_BYTES, ENTRY_OFFSET, HEADER_BYTES};
 use super::field::encode;
 use super::variables::{self, Address, linkage, visibility};
-use super::{File, Program, Summary};
+use super::{File, Program, Summary, lines};
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::ir::{Global, Initializer};
 use crate::forms::machine_code::object::{
@@ -52,7 +52,12 @@ impl Function {
             ..Symbol::label(&interface.name, Home::Undefined)
         };
         let (align, summary) = (program.align(), program.into_summary());
-        Ok((Self { symbol, align, header, code: code.assembled, descriptor, config }, summary))
+        let mut assembled = code.assembled;
+        if !code.source_places.is_empty() {
+            let ends = [0, assembled.bytes.len() as u64];
+            assembled.labels.extend(lines::labels(code.index).map(Into::into).into_iter().zip(ends));
+        }
+        Ok((Self { symbol, align, header, code: assembled, descriptor, config }, summary))
     }
 }
 
@@ -75,6 +80,11 @@ pub fn build(file: &File, functions: impl Iterator<Item = Function>, summaries: 
         builder.variable(file, global).map_err(|error| error.or_at(global.symbol.location))?;
     }
     builder.other_symbols(file, summaries);
+    for section in lines::sections(&file.module.source_lines, summaries)? {
+        let index = builder.section(&section.name, section.kind)?;
+        builder.object.symbols.push(Symbol::label(&lines::start_of(&section.name), Home::Section { index, offset: 0 }));
+        builder.object.sections[index] = section;
+    }
     builder.section(".note.GNU-stack", SectionKind::Unloaded)?;
     builder.notes(file, summaries)?;
     let mut names = HashSet::with_capacity(builder.object.symbols.len());

@@ -241,6 +241,9 @@ impl<'a> Parser<'a> {
                 return Err(self.expected("metadata such as `!tbaa !0`"));
             }
             let name = self.scanner.name();
+            if name == "dbg" {
+                self.debug_nodes.push((self.statement_start, self.here()));
+            }
             match instruction {
                 Some(instruction) => self.attachment(name, instruction)?,
                 None => _ = self.skip_metadata()?,

@@ -7,6 +7,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod debug;
 mod duties;
 mod exceptions;
 mod function;
@@ -71,6 +72,7 @@ pub fn parse(text: &str) -> Result<Module> {
         metadata: HashMap::new(),
         other_widths: layout::OtherWidths::default(),
         used_lists: Vec::new(),
+        debug_nodes: Vec::new(),
         attribute_groups: HashMap::new(),
         last_parameter_list: Location::NONE,
         statement_start: Location::NONE,
@@ -81,6 +83,7 @@ pub fn parse(text: &str) -> Result<Module> {
     parser.top_level()?;
     parser.check_layout_of_symbols()?;
     parser.note_used_functions()?;
+    parser.source_lines();
     Ok(parser.module)
 }
 
@@ -103,6 +106,8 @@ struct Parser<'a> {
     other_widths: layout::OtherWidths,
     /// Where the initializers of `@llvm.used` and `@llvm.compiler.used` are.
     used_lists: Vec<Location>,
+    /// Each instruction and function that has a `!dbg`, and where that names its node.
+    debug_nodes: Vec<(Location, Location)>,
     /// Complete before the first body is read.
     attribute_groups: HashMap<u64, Attributes>,
     /// Where the parameters of the last function type are.

@@ -343,6 +343,7 @@ impl<'a> Parser<'a> {
             } else if is_definition && self.scanner.at_metadata() {
                 let (name, node) = (self.scanner.name(), self.skip_metadata()?);
                 super::duties::check_metadata(name, node)?;
+                self.debug_nodes.extend((name == "dbg").then_some((symbol.location, node)));
                 if name == "reqd_work_group_size" {
                     rest.required_workgroup_size = Some(node);
                 } else {

@@ -141,6 +141,7 @@ impl Module {
                 writeln!(out, "target triple = {}", quoted(triple.as_bytes()))?;
             }
             self.runtime.fmt(out)?;
+            self.assembly.iter().try_for_each(|line| writeln!(out, "module asm {}", quoted(line.as_bytes())))?;
             let named: hashbrown::HashSet<&str> =
                 self.symbols_in_data().map(|id| self.symbol(id).name.as_str()).collect();
             let is_needed = |it: &&Global| {

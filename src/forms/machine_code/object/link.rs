@@ -50,6 +50,7 @@ impl Links {
                 match kind {
                     _ if matches!(symbol.home, Home::Lds { .. } | Home::Absolute(_)) => return Err(refusal(symbol)),
                     _ if !is_placed && !symbol.is_preemptible() => return Err(undefined(symbol)),
+                    _ if is_placed && !section.is_loaded() => links.fixed.push((found, None)),
                     _ if kind.uses_table() => through_table.push(found),
                     _ if kind.is_relative() && !is_placed => return Err(undefined(symbol)),
                     _ if kind.is_relative() && !symbol.is_preemptible() => links.fixed.push((found, None)),

@@ -16,6 +16,6 @@ mod tests;
 
 pub use header::print;
 pub use numbers::{push_decimal, push_small};
-pub use parse::parse;
+pub use parse::{Parsed, parse};
 pub use print::print_instruction;
 pub use stub::print_header;

@@ -4,9 +4,10 @@
 //! stub's attributes, not from `argumentInfo`. So each input that the function lacks is named here.
 
 use super::names::{self, push_number};
+use crate::forms::ir::quoted;
 use crate::forms::mir::Function;
 use crate::ops::Scope;
-use crate::target::{Convention, Feature, Input, Opcode, Os, Services, Target};
+use crate::target::{ArgumentKind, Convention, Feature, Input, KernelArgument, Opcode, Os, Services, Target};
 
 /// llc crashes when it writes an object for PAL that has neither an entry point nor metadata.
 const EMPTY_PIPELINE: &str = r#"  !amdgpu.pal.metadata.msgpack = !{!999999}
@@ -38,6 +39,7 @@ pub fn print_header<'a>(
         if let Some([x, y, z]) = function.interface.required_workgroup {
             out.push_str(&format!(" !reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}"));
         }
+        opaque_arguments(function, out);
         out.push_str(" {\n");
         scope_fences(function, out);
         out.push_str("    unreachable\n  }\n");
@@ -46,6 +48,24 @@ pub fn print_header<'a>(
         definitions.push_str(EMPTY_PIPELINE);
     }
     out.extend([&definitions, "...\n"]);
+}
+
+/// Only metadata tells OpenCL's images, samplers, queues and pipes from pointers.
+fn opaque_arguments(function: &Function, out: &mut String) {
+    let words = |argument: &KernelArgument| match argument.kind {
+        ArgumentKind::Image => ["image2d_t", ""],
+        ArgumentKind::Sampler => ["sampler_t", ""],
+        ArgumentKind::Queue => ["queue_t", ""],
+        ArgumentKind::Pipe => ["", "pipe"],
+        ArgumentKind::Value | ArgumentKind::Pointer(_) => ["", ""],
+    };
+    let arguments = function.interface.kernel_arguments.explicit.iter().map(words);
+    for (place, key) in ["base_type", "type_qual"].into_iter().enumerate() {
+        if arguments.clone().any(|words| !words[place].is_empty()) {
+            let strings: Vec<_> = arguments.clone().map(|words| format!("!\"{}\"", words[place])).collect();
+            out.push_str(&format!(" !kernel_arg_{key} !{{{}}}", strings.join(", ")));
+        }
+    }
 }
 
 /// Has LLVM meet the scopes in the order by which our fences number them.
@@ -82,6 +102,7 @@ fn attributes(function: &Function) -> String {
             out.extend([" \"", key, if target.has(feature) { "\"=\"ieee\"" } else { "\"=\"preserve-sign\"" }]);
         }
     }
+    let arguments = &interface.kernel_arguments;
     let least_workgroup =
         interface.required_workgroup.map_or("1,".into(), |_| format!("{},", interface.workgroup_limit));
     for (key, prefix, value) in [
@@ -91,6 +112,13 @@ fn attributes(function: &Function) -> String {
         ("amdgpu-waves-per-eu", "", interface.least_waves.map(u32::from)),
         ("amdgpu-git-ptr-high", "", interface.table_high),
         ("wavesel-buffer-align", "", interface.buffer_align),
+        ("wavesel-stack-size", "", interface.assumed_stack_bytes),
+        (crate::forms::ir::CODE_ALIGN, "", 1_u32.checked_shl(interface.code_align_log2).filter(|&bytes| bytes > 1)),
+        (
+            "amdgpu-implicitarg-num-bytes",
+            "",
+            arguments.implicit_offset.map(|offset| arguments.bytes - offset).filter(|&bytes| bytes != 256),
+        ),
     ] {
         if let Some(value) = value {
             out.extend([" \"", key, "\"=\"", prefix]);
@@ -102,7 +130,16 @@ fn attributes(function: &Function) -> String {
     out.push_str(if interface.may_skip_export { " \"amdgpu-color-export\"=\"0\"" } else { "" });
     out.push_str(if interface.has_frame_pointer() { " \"frame-pointer\"=\"all\"" } else { "" });
     out.push_str(if interface.uniform_workgroups { " \"uniform-work-group-size\"=\"true\"" } else { "" });
+    let is_untold = interface.convention.is_entry() && !interface.inputs.contains(Input::FlatScratchInit);
+    out.push_str(if interface.uses_flat_scratch && is_untold { " \"wavesel-flat-scratch\"" } else { "" });
+    if let Some(notes) = &interface.kernel_notes {
+        out.extend(notes.kind.map(|kind| format!(" \"device-{kind}\"")));
+        out.extend(
+            notes.runtime_handle.as_ref().map(|name| format!(" \"runtime-handle\"={}", quoted(name.as_bytes()))),
+        );
+    }
     if interface.convention == Convention::Kernel {
+        out.push_str(if arguments.services.contains(Services::DYNAMIC_LDS) { " \"wavesel-dynamic-lds\"" } else { "" });
         let missing = names::INPUTS.iter().filter(|entry| !interface.inputs.contains(entry.0)).flat_map(|it| it.2);
         let implicit = interface.kernel_arguments.implicit_offset.is_some();
         let implicit = implicit

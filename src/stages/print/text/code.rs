@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::forms::machine_code::print::text::{self, Piece, put};
-use crate::forms::machine_code::{Code, Encoder, Instruction, Label, Reference, Statement, print};
+use crate::forms::machine_code::{Code, Encoded, Encoder, Instruction, Label, Reference, Statement, print};
 use crate::ops::Type;
 use crate::target::Format;
 
@@ -26,22 +26,29 @@ pub fn print_code(code: &Code, text: &mut String) {
     code.statements.iter().for_each(|(statement, _)| print_statement(statement, code, &encoder, text));
 }
 
-/// For a file whose other functions have the other wave size. The assembler reads all lane masks at one size, so the
-/// instructions that have one are given as numbers.
-pub fn print_foreign_code(code: &Code, text: &mut String) {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Style {
+    /// The file's other functions have the other wave size. The assembler reads all lane masks at one size, so the
+    /// instructions that have one are given as numbers.
+    pub is_foreign: bool,
+    /// Each instruction has its bytes in a comment.
+    pub shows_encoding: bool,
+}
+
+pub fn print_in_style(code: &Code, style: Style, text: &mut String) {
+    if style == Style::default() {
+        return print_code(code, text);
+    }
     let encoder = Encoder::new(code.target);
     for (statement, _) in &code.statements {
-        let instruction = match statement {
-            Statement::Instruction(listed) => Some(listed.instruction(code)),
-            Statement::Whole(whole) if whole.1.is_none() => Some(whole.0.clone()),
-            _ => None,
+        let (instruction, reference) = match statement {
+            Statement::Instruction(listed) => (Some(listed.instruction(code)), None),
+            Statement::Whole(whole) => (Some(whole.0.clone()), whole.1),
+            _ => (None, None),
         };
-        let has_mask = |it: &Instruction| {
-            it.partner.is_some()
-                || it.info().operands().iter().any(|slot| slot.ty == Type::I1)
-                || it.info().format == Format::Matrix
-        };
-        if let Some(encoded) = instruction.filter(has_mask).and_then(|it| encoder.encode(&it).ok()) {
+        let encoded = instruction.as_ref().and_then(|instruction| encoder.encode(instruction).ok());
+        let is_foreign = style.is_foreign && reference.is_none() && instruction.as_ref().is_some_and(has_mask);
+        if let Some(encoded) = encoded.filter(|_| is_foreign) {
             text.push('\t');
             print::print_as_numbers(&encoded, text);
             let start = text.len();
@@ -50,7 +57,31 @@ pub fn print_foreign_code(code: &Code, text: &mut String) {
         } else {
             print_statement(statement, code, &encoder, text);
         }
+        if let Some(encoded) = encoded.filter(|_| style.shows_encoding) {
+            text.pop();
+            print_encoding(&encoded, reference, text);
+        }
     }
+}
+
+fn has_mask(instruction: &Instruction) -> bool {
+    let info = instruction.info();
+    instruction.partner.is_some()
+        || info.operands().iter().any(|slot| slot.ty == Type::I1)
+        || info.format == Format::Matrix
+}
+
+/// As in llc, `A` stands for a byte that depends on a label or a symbol.
+fn print_encoding(encoded: &Encoded, reference: Option<Reference>, text: &mut String) {
+    let mut bytes: Vec<_> =
+        encoded.dwords().iter().flat_map(|it| it.to_le_bytes()).map(|it| format!("{it:#04x}")).collect();
+    let open = match reference {
+        None => 0..0,
+        Some(Reference::Label(_)) => 0..2,
+        Some(_) => bytes.len() - 4..bytes.len(),
+    };
+    bytes[open].fill("A".into());
+    put!(text, " ; encoding: [", &*bytes.join(","), "]\n");
 }
 
 /// The text, and the part of it that each MIR instruction became, up to the last that became any.
@@ -83,6 +114,7 @@ fn print_statement(statement: &Statement, code: &Code, encoder: &Encoder, text: 
             print::print(instruction, encoder, symbolic.as_ref().map(|symbolic| symbolic as print::Symbolic), text);
         }
         Statement::Assembly(assembly) => put!(text, "\t;;#ASMSTART\n\t", &**assembly, "\n\t;;#ASMEND"),
+        Statement::Source(place) => put!(text, "\t.loc\t", place.file + 1, ' ', place.line, ' ', place.column),
         Statement::PreloadPadding => put!(text, "\t.p2align\t8"),
         Statement::Epilog => put!(text, "\t; return to shader part epilog"),
     }

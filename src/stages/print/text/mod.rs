@@ -3,9 +3,10 @@
 //! A file is [`print_header`], each function's [`print_function`], which may run in parallel, and [`print_footer`].
 
 mod code;
+mod lines;
 mod variables;
 
-pub use self::code::{print_code, print_with_spans};
+pub use self::code::{Style, print_code, print_with_spans};
 use super::{File, Program, Summary};
 use crate::diagnostic::Result;
 use crate::forms::machine_code::Code;
@@ -15,6 +16,7 @@ use crate::target::{Feature, Linkage, Os, Register, Visibility};
 /// About what a statement takes, and the directives around a function's code.
 const LINE_BYTES: usize = 40;
 const SURROUNDING_BYTES: usize = 2048;
+const COMMENT_COLUMN: usize = 40;
 
 pub fn print_header(file: &File, text: &mut String) -> Result<()> {
     let id = Quoted(&file.target_id.text);
@@ -27,14 +29,14 @@ pub fn print_header(file: &File, text: &mut String) -> Result<()> {
         put!(text, "\t.amdhsa_code_object_version ", file.code_object_version()?, '\n');
     }
     put!(text, "\t.text\n");
+    lines::print_files(&file.module.source_lines, text);
     for line in &file.module.assembly {
         put!(text, line.as_str(), '\n');
     }
     Ok(())
 }
 
-/// `is_foreign` says that the assembler will take the file for one of the other wave size.
-pub fn print_function(code: &Code, is_foreign: bool, text: &mut String) -> Summary {
+pub fn print_function(code: &Code, style: Style, text: &mut String) -> Summary {
     let program = Program::of(code);
     let (interface, index, name) = (program.interface, code.index, Name(&code.interface.name));
     text.reserve(LINE_BYTES * code.statements.len() + SURROUNDING_BYTES);
@@ -48,19 +50,20 @@ pub fn print_function(code: &Code, is_foreign: bool, text: &mut String) -> Summa
     print_linkage(name, interface.linkage, interface.visibility, text);
     put!(text, "\t.p2align\t", program.align().ilog2(), "\n\t.type\t", name, ",@function\n");
     if program.has_header() {
-        put!(text, "\t.amdgpu_hsa_kernel ", name, '\n', name, ":\n\t.amd_kernel_code_t\n");
+        put!(text, "\t.amdgpu_hsa_kernel ", name, '\n');
+        print_label(name, text);
+        put!(text, "\t.amd_kernel_code_t\n");
         for field in program.kernel_header().into_iter().filter(|field| !field.name.is_empty()) {
             put!(text, "\t\t", field.name, " = ", field.value, '\n');
         }
         put!(text, "\t.end_amd_kernel_code_t\n");
     } else {
-        put!(text, name, ":\n");
+        print_label(name, text);
     }
-    if is_foreign {
-        code::print_foreign_code(code, text)
-    } else {
-        print_code(code, text)
+    if !code.source_places.is_empty() {
+        put!(text, ".Lfunc_begin", index, ":\n");
     }
+    code::print_in_style(code, style, text);
     put!(text, ".Lfunc_end", index, ":\n\t.size\t", name, ", .Lfunc_end", index, '-', name, '\n');
     if program.has_descriptor() {
         put!(text, "\t.section\t.rodata,\"a\",@progbits\n\t.p2align\t6, 0x0\n\t.amdhsa_kernel ", name, '\n');
@@ -80,11 +83,20 @@ pub fn print_footer(file: &File, summaries: &mut [&mut Summary], text: &mut Stri
         put!(text, "\t.fill ", padding.dwords, ", 4, ", padding.dword, '\n');
     }
     variables::print(file, summaries, text);
+    lines::print_sections(&file.module.source_lines, summaries, text)?;
     put!(text, "\t.section\t\".note.GNU-stack\",\"\",@progbits\n");
     if let Some(document) = file.metadata(summaries)? {
         document.print(text);
     }
     Ok(())
+}
+
+/// LLVM's scripts that update tests find a function by the comment.
+fn print_label(name: Name, text: &mut String) {
+    let start = text.len();
+    put!(text, name, ':');
+    text.extend(std::iter::repeat_n(' ', COMMENT_COLUMN.saturating_sub(text.len() - start).max(1)));
+    put!(text, "; @", name, '\n');
 }
 
 fn print_comment(program: &Program, text: &mut String) {

@@ -76,7 +76,7 @@ fn print_address(target: Address, addend: i64, text: &mut String) {
     put!(text, '\n');
 }
 
-fn print_bytes(bytes: &[u8], text: &mut String) {
+pub fn print_bytes(bytes: &[u8], text: &mut String) {
     let (words, rest) = bytes.as_chunks::<4>();
     for line in words.chunks(LINE_BYTES / 4) {
         for (index, &word) in line.iter().enumerate() {

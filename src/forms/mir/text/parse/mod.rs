@@ -14,24 +14,30 @@ use cursor::Cursor;
 use stub::{Stub, Stubs};
 
 use super::names;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Location, Result};
 use crate::forms::mir::Function;
 use crate::target::{Convention, Feature, Interface, MOST_USER_SGPRS, StackUse, Target};
 
 pub struct Parsed {
     /// The leading IR document as it was written, with its markers. Empty if there is none.
     pub header: String,
+    /// Where the IR of that document is in the text.
+    pub document: Option<std::ops::Range<usize>>,
     pub functions: Vec<Function>,
 }
 
 /// `choose_target` gets the triple, the `"target-cpu"` and the `"target-features"` that the file gives a function.
 pub fn parse(text: &str, choose_target: impl Fn(Option<&str>, Option<&str>, &str) -> Result<Target>) -> Result<Parsed> {
+    if let Some(offset) = text.find("\u{1b}[") {
+        let error = Error::new(Location(offset as u32), "the text has a terminal's colour codes");
+        return Err(error.with_help("save it without colour, or take the codes out with `sed 's/\\x1b\\[[0-9;]*m//g'`"));
+    }
     let lines = Cursor::lines(text);
     let mut documents = lines.split(|line| line.rest().starts_with("---")).zip(markers(&lines));
     if let Some(stray) = documents.next().and_then(|(before, _)| before.iter().find(|line| !is_blank(line))) {
         return Err(stray.error("expected `---`, which begins each document of a MIR file"));
     }
-    let mut parsed = Parsed { header: String::new(), functions: Vec::new() };
+    let mut parsed = Parsed { header: String::new(), document: None, functions: Vec::new() };
     let mut stubs = None;
     for (lines, mut marker) in documents {
         let end = lines.iter().position(|line| line.rest().starts_with("...")).unwrap_or(lines.len());
@@ -41,6 +47,10 @@ pub fn parse(text: &str, choose_target: impl Fn(Option<&str>, Option<&str>, &str
         }
         if marker.eat("---") && marker.eat("|") {
             stubs = Some(Stubs::read(lines));
+            let ends = lines.first().zip(lines.last()).and_then(|(first, last)| {
+                Some(first.location().offset()?..last.location().offset()? + last.rest().trim_start().len())
+            });
+            parsed.document = ends;
             let kept = lines.iter().filter(|line| !line.rest().starts_with('#')).flat_map(|line| [line.rest(), "\n"]);
             parsed.header = ["--- |\n"].into_iter().chain(kept).chain(["...\n"]).collect();
         } else if !lines.iter().all(is_blank) {

@@ -66,6 +66,7 @@ impl<'a> Stub<'a> {
         interface.table_high = self.number("amdgpu-git-ptr-high", 0);
         interface.buffer_align = self.number("wavesel-buffer-align", 0);
         interface.may_skip_export = self.attribute("amdgpu-color-export") == Some("0");
+        interface.uses_flat_scratch = self.attribute("wavesel-flat-scratch").is_some();
         interface.shrink_sbuffer = self.attribute("amdgpu-shrink-buggy-sbuffer-opcodes").is_some();
     }
 }

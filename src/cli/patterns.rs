@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use crate::Compiler;
+use crate::patterns::{self, Domain, Filter, Finding, Prover, Status, Watcher};
 use clap::{Args, Subcommand};
-use wavesel::Compiler;
-use wavesel::patterns::{self, Domain, Filter, Finding, Prover, Status, Watcher};
 
-use crate::options::Compilation;
-use crate::{Failure, files};
+use crate::cli::options::Compilation;
+use crate::cli::{Failure, files};
 
 #[derive(Subcommand)]
 pub enum Command {

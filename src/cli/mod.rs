@@ -1,26 +1,26 @@
-//! The command line.
+//! The command line, for programs that offer it or take its flags.
 
 mod bench;
 mod compile;
 mod explain;
 mod files;
+mod llc;
 mod options;
 mod patterns;
+mod request;
 mod run;
-mod spellings;
+
 mod stats;
 mod view;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
+use crate::{Diagnostic, Fault};
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-use wavesel::{Diagnostic, Fault};
 
-/// It reuses what one stage frees for the next, where the system's allocator maps and faults it in anew.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+pub use self::request::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,12 +30,13 @@ Examples:
   wavesel view kernel.ll -o kernel.html          show every stage on one page
   wavesel run kernel.ll --launch launches.json   execute it without a GPU
 
-llc's spellings work too: one dash, -march, -O0 to -O3 and -verify-machineinstrs.
+llc's flags work too, with one dash. -mcpu=help and -mattr=help list GPUs and features.
 Exit status: 0 done, 1 an error in the input, 2 an error in the call.";
 
 /// Selects AMD GPU instructions for LLVM IR.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(name = "wavesel", bin_name = "wavesel")]
 struct Call {
     #[command(subcommand)]
     command: Option<Command>,
@@ -70,6 +71,8 @@ enum Failure {
     Input(String),
     /// An error in the call.
     Call(String),
+    /// The same as clap words it, or the help or the version.
+    Usage(clap::Error),
 }
 
 impl From<Diagnostic> for Failure {
@@ -85,13 +88,35 @@ fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     files::print(&String::from_utf8_lossy(&script))
 }
 
-fn main() -> ExitCode {
-    let call = Call::parse_from(spellings::modernize(std::env::args_os()));
+/// Does what the command `wavesel` does with these arguments, which do not include its name. Gives the exit status.
+///
+/// Unlike the rest of the library, this reads and writes files and the standard streams.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let (status, message) = match call(arguments.into_iter().map(Into::into)) {
+        Ok(()) => return 0,
+        Err(Failure::Reported) => return 1,
+        Err(Failure::Usage(error)) => {
+            // If that stream is closed there is nowhere to say so.
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Call(message)) => (2, message),
+    };
+    files::report(message);
+    status
+}
+
+fn call(arguments: impl Iterator<Item = OsString>) -> Result<(), Failure> {
+    let call = llc::modernize(arguments).map_err(Failure::Call)?;
+    call.warnings.iter().for_each(files::report);
+    let call = Call::try_parse_from([OsString::new()].into_iter().chain(call.words)).map_err(Failure::Usage)?;
     if let Some(targets) = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok()) {
         let format = tracing_subscriber::fmt::layer().without_time().with_writer(std::io::stderr);
-        tracing_subscriber::registry().with(format).with(targets).init();
+        // A program that has a subscriber keeps it.
+        let _ = tracing_subscriber::registry().with(format).with(targets).try_init();
     }
-    let outcome = match call.command {
+    match call.command {
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::View(arguments)) => view::run(arguments),
@@ -100,13 +125,5 @@ fn main() -> ExitCode {
         Some(Command::Patterns(command)) => patterns::run(command),
         Some(Command::Completions { shell }) => print_completions(shell),
         None => compile::run(call.compile),
-    };
-    let (status, message) = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Reported) => return ExitCode::FAILURE,
-        Err(Failure::Input(message)) => (1, message),
-        Err(Failure::Call(message)) => (2, message),
-    };
-    files::report(message);
-    ExitCode::from(status)
+    }
 }

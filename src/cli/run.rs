@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use crate::emulator::{File, Launch, Outcome, Program};
+use crate::{Compiler, Options, Statistics};
 use serde_json::Value;
-use wavesel::emulator::{File, Launch, Outcome, Program};
-use wavesel::{Compiler, Options, Statistics};
 
-use crate::Failure;
-use crate::files::{self, Input};
-use crate::options::Compilation;
+use crate::cli::Failure;
+use crate::cli::files::{self, Input};
+use crate::cli::options::Compilation;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::{Compiler, inspect};
 use anstream::{AutoStream, ColorChoice};
 use clap::Args;
-use wavesel::{Compiler, inspect};
 
-use crate::options::Compilation;
-use crate::{Failure, files, patterns};
+use crate::cli::options::Compilation;
+use crate::cli::{Failure, files, patterns};
 
 #[derive(Args)]
 pub struct Arguments {

@@ -6,13 +6,13 @@ mod report;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::{Compiler, Diagnostic, Stage};
 use clap::Args;
-use wavesel::{Compiler, Diagnostic, Stage};
 
 use self::peer::Peer;
 use self::report::Report;
-use crate::options::{Compilation, Product};
-use crate::{Failure, files};
+use crate::cli::options::{Compilation, Product};
+use crate::cli::{Failure, files};
 
 #[derive(Args)]
 pub struct Arguments {

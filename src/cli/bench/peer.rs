@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use wavesel::FileType;
+use crate::FileType;
 
-use crate::Failure;
-use crate::options::{Compilation, Product};
+use crate::cli::Failure;
+use crate::cli::options::{Compilation, Product};
 
 pub struct Peer {
     program: PathBuf,

@@ -4,15 +4,16 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::{Compiler, Stage};
 use clap::Args;
-use wavesel::{Compiler, Stage};
 
-use crate::options::{Compilation, Product};
-use crate::{Failure, files};
+use super::options::Written;
+use super::request::{NEEDS_A_START, Request};
+use crate::cli::{Failure, files};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// LLVM IR text, or MIR with --run-pass; - is standard input
+    /// LLVM IR text, or MIR with --run-pass or --start-after; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     #[arg(hide = true)]
@@ -20,22 +21,8 @@ pub struct Arguments {
     /// Where the output goes; - is standard output
     #[arg(short, long = "output", value_name = "OUT", default_value = "-")]
     output: PathBuf,
-    /// Read MIR, and run only this stage
-    #[arg(long, value_name = "STAGE", conflicts_with = "stop_after")]
-    run_pass: Option<Stage>,
-    /// Print the functions that compile even if others do not
-    #[arg(long)]
-    keep_going: bool,
-    /// Say on standard error what was decided, and why
-    #[arg(long)]
-    remarks: bool,
-    /// Say on standard error how long each stage took
-    #[arg(long)]
-    time_passes: bool,
     #[command(flatten)]
-    product: Product,
-    #[command(flatten)]
-    compilation: Compilation,
+    request: Request,
 }
 
 /// Assembly under the name of an object file is seldom what was meant.
@@ -61,31 +48,39 @@ fn check(arguments: &Arguments) -> Result<(), Failure> {
             second.display()
         )));
     }
-    if arguments.run_pass.is_none() && arguments.file.extension().is_some_and(|extension| extension == "mir") {
-        return Err(Failure::Call(format!("error: `{file}` is MIR, which is read only with --run-pass STAGE")));
+    let request = &arguments.request;
+    if !request.reads_mir()
+        && request.language.is_none()
+        && arguments.file.extension().is_some_and(|extension| extension == "mir")
+    {
+        return Err(Failure::Call(format!("error: `{file}` is MIR, which {NEEDS_A_START}")));
     }
-    files::keep_apart(&arguments.output, arguments.compilation.patterns.iter().chain([&arguments.file]))
+    files::keep_apart(&arguments.output, request.compilation.patterns.iter().chain([&arguments.file]))
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Request { compilation, product, .. } = &arguments.request;
+    if let Some(help) = compilation.help() {
+        files::report(help);
+        return Ok(());
+    }
     check(&arguments)?;
-    let mut options = arguments.product.options(&arguments.compilation);
+    let options = arguments.request.options().map_err(Failure::Call)?;
     let is_assembly_by_default =
-        arguments.product.filetype.is_none() && options.stop_after == Stage::Print && arguments.run_pass.is_none();
-    options.run_pass = arguments.run_pass;
-    options.keep_going = arguments.keep_going;
-    options.remarks = arguments.remarks;
-    options.time_passes = arguments.time_passes;
+        product.filetype.is_none() && options.stop_after == Stage::Print && options.run_pass.is_none();
     let compiler = Compiler::new(options)?;
     let input = files::read(&arguments.file)?;
     let output = compiler.compile(&input.name, &input.bytes);
+    if let Some(dumps) = output.dumps.strip_suffix('\n') {
+        files::report(dumps);
+    }
     for remark in &output.remarks {
         files::report(format_args!("remark: {}:{remark}", input.name));
     }
     output.errors.iter().for_each(files::report);
     report_times(&output.times);
     let bytes = if output.object.is_empty() { output.text.as_bytes() } else { &output.object };
-    if output.errors.is_empty() || !bytes.is_empty() {
+    if (output.errors.is_empty() || !bytes.is_empty()) && !matches!(product.filetype, Some(Written::Null)) {
         files::write(&arguments.output, bytes)?;
         if is_assembly_by_default {
             warn_of_text(&arguments.output);

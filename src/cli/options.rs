@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::target::{FEATURE_NAMES, Gpu};
+use crate::{FileType, Options, Stage};
 use clap::{Args, ValueEnum};
-use wavesel::{FileType, Options, Stage};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Compilation")]
@@ -32,6 +33,25 @@ pub struct Compilation {
     /// How many threads compile functions [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
+    /// Leave out the source lines of IR that was compiled with -g
+    #[arg(long)]
+    no_source_lines: bool,
+    /// Which products and sums become one instruction [default: on]
+    #[arg(long, value_name = "WHICH")]
+    fp_contract: Option<Contraction>,
+    /// The version of HSA's code object, unless the module has one [default: 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=6))]
+    amdhsa_code_object_version: Option<u8>,
+    #[arg(long, hide = true)]
+    denormal_fp_math: Option<String>,
+    #[arg(long, hide = true)]
+    denormal_fp_math_f32: Option<String>,
+    #[arg(long, hide = true)]
+    enable_no_nans_fp_math: bool,
+    #[arg(long, hide = true)]
+    enable_no_infs_fp_math: bool,
+    #[arg(long, hide = true)]
+    enable_no_signed_zeros_fp_math: bool,
     #[arg(long, hide = true)]
     march: Option<Architecture>,
     #[arg(short = 'O', hide = true, value_parser = clap::value_parser!(u8).range(0..=3))]
@@ -45,7 +65,44 @@ enum Architecture {
     R600,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Contraction {
+    /// All
+    Fast,
+    /// Those that the IR allows, by `contract` or `llvm.fmuladd`
+    On,
+    /// None
+    Off,
+}
+
 impl Compilation {
+    /// What `-mcpu=help` or `-mattr=help` prints, if either is given.
+    pub fn help(&self) -> Option<String> {
+        let features = self.mattr.iter().flat_map(|list| list.split(','));
+        self.mcpu.as_deref().into_iter().chain(features).find(|name| name.trim_start_matches('+') == "help")?;
+        let gpu = |gpu: &Gpu| format!("  {:<17}{}", gpu.name, gpu.aliases.join(", ")).trim_end().to_owned() + "\n";
+        let gpus: String = Gpu::all().iter().map(gpu).collect();
+        let features: String = FEATURE_NAMES.iter().map(|(name, effect)| format!("  {name:<23}{effect}\n")).collect();
+        Some(format!(
+            "The GPUs of -mcpu, and their other names:\n{gpus}\nThe features of -mattr, with + or -:\n{features}"
+        ))
+    }
+
+    /// The attributes that the flags give to every function.
+    fn attributes(&self) -> Vec<(String, String)> {
+        let contraction = self.fp_contract.and_then(|it| it.to_possible_value());
+        let is_true = |flag: bool| flag.then_some("true");
+        let attributes = [
+            (crate::forms::ir::CONTRACTION, contraction.as_ref().map(|it| it.get_name())),
+            ("denormal-fp-math", self.denormal_fp_math.as_deref()),
+            ("denormal-fp-math-f32", self.denormal_fp_math_f32.as_deref()),
+            ("no-nans-fp-math", is_true(self.enable_no_nans_fp_math)),
+            ("no-infs-fp-math", is_true(self.enable_no_infs_fp_math)),
+            ("no-signed-zeros-fp-math", is_true(self.enable_no_signed_zeros_fp_math)),
+        ];
+        attributes.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))).collect()
+    }
+
     /// As if the flags of `later` came after these.
     pub fn followed_by(self, later: Self) -> Self {
         Self {
@@ -57,6 +114,14 @@ impl Compilation {
             patterns: [self.patterns, later.patterns].concat(),
             verify: self.verify || later.verify,
             jobs: later.jobs.or(self.jobs),
+            no_source_lines: self.no_source_lines || later.no_source_lines,
+            fp_contract: later.fp_contract.or(self.fp_contract),
+            amdhsa_code_object_version: later.amdhsa_code_object_version.or(self.amdhsa_code_object_version),
+            denormal_fp_math: later.denormal_fp_math.or(self.denormal_fp_math),
+            denormal_fp_math_f32: later.denormal_fp_math_f32.or(self.denormal_fp_math_f32),
+            enable_no_nans_fp_math: self.enable_no_nans_fp_math || later.enable_no_nans_fp_math,
+            enable_no_infs_fp_math: self.enable_no_infs_fp_math || later.enable_no_infs_fp_math,
+            enable_no_signed_zeros_fp_math: self.enable_no_signed_zeros_fp_math || later.enable_no_signed_zeros_fp_math,
             march: later.march.or(self.march),
             level: later.level.or(self.level),
         }
@@ -74,6 +139,9 @@ impl Compilation {
         }
         options.patterns = self.patterns.clone();
         options.verify = self.verify;
+        options.attributes = self.attributes();
+        options.code_object_version = self.amdhsa_code_object_version;
+        options.source_lines = !self.no_source_lines;
         options.jobs = self.jobs.map_or(0, usize::from);
         options.functions_are_kernels = self.march == Some(Architecture::R600);
         options
@@ -89,11 +157,12 @@ struct Baseline {
 
 impl Compilation {
     /// With the flags of `--against` as well.
-    pub fn with_flags(&self, flags: &str) -> Result<Self, crate::Failure> {
-        let in_call = crate::Failure::Call;
+    pub fn with_flags(&self, flags: &str) -> Result<Self, crate::cli::Failure> {
+        let in_call = crate::cli::Failure::Call;
         let words = shlex::split(flags).ok_or_else(|| in_call("error: a quote in --against is not closed".into()))?;
-        let parsed =
-            <Baseline as clap::Parser>::try_parse_from(crate::spellings::modernize(words.into_iter().map(Into::into)));
+        let call = super::llc::modernize(words.into_iter().map(Into::into)).map_err(in_call)?;
+        call.warnings.iter().for_each(super::files::report);
+        let parsed = <Baseline as clap::Parser>::try_parse_from(call.words);
         Ok(self.clone().followed_by(parsed.map_err(|error| in_call(error.to_string().trim_end().into()))?.compilation))
     }
 }
@@ -104,6 +173,9 @@ pub struct Product {
     /// Print the form that this stage leaves
     #[arg(long, value_name = "STAGE", long_help = stage_help())]
     stop_after: Option<Stage>,
+    /// Print the form that this stage takes
+    #[arg(long, value_name = "STAGE", conflicts_with = "stop_after", value_parser = stage_before)]
+    stop_before: Option<Stage>,
     /// What to write [default: asm]
     #[arg(long, value_name = "TYPE")]
     pub filetype: Option<Written>,
@@ -117,6 +189,14 @@ pub enum Written {
     Obj,
     /// The shared ELF object that HIP and HSA load
     Hsaco,
+    /// Nothing
+    Null,
+}
+
+/// The stage before the one of this name.
+pub fn stage_before(name: &str) -> Result<Stage, String> {
+    let named: Stage = name.parse()?;
+    Stage::all().take_while(|&stage| stage < named).last().ok_or_else(|| format!("`{named}` is the first stage"))
 }
 
 fn stage_help() -> String {
@@ -126,9 +206,9 @@ fn stage_help() -> String {
 impl Product {
     pub fn options(&self, compilation: &Compilation) -> Options {
         let mut options = compilation.options();
-        options.stop_after = self.stop_after.unwrap_or(Stage::Print);
+        options.stop_after = self.stop_after.or(self.stop_before).unwrap_or(Stage::Print);
         options.file_type = match self.filetype {
-            None | Some(Written::Asm) => FileType::Assembly,
+            None | Some(Written::Asm | Written::Null) => FileType::Assembly,
             Some(Written::Obj) => FileType::Object,
             Some(Written::Hsaco) => FileType::CodeObject,
         };

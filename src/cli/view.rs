@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::inspect::{self, Subject};
+use crate::{Compiler, Stage};
 use clap::{Args, ValueEnum};
-use wavesel::inspect::{self, Subject};
-use wavesel::{Compiler, Stage};
 
-use crate::options::Compilation;
-use crate::{Failure, files};
+use crate::cli::options::Compilation;
+use crate::cli::{Failure, files};
 
 #[derive(Args)]
 pub struct Arguments {

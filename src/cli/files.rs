@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use walkdir::WalkDir;
 
-use crate::Failure;
+use crate::cli::Failure;
 
 const SIZE_LIMIT: u64 = 256 << 20;
 
@@ -135,7 +135,7 @@ pub fn report(line: impl Display) {
 }
 
 /// Reports each, and fails if there is one.
-pub fn report_errors(errors: &[wavesel::Diagnostic]) -> Result<(), Failure> {
+pub fn report_errors(errors: &[crate::Diagnostic]) -> Result<(), Failure> {
     errors.iter().for_each(report);
     if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }

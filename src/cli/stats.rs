@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::Compiler;
+use crate::inspect::{Comparison, Measurements};
 use clap::{Args, ValueEnum};
-use wavesel::Compiler;
-use wavesel::inspect::{Comparison, Measurements};
 
-use crate::options::Compilation;
-use crate::{Failure, files};
+use crate::cli::options::Compilation;
+use crate::cli::{Failure, files};
 
 #[derive(Args)]
 pub struct Arguments {
