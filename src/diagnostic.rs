@@ -122,10 +122,14 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Whether the transformation that a remark is about took place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Taken,
     Missed,
+}
+
+impl Outcome {
+    pub(crate) const BOTH: &[Self] = &[Self::Taken, Self::Missed];
 }
 
 /// A decision that a user would ask about.
@@ -138,6 +142,8 @@ pub(crate) struct Remark {
     pub message: String,
     /// The other instruction that caused the decision, if any.
     pub cause: Location,
+    /// The values that crowd the registers, each with its count of them.
+    pub live: Vec<(Location, u32)>,
 }
 
 /// The target of the `tracing` event that each remark is too.
@@ -148,6 +154,8 @@ pub(crate) const REMARK_TARGET: &str = "wavesel::remark";
 pub(crate) struct Remarks {
     enabled: bool,
     list: Vec<Remark>,
+    /// The remarks of this kind, outcome and place that stand before this index no longer hold.
+    withdrawn: hashbrown::HashMap<(&'static str, Outcome, Location), usize>,
     /// Pairs of an instruction and another that has taken over its work.
     pub takeovers: Vec<(Location, Location)>,
 }
@@ -163,7 +171,14 @@ impl Remarks {
 
     pub fn taken(&mut self, kind: &'static str, location: Location, message: impl FnOnce() -> String) {
         if self.enabled {
-            self.push(Remark { kind, outcome: Outcome::Taken, location, message: message(), cause: Location::NONE });
+            self.push(Remark {
+                kind,
+                outcome: Outcome::Taken,
+                location,
+                message: message(),
+                cause: Location::NONE,
+                live: Vec::new(),
+            });
         }
     }
 
@@ -176,8 +191,42 @@ impl Remarks {
         message: impl FnOnce() -> String,
     ) {
         if self.enabled {
-            self.push(Remark { kind, outcome: Outcome::Missed, location, message: message(), cause });
+            self.push(Remark { kind, outcome: Outcome::Missed, location, message: message(), cause, live: Vec::new() });
         }
+    }
+
+    /// Says where registers run short.
+    pub fn crowded(&mut self, location: Location, message: String, live: Vec<(Location, u32)>) {
+        self.push(Remark {
+            kind: "pressure",
+            outcome: Outcome::Missed,
+            location,
+            message,
+            cause: Location::NONE,
+            live,
+        });
+    }
+
+    /// Says what limits a finished function's waves, if anything does.
+    pub fn occupancy(&mut self, function: Location, limit: Option<&str>) {
+        limit.into_iter().for_each(|limit| self.missed("occupancy", function, Location::NONE, || limit.into()));
+    }
+
+    /// Takes back what earlier stages have said of an instruction that is now changed.
+    pub fn withdraw(&mut self, kind: &'static str, outcomes: &[Outcome], location: Location) {
+        if self.enabled {
+            self.withdrawn.extend(outcomes.iter().map(|&outcome| ((kind, outcome, location), self.list.len())));
+        }
+    }
+
+    /// Takes back each remark for which `holds` is false.
+    pub fn retain(&mut self, holds: impl Fn(&Remark) -> bool) {
+        let withdrawn = std::mem::take(&mut self.withdrawn);
+        let stands = |index: usize, it: &Remark| {
+            withdrawn.get(&(it.kind, it.outcome, it.location)).is_none_or(|&end| index >= end)
+        };
+        let all = std::mem::take(&mut self.list).into_iter().enumerate();
+        self.list = all.filter(|(index, it)| stands(*index, it) && holds(it)).map(|(_, remark)| remark).collect();
     }
 
     pub fn taken_over(&mut self, location: Location, by: Location) {
@@ -192,7 +241,8 @@ impl Remarks {
         self.list.push(remark);
     }
 
-    pub fn into_list(self) -> Vec<Remark> {
+    pub fn into_list(mut self) -> Vec<Remark> {
+        self.retain(|_| true);
         self.list
     }
 }

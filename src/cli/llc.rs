@@ -122,7 +122,8 @@ impl Modernized {
             Treatment::Idle => {}
             Treatment::Spelled(own) => self.words.extend((truth(value) != Some(false)).then(|| own.into())),
             Treatment::Ignored(effect) => {
-                let warning = format!("warning: `{}` {effect}, and is ignored", flag.escape_debug());
+                let warning =
+                    format!("warning: `-{}` {effect}, and is ignored", flag.trim_start_matches('-').escape_debug());
                 self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
             }
             Treatment::Refused(harmless, reason) => {

@@ -82,7 +82,7 @@ impl Compilation {
         self.mcpu.as_deref().into_iter().chain(features).find(|name| name.trim_start_matches('+') == "help")?;
         let gpu = |gpu: &Gpu| format!("  {:<17}{}", gpu.name, gpu.aliases.join(", ")).trim_end().to_owned() + "\n";
         let gpus: String = Gpu::all().iter().map(gpu).collect();
-        let features: String = FEATURE_NAMES.iter().map(|(name, effect)| format!("  {name:<23}{effect}\n")).collect();
+        let features: String = FEATURE_NAMES.iter().map(|(name, effect)| format!("  {name:<25}{effect}\n")).collect();
         Some(format!(
             "The GPUs of -mcpu, and their other names:\n{gpus}\nThe features of -mattr, with + or -:\n{features}"
         ))

@@ -174,7 +174,12 @@ impl<'a> Driver<'a> {
                 regalloc::run(function, &mut self.remarks, setup.options.verify)?
             }
             (Action::LayOut, Form::Mir(function)) => {
-                return Ok(Form::Code(Box::new(layout::run(function, self.index, &unit.module.source_lines)?)));
+                return Ok(Form::Code(Box::new(layout::run(
+                    function,
+                    self.index,
+                    &unit.module.source_lines,
+                    &mut self.remarks,
+                )?)));
             }
             _ => {}
         }

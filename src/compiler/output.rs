@@ -8,7 +8,7 @@ use super::options::Options;
 use super::pipeline::Run;
 use super::table::Stage;
 use crate::diagnostic::{Error, Location, Outcome};
-use crate::forms::ir::SourceLines;
+use crate::forms::ir::{self, SourceLines};
 use crate::stages::print::Summary;
 
 /// The result of [`Compiler::compile`](crate::Compiler::compile).
@@ -106,6 +106,9 @@ pub struct Remark {
     pub position: Option<Position>,
     /// The other instruction that stood in the way.
     pub cause: Option<Position>,
+    /// For the kind `pressure`, all that is live at `position`, with the largest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub live: Vec<Position>,
     /// What the instruction at `position` was compiled from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiled_from: Option<SourcePosition>,
@@ -135,6 +138,9 @@ pub struct Statistics {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u32,
+    /// If the GPU holds more waves, a sentence on what limits them and on what the next step needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occupancy_limit: Option<String>,
     /// With [`Options::estimate_cycles`], what a wave takes alone if every instruction runs once, in order.
     pub cycles: u32,
     /// The register of each dword of the result, and how many of its bits count.
@@ -199,11 +205,29 @@ impl<'a> Source<'a> {
         remarks.into_iter().map(|remark| self.remark(remark, function)).collect()
     }
 
+    /// Names the first of the values, each of which comes with its count of registers.
+    fn largest(&self, values: &[(Location, u32)]) -> String {
+        const NAMED: usize = 8;
+        let describe = |&(location, dwords): &(Location, u32)| {
+            let name =
+                Some(ir::leading_name(self.text.get(location.offset()?..)?)).filter(|name| name.starts_with('%'));
+            let name = name.map_or("a value".into(), |name| ir::readable(name).replace(char::is_control, "?"));
+            Some(format!("{name} ({dwords}, line {})", self.position(location)?.line))
+        };
+        let named: Vec<_> = values.iter().filter_map(describe).take(NAMED).collect();
+        match values.len() - named.len() {
+            _ if named.is_empty() => String::new(),
+            0 => format!("; the largest are {}", named.join(", ")),
+            others => format!("; the largest are {}, of {} values", named.join(", "), named.len() + others),
+        }
+    }
+
     fn remark(&self, remark: crate::diagnostic::Remark, function: &str) -> Remark {
         Remark {
             kind: remark.kind,
             taken: remark.outcome == Outcome::Taken,
-            message: remark.message,
+            message: remark.message + &self.largest(&remark.live),
+            live: remark.live.iter().filter_map(|&(location, _)| self.position(location)).collect(),
             function: function.to_owned(),
             position: self.position(remark.location),
             cause: self.position(remark.cause),
@@ -225,6 +249,7 @@ impl Statistics {
             scratch_bytes: summary.scratch_bytes,
             lds_bytes: summary.lds_bytes,
             occupancy: summary.occupancy.into(),
+            occupancy_limit: summary.occupancy_limit.clone(),
             cycles: summary.cycles,
             results: summary.results.clone(),
         }

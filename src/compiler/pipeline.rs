@@ -13,7 +13,7 @@ use super::resources::{self, Member, Resources};
 use super::resume;
 use super::table::Stage;
 use super::unit::Unit;
-use crate::diagnostic::{Error, Location, Remark, Result};
+use crate::diagnostic::{Error, Location, Remark, Remarks, Result};
 use crate::forms::machine_code::Code;
 use crate::forms::{ir, mir};
 use crate::stages::{build, prepare, print};
@@ -145,6 +145,12 @@ pub fn run(setup: Setup, threads: &Threads, text: &str) -> Result<Run> {
     ir::limits::check(printed.into_inner(), ir::limits::OUTPUT_BYTES, "the output's size in bytes", Location::NONE)?;
     if functions.iter().any(|function| function.waiting.is_some()) {
         unit.finish_callers(&ids, &mut functions);
+    }
+    for (function, &id) in functions.iter_mut().zip(&ids).filter(|_| setup.wants_remarks()) {
+        let (mut remarks, limit) =
+            (Remarks::new(true), function.summary.as_ref().and_then(|it| it.occupancy_limit.as_deref()));
+        remarks.occupancy(unit.module[id].symbol.location, limit);
+        function.remarks.extend(remarks.into_list());
     }
     let mut run = Run { parse_time, ir_instructions: instructions as u64, ..Run::default() };
     if setup.writes_object() {

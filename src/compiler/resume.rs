@@ -10,7 +10,7 @@ use super::unit::Unit;
 use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::{ir, mir};
 use crate::stages::build;
-use crate::target::{Feature, Gpu, Interface, Os, Target};
+use crate::target::{Callee, Feature, Gpu, Interface, Os, Target};
 
 pub fn parse(options: &Options, text: &str) -> Result<mir::Parsed> {
     let mut parsed = mir::parse(text, |triple, gpu, features| {
@@ -42,7 +42,15 @@ pub fn read<'a>(setup: Setup<'a>, text: &str) -> Result<(Unit<'a>, Vec<(ir::Func
     let named = parsed.functions.iter().flat_map(|function| &function.interface.symbols);
     unit.module.used_functions.extend(named.filter_map(|symbol| ids.get(&*symbol.name)));
     let mut seen = hashbrown::HashSet::new();
-    let with_stub = |function: mir::Function| {
+    let compiled: hashbrown::HashSet<_> = parsed.functions.iter().map(|it| it.interface.name.clone()).collect();
+    let with_stub = |mut function: mir::Function| {
+        for site in &mut function.interface.calls {
+            if let Callee::Defined(name) = &site.callee
+                && !compiled.contains(name)
+            {
+                site.callee = Callee::External(name.clone());
+            }
+        }
         let name = &function.interface.name;
         let id = ids.get(&**name).filter(|&&id| unit.module[id].body.is_some() && seen.insert(id));
         let message = || format!("`{}` needs one `define` and one body", name.escape_debug());
@@ -78,9 +86,12 @@ pub fn complete(unit: &Unit, id: ir::FunctionId, function: &mut mir::Function, a
         visibility: stub.visibility,
         code_align_log2: stub.code_align_log2,
         result_bits: stub.result_bits,
+        // The return names only the results that are defined.
+        results: if stub.results.len() > own.results.len() { stub.results } else { own.results.clone() },
         kernel_arguments: stub.kernel_arguments,
         kernel_notes: stub.kernel_notes,
         workgroup_limit: stub.workgroup_limit,
+        least_workgroup: stub.least_workgroup,
         required_workgroup: stub.required_workgroup,
         uniform_workgroups: stub.uniform_workgroups,
         assumed_stack_bytes: stub.assumed_stack_bytes,

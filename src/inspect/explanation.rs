@@ -3,14 +3,12 @@
 use serde::Serialize;
 
 use super::divergence::Step;
+use super::provenance;
 use super::trace::{Trace, Tracer};
 use crate::diagnostic::Location;
 use crate::forms::ir;
 use crate::target::RuleId;
 use crate::{Diagnostic, Position, Remark, SourcePosition, Stage, Statistics};
-
-/// How many entries are named for one that has no code of its own.
-const MOST_REPLACEMENTS: usize = 4;
 
 /// What became of each IR instruction of an input. It displays as text, with colour under `{:#}`.
 #[derive(Clone, Debug, Serialize)]
@@ -34,7 +32,7 @@ pub struct Explained {
     /// What its code costs.
     pub statistics: Option<Statistics>,
     /// The function itself, for code that no instruction asked for; its arguments; its instructions in the order of the
-    /// text; and then the instructions that were inlined into it.
+    /// text; and then the same of each function that was inlined into it.
     pub entries: Vec<Entry>,
 }
 
@@ -46,6 +44,9 @@ pub struct Entry {
     pub name: String,
     /// Its first line, as the input has it.
     pub text: String,
+    /// Its further lines, such as the cases of a switch.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub continued: Vec<String>,
     /// Where it is.
     pub position: Option<Position>,
     /// What it was compiled from, if the IR has debug information.
@@ -67,6 +68,12 @@ pub struct Entry {
     pub absorbed_by: Option<&'static str>,
     /// In that case, the first few of the [`Explained::entries`] that do its work or use its value instead.
     pub absorbed_into: Vec<usize>,
+    /// The entry with code that the first of those leads to, directly or through further ones.
+    pub code_at: Option<usize>,
+    /// If it has code, such as for its address, the entry whose wider access does its own.
+    pub merged_into: Option<usize>,
+    /// No code depends on it.
+    pub dead: bool,
     /// What was decided about it.
     pub remarks: Vec<Remark>,
     #[serde(skip)]
@@ -120,16 +127,31 @@ pub struct Index(hashbrown::HashMap<Location, usize>);
 
 impl Index {
     pub fn of(&self, location: Location) -> usize {
-        self.0.get(&location).copied().unwrap_or(0)
+        self.get(location).unwrap_or(0)
+    }
+
+    pub fn get(&self, location: Location) -> Option<usize> {
+        self.0.get(&location).copied()
     }
 }
 
 impl Explained {
     pub(super) fn new(tracer: &Tracer<'_>, trace: &Trace) -> (Self, Index) {
-        let mut entries = entries(tracer, trace);
+        let inlined = tracer.inlined_in(trace.id);
+        let mut entries = entries(tracer, trace.id, &inlined);
         let index = Index(entries.iter().enumerate().map(|(index, entry)| (entry.location, index)).collect());
         add_divergence(&mut entries, &index, trace);
-        add_code(&mut entries, &index, tracer, trace);
+        let last_stages = add_code(&mut entries, &index, tracer, trace);
+        if let Some(assembly) = trace.listings.last().filter(|listing| listing.stage == Stage::Print) {
+            let end = entries[assembly.lines().last().map_or(0, |line| index.of(line.location))].location;
+            let links = provenance::of_input(&tracer.unit.module, trace.id, &inlined, end);
+            provenance::resolve(
+                &mut entries,
+                &index,
+                links.into_iter().chain(trace.links.iter().copied()),
+                &last_stages,
+            );
+        }
         let places: std::collections::BTreeMap<_, _> = entries.iter().map(|entry| entry.position).zip(0..).collect();
         for remark in &trace.remarks {
             entries[places.get(&remark.position).copied().unwrap_or(0)].remarks.push(remark.clone());
@@ -138,14 +160,13 @@ impl Explained {
     }
 }
 
-fn entries(tracer: &Tracer<'_>, trace: &Trace) -> Vec<Entry> {
-    let (function, source) = (&tracer.unit.module[trace.id], &tracer.source);
-    let body = function.body.as_ref().expect("only definitions are compiled");
-    let entry = |location, name, text| Entry {
+fn entry(tracer: &Tracer<'_>, location: Location, name: String, text: String) -> Entry {
+    Entry {
         name,
         text,
-        position: source.position(location),
-        compiled_from: source.origin(location),
+        continued: Vec::new(),
+        position: tracer.source.position(location),
+        compiled_from: tracer.source.origin(location),
         label: None,
         inlined: false,
         uniform: None,
@@ -154,61 +175,58 @@ fn entries(tracer: &Tracer<'_>, trace: &Trace) -> Vec<Entry> {
         code: Vec::new(),
         absorbed_by: None,
         absorbed_into: Vec::new(),
+        code_at: None,
+        merged_into: None,
+        dead: false,
         remarks: Vec::new(),
         location,
-    };
-    let own_name = format!("@{}", ir::identifier(&trace.name));
-    let mut entries = vec![entry(function.symbol.location, own_name.clone(), format!("define {own_name}"))];
-    for (number, parameter) in function.parameters.iter().enumerate() {
-        let name = if parameter.name.is_empty() {
-            format!("%{number}")
-        } else {
-            format!("%{}", ir::identifier(&parameter.name))
-        };
-        let text = format!("argument {} {name}", tracer.unit.module.types.display(parameter.ty));
-        entries.push(entry(body[ir::ValueId::new(number)].location, name, text));
     }
+}
 
-    let instructions = body.blocks.iter().flat_map(|block| &block.instructions).map(|&id| body[id].location);
-    let mut locations: Vec<_> = instructions.collect();
-    let last = locations.iter().copied().max().unwrap_or(Location::NONE);
-    let is_inlined = |location: &Location| !(function.symbol.location..=last).contains(location);
-    let prepared = trace.listings.iter().take(1).flat_map(|listing| listing.lines()).map(|line| line.location);
-    locations.extend(prepared.filter(|location| is_inlined(location) && *location != Location::NONE));
-    locations.sort_unstable_by_key(|location| (is_inlined(location), *location));
-    locations.dedup();
-    let mut labels = body.blocks.iter().map(|block| (block.location, body[block.instructions[0]].location)).peekable();
-    for (position, &location) in locations.iter().enumerate() {
-        let text = statement(source.text, location, locations.get(position + 1).copied());
-        let mut entry = Entry { inlined: is_inlined(&location), ..entry(location, name_of(text).into(), text.into()) };
-        if let Some((label, _)) = labels.next_if(|&(_, first)| first == location) {
-            // A block without a label begins at its first statement, which may be a debug record.
-            let text = statement(source.text, label, Some(location));
-            entry.label = text.ends_with(':').then(|| text.into());
-        }
-        entries.push(entry);
+fn entries(tracer: &Tracer<'_>, own: ir::FunctionId, inlined: &[ir::FunctionId]) -> Vec<Entry> {
+    let (module, name_of) = (&tracer.unit.module, |it: &ir::Function| tracer.statements.name(it.symbol.location));
+    let name = name_of(&module[own]);
+    let mut entries = vec![entry(tracer, module[own].symbol.location, name.clone(), format!("define {name}"))];
+    entries.extend(entries_of(tracer, &module[own]));
+    for callee in inlined.iter().map(|&id| &module[id]) {
+        let first = entries.len();
+        entries.extend(entries_of(tracer, callee).into_iter().map(|entry| Entry { inlined: true, ..entry }));
+        entries[first].label = Some(name_of(callee) + ":");
     }
     entries
 }
 
-/// The text from `start` to a comment, the end of the line, or the next statement.
-fn statement(text: &str, start: Location, next: Option<Location>) -> &str {
-    let end = next.filter(|&next| next > start).and_then(Location::offset).unwrap_or(text.len());
-    let rest = start.offset().and_then(|start| text.get(start..end)).unwrap_or_default();
-    before_unquoted(rest, &[';', '\n', '\r']).trim_end()
-}
-
-fn name_of(statement: &str) -> &str {
-    before_unquoted(statement, &[' ', '\t', '='])
-}
-
-fn before_unquoted<'a>(text: &'a str, marks: &[char]) -> &'a str {
-    let mut is_quoted = false;
-    let ends = |character| {
-        is_quoted ^= character == '"';
-        !is_quoted && marks.contains(&character)
-    };
-    &text[..text.find(ends).unwrap_or(text.len())]
+/// The arguments, and the instructions in the order of the text.
+fn entries_of(tracer: &Tracer<'_>, function: &ir::Function) -> Vec<Entry> {
+    let (body, statements) = (function.body.as_ref().expect("only definitions are compiled"), &tracer.statements);
+    let (mut entries, mut next_number) = (Vec::new(), 0_u64);
+    for (number, parameter) in function.parameters.iter().enumerate() {
+        let location = body[ir::ValueId::new(number)].location;
+        let mut name = statements.name(location);
+        if parameter.name.is_empty() {
+            let number = name.strip_prefix('%').and_then(|digits| digits.parse().ok()).unwrap_or(next_number);
+            (name, next_number) = (format!("%{number}"), number.saturating_add(1));
+        }
+        let text = format!("argument {} {name}", tracer.unit.module.types.display(parameter.ty));
+        // The further arguments of a variadic function have no place of their own.
+        entries.extend((location != function.symbol.location).then(|| entry(tracer, location, name, text)));
+    }
+    for block in &body.blocks {
+        let mut locations: Vec<_> = block.instructions.iter().map(|&id| body[id].location).collect();
+        locations.sort_unstable();
+        locations.dedup();
+        let mut label = statements.label(block.location);
+        for location in locations.into_iter().filter(|&location| location != Location::NONE) {
+            let mut continued = statements.lines(location);
+            let text = continued.remove(0);
+            entries.push(Entry {
+                continued,
+                label: label.take(),
+                ..entry(tracer, location, statements.name(location), text)
+            });
+        }
+    }
+    entries
 }
 
 fn add_divergence(entries: &mut [Entry], index: &Index, trace: &Trace) {
@@ -223,7 +241,8 @@ fn add_divergence(entries: &mut [Entry], index: &Index, trace: &Trace) {
     }
 }
 
-fn add_code(entries: &mut [Entry], index: &Index, tracer: &Tracer<'_>, trace: &Trace) {
+/// Gives for each entry the last stage that leaves a part of it.
+fn add_code(entries: &mut [Entry], index: &Index, tracer: &Tracer<'_>, trace: &Trace) -> Vec<Stage> {
     let rules = tracer.unit.setup.rules;
     let rule = |id: RuleId| {
         let (file, line) = (id != RuleId::NONE).then(|| rules.place(id))?;
@@ -245,16 +264,6 @@ fn add_code(entries: &mut [Entry], index: &Index, tracer: &Tracer<'_>, trace: &T
     for (entry, &count) in entries.iter_mut().zip(&lasted).skip(1) {
         entry.absorbed_by = trace.listings.get(count).map(|listing| listing.stage.name());
     }
-    let last_stage = |entry: usize| trace.listings[..lasted[entry]].last().map(|listing| listing.stage);
-    for &(gone, replacement, stage) in &trace.replacements {
-        let (gone, replacement) = (index.of(gone), index.of(replacement));
-        let replacements = &mut entries[gone].absorbed_into;
-        if last_stage(gone) == Some(stage)
-            && replacement != gone
-            && replacements.len() < MOST_REPLACEMENTS
-            && !replacements.contains(&replacement)
-        {
-            replacements.push(replacement);
-        }
-    }
+    let stage_of = |&count: &usize| trace.listings[..count].last().map_or(Stage::Parse, |listing| listing.stage);
+    lasted.iter().map(stage_of).collect()
 }

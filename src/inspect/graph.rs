@@ -12,7 +12,9 @@ use crate::forms::dag::{Dag, Function, NodeId, NodeTable};
 use crate::ops::{Op, Type};
 
 const NODE_COLUMNS: usize = 30;
-const BLOCK_COLUMNS: usize = 56;
+/// How many characters of a line a block shows, alone and on the page.
+pub const WIDE_BLOCKS: usize = 56;
+pub const NARROW_BLOCKS: usize = 36;
 const BLOCK_LINES: usize = 16;
 
 /// A DAG or a control-flow graph.
@@ -31,6 +33,9 @@ pub struct Node {
     pub tooltip: Option<String>,
     pub kind: Kind,
     pub location: Location,
+    /// For a block, where each line comes from, and where those do that are left out.
+    pub line_locations: Vec<Location>,
+    pub hidden: Vec<Location>,
     /// The label of the block that begins with this node.
     pub begins: Option<String>,
 }
@@ -89,19 +94,31 @@ impl Graph {
         graph
     }
 
-    pub(super) fn of_blocks(blocks: &[Block]) -> Self {
+    pub(super) fn of_blocks(blocks: &[Block], columns: usize) -> Self {
         let mut graph = Self::default();
         for (from, block) in blocks.iter().enumerate() {
             let kind = Kind::of(block.diverges);
             let targets: Vec<_> = block.successors.iter().map(|to| blocks[to.index()].label.as_str()).collect();
             let arrow = if targets.is_empty() { "" } else { "  → " };
             let mut lines = vec![format!("{}{arrow}{}", block.label, targets.join(", "))];
-            lines.extend(block.lines.iter().map(|line| shortened(&line.text, BLOCK_COLUMNS)));
+            lines.extend(block.lines.iter().map(|line| shortened(&line.text, columns)));
+            let mut line_locations: Vec<_> =
+                [Location::NONE].into_iter().chain(block.lines.iter().map(|line| line.location)).collect();
+            let mut hidden = Vec::new();
             if lines.len() > BLOCK_LINES + 1 {
                 let middle = BLOCK_LINES / 2..lines.len() - BLOCK_LINES / 2;
                 lines.splice(middle.clone(), [format!("… {} more", middle.len())]);
+                hidden.extend(line_locations.splice(middle, [Location::NONE]));
             }
-            graph.nodes.push(Node { lines, tooltip: None, kind, location: Location::NONE, begins: None });
+            graph.nodes.push(Node {
+                lines,
+                tooltip: None,
+                kind,
+                location: Location::NONE,
+                line_locations,
+                hidden,
+                begins: None,
+            });
             graph.edges.extend(block.successors.iter().map(|to| Edge { from, to: to.index(), kind }));
         }
         graph
@@ -176,6 +193,8 @@ fn node_of(function: &Function, id: NodeId) -> Node {
         lines,
         kind,
         location: dag[id].location,
+        line_locations: Vec::new(),
+        hidden: Vec::new(),
         begins: None,
     }
 }

@@ -61,6 +61,8 @@ pub struct Layout {
     /// For each node.
     pub boxes: Vec<Rectangle>,
     pub segments: Vec<Segment>,
+    /// The edges from a node to itself, which run round the right side of its box.
+    pub loops: Vec<Edge>,
     /// The nodes that begin blocks, and the height at which each block begins.
     pub labels: Vec<(usize, i32)>,
 }
@@ -177,13 +179,15 @@ impl Arranger<'_> {
     /// Gives back the edges that are too long for a wire, with their upper and lower ports.
     fn lay_wires(&mut self) -> Vec<(Edge, [i32; 2])> {
         let mut counts = vec![(0, 0); self.row_of.len()];
-        self.graph.edges.iter().for_each(|edge| counts[ends(edge).1].1 += 1);
+        let (loops, edges): (Vec<Edge>, Vec<Edge>) = self.graph.edges.iter().partition(|edge| edge.from == edge.to);
+        self.layout.loops = loops;
+        edges.iter().for_each(|edge| counts[ends(edge).1].1 += 1);
         let (mut known, mut stubs) = (BTreeMap::new(), Vec::new());
-        for edge in &self.graph.edges {
+        for edge in &edges {
             let (upper, lower) = ends(edge);
             counts[lower].0 += 1;
             let lower_port = self.layout.boxes[lower].width * counts[lower].0 / (counts[lower].1 + 1);
-            let quarters = if edge.from >= edge.to {
+            let quarters = if edge.from > edge.to {
                 3
             } else if edge.kind == Kind::Chain {
                 1
@@ -191,7 +195,7 @@ impl Arranger<'_> {
                 2
             };
             let port = self.layout.boxes[upper].width * quarters / 4;
-            if upper == lower || self.row_of[upper] - self.row_of[lower] > LONGEST_WIRE {
+            if self.row_of[upper] - self.row_of[lower] > LONGEST_WIRE {
                 stubs.push((*edge, [port, lower_port]));
                 continue;
             }
@@ -277,7 +281,7 @@ impl Arranger<'_> {
         let (upper, lower) = ends(&edge);
         let (upper, lower) = (self.layout.boxes[upper], self.layout.boxes[lower]);
         let (start, end) = ((upper.x + upper_port, upper.y + upper.height), (lower.x + lower_port, lower.y));
-        let heads = if edge.from >= edge.to { [Head::Up, Head::None] } else { [Head::None, Head::Down] };
+        let heads = if edge.from > edge.to { [Head::Up, Head::None] } else { [Head::None, Head::Down] };
         let stubs = [(start, (start.0, start.1 + STUB)), ((end.0, end.1 - STUB), end)];
         for ((top, bottom), head) in stubs.into_iter().zip(heads) {
             self.layout.segments.push(Segment { top, bottom, source: edge.from, kind: edge.kind, head });
@@ -327,6 +331,8 @@ mod tests {
             tooltip: None,
             kind: Kind::Uniform,
             location: Location::NONE,
+            line_locations: Vec::new(),
+            hidden: Vec::new(),
             begins: (random.u8(..10) == 0).then(String::new),
         };
         let nodes = (0..count).map(&mut node).collect();
@@ -347,7 +353,8 @@ mod tests {
                 };
                 assert!(!layout.boxes[..index].iter().any(meets));
             }
-            for edge in &graph.edges {
+            assert_eq!(layout.loops.len(), graph.edges.iter().filter(|edge| edge.from == edge.to).count());
+            for edge in graph.edges.iter().filter(|edge| edge.from != edge.to) {
                 let to = layout.boxes[edge.to];
                 let touches =
                     |(x, y): (i32, i32)| (to.x..=to.x + to.width).contains(&x) && [to.y, to.y + to.height].contains(&y);

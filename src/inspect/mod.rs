@@ -15,6 +15,7 @@
 //! ```
 
 mod comparison;
+mod costs;
 mod divergence;
 mod escape;
 mod explanation;
@@ -23,7 +24,9 @@ mod layout;
 mod listing;
 mod measurements;
 mod page;
+mod provenance;
 mod report;
+mod statements;
 mod svg;
 mod trace;
 
@@ -88,7 +91,7 @@ pub fn graph(compiler: &Compiler, name: &str, input: impl AsRef<[u8]>, subject: 
         let mut trace = tracer.trace(0, stage, matches!(subject, Subject::Dag(_)));
         match (trace.listings.pop(), trace.error) {
             (Some(listing), None) => {
-                let graph = listing.dag.unwrap_or_else(|| Graph::of_blocks(&listing.blocks));
+                let graph = listing.dag.unwrap_or_else(|| Graph::of_blocks(&listing.blocks, graph::WIDE_BLOCKS));
                 Ok(Graph { title: format!("@{} after {stage}", trace.name), ..graph })
             }
             (_, error) => Err(error.expect("a stage that runs leaves a listing")),

@@ -56,7 +56,8 @@ fn print_function(function: &Explained, out: &mut Formatter<'_>) -> fmt::Result 
     let mut were_inlined = false;
     for (index, entry) in function.entries.iter().enumerate() {
         let begins_inlined = entry.inlined && !std::mem::replace(&mut were_inlined, true);
-        if let Some(label) = entry.label.as_deref().or(begins_inlined.then_some("inlined from other functions:")) {
+        for label in begins_inlined.then_some("inlined from other functions:").into_iter().chain(entry.label.as_deref())
+        {
             paint(out, TITLE, visible(label))?;
             writeln!(out)?;
         }
@@ -80,6 +81,10 @@ fn print_entry(function: &Explained, entry: &Entry, out: &mut Formatter<'_>) -> 
         .iter()
         .try_for_each(|source| paint(out, FAINT, format_args!("  ; {}", visible(&source.to_string()))))?;
     writeln!(out)?;
+    for (line, text) in (entry.line() + 1..).zip(&entry.continued) {
+        paint(out, FAINT, format_args!("{line:>5} "))?;
+        writeln!(out, "{:13}{}", "", visible(text))?;
+    }
     for instruction in &entry.code {
         out.write_str(INDENT)?;
         paint(out, CODE, visible(&instruction.text))?;
@@ -89,14 +94,11 @@ fn print_entry(function: &Explained, entry: &Entry, out: &mut Formatter<'_>) -> 
         }
         writeln!(out)?;
     }
-    if let Some(stage) = entry.absorbed_by {
-        let replacements = entry.absorbed_into.iter().map(|&replacement| &function.entries[replacement]);
-        let replacements: Vec<_> = replacements
-            .map(|replacement| format!("{} (line {})", visible(&replacement.name), replacement.line()))
-            .collect();
-        let see = if replacements.is_empty() { "" } else { ": see " };
-        detail(out, FAINT, format_args!("no code of its own after {stage}{see}{}", replacements.join(", ")))?;
-    }
+    entry.absorbed_by.iter().try_for_each(|stage| detail(out, FAINT, absorption(function, entry, stage)))?;
+    entry
+        .merged_into
+        .iter()
+        .try_for_each(|other| detail(out, FAINT, format_args!("merged into {}", named(function, *other))))?;
     entry.rewrites.iter().try_for_each(|rule| detail(out, FAINT, format_args!("rewritten by {rule}")))?;
     if !entry.divergence.is_empty() {
         detail(out, DIVERGENT, format_args!("why: {}", visible(&sentence(&entry.divergence))))?;
@@ -105,6 +107,22 @@ fn print_entry(function: &Explained, entry: &Entry, out: &mut Formatter<'_>) -> 
         detail(out, if remark.taken { TAKEN } else { MISSED }, visible(&remark.decision()))?;
     }
     Ok(())
+}
+
+fn named(function: &Explained, entry: usize) -> String {
+    format!("{} (line {})", visible(&function.entries[entry].name), function.entries[entry].line())
+}
+
+fn absorption(function: &Explained, entry: &Entry, stage: &str) -> String {
+    let named = |&other: &usize| named(function, other);
+    let Some(end) = entry.code_at else {
+        let why = if entry.name.starts_with('%') { "no code depends on it" } else { "it has no effect here" };
+        return format!("dead: {why}, and {stage} removes it");
+    };
+    let replacements: Vec<_> = entry.absorbed_into.iter().map(named).collect();
+    let onward =
+        if entry.absorbed_into.contains(&end) { String::new() } else { format!(", and from there {}", named(&end)) };
+    format!("no code of its own after {stage}: see {}{onward}", replacements.join(", "))
 }
 
 impl Display for Rule {

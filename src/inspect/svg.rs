@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::escape::xml;
 use super::graph::{Graph, Kind};
-use super::layout::{Head, LINE_HEIGHT, Layout, PADDING, Segment};
+use super::layout::{Head, LINE_HEIGHT, Layout, PADDING, Rectangle, Segment};
 use crate::diagnostic::Location;
 
 pub const STYLE: &str = include_str!("assets/graph.css");
@@ -44,8 +44,10 @@ pub fn arrowheads() -> String {
 pub fn strips(graph: &Graph, layout: &Layout, entry: impl Fn(Location) -> Option<usize>) -> Vec<String> {
     let mut strips = vec![String::new(); (layout.height / STRIP_HEIGHT + 1) as usize];
     let mut put = |y: i32, element: String| strips[(y / STRIP_HEIGHT) as usize].extend([element.as_str(), "\n"]);
-    let tag =
-        |node: usize| entry(graph.nodes[node].location).map_or(String::new(), |entry| format!(" data-entry='{entry}'"));
+    let tag_at = |location| entry(location).map_or(String::new(), |entry| format!(" data-entry='{entry}'"));
+    let tag = |node: usize| {
+        if graph.nodes[node].line_locations.is_empty() { tag_at(graph.nodes[node].location) } else { String::new() }
+    };
     for &(node, y) in &layout.labels {
         let label = xml(graph.nodes[node].begins.as_deref().unwrap_or_default());
         put(
@@ -60,13 +62,25 @@ pub fn strips(graph: &Graph, layout: &Layout, entry: impl Fn(Location) -> Option
     for segment in &layout.segments {
         put(segment.top.1, path(segment, &tag(segment.source)));
     }
+    for edge in &layout.loops {
+        let Rectangle { x, y, width, height } = layout.boxes[edge.from];
+        let course = format!(
+            "M{} {}v4q0 4 4 4h12q4 0 4 -4v-{}q0 -4 -4 -4h-12q-4 0 -4 4v10",
+            x + width - 15,
+            y + height,
+            height + 14
+        );
+        put(y, format!("<path class='edge loop {} down'{} d='{course}'/>", class(edge.kind), tag(edge.from)));
+    }
     for (index, (node, place)) in graph.nodes.iter().zip(&layout.boxes).enumerate() {
         let (kind, tag) = (class(node.kind), tag(index));
         let mut element = format!("<g class='node {kind}'{tag} transform='translate({} {})'>", place.x, place.y);
         // Writing to a string does not fail.
         let _ = write!(element, "<rect width='{}' height='{}' rx='4'/>", place.width, place.height);
         for (number, line) in (1..).zip(&node.lines) {
-            let _ = write!(element, "<text x='{PADDING}' y='{}'>{}</text>", number * LINE_HEIGHT, xml(line));
+            let own = node.line_locations.get(number as usize - 1).filter(|&&location| location != Location::NONE);
+            let tag = own.map_or(String::new(), |&location| tag_at(location));
+            let _ = write!(element, "<text{tag} x='{PADDING}' y='{}'>{}</text>", number * LINE_HEIGHT, xml(line));
         }
         element.extend(node.tooltip.iter().map(|text| format!("<title>{}</title>", xml(text))));
         put(place.y, element + "</g>");

@@ -4,7 +4,7 @@
 //! within a page. With the attribute `"amdgpu-shrink-buggy-sbuffer-opcodes"` it becomes an `s_load` from the
 //! descriptor's base instead, which gives up the range check.
 
-use crate::diagnostic::{Location, Remarks, Result};
+use crate::diagnostic::{Location, Outcome, Remarks, Result};
 use crate::forms::mir::edits::Edits;
 use crate::forms::mir::shapes::{Binary, IntoOperands, ScalarBufferLoad, ScalarComparison, Unary};
 use crate::forms::mir::{Function, Instruction, Operand, Operands};
@@ -49,6 +49,7 @@ fn shrink(load: &mut Instruction, memory: MemoryInfo, remarks: &mut Remarks) {
         *descriptor = descriptor.part(0, 2);
     }
     load.opcode = scalar_load(MemoryInfo { class: MemoryClass::Scalar, ..memory });
+    remarks.withdraw("merge", &[Outcome::Taken], load.location);
     remarks.taken("workaround", load.location, || {
         format!("a scalar buffer load of {} bytes became an `s_load`, without a range check", memory.bytes)
     });
@@ -82,6 +83,8 @@ impl Splitter<'_> {
         }
         self.edits.insert(self.position, Instruction::new(Opcode::REG_SEQUENCE, &parts, location));
         self.edits.remove(self.position);
+        remarks.withdraw("merge", &[Outcome::Taken], location);
+        remarks.withdraw("offset", Outcome::BOTH, location);
         remarks.taken("workaround", location, || {
             format!("a scalar buffer load of {bytes} bytes is split in {count}, since it may span two pages")
         });

@@ -242,8 +242,9 @@ pub struct Interface {
     pub stack_argument_bytes: u32,
     /// A private pointer becomes flat.
     pub uses_flat_scratch: bool,
-    /// The most work-items in a workgroup.
+    /// The most work-items in a workgroup, and the least.
     pub workgroup_limit: u32,
+    pub least_workgroup: u32,
     pub required_workgroup: Option<[u32; 3]>,
     pub uniform_workgroups: bool,
     /// From `"amdgpu-num-sgpr"`, `"amdgpu-num-vgpr"` and the first of `"amdgpu-waves-per-eu"`.

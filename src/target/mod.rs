@@ -29,6 +29,7 @@ mod operands;
 mod register_file;
 mod registers;
 mod relatives;
+mod residency;
 mod scratch;
 mod selection;
 #[cfg(test)]

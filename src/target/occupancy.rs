@@ -36,7 +36,7 @@ impl Target {
     }
 
     /// The registers that a function declares if it uses so many.
-    fn declared(self, bank: Bank, used: u16) -> u16 {
+    pub(super) fn declared(self, bank: Bank, used: u16) -> u16 {
         if bank == Bank::Scalar { self.declared_sgprs(used) } else { used }
     }
 
@@ -52,7 +52,7 @@ impl Target {
     }
 
     /// The most waves on a SIMD if each uses so many registers of a bank, the extra ones included.
-    fn waves_with(self, bank: Bank, used: u16) -> u8 {
+    pub(super) fn waves_with(self, bank: Bank, used: u16) -> u8 {
         let most_waves = self.generation().waves;
         let declared = self.declared(bank, used);
         match self.register_file()[bank].sharing {
@@ -74,15 +74,15 @@ impl Target {
         waves.clamp(1, self.generation().waves.into()) as u8
     }
 
-    /// Waves on a SIMD. `used` includes the extra SGPRs.
-    pub fn occupancy(self, interface: &Interface, mut used: PerBank<u16>) -> u8 {
+    /// The waves on a SIMD that registers and LDS leave room for. `used` includes the extra SGPRs.
+    pub fn room_for_waves(self, interface: &Interface, mut used: PerBank<u16>) -> u8 {
         used[Bank::Vector] = self.lane_registers(used);
         let by_bank = Bank::ALL.into_iter().map(|bank| self.waves_with(bank, used[bank]));
         by_bank.fold(self.waves_with_lds(interface), u8::min)
     }
 
     /// What each of so many waves can have of a bank, the extra registers included.
-    fn share(self, bank: Bank, waves: u8) -> u16 {
+    pub(super) fn share(self, bank: Bank, waves: u8) -> u16 {
         match self.register_file()[bank].sharing {
             Sharing::Steps { steps, most } => {
                 steps.get(usize::from(self.generation().waves - waves)).copied().unwrap_or(most)
@@ -161,7 +161,7 @@ impl Target {
     }
 
     /// How many SIMDs a workgroup spreads over.
-    fn simds(self) -> u32 {
+    pub(super) fn simds(self) -> u32 {
         if self.has(Feature::WorkgroupProcessors) && self.has(Feature::CuMode) { SIMDS / 2 } else { SIMDS }
     }
 }

@@ -9,10 +9,11 @@ use serde_json::json;
 
 use crate::support::output_of;
 
-const STEPS: [(&str, &str); 7] = [
+const STEPS: [(&str, &str); 8] = [
     ("rotate-loops", "rotate"),
     ("unroll-loops", "unroll"),
     ("reduce-strength", "strength"),
+    ("split-addresses", "address"),
     ("hoist", "hoist"),
     ("sink", "sink"),
     ("pack-halves", "pack"),

@@ -94,15 +94,19 @@ def test_explain_gives_text_and_data():
     assert product["code"][-1]["text"].startswith("v_mul_f32") and product["code"][-1]["text"] in str(explanation)
 
 
+COMPILER = wavesel.Compiler()
+WAITING = COMPILER.compile(WAIT)
+
+
 def spin():
     with pytest.raises(wavesel.RunError, match="steps"):
-        wavesel.run(wavesel.compile(WAIT), "wait", [bytearray(1)], steps=100_000)
+        wavesel.run(WAITING, "wait", [bytearray(1)], steps=100_000)
 
 
 LARGE = "".join(SCALE.split("\n", 2)[2].replace("@scale", f"@scale{number}") for number in range(200))
 
 
-@pytest.mark.parametrize("work", [spin, lambda: wavesel.compile(LARGE), lambda: wavesel.explain(LARGE)])
+@pytest.mark.parametrize("work", [spin, lambda: COMPILER.compile(LARGE), lambda: COMPILER.explain(LARGE)])
 def test_other_threads_run_meanwhile(work):
     """With switching off, this thread goes on before the other has ended only if that one lets go of the lock."""
     ended, interval = [], sys.getswitchinterval()

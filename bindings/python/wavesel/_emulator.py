@@ -75,7 +75,7 @@ def run(
 
 
 def view_of(argument: "ReadableBuffer", index: int) -> memoryview:
-    if type(argument) in (int, float, bool):
+    if type(argument).__module__ == "builtins" and isinstance(argument, int | float):
         raise TypeError(f"argument {index} has no size; give a scalar such as numpy.int32(1) or ctypes.c_float(1)")
     view = memoryview(argument)
     if not view.c_contiguous:

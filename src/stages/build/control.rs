@@ -42,11 +42,25 @@ impl Translator<'_> {
                     op if op.is_call() => self.call(id, &body[block].instructions)?,
                     _ => self.instruction(id)?,
                 }
+                if self.remarks.enabled() {
+                    self.note_takeover(id);
+                }
                 self.position += 1;
                 self.nodes.check_size()?;
             }
         }
         self.check_stack_registers()
+    }
+
+    /// An instruction may turn out to be a node that an earlier one has made.
+    fn note_takeover(&mut self, id: ValueId) {
+        let node = self.values[id.index()];
+        if node.is_some()
+            && !self.nodes.dag.operands(node).is_empty()
+            && self.nodes.dag[node].location != self.body[id].location
+        {
+            self.remarks.taken_over(self.body[id].location, self.nodes.dag[node].location);
+        }
     }
 
     fn phi(&mut self, id: ValueId) -> Result<()> {

@@ -1,7 +1,5 @@
 //! Refuses the attributes that ask for code that wavesel does not make, on a function and on all that it inlines.
 
-use hashbrown::HashSet;
-
 use super::refusal;
 use crate::diagnostic::Result;
 use crate::forms::ir::calls::CallPlan;
@@ -40,7 +38,7 @@ pub fn check(module: &Module, calls: &CallPlan, id: FunctionId, target: Target) 
         return Err(refusal(message).with_help("all code goes into `.text`").or_at(function.symbol.location));
     }
     let mut flags = float_flags(&function.attributes);
-    for callee in inlined(module, calls, id) {
+    for callee in calls.all_inlined_in(module, id).map(|id| &module[id]) {
         check_attributes(callee)?;
         check_call(function, callee)
             .and_then(|()| check_features(function, callee, target))
@@ -103,18 +101,6 @@ fn check_features(caller: &Function, callee: &Function, target: Target) -> Resul
         return Err(error.with_help("the wave size, `xnack` and `sramecc` of a callee have to be its caller's"));
     }
     Ok(())
-}
-
-/// The functions whose bodies a function takes in, directly or not.
-fn inlined<'a>(module: &'a Module, calls: &CallPlan, id: FunctionId) -> impl Iterator<Item = &'a Function> {
-    let (mut found, mut seen, mut searched) = (Vec::new(), HashSet::new(), 0);
-    let mut next = module.has_calls.then_some(id);
-    while let Some(caller) = next {
-        found.extend(calls.inlined_in(module, caller).filter(|&callee| seen.insert(callee)));
-        next = found.get(searched).copied();
-        searched += 1;
-    }
-    found.into_iter().map(|id| &module[id])
 }
 
 fn float_flags(attributes: &Attributes) -> Flags {

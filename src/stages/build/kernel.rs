@@ -75,6 +75,8 @@ impl Translator<'_> {
         }
         if self.is_stub && !has("amdgpu-no-implicitarg-ptr") {
             self.implicit_arguments()?;
+            // The attribute tells only of the user SGPR, and the code may read the argument.
+            self.interface.kernel_arguments.services |= Services::QUEUE;
         }
         Ok(())
     }

@@ -61,6 +61,8 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
         return Err(refusal("the attribute \"wavesel-buffer-align\" must be a power of two"));
     }
     let convention = convention(function.convention);
+    let workgroup_limit = workgroup_limit(function, convention, target)?;
+    let least = attributes.number_at("amdgpu-flat-work-group-size", 0).filter(|&least| least <= workgroup_limit.into());
     Ok(Interface {
         name: symbol.name.as_str().into(),
         location: symbol.location,
@@ -77,7 +79,8 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
         convention,
         code_align_log2: number::<u64>(attributes, ir::CODE_ALIGN, 0)?.map_or(0, |bytes| bytes.max(1).ilog2().min(32)),
         frame_align: 4,
-        workgroup_limit: workgroup_limit(function, convention, target)?,
+        workgroup_limit,
+        least_workgroup: function.required_workgroup_size.map_or(least.unwrap_or(1).max(1) as u32, |_| workgroup_limit),
         required_workgroup: function.required_workgroup_size,
         uniform_workgroups: attributes.get("uniform-work-group-size").is_some_and(|value| value != "false"),
         sgpr_limit: number(attributes, "amdgpu-num-sgpr", 0)?.filter(|&limit| limit > 0),

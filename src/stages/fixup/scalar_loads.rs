@@ -17,7 +17,7 @@
 use hashbrown::HashMap;
 
 use super::banks::on_twin;
-use crate::diagnostic::{Location, Remarks};
+use crate::diagnostic::{Location, Outcome, Remarks};
 use crate::forms::mir::shapes::{Binary, BufferLoad, IntoOperands, ResultOnly};
 use crate::forms::mir::{Function, Instruction, Operand, Virtual};
 use crate::target::{
@@ -96,6 +96,10 @@ pub fn to_vector_unit(
     let mut code = Vec::new();
     let (address, offset) = place(function, load, sums, 4 * i32::from(result.dwords() - piece_dwords), &mut code);
 
+    remarks.withdraw("offset", Outcome::BOTH, load.location);
+    if offset != 0 {
+        remarks.taken("offset", load.location, || format!("the offset {offset} is an immediate"));
+    }
     let addressing = if address.is_some() { Addressing::Offen } else { Addressing::Offset };
     let (bytes, signed) = load.info().memory.map_or((4, false), |own| (own.bytes.min(4 * piece_dwords), own.signed));
     let memory = MemoryInfo { signed, ..MemoryInfo::new(MemoryClass::Buffer, Action::Load, bytes, addressing) };

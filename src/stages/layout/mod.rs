@@ -16,11 +16,12 @@ mod branches;
 mod inline;
 mod lower;
 mod preload;
+mod remarks;
 
 use smallvec::{SmallVec, smallvec};
 
 use self::branches::{Branch, BranchForm, Distances, Position};
-use crate::diagnostic::{Error, Location, Result};
+use crate::diagnostic::{Error, Location, Remarks, Result};
 use crate::forms::ir::{SourceLines, SourcePlace};
 use crate::forms::machine_code::object::RelocationKind;
 use crate::forms::machine_code::{
@@ -38,7 +39,10 @@ const FAR_STATEMENTS: usize = 10;
 const SCALARS_WRITTEN: u64 = 0xfffe;
 
 /// `index` is the function's number in the file. The code takes over the function's interface.
-pub fn run(function: &mut Function, index: usize, lines: &SourceLines) -> Result<Code> {
+pub fn run(function: &mut Function, index: usize, lines: &SourceLines, remarks: &mut Remarks) -> Result<Code> {
+    if remarks.enabled() {
+        remarks::settle(function, remarks);
+    }
     let mut sweep = Sweep::run(function, index, lines, &[], None)?;
     if let Some(forms) = sweep.distances.relax(function.target) {
         let pair = forms.contains(&BranchForm::Far).then(|| unused_pair(function, &sweep.usage)).transpose()?;

@@ -312,6 +312,9 @@ impl Merger<'_> {
 
     fn commit(&mut self, members: &[usize], shape: &Shape) {
         let (head, target) = (&self.accesses.list[members[0]], self.target);
+        for &member in members {
+            self.remarks.withdraw("merge", &[crate::diagnostic::Outcome::Taken], self.accesses.list[member].location);
+        }
         self.remarks.taken("merge", head.location, || {
             format!("{} {}s merged into `{}`", members.len(), noun(head), shape.opcode.info().mnemonic(target))
         });

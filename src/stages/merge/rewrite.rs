@@ -6,7 +6,7 @@ use super::Merger;
 use super::accesses::Access;
 use super::narrow;
 use super::shapes::Shape;
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Outcome};
 use crate::forms::mir::alias::{ByteRange, Footprint, reach};
 use crate::forms::mir::shapes::{Binary, BinaryWithCarry, Unary};
 use crate::forms::mir::{Encoding, Function, Instruction, Operand, Operands};
@@ -62,7 +62,10 @@ impl Merger<'_> {
         let is_store = run[0].footprint.writes;
         let meeting = *if is_store { members.iter().max() } else { members.iter().min() }.expect("a run has members");
         let Access { position, location, .. } = self.accesses.list[meeting];
-        run.iter().for_each(|access| self.remarks.taken_over(access.location, location));
+        for access in &run {
+            self.remarks.taken_over(access.location, location);
+            self.remarks.withdraw("offset", Outcome::BOTH, access.location);
+        }
         let model = self.instruction(&run[0]).clone();
         // Of several registers with one value, only those of the access at the meeting place are sure to be set there.
         let is_level = self.accesses.list[meeting].displacement == run[0].displacement;

@@ -45,6 +45,7 @@ pub struct Summary {
     pub lds_bytes: u32,
     /// Waves on a SIMD.
     pub occupancy: u8,
+    pub occupancy_limit: Option<String>,
     /// The register of each dword of the result, and how many of its bits count.
     pub results: Vec<(crate::target::Physical, u8)>,
     driver_lds: variables::DriverLds,
@@ -57,7 +58,7 @@ impl Summary {
         let Code { interface, target, usage, .. } = code;
         let mut counts = usage.counts;
         counts[Bank::Scalar] += target.extra_sgprs(usage.vcc, usage.flat_scratch);
-        let sgprs = counts[Bank::Scalar];
+        let (sgprs, (occupancy, occupancy_limit)) = (counts[Bank::Scalar], target.occupancy(interface, counts));
         Self {
             code_bytes: code.assembled.bytes.len() as u32,
             instructions: code.instructions,
@@ -70,7 +71,8 @@ impl Summary {
             spilled_vgprs: interface.spilled_vgprs,
             scratch_bytes: interface.frame_bytes.next_multiple_of(4) + interface.callee_stack_bytes,
             lds_bytes: interface.lds_bytes,
-            occupancy: target.occupancy(interface, counts),
+            occupancy,
+            occupancy_limit,
             results: interface
                 .results
                 .iter()

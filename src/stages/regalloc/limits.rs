@@ -198,7 +198,7 @@ impl Limits {
             }
         });
         let needed = PerBank::from_fn(|bank| self.first_ceiling[bank].next_multiple_of(Self::GRANULE));
-        let for_same_waves = target.budget_for_waves(interface, target.occupancy(interface, needed));
+        let for_same_waves = target.budget_for_waves(interface, target.room_for_waves(interface, needed));
         self.easy_ceiling = PerBank::from_fn(|bank| {
             if bank == Bank::Accumulator {
                 needed[bank].min(self.budget[bank])

@@ -13,6 +13,7 @@ mod checker;
 mod choose;
 mod contents;
 mod emit;
+mod explain;
 mod frame;
 mod inactive;
 mod limits;
@@ -33,6 +34,7 @@ use self::frame::Frame;
 use self::limits::{Limits, Reserve};
 use crate::diagnostic::{Remarks, Result};
 use crate::forms::mir::Function;
+use crate::target::Bank;
 
 /// With `verify`, proves that every operand still reads the value that it did.
 pub fn run(function: &mut Function, remarks: &mut Remarks, verify: bool) -> Result<()> {
@@ -54,6 +56,11 @@ fn allocate(function: &mut Function, remarks: &mut Remarks, trace: bool) -> Resu
             Err(needed) => reserve = reserve.raised_to(needed),
         }
     };
+    for bank in Bank::ALL.into_iter().filter(|&bank| frame.spills[bank] > 0) {
+        if remarks.enabled() {
+            explain::pressure(function, &program, &liveness, &limits, bank, remarks);
+        }
+    }
     limits.publish(&mut function.interface);
     frame.publish(&mut function.interface);
     Ok(emit::emit(function, &program, assignment, &frame, &limits, remarks, trace))

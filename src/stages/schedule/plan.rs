@@ -53,7 +53,7 @@ impl<'a> Planner<'a> {
 
     fn waves(&self, [sgprs, vgprs]: [u32; 2]) -> u8 {
         let used = PerBank([sgprs + SPARE_SGPRS, vgprs, 0].map(|count| count.min(256) as u16));
-        self.function.target.occupancy(&self.function.interface, used)
+        self.function.target.room_for_waves(&self.function.interface, used)
     }
 
     /// How many of so many VGPRs may be left in gaps between the tuples that are loaded.
@@ -131,8 +131,8 @@ impl Plan {
         if self.given_up > 0 {
             remarks.taken("schedule", Location::NONE, || {
                 format!(
-                    "gave up {} of {} waves, to have more loads in flight",
-                    self.given_up,
+                    "more loads are in flight, with registers that leave room for {} waves in place of {}",
+                    self.waves,
                     self.waves + self.given_up
                 )
             });

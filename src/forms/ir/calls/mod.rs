@@ -108,6 +108,18 @@ impl CallPlan {
         calls_in(module, caller).filter(|&(callee, flags)| self.obstacle(callee, flags).is_none()).map(|call| call.0)
     }
 
+    /// The functions whose bodies a function takes in, directly or not.
+    pub fn all_inlined_in(&self, module: &Module, id: FunctionId) -> impl Iterator<Item = FunctionId> + use<> {
+        let (mut found, mut seen, mut searched) = (Vec::new(), hashbrown::HashSet::new(), 0);
+        let mut next = module.has_calls.then_some(id);
+        while let Some(caller) = next {
+            found.extend(self.inlined_in(module, caller).filter(|&callee| seen.insert(callee)));
+            next = found.get(searched).copied();
+            searched += 1;
+        }
+        found.into_iter()
+    }
+
     /// Marks, beside the functions that are marked, those that they really call or take the address of.
     pub fn mark_called(&self, module: &Module, is_compiled: &mut [bool]) {
         if !module.has_calls {

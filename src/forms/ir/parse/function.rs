@@ -122,15 +122,15 @@ impl<'a> Parser<'a> {
     pub(super) fn function_body(
         &mut self,
         id: FunctionId,
-        parameter_names: &[Option<Token<'a>>],
+        parameter_names: &[(Option<Token<'a>>, Location)],
         span: Range<Location>,
     ) -> Result<Body> {
         let length = (span.end.0 - span.start.0) as usize;
         self.scope.reset(length + parameter_names.len());
         self.body = Body::with_capacity(parameter_names.len() + length / TEXT_BYTES_PER_VALUE);
-        for (index, &name) in parameter_names.iter().enumerate() {
+        for (index, &(name, location)) in parameter_names.iter().enumerate() {
             let function = &self.module[id];
-            let location = name.map_or(function.symbol.location, |name| name.location);
+
             let value = self.body.add(Op::Parameter(index as u32), function.parameters[index].ty, &[], location);
             self.body[value].leading_zeros = function.parameters[index].leading_zeros;
             self.define(name.map(Name::from), location, value)?;

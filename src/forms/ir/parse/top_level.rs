@@ -28,7 +28,8 @@ struct Deferred<'a> {
 
 #[derive(Default)]
 struct DeferredFunction<'a> {
-    parameter_names: Vec<Option<Token<'a>>>,
+    /// Each with its place, which for a parameter without a name is that of its type.
+    parameter_names: Vec<(Option<Token<'a>>, Location)>,
     attributes: WrittenAttributes,
     required_workgroup_size: Option<Location>,
     /// The other metadata, by name.
@@ -302,7 +303,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn parameter(&mut self, function: &mut Function, names: &mut Vec<Option<Token<'a>>>) -> Result<()> {
+    fn parameter(&mut self, function: &mut Function, names: &mut Vec<(Option<Token<'a>>, Location)>) -> Result<()> {
         if self.eat_word("...") {
             function.parameters.push(super::variadic::parameter());
             return Ok(());
@@ -326,7 +327,7 @@ impl<'a> Parser<'a> {
         if let Some(name) = name.filter(|name| name.number().is_none()) {
             parameter.name = name.unescaped().into_owned();
         }
-        names.push(name);
+        names.push((name, name.map_or(location, |name| name.location)));
         function.parameters.push(parameter);
         Ok(())
     }

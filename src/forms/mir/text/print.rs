@@ -8,8 +8,8 @@ use crate::forms::mir::shapes::Unary;
 use crate::forms::mir::{Encoding, Function, Instruction, Operand};
 use crate::ops::{AccessFlags, AddressSpace, MemoryAccess, Scope};
 use crate::target::{
-    Action, Addressing, CallSite, Constraint, Convention, Field, Format, Half, Implicit, MemoryClass, MemoryInfo,
-    Opcode, Physical, Properties, Relocation,
+    Action, Addressing, CallSite, Callee, Constraint, Convention, Field, Format, Half, Implicit, MemoryClass,
+    MemoryInfo, Opcode, Physical, Properties, Relocation,
 };
 
 const NEXT_INSTRUCTION: &str = "\n    ";
@@ -56,6 +56,7 @@ impl<'a> Printer<'a> {
                 self.instruction(instruction);
                 if let Some(site) = self.function.call_site(instruction) {
                     self.left_by_call(site, &block.instructions[place..]);
+                    self.call_notes(site);
                 }
                 self.is_scc_undefined = instruction.is_call()
                     || self.is_scc_undefined && !instruction.info().writes.contains(Implicit::SCC);
@@ -394,6 +395,17 @@ impl<'a> Printer<'a> {
         if let Some(access) = instruction.memory.filter(|access| access.object != MemoryAccess::UNKNOWN_OBJECT) {
             self.begin(if access.flags.contains(AccessFlags::NOALIAS) { "noalias " } else { "object " });
             push_number(self.out, access.object);
+        }
+    }
+
+    fn call_notes(&mut self, site: &CallSite) {
+        self.opening = Some(" ; ");
+        if matches!(site.callee, Callee::Defined(_)) {
+            self.begin("defined");
+        }
+        if site.stack_bytes > 0 {
+            self.begin("stack ");
+            push_number(self.out, site.stack_bytes);
         }
     }
 

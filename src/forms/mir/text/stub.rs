@@ -103,8 +103,7 @@ fn attributes(function: &Function) -> String {
         }
     }
     let arguments = &interface.kernel_arguments;
-    let least_workgroup =
-        interface.required_workgroup.map_or("1,".into(), |_| format!("{},", interface.workgroup_limit));
+    let least_workgroup = format!("{},", interface.least_workgroup.max(1));
     for (key, prefix, value) in [
         ("amdgpu-flat-work-group-size", &*least_workgroup, Some(interface.workgroup_limit).filter(|&it| it > 0)),
         ("amdgpu-num-sgpr", "", interface.sgpr_limit.map(u32::from)),
@@ -130,7 +129,7 @@ fn attributes(function: &Function) -> String {
     out.push_str(if interface.may_skip_export { " \"amdgpu-color-export\"=\"0\"" } else { "" });
     out.push_str(if interface.has_frame_pointer() { " \"frame-pointer\"=\"all\"" } else { "" });
     out.push_str(if interface.uniform_workgroups { " \"uniform-work-group-size\"=\"true\"" } else { "" });
-    let is_untold = interface.convention.is_entry() && !interface.inputs.contains(Input::FlatScratchInit);
+    let is_untold = !interface.inputs.contains(Input::FlatScratchInit);
     out.push_str(if interface.uses_flat_scratch && is_untold { " \"wavesel-flat-scratch\"" } else { "" });
     if let Some(notes) = &interface.kernel_notes {
         out.extend(notes.kind.map(|kind| format!(" \"device-{kind}\"")));

@@ -51,6 +51,11 @@ impl Placed {
     }
 }
 
+/// How many of the terms are not small, and are divergent or not.
+fn large(terms: &[Placed], is_divergent: bool) -> usize {
+    terms.iter().filter(|it| !it.is_small() && it.is_divergent == is_divergent).count()
+}
+
 struct Rewriter<'a> {
     context: &'a Context<'a>,
     nest: &'a Nest,
@@ -98,6 +103,9 @@ pub fn run(flow: &mut Flow, nest: &Nest, uniformity: &Uniformity, context: &Cont
                 let (pointer, location) = (flow.body.operands(id)[position], flow[id].location);
                 if let Some(new) = rewriter.rewrite(&mut Cursor::new(flow, block, location), pointer, remarks) {
                     flow.body.operands_mut(id)[position] = new;
+                    remarks.taken("address", location, || {
+                        "the address is taken apart, so that accesses can share its terms".into()
+                    });
                     has_changed = true;
                 }
             }
@@ -182,16 +190,18 @@ impl Rewriter<'_> {
         Some((sum, terms))
     }
 
-    fn rewrite(&mut self, cursor: &mut Cursor, pointer: ValueId, remarks: &mut Remarks) -> Option<ValueId> {
-        let (flow, block) = (&*cursor.flow, cursor.block);
+    /// The address as a sum, unless that would cost more than it saves.
+    fn worthwhile_split(
+        &mut self,
+        flow: &Flow,
+        pointer: ValueId,
+        block: BlockId,
+    ) -> Option<(Sum, SmallVec<[Placed; 6]>)> {
         let is_wide = flow[pointer].ty.bits() == 64;
         let (mut sum, mut terms) = self.split(flow, pointer, block, false)?;
         let depth = self.nest.loops.depth(block);
         let is_alone = self.accesses.get(&sum.pointer) == Some(&1);
         // Each large term is extended and added by itself, so several of one kind are better left as their sum.
-        let large = |terms: &[Placed], is_divergent| {
-            terms.iter().filter(|it| !it.is_small() && it.is_divergent == is_divergent).count()
-        };
         let is_costly = |terms: &[Placed]| match large(terms, true) {
             0 => {
                 large(terms, false)
@@ -209,9 +219,12 @@ impl Rewriter<'_> {
                 return None;
             }
         }
-        if terms.is_empty() {
-            return None;
-        }
+        (!terms.is_empty()).then_some((sum, terms))
+    }
+
+    fn rewrite(&mut self, cursor: &mut Cursor, pointer: ValueId, remarks: &mut Remarks) -> Option<ValueId> {
+        let (is_wide, depth) = (cursor.flow[pointer].ty.bits() == 64, self.nest.loops.depth(cursor.block));
+        let (sum, terms) = self.worthwhile_split(cursor.flow, pointer, cursor.block)?;
 
         // An offset of 32 bits takes the small per-lane terms, and the small ones that change in the loop.
         let has_lanes = terms.iter().any(|it| it.is_divergent);
@@ -227,6 +240,15 @@ impl Rewriter<'_> {
             return None;
         }
         base.sort_by_key(|it| (it.depth, it.is_divergent, it.is_small()));
+        if !offset.is_empty() || terms.len() > 1 {
+            remarks.taken("address", cursor.location, || match offset.len() {
+                0 => format!(
+                    "the address is a sum of {} terms, added in an order that lets accesses share them",
+                    terms.len()
+                ),
+                _ => "the address is a uniform base and a per-lane offset of 32 bits".into(),
+            });
+        }
         let mut address = self.total(cursor, Some(sum.pointer), &base, 0, remarks);
         if !offset.is_empty() {
             let offset = self.total(cursor, None, &offset, bias, remarks);

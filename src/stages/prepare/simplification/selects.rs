@@ -71,11 +71,11 @@ fn replace_branch(flow: &mut Flow, block: BlockId, predecessors: &[u32], traits:
     ways.iter().for_each(|way| way.take_instructions(flow, block));
     let mut cursor = Cursor::at_end(flow, block);
     let [condition] = cursor.operands(cursor.flow[block].terminator);
-    for (argument, &other) in edge.arguments.iter_mut().zip(&other.arguments) {
+    for (position, (argument, &other)) in edge.arguments.iter_mut().zip(&other.arguments).enumerate() {
         if cursor.flow[*argument].is_undefined() {
             *argument = other;
         } else if !cursor.flow[other].is_undefined() && !cursor.flow.body.same_value(*argument, other) {
-            *argument = cursor.select(condition, *argument, other);
+            *argument = select_for(&mut cursor, (edge.target, position), [condition, *argument, other]);
         }
     }
     cursor.jump(edge);
@@ -111,12 +111,25 @@ fn replace_switch(flow: &mut Flow, block: BlockId, predecessors: &[u32], traits:
                 && !cursor.flow.body.same_value(own, otherwise.arguments[position])
             {
                 let matches = *matches.get_or_insert_with(|| cursor.compare(IntPredicate::Eq, selector, constant));
-                *chosen = cursor.select(matches, own, *chosen);
+                *chosen = select_for(&mut cursor, (join, position), [matches, own, *chosen]);
             }
         }
     }
     cursor.jump(edge);
     true
+}
+
+/// A select that does the work of a block's phi, and so comes from where that does.
+fn select_for(
+    cursor: &mut Cursor,
+    (join, position): (BlockId, usize),
+    [condition, one, other]: [ValueId; 3],
+) -> ValueId {
+    let phi = cursor.flow[cursor.flow[join].parameters[position]].location;
+    let branch = std::mem::replace(&mut cursor.location, phi);
+    let select = cursor.select(condition, one, other);
+    cursor.location = branch;
+    select
 }
 
 /// Whether the arms, and a select for each argument that differs from the first way's, compute at most so many dwords.

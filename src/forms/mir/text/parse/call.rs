@@ -33,7 +33,7 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<Instruction> {
         let address = self.operand(&mut line)?;
         line.expect(",")?;
-        let callee = match line.eat("@") {
+        let mut callee = match line.eat("@") {
             true => Callee::External(line.name()?.into()),
             false => line.integer::<u8>().map(|_| Callee::Indirect)?,
         };
@@ -54,6 +54,10 @@ impl<'a> Reader<'a, '_> {
         if !line.at_end() {
             return Err(line.error("expected the end of the instruction"));
         }
+        if let (Callee::External(name), Some(_)) = (&callee, line.after("; defined")) {
+            callee = Callee::Defined(name.clone());
+        }
+        let stack_bytes = line.after(" stack ").and_then(|mut note| note.integer().ok()).unwrap_or(0);
         let (results, arguments): (Vec<_>, Vec<_>) = implicit.iter().partition(|operand| operand.defines);
         let defined = u8::try_from(before.len() + results.len())
             .map_err(|_| line.error("the call is past the limit of 255 results"))?;
@@ -67,7 +71,7 @@ impl<'a> Reader<'a, '_> {
             is_tail,
             arguments: Vec::new(),
             results: Vec::new(),
-            stack_bytes: 0,
+            stack_bytes,
         });
         if !is_tail {
             interface.stack = interface.stack.max(StackUse::Top);
