@@ -128,23 +128,25 @@ impl Compilation {
     }
 
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.gpu = self.mcpu.clone();
-        options.triple = self.mtriple.clone();
-        options.features = self.mattr.join(",");
-        options.function = self.function.clone();
-        options.disabled = self.disable.clone();
+        let mut disabled = self.disable.clone();
         if self.level == Some(0) {
-            options.disabled.extend([Stage::Combine, Stage::Merge, Stage::Schedule].map(|stage| stage.to_string()));
+            disabled.extend([Stage::Combine, Stage::Merge, Stage::Schedule].map(|stage| stage.to_string()));
         }
-        options.patterns = self.patterns.clone();
-        options.verify = self.verify;
-        options.attributes = self.attributes();
-        options.code_object_version = self.amdhsa_code_object_version;
-        options.source_lines = !self.no_source_lines;
-        options.jobs = self.jobs.map_or(0, usize::from);
-        options.functions_are_kernels = self.march == Some(Architecture::R600);
-        options
+        Options {
+            gpu: self.mcpu.clone(),
+            triple: self.mtriple.clone(),
+            features: self.mattr.join(","),
+            function: self.function.clone(),
+            disabled,
+            patterns: self.patterns.clone(),
+            verify: self.verify,
+            attributes: self.attributes(),
+            code_object_version: self.amdhsa_code_object_version,
+            source_lines: !self.no_source_lines,
+            jobs: self.jobs.map_or(0, usize::from),
+            functions_are_kernels: self.march == Some(Architecture::R600),
+            ..Options::default()
+        }
     }
 }
 

@@ -49,6 +49,12 @@ impl Uniformity {
         Self { causes: vec![None; values], divergent_loops: vec![false; loops], guarded: Vec::new() }
     }
 
+    /// Whether a value of the block `home` differs between lanes where `user` reads it. One that is uniform in a loop
+    /// does after it, if lanes leave on different trips.
+    pub fn is_divergent_in(&self, id: ValueId, home: BlockId, user: BlockId, regions: &Regions) -> bool {
+        self.is_divergent(id) || regions.loops.left(home, user).any(|left| self.is_divergent_loop(left))
+    }
+
     /// Whether lanes may leave a loop of the analyzed [`Regions`] at different times.
     pub fn is_divergent_loop(&self, id: LoopId) -> bool {
         self.divergent_loops.get(id.index()) == Some(&true)

@@ -103,9 +103,6 @@ pub fn run(flow: &mut Flow, nest: &Nest, uniformity: &Uniformity, context: &Cont
                 let (pointer, location) = (flow.body.operands(id)[position], flow[id].location);
                 if let Some(new) = rewriter.rewrite(&mut Cursor::new(flow, block, location), pointer, remarks) {
                     flow.body.operands_mut(id)[position] = new;
-                    remarks.taken("address", location, || {
-                        "the address is taken apart, so that accesses can share its terms".into()
-                    });
                     has_changed = true;
                 }
             }

@@ -61,9 +61,7 @@ pub fn run(
             for position in scalar_positions(&flow.body, id, context) {
                 let operand = flow.body.operands(id)[position];
                 let home = homes.get_or_insert_with(|| flow.homes())[operand.index()];
-                if uniformity.is_divergent(operand)
-                    || regions.loops.left(home, block).any(|id| uniformity.is_divergent_loop(id))
-                {
+                if uniformity.is_divergent_in(operand, home, block, regions) {
                     accesses.entry(id).or_default().push(position);
                 }
             }

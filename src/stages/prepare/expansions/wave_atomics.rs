@@ -61,10 +61,7 @@ pub fn run(
             .filter(|&&id| uniformity.is_divergent(id) && update(&flow.body, id, context).is_some())
         {
             let homes = homes.get_or_insert_with(|| flow.homes());
-            let is_uniform = |&it: &ValueId| {
-                !uniformity.is_divergent(it)
-                    && !regions.loops.left(homes[it.index()], block).any(|left| uniformity.is_divergent_loop(left))
-            };
+            let is_uniform = |&it: &ValueId| !uniformity.is_divergent_in(it, homes[it.index()], block, regions);
             chosen.extend(flow.body.operands(id).iter().all(is_uniform).then_some((block, id)));
         }
     }
