@@ -158,6 +158,8 @@ pub(crate) struct Remarks {
     withdrawn: hashbrown::HashMap<(&'static str, Outcome, Location), usize>,
     /// Pairs of an instruction and another that has taken over its work.
     pub takeovers: Vec<(Location, Location)>,
+    /// Pairs of a value and a user that has turned out to be a constant, whatever that value is.
+    pub discards: Vec<(Location, Location)>,
 }
 
 impl Remarks {
@@ -209,7 +211,9 @@ impl Remarks {
 
     /// Says what limits a finished function's waves, if anything does.
     pub fn occupancy(&mut self, function: Location, limit: Option<&str>) {
-        limit.into_iter().for_each(|limit| self.missed("occupancy", function, Location::NONE, || limit.into()));
+        if let Some(limit) = limit {
+            self.missed("occupancy", function, Location::NONE, || limit.into());
+        }
     }
 
     /// Takes back what earlier stages have said of an instruction that is now changed.

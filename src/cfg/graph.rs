@@ -55,7 +55,9 @@ impl Graph {
         let blocks = Table::with_capacity(if block_count > 3 { 2 * block_count } else { 0 });
         let mut rows = Rows { starts: smallvec![0; block_count + 1], blocks };
         for (block, end) in (0..).map(BlockId).zip(&mut rows.starts[1..]) {
-            successors(block).into_iter().for_each(|target| rows.blocks.push(target));
+            for target in successors(block) {
+                rows.blocks.push(target);
+            }
             *end = rows.blocks.len() as u32;
         }
         Self { predecessors: rows.transposed(), successors: rows }

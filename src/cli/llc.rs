@@ -27,7 +27,11 @@ enum Treatment {
 
 /// A name that ends in `=` needs a value, which may be the next word. One that ends in `*` stands for a family.
 const TREATMENTS: [(Treatment, &str); 12] = [
-    (Treatment::Idle, "x86-asm-syntax= relocation-model= opaque-pointers print-module-scope float-abi= thread-model="),
+    (
+        Treatment::Idle,
+        "x86-asm-syntax= relocation-model= opaque-pointers print-module-scope float-abi= thread-model= \
+         output-asm-variant= old-thumb",
+    ),
     (Treatment::Spelled("--remarks"), "pass-remarks= pass-remarks-missed= pass-remarks-analysis="),
     (Treatment::Spelled("--verify"), "verify-each verify-regalloc verify-misched verify-coalescing"),
     (Treatment::Ignored("only tunes LLVM"), TUNING),
@@ -73,10 +77,11 @@ const TUNING: &str = "global-isel global-isel-abort= new-reg-bank-select fast-is
     amdgpu-ir-lower-kernel-arguments amdgpu-load-store-vectorizer amdgpu-long-branch-factor= amdgpu-loop-prefetch \
     amdgpu-lower-module-lds-strategy= amdgpu-max-memory-clause= amdgpu-memcpy-loop-unroll= amdgpu-mfma-padding-ratio= \
     amdgpu-mfma-vgpr-form amdgpu-nsa-threshold= amdgpu-opt-* amdgpu-promote-alloca-* amdgpu-reassign-regs \
-    amdgpu-s-branch-bits= amdgpu-scalar-ir-passes amdgpu-scalarize-global-loads amdgpu-sched* amdgpu-sdwa-peephole \
+    amdgpu-s-branch-bits= amdgpu-scalar-ir-passes amdgpu-scalarize-global-loads amdgpu-sched-strategy= amdgpu-sched*  amdgpu-sdwa-peephole \
     amdgpu-set-wave-priority* amdgpu-simplify-libcall amdgpu-skip-threshold= amdgpu-spill-* amdgpu-sroa amdgpu-ds128 \
     amdgpu-super-align-lds-globals amdgpu-unroll-* amdgpu-use-amdgpu-trackers amdgpu-use-divergent-register-indexing \
-    amdgpu-vgpr-index-mode enable-si-insert-waitcnts enable-packed-inlinable-literals";
+    amdgpu-vgpr-index-mode enable-si-insert-waitcnts enable-packed-inlinable-literals \
+    object-size-* only-* openmp-* opt-* optimize-* optsize-* outline-* outliner-* overwrite-existing-weights";
 
 /// A call in wavesel's own spelling.
 #[derive(Default)]
@@ -100,27 +105,36 @@ pub fn modernize(words: impl IntoIterator<Item = OsString>) -> Result<Modernized
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
         let typed = text.split('=').next().unwrap_or(text);
         if let Some(is_on) = truth(value).filter(|_| lists(SWITCHES, name)) {
-            call.words.extend(is_on.then(|| format!("--{name}").into()));
+            call.switch(&format!("--{name}"), is_on);
         } else if let Some((treatment, needs_value)) = (!lists(SHARED, name)).then(|| treatment(name)).flatten() {
             let next = (needs_value && value.is_none()).then(|| words.next()).flatten();
             call.treat(treatment, typed, value.or(next.as_deref().and_then(|next| next.to_str())))?;
         } else if text.starts_with("--") || lists(SHARED, name) || is_own(name) {
             call.words.push(format!("--{flag}").into());
             call.words.extend((value.is_none() && TAKE_FLAGS.contains(&name)).then(|| words.next()).flatten());
-        } else if flag.starts_with(['o', 'O']) || matches!(name, "x" | "xir" | "xmir") {
+        } else if matches!(name, "o" | "O" | "x" | "xir" | "xmir") || flag.starts_with(['o', 'O']) && value.is_none() {
             call.words.push(word);
         } else {
             return Err(format!("error: the flag `{}` is unknown; --help lists the flags", typed.escape_debug()));
         }
     }
+    if call.words.iter().filter(|word| word.as_encoded_bytes().starts_with(b"--run-pass")).count() > 1 {
+        call.warnings.push("warning: `-run-pass` is given more than once, and only the last stage runs".into());
+    }
     Ok(call)
 }
 
 impl Modernized {
+    /// The last setting counts.
+    fn switch(&mut self, flag: &str, is_on: bool) {
+        self.words.retain(|word| word != flag);
+        self.words.extend(is_on.then(|| flag.into()));
+    }
+
     fn treat(&mut self, treatment: Treatment, flag: &str, value: Option<&str>) -> Result<(), String> {
         match treatment {
             Treatment::Idle => {}
-            Treatment::Spelled(own) => self.words.extend((truth(value) != Some(false)).then(|| own.into())),
+            Treatment::Spelled(own) => self.switch(own, truth(value) != Some(false)),
             Treatment::Ignored(effect) => {
                 let warning =
                     format!("warning: `-{}` {effect}, and is ignored", flag.trim_start_matches('-').escape_debug());

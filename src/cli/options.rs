@@ -158,6 +158,17 @@ struct Baseline {
 }
 
 impl Compilation {
+    /// A compiler for these flags, and one for the baseline that `--against` asks for.
+    pub fn compilers(
+        &self,
+        against: Option<&str>,
+        options: impl Fn(&Self) -> Options,
+    ) -> Result<(crate::Compiler, Option<crate::Compiler>), crate::cli::Failure> {
+        let compiler = crate::Compiler::new(options(self))?;
+        let baseline = against.map(|flags| self.with_flags(flags)).transpose()?;
+        Ok((compiler, baseline.map(|flags| crate::Compiler::new(options(&flags))).transpose()?))
+    }
+
     /// With the flags of `--against` as well.
     pub fn with_flags(&self, flags: &str) -> Result<Self, crate::cli::Failure> {
         let in_call = crate::cli::Failure::Call;

@@ -75,6 +75,12 @@ impl Request {
             _ => {}
         }
         let mut options = self.product.options(&self.compilation);
+        if self.reads_mir() && options.attributes.iter().any(|(key, _)| key.starts_with("denormal")) {
+            return Err(
+                "error: MIR has been selected for its denormal modes; give the flag to the run that reads the IR"
+                    .into(),
+            );
+        }
         let runs = |stage: &Stage| *stage != Stage::Print && !options.disabled.contains(&stage.to_string());
         let printed = |named: &[Stage], all| if all { Stage::all().filter(runs).collect() } else { named.to_vec() };
         (options.print_after, options.print_before) =

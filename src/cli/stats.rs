@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::Compiler;
+use crate::Options;
+
 use crate::inspect::{Comparison, Measurements};
 use clap::{Args, ValueEnum};
 
@@ -38,14 +39,8 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let compiler_for = |flags: &Compilation| {
-        let mut options = flags.options();
-        options.estimate_cycles = true;
-        Compiler::new(options)
-    };
-    let compiler = compiler_for(&arguments.compilation)?;
-    let baseline = arguments.against.as_ref().map(|flags| arguments.compilation.with_flags(flags)).transpose()?;
-    let baseline = baseline.as_ref().map(compiler_for).transpose()?;
+    let options = |flags: &Compilation| Options { estimate_cycles: true, ..flags.options() };
+    let (compiler, baseline) = arguments.compilation.compilers(arguments.against.as_deref(), options)?;
     let paths = files::find_inputs(&arguments.inputs)?;
     if paths.is_empty() {
         return Err(Failure::Input("error: found no .ll file".into()));

@@ -36,9 +36,13 @@ impl Form<'_> {
             stage.name(),
             ") ***"
         );
-        name.into_iter().for_each(|name| put!(text, ":\n# Machine code for function ", name, ":\n"));
+        if let Some(name) = name {
+            put!(text, ":\n# Machine code for function ", name, ":\n");
+        }
         self.print(module, text);
-        name.into_iter().for_each(|name| put!(text, "# End machine code for function ", name, ".\n"));
+        if let Some(name) = name {
+            put!(text, "# End machine code for function ", name, ".\n");
+        }
         text.push('\n');
     }
 

@@ -9,6 +9,7 @@ pub mod output;
 mod pipeline;
 mod resources;
 mod resume;
+pub mod source;
 pub mod table;
 pub mod unit;
 
@@ -17,8 +18,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use self::options::{Options, Setup};
-use self::output::{Diagnostic, Output, Source};
+use self::output::{Diagnostic, Output};
 use self::pipeline::Threads;
+use self::source::Source;
 use self::table::Stage;
 use crate::diagnostic::{Error, Location};
 use crate::forms::ir;

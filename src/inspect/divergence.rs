@@ -137,7 +137,9 @@ impl Divergence {
                 return chain;
             }
         }
-        chain.last_mut().into_iter().for_each(|last| last.1 = Reason::Distant);
+        if let Some(last) = chain.last_mut() {
+            last.1 = Reason::Distant;
+        }
         chain.push((source.location, source.reason));
         chain
     }

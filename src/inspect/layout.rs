@@ -122,7 +122,9 @@ pub fn arrange(graph: &Graph) -> Layout {
     arranger.layout.width = widths.max().unwrap_or(0).max(ROW_WIDTH) + 2 * MARGIN;
     (0..arranger.rows.len()).for_each(|row| arranger.order_row(row));
     (0..arranger.wires.len()).for_each(|wire| arranger.draw_wire(wire));
-    stubs.into_iter().for_each(|(edge, ports)| arranger.draw_stubs(edge, ports));
+    for (edge, ports) in stubs {
+        arranger.draw_stubs(edge, ports);
+    }
     arranger.layout
 }
 

@@ -100,7 +100,9 @@ impl Listing {
             let label = line.strip_suffix(':').filter(|label| label.starts_with(".LBB"))?;
             Some((label.rsplit_once('_')?.1.parse::<usize>().ok()?, label))
         }) {
-            listing.blocks.get_mut(number).into_iter().for_each(|block| block.label = label.into());
+            if let Some(block) = listing.blocks.get_mut(number) {
+                block.label = label.into();
+            }
         }
         listing
     }

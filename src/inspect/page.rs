@@ -204,7 +204,9 @@ fn picture(graph: &Graph, index: &Index, entries: usize) -> Picture {
         let lines = (0..).map(|line| line * layout::LINE_HEIGHT).zip(&node.line_locations);
         for (offset, &location) in node.hidden.iter().chain([&node.location]).map(|location| (0, location)).chain(lines)
         {
-            index.get(location).into_iter().for_each(|entry| tops[entry] = Some(place.y + offset));
+            if let Some(entry) = index.get(location) {
+                tops[entry] = Some(place.y + offset);
+            }
         }
     }
     let strips = svg::strips(graph, &layout, |location| Some(index.of(location)));

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::explanation::{Entry, Index};
 use crate::Stage;
@@ -32,6 +32,8 @@ pub enum Relation {
     Use,
     /// The other is the variable that it writes, or runs after it.
     Effect,
+    /// The other is a constant whatever its value, as `and %x, 0` is. That cancels the uses that the IR shows.
+    Discarded,
 }
 
 #[derive(Clone, Copy)]
@@ -102,7 +104,9 @@ pub fn of_input(module: &ir::Module, own: ir::FunctionId, inlined: &[ir::Functio
                     for (position, &argument) in operands.iter().enumerate().take(module[callee].parameters.len()) {
                         let parameter = inner[ValueId::new(position)].location;
                         link(body[argument].location, parameter, Relation::Use);
-                        variable(body, argument).into_iter().for_each(|it| link(parameter, it, Relation::Effect));
+                        if let Some(it) = variable(body, argument) {
+                            link(parameter, it, Relation::Effect);
+                        }
                     }
                     for &last in returns {
                         link(inner[last].location, here, Relation::Use);
@@ -117,7 +121,9 @@ pub fn of_input(module: &ir::Module, own: ir::FunctionId, inlined: &[ir::Functio
                 }
                 Op::Store(_) | Op::MemCopy { .. } | Op::MemSet { .. } | Op::AtomicRmw(..) | Op::CmpXchg(_) => {
                     let pointer = operands[usize::from(matches!(body[id].op, Op::Store(_)))];
-                    variable(body, pointer).into_iter().for_each(|it| link(here, it, Relation::Effect));
+                    if let Some(it) = variable(body, pointer) {
+                        link(here, it, Relation::Effect);
+                    }
                 }
                 _ => {}
             }
@@ -143,7 +149,13 @@ fn variable(body: &Body, pointer: ValueId) -> Option<Location> {
 /// Fills in where each entry without code leads. `last_stages` has for each the last stage that leaves a part of it.
 pub fn resolve(entries: &mut [Entry], index: &Index, links: impl Iterator<Item = Link>, last_stages: &[Stage]) {
     let (mut onward, mut backward) = (vec![Vec::new(); entries.len()], vec![Vec::new(); entries.len()]);
-    for link in links {
+    let (discards, links): (Vec<_>, Vec<_>) = links.partition(|link| link.relation == Relation::Discarded);
+    // Of an instruction that is inlined or unrolled, one copy may be a constant and another not.
+    let in_code: HashSet<_> =
+        links.iter().filter(|link| link.stage >= Stage::Build).flat_map(|it| [it.from, it.to]).collect();
+    let discards: HashSet<_> =
+        discards.iter().filter(|it| !in_code.contains(&it.to)).map(|it| (it.from, it.to)).collect();
+    for link in links.into_iter().filter(|link| !discards.contains(&(link.from, link.to))) {
         let Some((from, to)) = index.get(link.from).zip(index.get(link.to)) else { continue };
         let entry = &mut entries[from];
         if from != to && link.stage == Stage::Merge && !entry.code.is_empty() && entry.merged_into.is_none() {

@@ -8,7 +8,7 @@ use super::listing::Listing;
 use super::provenance::{self, Link, Relation};
 use super::statements::Statements;
 use crate::compiler::driver::{Driver, Form};
-use crate::compiler::output::Source;
+use crate::compiler::source::Source;
 use crate::compiler::unit::Unit;
 use crate::diagnostic::{Error, Remarks};
 use crate::forms::ir;
@@ -125,6 +125,8 @@ impl Tracer<'_> {
         let error =
             outcome.err().map(|error| self.source.diagnostic(&error.or_at(module[id].symbol.location), Some(&name)));
         links.extend(takeovers);
+        let discarded = |&(from, to): &_| Link { from, to, relation: Relation::Discarded, stage: Stage::Build };
+        links.extend(driver.remarks.discards.iter().map(discarded));
         driver
             .remarks
             .occupancy(module[id].symbol.location, statistics.as_ref().and_then(|it| it.occupancy_limit.as_deref()));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::compiler::output::Source;
+use crate::compiler::source::Source;
 use crate::forms::ir;
 use crate::matcher::{Outcome, Phase};
 use crate::{Compiler, Diagnostic, Options, Output, Position, Stage};

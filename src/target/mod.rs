@@ -66,6 +66,7 @@ pub use operands::{Accepts, Field, OperandInfo};
 pub use register_file::{AGPR_ALIGNMENT, RegisterFile};
 pub use registers::{Bank, Physical, RegisterClass};
 pub use relatives::Relation;
+pub use residency::LARGEST_WORKGROUP;
 pub use scratch::FlatScratch;
 #[cfg(feature = "cli")]
 pub use selection::FEATURE_NAMES;

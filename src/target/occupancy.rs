@@ -65,16 +65,8 @@ impl Target {
         }
     }
 
-    /// The most waves on a SIMD that the function's LDS allows.
-    pub fn waves_with_lds(self, interface: &Interface) -> u8 {
-        // The two compute units of a workgroup processor pool their LDS.
-        let pool = self.generation().lds_bytes * if self.has(Feature::CuMode) { 1 } else { 2 };
-        let groups = pool.checked_div(interface.lds_bytes).unwrap_or(u32::MAX);
-        let waves = groups.saturating_mul(self.waves_in_workgroup(interface)).div_ceil(self.simds());
-        waves.clamp(1, self.generation().waves.into()) as u8
-    }
-
-    /// The waves on a SIMD that registers and LDS leave room for. `used` includes the extra SGPRs.
+    /// The waves on a SIMD that registers and LDS leave room for, which is what code is made for. [`Self::occupancy`] also
+    /// counts slots and barriers, which depend on the size that a launch chooses. `used` includes the extra SGPRs.
     pub fn room_for_waves(self, interface: &Interface, mut used: PerBank<u16>) -> u8 {
         used[Bank::Vector] = self.lane_registers(used);
         let by_bank = Bank::ALL.into_iter().map(|bank| self.waves_with(bank, used[bank]));

@@ -9,7 +9,8 @@ use super::selection::Target;
 
 /// Of a compute unit. A workgroup of one wave takes none.
 const BARRIERS: u32 = 16;
-const MOST_WORK_ITEMS: u32 = 1024;
+/// In work-items. It is also the size that a kernel has to allow for unless it states one.
+pub const LARGEST_WORKGROUP: u32 = 1024;
 
 /// Workgroups of one size.
 #[derive(Clone, Copy)]
@@ -20,6 +21,10 @@ struct Workgroups {
 }
 
 impl Workgroups {
+    fn new(target: Target, interface: &Interface, work_items: u32) -> Self {
+        Self { target, waves: work_items.max(1).div_ceil(target.wave_size()), lds_bytes: interface.lds_bytes }
+    }
+
     /// The two compute units of a workgroup processor pool what they have.
     fn units(self) -> u32 {
         if self.target.has(Feature::CuMode) { 1 } else { 2 }
@@ -33,10 +38,15 @@ impl Workgroups {
         u32::from(self.target.generation().waves) * self.target.simds()
     }
 
-    /// How many fit, by the slots for waves, by barriers and by LDS. As in llc, LDS counts by the byte.
+    /// As in llc, LDS counts by the byte.
+    fn by_lds(self) -> u32 {
+        self.lds_pool().checked_div(self.lds_bytes).unwrap_or(u32::MAX)
+    }
+
+    /// How many fit, by the slots for waves, by barriers and by LDS.
     fn counts(self) -> [u32; 3] {
         let barriers = if self.waves > 1 { BARRIERS * self.units() } else { u32::MAX };
-        [self.slots() / self.waves, barriers, self.lds_pool().checked_div(self.lds_bytes).unwrap_or(u32::MAX)]
+        [self.slots() / self.waves, barriers, self.by_lds()]
     }
 
     /// On the fullest SIMD, with so many workgroups.
@@ -57,12 +67,12 @@ impl Workgroups {
             let more = (u32::from(waves) * self.target.simds()) / self.waves + 1;
             let most = self.lds_pool() / more / self.target.lds_granule() * self.target.lds_granule();
             limits.push(format!(
-                "{} bytes of LDS leave room for {}, and more need at most {most}",
+                "{} bytes of LDS leave room for {}, and a further one needs at most {most} bytes",
                 self.lds_bytes,
                 groups(by_lds)
             ));
         }
-        let sizes = (1..=MOST_WORK_ITEMS / self.target.wave_size()).map(|waves| Self { waves, lds_bytes: 0, ..self });
+        let sizes = (1..=LARGEST_WORKGROUP / self.target.wave_size()).map(|waves| Self { waves, lds_bytes: 0, ..self });
         let better = || sizes.clone().filter(|it| it.resident() > waves).min_by_key(|it| it.waves.abs_diff(self.waves));
         let advice = || {
             better().map_or(String::new(), |it| {
@@ -88,15 +98,17 @@ fn count_of(count: u32, noun: &str) -> String {
 }
 
 impl Target {
+    /// The most waves on a SIMD that the function's LDS allows.
+    pub fn waves_with_lds(self, interface: &Interface) -> u8 {
+        let workgroups = Workgroups::new(self, interface, interface.workgroup_limit);
+        workgroups.waves_of(workgroups.by_lds())
+    }
+
     /// Waves on a SIMD, with the better of the smallest and the largest workgroup. If the GPU holds more, also what limits
     /// them, and what the next step needs. `used` includes the extra SGPRs.
     pub fn occupancy(self, interface: &Interface, used: PerBank<u16>) -> (u8, Option<String>) {
-        let of_size = |items: u32| Workgroups {
-            target: self,
-            waves: items.max(1).div_ceil(self.wave_size()),
-            lds_bytes: interface.lds_bytes,
-        };
-        let [least, most] = [interface.least_workgroup, interface.workgroup_limit].map(of_size);
+        let [least, most] =
+            [interface.least_workgroup, interface.workgroup_limit].map(|size| Workgroups::new(self, interface, size));
         let workgroups = if least.resident() > most.resident() { least } else { most };
         let used = PerBank::from_fn(|bank| if bank == Bank::Vector { self.lane_registers(used) } else { used[bank] });
         let waves =
@@ -104,40 +116,18 @@ impl Target {
         if waves == self.generation().waves {
             return (waves, None);
         }
+        let whose = if interface.calls.is_empty() { "" } else { ", with all that its callees may use," };
         let of_bank = |bank: Bank| {
             let (count, name) = (self.declared(bank, used[bank]), bank.prefix().to_uppercase());
             match self.share(bank, waves + 1) {
                 _ if bank == Bank::Scalar && self.has(Feature::SgprInitBug) => {
                     format!("a fault of this GPU makes every function declare {count} SGPRs")
                 }
-                most => format!("{count} {name}s allow no more, and {} waves need at most {most}", waves + 1),
+                most => format!("{count} {name}s{whose} allow no more, and {} waves need at most {most}", waves + 1),
             }
         };
         let banks = Bank::ALL.into_iter().filter(|&bank| self.waves_with(bank, used[bank]) <= waves);
         let limits: Vec<_> = banks.map(of_bank).chain(workgroups.limits(waves)).collect();
         (waves, Some(format!("occupancy is {waves} of {}: {}", self.generation().waves, limits.join("; "))))
-    }
-
-    /// What has made this the function's budget of a bank.
-    pub fn budget_setter(self, interface: &Interface, bank: Bank, budget: u16) -> String {
-        let without = |interface: Interface| self.register_budget(&interface)[bank];
-        let unlimited = Interface { sgpr_limit: None, vgpr_limit: None, ..interface.clone() };
-        let own = self.register_budget(interface)[bank];
-        if budget != own {
-            "the file that VGPRs and AGPRs share".into()
-        } else if without(unlimited.clone()) > own {
-            format!("\"amdgpu-num-{}\"", if bank == Bank::Scalar { "sgpr" } else { "vgpr" })
-        } else if without(Interface { least_waves: None, ..unlimited.clone() }) > own {
-            "\"amdgpu-waves-per-eu\"".into()
-        } else if without(Interface { least_waves: None, workgroup_limit: 1, ..unlimited }) > own {
-            let stated_by = if interface.required_workgroup.is_some() {
-                "`!reqd_work_group_size`"
-            } else {
-                "\"amdgpu-flat-work-group-size\""
-            };
-            format!("a workgroup of up to {} work-items ({stated_by})", interface.workgroup_limit)
-        } else {
-            "the GPU".into()
-        }
     }
 }

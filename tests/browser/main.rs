@@ -97,9 +97,10 @@ fn reload_and_back_restore_the_view(tab: &mut Tab) {
     tab.expect(is_as_left);
     tab.value("history.forward()");
     tab.expect("picked().startsWith('@count') && rowOf('parse', 'define @count')");
-    tab.value("location.href = 'about:blank'");
+    // A script that replaces its own page may get no reply.
+    tab.value("setTimeout(() => (location.href = 'about:blank'))");
     tab.expect("!one('main')");
-    tab.value("history.back()");
+    tab.value("setTimeout(() => history.back())");
     tab.expect("picked().startsWith('@count') && rowOf('parse', 'define @count')");
     tab.value("location.hash = 'function=gone&at=1:x&sizes=parse:NaN'");
     tab.expect("one('#picker').selectedIndex == 0 && rowOf('parse', 'define @stores')");
@@ -145,6 +146,10 @@ fn the_search_finds_names_code_and_lines(tab: &mut Tab) {
     tab.expect("highlighted('parse').includes('%product =') && openStages() == 'parse,legalize,print'");
     search(tab, "SI_LOOP");
     tab.expect("highlighted('select').includes('SI_LOOP')");
+    for label in ["again", "again:", ".LBB2_1"] {
+        search(tab, label);
+        tab.expect("one('#matches').textContent.startsWith('1 of') && /%(trip|next) =/.test(highlighted('parse'))");
+    }
     search(tab, "nowhere");
     tab.expect("one('#matches').textContent == 'no match'");
     pick(tab, "caller");

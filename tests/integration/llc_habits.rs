@@ -168,3 +168,23 @@ fn a_size_in_a_launch_may_have_a_point() {
     assert_eq!(format!("{:?}", read("64.0").unwrap()), format!("{:?}", read("64").unwrap()));
     assert!(read("64.5").unwrap_err().to_string().contains("64.5"));
 }
+
+#[test]
+fn the_last_setting_of_a_switch_counts() {
+    let attributes = |flags: &str| Flags::read(flags.split(' ')).unwrap().options.attributes.len();
+    assert_eq!(attributes("-enable-no-nans-fp-math -enable-no-nans-fp-math=0"), 0);
+    assert_eq!(attributes("-enable-no-nans-fp-math=0 -enable-no-nans-fp-math=1"), 1);
+}
+
+#[test]
+fn a_flag_that_begins_with_o_names_no_file() {
+    assert!(Flags::read(["-opt-bisect-limit=0", "-output-asm-variant=1", "-openmp-opt-disable"]).is_ok());
+    assert!(Flags::read(["-other=1"]).unwrap_err().contains("`-other`"));
+    assert_eq!(wavesel("-o-", SUM), wavesel("", SUM));
+}
+
+#[test]
+fn a_flag_that_cannot_act_on_mir_is_not_passed_over() {
+    assert!(Flags::read(["-start-after=fixup", "-denormal-fp-math-f32=preserve-sign"]).is_err());
+    assert_eq!(Flags::read(["-run-pass=merge", "-run-pass=sdwa"]).unwrap().warnings.len(), 1);
+}

@@ -52,7 +52,7 @@ fn occupancy_names_its_limit_and_the_next_step() {
             "256,256",
             "store volatile i8 0, ptr addrspace(3) @lds".into(),
             3,
-            "3 workgroups of 4 waves, and more need at most 16384",
+            "3 workgroups of 4 waves, and a further one needs at most 16384 bytes",
         ),
         (
             "128,128",
@@ -73,13 +73,16 @@ fn a_spill_names_the_budget_the_peak_and_what_is_live() {
     let loads: String = (0..20).map(|n| format!("%v{n} = load volatile <4 x i32>, ptr addrspace(3) null\n")).collect();
     let stores: String = (0..20).map(|n| format!("store volatile <4 x i32> %v{n}, ptr addrspace(3) null\n")).collect();
     for (attributes, setter) in [
-        ("", "a workgroup of up to 1024 work-items (\"amdgpu-flat-work-group-size\") sets a budget of 64"),
+        (
+            "",
+            "a workgroup of up to 1024 work-items (the default, which \"amdgpu-flat-work-group-size\" can lower) sets a budget of 64",
+        ),
         (r#""amdgpu-num-vgpr"="40""#, "\"amdgpu-num-vgpr\" sets a budget of 40"),
         (r#""amdgpu-waves-per-eu"="8""#, "\"amdgpu-waves-per-eu\" sets a budget of 32"),
     ] {
         let input = format!("define amdgpu_kernel void @k() {attributes} {{\n{loads}{stores}ret void\n}}");
         let [remark] = &remarks(&input, "pressure")[..] else { panic!("not one remark with {attributes}") };
-        assert!(remark.message.contains(setter) && remark.message.contains("%v1 (4, line 3)"), "{remark}");
+        assert!(remark.message.contains(setter) && remark.message.contains("%v1 (line 3) with 4"), "{remark}");
         assert_eq!(remark.position.unwrap().line, 21);
         assert!((2..=21).all(|line| remark.live.iter().any(|position| position.line == line)));
     }
@@ -97,6 +100,19 @@ fn values_lead_to_the_code_that_does_their_work() {
     let dead: Vec<_> = choose.entries.iter().filter(|entry| entry.dead).map(|entry| &entry.name).collect();
     assert_eq!(dead, ["%unused", "%wasted"]);
     assert!(!caller.entries.iter().any(|entry| entry.dead));
+}
+
+#[test]
+fn what_only_a_constant_uses_is_dead() {
+    let input = "define i32 @f(ptr addrspace(1) %p, i32 %y) {
+      %x = load i32, ptr addrspace(1) %p
+      %zero = and i32 %x, 0
+      %sum = add i32 %zero, %y
+      ret i32 %sum
+    }";
+    let function = explained(input, "f");
+    let dead: Vec<_> = function.entries.iter().filter(|entry| entry.dead).map(|entry| &entry.name).collect();
+    assert_eq!(dead, ["%p", "%x"]);
 }
 
 #[test]

@@ -126,3 +126,17 @@ def test_the_command_is_installed():
     done = subprocess.run([command, "-mcpu=gfx1201"], input=SCALE, capture_output=True, text=True, check=True)
     assert done.stdout == wavesel.compile(SCALE, "-mcpu=gfx1201").text
     assert subprocess.run([command, "--no-such-flag"], capture_output=True, check=False).returncode == 2
+
+
+def test_memory_that_is_written_cannot_be_passed_twice():
+    kernel = """target triple = "amdgcn-amd-amdhsa"
+    define amdgpu_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b) {
+      store i32 1, ptr addrspace(1) %a
+      ret void
+    }"""
+    data = np.zeros(2, np.int32)
+    with pytest.raises(wavesel.RunError, match="shares memory"):
+        wavesel.run(wavesel.compile(kernel), "k", [data, data])
+    assert list(data) == [0, 0]
+    wavesel.run(wavesel.compile(kernel), "k", [data[:1], data[1:]])
+    assert list(data) == [1, 0]

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from tinygrad import Context, Device, Tensor, TinyJit, Variable
 from tinygrad.device import CompileError
+from tinygrad.helpers import Target
 
 import wavesel.tinygrad
-from wavesel.tinygrad._renderer import WaveselCompiler
+from wavesel.tinygrad._renderer import WaveselCompiler, WaveselRenderer
 
 # An AMD device whose constructor only sets up what chooses a renderer, since the real one opens a GPU.
 WITHOUT_GPU = """
@@ -66,3 +67,7 @@ def test_emulate_sets_the_default_device():
     with Context(DEV=""):
         wavesel.tinygrad.emulate("gfx1151")
         assert Device.DEFAULT == "WAVESEL" and (Tensor([1, 2]) * 3).tolist() == [3, 6]
+
+
+def test_a_gpu_without_matrix_products_gets_none():
+    assert [bool(WaveselRenderer(Target(arch=gpu)).tensor_cores) for gpu in ("gfx1030", "gfx1100")] == [False, True]

@@ -66,12 +66,27 @@ def run(
         )
     except RuntimeError as error:
         raise RunError(str(error)) from None
-    for index, (view, before, after) in enumerate(zip(views, contents, buffers, strict=True)):
-        if view is not None and after is not None and after != before:
-            if view.readonly:
-                raise RunError(f"the kernel has written to argument {index}, which is read-only")
-            view.cast("B")[:] = after
+    write_back(views, contents, buffers)
     return Outcome(instructions, cycles)
+
+
+def write_back(views: Sequence[memoryview | None], old: Sequence[bytes | None], new: Sequence[bytes | None]) -> None:
+    """The kernel has had a copy of each array. After an error the arrays are as they were."""
+    arrays = [
+        (index, view, before, after)
+        for index, (view, before, after) in enumerate(zip(views, old, new, strict=True))
+        if view is not None and before is not None and after is not None
+    ]
+    changed = [(index, view, before, after) for index, view, before, after in arrays if after != before]
+    for index, view, _, _ in changed:
+        if view.readonly:
+            raise RunError(f"the kernel has written to argument {index}, which is read-only")
+    for _, view, _, after in changed:
+        view.cast("B")[:] = after
+    if shared := [index for index, view, _, after in arrays if view.tobytes() != after]:
+        for _, view, before, _ in changed:
+            view.cast("B")[:] = before
+        raise RunError(f"argument {shared[0]} shares memory with another that the kernel writes; pass a copy")
 
 
 def view_of(argument: "ReadableBuffer", index: int) -> memoryview:

@@ -6,6 +6,7 @@ mod report;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::Options;
 use crate::{Compiler, Diagnostic, Stage};
 use clap::Args;
 
@@ -61,14 +62,8 @@ fn sample(compiler: &Compiler, path: &Path) -> Result<Result<Sample, Vec<Diagnos
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let compiler_for = |flags: &Compilation| {
-        let mut options = arguments.product.options(flags);
-        options.time_passes = true;
-        Compiler::new(options)
-    };
-    let compiler = compiler_for(&arguments.compilation)?;
-    let baseline = arguments.against.as_ref().map(|flags| arguments.compilation.with_flags(flags)).transpose()?;
-    let baseline = baseline.as_ref().map(compiler_for).transpose()?;
+    let options = |flags: &Compilation| Options { time_passes: true, ..arguments.product.options(flags) };
+    let (compiler, baseline) = arguments.compilation.compilers(arguments.against.as_deref(), options)?;
     let peer =
         arguments.beside.as_ref().map(|llc| Peer::new(llc, &arguments.compilation, &arguments.product)).transpose()?;
     if arguments.inputs.iter().any(|path| files::is_standard(path)) {

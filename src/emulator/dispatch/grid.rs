@@ -3,8 +3,7 @@
 use crate::emulator::Fallible;
 use crate::emulator::launch::Launch;
 use crate::emulator::reader::KernelMetadata;
-
-const WORKGROUP_LIMIT: u32 = 1024;
+use crate::target::LARGEST_WORKGROUP;
 
 pub struct Grid {
     /// In work-items.
@@ -30,7 +29,7 @@ impl Grid {
             return Err("the grid and the block need at least one work-item on each axis".into());
         }
         let items: u128 = block.map(u128::from).iter().product();
-        let limit = metadata.and_then(|metadata| metadata.workgroup_limit).unwrap_or(u32::MAX).min(WORKGROUP_LIMIT);
+        let limit = metadata.and_then(|metadata| metadata.workgroup_limit).unwrap_or(u32::MAX).min(LARGEST_WORKGROUP);
         if items > limit.into() {
             return Err(format!("a block of {items} work-items is past the limit of {limit} for `{}`", launch.kernel));
         }
@@ -47,7 +46,7 @@ impl Grid {
         let limit = metadata.and_then(|metadata| metadata.workgroup_limit).unwrap_or(u32::MAX);
         let required = metadata.and_then(|metadata| <[u32; 3]>::try_from(metadata.required_workgroup.as_deref()?).ok());
         let is_possible = |size: &[u32; 3]| {
-            (1..=u128::from(WORKGROUP_LIMIT)).contains(&size.map(u128::from).iter().product::<u128>())
+            (1..=u128::from(LARGEST_WORKGROUP)).contains(&size.map(u128::from).iter().product::<u128>())
         };
         let block = required.filter(is_possible).unwrap_or([limit.clamp(1, 64), 1, 1]);
         Self { size: block, block, offset: [0; 3] }

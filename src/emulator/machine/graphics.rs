@@ -63,7 +63,9 @@ pub fn interpolate_in_quads(wave: &mut Wave, instruction: &Instruction) -> Fault
             | narrowed(sum, opcode == V_INTERP_P2_RTZ_F16_F32_inreg) << shift
     };
     let values: Vec<_> = lanes(wave.exec()).map(|lane| (lane, in_lane(lane))).collect();
-    values.into_iter().for_each(|(lane, value)| wave.write(result, lane, value.into()));
+    for (lane, value) in values {
+        wave.write(result, lane, value.into());
+    }
     Ok(())
 }
 

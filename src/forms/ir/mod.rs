@@ -8,6 +8,7 @@
 //! `extractvalue` or `insertvalue` has one index, an initializer is bytes, every access has its alignment, and
 //! assumptions are gone, as is all debug information but [`SourceLines`].
 
+mod attributes;
 mod body;
 pub mod calls;
 mod flow;
@@ -29,8 +30,10 @@ mod types;
 pub mod uniformity;
 mod verify;
 
+pub(crate) use attributes::*;
 pub(crate) use body::*;
 pub(crate) use flow::*;
+pub(crate) use intrinsics::Intrinsic;
 pub(crate) use layout::{Layout, LayoutSubject};
 pub(crate) use module::*;
 pub(crate) use names::{before_unquoted, leading_name, readable};

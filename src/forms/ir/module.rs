@@ -1,11 +1,11 @@
 //! A module: its functions and global variables, and the intrinsics and inline assembly that they call.
 
-use std::borrow::Cow;
 use std::ops::{Index, Range};
-use std::sync::{Arc, LazyLock};
 
-use super::intrinsics::Treatment;
-use super::{AddressSpace, Align, Body, KernelMetadata, RuntimeMetadata, Type, Types, index_type, keywords};
+use super::{
+    AddressSpace, Align, Attribute, Attributes, Body, Intrinsic, KernelMetadata, RuntimeMetadata, Type, Types,
+    index_type, keywords,
+};
 use crate::diagnostic::Location;
 
 index_type!(FunctionId);
@@ -361,147 +361,6 @@ bitflags::bitflags! {
         const VARIADIC = 1 << 10;
         /// LLVM has made an argument of a part of the implicit ones, to preload it.
         const HIDDEN = 1 << 15;
-    }
-}
-
-/// The attribute that stands for `align` on a function.
-pub const CODE_ALIGN: &str = "wavesel-code-align";
-
-/// A key and its value.
-pub type Attribute = (String, String);
-
-/// The attribute that says which products and sums may fuse: `fast` for all, and `off` for none.
-pub const CONTRACTION: &str = "wavesel-fp-contract";
-
-/// The string attributes of a function, such as `"target-cpu"="gfx900"`. A later one overrides an earlier one.
-/// Functions that name the same group share the list.
-#[derive(Clone, Debug, Default)]
-pub struct Attributes(pub Arc<[Attribute]>);
-
-impl Attributes {
-    /// The value, which is empty for an attribute that has none.
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
-    }
-
-    /// The number at `place` in a value such as `"2,4"`. `None` if there is no number there.
-    pub fn number_at(&self, key: &str, place: usize) -> Option<u64> {
-        let text = self.get(key)?.split(',').nth(place)?.trim();
-        text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16)).ok()
-    }
-
-    pub fn is_true(&self, key: &str) -> bool {
-        self.get(key) == Some("true")
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Intrinsic {
-    /// The whole name, with `llvm.` and any type suffixes, which say nothing that the call's types do not.
-    pub name: Cow<'static, str>,
-    pub treatment: Treatment,
-}
-
-macro_rules! always_present {
-    ($($constant:ident = $name:literal,)*) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
-        enum PresentIntrinsic {
-            $($constant,)*
-        }
-
-        impl IntrinsicId {
-            $(pub const $constant: Self = Self(PresentIntrinsic::$constant as u32);)*
-        }
-
-        impl Intrinsic {
-            /// The intrinsics that a pass may call in any module, by the constants of [`IntrinsicId`].
-            pub const ALWAYS_PRESENT: &[&str] = &[$($name,)*];
-        }
-    };
-}
-always_present! {
-    MINNUM = "llvm.minnum",
-    MAXNUM = "llvm.maxnum",
-    MINIMUM = "llvm.minimum",
-    MAXIMUM = "llvm.maximum",
-    // No input has this suffix, so a module that has no buffer access of its own is known for one.
-    BUFFER_LOAD = "llvm.amdgcn.raw.buffer.load.a0",
-    BUFFER_STORE = "llvm.amdgcn.raw.buffer.store.a0",
-    BUFFER_SWAP = "llvm.amdgcn.raw.buffer.atomic.swap.a0",
-    BUFFER_ADD = "llvm.amdgcn.raw.buffer.atomic.add.a0",
-    BUFFER_SUB = "llvm.amdgcn.raw.buffer.atomic.sub.a0",
-    BUFFER_AND = "llvm.amdgcn.raw.buffer.atomic.and.a0",
-    BUFFER_OR = "llvm.amdgcn.raw.buffer.atomic.or.a0",
-    BUFFER_XOR = "llvm.amdgcn.raw.buffer.atomic.xor.a0",
-    BUFFER_MIN = "llvm.amdgcn.raw.buffer.atomic.smin.a0",
-    BUFFER_MAX = "llvm.amdgcn.raw.buffer.atomic.smax.a0",
-    BUFFER_UMIN = "llvm.amdgcn.raw.buffer.atomic.umin.a0",
-    BUFFER_UMAX = "llvm.amdgcn.raw.buffer.atomic.umax.a0",
-    BUFFER_FADD = "llvm.amdgcn.raw.buffer.atomic.fadd.a0",
-    BUFFER_CMPSWAP = "llvm.amdgcn.raw.buffer.atomic.cmpswap.a0",
-    STRIDED_LOAD = "llvm.amdgcn.struct.buffer.load.a0",
-    STRIDED_STORE = "llvm.amdgcn.struct.buffer.store.a0",
-    STRIDED_CMPSWAP = "llvm.amdgcn.struct.buffer.atomic.cmpswap.a0",
-    // With the alignment as an argument, and one pointer or one for each lane.
-    MASKED_LOAD = "llvm.masked.load",
-    MASKED_STORE = "llvm.masked.store",
-    IS_PRIVATE = "llvm.amdgcn.is.private",
-    READ_FIRST_LANE = "llvm.amdgcn.readfirstlane",
-    BALLOT = "llvm.amdgcn.ballot",
-    KILL = "llvm.amdgcn.kill",
-    DEMOTE = "llvm.amdgcn.wqm.demote",
-    READ_LANE = "llvm.amdgcn.readlane",
-    COUNT_ONES = "llvm.ctpop",
-    COUNT_LOW_LANES = "llvm.amdgcn.mbcnt.lo",
-    COUNT_HIGH_LANES = "llvm.amdgcn.mbcnt.hi",
-    TRAILING_ZEROS = "llvm.cttz",
-    END_PROGRAM = "llvm.amdgcn.endpgm",
-    FABS = "llvm.fabs",
-    COPYSIGN = "llvm.copysign",
-    RINT = "llvm.rint",
-    FMA = "llvm.fma",
-    LDEXP = "llvm.ldexp",
-    FREXP_MANTISSA = "llvm.amdgcn.frexp.mant",
-    FREXP_EXPONENT = "llvm.amdgcn.frexp.exp",
-    STACK_SAVE = "llvm.stacksave",
-    STACK_RESTORE = "llvm.stackrestore",
-}
-
-impl Intrinsic {
-    pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned().into(), treatment: Treatment::of(name) }
-    }
-
-    /// Those of [`Self::ALWAYS_PRESENT`].
-    pub fn always_present() -> Vec<Self> {
-        static ALL: LazyLock<Vec<Intrinsic>> = LazyLock::new(|| {
-            let named = |&name: &&'static str| Intrinsic { name: name.into(), treatment: Treatment::of(name) };
-            Intrinsic::ALWAYS_PRESENT.iter().map(named).collect()
-        });
-        ALL.clone()
-    }
-
-    #[cfg(test)]
-    pub fn stems(&self) -> impl Iterator<Item = &str> {
-        stems(&self.name)
-    }
-}
-
-/// The name, then the name with one more type suffix gone each time. The first that a table knows is the one meant.
-pub(super) fn stems(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| {
-        name.rsplit_once('.').filter(|(_, suffix)| is_type_suffix(suffix)).map(|(stem, _)| stem)
-    })
-}
-
-/// Whether a part of an intrinsic's name spells a type, as `v4f32`, `p1i8` and `float` do.
-fn is_type_suffix(suffix: &str) -> bool {
-    let rest = suffix.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
-    let letters = &suffix[..suffix.len() - rest.len()];
-    match letters {
-        "i" | "f" | "bf" | "v" | "p" | "a" | "" => rest.starts_with(|digit: char| digit.is_ascii_digit()),
-        "sl" | "s" => rest.starts_with('_'),
-        _ => matches!(suffix, "half" | "float" | "double"),
     }
 }
 

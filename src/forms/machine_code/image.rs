@@ -111,7 +111,9 @@ impl Instruction {
             }
         };
         let data = self.image_dwords(shape, target);
-        [Field::Dst, Field::Data].into_iter().for_each(|field| resize(self, field, data));
+        for field in [Field::Dst, Field::Data] {
+            resize(self, field, data);
+        }
         let dwords = self.possible_addresses(shape, target).next()?.1.dwords();
         let is_scattered = is_scattered || matches!(target.images().scattering, Scattering::Always(_));
         let pieces = if is_scattered { target.images().pieces(dwords, shape) } else { 1 };

@@ -72,5 +72,7 @@ pub fn solve<A: Analysis>(function: &Function, analysis: &mut A) -> Solution {
 }
 
 pub fn apply(function: &mut Function, solution: Solution) {
-    solution.into_iter().for_each(|(index, mut edits)| edits.apply(&mut function.blocks[index]));
+    for (index, mut edits) in solution {
+        edits.apply(&mut function.blocks[index]);
+    }
 }

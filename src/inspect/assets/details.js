@@ -22,7 +22,7 @@ function remarkParts({ taken, kind, message, cause, live }, withValues) {
   const parts = [`${taken ? "taken" : "missed"} [${kind}]: `];
   if (live && withValues) {
     const entries = live.map((position) => current.places.get(placeOf({ position }))).filter((entry) => entry !== undefined);
-    return [...parts, message.split("; the largest are")[0], ": ", ...listed(entries.map(namedLink))];
+    return [...parts, message, ". All that are live: ", ...listed(entries.map(namedLink))];
   }
   const entry = cause ? current.places.get(placeOf({ position: cause })) : undefined;
   const see = cause ? [" (see ", entry === undefined ? `line ${cause.line}` : link(entry, `line ${cause.line}`), ")"] : [];

@@ -17,13 +17,20 @@ function matchesOf(query) {
   const bare = (name) => name.replace(/^[%@]/, "").replace(/^"(.*)"$/, "$1");
   const isNamed = ({ name }) => /^[%@]/.test(name) && bare(name) === bare(query);
   const matches = [...current.entries.keys()].filter((entry) => isNamed(current.entries[entry])).map((entry) => ({ entry }));
+    const block = current.entries.findIndex(({ label }) => label !== null && bare(label.replace(/:$/, "")) === bare(query.replace(/:$/, "")));
+  if (block >= 0 && matches.length === 0) matches.push({ entry: block });
   const seen = new Set(matches.map(({ entry }) => `${entry} parse`));
   const rank = (stage) => (stage.name === "parse" ? 0 : state.open.has(stage.name) ? 1 : 2);
   const wanted = query.toLowerCase();
   for (const stage of current.stages.toSorted((one, other) => rank(one) - rank(other))) {
     const before = new Set(seen);
-    stageRows(stage, true).forEach(({ text, entry, gutter }) => {
-      if (entry === null || gutter === "-" || !text.toLowerCase().includes(wanted)) return;
+    const rows = stageRows(stage, true);
+    rows.forEach(({ text, gutter }, row) => {
+      if (gutter === "-" || !text.toLowerCase().includes(wanted)) return;
+      // A label stands for the code after it.
+      while (rows[row]?.entry === null) row += 1;
+      const entry = rows[row]?.entry;
+      if (entry === undefined) return;
       const key = `${entry} ${stage.rows ? text : "parse"}`;
       if (before.has(key)) return;
       seen.add(key);
@@ -48,6 +55,6 @@ async function find(query, direction) {
   const { entry, stage, text } = search.matches[search.place];
   if (stage && !state.open.has(stage.name)) toggleColumn(stage.name);
   const panel = columns.find((it) => it.stage === stage);
-  panel?.view.point?.(stageRows(stage, panel.choice?.box.checked).findIndex((row) => row.entry === entry && row.text === text));
+  panel?.view.point?.(stageRows(stage, panel.choice?.box.checked).findIndex((row) => (row.entry ?? entry) === entry && row.text === text));
   select(entry);
 }

@@ -218,7 +218,9 @@ impl Translator<'_> {
         };
         let (left, passed): (Vec<Input>, Vec<Input>) = inputs.iter().partition(|&input| in_trap_registers(input));
         if own == Convention::Kernel {
-            left.into_iter().for_each(|input| self.interface.inputs.insert(input));
+            for input in left {
+                self.interface.inputs.insert(input);
+            }
         }
         if call.convention != Convention::Callable {
             return Ok(());

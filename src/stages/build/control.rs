@@ -52,7 +52,7 @@ impl Translator<'_> {
         self.check_stack_registers()
     }
 
-    /// An instruction may turn out to be a node that an earlier one has made.
+    /// An instruction may turn out to be a node that an earlier one has made, or a constant.
     fn note_takeover(&mut self, id: ValueId) {
         let node = self.values[id.index()];
         if node.is_some()
@@ -60,6 +60,15 @@ impl Translator<'_> {
             && self.nodes.dag[node].location != self.body[id].location
         {
             self.remarks.taken_over(self.body[id].location, self.nodes.dag[node].location);
+        }
+        let is_constant = |id: ValueId| {
+            let node = self.values[id.index()];
+            node.is_some() && self.nodes.dag.constant(node).is_some()
+        };
+        if is_constant(id) {
+            let discarded =
+                self.body.operands(id).iter().filter(|&&it| !is_constant(it) && !self.body[it].is_constant());
+            self.remarks.discards.extend(discarded.map(|&it| (self.body[it].location, self.body[id].location)));
         }
     }
 

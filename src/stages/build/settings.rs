@@ -3,9 +3,8 @@
 use super::{modes, refusal};
 use crate::diagnostic::{Location, Result};
 use crate::forms::ir::{self, Attributes, CallingConvention};
+use crate::target::LARGEST_WORKGROUP;
 use crate::target::{Convention, Gpu, Interface, Linkage, Os, ShaderStage, Target, Visibility};
-
-const MAX_WORKGROUP: u32 = 1024;
 
 /// The user's choices, which override what the module says.
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,13 +99,13 @@ pub fn interface_of(function: &ir::Function, target: Target) -> Result<Interface
 fn workgroup_limit(function: &ir::Function, convention: Convention, target: Target) -> Result<u32> {
     if let Some(size) = function.required_workgroup_size {
         let total = size.into_iter().fold(1, u32::saturating_mul);
-        let too_large = || refusal(format!("the required workgroup size is past the limit of {MAX_WORKGROUP}"));
-        return (total <= MAX_WORKGROUP).then_some(total).ok_or_else(too_large);
+        let too_large = || refusal(format!("the required workgroup size is past the limit of {LARGEST_WORKGROUP}"));
+        return (total <= LARGEST_WORKGROUP).then_some(total).ok_or_else(too_large);
     }
     let is_graphics = matches!(convention, Convention::Shader(stage) if stage != ShaderStage::Compute);
     let stated = number(&function.attributes, "amdgpu-flat-work-group-size", 1)?;
-    let default = if is_graphics { target.wave_size() } else { MAX_WORKGROUP };
-    Ok(stated.filter(|size| (1..=MAX_WORKGROUP).contains(size)).unwrap_or(default))
+    let default = if is_graphics { target.wave_size() } else { LARGEST_WORKGROUP };
+    Ok(stated.filter(|size| (1..=LARGEST_WORKGROUP).contains(size)).unwrap_or(default))
 }
 
 pub fn convention(convention: CallingConvention) -> Convention {

@@ -171,7 +171,9 @@ fn replace(function: &mut Function, replaced: &[InstructionSite], remarks: &mut 
                 edits.insert(position, on_twin(function, scalar, twin));
             } else {
                 let loads = scalar_loads::to_vector_unit(function, &scalar, &sums, remarks);
-                loads.into_iter().for_each(|load| edits.insert(position, load));
+                for load in loads {
+                    edits.insert(position, load);
+                }
             }
             edits.remove(position);
         }

@@ -68,7 +68,9 @@ fn narrow(image: &mut Instruction, read: u32, target: Target, remarks: &mut Rema
     let kept = wanted | u32::from(image.get(Field::Old).is_some()) << data;
     *image.dmask_mut() = Operand::Immediate(narrowed);
     for field in [Field::Dst, Field::Old] {
-        image.get_mut(field).into_iter().for_each(|operand| *operand = operand.part(0, kept.count_ones() as u8));
+        if let Some(operand) = image.get_mut(field) {
+            *operand = operand.part(0, kept.count_ones() as u8);
+        }
     }
     Some(kept)
 }

@@ -128,7 +128,9 @@ pub fn to_vector_unit(
 fn like(function: &mut Function, whole: Operand, dwords: u8) -> Operand {
     let divergent = function.is_per_lane(whole);
     let part = function.new_register(RegisterClass::new(Bank::Vector, dwords));
-    function.registers.last_mut().into_iter().for_each(|register| register.divergent = divergent);
+    if let Some(register) = function.registers.last_mut() {
+        register.divergent = divergent;
+    }
     part
 }
 

@@ -18,7 +18,9 @@ pub fn run(function: &mut Function) {
             if load.info().format == Format::Parameter {
                 let count = unfinished(function, &graph, (block, position), load.dst());
                 let load = &mut function.blocks[block.index()].instructions[position];
-                load.get_mut(Field::WaitVectors).into_iter().for_each(|field| *field = Operand::Immediate(count));
+                if let Some(field) = load.get_mut(Field::WaitVectors) {
+                    *field = Operand::Immediate(count);
+                }
             }
         }
     }

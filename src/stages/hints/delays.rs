@@ -49,7 +49,8 @@ pub fn mark(instructions: &[Instruction], edits: &mut Edits) {
             Instruction::new(Opcode::S_DELAY_ALU, ValueOnly { value }, instructions[position].location),
         );
     };
-    let (mut recent, mut open): ([Recent; 3], Option<Hint>) = Default::default();
+    let mut recent: [Recent; 3] = Default::default();
+    let mut open: Option<Hint> = None;
     let (mut position, mut time) = (0, 0);
     for halves in instructions.chunk_by(|first, _| first.joins_next) {
         let info = halves[0].info();

@@ -269,7 +269,9 @@ impl<'a> Cursor<'a> {
         let block = &mut self.flow[self.block];
         block.terminator = terminator;
         block.edges.clear();
-        edges.into_iter().for_each(|edge| block.edges.push(edge));
+        for edge in edges {
+            block.edges.push(edge);
+        }
         terminator
     }
 

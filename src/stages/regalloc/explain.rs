@@ -9,7 +9,7 @@ use crate::cfg::BlockId;
 use crate::diagnostic::{Location, Remarks};
 use crate::forms::mir::liveness::Liveness;
 use crate::forms::mir::{Function, Operand};
-use crate::target::Bank;
+use crate::target::{Bank, Interface, LARGEST_WORKGROUP};
 
 /// The function is still in SSA form.
 pub fn pressure(
@@ -40,11 +40,35 @@ pub fn pressure(
         false if program.calls.is_empty() => ", though operands that have to be side by side need more".into(),
         false => format!(", of which only {} outlast a call", (limits.allowed & limits.survivors).count(bank)),
     };
-    let setter = function.target.budget_setter(&function.interface, bank, budget);
+    let setter = budget_setter(function, bank, budget);
     let message = format!(
         "{most} {name}s are live here, the most at any point; {setter} sets a budget of {budget}, and values get {for_values}{why}"
     );
     remarks.crowded(at_peak.map_or(Location::NONE, |instruction| instruction.location), message, live);
+}
+
+/// What has made this the function's budget of a bank.
+fn budget_setter(function: &Function, bank: Bank, budget: u16) -> String {
+    let interface = &function.interface;
+    let budget_of = |interface: &Interface| function.target.register_budget(interface)[bank];
+    let (own, unlimited) =
+        (budget_of(interface), Interface { sgpr_limit: None, vgpr_limit: None, ..interface.clone() });
+    if budget != own {
+        "the file that VGPRs and AGPRs share".into()
+    } else if budget_of(&unlimited) > own {
+        format!("\"amdgpu-num-{}\"", if bank == Bank::Scalar { "sgpr" } else { "vgpr" })
+    } else if budget_of(&Interface { least_waves: None, ..unlimited.clone() }) > own {
+        "\"amdgpu-waves-per-eu\"".into()
+    } else if budget_of(&Interface { least_waves: None, workgroup_limit: 1, ..unlimited }) > own {
+        let stated_by = match (interface.required_workgroup, interface.workgroup_limit) {
+            (Some(_), _) => "`!reqd_work_group_size`",
+            (None, LARGEST_WORKGROUP) => "the default, which \"amdgpu-flat-work-group-size\" can lower",
+            (None, _) => "\"amdgpu-flat-work-group-size\"",
+        };
+        format!("a workgroup of up to {} work-items ({stated_by})", interface.workgroup_limit)
+    } else {
+        "the GPU".into()
+    }
 }
 
 /// Goes backward through a block, until `stops` says so of a position and of the count of values that are live after it.

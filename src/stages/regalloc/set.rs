@@ -285,7 +285,9 @@ impl Iterator for Members<'_> {
 impl FromIterator<Physical> for RegisterSet {
     fn from_iter<I: IntoIterator<Item = Physical>>(registers: I) -> Self {
         let mut set = Self::EMPTY;
-        registers.into_iter().for_each(|register| set.insert(register));
+        for register in registers {
+            set.insert(register);
+        }
         set
     }
 }

@@ -87,7 +87,9 @@ impl Emitter<'_> {
     /// Makes the last instruction one on the global data share, if that is where its access goes. m0 has been set.
     pub fn reach_gds(&mut self, access: Option<MemoryAccess>) {
         let Some(last) = self.code.last_mut().filter(|_| is_gds(access)) else { return };
-        last.get_mut(Field::Gds).into_iter().for_each(|gds| *gds = Operand::Immediate(1));
+        if let Some(gds) = last.get_mut(Field::Gds) {
+            *gds = Operand::Immediate(1);
+        }
         if !last.info().reads_on(self.target).contains(Implicit::M0) {
             last.operands.push(Operand::Physical { first: Physical::M0, dwords: 1 });
         }

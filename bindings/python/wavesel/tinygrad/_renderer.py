@@ -16,6 +16,7 @@ R_AMDGPU_REL64 = 5
 # The offset of `kernel_code_properties` in a descriptor, and its bits for the SGPRs that tinygrad does not fill.
 PROPERTIES = 56
 UNFILLED = {2: "the queue's address", 4: "the dispatch id", 5: "the base of flat scratch", 6: "the size of scratch"}
+WITH_MATRIX_PRODUCTS = ("gfx11", "gfx12", "gfx942", "gfx950")
 LLVM_MODULE = "tinygrad.runtime.support.compiler_llvm"
 
 
@@ -62,3 +63,6 @@ class WaveselRenderer(AMDLLVMRenderer):
         finally:
             del sys.modules[LLVM_MODULE]
             sys.modules.update({LLVM_MODULE: real} if real else {})
+        # tinygrad takes any GPU that it does not know to have RDNA 3's matrix products.
+        if not target.arch.startswith(WITH_MATRIX_PRODUCTS):
+            self.tensor_cores = []

@@ -74,7 +74,9 @@ impl Policy {
 fn called_by(graph: &CallGraph, picks: impl Fn(FunctionId) -> bool) -> Vec<bool> {
     let mut is_called = vec![false; graph.module.functions.len()];
     let reached = graph.reached_from(graph.functions().filter(|&id| picks(id)));
-    reached.into_iter().for_each(|id| is_called[id.index()] = true);
+    for id in reached {
+        is_called[id.index()] = true;
+    }
     is_called
 }
 

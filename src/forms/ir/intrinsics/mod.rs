@@ -3,14 +3,16 @@
 //! An intrinsic that is one generic operation has that operation's properties. Those of the others follow from their
 //! [`Treatment`]. An unknown one is taken to have effects and a result for each lane.
 
+pub(super) mod names;
 mod table;
 mod treatment;
 
 use std::ops::Index;
 
+pub use self::names::Intrinsic;
 pub use self::table::why_unsupported;
 pub use self::treatment::{Arithmetic, BufferForm, Counter, Hardware, OldIntrinsic, Replacement, Treatment};
-use crate::forms::ir::{Body, Flags, Intrinsic, IntrinsicId, Module, Op, ValueId};
+use crate::forms::ir::{Body, Flags, IntrinsicId, Module, Op, ValueId};
 use crate::{ops, target};
 
 /// How a result varies over the lanes of a wave.

@@ -5,7 +5,7 @@
 //! without `llvm.` and without type suffixes.
 
 use super::treatment::{Arithmetic, BufferForm, Counter, Hardware, OldIntrinsic, Replacement, Treatment};
-use crate::forms::ir::module::stems;
+use crate::forms::ir::intrinsics::names::stems;
 use crate::forms::ir::{AddressSpace, AtomicOp};
 use crate::ops::Op;
 use crate::target::{Input, Opcode};

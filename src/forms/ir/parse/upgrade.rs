@@ -14,7 +14,7 @@ use super::Parser;
 use super::calls::Call;
 use crate::diagnostic::{Error, Location, Result};
 use crate::forms::ir::intrinsics::OldIntrinsic;
-use crate::forms::ir::module::stems;
+use crate::forms::ir::intrinsics::names::stems;
 use crate::forms::ir::{
     Access, AddressSpace, Align, AtomicOp, BinaryOp, CallingConvention, CastOp, Flags, Op, Ordering, Scalar, Scope,
     Type, ValueId,

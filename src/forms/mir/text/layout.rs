@@ -148,7 +148,9 @@ impl Layout {
 
     #[inline]
     fn push(&mut self, slot: Option<Slot>) {
-        slot.into_iter().for_each(|slot| self.slots.push(slot));
+        if let Some(slot) = slot {
+            self.slots.push(slot);
+        }
     }
 
     fn long(&mut self, info: &InstructionInfo, modifiers: ModifierOperands) {

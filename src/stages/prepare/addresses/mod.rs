@@ -9,6 +9,7 @@
 //! changes in a loop is added last, or becomes a phi of its own. Accesses that differ by a constant then share the rest.
 
 mod ranges;
+mod strength;
 mod sums;
 mod terms;
 
@@ -24,13 +25,11 @@ use super::loops::counted::{Circuit, Induction, Nest};
 use crate::cfg::LoopId;
 use crate::diagnostic::Remarks;
 use crate::forms::ir::uniformity::Uniformity;
-use crate::forms::ir::{AddressSpace, BinaryOp, BlockId, Body, Flags, Flow, Op, ValueId};
+use crate::forms::ir::{AddressSpace, BlockId, Body, Flow, Op, ValueId};
 use crate::target::Feature;
 
 pub const NAME: &str = "split-addresses";
 pub const STRENGTH: &str = "reduce-strength";
-/// How many dwords of phis a loop may gain.
-const PHI_DWORDS: u32 = 16;
 /// What a per-lane offset may be. Its sum with an immediate stays clear of the sign.
 const OFFSETS: Range = Range(0, (1 << 31) - (1 << 24));
 
@@ -110,7 +109,9 @@ pub fn run(flow: &mut Flow, nest: &Nest, uniformity: &Uniformity, context: &Cont
         }
     }
     rewriter.adder.finish(flow);
-    rewriter.steps.into_iter().for_each(|(latch, next)| flow[latch].instructions.push(next));
+    for (latch, next) in rewriter.steps {
+        flow[latch].instructions.push(next);
+    }
     has_changed
 }
 
@@ -142,19 +143,6 @@ fn pointer_position(body: &Body, id: ValueId, context: &Context) -> Option<usize
 }
 
 impl Rewriter<'_> {
-    fn find_counters(&mut self, flow: &Flow) {
-        for (id, circuit) in self.nest.loops.all().filter_map(|id| Some((id, self.nest.circuit(flow, id)?))) {
-            let count = circuit.count(flow).inspect(|&count| self.ranges.note_count(count));
-            let is_exact = |it: &Induction| {
-                flow[it.next].flags.contains(Flags::NO_SIGNED_WRAP)
-                    || flow[it.phi].ty.bits() == 64
-                    || count.is_some_and(|count| count.counter.phi == it.phi)
-            };
-            let inductions = circuit.inductions(flow).filter(|it| is_exact(it) && self.context.is_on(STRENGTH));
-            self.counters.extend(inductions.map(|it| (it.phi, (id, circuit, it))));
-        }
-    }
-
     fn depth(&self, value: ValueId, block: BlockId) -> u32 {
         let (loops, home) = (&self.nest.loops, self.homes.get(value.index()).copied().unwrap_or(block));
         loops.depth(home) - loops.left(home, block).count() as u32
@@ -270,72 +258,6 @@ impl Rewriter<'_> {
             group: (it.is_small() && it.range.0 >= 0).then_some((it.depth, it.is_divergent)),
         };
         let chain = Chain { pointer, addends: terms.iter().map(addend).collect(), bias };
-        let depth = terms.iter().map(|it| it.depth).max().unwrap_or(0);
-        let mut changing = terms.iter().enumerate().filter(|(_, it)| it.depth == depth);
-        let (Some((position, only)), None) = (changing.next(), changing.next()) else {
-            return self.adder.sum(cursor, &chain);
-        };
-        // The counter may be multiplied by a value that the loop does not change.
-        let is_product = cursor.flow[only.term.value].op == Op::Binary(BinaryOp::Mul)
-            && cursor.flow[only.term.value].flags.contains(Flags::NO_SIGNED_WRAP)
-            && pointer.is_some();
-        let mut factors = is_product
-            .then(|| cursor.operands::<2>(only.term.value))
-            .into_iter()
-            .flat_map(|[first, second]| [(first, second), (second, first)]);
-        let depth_of = |value| self.depth(value, cursor.block);
-        let factors = factors.find(|&(variable, factor)| depth_of(variable) == depth && depth_of(factor) < depth);
-        let (variable, factor) = factors.map_or((only.term.value, None), |(variable, factor)| (variable, Some(factor)));
-        let counter =
-            self.counters.get(&variable).copied().filter(|(id, ..)| self.nest.loops.contains(*id, cursor.block));
-        let is_bare = pointer.is_none() && terms.len() == 1 && only.term.scale == 1;
-        let Some((id, circuit, induction)) = counter.filter(|_| {
-            !is_bare
-                && only.term.extension == Extension::Signed
-                && pointer.is_none_or(|it| self.depth(it, cursor.block) < depth)
-        }) else {
-            return self.adder.sum(cursor, &chain);
-        };
-        let (mut first, step) = (chain.clone(), only.term.scale.wrapping_mul(induction.step));
-        let term = only.term;
-        match (factor, cursor.flow.body.as_signed(induction.start)) {
-            (_, Some(0)) if first.addends.len() > 1 || pointer.is_some() => drop(first.addends.remove(position)),
-            (None, _) => first.addends[position].term.value = induction.start,
-            (Some(factor), Some(start)) => {
-                first.addends[position] =
-                    Addend { term: Term { value: factor, scale: term.scale.wrapping_mul(start), ..term }, group: None }
-            }
-            (Some(_), None) => return self.adder.sum(cursor, &chain),
-        }
-        let key = (id, first, step, factor);
-        if let Some(&phi) = self.phis.get(&key) {
-            return phi;
-        }
-        self.phi_dwords[id.index()] += pointer.map_or(1, |it| cursor.type_of(it).bits() / 32);
-        if self.phi_dwords[id.index()] > PHI_DWORDS {
-            return self.adder.sum(cursor, &chain);
-        }
-        remarks.taken("strength", cursor.location, || "the address is a phi that moves on each trip".into());
-        let location = cursor.location;
-        let before = &mut Cursor::new(cursor.flow, circuit.entry.source, location);
-        let start = self.adder.sum(before, &key.1);
-        let (ty, index) = (before.type_of(start), sums::index_type(before.type_of(start)));
-        let mut step = before.constant(index, step as u64);
-        if let Some(factor) = factor {
-            let factor = self.adder.resized(before, factor, Extension::Signed, index);
-            step = before.binary(BinaryOp::Mul, factor, step);
-        }
-        let phi = cursor.flow.add_parameter(circuit.header, ty, location);
-
-        let next = cursor.flow.body.add(
-            if pointer.is_some() { Op::GetElementPtr { stride: 1 } } else { Op::Binary(BinaryOp::Add) },
-            ty,
-            &[phi, step],
-            location,
-        );
-        self.steps.push((circuit.back.source, next));
-        cursor.flow[circuit.entry].arguments.push(start);
-        cursor.flow[circuit.back].arguments.push(next);
-        *self.phis.entry(key).or_insert(phi)
+        self.as_phi(cursor, &chain, terms, remarks).unwrap_or_else(|| self.adder.sum(cursor, &chain))
     }
 }

@@ -4,10 +4,10 @@ use crate::forms::ir::intrinsics::Variation;
 use crate::forms::ir::{BinaryOp, CastOp, Flow, Op, Scalar, Type, ValueId};
 use crate::stages::prepare::Context;
 use crate::stages::prepare::loops::counted::Count;
+use crate::target::LARGEST_WORKGROUP;
 
 /// How many operations deep a bound is looked for.
 const DEPTH: u32 = 10;
-const LARGEST_WORKGROUP: u32 = 1024;
 
 /// The least and the greatest value, as signed numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,9 @@ impl Ranges {
         if let zeros @ 1.. = u32::from(flow[value].leading_zeros) {
             found.0 = Range(found.0.0.max(0), found.0.1.min((1 << ty.bits().saturating_sub(zeros).min(64)) - 1));
         }
-        self.known.get_mut(value.index()).into_iter().for_each(|known| *known = Some(found));
+        if let Some(known) = self.known.get_mut(value.index()) {
+            *known = Some(found);
+        }
         found
     }
 

@@ -235,7 +235,9 @@ fn write_record(cursor: &mut Cursor, record: ValueId, number: u32, fields: &[Fie
                 Some(cursor.cast(extension, bits, ty.with_element(Scalar::Int(32))))
             }
         };
-        value.into_iter().for_each(|value| store(cursor, value, offset));
+        if let Some(value) = value {
+            store(cursor, value, offset);
+        }
         offset += field.bytes();
     }
 }

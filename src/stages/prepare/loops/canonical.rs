@@ -91,7 +91,9 @@ pub fn add_preheaders(flow: &mut Flow) -> Result<bool> {
         let entering: Vec<_> = incoming[header].iter().filter(|edge| edge.source < header).collect();
         if !matches!(entering[..], [edge] if flow[edge.source].edges.len() == 1) {
             let preheader = add_block_before(flow, header);
-            entering.into_iter().for_each(|&edge| flow[edge].target = preheader);
+            for &edge in entering {
+                flow[edge].target = preheader;
+            }
         }
     }
     if flow.blocks.len() != count {

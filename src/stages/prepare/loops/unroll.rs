@@ -35,7 +35,9 @@ pub fn run(flow: &mut Flow, nest: &Nest, grown: &mut u64, context: &Context, rem
     let mut members = vec![Some(Vec::new()); loops.count()];
     loops.all().filter_map(|id| loops.parent(id)).for_each(|outer| members[outer.index()] = None);
     for block in nest.graph.blocks() {
-        loops.innermost(block).and_then(|id| members[id.index()].as_mut()).into_iter().for_each(|it| it.push(block));
+        if let Some(it) = loops.innermost(block).and_then(|id| members[id.index()].as_mut()) {
+            it.push(block);
+        }
     }
     for (id, blocks) in loops.all().zip(members).filter_map(|(id, blocks)| Some((id, blocks?))) {
         let Some(circuit) = nest.circuit(flow, id) else { continue };

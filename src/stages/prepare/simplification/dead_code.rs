@@ -69,10 +69,14 @@ pub fn remove(flow: &mut Flow, traits: &IntrinsicTraits) {
         }
     }
     let is_dead = |id: ValueId| liveness.states[id.index()] != State::Live;
-    affected.into_iter().for_each(|block| flow[block].instructions.retain(|&id| !is_dead(id)));
+    for block in affected {
+        flow[block].instructions.retain(|&id| !is_dead(id));
+    }
     let mut blocks: Vec<_> =
         passed_phis.iter().filter(|&&(phi, _)| is_dead(phi)).map(|&(_, (block, _))| block).collect();
     blocks.sort_unstable();
     blocks.dedup();
-    blocks.into_iter().for_each(|block| remove_parameters(flow, block, &incoming[block], |_, id| is_dead(id)));
+    for block in blocks {
+        remove_parameters(flow, block, &incoming[block], |_, id| is_dead(id));
+    }
 }

@@ -52,7 +52,9 @@ impl Ending {
 pub fn predecessors(blocks: &[Block]) -> Vec<Vec<usize>> {
     let mut predecessors = vec![Vec::new(); blocks.len()];
     for (index, block) in blocks.iter().enumerate() {
-        block.ending.targets().into_iter().for_each(|target| predecessors[target].push(index));
+        for target in block.ending.targets() {
+            predecessors[target].push(index);
+        }
     }
     predecessors
 }
@@ -174,7 +176,9 @@ impl Generator {
         self.sequence(size, &mut escapes);
         let latch = self.next_block();
         self.repeat(latch, header, Repetition::Loop);
-        escapes.continues.into_iter().for_each(|block| self.lead(block, latch));
+        for block in escapes.continues {
+            self.lead(block, latch);
+        }
         for block in escapes.breaks {
             if self.one_in(4) { outer.breaks.push(block) } else { self.lead(block, latch + 1) }
         }

@@ -149,7 +149,9 @@ impl<'a> Interpreter<'a> {
             arriving.push((phi, self.value(frame, body.operands(phi)[way])?));
         }
         (frame.block, frame.position) = (target, arriving.len());
-        arriving.into_iter().for_each(|(phi, value)| frame.values[phi.index()] = value);
+        for (phi, value) in arriving {
+            frame.values[phi.index()] = value;
+        }
         Ok(())
     }
 

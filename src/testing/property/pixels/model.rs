@@ -73,7 +73,9 @@ impl Model {
 
     fn assign(&mut self, result: Variable, active: u64, value: impl Fn(&Self, usize) -> Option<f32>) {
         let values: Vec<_> = lanes_of(active).map(|lane| (lane, value(self, lane))).collect();
-        values.into_iter().for_each(|(lane, value)| self.values[result][lane] = value);
+        for (lane, value) in values {
+            self.values[result][lane] = value;
+        }
     }
 
     /// What another lane has, if it is on.

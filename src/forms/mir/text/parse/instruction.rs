@@ -93,8 +93,10 @@ impl<'a> Reader<'a, '_> {
         if let (Some(position), [others @ .., tied]) = (layout.tied_implicit, implicit) {
             (instruction.operands[usize::from(position)], implicit) = (tied.operand(true)?, others);
         }
-        if instruction.opcode.notation() == Notation::OnlyGds {
-            instruction.get_mut(Field::Gds).into_iter().for_each(|gds| *gds = Operand::Immediate(1));
+        if instruction.opcode.notation() == Notation::OnlyGds
+            && let Some(gds) = instruction.get_mut(Field::Gds)
+        {
+            *gds = Operand::Immediate(1);
         }
         let count_error = |noun: &str, expected: usize, found: usize| {
             let expected = tablegen_lite::count(expected, noun);
@@ -278,7 +280,9 @@ fn fill(instruction: &mut Instruction, slot: Slot, written: &Written, target: Ta
         }
         (Slot::Byte(field), _) => {
             let byte = Operand::Immediate((written.number()? >> BYTE_SHIFT & 3) as i32);
-            instruction.get_mut(field).into_iter().for_each(|operand| *operand = byte);
+            if let Some(operand) = instruction.get_mut(field) {
+                *operand = byte;
+            }
         }
         (Slot::Clamp, _) => instruction.modifiers.clamp = written.number()? != 0,
         (Slot::OutputModifier, _) => instruction.modifiers.output = written.number()? as u8 & 3,

@@ -64,7 +64,9 @@ impl Promoter<'_> {
                 let ([value], mut leaves) = (cursor.operands(id), Vec::new());
                 cursor.take_apart(self.types, value, |_| false, &mut leaves);
                 let mut offsets = self.leaf_offsets(cursor.type_of(value)).into_iter();
-                leaves.into_iter().for_each(|leaf| self.store(cursor, place.at(offsets.next().unwrap_or(0)), leaf));
+                for leaf in leaves {
+                    self.store(cursor, place.at(offsets.next().unwrap_or(0)), leaf);
+                }
             }
             Op::Lifetime { .. } => layout.variables().for_each(|variable| self.variables.forget(variable)),
             Op::Alloca { .. } => {}
