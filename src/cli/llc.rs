@@ -104,7 +104,9 @@ pub fn modernize(words: impl IntoIterator<Item = OsString>) -> Result<Modernized
         let flag = text.strip_prefix("--").unwrap_or(&text[1..]);
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
         let typed = text.split('=').next().unwrap_or(text);
-        if let Some(is_on) = truth(value).filter(|_| lists(SWITCHES, name)) {
+        if names_output(text) {
+            call.words.push(word);
+        } else if let Some(is_on) = truth(value).filter(|_| lists(SWITCHES, name)) {
             call.switch(&format!("--{name}"), is_on);
         } else if let Some((treatment, needs_value)) = (!lists(SHARED, name)).then(|| treatment(name)).flatten() {
             let next = (needs_value && value.is_none()).then(|| words.next()).flatten();
@@ -149,6 +151,12 @@ impl Modernized {
         }
         Ok(())
     }
+}
+
+/// Whether a word is `-o` joined to a path, such as `-opt-1.s`, and no flag such as `-opt-bisect-limit=1`.
+fn names_output(word: &str) -> bool {
+    let (name, is_path) = (word[1..].split('=').next().unwrap_or_default(), |text: &str| text.contains(['.', '/']));
+    word.starts_with("-o") && (is_path(name) || is_path(word) && treatment(name).is_none() && !is_own(name))
 }
 
 fn lists(names: &str, name: &str) -> bool {

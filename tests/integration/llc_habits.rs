@@ -184,6 +184,18 @@ fn a_flag_that_begins_with_o_names_no_file() {
 }
 
 #[test]
+fn a_path_may_be_joined_to_o() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in.ll"), SUM).unwrap();
+    for (flag, file) in [("-opt-1.s", "pt-1.s"), ("-on=4.s", "n=4.s"), ("-o=a.s", "a.s"), ("-output=b.s", "b.s")] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wavesel"));
+        assert!(command.current_dir(&folder).args(["in.ll", flag]).status().unwrap().success(), "{flag}");
+        assert!(folder.path().join(file).is_file(), "{flag}");
+    }
+    assert!(Flags::read(["-opt-bisect-print-ir-path=a.ll"]).is_ok());
+}
+
+#[test]
 fn a_flag_that_cannot_act_on_mir_is_not_passed_over() {
     assert!(Flags::read(["-start-after=fixup", "-denormal-fp-math-f32=preserve-sign"]).is_err());
     assert_eq!(Flags::read(["-run-pass=merge", "-run-pass=sdwa"]).unwrap().warnings.len(), 1);
